@@ -1,0 +1,8 @@
+//! Generates the two parsers, and rebuilds when the embedded game folder changes.
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    for folder in ["grammar", "materials", "glprogs", "textures"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(std::env::var("OUT_DIR")?).process()
+}

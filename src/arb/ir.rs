@@ -1,0 +1,391 @@
+//! A checked ARB program: instructions over resolved registers.
+
+use std::fmt;
+
+use crate::diagnostic::Span;
+
+words! {
+    /// The two kinds of program.
+    pub enum ShaderStage { Vertex = "vertex", Fragment = "fragment" }
+}
+
+impl ShaderStage {
+    /// What the engine looks for to find a program of this kind in a file.
+    pub const fn marker(self) -> &'static str {
+        match self {
+            Self::Vertex => "!!ARBvp",
+            Self::Fragment => "!!ARBfp",
+        }
+    }
+}
+
+words! {
+    /// An instruction of either language.
+    pub enum Opcode {
+        Abs = "ABS", Add = "ADD", Arl = "ARL", Cmp = "CMP", Cos = "COS", Dp3 = "DP3", Dp4 = "DP4", Dph = "DPH", Dst = "DST",
+        Ex2 = "EX2", Exp = "EXP", Flr = "FLR", Frc = "FRC", Kil = "KIL", Lg2 = "LG2", Lit = "LIT", Log = "LOG", Lrp = "LRP",
+        Mad = "MAD", Max = "MAX", Min = "MIN", Mov = "MOV", Mul = "MUL", Pow = "POW", Rcp = "RCP", Rsq = "RSQ", Scs = "SCS",
+        Sge = "SGE", Sin = "SIN", Slt = "SLT", Sub = "SUB", Swz = "SWZ", Tex = "TEX", Txb = "TXB", Txp = "TXP", Xpd = "XPD",
+    }
+}
+
+impl Opcode {
+    /// Whether a kind of program has this instruction.
+    pub const fn is_in(self, stage: ShaderStage) -> bool {
+        use Opcode::*;
+        match stage {
+            ShaderStage::Vertex => !matches!(self, Cmp | Cos | Kil | Lrp | Scs | Sin | Tex | Txb | Txp),
+            ShaderStage::Fragment => !matches!(self, Arl | Exp | Log),
+        }
+    }
+
+    /// What it computes from its sources a, b and c.
+    pub const fn meaning(self) -> &'static str {
+        use Opcode::*;
+        match self {
+            Abs => "the absolute value of a",
+            Add => "a + b",
+            Arl => "the floor of a, into an address register",
+            Cmp => "b where a < 0, else c",
+            Cos => "the cosine of a, in radians",
+            Dp3 => "the dot product of three components",
+            Dp4 => "the dot product of four components",
+            Dph => "the dot product of (a.xyz, 1) and b",
+            Dst => "(1, a.y * b.y, a.z, b.w)",
+            Ex2 => "2 to the power of a",
+            Exp => "(2^floor(a), the fraction of a, 2^a, 1)",
+            Flr => "the floor of a",
+            Frc => "a minus its floor",
+            Kil => "discards the fragment if any component is below 0",
+            Lg2 => "the base-2 logarithm of a",
+            Lit => "(1, diffuse, specular, 1) from N.L, N.H and the exponent in a.w",
+            Log => "(exponent, mantissa, base-2 logarithm, 1) of the absolute value of a",
+            Lrp => "a * b + (1 - a) * c",
+            Mad => "a * b + c",
+            Max => "the greater of a and b",
+            Min => "the lesser of a and b",
+            Mov => "a",
+            Mul => "a * b",
+            Pow => "a to the power of b",
+            Rcp => "1 / a",
+            Rsq => "1 over the square root of the absolute value of a",
+            Scs => "the cosine and the sine of a, in x and y",
+            Sge => "1 where a >= b, else 0",
+            Sin => "the sine of a, in radians",
+            Slt => "1 where a < b, else 0",
+            Sub => "a - b",
+            Swz => "components of a, or 0 or 1, each with its own sign",
+            Tex => "a texture's colour at a",
+            Txb => "a texture's colour at a, with the mip level moved by a.w",
+            Txp => "a texture's colour at a.xyz / a.w",
+            Xpd => "the cross product of a and b",
+        }
+    }
+
+    /// How many registers it reads.
+    pub const fn sources(self) -> usize {
+        use Opcode::*;
+        match self {
+            Cmp | Lrp | Mad => 3,
+            Add | Dp3 | Dp4 | Dph | Dst | Max | Min | Mul | Pow | Sge | Slt | Sub | Xpd => 2,
+            _ => 1,
+        }
+    }
+
+    /// Whether its sources are single components.
+    pub const fn is_scalar(self) -> bool {
+        use Opcode::*;
+        matches!(self, Arl | Cos | Ex2 | Exp | Lg2 | Log | Pow | Rcp | Rsq | Scs | Sin)
+    }
+
+    /// Whether it reads a texture.
+    pub const fn samples(self) -> bool {
+        matches!(self, Self::Tex | Self::Txb | Self::Txp)
+    }
+}
+
+words! {
+    /// The kind of texture that an instruction samples.
+    pub enum Target {
+        D1 = "1D", D2 = "2D", D3 = "3D", Cube = "CUBE", Rect = "RECT",
+        Shadow1D = "SHADOW1D", Shadow2D = "SHADOW2D", ShadowRect = "SHADOWRECT",
+    }
+}
+
+impl Target {
+    /// Whether it compares a depth.
+    pub const fn is_shadow(self) -> bool {
+        matches!(self, Self::Shadow1D | Self::Shadow2D | Self::ShadowRect)
+    }
+
+    /// How many components address a texel.
+    pub const fn dimensions(self) -> usize {
+        match self {
+            Self::D1 | Self::Shadow1D => 1,
+            Self::D3 | Self::Cube => 3,
+            _ => 2,
+        }
+    }
+}
+
+words! {
+    /// The fog that an option applies to a fragment program's colour.
+    pub enum Fog { Linear = "ARB_fog_linear", Exp = "ARB_fog_exp", Exp2 = "ARB_fog_exp2" }
+}
+
+/// What a program's `OPTION` lines ask for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The position is that of the fixed transform.
+    pub position_invariant: bool,
+    /// Fog is applied to the colour.
+    pub fog: Option<Fog>,
+    /// Shadow targets may be used.
+    pub shadow: bool,
+    /// `result.color[n]` may be used.
+    pub draw_buffers: bool,
+    /// `fragment.position` counts from the top.
+    pub origin_upper_left: bool,
+    /// `fragment.position` has whole numbers at pixel centres.
+    pub pixel_center_integer: bool,
+}
+
+/// A value that differs for each vertex or fragment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Attribute {
+    /// `.position`
+    Position,
+    /// `vertex.normal`
+    Normal,
+    /// `.color`
+    Color,
+    /// `.color.secondary`
+    SecondaryColor,
+    /// `.fogcoord`
+    FogCoord,
+    /// `.texcoord[n]`
+    TexCoord(u8),
+    /// `vertex.attrib[n]`
+    Generic(u8),
+}
+
+impl Attribute {
+    /// The generic attribute that a driver may keep it in.
+    pub const fn slot(self) -> u8 {
+        match self {
+            Self::Position => 0,
+            Self::Normal => 2,
+            Self::Color => 3,
+            Self::SecondaryColor => 4,
+            Self::FogCoord => 5,
+            Self::TexCoord(unit) => unit.saturating_add(8),
+            Self::Generic(index) => index,
+        }
+    }
+
+    /// The vertex program's result that a fragment program reads under this name.
+    pub const fn written_as(self) -> Option<Output> {
+        match self {
+            Self::Color => Some(Output::Color { back: false, secondary: false }),
+            Self::SecondaryColor => Some(Output::Color { back: false, secondary: true }),
+            Self::FogCoord => Some(Output::FogCoord),
+            Self::TexCoord(unit) => Some(Output::TexCoord(unit)),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Attribute {
+    /// Without `vertex.` or `fragment.` in front.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Position => f.write_str("position"),
+            Self::Normal => f.write_str("normal"),
+            Self::Color => f.write_str("color"),
+            Self::SecondaryColor => f.write_str("color.secondary"),
+            Self::FogCoord => f.write_str("fogcoord"),
+            Self::TexCoord(unit) => write!(f, "texcoord[{unit}]"),
+            Self::Generic(index) => write!(f, "attrib[{index}]"),
+        }
+    }
+}
+
+/// A value that a program writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Output {
+    /// `result.position`
+    Position,
+    /// `result.texcoord[n]`
+    TexCoord(u8),
+    /// A vertex program's `result.color`.
+    Color {
+        /// For triangles seen from behind.
+        back: bool,
+        /// The specular colour.
+        secondary: bool,
+    },
+    /// `result.fogcoord`
+    FogCoord,
+    /// `result.pointsize`
+    PointSize,
+    /// A fragment program's `result.color`, by draw buffer.
+    FragmentColor(u8),
+    /// `result.depth`
+    Depth,
+}
+
+impl fmt::Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("result.")?;
+        match *self {
+            Self::Position => f.write_str("position"),
+            Self::TexCoord(unit) => write!(f, "texcoord[{unit}]"),
+            Self::Color { back, secondary } => {
+                write!(f, "color{}{}", if back { ".back" } else { "" }, if secondary { ".secondary" } else { "" })
+            }
+            Self::FogCoord => f.write_str("fogcoord"),
+            Self::PointSize => f.write_str("pointsize"),
+            Self::FragmentColor(0) => f.write_str("color"),
+            Self::FragmentColor(buffer) => write!(f, "color[{buffer}]"),
+            Self::Depth => f.write_str("depth"),
+        }
+    }
+}
+
+/// One of OpenGL's matrices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Matrix {
+    /// Object to clip space.
+    Mvp,
+    /// Object to eye space.
+    ModelView,
+    /// Eye to clip space.
+    Projection,
+    /// A texture unit's matrix.
+    Texture(u8),
+    /// A generic program matrix.
+    Program(u8),
+}
+
+words! {
+    /// What is done to a matrix before its rows are read.
+    pub enum MatrixForm { Plain = "", Inverse = "inverse", Transpose = "transpose", InverseTranspose = "invtrans" }
+}
+
+/// Four numbers that stay the same during a draw.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Parameter {
+    /// One row of a matrix.
+    Matrix(Matrix, MatrixForm, u8),
+    /// Other OpenGL state, by its full name with every default written out.
+    State(Box<str>),
+    /// `program.env[n]`
+    Env(u16),
+    /// `program.local[n]`
+    Local(u16),
+    /// The target's width and height in pixels. A translated shader needs it to count rows as OpenGL does.
+    Viewport,
+}
+
+impl fmt::Display for Parameter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Matrix(matrix, form, row) => {
+                let name = match matrix {
+                    Matrix::Mvp => "mvp".to_owned(),
+                    Matrix::ModelView => "modelview".to_owned(),
+                    Matrix::Projection => "projection".to_owned(),
+                    Matrix::Texture(unit) => format!("texture[{unit}]"),
+                    Matrix::Program(index) => format!("program[{index}]"),
+                };
+                write!(f, "state.matrix.{name}{}{form}.row[{row}]", if *form == MatrixForm::Plain { "" } else { "." })
+            }
+            Self::State(name) => f.write_str(name),
+            Self::Env(index) => write!(f, "program.env[{index}]"),
+            Self::Local(index) => write!(f, "program.local[{index}]"),
+            Self::Viewport => f.write_str("viewport"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Register {
+    Temporary(u16),
+    Address(u8),
+    Attribute(Attribute),
+    Output(Output),
+    Parameter(Parameter),
+    Constant([f32; 4]),
+    /// An element of `arrays[array]`, chosen at run time.
+    Relative {
+        array: u16,
+        address: u8,
+        offset: i8,
+    },
+}
+
+/// A declared array of parameters and constants.
+#[derive(Clone, Debug)]
+pub(crate) struct Array {
+    pub name: String,
+    pub items: Vec<Register>,
+    /// Whether an address register indexes it.
+    pub is_relative: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Operand {
+    pub register: Register,
+    /// For each component, which of the register's it is, or [`Self::ZERO`] or [`Self::ONE`].
+    pub swizzle: [u8; 4],
+    pub negate: [bool; 4],
+    pub span: Span,
+}
+
+impl Operand {
+    pub const ZERO: u8 = 4;
+    pub const ONE: u8 = 5;
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Destination {
+    pub register: Register,
+    pub mask: [bool; 4],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Instruction {
+    pub opcode: Opcode,
+    pub saturate: bool,
+    pub destination: Option<Destination>,
+    pub sources: smallvec::SmallVec<[Operand; 3]>,
+    pub texture: Option<(u8, Target)>,
+}
+
+impl Instruction {
+    /// The components of source `index`, after its swizzle, that one component of the result depends on.
+    pub fn reads(&self, index: usize, component: usize) -> impl Iterator<Item = usize> + use<> {
+        use Opcode::*;
+        let bits: u8 = match (self.opcode, self.texture) {
+            (opcode, Some((_, target))) => {
+                ((1 << target.dimensions()) - 1) | u8::from(target.is_shadow()) << 2 | u8::from(opcode != Tex) << 3
+            }
+            (opcode, _) if opcode.is_scalar() => 1,
+            (Dp3, _) => 0b0111,
+            (Dp4, _) => 0b1111,
+            (Dph, _) => [0b0111, 0b1111][index],
+            (Dst, _) => [[0, 0b0010, 0b0100, 0], [0, 0b0010, 0, 0b1000]][index][component],
+            (Lit, _) => [0, 0b0001, 0b1011, 0][component],
+            (Xpd, _) => [0b0110, 0b0101, 0b0011, 0][component],
+            _ => 1 << component,
+        };
+        (0..4).filter(move |lane| bits >> lane & 1 != 0)
+    }
+
+    /// The components of the result that are written.
+    pub fn written(&self) -> impl Iterator<Item = usize> + use<> {
+        let mask = self.destination.as_ref().map_or([true; 4], |destination| destination.mask);
+        (0..4).filter(move |&component| mask[component])
+    }
+}

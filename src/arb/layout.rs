@@ -1,0 +1,176 @@
+//! Where a translated shader expects its inputs. The rules are stable; `docs/programs.md` states them.
+
+use serde::{Serialize, Serializer};
+
+use super::{Attribute, Output, Parameter, Program, Register, ShaderStage, Target};
+
+/// The bindings of a translated shader, as `idmtr shader --reflect` prints them.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Layout {
+    /// One for each program, the vertex program first.
+    pub stages: Vec<StageLayout>,
+}
+
+/// The bindings of one entry point.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct StageLayout {
+    /// Which program it is.
+    pub stage: ShaderStage,
+    /// The entry point's name. In GLSL it is `main`.
+    pub entry_point: String,
+    /// The binding of its uniform block in group 0. The block is left out if `uniforms` is empty.
+    pub uniform_binding: u32,
+    /// The members of the uniform block, in order.
+    pub uniforms: Vec<Uniform>,
+    /// The textures in group 1.
+    pub textures: Vec<TextureSlot>,
+    /// Vertex attributes or varyings that it reads.
+    pub inputs: Vec<Port>,
+    /// Varyings or colours that it writes.
+    pub outputs: Vec<Port>,
+}
+
+fn as_names<S: Serializer>(parameters: &[Parameter], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(parameters.iter().map(Parameter::to_string))
+}
+
+/// One member of a uniform block: a vec4, or an array of them that is indexed at run time.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Uniform {
+    /// The author's name for it, or one made from its binding.
+    pub name: String,
+    /// Bytes from the start of the block.
+    pub offset: u32,
+    /// What goes there, 16 bytes each.
+    #[serde(serialize_with = "as_names")]
+    pub parameters: Vec<Parameter>,
+    /// Which of the program's arrays it is.
+    #[serde(skip)]
+    pub(super) array: Option<usize>,
+}
+
+/// A texture unit.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TextureSlot {
+    /// The unit's number.
+    pub unit: u8,
+    /// How the program samples it. 1D and RECT are 2D textures.
+    pub target: Target,
+    /// The texture's binding in group 1.
+    pub binding: u32,
+    /// The sampler's binding in group 1.
+    pub sampler_binding: u32,
+}
+
+/// A vec4 that is passed at a numbered location.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Port {
+    /// The author's name for it, or one made from its binding.
+    pub name: String,
+    /// The ARB binding.
+    pub binding: String,
+    /// The location.
+    pub location: u32,
+}
+
+pub(super) fn output_location(output: Output) -> Option<u32> {
+    match output {
+        Output::TexCoord(index) | Output::FragmentColor(index) => Some(index.into()),
+        Output::Color { back, secondary } => Some(8 + u32::from(secondary) + 3 * u32::from(back)),
+        Output::FogCoord => Some(10),
+        Output::Position | Output::PointSize | Output::Depth => None,
+    }
+}
+
+pub(super) fn input_location(stage: ShaderStage, attribute: Attribute) -> Option<u32> {
+    if stage == ShaderStage::Vertex { Some(attribute.slot().into()) } else { output_location(attribute.written_as()?) }
+}
+
+/// The author's name for a binding, or its own name as an identifier.
+pub(super) fn name_of(program: &Program, register: &Register, binding: &str) -> String {
+    let own = program.names.iter().find(|(named, _)| named == register).map(|(_, name)| name.clone());
+    let in_array = || {
+        let index_in = |array: &super::Array| {
+            Some(format!("{}_{}", array.name, array.items.iter().position(|item| item == register)?))
+        };
+        program.arrays.iter().find_map(index_in)
+    };
+    let made_up = || {
+        let short = ["state.matrix.", "state.", "program."]
+            .iter()
+            .find_map(|prefix| binding.strip_prefix(prefix))
+            .unwrap_or(binding);
+        short.replace(['[', ']'], "").replace('.', "_")
+    };
+    own.or_else(in_array).unwrap_or_else(made_up).replace('$', "_")
+}
+
+pub(super) fn port(program: &Program, register: &Register, binding: String, location: u32) -> Port {
+    Port { name: name_of(program, register, &binding), binding, location }
+}
+
+impl StageLayout {
+    /// Everything but the outputs, which are known only once the program has been emitted.
+    pub(super) fn new(program: &Program, needs_viewport: bool) -> Self {
+        let as_parameter =
+            |item: &Register| if let Register::Parameter(parameter) = item { Some(parameter.clone()) } else { None };
+        let whole_arrays =
+            program.arrays.iter().enumerate().filter(|(_, array)| array.is_relative).filter_map(|(index, array)| {
+                let parameters = array.items.iter().map(as_parameter).collect::<Option<_>>()?;
+                Some(Uniform { name: array.name.replace('$', "_"), offset: 0, parameters, array: Some(index) })
+            });
+        let arrays: Vec<_> = whole_arrays.collect();
+        let singles = program
+            .parameters
+            .iter()
+            .map(|(parameter, _)| parameter)
+            .chain(needs_viewport.then_some(&Parameter::Viewport));
+        let singles = singles.filter(|parameter| !arrays.iter().any(|array| array.parameters.contains(parameter))).map(
+            |parameter| {
+                let name = name_of(program, &Register::Parameter(parameter.clone()), &parameter.to_string());
+                Uniform { name, offset: 0, parameters: vec![parameter.clone()], array: None }
+            },
+        );
+        let mut uniforms: Vec<_> = singles.collect();
+        uniforms.extend(arrays);
+        let mut offset = 0;
+        for uniform in &mut uniforms {
+            uniform.offset = offset;
+            offset += 16 * uniform.parameters.len() as u32;
+        }
+        let stage = program.stage;
+        let input = |&(attribute, _): &(Attribute, _)| {
+            Some(port(
+                program,
+                &Register::Attribute(attribute),
+                format!("{stage}.{attribute}"),
+                input_location(stage, attribute)?,
+            ))
+        };
+        let slot = |&(unit, target, _): &(u8, Target, _)| TextureSlot {
+            unit,
+            target,
+            binding: 2 * u32::from(unit),
+            sampler_binding: 2 * u32::from(unit) + 1,
+        };
+        Self {
+            stage,
+            entry_point: format!("{stage}_main"),
+            uniform_binding: stage as u32,
+            uniforms,
+            textures: program.textures.iter().map(slot).collect(),
+            inputs: program.attributes.iter().filter_map(input).collect(),
+            outputs: Vec::new(),
+        }
+    }
+
+    /// Bytes in the uniform block.
+    pub fn uniform_size(&self) -> u32 {
+        self.uniforms.last().map_or(0, |last| last.offset + 16 * last.parameters.len() as u32)
+    }
+}

@@ -1,0 +1,60 @@
+//! `idmtr dump`
+
+use std::path::PathBuf;
+
+use idmtr::export::{dump, dump_skin};
+use idmtr::syntax::DeclarationKind;
+use rayon::prelude::*;
+
+use crate::args::{GameOptions, InputArgs};
+use crate::game::{Game, Purpose};
+use crate::terminal::{self, count, json_line};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A game folder or a .pk4 [default: the one you stand in, else the gallery]
+    dir: Option<PathBuf>,
+    /// Print only this material, declared or not; repeat it for more
+    #[arg(long = "material", value_name = "NAME")]
+    materials: Vec<String>,
+    /// Print the skins instead
+    #[arg(long, conflicts_with = "materials")]
+    skins: bool,
+    #[command(flatten)]
+    inputs: InputArgs,
+    #[command(flatten)]
+    options: GameOptions,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let library = Game::open(args.dir.as_deref(), true, &args.options, Purpose::Verdict)?.announced().library;
+    terminal::warn_of(&library.problems());
+    if args.skins {
+        let lines: String = library
+            .names(DeclarationKind::Skin)
+            .iter()
+            .map(|name| json_line(&dump_skin(&library.skin(name))))
+            .collect();
+        return terminal::print_bytes(lines.as_bytes());
+    }
+    let mut materials = if args.materials.is_empty() {
+        library.materials()
+    } else {
+        args.materials.iter().map(|name| library.material(name)).collect()
+    };
+    materials.par_sort_unstable_by(|a, b| a.name.cmp(&b.name));
+    materials.dedup_by(|a, b| a.name == b.name);
+    let inputs = args.inputs.inputs();
+    let lines: String =
+        materials.par_iter().map(|material| json_line(&dump(material, &inputs, library.dialect()))).collect();
+    terminal::print_bytes(lines.as_bytes())?;
+    let errors: Vec<_> = materials.iter().filter_map(|material| material.errors.first()).collect();
+    terminal::warn_of(errors.iter().copied().take(3));
+    if errors.len() > 3 {
+        terminal::say(&format!(
+            "warning: the engine defaults {} in all; `idmtr check` lists every error",
+            count(errors.len(), "material")
+        ));
+    }
+    Ok(())
+}

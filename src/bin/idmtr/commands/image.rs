@@ -1,0 +1,35 @@
+//! `idmtr image`
+
+use std::path::PathBuf;
+
+use idmtr::material::ImageRef;
+use idmtr::syntax::{ImageProgram, image_name};
+
+use crate::args::GameArgs;
+use crate::game::{Game, Purpose, protect_inputs};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An image's name, or a program such as 'heightmap(textures/wall_h, 4)'
+    program: String,
+    /// The PNG file to write
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    super::extension(&args.output, &["png"])?;
+    let library = Game::named(&args.game, Purpose::Verdict)?.library;
+    terminal::warn_of(&library.problems());
+    let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), false);
+    let name = image_name(&program.text);
+    if !program.is_whole {
+        terminal::say(&format!("warning: this is not one whole image program; the engine reads it as `{name}`"));
+    }
+    let image = library.image_loader().run(&name).map_err(|error| library.explain_image_error(&error))?;
+    protect_inputs(&args.output, super::image_files(&library, [&ImageRef::named(name)]).iter().map(PathBuf::as_path))?;
+    super::write(&args.output, &image.to_png())
+}

@@ -1,0 +1,31 @@
+//! `idmtr new`
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use idmtr::Files;
+
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder that is empty, or does not exist yet
+    dir: PathBuf,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    if args.dir.exists() && !args.dir.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+        bail!("{} is not an empty folder; choose a new name", args.dir.display());
+    }
+    let gallery = idmtr::files::builtin();
+    let paths = gallery.paths().into_iter().filter(|path| !path.starts_with("materials/studio/"));
+    super::write_tree(
+        &args.dir,
+        paths.map(|path| Ok((path.clone(), gallery.read(&path)?.map(|file| file.bytes).unwrap_or_default()))),
+    )?;
+    terminal::say(&format!(
+        "Wrote the gallery to {0}. Next: idmtr view {0}, and edit the files in its materials folder.",
+        args.dir.display()
+    ));
+    Ok(())
+}

@@ -1,0 +1,179 @@
+//! `idmtr render`
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+use idmtr::frame::{Scene, SceneAssets};
+use idmtr::gpu::{Fusion, Gpu};
+use idmtr::mesh::Shape;
+use idmtr::{Library, Watcher};
+
+use super::painter::Painter;
+use crate::args::{GameArgs, InputArgs, finite, one_of};
+use crate::game::{Game, Purpose, protect_inputs, read_text};
+use crate::terminal;
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let (width, height) = width.parse().ok().zip(height.parse().ok()).ok_or("write it like 1280x720")?;
+    idmtr::image::Image::check_size(width, height).map(|()| [width, height]).map_err(|error| error.to_string())
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("subject").args(["material", "scene", "model", "sheet"]).required(true).multiple(true))]
+pub struct Args {
+    /// The material, in a scene that suits it. With --model, it replaces the model's own
+    material: Option<String>,
+    /// A .png; for an animation also a .gif, or numbered frames such as frame_###.png
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Draw a scene file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["material", "model", "sheet"])]
+    scene: Option<PathBuf>,
+    /// Draw a model, by its path in the game
+    #[arg(long, value_name = "PATH")]
+    model: Option<String>,
+    /// Apply a skin
+    #[arg(long, value_name = "NAME")]
+    skin: Option<String>,
+    /// The shape to put the material on
+    #[arg(long, value_parser = one_of!(Shape), conflicts_with_all = ["model", "scene"])]
+    shape: Option<Shape>,
+    /// Draw a labelled contact sheet of all materials that match, such as 'textures/base_*'
+    #[arg(long, value_name = "PATTERN", conflicts_with_all = ["material", "model", "until"])]
+    sheet: Option<String>,
+    /// The size of the picture, or of each cell of a sheet [default: 512x512, 192x192 for a cell]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<[u32; 2]>,
+    /// Animate from --time to this time, in seconds
+    #[arg(long, value_name = "T", value_parser = finite)]
+    until: Option<f64>,
+    /// Frames a second of an animation
+    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u16).range(1..=100))]
+    fps: u16,
+    /// The most anisotropy that filtering uses [default: 1; the game's is 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=16))]
+    anisotropy: Option<u16>,
+    /// Smooth edges with four samples a pixel
+    #[arg(long)]
+    msaa: bool,
+    /// Draw again after every save
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    inputs: InputArgs,
+}
+
+/// The scene that suits a model or, without one, a material.
+pub fn scene_for(library: &Library, material: Option<&str>, model: Option<&str>) -> anyhow::Result<Scene> {
+    let Some(path) = model else { return Ok(Scene::for_material(&library.material(material.unwrap_or("_default")))) };
+    let mut scene = Scene::for_model(path, library.model(path)?.bounds());
+    scene.objects[0].material = material.map(str::to_owned);
+    Ok(scene)
+}
+
+impl Args {
+    /// Applies the options to a scene. `subject` is the material that it was made for, if it was.
+    pub(super) fn adjust(&self, mut scene: Scene, subject: Option<&str>) -> anyhow::Result<Scene> {
+        scene.size = self.size.unwrap_or(scene.size);
+        scene.time = self.inputs.time.unwrap_or(scene.time);
+        scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
+        scene.anisotropy = self.anisotropy.unwrap_or(scene.anisotropy);
+        scene.msaa = if self.msaa { 4 } else { scene.msaa };
+        self.inputs.globals.iter().for_each(|&(index, value)| scene.set_global(index, value));
+        self.inputs.parms.iter().for_each(|&(index, value)| scene.set_parm(subject, index, value));
+        if let Some(first) = scene.objects.first_mut() {
+            first.shape = first.shape.and(self.shape).or(first.shape);
+            first.skin = self.skin.clone().or(first.skin.take());
+        }
+        scene.check()?;
+        Ok(scene)
+    }
+
+    fn folder(&self) -> &Path {
+        self.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    fn load(&self, library: &Library) -> anyhow::Result<(Scene, SceneAssets)> {
+        let scene = match &self.scene {
+            Some(path) => Scene::parse(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))?,
+            None => scene_for(library, self.material.as_deref(), self.model.as_deref())?,
+        };
+        let scene = self.adjust(scene, self.material.as_deref())?;
+        let assets = SceneAssets::load(&scene, library, self.folder())?;
+        if self.output.exists() {
+            let images = assets.materials().flat_map(|loaded| loaded.material.images());
+            protect_inputs(
+                &self.output,
+                super::image_files(library, images).iter().chain(&self.scene).map(PathBuf::as_path),
+            )?;
+        }
+        Ok((scene, assets))
+    }
+
+    /// Draws once. Returns the files outside the game that the picture depends on.
+    fn draw(&self, library: &Library, painter: &mut Option<Painter>) -> anyhow::Result<Vec<PathBuf>> {
+        // Fusing pays off only over many frames; a single one is drawn exactly as the engine draws it.
+        let fusion = if self.until.is_some() { Fusion::On } else { Fusion::Off };
+        let start = || painter.take().map_or_else(|| Gpu::headless().map(|gpu| Painter::new(gpu, fusion)), Ok);
+        let (started, loaded) = rayon::join(start, || self.sheet.is_none().then(|| self.load(library)).transpose());
+        let (loaded, painter) = (loaded?, painter.insert(started?));
+        let Some((scene, assets)) = loaded else {
+            let sheet = super::sheet::draw(
+                self,
+                library,
+                painter,
+                self.sheet.as_deref().unwrap_or("*"),
+                self.size.unwrap_or([192; 2]),
+            )?;
+            return super::write(&self.output, &sheet.to_png()).map(|()| Vec::new());
+        };
+        terminal::warn_of(&assets.diagnostics);
+        if let Some(until) = self.until {
+            super::animation::write(&self.output, painter, &scene, &assets, until, self.fps)?;
+        } else {
+            let (picture, notes) = painter.paint(&scene, &assets)?;
+            terminal::warn_of(&notes);
+            super::write(&self.output, &picture.to_png())?;
+        }
+        Ok(scene.objects.iter().filter_map(|object| Some(self.folder().join(object.mesh.as_ref()?))).collect())
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    if super::extension(&args.output, &["png", "apng", "gif"])? != "png" && args.until.is_none() {
+        bail!("an animation needs an end; add --until SECONDS");
+    }
+    let library = Game::named(&args.game, Purpose::Preview)?.library;
+    terminal::warn_of(&library.problems());
+    let mut painter = None;
+    if !args.watch {
+        return args.draw(&library, &mut painter).map(drop);
+    }
+    let (mut watcher, mut others) = (Watcher::new(&library)?, Vec::new());
+    let mut files: Vec<_> = args.scene.iter().cloned().collect();
+    library.refresh(&watcher.next_paths(Duration::from_secs(1)));
+    loop {
+        match args.draw(&library, &mut painter) {
+            Ok(meshes) => {
+                terminal::say(&format!("Wrote {}. Watching for changes.", args.output.display()));
+                files.extend(meshes);
+            }
+            Err(error) => terminal::error(&error),
+        }
+        for file in files.drain(..).filter_map(|file| file.canonicalize().ok()) {
+            if !others.contains(&file) {
+                watcher.also(others.push_mut(file))?;
+            }
+        }
+        loop {
+            let paths = watcher.next_paths(Duration::from_secs(3600));
+            if !library.refresh(&paths).is_empty() || paths.iter().any(|path| others.contains(path)) {
+                break;
+            }
+        }
+    }
+}

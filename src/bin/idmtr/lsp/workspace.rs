@@ -1,0 +1,220 @@
+//! The open documents, and the games that they belong to.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::Duration;
+
+use anyhow::Context;
+use idmtr::check::Checker;
+use idmtr::diagnostic::{Origin, Place, Source, Span};
+use idmtr::library::{Definition, declaration_kind_of};
+use idmtr::{Diagnostic, Library, Watcher};
+use serde_json::{Value, json};
+
+use super::Event;
+use super::preview::Preview;
+use super::text::{self, Encoding, Lines};
+use crate::args::GameOptions;
+use crate::commands::check::is_program;
+use crate::game::{Game, Purpose, game_path, root_of};
+use crate::viewer::Cue;
+
+pub struct Project {
+    pub game: Game,
+    pub checker: Checker,
+    pub preview: Option<Preview>,
+}
+
+pub struct Document {
+    /// An index into the workspace's projects.
+    pub project: usize,
+    /// Its path in the game.
+    pub path: String,
+    pub text: String,
+    /// What was last published, or `None` if it has to be checked again.
+    pub findings: Option<Vec<(Span, Diagnostic)>>,
+}
+
+pub struct Workspace {
+    pub encoding: Encoding,
+    pub folders: Vec<PathBuf>,
+    pub projects: Vec<Project>,
+    /// By URI.
+    pub documents: BTreeMap<String, Document>,
+    pub options: GameOptions,
+    events: Sender<Event>,
+}
+
+/// One document, as a request sees it.
+pub struct View<'a> {
+    pub workspace: &'a Workspace,
+    pub uri: &'a str,
+    pub document: &'a Document,
+    pub library: &'a Library,
+    pub source: Arc<Source>,
+    pub lines: Lines<'a>,
+}
+
+impl Document {
+    pub fn is_program(&self) -> bool {
+        is_program(Path::new(&self.path)) || self.path.to_ascii_lowercase().starts_with("glprogs/")
+    }
+}
+
+impl Workspace {
+    pub fn new(options: GameOptions, events: Sender<Event>) -> Self {
+        Self {
+            encoding: Encoding::default(),
+            folders: Vec::new(),
+            projects: Vec::new(),
+            documents: BTreeMap::new(),
+            options,
+            events,
+        }
+    }
+
+    /// The project of a game folder, which is opened and watched from the first time that it is asked for.
+    pub fn project(&mut self, root: Option<&Path>) -> anyhow::Result<usize> {
+        let root = root
+            .and_then(|root| root.canonicalize().ok())
+            .or_else(|| idmtr::files::find_game_folder(Path::new("."))?.canonicalize().ok());
+        if let Some(index) = self.projects.iter().position(|project| project.game.root == root) {
+            return Ok(index);
+        }
+        let game = Game::open(root.as_deref(), true, &self.options, Purpose::Verdict)?;
+        let (library, events, index) = (Arc::clone(&game.library), self.events.clone(), self.projects.len());
+        std::thread::spawn(move || {
+            let Ok(mut watcher) = Watcher::new(&library) else { return };
+            while events.send(Event::Changed(index, watcher.next_paths(Duration::from_secs(3600)))).is_ok() {}
+        });
+        self.projects.push(Project { checker: Checker::new(game.levels.clone()), game, preview: None });
+        Ok(index)
+    }
+
+    fn invalidate(&mut self, project: usize) {
+        self.documents
+            .values_mut()
+            .filter(|document| document.project == project)
+            .for_each(|document| document.findings = None);
+    }
+
+    /// Gives a document's text, or its absence, to the library and the preview.
+    fn pass_on(&mut self, project: usize, path: &str, text: Option<String>) {
+        let Project { game, preview, .. } = &mut self.projects[project];
+        preview.take_if(|preview| !preview.send(&Cue::Text(path.to_owned(), text.clone())));
+        let changes = game.library.set_unsaved(path, text.map(String::into_bytes));
+        // Other documents can see this one's tables, guides and programs, and share a name with a material.
+        if !changes.tables.is_empty()
+            || !changes.programs.is_empty()
+            || !path.ends_with(".mtr")
+            || changes.materials.len() != 1
+        {
+            self.invalidate(project);
+        }
+    }
+
+    pub fn open(&mut self, uri: &str, text: &str) -> anyhow::Result<()> {
+        let file = text::to_path(uri);
+        let project = self.project(file.as_deref().map(root_of).as_deref())?;
+        let Game { root, library, .. } = &self.projects[project].game;
+        let name = uri.rsplit(['/', ':']).next().unwrap_or_default();
+        let is_read = |path: &String| {
+            declaration_kind_of(path, library.dialect()).is_some() || path.to_ascii_lowercase().starts_with("glprogs/")
+        };
+        // A file that lies where the engine would not read it is checked as if it lay where it would.
+        let path = root
+            .as_deref()
+            .zip(file.as_deref())
+            .and_then(|(root, file)| game_path(root, file))
+            .filter(is_read)
+            .unwrap_or_else(|| {
+                let mut usual = ["materials", "skins", "guides"].iter().map(|folder| format!("{folder}/{name}"));
+                if is_program(Path::new(name)) {
+                    format!("glprogs/{name}")
+                } else {
+                    usual.find(is_read).unwrap_or(format!("materials/{name}.mtr"))
+                }
+            });
+        self.pass_on(project, &path, Some(text.to_owned()));
+        self.documents.insert(uri.to_owned(), Document { project, path, text: text.to_owned(), findings: None });
+        Ok(())
+    }
+
+    pub fn change(&mut self, uri: &str, edits: &[Value]) -> anyhow::Result<()> {
+        let document = self.documents.get_mut(uri).context("a document that is not open was changed")?;
+        let mut cursor = None;
+        for (edit, new) in edits.iter().filter_map(|edit| Some((edit, edit["text"].as_str()?))) {
+            let lines = Lines::new(document.text.as_bytes(), self.encoding, false);
+            let range = edit.get("range").filter(|range| !range.is_null()).map(|range| lines.span(range).range());
+            cursor = range.as_ref().map(|range| range.start + new.len());
+            document.text.replace_range(range.unwrap_or(0..document.text.len()), new);
+        }
+        document.findings = None;
+        let (project, path, text) = (document.project, document.path.clone(), document.text.clone());
+        self.pass_on(project, &path, Some(text));
+        cursor.into_iter().for_each(|offset| super::preview::follow(self, uri, offset));
+        Ok(())
+    }
+
+    pub fn close(&mut self, uri: &str) {
+        if let Some(Document { project, path, .. }) = self.documents.remove(uri) {
+            self.pass_on(project, &path, None);
+        }
+    }
+
+    pub fn refresh(&mut self, project: usize, paths: &[PathBuf]) {
+        let Project { game, checker, .. } = &mut self.projects[project];
+        game.library.refresh(paths);
+        *checker = Checker::new(game.levels.clone());
+        self.invalidate(project);
+    }
+
+    pub fn view_of(&self, uri: &str) -> Option<View<'_>> {
+        let (uri, document) = self.documents.get_key_value(uri)?;
+        let library = &self.projects[document.project].game.library;
+        let source = library
+            .source(&document.path)
+            .unwrap_or_else(|| Source::new(Origin::named(&document.path), document.text.as_bytes()));
+        Some(View {
+            workspace: self,
+            uri,
+            document,
+            library,
+            source,
+            lines: Lines::new(document.text.as_bytes(), self.encoding, false),
+        })
+    }
+
+    pub fn view(&self, params: &Value) -> anyhow::Result<View<'_>> {
+        params["textDocument"]["uri"].as_str().and_then(|uri| self.view_of(uri)).context("the document is not open")
+    }
+
+    /// Spans of one file as the protocol's locations. A file in an archive has none.
+    pub fn locations(&self, project: usize, source: &Source, spans: impl IntoIterator<Item = Span>) -> Vec<Value> {
+        let open = self.documents.iter().find(|(_, document)| {
+            document.project == project && document.path.eq_ignore_ascii_case(&source.origin().path)
+        });
+        let Some(uri) = open.map(|(uri, _)| uri.clone()).or_else(|| text::to_uri(source.origin().loose()?)) else {
+            return Vec::new();
+        };
+        let lines = std::cell::LazyCell::new(|| Lines::new(source.text(), self.encoding, open.is_none()));
+        spans.into_iter().map(|span| json!({ "uri": uri, "range": lines.range(span) })).collect()
+    }
+}
+
+impl View<'_> {
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.library.definitions_in(&self.document.path)
+    }
+
+    /// The declaration that a cursor is in.
+    pub fn definition_at(&self, offset: usize) -> Option<Definition> {
+        self.definitions().into_iter().rfind(|found| found.declaration.span().touches(offset))
+    }
+
+    pub fn location(&self, place: &Place) -> Option<Value> {
+        self.workspace.locations(self.document.project, &place.source, [place.span]).pop()
+    }
+}

@@ -1,0 +1,45 @@
+//! The `idmtr` command. It uses the library's public API and nothing else.
+
+mod args;
+mod commands;
+mod game;
+mod lsp;
+mod terminal;
+mod viewer;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use clap::{CommandFactory, Parser};
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::View(args) => viewer::run(args),
+        Command::New(args) => commands::new::run(&args),
+        Command::Render(args) => commands::render::run(&args),
+        Command::Dump(args) => commands::dump::run(&args),
+        Command::Image(args) => commands::image::run(&args),
+        Command::Explain(args) => commands::explain::run(&args),
+        Command::Export(args) => commands::export::run(&args),
+        Command::Lsp(args) => lsp::run(args.options),
+        Command::Shader(args) => return commands::shader::run(&args),
+        Command::Check(args) => return commands::check::run(&args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "idmtr", &mut script);
+            terminal::print_bytes(&script)
+        }
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+fn main() -> ExitCode {
+    run(Cli::parse().command.unwrap_or_else(|| Command::View(Default::default()))).unwrap_or_else(|error| {
+        // Whoever was reading has seen enough.
+        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+            return ExitCode::SUCCESS;
+        }
+        terminal::error(&error);
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,77 @@
+//! Results go to standard output and messages to standard error. Control characters reach neither.
+
+use std::io::{IsTerminal, Write};
+
+use idmtr::Diagnostic;
+use idmtr::diagnostic::{Severity, printable};
+
+/// Text of several lines, made safe for a terminal.
+pub fn safe(text: &str) -> String {
+    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+}
+
+pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
+    let mut out = std::io::stdout().lock();
+    Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+}
+
+/// Prints text that may hold colours, which are kept only where they can be shown.
+pub fn print_styled(text: &str) -> anyhow::Result<()> {
+    Ok(anstream::stdout().lock().write_all(text.as_bytes())?)
+}
+
+pub fn stdout_has_color() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// One line of JSON. The control characters that JSON allows are escaped too.
+pub fn json_line(value: &serde_json::Value) -> String {
+    let line = format!("{value}\n");
+    let is_control = |c: char| ('\u{7f}'..='\u{9f}').contains(&c);
+    if !line.contains(is_control) {
+        return line;
+    }
+    line.chars().map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+}
+
+pub fn say(message: &str) {
+    _ = writeln!(std::io::stderr(), "{}", safe(message));
+}
+
+pub fn error(error: &anyhow::Error) {
+    match error.downcast_ref::<Diagnostic>() {
+        Some(finding) => report(finding),
+        None => say(&format!("error: {error:#}")),
+    }
+}
+
+pub fn report(finding: &Diagnostic) {
+    _ = writeln!(anstream::stderr(), "{}", finding.render(true));
+}
+
+/// Reports what went wrong in a command that still gave the engine's answer, so none of it is an error.
+pub fn warn_of<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) {
+    for finding in findings {
+        if finding.severity == Severity::Note {
+            say(&format!("note: {}", finding.message));
+        } else {
+            let mut warning = finding.clone();
+            warning.severity = Severity::Warning;
+            report(&warning);
+        }
+    }
+}
+
+/// A progress bar, shown only on a terminal.
+pub fn progress(steps: usize) -> indicatif::ProgressBar {
+    if std::io::stderr().is_terminal() {
+        indicatif::ProgressBar::new(steps as u64)
+    } else {
+        indicatif::ProgressBar::hidden()
+    }
+}
+
+/// `3 images`, `1 table`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,213 @@
+//! The threads behind the window: one watches the disk, one loads what is shown, and one surveys the game.
+//!
+//! A save goes from the watcher straight to the loader, so the window wakes once, with the new picture ready.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::spawn;
+use std::time::Duration;
+
+use idmtr::check::Checker;
+use idmtr::diagnostic::Code;
+use idmtr::frame::{Scene, SceneAssets};
+use idmtr::image::{ImageError, Step};
+use idmtr::library::LoadedMaterial;
+use idmtr::syntax::DeclarationKind;
+use idmtr::{Changes, Diagnostic, Library, Watcher};
+
+use super::Cue;
+use super::catalog::{Catalog, Survey};
+use crate::game::Game;
+
+/// A scene's assets, as they were when they were loaded.
+pub struct Loaded {
+    /// The name that was selected.
+    pub name: String,
+    pub assets: SceneAssets,
+    pub material: LoadedMaterial,
+    /// The findings about the scene and the material, errors first.
+    pub findings: Vec<Diagnostic>,
+}
+
+pub enum News {
+    /// With what changed on disk, if that is why it was loaded.
+    Loaded(Box<Loaded>, Option<Changes>),
+    Catalog(Catalog),
+    Survey(Survey),
+    /// The steps of the image program with this name.
+    Steps(String, Result<Vec<Step>, ImageError>),
+    Thumbnail(String, egui::ColorImage),
+    Notice(String),
+    Open(PathBuf),
+    Cue(Cue),
+    Quit,
+}
+
+/// Delivers news to the window, and wakes it.
+#[derive(Clone)]
+pub struct Mailbox(Sender<News>, egui::Context);
+
+impl Mailbox {
+    pub fn send(&self, news: News) {
+        if self.0.send(news).is_ok() {
+            self.1.request_repaint();
+        }
+    }
+}
+
+pub enum Job {
+    /// Load this scene, whose subject is this material, now and after every change.
+    Show(String, Box<Scene>),
+    Changed(Vec<PathBuf>),
+    Unsaved(String, Option<String>),
+    Steps(String),
+}
+
+/// The threads for one game. They end when this is dropped.
+pub struct Workers {
+    pub news: Receiver<News>,
+    mailbox: Mailbox,
+    jobs: Sender<Job>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Workers {
+    pub fn start(context: &egui::Context, game: &Game) -> Self {
+        let ((sender, news), (jobs, queue), (surveys, due)) = (channel(), channel(), channel());
+        let workers = Self { news, mailbox: Mailbox(sender, context.clone()), jobs, stop: Arc::default() };
+        let loader = Loader { game: game.clone(), mailbox: workers.mailbox(), surveys, shown: None, file: None };
+        spawn(move || loader.run(&queue));
+        let (library, mailbox, jobs, stop) =
+            (Arc::clone(&game.library), workers.mailbox(), workers.jobs.clone(), Arc::clone(&workers.stop));
+        spawn(move || watch(&library, &mailbox, &jobs, &stop));
+        let (game, mailbox) = (game.clone(), workers.mailbox());
+        spawn(move || survey(&game, &mailbox, &due));
+        workers
+    }
+
+    pub fn mailbox(&self) -> Mailbox {
+        self.mailbox.clone()
+    }
+
+    pub fn ask(&self, job: Job) {
+        _ = self.jobs.send(job);
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+    }
+}
+
+fn watch(library: &Library, mailbox: &Mailbox, jobs: &Sender<Job>, stop: &AtomicBool) {
+    let mut watcher = match Watcher::new(library) {
+        Ok(watcher) => watcher,
+        Err(error) => {
+            return mailbox.send(News::Notice(format!("Saves are not followed: {error}. Press F5 to reload.")));
+        }
+    };
+    while !stop.load(Ordering::Relaxed) {
+        let paths = watcher.next_paths(Duration::from_secs(5));
+        if !paths.is_empty() {
+            _ = jobs.send(Job::Changed(paths));
+        }
+    }
+}
+
+/// Surveys the game at the start and after changes. It waits for a quiet moment, so that the picture comes first.
+fn survey(game: &Game, mailbox: &Mailbox, due: &Receiver<()>) {
+    const QUIET: Duration = Duration::from_millis(300);
+    mailbox.send(News::Catalog(Catalog::of(&game.library)));
+    loop {
+        while due.recv_timeout(QUIET).is_ok() {}
+        mailbox.send(News::Catalog(Catalog::of(&game.library)));
+        mailbox.send(News::Survey(Survey::of(&game.library, &Checker::new(game.levels.clone()))));
+        if due.recv().is_err() {
+            return;
+        }
+    }
+}
+
+struct Loader {
+    game: Game,
+    mailbox: Mailbox,
+    surveys: Sender<()>,
+    shown: Option<(String, Box<Scene>)>,
+    /// The file that the shown material was last declared in.
+    file: Option<(String, String)>,
+}
+
+impl Loader {
+    fn run(mut self, queue: &Receiver<Job>) {
+        let library = Arc::clone(&self.game.library);
+        while let Ok(first) = queue.recv() {
+            let (mut changes, mut steps, mut is_asked) = (Changes::default(), None, false);
+            for job in std::iter::once(first).chain(queue.try_iter()) {
+                match job {
+                    Job::Show(name, scene) => (self.shown, is_asked) = (Some((name, scene)), true),
+                    Job::Steps(name) => steps = Some(name),
+                    Job::Unsaved(path, text) => changes.merge(library.set_unsaved(&path, text.map(String::into_bytes))),
+                    Job::Changed(paths) => {
+                        changes.merge(library.refresh(&paths));
+                        // A new file can repair a material that nothing has loaded yet.
+                        _ = self.surveys.send(());
+                    }
+                }
+            }
+            if !changes.is_empty() {
+                _ = self.surveys.send(());
+            }
+            if (is_asked || !changes.is_empty())
+                && let Some(loaded) = self.load()
+            {
+                self.mailbox.send(News::Loaded(Box::new(loaded), Some(changes).filter(|changes| !changes.is_empty())));
+                library.trim();
+            }
+            if let Some(name) = steps {
+                let steps = library.image_loader().steps(&name);
+                self.mailbox.send(News::Steps(name, steps));
+            }
+        }
+    }
+
+    fn load(&mut self) -> Option<Loaded> {
+        let ((name, scene), library) = (self.shown.as_ref()?, &self.game.library);
+        let assets = SceneAssets::load(scene, library, Path::new(""));
+        let checker = Checker::new(self.game.levels.clone());
+        // A material that has vanished was most likely lost to a mistake elsewhere in its file.
+        let mut findings = match (library.definition(DeclarationKind::Material, name), &self.file) {
+            (None, Some((known, file))) if known == name => {
+                let is_cause = |finding: &Diagnostic| {
+                    matches!(
+                        finding.code,
+                        Code::LostDeclaration | Code::MissingBrace | Code::BadToken | Code::Utf16File
+                    )
+                };
+                let gone = Diagnostic::new(Code::LostDeclaration, format!("`{name}` is no longer declared in {file}"))
+                    .note("the game shows the image of that name, or black");
+                checker.check_file(library, file).into_iter().filter(is_cause).chain([gone]).collect()
+            }
+            (found, _) => {
+                self.file = found.map(|found| (name.clone(), found.source.origin().path.clone()));
+                Vec::new()
+            }
+        };
+        findings.extend(assets.as_ref().err().map(|error| Diagnostic::new(Code::BadModel, error.to_string())));
+        let (assets, material) = (assets.unwrap_or_default(), library.load(name));
+        // The loader's own findings say the same of errors, and know what a preview supplies.
+        let lints = checker
+            .check_material(library, name)
+            .into_iter()
+            .filter(|finding| finding.code.severity() != idmtr::diagnostic::Severity::Error);
+        for finding in assets.diagnostics.iter().chain(&material.diagnostics).cloned().chain(lints) {
+            if !findings.iter().any(|known| known.to_string() == finding.to_string()) {
+                findings.push(finding);
+            }
+        }
+        findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        Some(Loaded { name: name.clone(), assets, material, findings })
+    }
+}

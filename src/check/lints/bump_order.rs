@@ -1,0 +1,51 @@
+//! The lint `bump-order`.
+
+use super::{Lint, Subject};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::expr::Value;
+use crate::material::Lighting;
+use crate::syntax::Dialect;
+
+pub(super) static LINT: Lint = Lint::new(
+    Code::BumpOrder,
+    "Bump stages start groups only if the very first stage is one. Otherwise all of them move to the front, and only the last is used.",
+    "demo/wall
+{
+    diffusemap textures/wall
+    bumpmap textures/wall
+    diffusemap textures/floor
+    bumpmap textures/floor
+}",
+    "demo/wall
+{
+    bumpmap textures/wall
+    diffusemap textures/wall
+    bumpmap textures/floor
+    diffusemap textures/floor
+}",
+);
+
+pub(super) fn check(subject: &mut Subject<'_>) {
+    let stages = &subject.material.stages;
+    let Some(first) = stages
+        .iter()
+        .min_by_key(|stage| (stage.implicit, stage.span.start))
+        .filter(|first| first.lighting != Lighting::Bump)
+    else {
+        return;
+    };
+    // Bump stages with conditions are alternatives, and for those the order does no harm.
+    let mut bumps = stages.iter().filter(|stage| stage.lighting == Lighting::Bump && stage.condition == Value::ONE);
+    if let Some(lost) =
+        bumps.next().filter(|_| bumps.next().is_some() && subject.is_whole && subject.tree.dialect != Dialect::DarkMod)
+    {
+        let warning = Diagnostic::new(Code::BumpOrder, "this bump stage is never used")
+            .note("all bump stages move ahead of the diffuse stages, and the last one wins");
+        subject.report_both(
+            lost.span,
+            warning.hint("start each group, the first too, with its bump stage"),
+            first.span,
+            "the first stage is not a bump stage",
+        );
+    }
+}

@@ -1,0 +1,29 @@
+//! The lint `constant-table`.
+
+use super::{FileSubject, Lint};
+use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::syntax::DeclarationKind;
+
+pub(super) static LINT: Lint = Lint::new(
+    Code::ConstantTable,
+    "A table with one value is always 1, whatever that value is.",
+    "table half { { 0.5 } }",
+    "table half { { 0.5, 0.5 } }",
+);
+
+pub(super) fn check(subject: &mut FileSubject<'_>) {
+    for found in subject.file.entries().filter(|found| found.kind() == DeclarationKind::Table) {
+        if let [value] = found.table().values[..]
+            && value != 1.0
+        {
+            let warning = Diagnostic::new(
+                Code::ConstantTable,
+                format!("the table {} is always 1, not {value}", quote(found.name())),
+            );
+            subject.report(
+                found.declaration().name.span,
+                warning.note("the engine needs at least two values").hint("write the value twice"),
+            );
+        }
+    }
+}

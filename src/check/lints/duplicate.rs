@@ -1,0 +1,40 @@
+//! The lint `duplicate`.
+
+use super::{FileSubject, Lint};
+use crate::diagnostic::{Code, Diagnostic, quote};
+
+pub(super) static LINT: Lint = Lint::new(
+    Code::Duplicate,
+    "A name is declared twice, perhaps in another case or with an extension. The first declaration that the engine reads wins.",
+    "demo/wall { noShadows }
+Demo/Wall.tga { nonsolid }",
+    "demo/wall { noShadows }
+demo/wall_nonsolid { nonsolid }",
+);
+
+pub(super) fn check(subject: &mut FileSubject<'_>) {
+    let index = subject.index;
+    for found in subject.file.entries().filter(|&found| !index.is_winner(found)) {
+        // An exact copy changes nothing, whichever wins.
+        let significant =
+            |text: &[u8]| text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
+        let Some(winner) = index
+            .find_canonical(found.kind(), found.name())
+            .filter(|winner| significant(winner.text()) != significant(found.text()))
+        else {
+            continue;
+        };
+        let mut warning = Diagnostic::new(
+            Code::Duplicate,
+            format!("the {} {} is declared twice, and this one is ignored", found.kind(), quote(found.name())),
+        )
+        .also(winner.definition().place(), "this one is read first, and wins")
+        .hint(if winner.source().origin().layer > found.source().origin().layer {
+            "to override the base, use the same file name, or one that sorts before it"
+        } else {
+            "remove or rename one of them"
+        });
+        warning.material = (found.kind() == crate::syntax::DeclarationKind::Material).then(|| found.name().to_owned());
+        subject.report(found.declaration().name.span, warning);
+    }
+}

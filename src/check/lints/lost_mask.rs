@@ -1,0 +1,51 @@
+//! The lint `lost-mask`.
+
+use super::{Lint, Subject};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::keywords::Key;
+
+pub(super) static LINT: Lint = Lint::new(
+    Code::LostMask,
+    "A `blend` that sets factors cancels the masks above it.",
+    "demo/wall
+{
+    {
+        maskColor
+        blend add
+        map textures/wall
+    }
+}",
+    "demo/wall
+{
+    {
+        blend add
+        maskColor
+        map textures/wall
+    }
+}",
+);
+
+pub(super) fn check(subject: &mut Subject<'_>) {
+    for (_, statements) in subject.stages() {
+        let Some(blend) = statements
+            .clone()
+            .filter(|statement| matches!(subject.key(statement), Key::Blend(_) | Key::Factor(..)))
+            .last()
+        else {
+            continue;
+        };
+        let (before, after) = (
+            statements.clone().take_while(|statement| statement.span != blend.span),
+            statements.skip_while(|statement| statement.span != blend.span),
+        );
+        for mask in
+            before.filter(|statement| matches!(statement.keyword.key, Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth))
+        {
+            if !after.clone().any(|later| later.keyword.key == mask.keyword.key) {
+                let warning = Diagnostic::new(Code::LostMask, format!("`{}` has no effect here", mask.keyword.name()))
+                    .hint("move it below `blend`");
+                subject.report_both(mask.span, warning, blend.span, "this cancels it");
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! The lint `no-effect`.
+
+use super::{Lint, Subject};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::material::{Coverage, DepthTest, Sort};
+use crate::syntax::keywords::Key;
+
+pub(super) static LINT: Lint = Lint::new(
+    Code::NoEffect,
+    "`maskDepth` matters only in post-process materials, and `ignoreDepth` only in translucent ones. Both are reported on an opaque material, where the author most likely expected to see through it.",
+    "demo/wall
+{
+    {
+        map textures/wall
+        ignoreDepth
+    }
+}",
+    "demo/wall
+{
+    {
+        blend add
+        map textures/wall
+        ignoreDepth
+    }
+}",
+);
+
+pub(super) fn check(subject: &mut Subject<'_>) {
+    let material = subject.material;
+    if material.coverage == Coverage::Translucent || material.sort == Sort::POST_PROCESS || !subject.is_whole {
+        return;
+    }
+    for (statement, stage) in subject.tree.statements() {
+        let ignores_depth = || {
+            material.stages.iter().any(|known| {
+                stage.is_some_and(|open| open.start == known.span.start) && known.depth_test == DepthTest::Always
+            })
+        };
+        let note = match statement.keyword.key {
+            Key::MaskDepth => "an opaque material's depth is written before its stages are drawn",
+            Key::IgnoreDepth if !ignores_depth() => "an opaque material's stages are drawn only where its own depth is",
+            _ => continue,
+        };
+        let warning =
+            Diagnostic::new(Code::NoEffect, format!("`{}` has no effect in this material", statement.keyword.name()))
+                .note(note);
+        subject.report(statement.span, warning.hint("make the material `translucent`, or remove the keyword"));
+    }
+}

@@ -1,0 +1,36 @@
+//! The lint `utf16-file`.
+
+use super::{FileSubject, Lint};
+use crate::diagnostic::{Code, Diagnostic, Span};
+
+pub(super) static LINT: Lint = Lint::new(
+    Code::Utf16File,
+    "A zero byte ends a file, so the engine reads nothing of one that is saved as UTF-16.",
+    "// Saved as UTF-16, which Notepad calls Unicode.
+demo/wall { noShadows }",
+    "// Saved as UTF-8.
+demo/wall { noShadows }",
+);
+
+pub(super) fn is_utf16(text: &[u8]) -> bool {
+    matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
+}
+
+pub(super) fn check(subject: &mut FileSubject<'_>) {
+    let text = subject.file.source.text();
+    if is_utf16(text) {
+        subject.report(
+            Span::default(),
+            Diagnostic::new(Code::Utf16File, "this file is saved as UTF-16")
+                .note("the game reads none of it")
+                .hint("save it as UTF-8"),
+        );
+    } else if let Some(at) = memchr::memchr(0, text).filter(|&at| text[at..].contains(&b'{')) {
+        subject.report(
+            Span::new(at, at + 1),
+            Diagnostic::new(Code::BadToken, "a zero byte ends the file here")
+                .note("the game loses all that follows")
+                .hint("remove it"),
+        );
+    }
+}

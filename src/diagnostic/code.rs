@@ -1,0 +1,96 @@
+//! The registry of diagnostic codes. Names are stable; `check` holds their docs and examples.
+
+words! {
+    /// How much a finding matters.
+    pub enum Severity {
+        /// Something that idmtr approximates or supplies.
+        Note = "note",
+        /// The engine accepts it, but the author is unlikely to have meant it.
+        Warning = "warning",
+        /// The engine defaults or loses a material, or draws a missing image or program.
+        Error = "error",
+    }
+}
+
+macro_rules! codes {
+    ($($severity:ident { $($variant:ident = $word:literal),* $(,)? })*) => {
+        words! {
+            /// The stable name of a kind of finding.
+            pub enum Code { $($($variant = $word,)*)* }
+        }
+
+        impl Code {
+            /// The severity that findings of this kind have unless configured otherwise.
+            pub const fn severity(self) -> Severity {
+                match self {
+                    $($(Self::$variant)|* => Severity::$severity,)*
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    Error {
+        UnknownKeyword = "unknown-keyword",
+        ForeignKeyword = "foreign-keyword",
+        BadArgument = "bad-argument",
+        BadExpression = "bad-expression",
+        UnknownTable = "unknown-table",
+        MissingBrace = "missing-brace",
+        BadToken = "bad-token",
+        LostDeclaration = "lost-declaration",
+        Utf16File = "utf16-file",
+        BadGuide = "bad-guide",
+        OverLimit = "over-limit",
+        MissingImage = "missing-image",
+        BadImage = "bad-image",
+        MissingProgram = "missing-program",
+        BadProgram = "bad-program",
+        BadVideo = "bad-video",
+        BadModel = "bad-model",
+        UnreadableFile = "unreadable-file",
+    }
+    Warning {
+        SkippedArchive = "skipped-archive",
+        StrayText = "stray-text",
+        Duplicate = "duplicate",
+        DottedName = "dotted-name",
+        BrokenTable = "broken-table",
+        ConstantTable = "constant-table",
+        UnreachableValue = "unreachable-value",
+        Grouping = "grouping",
+        IntegerRemainder = "integer-remainder",
+        OctalNumber = "octal-number",
+        CommentEatsByte = "comment-eats-byte",
+        GluedComment = "glued-comment",
+        SwallowedWord = "swallowed-word",
+        SplitImageName = "split-image-name",
+        MalformedImageProgram = "malformed-image-program",
+        ScaleOverflow = "scale-overflow",
+        ImageShrinks = "image-shrinks",
+        CapitalFolder = "capital-folder",
+        DdsOnly = "dds-only",
+        FlatAndCube = "flat-and-cube",
+        LostMask = "lost-mask",
+        NoEffect = "no-effect",
+        MaterialClamp = "material-clamp",
+        MisplacedMapOption = "misplaced-map-option",
+        UnsetVertexParm = "unset-vertex-parm",
+        NeedsProgram = "needs-program",
+        UnknownSort = "unknown-sort",
+        CoverageOverridden = "coverage-overridden",
+        BumpOrder = "bump-order",
+        TwoSidedLit = "two-sided-lit",
+        Overwritten = "overwritten",
+        EmptyStage = "empty-stage",
+        FrobParm = "frob-parm",
+        UnwrittenRead = "unwritten-read",
+        EarlyEnd = "early-end",
+        StaleBinding = "stale-binding",
+    }
+    Note {
+        BuiltIn = "built-in",
+        NotDrawn = "not-drawn",
+    }
+}

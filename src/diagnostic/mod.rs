@@ -1,0 +1,136 @@
+//! What is wrong, where, what the game does about it, and what to try.
+//!
+//! One type serves the terminal, JSON, the window and the editor. A diagnostic owns a handle to its
+//! source text, so it stays printable after the file has changed.
+
+mod code;
+mod render;
+mod source;
+
+pub use code::{Code, Severity};
+pub use render::printable;
+pub(crate) use source::Piece;
+pub use source::{Origin, Place, Position, Source, Span};
+
+/// One finding about a game's files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// The stable name of this kind of finding.
+    pub code: Code,
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// Where it is, unless it concerns no text.
+    pub place: Option<Place>,
+    /// Other places involved, each with a label.
+    pub related: Vec<(Place, String)>,
+    /// What the game does, and other facts.
+    pub notes: Vec<String>,
+    /// What to try.
+    pub hints: Vec<String>,
+    /// Text that repairs the mistake when it replaces `place`.
+    pub replacement: Option<String>,
+    /// The material concerned.
+    pub material: Option<String>,
+    /// Whether this makes the engine draw its default material in place of `material`.
+    pub defaulted: bool,
+}
+
+impl Diagnostic {
+    /// A finding with its code's usual severity and no place yet.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self {
+            code,
+            severity: code.severity(),
+            message: message.into(),
+            place: None,
+            related: Vec::new(),
+            notes: Vec::new(),
+            hints: Vec::new(),
+            replacement: None,
+            material: None,
+            defaulted: false,
+        }
+    }
+
+    /// Sets the place. Text that came from a guide is traced to its template, and the use is named too.
+    pub fn at(mut self, place: Place) -> Self {
+        let (written, used) = place.written();
+        self.related.extend(used.map(|used| (used, "the guide is used here".to_owned())));
+        self.place = Some(written);
+        self
+    }
+
+    /// Adds a second place.
+    pub fn also(mut self, place: Place, label: impl Into<String>) -> Self {
+        self.related.push((place.written().0, label.into()));
+        self
+    }
+
+    /// Adds a fact, such as what the game does.
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// Adds something to try.
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Offers a word to write in place of the marked one, if there is one.
+    pub fn suggest(mut self, word: Option<&str>) -> Self {
+        if let Some(word) = word {
+            self.hints.push(format!("did you mean `{word}`?"));
+            self.replacement = Some(word.to_owned());
+        }
+        self
+    }
+
+    /// Names the material concerned.
+    pub fn of(mut self, material: &str) -> Self {
+        self.material = Some(material.to_owned());
+        self
+    }
+
+    /// Whether the game loses something over this.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl std::fmt::Display for Diagnostic {
+    /// One line: `file:line:column: severity[code]: message`.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{}: ", printable(&place.to_string()))?;
+        }
+        write!(f, "{}[{}]: {}", self.severity, self.code, printable(&self.message))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The candidate that `word` most likely misspells, ignoring case.
+pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_ascii_lowercase();
+    let most = (word.len() / 4).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| word.len() > 2 && candidate.len().abs_diff(word.len()) <= most)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
+        .filter(|&(distance, _)| (1..=most).contains(&distance))
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// A user's text for use in a message: lossy UTF-8, shortened if it is very long.
+pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
+    const MOST: usize = 120;
+    let text = text.as_ref();
+    let more = if text.len() > MOST { "…" } else { "" };
+    format!("`{}{more}`", String::from_utf8_lossy(&text[..text.len().min(MOST)]))
+}

@@ -1,0 +1,87 @@
+//! Writes a diagnostic for people and for programs. Users' text never becomes control characters.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde_json::json;
+
+use super::{Diagnostic, Place, Severity};
+
+/// Replaces control characters, so that a name from a game cannot drive the terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let unsafe_char =
+        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{fffd}").into() } else { text.into() }
+}
+
+/// The first line of a place as safe text, and the part of that text to mark.
+fn excerpt(place: &Place) -> (String, Range<usize>) {
+    /// Bytes shown after the start of the mark, however long the line is.
+    const AFTER: usize = 400;
+    let line = place.source.line_span(place.position().line).range();
+    let start = (place.span.start as usize).clamp(line.start, line.end);
+    let last = line.end.min(start + AFTER);
+    let end = (place.span.end as usize).clamp(start, last);
+    let show = |range: Range<usize>| {
+        printable(String::from_utf8_lossy(&place.source.text()[range]).trim_start_matches('\u{feff}')).into_owned()
+    };
+    let (before, marked, after) = (show(line.start..start), show(start..end), show(end..last));
+    (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
+}
+
+impl Diagnostic {
+    /// The full report in rustc's style, with source lines, notes and hints; with ANSI colours if `color`.
+    pub fn render(&self, color: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let mut group = Group::with_title(level.primary_title(printable(&self.message)).id(self.code.name()));
+        let primary = self.place.iter().map(|place| (place, AnnotationKind::Primary, None));
+        let related =
+            self.related.iter().map(|(place, label)| (place, AnnotationKind::Context, Some(printable(label))));
+        for (place, kind, label) in primary.chain(related) {
+            let (text, mark) = excerpt(place);
+            let path = printable(&place.source.origin().to_string()).into_owned();
+            let snippet = Snippet::source(text).path(path).line_start(place.position().line);
+            group = group.element(snippet.annotation(kind.span(mark).label(label)));
+        }
+        let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));
+        let hints = self.hints.iter().map(|hint| Level::HELP.message(printable(hint)));
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        renderer.render(&[group.elements(notes.chain(hints))])
+    }
+
+    /// The finding as one JSON object, as `idmtr check --format json` prints it.
+    pub fn to_json(&self) -> serde_json::Value {
+        let locate = |place: Option<&Place>| {
+            let position = place.map(Place::position);
+            json!({
+                "file": place.map(|place| &place.source.origin().path),
+                "line": position.map(|at| at.line),
+                "column": position.map(|at| at.column),
+            })
+        };
+        let mut object = locate(self.place.as_ref());
+        object["severity"] = json!(self.severity);
+        object["code"] = json!(self.code);
+        object["message"] = json!(self.message);
+        if let Some(material) = &self.material {
+            object["material"] = json!(material);
+        }
+        if self.defaulted {
+            object["defaulted"] = json!(true);
+        }
+        object["notes"] = json!(self.notes);
+        object["hints"] = json!(self.hints);
+        let related = self.related.iter().map(|(place, label)| {
+            let mut object = locate(Some(place));
+            object["message"] = json!(label);
+            object
+        });
+        object["related"] = related.collect();
+        object
+    }
+}

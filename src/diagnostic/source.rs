@@ -1,0 +1,199 @@
+//! Source text and positions in it. Text is bytes, as it is to the engine.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    /// The first byte.
+    pub start: u32,
+    /// One past the last byte.
+    pub end: u32,
+}
+
+impl Span {
+    /// The bytes from `start` up to `end`.
+    pub const fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of another.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end.max(self.start) }
+    }
+
+    /// The span as a slice index.
+    pub const fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// Whether a cursor at `offset` is in the span or at either end of it.
+    pub fn touches(self, offset: usize) -> bool {
+        (self.start as usize..=self.end as usize).contains(&offset)
+    }
+}
+
+/// Where a file was found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// The path within the game, in the case it is stored in.
+    pub path: String,
+    /// The loose file or the archive on disk, if there is one.
+    pub disk: Option<PathBuf>,
+    /// Whether `disk` is an archive that holds the file.
+    pub archived: bool,
+    /// 0 for the game folder itself, then 1, 2 ... for its bases.
+    pub layer: usize,
+}
+
+impl Origin {
+    /// A file that is not on disk.
+    pub fn named(path: impl Into<String>) -> Self {
+        Self { path: path.into(), ..Self::default() }
+    }
+
+    /// The file on disk that an editor can open, unless it is archived or held in memory.
+    pub fn loose(&self) -> Option<&std::path::Path> {
+        self.disk.as_deref().filter(|_| !self.archived)
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.disk {
+            Some(disk) => {
+                write!(f, "{}", disk.strip_prefix(".").unwrap_or(disk).display())?;
+                if self.archived { write!(f, "/{}", self.path) } else { Ok(()) }
+            }
+            None => f.write_str(&self.path),
+        }
+    }
+}
+
+/// A run of an expanded guide's text, and where that run was written.
+#[derive(Clone, Debug)]
+pub(crate) struct Piece {
+    pub start: u32,
+    pub written: Place,
+    /// Where the guide was used, unless the run is the material's own text.
+    pub used: Option<Place>,
+}
+
+/// The text of one file, as it was when it was read.
+pub struct Source {
+    origin: Origin,
+    text: Vec<u8>,
+    pieces: Vec<Piece>,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+/// A line and a column in characters, both counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column.
+    pub column: usize,
+}
+
+impl Source {
+    /// Wraps a file's bytes.
+    pub fn new(origin: Origin, text: impl Into<Vec<u8>>) -> Arc<Self> {
+        Self::expanded(origin, text.into(), Vec::new())
+    }
+
+    /// Text put together from other sources. `pieces` are in order of their `start`.
+    pub(crate) fn expanded(origin: Origin, text: Vec<u8>, pieces: Vec<Piece>) -> Arc<Self> {
+        Arc::new(Self { origin, text, pieces, line_starts: OnceLock::new() })
+    }
+
+    /// Where the file was found.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// The file's bytes.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
+    /// A place in this file.
+    pub fn at(self: &Arc<Self>, span: Span) -> Place {
+        Place { source: Arc::clone(self), span }
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1)).collect()
+        })
+    }
+
+    /// The line that holds a byte, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts().partition_point(|&start| start as usize <= offset)
+    }
+
+    /// The bytes of a line, without its line end. Past the last line this is the end of the text.
+    pub fn line_span(&self, line: usize) -> Span {
+        let starts = self.line_starts();
+        let start = starts.get(line.saturating_sub(1)).map_or(self.text.len(), |&start| start as usize);
+        let end = starts.get(line.max(1)).map_or(self.text.len(), |&next| next as usize - 1);
+        Span::new(start, end - usize::from(self.text[start..end].ends_with(b"\r")))
+    }
+
+    /// The line and column of a byte. A byte order mark takes no column.
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = offset.min(self.text.len());
+        let line = self.line_of(offset);
+        let before = &self.text[self.line_span(line).start as usize..offset];
+        let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
+        Position { line, column: String::from_utf8_lossy(before).chars().count() + 1 }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Source({})", self.origin)
+    }
+}
+
+/// A span together with its source.
+#[derive(Clone, Debug)]
+pub struct Place {
+    /// The file.
+    pub source: Arc<Source>,
+    /// The bytes within it.
+    pub span: Span,
+}
+
+impl Place {
+    /// The bytes at this place.
+    pub fn text(&self) -> &[u8] {
+        self.source.text.get(self.span.range()).unwrap_or_default()
+    }
+
+    /// Where the place starts.
+    pub fn position(&self) -> Position {
+        self.source.position(self.span.start as usize)
+    }
+
+    /// The place in a real file, and if that is a guide's template, the use that expanded it.
+    pub fn written(self) -> (Place, Option<Place>) {
+        let pieces = &self.source.pieces;
+        let piece = |offset: u32| pieces[..pieces.partition_point(|piece| piece.start <= offset)].last();
+        let Some(first) = piece(self.span.start) else { return (self, None) };
+        let Span { start, end } = first.written.span;
+        let map = |offset: u32| (start + offset.saturating_sub(first.start)).min(end);
+        (first.written.source.at(Span { start: map(self.span.start), end: map(self.span.end) }), first.used.clone())
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Position { line, column } = self.position();
+        write!(f, "{}:{line}:{column}", self.source.origin)
+    }
+}

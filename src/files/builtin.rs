@@ -1,0 +1,28 @@
+//! The game folder that is embedded in the library.
+
+use std::sync::{Arc, LazyLock};
+
+use include_dir::{Dir, include_dir};
+
+use super::Memory;
+
+static FOLDERS: [(&str, Dir<'static>); 3] = [
+    ("materials", include_dir!("$CARGO_MANIFEST_DIR/materials")),
+    ("glprogs", include_dir!("$CARGO_MANIFEST_DIR/glprogs")),
+    ("textures", include_dir!("$CARGO_MANIFEST_DIR/textures")),
+];
+
+fn add(memory: &Memory, root: &str, folder: &Dir<'static>) {
+    folder.files().for_each(|file| memory.insert(&format!("{root}/{}", file.path().display()), file.contents()));
+    folder.dirs().for_each(|folder| add(memory, root, folder));
+}
+
+/// The built-in game folder: the gallery, standard tables, default lights and the fixed ARB programs.
+pub fn builtin() -> Arc<Memory> {
+    static FILES: LazyLock<Arc<Memory>> = LazyLock::new(|| {
+        let memory = Memory::default();
+        FOLDERS.iter().for_each(|(root, folder)| add(&memory, root, folder));
+        Arc::new(memory)
+    });
+    Arc::clone(&FILES)
+}

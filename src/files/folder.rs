@@ -1,0 +1,129 @@
+//! Loose files, found without regard to ASCII case on every platform. An exact match is preferred.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, RwLock};
+
+use foldhash::HashMap;
+
+use super::{Entry, File, Files, clean, read_limited};
+use crate::diagnostic::Origin;
+use crate::sync;
+
+/// A folder's entries by lower-cased name.
+type Listing = HashMap<String, Vec<Entry>>;
+
+pub(super) struct Folder {
+    root: PathBuf,
+    /// The root as a watcher reports it.
+    absolute: PathBuf,
+    /// Listings make a miss cheap. They are keyed by the path below the root, as stored.
+    listings: RwLock<HashMap<String, Arc<Listing>>>,
+}
+
+/// Whether joining `part` to a path descends exactly one level on this platform.
+fn is_plain(part: &str) -> bool {
+    let mut components = Path::new(part).components();
+    matches!((components.next(), components.next()), (Some(Component::Normal(_)), None))
+}
+
+impl Folder {
+    pub fn open(root: &Path) -> io::Result<Self> {
+        std::fs::read_dir(root)?;
+        Ok(Self { root: root.to_owned(), absolute: root.canonicalize()?, listings: RwLock::default() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn listing(&self, folder: &str) -> Arc<Listing> {
+        if let Some(listing) = sync::read(&self.listings).get(folder) {
+            return Arc::clone(listing);
+        }
+        // Listing under the lock keeps a concurrent refresh from being overwritten by older news.
+        let mut listings = sync::write(&self.listings);
+        let listing = listings.entry(folder.to_owned()).or_insert_with(|| {
+            let mut listing = Listing::default();
+            for entry in std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten() {
+                let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
+                let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+                listing.entry(name.to_ascii_lowercase()).or_default().push(Entry { name, is_folder });
+            }
+            listing.values_mut().for_each(|entries| entries.sort());
+            Arc::new(listing)
+        });
+        Arc::clone(listing)
+    }
+
+    /// Every stored spelling of a path, the best first.
+    fn spellings(&self, parts: &[&str], want_folder: bool) -> Vec<String> {
+        let mut found = vec![String::new()];
+        for (index, part) in parts.iter().enumerate() {
+            let is_folder = want_folder || index + 1 < parts.len();
+            let lower = part.to_ascii_lowercase();
+            let mut next = Vec::new();
+            for parent in &found {
+                let listing = self.listing(parent);
+                let mut entries: Vec<_> = listing.get(&lower).into_iter().flatten().collect();
+                entries.sort_by_key(|entry| entry.name != *part);
+                let separator = if parent.is_empty() { "" } else { "/" };
+                let fitting = entries.iter().filter(|entry| entry.is_folder == is_folder);
+                next.extend(fitting.map(|entry| format!("{parent}{separator}{}", entry.name)));
+            }
+            found = next;
+        }
+        found
+    }
+}
+
+/// The components of a path, or `None` if one of them could leave the root.
+fn split(path: &str) -> Option<Vec<&str>> {
+    path.split('/').filter(|part| !matches!(*part, "" | ".")).map(|part| is_plain(part).then_some(part)).collect()
+}
+
+impl Files for Folder {
+    fn read(&self, path: &str) -> io::Result<Option<File>> {
+        self.read_start(path, u64::MAX)
+    }
+
+    fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
+        let Some(path) = clean(path) else { return Ok(None) };
+        let Some(parts) = split(&path) else { return Ok(None) };
+        // Opening a pipe or a device could block for ever, so only plain files count.
+        let plain = |path: String| {
+            let disk = self.root.join(&path);
+            let size = disk.metadata().ok().filter(|metadata| metadata.is_file())?.len();
+            Some((path, disk, size))
+        };
+        let found = plain(parts.join("/")).or_else(|| self.spellings(&parts, false).into_iter().find_map(plain));
+        let Some((path, disk, size)) = found else { return Ok(None) };
+        let bytes = match std::fs::File::open(&disk) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            file => read_limited(file?, size, length)?,
+        };
+        Ok(Some(File { origin: Origin { path, disk: Some(disk), archived: false, layer: 0 }, bytes, size }))
+    }
+
+    fn list(&self, folder: &str) -> Vec<Entry> {
+        let Some(folder) = clean(folder) else { return Vec::new() };
+        let spellings = split(&folder).map(|parts| self.spellings(&parts, true)).unwrap_or_default();
+        spellings
+            .iter()
+            .flat_map(|folder| self.listing(folder).values().flatten().cloned().collect::<Vec<_>>())
+            .collect()
+    }
+
+    fn roots(&self) -> Vec<PathBuf> {
+        vec![self.absolute.clone()]
+    }
+
+    fn refresh(&self, changed: &[PathBuf]) -> Vec<String> {
+        sync::write(&self.listings).clear();
+        let relative = |path: &PathBuf| match path.strip_prefix(&self.absolute) {
+            Ok(below) => clean(below.to_str()?),
+            Err(_) => self.absolute.starts_with(path).then(String::new),
+        };
+        changed.iter().filter_map(relative).collect()
+    }
+}

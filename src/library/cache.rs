@@ -1,0 +1,117 @@
+//! Remembers what was loaded together with what loading it read and missed. Reload is invalidation over
+//! that record, so creating a missing file repairs whatever looked for it.
+
+use std::hash::Hash;
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use foldhash::HashMap;
+
+use super::AssetError;
+use crate::files::{self, Entry, File, Files};
+use crate::sync;
+
+/// A path's key, and a hash of what was there.
+type Read = (String, u64);
+
+fn state(result: &io::Result<Option<File>>) -> u64 {
+    match result {
+        Ok(Some(file)) => files::fingerprint(&file.bytes) ^ files::fingerprint(file.origin.to_string().as_bytes()),
+        Ok(None) => 0,
+        Err(error) => files::fingerprint(error.to_string().as_bytes()),
+    }
+}
+
+/// Passes reads on, and notes them.
+struct Recorder<'a> {
+    files: &'a dyn Files,
+    reads: Mutex<Vec<Read>>,
+}
+
+impl Files for Recorder<'_> {
+    fn read(&self, path: &str) -> io::Result<Option<File>> {
+        let result = self.files.read(path);
+        let read = files::key(path).map(|key| (key, state(&result)));
+        sync::lock(&self.reads).extend(read);
+        result
+    }
+
+    fn list(&self, folder: &str) -> Vec<Entry> {
+        self.files.list(folder)
+    }
+}
+
+struct Cached<T> {
+    /// `None` once it has been trimmed; the record stays, so that changes are still reported.
+    value: Option<Result<Arc<T>, AssetError>>,
+    reads: Arc<[Read]>,
+}
+
+struct State<K, T> {
+    entries: HashMap<K, Cached<T>>,
+    /// Rises with each refresh. A load that spans one may have read old files, so it is done again.
+    generation: u64,
+}
+
+/// No lock is held while loading, so loads may use threads freely. Two threads may load the same thing at
+/// once; the first result is kept.
+pub(super) struct Cache<K, T>(Mutex<State<K, T>>);
+
+impl<K, T> Default for Cache<K, T> {
+    fn default() -> Self {
+        Self(Mutex::new(State { entries: HashMap::default(), generation: 0 }))
+    }
+}
+
+impl<K: Hash + Eq + Clone, T> Cache<K, T> {
+    pub fn get(
+        &self,
+        key: &K,
+        files: &dyn Files,
+        load: impl Fn(&dyn Files) -> Result<T, AssetError>,
+    ) -> Result<Arc<T>, AssetError> {
+        let mut loaded: Option<(u64, _, _)> = None;
+        loop {
+            let mut state = sync::lock(&self.0);
+            let generation = state.generation;
+            if let Some(value) = state.entries.get(key).and_then(|cached| cached.value.clone()) {
+                return value;
+            }
+            if let Some((_, value, reads)) = loaded.take().filter(|(started, ..)| *started == generation) {
+                state.entries.insert(key.clone(), Cached { value: Some(Result::clone(&value)), reads });
+                return value;
+            }
+            drop(state);
+            let recorder = Recorder { files, reads: Mutex::default() };
+            let value = load(&recorder).map(Arc::new);
+            loaded = Some((generation, value, sync::lock(&recorder.reads).drain(..).collect()));
+        }
+    }
+
+    /// Forgets whatever read a path for which `is_suspect` holds and whose contents differ now.
+    pub fn refresh(&self, files: &dyn Files, is_suspect: &dyn Fn(&str) -> bool) -> Vec<K> {
+        let suspects: Vec<_> = {
+            let mut state = sync::lock(&self.0);
+            state.generation += 1;
+            let touched =
+                state.entries.iter().filter(|(_, cached)| cached.reads.iter().any(|(path, _)| is_suspect(path)));
+            touched.map(|(key, cached)| (key.clone(), Arc::clone(&cached.reads))).collect()
+        };
+        let mut now = HashMap::default();
+        let mut differs = |(path, was): &Read| {
+            is_suspect(path) && *now.entry(path.clone()).or_insert_with(|| state(&files.read(path))) != *was
+        };
+        let changed: Vec<_> =
+            suspects.into_iter().filter(|(_, reads)| reads.iter().any(&mut differs)).map(|(key, _)| key).collect();
+        let mut state = sync::lock(&self.0);
+        changed.iter().for_each(|key| _ = state.entries.remove(key));
+        changed
+    }
+
+    /// Drops the values that nobody else holds.
+    pub fn trim(&self) {
+        for cached in sync::lock(&self.0).entries.values_mut() {
+            cached.value.take_if(|value| value.as_ref().is_ok_and(|value| Arc::strong_count(value) == 1));
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! A game's materials: an index of declarations, compilation on demand, loaded assets, and reload.
+//!
+//! Invariant: whatever a [`Library`] hands out is immutable and stays valid. After a refresh, asking again
+//! gives what a fresh library would give.
+
+mod assets;
+mod cache;
+mod detect;
+mod index;
+mod load;
+mod overlay;
+mod reload;
+mod supplied;
+mod watch;
+
+use std::path::Path;
+use std::sync::{Arc, Mutex, RwLock};
+
+pub use assets::AssetError;
+pub use detect::Detected;
+pub(crate) use index::{DeclFile, Found, Index};
+pub use index::{Definition, declaration_kind_of};
+pub use load::{LoadedLight, LoadedMaterial, LoadedStage, StageDrawing};
+use rayon::prelude::*;
+pub use reload::Changes;
+pub use watch::{WatchError, Watcher};
+
+use crate::diagnostic::Source;
+use crate::expr::Table;
+use crate::files::{self, Files, Layers, OpenError};
+use crate::image::Loader;
+use crate::material::{self, Material, Skin, lookup_name};
+use crate::sync;
+use crate::syntax::{DeclarationKind, Dialect};
+
+/// How a game is read.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    /// The engine that the game is for. With `None` it is detected from the game's files.
+    pub dialect: Option<Dialect>,
+    /// Whether to supply what a mod expects of a base game that is absent: the fixed programs, the standard
+    /// tables and the default lights. Previews want this; verdicts do not.
+    pub supply_missing: bool,
+}
+
+/// One game's declarations and assets. All methods take `&self`, and it can be shared among threads.
+pub struct Library {
+    files: overlay::Overlay,
+    detected: Detected,
+    supply_missing: bool,
+    index: RwLock<Arc<Index>>,
+    caches: assets::Caches,
+    /// Held while refreshing, so that refreshes happen one after another.
+    refreshing: Mutex<()>,
+}
+
+impl Library {
+    /// Opens a game folder or `.pk4` over the base that lies beside it, with default options.
+    pub fn open(game: impl AsRef<Path>) -> Result<Self, OpenError> {
+        let game = game.as_ref();
+        Ok(Self::new(
+            Layers::open(std::iter::once(game.to_owned()).chain(files::find_bases(game)))?,
+            Options::default(),
+        ))
+    }
+
+    /// Finds the declarations in `files`. Nothing is compiled or loaded until it is asked for.
+    pub fn new(files: impl Files + 'static, options: Options) -> Self {
+        let files = overlay::Overlay::new(Box::new(files));
+        let (index, detected) = detect::open(&files, options.dialect);
+        let (index, supply_missing) = (RwLock::new(Arc::new(index)), options.supply_missing);
+        Self { files, detected, supply_missing, index, caches: Default::default(), refreshing: Mutex::default() }
+    }
+
+    /// The dialect that the game is read in.
+    pub fn dialect(&self) -> Dialect {
+        self.detected.dialect
+    }
+
+    /// The dialect, and the sign that it was detected from.
+    pub fn detected(&self) -> &Detected {
+        &self.detected
+    }
+
+    /// The game's files, with any unsaved text in place.
+    pub fn files(&self) -> &dyn Files {
+        &self.files
+    }
+
+    /// The archives and files of declarations that could not be read.
+    pub fn problems(&self) -> Vec<crate::Diagnostic> {
+        self.files.problems().into_iter().chain(self.index().unreadable.values().cloned()).collect()
+    }
+
+    /// Loads images without caching them.
+    pub fn image_loader(&self) -> Loader<'_> {
+        Loader { files: &self.files, dialect: self.dialect() }
+    }
+
+    /// The declarations as they are now. Holding this blocks nothing.
+    pub(crate) fn index(&self) -> Arc<Index> {
+        Arc::clone(&sync::read(&self.index))
+    }
+
+    pub(crate) fn context<'a>(&self, index: &'a Index) -> index::Scope<'a> {
+        index::Scope { index, supply_missing: self.supply_missing, missing_programs: &[] }
+    }
+
+    /// The canonical names of all declarations of a kind, sorted.
+    pub fn names(&self, kind: DeclarationKind) -> Vec<String> {
+        let index = self.index();
+        let mut names: Vec<_> = index.winners(kind).map(|found| found.name().to_owned()).collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// The declaration that the engine uses for a name.
+    pub fn definition(&self, kind: DeclarationKind, name: &str) -> Option<Definition> {
+        self.index().find_listed(kind, name).map(|found| found.definition())
+    }
+
+    /// Every declaration of a name: the one that the engine uses, then those that it ignores.
+    pub fn definitions(&self, kind: DeclarationKind, name: &str) -> Vec<Definition> {
+        let index = self.index();
+        let winner = index.find_listed(kind, name);
+        let losers = index
+            .shadowed()
+            .filter(|other| other.kind() == kind && winner.is_some_and(|winner| winner.name() == other.name()));
+        winner.into_iter().chain(losers).map(|found| found.definition()).collect()
+    }
+
+    /// The text of every file of declarations, in the order that the engine reads them.
+    pub fn sources(&self) -> Vec<Arc<Source>> {
+        self.index().files().into_iter().map(|file| Arc::clone(&file.source)).collect()
+    }
+
+    /// The text of one file of declarations.
+    pub fn source(&self, path: &str) -> Option<Arc<Source>> {
+        self.index().file(path).map(|file| Arc::clone(&file.source))
+    }
+
+    /// The declarations in one file, in order, whether or not the engine uses them.
+    pub fn definitions_in(&self, path: &str) -> Vec<Definition> {
+        self.index().file(path).map(|file| file.entries().map(|found| found.definition()).collect()).unwrap_or_default()
+    }
+
+    /// The material with this name. As in the engine, a name that is not declared gives an implicit
+    /// material that shows the image of that name, and a broken one gives the default material.
+    pub fn material(&self, name: &str) -> Arc<Material> {
+        let index = self.index();
+        let scope = self.context(&index);
+        match index.find_listed(DeclarationKind::Material, name) {
+            Some(found) => found.material(&scope),
+            None => Arc::new(material::compile_implicit(&scope, lookup_name(name.as_bytes()))),
+        }
+    }
+
+    /// Compiles every declared material, on all cores. They come in the order that the engine reads them.
+    pub fn materials(&self) -> Vec<Arc<Material>> {
+        let index = self.index();
+        let scope = self.context(&index);
+        let all: Vec<_> = index.in_order(DeclarationKind::Material).collect();
+        all.par_iter().with_min_len(64).map(|found| found.material(&scope)).collect()
+    }
+
+    /// The table with this name.
+    pub fn table(&self, name: &str) -> Option<Arc<Table>> {
+        material::Context::table(&self.context(&self.index()), name.as_bytes())
+    }
+
+    /// The skin with this name. For a name that is not declared, the engine makes one up.
+    pub fn skin(&self, name: &str) -> Skin {
+        let index = self.index();
+        match index.find_listed(DeclarationKind::Skin, name) {
+            Some(found) => Skin::compile(found.name(), found.source(), found.declaration()),
+            None => Skin::undeclared(
+                &lookup_name(name.as_bytes()),
+                index.find(DeclarationKind::Material, name.as_bytes()).is_some(),
+            ),
+        }
+    }
+
+    /// The declared name that `name` most likely misspells.
+    pub fn suggest(&self, kind: DeclarationKind, name: &str) -> Option<String> {
+        let (index, name) = (self.index(), lookup_name(name.as_bytes()));
+        let names = || index.winners(kind).map(|found| found.name());
+        let by_ending =
+            || names().filter(|known| known.strip_suffix(&name).is_some_and(|start| start.ends_with('/'))).min();
+        crate::diagnostic::closest(&name, names()).or_else(by_ending).map(str::to_owned)
+    }
+
+    /// The paths of the files in a folder and all folders below it.
+    pub fn paths_in(&self, folder: &str) -> Vec<String> {
+        files::walk(&self.files, folder, crate::limits::FOLDER_DEPTH)
+    }
+}
+
+impl std::fmt::Debug for Library {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Library")
+            .field("roots", &self.files.roots())
+            .field("dialect", &self.dialect())
+            .finish_non_exhaustive()
+    }
+}

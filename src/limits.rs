@@ -1,0 +1,36 @@
+//! Every ceiling on input, in one place. Reaching one is a diagnostic, never a crash.
+
+/// Bytes in one file, loose or unpacked from an archive.
+pub const FILE_BYTES: u64 = 512 << 20;
+/// Bytes in one text file: declarations, a program or a scene.
+pub const TEXT_BYTES: u64 = 64 << 20;
+/// Entries in one archive.
+pub const ARCHIVE_ENTRIES: usize = 1 << 20;
+/// Folders within folders, where a listing descends.
+pub const FOLDER_DEPTH: usize = 32;
+/// Brackets within brackets in an expression, or functions within functions in an image program.
+pub const NESTING: usize = 1024;
+/// Errors reported for one material or program; reading stops after them.
+pub const ERRORS: usize = 100;
+/// Stages in a material. This is the engine's limit.
+pub const STAGES: usize = 256;
+/// Constants and operations in a material. This is the engine's limit.
+pub const EXPRESSION_SLOTS: usize = 4075;
+/// Bytes of an image program that the engine keeps.
+pub const IMAGE_PROGRAM_BYTES: usize = 255;
+/// Texels along one side of an image, or pixels along one side of a picture.
+pub const IMAGE_SIDE: u32 = 16384;
+/// Texels in one image, or pixels in one picture.
+pub const IMAGE_TEXELS: u64 = 8192 * 8192;
+/// Bytes that one material may grow to when its guides are expanded.
+pub const GUIDE_BYTES: usize = 1 << 20;
+/// Instructions in one ARB program.
+pub const ARB_INSTRUCTIONS: usize = 16384;
+/// Temporaries in one ARB program, and likewise parameters.
+pub const ARB_REGISTERS: usize = 4096;
+/// Triangles in one model, and likewise vertices.
+pub const MODEL_TRIANGLES: usize = 4 << 20;
+/// Objects in one scene file.
+pub const SCENE_OBJECTS: usize = 100_000;
+/// Lights in one scene file.
+pub const SCENE_LIGHTS: usize = 1024;

@@ -1,0 +1,234 @@
+//! The material IR, and lowering to it.
+//!
+//! A [`Material`] is what the engine makes of a declaration after its closing brace: implicit stages are
+//! added, stages are in drawing order, and sort, coverage and depth rules are settled. It is immutable,
+//! names images and programs without loading them, and holds every number as a [`Value`].
+
+mod finish;
+mod lower;
+mod lower_stage;
+mod skin;
+mod stage;
+
+use std::sync::Arc;
+
+pub(crate) use lower::{Context, compile, compile_implicit, lookup_name, lower_checked};
+pub use skin::{Remap, Skin};
+pub use stage::{AlphaTest, DepthTest, ImageRef, Stage, StageProgram, StageSource};
+
+use crate::diagnostic::{Diagnostic, Place, Span};
+use crate::expr::{Batch, InputSet, Inputs, Parms, Program, Registers, Table, Value};
+use crate::syntax::keywords::Keyword;
+pub use crate::syntax::{
+    AlphaFunc, Blend, BlendFactor, Channels, Contents, Coverage, CubeLayout, Cull, DeformKind, Filter, Flags,
+    LightKinds, Lighting, Sort, Subview, SurfaceFlags, TexGen, Usage, VertexColor, Wrap,
+};
+
+/// How a surface's vertices are moved for each view.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Deform {
+    /// Which deform it is.
+    pub kind: DeformKind,
+    /// One value for flare, expand and move; range, time and frequency for turbulent.
+    pub args: Vec<Value>,
+    /// The table of a turbulent deform.
+    pub table: Option<Arc<Table>>,
+    /// The canonical name of a particle deform's particle system.
+    pub particle: Option<String>,
+}
+
+/// How a decal of this material fades.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Decal {
+    /// Milliseconds at the start colour.
+    pub stay_ms: i32,
+    /// Milliseconds from the start colour to the end colour.
+    pub fade_ms: i32,
+    /// The colour at first.
+    pub start: [f32; 4],
+    /// The colour when it has faded.
+    pub end: [f32; 4],
+}
+
+impl Default for Decal {
+    fn default() -> Self {
+        Self { stay_ms: 10_000, fade_ms: 4_000, start: [1.0; 4], end: [0.0; 4] }
+    }
+}
+
+/// The rarer settings of a material, which no picture depends on.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Details {
+    /// Text for the editor.
+    pub description: Option<String>,
+    /// The GUI file, as written.
+    pub gui: Option<String>,
+    /// Which of the entity's GUIs is drawn: 1, 2 or 3.
+    pub entity_gui: Option<u8>,
+    /// How decals fade.
+    pub decal: Decal,
+    /// Options for the `renderbump` command.
+    pub renderbump: String,
+}
+
+/// Why a material has its sort or its coverage.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub enum Reason {
+    /// This keyword set it.
+    Keyword(&'static Keyword, Span),
+    /// It has no stages.
+    #[default]
+    NoStages,
+    /// It has a lit stage.
+    Lit,
+    /// The blend of its first stage decided.
+    FirstBlend,
+    /// It has a polygon offset.
+    PolygonOffset,
+    /// The sort follows the coverage.
+    Coverage,
+    /// A stage reads `_currentRender`.
+    CurrentRender,
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Keyword(keyword, _) => return write!(f, "`{}` sets it", keyword.name()),
+            Self::NoStages => "it has no stages",
+            Self::Lit => "it has a bump, diffuse or specular stage",
+            Self::FirstBlend => "the blend of its first stage decides",
+            Self::PolygonOffset => "it has a polygon offset",
+            Self::Coverage => "it follows the coverage",
+            Self::CurrentRender => "a stage reads `_currentRender`",
+        })
+    }
+}
+
+/// A compiled material.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Material {
+    /// The canonical name.
+    pub name: String,
+    /// The declaration from its name to its end, or `None` for an implicit material. Every span in the
+    /// material refers to this place's source.
+    pub place: Option<Place>,
+    /// What makes the engine draw its default material instead, which the other fields then describe.
+    pub errors: Vec<Diagnostic>,
+    /// The stages in drawing order, implicit ones included.
+    pub stages: Box<[Stage]>,
+    /// Computes every [`Value`] of the material.
+    pub program: Program,
+    /// How much it hides.
+    pub coverage: Coverage,
+    /// Why it has that coverage.
+    pub coverage_reason: Reason,
+    /// Its place in the drawing order.
+    pub sort: Sort,
+    /// Why it has that sort.
+    pub sort_reason: Reason,
+    /// The sides that are drawn.
+    pub cull: Cull,
+    /// The depth offset, in the engine's units.
+    pub polygon_offset: Option<f32>,
+    /// Switches for drawing.
+    pub flags: Flags,
+    /// What a brush of it holds.
+    pub contents: Contents,
+    /// How it behaves in play.
+    pub surface_flags: SurfaceFlags,
+    /// The surface type's keyword.
+    pub surface_type: Option<&'static str>,
+    /// What kind of light it makes.
+    pub light: LightKinds,
+    /// Lights and surfaces meet only if their spectra are equal.
+    pub spectrum: i32,
+    /// A light's strength along its third axis.
+    pub falloff_image: Option<ImageRef>,
+    /// The image that the map editor shows, if the material names one.
+    pub editor_image: Option<ImageRef>,
+    /// How its vertices move.
+    pub deform: Option<Box<Deform>>,
+    /// The three values of `texGen wobbleSky`, which all stages share.
+    pub wobble: Option<[Value; 3]>,
+    /// Keywords whose effect in the game idmtr does not draw.
+    pub unshown: Vec<(&'static Keyword, Span)>,
+    details: Option<Box<Details>>,
+    /// Whether compiling it looked up a table or a guide, found or not.
+    pub(crate) has_dependencies: bool,
+}
+
+impl Material {
+    /// Whether the engine throws the declaration away and draws its default material.
+    pub fn is_defaulted(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
+    /// The settings that no picture depends on.
+    pub fn details(&self) -> std::borrow::Cow<'_, Details> {
+        self.details.as_deref().map_or_else(Default::default, std::borrow::Cow::Borrowed)
+    }
+
+    /// Whether lights shine on it.
+    pub fn is_lit(&self) -> bool {
+        self.stages.iter().any(Stage::is_lit) && !self.flags.contains(Flags::UNLIT)
+    }
+
+    /// Whether a surface of it casts shadows.
+    pub fn casts_shadows(&self) -> bool {
+        self.flags.contains(Flags::FORCE_SHADOWS) || !self.flags.contains(Flags::NO_SHADOWS)
+    }
+
+    /// Whether a light of it casts shadows.
+    pub fn light_casts_shadows(&self) -> bool {
+        self.flags.contains(Flags::FORCE_SHADOWS) || (self.casts_shadows() && self.light.is_empty())
+    }
+
+    /// Every image that the game loads for it.
+    pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
+        self.stages.iter().flat_map(Stage::images).chain(&self.falloff_image)
+    }
+
+    /// Every number in it.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let deform = self.deform.iter().flat_map(|deform| deform.args.iter().copied());
+        self.stages.iter().flat_map(Stage::values).chain(deform).chain(self.wobble.into_iter().flatten())
+    }
+
+    /// The inputs that it reads.
+    pub fn inputs(&self) -> InputSet {
+        let clock = |stage: &Stage| {
+            matches!(stage.source.as_deref(), Some(StageSource::Video { .. }))
+                || stage.texgen == Some(TexGen::WobbleSky)
+        };
+        let sound = |stage: &Stage| matches!(stage.source.as_deref(), Some(StageSource::Sound { .. }));
+        let time = self.stages.iter().any(clock).then_some(crate::expr::Input::TIME);
+        let sound = self.stages.iter().any(sound).then_some(crate::expr::Input::SOUND);
+        self.program.inputs_of(self.values().chain(time.into_iter().chain(sound).map(Value::input)))
+    }
+
+    /// Computes its numbers for one entity. Read them with [`Registers::get`].
+    #[inline]
+    pub fn evaluate(&self, inputs: &Inputs, registers: &mut Registers) {
+        self.program.evaluate(inputs, registers);
+    }
+
+    /// Computes its numbers for many entities that differ only in their parms. Read them with [`Batch::get`].
+    pub fn evaluate_many(&self, inputs: &Inputs, entities: &[Parms], batch: &mut Batch) {
+        self.program.evaluate_many(inputs, entities, self.values(), batch);
+    }
+
+    /// A span of the material's text as a place, unless the material is implicit.
+    pub fn at(&self, span: Span) -> Option<Place> {
+        self.place.as_ref().map(|place| place.source.at(span))
+    }
+
+    /// Places a finding at a span of this material.
+    pub(crate) fn report(&self, span: Span, finding: Diagnostic) -> Diagnostic {
+        self.at(span).into_iter().fold(finding.of(&self.name), Diagnostic::at)
+    }
+}

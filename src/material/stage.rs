@@ -1,0 +1,190 @@
+//! One stage of a material.
+
+use super::{AlphaFunc, Blend, Channels, CubeLayout, Filter, Lighting, Subview, TexGen, Usage, VertexColor, Wrap};
+use crate::diagnostic::Span;
+use crate::expr::Value;
+
+words! {
+    /// How a stage's depth is compared with the picture's.
+    #[derive(Default)]
+    pub enum DepthTest { #[default] Equal = "equal", LessEqual = "less_equal", Always = "always" }
+}
+
+/// One use of an image: its name, and the options that this use asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct ImageRef {
+    /// The cleaned text of its image program, which identifies it without regard to case.
+    pub name: Box<str>,
+    /// How its six faces are stored, if it is a cube map.
+    pub cube: Option<CubeLayout>,
+    /// How it is sampled.
+    pub filter: Filter,
+    /// What it shows outside 0..1.
+    pub wrap: Wrap,
+    /// What it is for.
+    pub usage: Usage,
+    /// Whether it keeps its size at low quality settings.
+    pub no_picmip: bool,
+    /// Where it is named.
+    pub span: Span,
+}
+
+impl ImageRef {
+    /// The image with this cleaned name and default options.
+    pub fn named(name: impl Into<Box<str>>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+
+    /// Whether it is the copy of the picture drawn so far.
+    pub fn is_current_render(&self) -> bool {
+        self.name.eq_ignore_ascii_case("_currentRender")
+    }
+}
+
+/// A moving picture that takes the place of a stage's image.
+#[derive(Clone, Debug, PartialEq)]
+pub enum StageSource {
+    /// A RoQ video.
+    Video {
+        /// The file, as written.
+        file: String,
+        /// Whether it starts over at its end.
+        looping: bool,
+    },
+    /// A display of the sound being played.
+    Sound {
+        /// A waveform, as opposed to level meters.
+        waveform: bool,
+    },
+}
+
+/// Cuts holes in the depth pass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct AlphaTest {
+    /// What alpha is compared with.
+    pub threshold: Value,
+    /// How it is compared.
+    pub function: AlphaFunc,
+}
+
+/// The programs that draw a stage, and what they are given.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct StageProgram {
+    /// The vertex program's file in `glprogs/`, and where it is named.
+    pub vertex: Option<(String, Span)>,
+    /// The fragment program's file in `glprogs/`, and where it is named.
+    pub fragment: Option<(String, Span)>,
+    /// Quake 4's GLSL program.
+    pub glsl: Option<String>,
+    /// The mega texture's name.
+    pub mega_texture: Option<String>,
+    /// `program.local` of the vertex program, up to the highest slot that is set.
+    pub vertex_parms: Vec<[Value; 4]>,
+    /// `program.local` of the fragment program (Quake 4 and Prey).
+    pub fragment_parms: Vec<[Value; 4]>,
+    /// The images by texture unit, up to the highest that is set.
+    pub fragment_maps: Vec<Option<ImageRef>>,
+}
+
+/// One layer of a material.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Stage {
+    /// Its part in lighting.
+    pub lighting: Lighting,
+    /// The stage is skipped while this is 0.
+    pub condition: Value,
+    /// How it joins the picture.
+    pub blend: Blend,
+    /// The channels that it does not write.
+    pub masked: Channels,
+    /// Its depth test.
+    pub depth_test: DepthTest,
+    /// Whether it writes depth.
+    pub depth_write: bool,
+    /// Its image.
+    pub image: Option<ImageRef>,
+    /// The view that replaces its image, with its size on a 640 by 480 screen.
+    pub subview: Option<(Subview, [i32; 2])>,
+    /// The video or sound display that replaces its image.
+    pub source: Option<Box<StageSource>>,
+    /// Multiplies the image; not yet clamped.
+    pub color: [Value; 4],
+    /// How it uses the mesh's vertex colours.
+    pub vertex_color: Option<VertexColor>,
+    /// The holes that it cuts.
+    pub alpha_test: Option<AlphaTest>,
+    /// Whether it is drawn over holes too.
+    pub ignore_alpha_test: bool,
+    /// Its own depth offset, or 0 for the material's.
+    pub polygon_offset: f32,
+    /// Rows s and t of the transform that acts on (s, t, 1).
+    pub matrix: Option<Box<[[Value; 3]; 2]>>,
+    /// Where its coordinates come from, if not from the mesh.
+    pub texgen: Option<TexGen>,
+    /// The programs that draw it.
+    pub program: Option<Box<StageProgram>>,
+    /// Whether the engine added it.
+    pub implicit: bool,
+    /// Its text; for an implicit stage, the text that caused it.
+    pub span: Span,
+}
+
+impl Stage {
+    pub(super) fn new(span: Span) -> Self {
+        Self {
+            lighting: Lighting::Ambient,
+            condition: Value::ONE,
+            blend: Blend::REPLACE,
+            masked: Channels::empty(),
+            depth_test: DepthTest::Equal,
+            depth_write: false,
+            image: None,
+            subview: None,
+            source: None,
+            color: [Value::ONE; 4],
+            vertex_color: None,
+            alpha_test: None,
+            ignore_alpha_test: false,
+            polygon_offset: 0.0,
+            matrix: None,
+            texgen: None,
+            program: None,
+            implicit: false,
+            span,
+        }
+    }
+
+    /// Whether it is drawn by lights and not by itself.
+    pub fn is_lit(&self) -> bool {
+        self.lighting != Lighting::Ambient
+    }
+
+    /// Its own image and its programs' images.
+    pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
+        self.image.iter().chain(self.program.iter().flat_map(|program| program.fragment_maps.iter().flatten()))
+    }
+
+    /// Every number in it.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let matrix = self.matrix.iter().flat_map(|matrix| matrix.as_flattened());
+        let parms = self
+            .program
+            .iter()
+            .flat_map(|program| program.vertex_parms.iter().chain(&program.fragment_parms).flatten());
+        let own = [self.condition].into_iter().chain(self.color).chain(self.alpha_test.map(|test| test.threshold));
+        own.chain(matrix.chain(parms).copied())
+    }
+
+    /// What it is, in a few words: `diffuse`, `blend add`, `program`.
+    pub fn role(&self) -> String {
+        match (self.lighting, self.blend) {
+            (Lighting::Ambient, Blend::REPLACE) if self.program.is_some() => "program".to_owned(),
+            (Lighting::Ambient, Blend::REPLACE) if self.masked == Channels::rgb() => "alpha mask".to_owned(),
+            (Lighting::Ambient, Blend::REPLACE) => "replace".to_owned(),
+            (Lighting::Ambient, blend) => format!("blend {blend}"),
+            (lighting, _) => lighting.to_string(),
+        }
+    }
+}

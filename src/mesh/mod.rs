@@ -1,0 +1,200 @@
+//! Triangle meshes as the engine prepares them: shapes, model formats, tangents, deforms and shadow volumes.
+//!
+//! Invariant: every index of a [`Mesh`] names one of its vertices. Triangles are clockwise seen from the front.
+
+mod ase;
+mod deform;
+mod lwo;
+mod md3;
+mod md5;
+mod model;
+mod obj;
+mod shadow;
+mod shapes;
+mod tangents;
+
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use deform::{Viewer, deform};
+use glam::{Vec2, Vec3};
+pub use model::{Model, ModelError, ModelSurface};
+pub use obj::read_obj;
+pub use shapes::Shape;
+
+/// One vertex, as it is laid out for the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// In object space.
+    pub position: Vec3,
+    /// Of unit length.
+    pub normal: Vec3,
+    /// Along rising s. [`Mesh::new`] derives it.
+    pub tangent: Vec3,
+    /// Along rising t, which is down the picture. [`Mesh::new`] derives it.
+    pub bitangent: Vec3,
+    /// Texture coordinates; t = 0 is an image's top row.
+    pub st: Vec2,
+    /// Red, green, blue and alpha.
+    pub color: [u8; 4],
+}
+
+impl Vertex {
+    /// A white vertex with no normal.
+    pub const fn new(position: Vec3, st: Vec2) -> Self {
+        Self { position, normal: Vec3::ZERO, tangent: Vec3::ZERO, bitangent: Vec3::ZERO, st, color: [255; 4] }
+    }
+}
+
+/// Where a mesh's normals come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Normals {
+    /// Those of the vertices are kept.
+    Given,
+    /// Each is the mean of the triangles that touch its position.
+    Derived,
+}
+
+/// One surface's geometry. It is immutable, and what is derived from it is computed once.
+#[derive(Debug, Default)]
+pub struct Mesh {
+    vertices: Vec<Vertex>,
+    triangles: Vec<[u32; 3]>,
+    unsmoothed: OnceLock<Arc<Mesh>>,
+    back: OnceLock<Arc<Mesh>>,
+    planes: OnceLock<Vec<glam::Vec4>>,
+    bounds: OnceLock<[Vec3; 2]>,
+    has_duplicates: OnceLock<bool>,
+    caster: OnceLock<shadow::Caster>,
+}
+
+impl Mesh {
+    /// Prepares a mesh as the engine does: triangles with two corners in one place are dropped, vertices
+    /// on a mirrored seam are split, and tangents are derived.
+    pub fn new(mut vertices: Vec<Vertex>, mut triangles: Vec<[u32; 3]>, normals: Normals) -> Result<Self, ModelError> {
+        model::check_count(vertices.len().max(triangles.len()))?;
+        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
+            return Err(ModelError::Malformed(format!("a triangle uses vertex {index} of {}", vertices.len())));
+        }
+        if !vertices.iter().all(|vertex| vertex.position.is_finite()) {
+            return Err(ModelError::Malformed("a position is not a finite number".into()));
+        }
+        triangles.retain(|triangle| {
+            let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
+            a != b && b != c && c != a
+        });
+        tangents::derive(&mut vertices, &mut triangles, normals);
+        Ok(Self::prepared(vertices, triangles))
+    }
+
+    /// Takes vertices as they are. The caller keeps the indices in range.
+    pub(crate) fn prepared(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { vertices, triangles, ..Self::default() }
+    }
+
+    /// The vertices.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// The triangles, as indices of vertices.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The least and greatest corner of the box around it.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        *self.bounds.get_or_init(|| bounds(self.vertices.iter().map(|vertex| vertex.position)))
+    }
+
+    /// Whether two triangles have the same corners and face the same way, so that the engine lights both.
+    pub(crate) fn has_duplicates(&self) -> bool {
+        *self.has_duplicates.get_or_init(|| {
+            let (place, mut seen) = (welded(&self.vertices), foldhash::HashSet::default());
+            !self
+                .triangles
+                .iter()
+                .map(|triangle| triangle.map(|corner| place[corner as usize]))
+                .all(|[a, b, c]| seen.insert([a, b, c].min([b, c, a]).min([c, a, b])))
+        })
+    }
+
+    /// A copy with each vertex changed. Normals and tangents are kept.
+    pub fn map(&self, change: impl FnMut(Vertex) -> Vertex) -> Self {
+        Self::prepared(self.vertices.iter().copied().map(change).collect(), self.triangles.clone())
+    }
+
+    pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.vertices[index as usize].position)
+    }
+
+    /// Each triangle's plane: a point `p` is in front where `plane · (p, 1)` is positive.
+    pub(crate) fn planes(&self) -> &[glam::Vec4] {
+        let plane = |&triangle| {
+            let [a, b, c] = self.corners(triangle);
+            let normal = (c - a).cross(b - a).normalize_or_zero();
+            normal.extend(-normal.dot(a))
+        };
+        self.planes.get_or_init(|| self.triangles.iter().map(plane).collect())
+    }
+
+    /// The mesh as a material with `unsmoothedTangents` has it.
+    pub(crate) fn unsmoothed(&self) -> &Arc<Self> {
+        self.unsmoothed.get_or_init(|| Arc::new(tangents::unsmoothed(self)))
+    }
+
+    /// The second surface of a lit, two-sided material.
+    pub(crate) fn back(&self) -> &Arc<Self> {
+        self.back.get_or_init(|| {
+            let vertices = self.vertices.iter().map(|&vertex| Vertex { normal: -vertex.normal, ..vertex }).collect();
+            Arc::new(Self::prepared(vertices, self.triangles.iter().map(|&[a, b, c]| [b, a, c]).collect()))
+        })
+    }
+}
+
+/// The box around some points; a point at the origin if there are none.
+pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    points
+        .into_iter()
+        .map(|point| [point; 2])
+        .reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+        .unwrap_or_default()
+}
+
+/// For each vertex, the first vertex at the same position.
+fn welded(vertices: &[Vertex]) -> Vec<u32> {
+    let mut first = foldhash::HashMap::default();
+    // Adding zero makes -0 the same as 0.
+    (0..)
+        .zip(vertices)
+        .map(|(index, vertex)| *first.entry((vertex.position + 0.0).to_array().map(f32::to_bits)).or_insert(index))
+        .collect()
+}
+
+/// Collects triangles, giving equal corners one vertex.
+#[derive(Default)]
+struct MeshBuilder {
+    vertices: Vec<Vertex>,
+    triangles: Vec<[u32; 3]>,
+    known: foldhash::HashMap<[u32; 10], u32>,
+}
+
+impl MeshBuilder {
+    /// Corners are shared only if their `id`, such as an index into a file's positions, is equal too.
+    fn triangle(&mut self, corners: [(u32, Vertex); 3]) {
+        let triangle = corners.map(|(id, vertex)| {
+            let ([x, y, z], [nx, ny, nz], [s, t]) =
+                (vertex.position.to_array(), vertex.normal.to_array(), vertex.st.to_array());
+            let [x, y, z, nx, ny, nz, s, t] = [x, y, z, nx, ny, nz, s, t].map(f32::to_bits);
+            *self.known.entry([id, x, y, z, nx, ny, nz, s, t, u32::from_le_bytes(vertex.color)]).or_insert_with(|| {
+                self.vertices.push(vertex);
+                self.vertices.len() as u32 - 1
+            })
+        });
+        self.triangles.push(triangle);
+    }
+
+    fn finish(self, normals: Normals) -> Result<Mesh, ModelError> {
+        Mesh::new(self.vertices, self.triangles, normals)
+    }
+}

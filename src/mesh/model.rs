@@ -1,0 +1,175 @@
+//! Models: surfaces that each name a material. The format is chosen by the file's extension.
+//!
+//! Invariant: no count from a file sizes an allocation; lists grow only by what has been read.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{Mesh, ase, lwo, md3, md5, obj};
+use crate::files::extension;
+use crate::limits;
+
+/// Why a model or mesh cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ModelError {
+    /// The extension names no format that idmtr reads.
+    #[error("models are .ase, .lwo, .md5mesh, .md3 or .obj files")]
+    UnknownFormat,
+    /// The file ends too soon.
+    #[error("it ends in the middle of its data")]
+    Truncated,
+    /// The file breaks its format's rules.
+    #[error("{0}")]
+    Malformed(String),
+    /// The file has nothing to draw.
+    #[error("it has no triangles")]
+    Empty,
+    /// It is past [`limits::MODEL_TRIANGLES`].
+    #[error("it has more than the limit of {} triangles or vertices", limits::MODEL_TRIANGLES)]
+    TooLarge,
+}
+
+pub(super) fn check_count(count: usize) -> Result<(), ModelError> {
+    if count > limits::MODEL_TRIANGLES { Err(ModelError::TooLarge) } else { Ok(()) }
+}
+
+/// The item that a file's index refers to.
+pub(super) fn item<T: Copy>(list: &[T], index: usize, what: &str) -> Result<T, ModelError> {
+    list.get(index)
+        .copied()
+        .ok_or_else(|| ModelError::Malformed(format!("it uses {what} {index}, but has only {}", list.len())))
+}
+
+/// One material's part of a model.
+#[derive(Clone, Debug)]
+pub struct ModelSurface {
+    /// The material's name, as the engine takes it from the file.
+    pub material: String,
+    /// The geometry.
+    pub mesh: Arc<Mesh>,
+}
+
+/// A model in its rest pose.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// Its surfaces, each with at least one triangle.
+    pub surfaces: Vec<ModelSurface>,
+    /// What the engine leaves out or cannot make sense of.
+    pub warnings: Vec<String>,
+}
+
+impl Model {
+    /// The extensions of the formats that can be read.
+    pub const EXTENSIONS: [&str; 5] = ["ase", "lwo", "md5mesh", "md3", "obj"];
+
+    /// Reads a model file. An ASE file names materials by a path through a game folder, so `game_folders`
+    /// lists the names that such a folder may have besides `base`.
+    pub fn read(path: &str, bytes: &[u8], game_folders: &[String]) -> Result<Self, ModelError> {
+        let mut model = Self::default();
+        match extension(path).unwrap_or_default().to_ascii_lowercase().as_str() {
+            "ase" => ase::read(bytes, game_folders, &mut model),
+            "lwo" => lwo::read(bytes, &mut model),
+            "md5mesh" => md5::read(bytes, &mut model),
+            "md3" => md3::read(bytes, &mut model),
+            "obj" => obj::read(bytes, &mut model),
+            _ => Err(ModelError::UnknownFormat),
+        }?;
+        if model.surfaces.is_empty() { Err(ModelError::Empty) } else { Ok(model) }
+    }
+
+    pub(super) fn add(&mut self, material: impl Into<String>, mesh: Mesh) {
+        if !mesh.triangles.is_empty() {
+            self.surfaces.push(ModelSurface { material: material.into(), mesh: Arc::new(mesh) });
+        }
+    }
+
+    /// How many triangles it has.
+    pub fn triangle_count(&self) -> usize {
+        self.surfaces.iter().map(|surface| surface.mesh.triangles.len()).sum()
+    }
+
+    /// The least and greatest corner of the box around it.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        super::bounds(self.surfaces.iter().flat_map(|surface| surface.mesh.bounds()))
+    }
+}
+
+/// Reads the fields of a binary file, one after another.
+#[derive(Clone, Copy)]
+pub(super) struct Bytes<'a>(pub &'a [u8]);
+
+impl<'a> Bytes<'a> {
+    pub fn take(&mut self, length: usize) -> Result<&'a [u8], ModelError> {
+        self.0.split_off(..length).ok_or(ModelError::Truncated)
+    }
+
+    pub fn array<const N: usize>(&mut self) -> Result<[u8; N], ModelError> {
+        self.take(N)?.try_into().map_err(|_| ModelError::Truncated)
+    }
+}
+
+/// The text before the first zero byte.
+pub(super) fn c_string(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next().unwrap_or_default()).into_owned()
+}
+
+/// The words of a text format. Quoted text is one word, and brackets are words of their own.
+pub(super) struct Words<'a> {
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, rest: text.trim_start_matches('\u{feff}') }
+    }
+
+    /// An error that names the current line.
+    pub fn error(&self, message: &str) -> ModelError {
+        let line = self.text[..self.text.len() - self.rest.len()].matches('\n').count() + 1;
+        ModelError::Malformed(format!("line {line}: {message}"))
+    }
+
+    pub fn word(&mut self) -> Result<&'a str, ModelError> {
+        self.next().ok_or(ModelError::Truncated)
+    }
+
+    pub fn expect(&mut self, wanted: &str) -> Result<(), ModelError> {
+        if self.word()? == wanted { Ok(()) } else { Err(self.error(&format!("`{wanted}` is due here"))) }
+    }
+
+    pub fn number<T: std::str::FromStr>(&mut self) -> Result<T, ModelError> {
+        let word = self.word()?;
+        word.parse()
+            .map_err(|_| self.error(&format!("{} is not the number that is due here", crate::diagnostic::quote(word))))
+    }
+
+    pub fn numbers<T: std::str::FromStr + Default + Copy, const N: usize>(&mut self) -> Result<[T; N], ModelError> {
+        let mut numbers = [T::default(); N];
+        numbers.iter_mut().try_for_each(|number| self.number().map(|read| *number = read))?;
+        Ok(numbers)
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        self.rest = self.rest.trim_ascii_start();
+        while self.rest.starts_with("//") {
+            self.rest = self.rest.split_once('\n').unwrap_or_default().1.trim_ascii_start();
+        }
+        let (word, rest) = match self.rest.as_bytes().first()? {
+            b'"' => self.rest[1..].split_once(['"', '\n']).unwrap_or((&self.rest[1..], "")),
+            b'(' | b')' | b'{' | b'}' => self.rest.split_at(1),
+            _ => self.rest.split_at(
+                self.rest.find(|c: char| c.is_ascii_whitespace() || "(){}".contains(c)).unwrap_or(self.rest.len()),
+            ),
+        };
+        self.rest = rest;
+        Some(word)
+    }
+}

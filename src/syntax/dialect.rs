@@ -1,0 +1,81 @@
+//! The engines whose material language idmtr reads.
+
+words! {
+    /// One engine's variant of the material language.
+    #[derive(Default)]
+    pub enum Dialect {
+        /// Doom 3, as dhewm3 runs it.
+        #[default]
+        Doom3 = "doom3",
+        /// The Dark Mod 2.13.
+        DarkMod = "darkmod",
+        /// Doom 3 BFG Edition.
+        Bfg = "bfg",
+        /// RBDOOM-3-BFG.
+        RbDoom = "rbdoom",
+        /// Quake 4.
+        Quake4 = "quake4",
+        /// Prey (2006).
+        Prey = "prey",
+    }
+}
+
+impl Dialect {
+    /// The game's name, for use in a sentence.
+    pub const fn title(self) -> &'static str {
+        match self {
+            Self::Doom3 => "Doom 3",
+            Self::DarkMod => "The Dark Mod",
+            Self::Bfg => "Doom 3 BFG",
+            Self::RbDoom => "RBDOOM-3-BFG",
+            Self::Quake4 => "Quake 4",
+            Self::Prey => "Prey",
+        }
+    }
+
+    /// Whether the engine runs the ARB programs in `glprogs/`.
+    pub const fn runs_arb(self) -> bool {
+        matches!(self, Self::Doom3 | Self::Quake4 | Self::Prey)
+    }
+
+    /// Whether the engine is BFG or descends from it.
+    pub const fn is_bfg(self) -> bool {
+        matches!(self, Self::Bfg | Self::RbDoom)
+    }
+}
+
+/// A set of dialects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dialects(pub(crate) u8);
+
+impl Dialects {
+    /// Whether the set holds a dialect.
+    pub const fn contains(self, dialect: Dialect) -> bool {
+        self.0 >> dialect as u8 & 1 != 0
+    }
+
+    /// The members, in order.
+    pub fn iter(self) -> impl Iterator<Item = Dialect> {
+        Dialect::ALL.iter().copied().filter(move |&dialect| self.contains(dialect))
+    }
+}
+
+impl std::fmt::Display for Dialects {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.iter().map(Dialect::title).collect::<Vec<_>>().join(", "))
+    }
+}
+
+/// Bits of a [`Dialects`], short enough for a table row.
+pub(crate) mod bits {
+    use super::Dialect;
+
+    pub const D3: u8 = 1 << Dialect::Doom3 as u8;
+    pub const TDM: u8 = 1 << Dialect::DarkMod as u8;
+    pub const RB: u8 = 1 << Dialect::RbDoom as u8;
+    /// BFG and its descendant.
+    pub const BFG: u8 = 1 << Dialect::Bfg as u8 | RB;
+    pub const Q4: u8 = 1 << Dialect::Quake4 as u8;
+    pub const PREY: u8 = 1 << Dialect::Prey as u8;
+    pub const ALL: u8 = D3 | TDM | BFG | Q4 | PREY;
+}

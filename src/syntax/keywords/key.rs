@@ -1,0 +1,159 @@
+//! What a row means to the parser (its shapes) and to lowering (its key).
+
+use super::Level;
+use crate::syntax::vocabulary::*;
+
+/// How one argument is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Expr,
+    /// A comma that must be there.
+    Comma,
+    /// Up to three more expressions, each after a comma on the same line. Another token there is dropped.
+    MoreExprs,
+    /// The name of an engine value, or up to four expressions.
+    BindingOrExprs,
+    Image,
+    /// The image program of a cube map, for which The Dark Mod has functions of its own.
+    Cube,
+    /// An image that becomes a stage of its own, by being read a second time.
+    Shortcut,
+    /// Options on this line, then an image.
+    OptionsAndImage,
+    /// Any one token, on any line.
+    Token,
+    /// Any one token, if it is on this line.
+    OnLine,
+    /// The same, naming a program file.
+    ProgramFile,
+    /// The same, but it must be there.
+    NeededOnLine,
+    /// All tokens on this line, kept.
+    Rest,
+    /// All tokens on this line, ignored.
+    SkipRest,
+    /// A number, with or without a minus sign; any other token counts as 0.
+    Loose,
+    /// The same, if it starts on this line.
+    LooseOnLine,
+    /// A comma and a loose number, if a comma comes next.
+    MoreLoose,
+    /// A loose number, or three in parentheses.
+    GreyOrColor,
+    /// Four loose numbers in parentheses.
+    Color,
+    /// A slot number below this count, on this line.
+    Index(u8),
+    /// Any of these words, as often as they come.
+    Switches(&'static [&'static str]),
+    /// A word of another level, followed by that word's own arguments.
+    Choice(Level),
+    /// A blend mode, or two factors.
+    Blend,
+    /// `{ ... }` with stencil settings.
+    Stencil,
+}
+
+/// A setting of the image that a stage or a `fragmentMap` names.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ImageOption {
+    Filter(Filter),
+    Wrap(Wrap),
+    Usage(Usage),
+    Cube(CubeLayout),
+    NoPicmip,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Transform {
+    Translate,
+    Scale,
+    CenterScale,
+    Shear,
+    Rotate,
+}
+
+/// What a keyword does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Key {
+    /// Nothing that a picture of one surface shows.
+    Inert,
+    /// Something that the game shows and idmtr does not; the user is told.
+    Unshown,
+    /// Several keys at once, each seeing the same arguments.
+    Bundle(&'static [Key]),
+    /// What the word in its first argument does.
+    Chosen,
+
+    Flags(Flags),
+    Contents(Contents),
+    NonSolid,
+    Surface(SurfaceFlags),
+    SurfaceType,
+    ForceOverlays,
+    Coverage(Coverage),
+    Cull(Cull),
+    DefaultWrap(Wrap),
+    Light(LightKinds),
+    PolygonOffset,
+    Sort,
+    SortAs(Sort),
+    Spectrum,
+    Description,
+    EditorImage,
+    RenderBump,
+    Gui,
+    Falloff,
+    DecalInfo,
+    Deform(DeformKind),
+    FrobTexture,
+    FrobDiffuse,
+    FrobNone,
+    InteractionSeparator,
+
+    Lighting(Lighting),
+    Blend(Blend),
+    /// A blend factor, with the dialects that allow it as the source and as the destination.
+    Factor(BlendFactor, u8, u8),
+    Mask(Channels),
+    MaskDepth,
+    IgnoreDepth,
+    Map,
+    Option(ImageOption),
+    Subview(Subview),
+    Video,
+    SoundMap,
+    Channels(Channels),
+    Color,
+    Colored,
+    VertexColor(VertexColor),
+    Condition,
+    /// The stage belongs to a view or a quality setting that is not the previewed one.
+    Hidden,
+    AlphaTest,
+    AlphaFunc(AlphaFunc),
+    IgnoreAlphaTest,
+    PrivateOffset,
+    TexGen(TexGen),
+    Transform(Transform),
+    VertexProgram,
+    FragmentProgram,
+    GlslProgram,
+    /// Valid only after `glslProgram`.
+    ShaderParm,
+    /// Valid only in a parallax stage.
+    ParallaxOnly,
+    MegaTexture,
+    VertexParm,
+    FragmentParm,
+    FragmentMap,
+
+    /// The input of the first spelling; later spellings are the inputs after it.
+    Input(Input),
+    Constant(f32),
+    /// An input over the power of two at or above it.
+    PowerOfTwoShare(Input),
+    /// An operator written as a function of two or more values.
+    Function(Operator),
+    ImageFunction(ImageFunction),
+}

@@ -1,0 +1,259 @@
+//! The engine's tokens. Input is bytes, and a keyword is matched by a token's text whatever its kind.
+
+use std::borrow::Cow;
+
+use logos::Logos;
+
+use super::number;
+use crate::diagnostic::Span;
+
+/// How a token was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TokenKind {
+    /// A word or a path.
+    Name,
+    /// A number without a sign.
+    Number,
+    /// Quoted text.
+    String,
+    /// Strings joined by backslashes.
+    Joined,
+    /// An operator, a bracket or a separator.
+    Punctuation,
+}
+
+/// One token. Its text comes from [`Lexer::text`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    /// How it was written.
+    pub kind: TokenKind,
+    /// Whether a line ends between it and the token before.
+    pub on_new_line: bool,
+    /// Bytes at its end that are swallowed: a number's suffix.
+    suffix: u8,
+    /// All its bytes, quotes included.
+    pub span: Span,
+}
+
+impl Token {
+    /// Whether writing the token's text out and reading it again gives the same token.
+    pub(super) fn is_verbatim(self) -> bool {
+        self.suffix == 0 && !matches!(self.kind, TokenKind::String | TokenKind::Joined)
+    }
+}
+
+/// Text that is no token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum LexError {
+    /// A byte that starts no token. The engine never gets past it.
+    #[default]
+    BadByte,
+    /// A number with two or more dots.
+    TwoDots,
+    /// A string that reaches the end of its line.
+    OpenString,
+    /// A backslash after a string, with no string after it.
+    NothingToJoin,
+}
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq)]
+#[logos(utf8 = false, error = LexError)]
+enum Raw {
+    #[regex(br"(?-u)[\x01-\x09\x0b-\x20\x80-\xff]+")]
+    Space,
+    #[regex(br"(?-u)\n[\x01-\x20\x80-\xff]*")]
+    LineEnd,
+    #[token(b"//", line_comment)]
+    LineComment,
+    /// Holds whether a line ends within it.
+    #[token(b"/*", block_comment)]
+    BlockComment(bool),
+    #[regex(br"[A-Za-z_\\][A-Za-z0-9_/\\:.]*")]
+    #[regex(br"/([A-Za-z0-9_\\:.][A-Za-z0-9_/\\:.]*)?")]
+    #[regex(br"\.([A-Za-z_/\\:.][A-Za-z0-9_/\\:.]*)?")]
+    Name,
+    /// Holds the length of its suffix.
+    #[regex(br"\.?[0-9]", number)]
+    Number(u8),
+    #[regex(br#"["']"#, string)]
+    String,
+    #[regex(br">>=|<<=|##|&&|\|\||[><=!*%+\-&|^]=|\+\+|--|>>|<<|->|::|[*%+\-=&|^~!><,;:?(){}\[\]#$]")]
+    Punctuation,
+    #[token(b"\0")]
+    End,
+}
+
+fn line_comment(lexer: &mut logos::Lexer<'_, Raw>) {
+    let rest = lexer.remainder();
+    lexer.bump(memchr::memchr2(b'\n', 0, rest).unwrap_or(rest.len()));
+}
+
+/// The closing star may be the opening one, and the byte after the comment is skipped unseen.
+fn block_comment(lexer: &mut logos::Lexer<'_, Raw>) -> bool {
+    let rest = lexer.remainder();
+    let closes = |&at: &usize| rest[at] == 0 || at == 0 || rest[at - 1] == b'*';
+    let end = memchr::memchr2_iter(b'/', 0, rest).find(closes).unwrap_or(rest.len());
+    lexer.bump(end + rest[end..].iter().take(2).take_while(|&&byte| byte != 0).count());
+    rest[..end].contains(&b'\n')
+}
+
+fn number(lexer: &mut logos::Lexer<'_, Raw>) -> Result<u8, LexError> {
+    let extent = number::extent(&lexer.source()[lexer.span().start..]);
+    lexer.bump(extent.length + extent.suffix - lexer.span().len());
+    if extent.two_dots { Err(LexError::TwoDots) } else { Ok(extent.suffix as u8) }
+}
+
+fn string(lexer: &mut logos::Lexer<'_, Raw>) -> Result<(), LexError> {
+    let (quote, rest) = (lexer.slice()[0], lexer.remainder());
+    let end = memchr::memchr3(quote, b'\n', 0, rest).unwrap_or(rest.len());
+    let closed = rest.get(end) == Some(&quote);
+    lexer.bump(end + usize::from(closed));
+    if closed { Ok(()) } else { Err(LexError::OpenString) }
+}
+
+/// Reads tokens from a range of a file's bytes. Spans count from the start of the file.
+#[derive(Clone)]
+pub struct Lexer<'a> {
+    raw: logos::Lexer<'a, Raw>,
+    /// Whether a line has ended since the last token.
+    pub(super) on_new_line: bool,
+    /// The block comments passed so far, each with the byte that it hides.
+    pub(super) block_comments: Vec<Span>,
+}
+
+impl<'a> Lexer<'a> {
+    /// Reads all of `text`.
+    pub fn new(text: &'a [u8]) -> Self {
+        Self::within(text, Span::new(0, text.len()))
+    }
+
+    /// Reads the part of `text` in `span`.
+    pub fn within(text: &'a [u8], span: Span) -> Self {
+        let text = &text[..text.len().min(span.end as usize)];
+        let mut raw = Raw::lexer(text);
+        raw.bump(text.len().min(span.start as usize));
+        Self { raw, on_new_line: false, block_comments: Vec::new() }
+    }
+
+    /// Where the next read starts.
+    pub fn offset(&self) -> usize {
+        self.raw.span().end
+    }
+
+    /// Goes on from a later offset, which must lie between tokens.
+    pub(super) fn skip_to(&mut self, offset: usize) {
+        self.raw.bump(offset.saturating_sub(self.offset()).min(self.raw.remainder().len()));
+    }
+
+    pub(super) fn source(&self) -> &'a [u8] {
+        self.raw.source()
+    }
+
+    /// A token's text, without quotes or suffix.
+    #[inline]
+    pub fn text(&self, token: Token) -> Cow<'a, [u8]> {
+        let written = &self.source()[token.span.range()];
+        match token.kind {
+            TokenKind::String => written[1..written.len() - 1].into(),
+            TokenKind::Joined => joined_text(written).into(),
+            _ => written[..written.len() - usize::from(token.suffix)].into(),
+        }
+    }
+
+    /// Whether a token's text is `word`, ignoring ASCII case.
+    #[inline]
+    pub fn is(&self, token: Token, word: &str) -> bool {
+        self.text(token).eq_ignore_ascii_case(word.as_bytes())
+    }
+
+    /// The value of a number token.
+    pub fn number(&self, token: Token) -> Option<f32> {
+        (token.kind == TokenKind::Number).then(|| number::value(&self.text(token)))
+    }
+
+    /// Whether a token is a minus sign that is not in quotes.
+    pub(crate) fn is_minus(&self, token: Token) -> bool {
+        token.kind == TokenKind::Punctuation && self.is(token, "-")
+    }
+
+    /// Takes the strings that backslashes join to the one just read, and tells whether there were any.
+    fn join(&mut self) -> Result<bool, LexError> {
+        let mut joined = false;
+        loop {
+            let backslash = next_token_start(self.raw.clone());
+            if self.source().get(backslash) != Some(&b'\\') {
+                return Ok(joined);
+            }
+            self.skip_to(backslash + 1);
+            let quote = next_token_start(self.raw.clone());
+            self.skip_to(quote);
+            if self.source().get(quote) != Some(&b'"') {
+                return Err(LexError::NothingToJoin);
+            }
+            self.raw.next().transpose()?;
+            joined = true;
+        }
+    }
+}
+
+fn next_token_start(mut raw: logos::Lexer<'_, Raw>) -> usize {
+    while let Some(Ok(Raw::Space | Raw::LineEnd | Raw::LineComment | Raw::BlockComment(_))) = raw.next() {}
+    raw.span().start
+}
+
+#[cold]
+fn joined_text(mut written: &[u8]) -> Vec<u8> {
+    let mut text = Vec::new();
+    while let Some(end) = written.get(1..).and_then(|rest| memchr::memchr(b'"', rest)) {
+        text.extend_from_slice(&written[1..=end]);
+        written = &written[end + 2..];
+        written = written.get(next_token_start(Raw::lexer(written)) + 1..).unwrap_or_default();
+        written = &written[next_token_start(Raw::lexer(written))..];
+    }
+    text
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Result<Token, (LexError, Span)>;
+
+    /// The next token or error. After an error, reading resumes where the engine's does.
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            let raw = self.raw.next()?;
+            let start = self.raw.span().start;
+            let read = match raw {
+                Ok(Raw::Space | Raw::LineComment) => continue,
+                Ok(Raw::LineEnd) => {
+                    self.on_new_line = true;
+                    continue;
+                }
+                Ok(Raw::BlockComment(ends_line)) => {
+                    self.on_new_line |= ends_line;
+                    self.block_comments.push(Span::new(start, self.offset()));
+                    continue;
+                }
+                Ok(Raw::End) => {
+                    self.skip_to(usize::MAX);
+                    return None;
+                }
+                Ok(Raw::Name) => Ok((TokenKind::Name, 0)),
+                Ok(Raw::Punctuation) => Ok((TokenKind::Punctuation, 0)),
+                Ok(Raw::Number(suffix)) => Ok((TokenKind::Number, suffix)),
+                Ok(Raw::String) if self.source()[start] == b'\'' => Ok((TokenKind::String, 0)),
+                Ok(Raw::String) => {
+                    self.join().map(|joined| (if joined { TokenKind::Joined } else { TokenKind::String }, 0))
+                }
+                Err(error) => Err(error),
+            };
+            let span = Span::new(start, self.offset());
+            let on_new_line = std::mem::take(&mut self.on_new_line);
+            if read == Err(LexError::BadByte) {
+                self.skip_to(usize::MAX);
+            }
+            return Some(
+                read.map(|(kind, suffix)| Token { kind, on_new_line, suffix, span }).map_err(|error| (error, span)),
+            );
+        }
+    }
+}

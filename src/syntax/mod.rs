@@ -1,0 +1,40 @@
+//! From bytes to a syntax tree, exactly as the engine reads them.
+//!
+//! A file is first [cut](cut()) into declarations, and each body is [parsed](parse_material) alone. The
+//! [`keywords`] table gives each word its argument shape; the adapter applies those shapes, so that the
+//! grammar sees no context. This layer knows nothing of tables' values, images or other files.
+
+mod adapter;
+mod arguments;
+mod cut;
+mod dialect;
+mod errors;
+mod expression;
+mod guide;
+mod image_program;
+pub mod keywords;
+mod lexer;
+mod number;
+mod skim;
+mod tree;
+mod vocabulary;
+
+pub(crate) use adapter::parse_material_into;
+pub use adapter::{Wanted, parse_material};
+pub(crate) use cut::canonical_into;
+pub use cut::{Cut, CutProblem, Declaration, DeclarationKind, canonical_name, cut};
+pub(crate) use dialect::bits as dialect_bits;
+pub use dialect::{Dialect, Dialects};
+pub(crate) use errors::{lexical_error, swallowed_note};
+pub(crate) use guide::{Guide, expand_guides, uses_guides};
+pub use image_program::{ImageProgram, ImageStep, image_name};
+pub use lexer::{LexError, Lexer, Token, TokenKind};
+pub(crate) use number::{leading_float, leading_integer};
+pub use tree::{Argument, ExprId, Item, Node, NodeKind, Skipped, Statement, Text, Tree};
+pub use vocabulary::*;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, missing_docs, unreachable_pub, unused_qualifications)]
+    grammar,
+    "/material.rs"
+);
