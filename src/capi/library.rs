@@ -74,8 +74,11 @@ impl Files for HostFiles {
 /// Gives a file's bytes to idmtr, which copies them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn idmtr_sink_file(sink: Option<&mut IdmtrSink>, bytes: *const u8, length: usize) -> IdmtrStatus {
-    // SAFETY: the interface's contract.
-    guarded(|| Ok(given(sink)?.bytes = Some(unsafe { slice(bytes, length) }?.to_vec())))
+    guarded(|| {
+        // SAFETY: the interface's contract.
+        given(sink)?.bytes = Some(unsafe { slice(bytes, length) }?.to_vec());
+        Ok(())
+    })
 }
 
 /// Gives one name in a folder to idmtr, which copies it.
@@ -85,9 +88,11 @@ pub unsafe extern "C" fn idmtr_sink_entry(
     name: *const c_char,
     is_folder: bool,
 ) -> IdmtrStatus {
-    // SAFETY: the interface's contract.
     guarded(|| {
-        Ok(given(sink)?.entries.push(Entry { name: given(unsafe { optional_text(name) }?)?.to_owned(), is_folder }))
+        // SAFETY: the interface's contract.
+        let name = given(unsafe { optional_text(name) }?)?.to_owned();
+        given(sink)?.entries.push(Entry { name, is_folder });
+        Ok(())
     })
 }
 

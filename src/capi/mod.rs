@@ -81,10 +81,10 @@ unsafe fn optional_text<'a>(text: *const c_char) -> Result<Option<&'a str>, Fail
 ///
 /// `items` is null, or points to `count` items that outlive the result.
 unsafe fn slice<'a, T>(items: *const T, count: usize) -> Result<&'a [T], Failure> {
-    // SAFETY: it is not null, and the caller vouches for the rest.
     if count == 0 {
         Ok(&[])
     } else {
+        // SAFETY: it is not null, and the caller vouches for the rest.
         given((!items.is_null()).then(|| unsafe { std::slice::from_raw_parts(items, count) }))
     }
 }
@@ -111,8 +111,11 @@ unsafe fn hand_over<T>(out: *mut *mut T, value: T) -> Result<(), Failure> {
 ///
 /// `handle` is null, or came from [`hand_over`] and is not used again.
 unsafe fn free<T>(handle: *mut T) {
-    // SAFETY: it is not null, so it is a box that the caller gives up.
-    guarded(|| Ok(drop((!handle.is_null()).then(|| unsafe { Box::from_raw(handle) }))));
+    guarded(|| {
+        // SAFETY: it is not null, so it is a box that the caller gives up.
+        drop((!handle.is_null()).then(|| unsafe { Box::from_raw(handle) }));
+        Ok(())
+    });
 }
 
 /// Why this thread's last failed call failed. The text lasts until its next failure.

@@ -43,13 +43,12 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
         (material.cull == Cull::TwoSided && material.coverage != Coverage::Translucent, "It is invisible from behind: the depth pass draws only fronts.".to_owned()),
     ];
     let mut reasons: Vec<_> = whole.into_iter().filter_map(|(applies, reason)| applies.then_some(reason)).collect();
-    let failed = loaded
-        .diagnostics
-        .iter()
-        .filter(|finding| matches!(finding.code, Code::MissingImage | Code::BadImage | Code::BadVideo));
+    let failed = loaded.diagnostics.iter().filter(|finding| {
+        matches!(finding.code, Code::MissingImage | Code::BadImage | Code::MissingVideo | Code::BadVideo)
+    });
     reasons.extend(failed.map(|finding| format!("An image is black: {}.", finding.message)));
     for (index, (stage, assets)) in
-        material.stages.iter().zip(&loaded.stages).enumerate().filter(|(_, (stage, _))| is_on(&stage))
+        material.stages.iter().zip(&loaded.stages).enumerate().filter(|(_, (stage, _))| is_on(stage))
     {
         let [.., alpha] = registers.all(stage.color);
         let darkens = stage.blend.destination == BlendFactor::Zero

@@ -6,7 +6,7 @@ use super::lints;
 use crate::syntax::keywords::{Keyword, Level};
 use crate::syntax::{Dialect, dialect_bits};
 
-const GENERATED: &str = "<!-- Generated from the source. Update with `BLESS=1 cargo test --test docs`. -->";
+const GENERATED: &str = "<!-- Generated from the source. Update with `BLESS=1 cargo test docs`. -->";
 
 fn row(keyword: &Keyword) -> String {
     let others = keyword.names[1..].iter().map(|name| format!(", `{name}`")).collect::<String>();

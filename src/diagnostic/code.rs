@@ -47,6 +47,7 @@ codes! {
         BadImage = "bad-image",
         MissingProgram = "missing-program",
         BadProgram = "bad-program",
+        MissingVideo = "missing-video",
         BadVideo = "bad-video",
         BadModel = "bad-model",
         UnreadableFile = "unreadable-file",
@@ -70,7 +71,6 @@ codes! {
         ScaleOverflow = "scale-overflow",
         ImageShrinks = "image-shrinks",
         CapitalFolder = "capital-folder",
-        DdsOnly = "dds-only",
         FlatAndCube = "flat-and-cube",
         LostMask = "lost-mask",
         NoEffect = "no-effect",
@@ -90,6 +90,7 @@ codes! {
         StaleBinding = "stale-binding",
     }
     Note {
+        DdsOnly = "dds-only",
         BuiltIn = "built-in",
         NotDrawn = "not-drawn",
     }

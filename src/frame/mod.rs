@@ -178,14 +178,4 @@ impl Frame {
             brightness: 1.0,
         }
     }
-
-    /// Whether the picture changes with the time.
-    pub fn is_animated(&self) -> bool {
-        let mut materials = self
-            .surfaces
-            .iter()
-            .map(|surface| &surface.material.material)
-            .chain(self.lights.iter().map(|light| &light.material.material.material));
-        materials.any(|material| material.inputs().contains(crate::expr::Input::TIME))
-    }
 }

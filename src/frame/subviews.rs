@@ -58,7 +58,10 @@ impl Plan {
                 Code::NotDrawn,
                 "the engine draws a subview only on a surface with no triangle facing away; use a flat mesh",
             );
-            return is_curved.then(|| self.note(note.of(name))).unwrap_or_default();
+            if is_curved {
+                self.note(note.of(name));
+            }
+            return;
         }
         let within = [within, &[surface.source]].concat();
         if surface.material.sort == Sort::SUBVIEW {

@@ -54,6 +54,12 @@ fn ring(x: usize, y: usize, width: usize, height: usize) -> [u8; 4] {
     [if x == 0 || y == 0 || x == width - 1 || y == height - 1 { 0 } else { 255 }; 4]
 }
 
+/// `_default` as the engine makes it under `developer 1`: a white frame, so that a missing image can be seen.
+pub fn developer_default() -> Texture {
+    let image = Image::from_fn(16, 16, |x, y| if ring(x, y, 16, 16) == [0; 4] { [255; 4] } else { [32, 32, 32, 255] });
+    Texture::flat(image, Usage::Default, Repeat, Mipmapped)
+}
+
 fn undrawn(x: usize, y: usize) -> [u8; 4] {
     if x + y == 0 { [16, 32, 48, 96] } else { [0; 4] }
 }

@@ -33,7 +33,7 @@ fn saturating_add(a: u32, b: u32) -> u32 {
     const HIGH: u32 = 0x8080_8080;
     let low = (a & !HIGH) + (b & !HIGH);
     let carries = (a & b | (a | b) & low) & HIGH;
-    low ^ (a ^ b) & HIGH | (carries >> 7) * 0xff
+    (low ^ ((a ^ b) & HIGH)) | ((carries >> 7) * 0xff)
 }
 
 /// The product wraps at 256, and is 0 once it leaves the range of an `i32`.
@@ -51,18 +51,8 @@ pub fn apply(function: ImageFunction, first: Image, others: &[Image], numbers: [
     match (function, others) {
         (HeightMap, _) => normals::heightmap(first, numbers[0]),
         (SmoothNormals, _) => normals::smooth_normals(first),
-        (AddNormals, [second, ..]) => combine(
-            first,
-            second,
-            #[inline(always)]
-            |a, b| normals::add_normals(a, b),
-        ),
-        (Add, [second, ..]) => combine(
-            first,
-            second,
-            #[inline(always)]
-            |a, b| saturating_add(a, b),
-        ),
+        (AddNormals, [second, ..]) => combine(first, second, normals::add_normals),
+        (Add, [second, ..]) => combine(first, second, saturating_add),
         (Scale, _) => first.map(
             #[inline(always)]
             move |t| scaled(t, 0, red) | scaled(t, 1, green) | scaled(t, 2, blue) | scaled(t, 3, alpha),

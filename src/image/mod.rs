@@ -14,7 +14,7 @@ mod program;
 mod texture;
 mod tga;
 
-pub use builtin::{builtin, builtin_names};
+pub use builtin::{builtin, builtin_names, developer_default};
 pub(crate) use builtin::{is_builtin, stock};
 pub use dds::dds_path;
 pub use find::{ImageError, ImageFile};

@@ -41,6 +41,13 @@ pub enum AssetError {
     Model(String, ModelError),
 }
 
+impl AssetError {
+    /// The code under which this failure of a video is reported.
+    pub(crate) fn video_code(&self) -> Code {
+        if matches!(self, Self::Missing(_)) { Code::MissingVideo } else { Code::BadVideo }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Caches {
     pub textures: Cache<ImageRef, Texture>,

@@ -192,7 +192,7 @@ impl Loading<'_> {
             }
             StageSource::Video { file, .. } => match self.library.video(file) {
                 Ok(video) => return Some(video),
-                Err(error) => Diagnostic::new(Code::BadVideo, error.to_string()).note("the game shows black"),
+                Err(error) => Diagnostic::new(error.video_code(), error.to_string()).note("the game shows black"),
             },
         };
         self.report(stage.span, finding);

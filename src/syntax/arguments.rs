@@ -138,7 +138,10 @@ impl<'a> Adapter<'a> {
         for _ in 0..3 {
             match self.take_on_line(Wanted::Other) {
                 Some(token) if self.lexer.is(token, ",") => self.expression()?,
-                Some(token) => return Ok(self.skip(token, keyword, "a comma")),
+                Some(token) => {
+                    self.skip(token, keyword, "a comma");
+                    return Ok(());
+                }
                 None => break,
             }
         }

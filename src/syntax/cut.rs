@@ -100,7 +100,7 @@ impl Cutter<'_> {
         if let End::Error(error, span) = end {
             self.cut.problems.push(CutProblem::Lexical(error, span, error == LexError::BadByte));
         }
-        (Span::new(open.span.end as usize, self.lexer.offset()), end == End::EndOfText)
+        (Span::new(open.span.end as usize, self.lexer.offset()), end == End::Unclosed)
     }
 
     /// Reads up to the `)` that ends a guide's parameters or arguments.

@@ -25,7 +25,7 @@ fn suspects<S: Simd>(simd: S, window: &[u8]) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum End {
     Balanced,
-    EndOfText,
+    Unclosed,
     Error(LexError, Span),
 }
 
@@ -80,14 +80,14 @@ fn skim<S: Simd>(simd: S, lexer: &mut Lexer<'_>) -> End {
         block = done.max(block + LANES);
     }
     lexer.skip_to(text.len());
-    End::EndOfText
+    End::Unclosed
 }
 
 /// Reads tokens until one ends after `offset`, counting braces. Returns the body's end if it is met.
 pub(super) fn read_past(lexer: &mut Lexer<'_>, offset: usize, depth: &mut usize) -> Option<End> {
     while lexer.offset() <= offset {
         match lexer.next() {
-            None => return Some(End::EndOfText),
+            None => return Some(End::Unclosed),
             Some(Err((error, span))) => return Some(End::Error(error, span)),
             Some(Ok(token)) if token.kind == TokenKind::Punctuation => {
                 match lexer.source()[token.span.start as usize] {

@@ -12,7 +12,10 @@ pub(super) static LINT: Lint = Lint::new(
     "demo/wall
 {
     {
-        map scale(textures/wall, 0.5 0.5, 0.5, 1, 1)
+        map scale(textures/wall, 0.5)
+        rgb 1
+        alpha 0.5
+        rotate 0
     }
 }",
     "demo/wall

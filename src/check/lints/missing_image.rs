@@ -28,7 +28,7 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 /// What else is found while looking for a material's files.
-pub(super) static RELATED: [Lint; 5] = [
+pub(super) static RELATED: [Lint; 6] = [
     Lint::new(
         Code::BadImage,
         "The file is there, but the engine cannot load it: a PNG in Doom 3, a TGA with a palette, a file that is cut short, or cube faces of different sizes.",
@@ -55,7 +55,13 @@ pub(super) static RELATED: [Lint; 5] = [
     ),
     Lint::new(
         Code::BadVideo,
-        "A video is missing or cannot be played, so the stage is black.",
+        "A video is not a RoQ file, or is damaged, so the stage is black.",
+        "demo/screen { { videoMap loop textures/wall.tga } }",
+        "demo/screen { { map textures/wall } }",
+    ),
+    Lint::new(
+        Code::MissingVideo,
+        "A video is missing, so the stage is black.",
         "demo/screen { { videoMap loop video/intro.roq } }",
         "demo/screen { { map textures/wall } }",
     ),
@@ -153,7 +159,7 @@ pub(super) fn check(subject: &mut Subject<'_>) {
         {
             subject.report(
                 stage.span,
-                Diagnostic::new(Code::BadVideo, error.to_string())
+                Diagnostic::new(error.video_code(), error.to_string())
                     .note("the game shows black")
                     .hint("check the path; videos are RoQ files"),
             );

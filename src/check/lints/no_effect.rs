@@ -7,7 +7,7 @@ use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::NoEffect,
-    "`maskDepth` matters only in post-process materials, and `ignoreDepth` only in translucent ones. Both are reported on an opaque material, where the author most likely expected to see through it.",
+    "`ignoreDepth` matters only in translucent materials. It is reported on an opaque one, where the author most likely expected to see it through walls.",
     "demo/wall
 {
     {
@@ -36,11 +36,10 @@ pub(super) fn check(subject: &mut Subject<'_>) {
                 stage.is_some_and(|open| open.start == known.span.start) && known.depth_test == DepthTest::Always
             })
         };
-        let note = match statement.keyword.key {
-            Key::MaskDepth => "an opaque material's depth is written before its stages are drawn",
-            Key::IgnoreDepth if !ignores_depth() => "an opaque material's stages are drawn only where its own depth is",
-            _ => continue,
-        };
+        if !matches!(statement.keyword.key, Key::IgnoreDepth) || ignores_depth() {
+            continue;
+        }
+        let note = "an opaque material's stages are drawn only where its own depth is";
         let warning =
             Diagnostic::new(Code::NoEffect, format!("`{}` has no effect in this material", statement.keyword.name()))
                 .note(note);

@@ -103,7 +103,12 @@ fn github(finding: &Diagnostic) -> String {
 
 /// Takes out what an absent base game would most likely supply, and sums it up.
 fn fold_missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
-    let kinds = [(Code::MissingImage, "image"), (Code::UnknownTable, "table"), (Code::MissingProgram, "program")];
+    let kinds = [
+        (Code::MissingImage, "image"),
+        (Code::UnknownTable, "table"),
+        (Code::MissingProgram, "program"),
+        (Code::MissingVideo, "video"),
+    ];
     let folded: Vec<_> = findings
         .extract_if(.., |finding| finding.replacement.is_none() && kinds.iter().any(|(code, _)| *code == finding.code))
         .collect();

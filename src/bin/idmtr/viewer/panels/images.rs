@@ -9,6 +9,8 @@ use crate::viewer::theme;
 use crate::viewer::workers::Job;
 
 /// The state of this panel.
+type Steps = Result<Vec<Step>, ImageError>;
+
 #[derive(Default)]
 pub struct Inspector {
     /// The name of the image that is looked at.
@@ -18,7 +20,7 @@ pub struct Inspector {
     level: usize,
     face: usize,
     /// The image whose steps have been asked for, and those once they have come.
-    steps: Option<(String, Option<Result<Vec<Step>, ImageError>>)>,
+    steps: Option<(String, Option<Steps>)>,
     /// The pictures on the GPU, by step; the texture is the last.
     uploaded: Vec<Option<TextureHandle>>,
 }

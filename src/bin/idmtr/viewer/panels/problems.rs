@@ -17,7 +17,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         HEIGHT,
         bench.survey.problems.len(),
         |ui, rows| {
-            for finding in bench.survey.problems[rows].to_vec() {
+            let visible = bench.survey.problems[rows].to_vec();
+            for finding in visible {
                 let place = finding
                     .place
                     .as_ref()

@@ -1,0 +1,30 @@
+// Starts `idmtr lsp` and tells it where the cursor is. All logic is in the server.
+const vscode = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+let client;
+
+function cursor(editor) {
+  return {
+    textDocument: { uri: client.code2ProtocolConverter.asUri(editor.document.uri) },
+    position: client.code2ProtocolConverter.asPosition(editor.selection.active),
+  };
+}
+
+exports.activate = async (context) => {
+  const command = vscode.workspace.getConfiguration("idmtr").get("path");
+  const documentSelector = ["mtr", "arb"].map((language) => ({ scheme: "file", language }));
+  client = new LanguageClient("idmtr", { command, args: ["lsp"] }, { documentSelector });
+  await client.start();
+  context.subscriptions.push(
+    vscode.commands.registerTextEditorCommand("idmtr.previewAtCursor", (editor) => {
+      const { textDocument, position } = cursor(editor);
+      vscode.commands.executeCommand("idmtr.preview", textDocument.uri, position);
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      if (textEditor.document.languageId === "mtr") client.sendNotification("idmtr/cursor", cursor(textEditor));
+    }),
+  );
+};
+
+exports.deactivate = () => client?.stop();

@@ -1,0 +1,13 @@
+//! The fuzz target. `IDMTR_PARSER` names the parser, so that one build serves all.
+#![no_main]
+
+mod properties;
+
+use std::sync::LazyLock;
+
+static CHOSEN: LazyLock<properties::Property> = LazyLock::new(|| {
+    let name = std::env::var("IDMTR_PARSER").expect("set IDMTR_PARSER");
+    properties::ALL.iter().find(|(known, _)| *known == name).expect("see properties::ALL for the names").1
+});
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| CHOSEN(bytes));

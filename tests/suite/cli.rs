@@ -1,0 +1,149 @@
+//! The commands, as users type them.
+
+use std::process::{Command, Stdio};
+
+use crate::display::Process;
+use crate::support::*;
+
+/// Whether a command succeeds, and all that it prints.
+pub fn outcome(command: &mut Command) -> (bool, String) {
+    let output = command.output().unwrap();
+    assert!(matches!(output.status.code(), Some(0..=2)), "{command:?}: {output:?}");
+    (output.status.success(), String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned())
+}
+
+pub fn within(game: &tempfile::TempDir, line: &str) -> (bool, String) {
+    outcome(idmtr(line.split(' ')).current_dir(game.path()))
+}
+
+#[test]
+fn new_makes_a_clean_game_and_overwrites_nothing() {
+    let parent = folder(&[]);
+    assert!(within(&parent, "new game").0 && within(&parent, "check game --deny warnings").0);
+    write(parent.path(), "game/materials/surfaces.mtr", "mine");
+    assert!(!within(&parent, "new game").0);
+    assert_eq!(std::fs::read(parent.path().join("game/materials/surfaces.mtr")).unwrap(), b"mine");
+}
+
+#[test]
+fn levels_come_from_options_and_from_idmtr_toml() {
+    let game = folder(&[("materials/a.mtr", b"m { { map _white\nrgb time - 1 - 2\n} }")]);
+    let passes = |line| within(&game, line).0;
+    assert_eq!(
+        ["check", "check --deny warnings", "check --deny warnings --allow grouping"].map(passes),
+        [true, false, true]
+    );
+    write(game.path(), "idmtr.toml", "[lints]\ngrouping = \"deny\"");
+    assert!(!passes("check"));
+    write(game.path(), "idmtr.toml", "dialect = \"darkmod\"\n[lints]\ngrouping = \"allow\"");
+    assert!(within(&game, "explain m").1.contains("The Dark Mod"));
+}
+
+#[test]
+fn a_base_supplies_what_is_missing_and_is_not_reported() {
+    let games = folder(&[
+        ("one/mod/materials/a.mtr", b"mine { diffusemap stock/wall }"),
+        ("two/game/materials/b.mtr", b"broken { nonsense }"),
+        ("two/game/stock/wall.tga", &tga([9; 4])),
+    ]);
+    let (passes, report) = within(&games, "check one/mod");
+    assert!(!passes && report.contains("--base") && !report.contains("a.mtr"), "{report}");
+    assert!(within(&games, "check one/mod --format short").1.contains("a.mtr:1:19: error[missing-image]"));
+    assert!(within(&games, "check one/mod --base two/game").0);
+}
+
+#[test]
+fn a_games_text_stays_text() {
+    let game = folder(&[("materials/a.mtr", b"m { \"\\n::error ::x\x1b[2J%\" }\n\"\x1b]0;t\x07\" { no }")]);
+    for line in ["check", "check --format short", "check --format json", "check --format github", "explain m", "dump"] {
+        let report = within(&game, line).1;
+        assert!(!report.contains(['\x1b', '\x07']) && !report.contains("\n::error ::x"), "{line}: {report:?}");
+    }
+}
+
+#[test]
+fn explain_gives_the_reasons() {
+    let game = folder(&[("materials/a.mtr", b"m { diffusemap t/gone }"), ("materials/b.mtr", b"m { }")]);
+    let report = within(&game, "explain m").1;
+    assert!(
+        ["a.mtr:1", "b.mtr:1", "implicit", "t/gone.tga", "opaque"].iter().all(|part| report.contains(part)),
+        "{report}"
+    );
+}
+
+#[test]
+fn render_makes_stills_animations_and_sheets() {
+    let out = folder(&[]);
+    for target in ["a.png --until 0.1 --fps 20", "a.gif --until 0.1", "f_##.png --until 0.1 --fps 20", "still.png"] {
+        assert!(within(&out, &format!("render gallery/lava --size 32x24 -o {target}")).0);
+    }
+    let [first, second] = ["f_00.png", "f_01.png"].map(|name| picture(&out.path().join(name)));
+    assert!(first.bytes() != second.bytes() && (first.width(), first.height()) == (32, 24));
+    assert!(std::fs::read(out.path().join("a.png")).unwrap().windows(4).any(|chunk| chunk == b"acTL"));
+    assert!(within(&out, "render --sheet gallery/f* --size 40 -o sheet.png").0);
+    assert!(picture(&out.path().join("sheet.png")).width() > 80);
+}
+
+#[test]
+fn render_watch_follows_saves() {
+    let game = folder(&[("materials/a.mtr", b"m { { map _white\nrgb 0.2 } }")]);
+    let _watch =
+        Process(idmtr("render m --watch --size 16 -o out.png".split(' ')).current_dir(game.path()).spawn().unwrap());
+    let centre = || image::open(game.path().join("out.png")).ok().map(|picture| picture.into_rgb8().get_pixel(8, 8).0);
+    eventually(centre, |seen| *seen == Some([51; 3]));
+    write(game.path(), "materials/a.mtr", "m { { map _white\nrgb 0.4 } }");
+    eventually(centre, |seen| *seen == Some([102; 3]));
+}
+
+#[test]
+fn no_command_overwrites_an_input_or_leaves_a_partial_file() {
+    let (png, program) = (encoded([8, 8], [9; 4], image::ImageFormat::Png), b"!!ARBfp1.0 MOV result.color, 1; END");
+    let game = folder(&[("materials/a.mtr", b"m { { map t/a.png } }"), ("t/a.png", &png), ("a.fp", program)]);
+    for line in [
+        "image invertColor(t/a.png) --dialect rbdoom -o t/a.png",
+        "render m --dialect rbdoom -o t/a.png",
+        "shader a.fp --to wgsl -o a.fp",
+        "image t/gone -o b.png",
+    ] {
+        assert!(!within(&game, line).0, "{line}");
+    }
+    assert_eq!(
+        [std::fs::read(game.path().join("t/a.png")).unwrap(), std::fs::read(game.path().join("a.fp")).unwrap()],
+        [png, program.into()]
+    );
+    assert_eq!(std::fs::read_dir(game.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn names_in_a_game_stay_inside_it() {
+    let source = b"../../up { { map ../secret } }\nb { { map \"..\\secret\" } }";
+    let parent = folder(&[("game/materials/a.mtr", source), ("secret.tga", &tga([9; 4]))]);
+    let absolute = parent.path().join("secret.tga");
+    for program in ["../secret", "materials/../../secret", &format!("\"{}\"", absolute.display())] {
+        assert!(!outcome(idmtr(["image", program, "--game", "game", "-o", "x.png"]).current_dir(parent.path())).0);
+    }
+    for format in ["json", "gltf"] {
+        within(&parent, &format!("export --game game --format {format} -o deep/er/out"));
+    }
+    let written = walkdir::WalkDir::new(parent.path())
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file());
+    let (inside, others): (Vec<_>, Vec<_>) =
+        written.partition(|entry| entry.path().starts_with(parent.path().join("deep/er/out")));
+    assert!(inside.len() >= 2 && others.len() == 2, "{inside:?} {others:?}");
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let mut dump =
+        idmtr(["dump"]).arg(conformance("language")).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    drop(dump.stdout.take());
+    let output = dump.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn completions_name_the_commands() {
+    assert!(run(&mut idmtr(["completions", "bash"])).contains("explain"));
+}

@@ -1,0 +1,227 @@
+//! How the other engines differ. `language` compiles every keyword in every dialect; these check meanings.
+
+use idmtr::Dialect::{self, *};
+use idmtr::files::Memory;
+use idmtr::material::ImageRef;
+use idmtr::{Inputs, Library};
+use image::ImageFormat;
+use serde_json::{Value, json};
+
+use crate::language::difference;
+use crate::support::*;
+
+fn dump(library: &Library) -> Value {
+    let mut inputs = Inputs::at(2.0);
+    (inputs.parms[0], inputs.parms[4], inputs.parms[5], inputs.parms[11]) = (0.25, 4.0, 5.0, 0.5);
+    idmtr::export::dump(&library.material("m"), &inputs, library.dialect())
+}
+
+/// Each row is a dialect, a body in which `;` ends a line, a JSON pointer into the dump, and what stands there.
+fn assert_rows(rows: &[(Dialect, &str, &str, Value)]) {
+    assert_none(rows.iter().filter_map(|(dialect, body, pointer, expected)| {
+        let record = dump(&game(*dialect, &format!("m {{\n{}\n}}", body.replace(';', "\n"))));
+        let wrongly_defaulted = (record["defaulted"] == true && *pointer != "/defaulted").then(String::new);
+        let found = difference(expected, record.pointer(pointer).unwrap_or(&Value::Null), "").or(wrongly_defaulted);
+        found.map(|found| format!("{dialect} `{body}` {pointer}{found} in {record}"))
+    }));
+}
+
+#[test]
+fn expressions() {
+    let rows = [
+        (Doom3, "1 - 1 - 1", 1.0),
+        (DarkMod, "1 - 1 - 1", -1.0),
+        (Doom3, "0 && 0 || 1", 0.0),
+        (DarkMod, "0 && 0 || 1", 1.0),
+        (DarkMod, "2 == 2 < 1", 0.0),
+        (DarkMod, "min(3, time, 4) + max(1, 5)", 7.0),
+        (DarkMod, "fragmentPrograms", 1.0),
+        (Bfg, "fragmentPrograms", 0.25),
+        (RbDoom, "fragmentPrograms", 0.25),
+        (Prey, "fragmentPrograms", 1.0),
+        (Quake4, "DecalLife + DecalSpawn * 10", 54.0),
+        (Quake4, "glslPrograms + IsMultiplayer", 1.0),
+        (Quake4, "VertexRandomizer", 5.0),
+        (Quake4, "POTCorrectionX <= 1 && VideoWidth > VideoHeight", 1.0),
+        (Prey, "distance >= 0", 1.0),
+    ];
+    let bodies = rows.map(|(_, expression, _)| format!("{{ map _white; red {expression}; alpha 0 }}"));
+    assert_rows(
+        &rows
+            .iter()
+            .zip(&bodies)
+            .map(|(row, body)| (row.0, &**body, "/stages/0/color/0", json!(row.2)))
+            .collect::<Vec<_>>(),
+    );
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_dark_mod() {
+    assert_rows(&[
+        (DarkMod, "frobstage_texture t 0.2 (0.4 0.6 0.8)", "/stages/0/color", json!([0.2, 0.3, 0.4, 1])),
+        (DarkMod, "frobstage_texture t 0.2 0.4", "/stages/0/blend", json!(["dst_color", "one"])),
+        (DarkMod, "diffusemap a; diffusemap b; frobstage_diffuse 0.2 0.4; bumpmap n", "/stages/5/image/source", json!("a")),
+        (DarkMod, "bumpmap n; diffusemap a", "/stages/2/color/0", json!(0.2)),
+        (DarkMod, "bumpmap n; diffusemap a", "/stages/3/color/0", json!(0.075)),
+        (DarkMod, "bumpmap n; diffusemap a; frobstage_none", "/stages/3", json!(null)),
+        (DarkMod, "bumpmap n; frobstage_none", "/stages/1/lighting", json!(null)),
+        (Doom3, "bumpmap n", "/stages/1/lighting", json!("diffuse")),
+        (DarkMod, "{ blend add; map g }; bumpmap n; diffusemap a", "/stages/2/image/source", json!("g")),
+        (DarkMod, "diffusemap a; bumpmap n; diffusemap b; bumpmap o", "/stages/2/image/source", json!("o")),
+        (DarkMod, "diffusemap a; interactionSeparator; bumpmap n; diffusemap b", "/stages/0/image/source", json!("_flat")),
+        (DarkMod, "TWOSIDED_DECAL_MACRO", "/cull", json!("two_sided")),
+        (DarkMod, "TWOSIDED_DECAL_MACRO", "/sort", json!("decal")),
+        (DarkMod, "PARTICLE_MACRO; { map a }", "/coverage", json!("translucent")),
+        (DarkMod, "GLASS_MACRO; { map a }", "/cull", json!("two_sided")),
+        (DarkMod, "sort afterFog", "/sort", json!(90)),
+        (DarkMod, "sort last", "/sort", json!(200)),
+        (DarkMod, "qer_editorimage e twoSided", "/cull", json!("two_sided")),
+        (Doom3, "qer_editorimage e twoSided", "/cull", json!(null)),
+        (DarkMod, "{ videoMap loop withAudio v.roq }", "/stages/0/video", json!({ "file": "v.roq" })),
+        (DarkMod, "{ xrayRenderMap inclusive; }", "/stages/0/dynamic/kind", json!("xray")),
+        (DarkMod, "{ mirrorRenderMap; }", "/stages/0/dynamic/kind", json!("mirror")),
+        (DarkMod, "{ map a; screen2 }", "/stages/0/texgen/kind", json!("screen")),
+        (DarkMod, "{ blend add; map a; ignoreDepth }", "/stages/0/depth_test", json!("always")),
+        (DarkMod, "{ map a; privatePolygonOffset 1; }", "/defaulted", json!(true)),
+        (DarkMod, "{ map a; glassWarp }", "/defaulted", json!(true)),
+        (DarkMod, "ambientCubicLight", "/defaulted", json!(true)),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn bfg_and_rbdoom() {
+    assert_rows(&[
+        (Bfg, "{ program p.vfp; vertexParm2 0 1, 2,; 3, 4; }", "/stages/0/vertex_parms", json!([[1, 2, 3, 4]])),
+        (Bfg, "{ highQuality; map a }", "/stages/0/image/quality", json!(null)),
+        (Bfg, "{ blend gl_src_alpha_saturate, gl_one; map a }", "/stages/0/blend/0", json!("src_alpha")),
+        (Bfg, "{ blend diffusemap; map a; alphaTest 0.5 }", "/coverage", json!("perforated")),
+        (Bfg, "{ megaTexture a }", "/defaulted", json!(true)),
+        (RbDoom, "basecolormap a; normalmap n; rmaomap r", "/stages/0/image/source", json!("n")),
+        (RbDoom, "basecolormap a; normalmap n; { blend rmaomap; map r }", "/stages/2/lighting", json!("specular")),
+        (RbDoom, "twoSided; diffusemap a", "/flags", json!(["duplicate_back_sides"])),
+        (Bfg, "twoSided; diffusemap a", "/flags", json!(["duplicate_back_sides", "no_shadows"])),
+        (RbDoom, "directPortal; { blend add; map a }", "/coverage", json!(null)),
+        (RbDoom, "{ quakeCubeMap e }", "/stages/0/image/cube", json!("quake")),
+        (RbDoom, "{ cubeMapSingle e; cubeMapSize 64 }", "/stages/0/image/cube", json!("single")),
+        (RbDoom, "{ hdriMap e }", "/stages/0/image/cube", json!("panorama")),
+        (RbDoom, "{ uncompressed; map a }", "/defaulted", json!(true)),
+        (RbDoom, "{ program p.vfp; fragmentMap 0 normalMap a }", "/stages/0/fragment_maps/0/source", json!("a")),
+        (RbDoom, "{ stencil { Ref 1 Comp Equal Pass Keep }; map a }", "/stages/0/image/source", json!("a")),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn quake_4_and_prey() {
+    assert_rows(&[
+        (Quake4, "sort gui", "/sort", json!(-2)),
+        (Quake4, "deform rectsprite", "/cull", json!("two_sided")),
+        (Quake4, "decalInfo 10, 0.7; twoSided", "/cull", json!("two_sided")),
+        (Quake4, "materialImage downsize(a, 2); twoSided", "/cull", json!("two_sided")),
+        (Quake4, "{ glslProgram p.glsl; shaderParm a viewOrigin; shaderParm b 1, 2; shaderTexture T clamp a }", "/stages/0/glsl_program", json!("p.glsl")),
+        (Quake4, "{ program p.vfp; fragmentParm 0 3; vertexParm 7 1; }", "/stages/0/fragment_parms", json!([[3, 3, 3, 3]])),
+        (Quake4, "{ mirroredRepeat; map a }", "/stages/0/image/wrap", json!("mirrored_repeat")),
+        (Quake4, "{ noMips; map a }", "/stages/0/image/filter", json!("linear")),
+        (Quake4, "{ map a; alphaTest 0.5; alphaFunc less }", "/stages/0/alpha_func", json!("less")),
+        (Quake4, "{ blend gl_src_color, gl_one; map a }", "/stages/0/blend/0", json!("src_color")),
+        (Prey, "{ map a; shaderLevel2 }", "/stages/0/condition", json!(null)),
+        (Prey, "{ map a; shaderFallback2 }", "/stages/0/condition", json!(0)),
+        (Prey, "{ map a; spiritWalk }", "/stages/0/condition", json!(0)),
+        (Prey, "{ map a; notScopeView; glowStage }", "/stages/0/condition", json!(null)),
+        (Prey, "{ blend shader; program p.vfp }", "/stages/0/blend", json!(["one", "one"])),
+        (Prey, "{ map a; texGen screen }", "/stages/0/texgen/kind", json!("screen")),
+        (Prey, "deform corona 8", "/deform/args", json!([8])),
+        (Prey, "directPortal 100; { map a }", "/surface_flags", json!(["discrete"])),
+        (Prey, "scorch_macro; { map a }", "/sort", json!("decal")),
+        (Prey, "sort gui", "/sort", json!(-2)),
+        (Prey, "ricochet", "/defaulted", json!(true)),
+        (Doom3, "{ map a; glow }", "/defaulted", json!(true)),
+    ]);
+}
+
+fn library(dialect: Option<Dialect>, files: &[(&str, &[u8])]) -> Library {
+    Library::new(Memory::from_iter(files.iter().copied()), idmtr::Options { dialect, supply_missing: true })
+}
+
+#[test]
+fn guides_paste_text_and_errors_point_at_both_places() {
+    let guides = b"guide wall(Name, Extra) {\nExtra\ndiffusemap textures/Name_d }\nguide wall(A, B) { }\ninlineGuide glow(G) { { blend add\nmap G } }";
+    let open =
+        |text: &str| library(Some(Quake4), &[("guides/a.guide", guides), ("materials/deep/a.mtr", text.as_bytes())]);
+    let record = dump(&open("guide m wall(\"brick\", translucent)\nnext { }"));
+    assert_eq!([&record["stages"][1]["image"]["source"], &record["coverage"]], ["textures/brick_d", "translucent"]);
+    assert_eq!(dump(&open("m { inlineGuide glow(lamp) }"))["stages"][0]["image"]["source"], "lamp");
+    assert_eq!(dump(&open("guide m wall(one)"))["defaulted"], true);
+    let report = open("guide m wall(a, nonsense)").material("m").errors[0].render(false);
+    assert!(report.contains("a.guide") && report.contains("a.mtr"), "{report}");
+}
+
+#[test]
+fn a_mission_beats_the_core_whatever_the_file_names() {
+    let winner = |dialect| {
+        let [mission, core] = ["z", "a"].map(|name| Memory::from_iter([(format!("materials/{name}.mtr"), "m { }")]));
+        dump(&Library::new(idmtr::files::Layers::default().over(mission).over(core), options(dialect)))["file"].clone()
+    };
+    assert_eq!([winner(DarkMod), winner(Doom3)], ["materials/z.mtr", "materials/a.mtr"]);
+}
+
+#[test]
+fn image_formats_and_functions() {
+    let (png, grey) = (encoded([4, 4], [10, 20, 30, 40], ImageFormat::Png), tga([100; 4]));
+    let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("e_{face}.tga"));
+    let dds = std::fs::read(conformance("images/game/dds/d/dxt1.dds")).unwrap();
+    let files: Vec<_> = faces
+        .iter()
+        .map(|name| (&**name, &grey[..]))
+        .chain([("a.png", &png[..]), ("b.tga", &grey), ("dds/c.dds", &dds)])
+        .collect();
+    let texel = |dialect, program: &str| {
+        library(Some(dialect), &files).image_loader().run(program).ok().map(|image| image.texel(0, 0))
+    };
+    assert_eq!(
+        [Doom3, DarkMod, RbDoom].map(|dialect| texel(dialect, "a")),
+        [None, Some([10, 20, 30, 40]), Some([10, 20, 30, 40])]
+    );
+    assert_eq!(texel(RbDoom, "invertGreen( a)"), Some([10, 235, 30, 40]));
+    assert_eq!(texel(RbDoom, "combineRgba( b, b, b)"), Some([100, 100, 100, 255]));
+    assert_eq!(texel(Quake4, "downsize( b, 2)"), Some([100; 4]));
+    assert_eq!([Doom3, DarkMod].map(|dialect| texel(dialect, "invertColor( c)").is_some()), [false, true]);
+    assert_eq!([Doom3, Bfg].map(|dialect| texel(dialect, "_ramp").is_some()), [true, false]);
+    let mut cube = ImageRef::named("bakeAmbientDiffuse( nativeLayout( e), 0.5)");
+    cube.cube = Some(idmtr::material::CubeLayout::Camera);
+    assert!(library(Some(DarkMod), &files).texture(&cube).unwrap().base().texel(0, 0)[0].abs_diff(50) <= 1);
+}
+
+#[test]
+fn stock_heat_haze_shows_where_programs_are_not_arb() {
+    for dialect in [DarkMod, Bfg, RbDoom] {
+        let text =
+            b"m { { program heatHaze.vfp\nfragmentMap 0 _currentRender\nfragmentMap 1 _flat } { program own.vfp } }";
+        let loaded = library(Some(dialect), &[("materials/a.mtr", text)]).load("m");
+        assert!(matches!(loaded.stages[0].drawing, idmtr::library::StageDrawing::Programs(_)));
+        assert!(loaded.diagnostics.iter().any(|note| note.message.contains("own")), "{:?}", loaded.diagnostics);
+    }
+}
+
+#[test]
+fn signs() {
+    let rows: [(&str, &[u8], Dialect); 11] = [
+        ("darkmod.txt", b"", DarkMod),
+        ("renderprogs/a.pixel", b"", Bfg),
+        ("guides/a.guide", b"", Quake4),
+        ("materials/types/a.mtt", b"materialType rock { }", Quake4),
+        ("materials/a.mtr", b"m { frobstage_none }", DarkMod),
+        ("materials/a.mtr", b"m { stereoEye left }", Bfg),
+        ("materials/a.mtr", b"m { basecolormap a }", RbDoom),
+        ("materials/a.mtr", b"m { materialType rock }", Quake4),
+        ("materials/a.mtr", b"m { matter_wood }", Prey),
+        ("materials/a.mtr", b"m { // matter_wood\n}", Doom3),
+        ("materials/a.mtr", b"m { { fragmentMap 0 normalMap a } }", Doom3),
+    ];
+    assert_eq!(rows.map(|(path, text, _)| library(None, &[(path, text)]).dialect()), rows.map(|row| row.2));
+    for game in ["language", "images/game", "scenes/game"] {
+        assert_eq!(Library::open(conformance(game)).unwrap().dialect(), Doom3);
+    }
+}

@@ -1,0 +1,67 @@
+//! A virtual screen, and what a user would see on it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+use x11rb::connection::Connection;
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
+use x11rb::rust_connection::RustConnection;
+
+/// A process that ends with its owner.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+pub struct Display {
+    name: String,
+    connection: RustConnection,
+    /// Where windows keep their settings and save their files.
+    pub home: tempfile::TempDir,
+    _server: Process,
+}
+
+impl Display {
+    /// A point of the window's picture, in its first layout, that every shape covers.
+    pub const SUBJECT: [i16; 2] = [600, 270];
+
+    pub fn start() -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let (mut server, mut number) = (Process(xvfb.spawn().expect("Xvfb is needed")), String::new());
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        let name = format!(":{}", number.trim());
+        Self {
+            connection: x11rb::connect(Some(&name)).unwrap().0,
+            name,
+            home: tempfile::tempdir().unwrap(),
+            _server: server,
+        }
+    }
+
+    /// Makes a command use this screen.
+    pub fn host<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        let home = self.home.path();
+        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY").env("XDG_CONFIG_HOME", home).current_dir(home)
+    }
+
+    pub fn pixel(&self, [x, y]: [i16; 2]) -> [u8; 3] {
+        let root = self.connection.setup().roots[0].root;
+        let bytes =
+            self.connection.get_image(ImageFormat::Z_PIXMAP, root, x, y, 1, 1, !0).unwrap().reply().unwrap().data;
+        [bytes[2], bytes[1], bytes[0]]
+    }
+
+    /// Runs xdotool on the preview window, and returns what it prints.
+    pub fn act(&self, words: &str) -> String {
+        let mut xdotool = Command::new("xdotool");
+        let output = self.host(xdotool.args(["search", "--name", "idmtr"]).args(words.split(' '))).output();
+        String::from_utf8_lossy(&output.expect("xdotool is needed").stdout).into_owned()
+    }
+}

@@ -1,0 +1,62 @@
+//! Fused and pass-by-pass pictures agree on materials that nobody chose.
+
+use fastrand::Rng;
+use idmtr::Dialect;
+use idmtr::frame::Scene;
+use idmtr::gpu::Fusion;
+
+use crate::support::*;
+
+fn stage(random: &mut Rng) -> String {
+    let mut pick = |words: &[&'static str]| random.choice(words).copied().unwrap();
+    let blend = pick(&[
+        "add",
+        "add",
+        "blend",
+        "filter",
+        "gl_one, gl_zero",
+        "gl_dst_alpha, gl_one",
+        "gl_zero, gl_one_minus_src_color",
+        "gl_dst_color, gl_src_color",
+        "diffusemap",
+        "specularmap",
+    ]);
+    let image = pick(&[
+        "textures/gallery/panel_d",
+        "makeAlpha(textures/gallery/glass_mask)",
+        "textures/gallery/waves_h",
+        "_white",
+    ]);
+    let extras = [
+        "",
+        "",
+        "rotate time * 0.1",
+        "rgb 0.6",
+        "alpha 0.5",
+        "color 0.9, 0.4, 0.2, 0.7",
+        "maskRed",
+        "maskAlpha",
+        "alphaTest 0.4",
+        "scale 2, 3",
+        "if parm5 > 0",
+        "vertexColor",
+        "clamp",
+    ];
+    format!("{{\nblend {blend}\nmap {image}\n{}\n{}\n}}\n", pick(&extras), pick(&extras))
+}
+
+#[test]
+fn random_materials_look_the_same() {
+    let mut renderers = [Fusion::Off, Fusion::On].map(|fusion| renderer(&GPU, fusion));
+    assert_none((0..40).filter_map(|seed| {
+        let mut random = Rng::with_seed(seed);
+        let head = random.choice(["", "", "translucent", "twoSided", "bumpmap textures/gallery/panel_local"]).unwrap();
+        let source =
+            format!("m {{\n{head}\n{}}}", (0..random.usize(2..6)).map(|_| stage(&mut random)).collect::<String>());
+        let library = game(Dialect::Doom3, &source);
+        let mut scene = Scene { size: [128, 128], time: 1.3, ..Scene::for_material(&library.material("m")) };
+        scene.lights.iter_mut().for_each(|light| light.shadows = Some(seed % 4 == 0));
+        let [plain, fused] = renderers.each_mut().map(|renderer| draw(&GPU, renderer, &library, &scene, "".as_ref()));
+        mismatch(&plain, &fused).map(|found| format!("seed {seed}: {found}\n{source}"))
+    }));
+}

@@ -1,0 +1,94 @@
+//! Every lint's documented examples, and the shape of reports.
+
+use idmtr::check::{Checker, Lint, check_programs, lints};
+use idmtr::diagnostic::{Code, Origin, Source};
+use idmtr::{Diagnostic, Dialect, Library};
+use image::ImageFormat::{Png, Tga};
+
+use crate::support::*;
+
+const TINT: &str = "!!ARBvp1.0 OPTION ARB_position_invariant;
+MOV result.texcoord[0], vertex.texcoord[0]; MOV result.color, program.local[0]; END
+!!ARBfp1.0 TEMP t; TEX t, fragment.texcoord[0], texture[0], 2D; MUL result.color, t, fragment.color; END";
+
+/// The findings for an example, in a game that holds the files that examples name.
+fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
+    if example.starts_with("!!ARB") {
+        return check_programs(&Source::new(Origin::named("glprogs/a.vfp"), example), &[]).1;
+    }
+    let (plain, dds) = (tga([200, 150, 100, 255]), std::fs::read(conformance("images/game/dds/d/dxt1.dds")).unwrap());
+    let wide = example.contains("Saved as UTF-16").then(|| "\u{feff}".encode_utf16().chain(example.encode_utf16()));
+    let source = wide.map_or(example.into(), |units| units.flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    let game = folder(&[
+        ("materials/a.mtr", &source),
+        ("materials/standard.mtr", include_bytes!("../../materials/standard.mtr")),
+        ("textures/photo.png", &encoded([8, 8], [9; 4], Png)),
+        ("textures/size_24x16.tga", &encoded([24, 16], [9; 4], Tga)),
+        ("dds/textures/compressed.dds", &dds),
+        ("glprogs/tint.vfp", TINT.as_bytes()),
+        ("guides/a.guide", b"guide plain(P) { diffusemap P }"),
+    ]);
+    let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("env/room_{face}"));
+    for name in faces.iter().map(String::as_str).chain(["textures/wall", "textures/floor", "Props/crate"]) {
+        write(game.path(), &format!("{name}.tga"), &plain);
+    }
+    let library = Library::new(idmtr::files::Layers::open([game.path()]).unwrap(), options(lint.dialect));
+    Checker::default().check(&library, |origin| origin.path != "materials/standard.mtr")
+}
+
+#[test]
+fn bad_examples_are_reported_and_good_ones_are_clean() {
+    assert_none(lints().into_iter().filter_map(|lint| {
+        let [bad, good] = lint.examples?.map(|example| check(lint, example));
+        let show = |findings: &[Diagnostic]| findings.iter().map(ToString::to_string).collect::<Vec<_>>();
+        let is_right = bad.iter().any(|finding| finding.code == lint.code) && good.is_empty();
+        (!is_right).then(|| format!("{}: bad gives {:?}, good gives {:?}", lint.code, show(&bad), show(&good)))
+    }));
+}
+
+#[test]
+fn every_code_is_documented_once() {
+    assert_eq!(lints().iter().map(|lint| lint.code).collect::<Vec<_>>(), Code::ALL);
+}
+
+fn findings(source: &str) -> Vec<Diagnostic> {
+    Checker::default().check_file(&game(Dialect::Doom3, source), "materials/a.mtr")
+}
+
+#[test]
+fn every_error_of_a_material_is_reported() {
+    let found = findings("m {\n translucnt\n {\n map _white\n rgb sinTabel[time]\n scrol 1, 0\n }\n}");
+    let lines: Vec<_> = found
+        .iter()
+        .map(|found| {
+            (found.place.as_ref().unwrap().position().line, found.replacement.as_deref().map(str::to_lowercase))
+        })
+        .collect();
+    assert_eq!(
+        lines,
+        [(2, "translucent"), (5, "sintable"), (6, "scroll")].map(|(line, word)| (line, Some(word.to_owned())))
+    );
+}
+
+#[test]
+fn a_missing_brace_is_one_message_that_names_what_it_swallows() {
+    let found = findings("first\n{\n\t{\n\t\tmap _white\n}\n\nsecond\n{\n\t{ map _white }\n}\n");
+    let [only] = &found[..] else { panic!("{found:#?}") };
+    assert!(only.code == Code::MissingBrace && only.render(false).contains("second"), "{}", only.render(false));
+}
+
+#[test]
+fn grouping_is_reported_only_where_it_changes_the_value() {
+    let count = |expression: &str| findings(&format!("m {{ {{ map _white\nrgb {expression}\n}} }}")).len();
+    assert_eq!([count("time - 1 - 2"), count("time + 1 + 2"), count("(time - 1) - 2")], [1, 0, 0]);
+}
+
+#[test]
+fn a_comment_allows_a_code() {
+    assert_eq!(findings("m { { map _white\nrgb time - 1 - 2 // idmtr: allow(grouping)\n} }").len(), 0);
+}
+
+#[test]
+fn the_gallery_is_clean() {
+    assert_none(Checker::default().check(&game(Dialect::Doom3, ""), |_| true).iter().map(ToString::to_string));
+}

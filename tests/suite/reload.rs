@@ -1,0 +1,110 @@
+//! Following saves, as editors and version control make them.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use idmtr::material::ImageRef;
+use idmtr::{Changes, Inputs, Library, Watcher};
+
+use crate::support::*;
+
+/// All that a library makes of its game.
+fn state(library: &Library) -> Vec<String> {
+    let describe = |material: &Arc<idmtr::Material>| {
+        let texels: Vec<_> = material
+            .images()
+            .map(|image| library.texture(image).ok().map(|texture| texture.base().texel(0, 0)))
+            .collect();
+        format!("{} {texels:?}", idmtr::export::dump(material, &Inputs::at(0.3), library.dialect()))
+    };
+    library.materials().iter().map(describe).collect()
+}
+
+fn assert_catches_up(library: &Library, watcher: &mut Watcher, root: &Path) -> Changes {
+    let (fresh, mut changes) = (state(&Library::open(root).unwrap()), Changes::default());
+    let look = || {
+        changes.merge(watcher.wait(library, Duration::from_millis(5)));
+        state(library)
+    };
+    eventually(look, |seen| *seen == fresh);
+    changes
+}
+
+#[test]
+fn only_what_depends_on_a_file_is_reloaded() {
+    let game = folder(&[
+        ("materials/a.mtr", b"uses { { map t/a\nrgb wave[time] } }\nother { { map _white } }"),
+        ("materials/tables.mtr", b"table wave { { 0, 1 } }"),
+    ]);
+    let (root, library) = (game.path(), Library::open(game.path()).unwrap());
+    let (mut watcher, other) = (Watcher::new(&library).unwrap(), library.material("other"));
+    assert!(state(&library).concat().contains("None"));
+
+    write(root, "materials/tables.mtr", "table wave { { 5, 7 } }");
+    let changes = assert_catches_up(&library, &mut watcher, root);
+    assert_eq!((changes.tables, changes.materials), (vec!["wave".to_owned()], vec!["uses".to_owned()]));
+
+    // A missing image appears in a new folder, first in part.
+    write(root, "t/a.tga", &tga([1, 2, 3, 255])[..9]);
+    assert_catches_up(&library, &mut watcher, root);
+    write(root, "t/a.tga", tga([1, 2, 3, 255]));
+    assert_eq!(assert_catches_up(&library, &mut watcher, root).images, ["t/a"]);
+    assert_eq!(library.texture(&ImageRef::named("t/a")).unwrap().base().texel(0, 0), [1, 2, 3, 255]);
+    assert!(Arc::ptr_eq(&other, &library.material("other")));
+}
+
+#[test]
+fn an_archive_that_appears_or_goes_is_followed() {
+    let game = folder(&[("materials/a.mtr", b"m { { map v/layer } }")]);
+    let library = Library::open(game.path()).unwrap();
+    let (mut watcher, without) = (Watcher::new(&library).unwrap(), state(&library));
+    std::fs::copy(&files_below(&conformance("images/mod"), "pk4")[0], game.path().join("new.pk4")).unwrap();
+    assert_catches_up(&library, &mut watcher, game.path());
+    assert_ne!(state(&library), without);
+    std::fs::remove_file(game.path().join("new.pk4")).unwrap();
+    assert_catches_up(&library, &mut watcher, game.path());
+}
+
+fn save(random: &mut fastrand::Rng, root: &Path) {
+    let [file, name, number] = [6, 12, 250].map(|most| random.u8(..most));
+    let (path, image) = (format!("materials/f{file}.mtr"), format!("t{}/i{}.tga", name % 2, name % 3));
+    let good = format!(
+        "m{name} {{ {{ map {image}\nrgb t{}[{number}.3] }} }}\nown{file} {{ {{ map {image} }} }}\ntable t{} {{ {{ {number}, 1 }} }}",
+        name % 3,
+        file % 3
+    );
+    match random.u8(..10) {
+        0..=2 => write(root, &path, good),
+        3 => write(root, &path, &good[..random.usize(..good.len())]),
+        4 => {
+            write(root, "materials/.swap", good);
+            std::fs::rename(root.join("materials/.swap"), root.join(path)).unwrap();
+        }
+        5 => _ = std::fs::rename(root.join(path), root.join(format!("materials/f{}.mtr", number % 6))),
+        6 => _ = std::fs::remove_file(root.join(path)),
+        7 if number < 50 => _ = std::fs::remove_dir_all(root.join(format!("t{}", name % 2))),
+        8 if number < 80 => write(root, &image, &tga([0; 4])[..12]),
+        _ => write(root, &image, tga([number, 0, 0, 255])),
+    }
+}
+
+/// `IDMTR_SAVES=10000` makes it a soak, and `--nocapture` shows the memory.
+#[test]
+fn any_saves_end_in_the_state_of_a_fresh_load() {
+    let (game, mut random) = (folder(&[("materials/f0.mtr", b"")]), fastrand::Rng::with_seed(7));
+    let library = Library::open(game.path()).unwrap();
+    let mut watcher = Watcher::new(&library).unwrap();
+    for count in 1..=std::env::var("IDMTR_SAVES").map_or(400, |count| count.parse().unwrap()) {
+        save(&mut random, game.path());
+        // Mostly single saves, and now and then a hundred at once.
+        if count % 400 < 300 && (random.u8(..4) == 0 || count % 400 == 0) {
+            assert_catches_up(&library, &mut watcher, game.path());
+        }
+        if count % 1000 == 0 {
+            let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+            println!("{count} saves: {}", status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default());
+        }
+    }
+    assert_catches_up(&library, &mut watcher, game.path());
+}

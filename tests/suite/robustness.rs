@@ -1,0 +1,170 @@
+//! Files as people save them, files past the limits, and damaged files.
+
+use std::process::Command;
+
+use idmtr::limits;
+
+use crate::cli::{outcome, within};
+use crate::support::*;
+
+#[path = "../../fuzz/properties.rs"]
+mod properties;
+
+/// Damages each seed in many ways, and holds a parser to the properties that the fuzzer asserts.
+fn shake(seeds: &[Vec<u8>], rounds: usize, check: impl Fn(&[u8])) {
+    let mut random = fastrand::Rng::with_seed(3);
+    for seed in seeds.iter().cycle().take(rounds) {
+        let mut bytes = seed.clone();
+        for _ in 0..random.usize(..4) {
+            let [at, from] = [(); 2].map(|()| random.usize(..=bytes.len()));
+            match random.u8(..8) {
+                0 => bytes.truncate(at),
+                1 | 2 => drop(bytes.drain(at..bytes.len().min(at + random.usize(..9)))),
+                3 | 4 => drop(bytes.splice(at..at, seed.iter().skip(from).take(random.usize(..24)).copied())),
+                _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = random.u8(..)),
+            }
+        }
+        check(&bytes);
+    }
+}
+
+#[test]
+fn damaged_files_break_no_property() {
+    let read = |folder: &str, extension| {
+        files_below(&repository(folder), extension).iter().map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>()
+    };
+    shake(&read("materials", "mtr"), 40, properties::declarations);
+    shake(&read("glprogs", "vfp"), 150, properties::arb);
+    shake(&read("tests/conformance/scenes", "toml"), 162, properties::scene);
+    shake(&read("tests/conformance/scenes", "obj"), 100, properties::model);
+    shake(&read("tests/conformance/images", "pk4"), 200, properties::archive);
+    shake(
+        &["tga", "dds", "pcx", "bmp"].map(|extension| read("tests/conformance/images", extension)).concat(),
+        400,
+        properties::image_file,
+    );
+    shake(&[b"addnormals(a, heightmap(scale(a, 1, .5, 2, 1), 4))".to_vec()], 300, properties::image_program);
+    shake(&[crate::media::clip("testsrc2").0], 60, properties::video);
+}
+
+#[test]
+fn what_the_fuzzer_found_stays_fixed() {
+    let finds = files_below(&repository("fuzz/finds"), "bin");
+    assert!(!finds.is_empty());
+    for path in finds {
+        let name = path.file_name().unwrap().to_str().unwrap();
+        properties::ALL.iter().find(|(target, _)| name.starts_with(&format!("{target}-"))).unwrap().1(
+            &std::fs::read(&path).unwrap(),
+        );
+    }
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_picture() {
+    let files = [
+        (
+            "materials/a.mtr",
+            "// café\nred\n{\n\tdiffusemap _white\n}\nblue\n{\n\ttwoSided\n\t{\n\t\tprogram p.vfp\n\t\tfragmentMap 0 t/a\n\t}\n}\n",
+        ),
+        (
+            "glprogs/p.vfp",
+            "# café\n!!ARBvp1.0\nOPTION ARB_position_invariant;\nEND\n!!ARBfp1.0\n# café\nTEX result.color, 0.5, texture[0], 2D;\nEND\n",
+        ),
+        ("skins/a.skin", "// café\nskin cold\n{\n\tred blue\n}\n"),
+        ("models/a.obj", crate::media::OBJ),
+        ("idmtr.toml", "# café\ndialect = \"doom3\"\n"),
+        (
+            "s.toml",
+            "# café\nsize = [16, 16]\n[camera]\nposition = [0, -30, 0]\n[[object]]\nmodel = \"models/a.obj\"\nskin = \"cold\"\n",
+        ),
+    ];
+    type Save = fn(&str, &str) -> Vec<u8>;
+    let ways: [Save; 5] = [
+        |_, text| text.replace('\n', "\r\n").into(),
+        |_, text| format!("\u{feff}{text}").into(),
+        |_, text| text.trim_end().into(),
+        |path, text| {
+            if path.ends_with("toml") { text.into() } else { text.chars().map(|letter| letter as u8).collect() }
+        },
+        |path, text| {
+            if path.ends_with("mtr") || path.ends_with("skin") {
+                text.to_uppercase().replace("T/A", "\"T\\A\"").into()
+            } else {
+                text.into()
+            }
+        },
+    ];
+    for (index, save) in ways.iter().enumerate() {
+        let game = folder(&[("t/a.tga", &tga([0, 0, 200, 255]))]);
+        files.iter().for_each(|(path, text)| write(game.path(), path, save(path, text)));
+        let (passes, report) = within(&game, "render --scene s.toml -o out.png");
+        assert!(
+            passes && picture(&game.path().join("out.png")).texel(8, 8) == [0, 0, 200, 255],
+            "way {index}: {report}"
+        );
+    }
+}
+
+/// Each input is refused within a cap on memory and processor time, with a message that holds the given words.
+#[test]
+fn input_past_a_limit_is_refused() {
+    let nested = |open: &str, close: &str| format!("{}_white{}", open.repeat(100_000), close.repeat(100_000));
+    let mut huge_tga = tga([0; 4]);
+    huge_tga[12..16].fill(0xff);
+    let doubling: String = (0..40)
+        .map(|level| format!("inlineGuide g{level}(P) {{ inlineGuide g{0}(P P) inlineGuide g{0}(P P) }}\n", level + 1))
+        .collect();
+    let cases: [(&str, Vec<u8>, &str, &str); 9] = [
+        ("materials/a.mtr", format!("m {{ {{ rgb {} }} }}", nested("(", ")")).into(), "check", "limit"),
+        ("materials/a.mtr", format!("m {{ diffusemap {} }}", nested("makeAlpha(", ")")).into(), "check", "limit"),
+        ("materials/a.mtr", format!("m {{ {} }}", "{ map _white } ".repeat(100_000)).into(), "check", "256"),
+        ("materials/a.mtr", format!("m {{ {{ rgb {} 1 }} }}", "time + ".repeat(100_000)).into(), "check", "limit"),
+        ("t/a.tga", huge_tga, "image t/a -o out.png", "t/a.tga"),
+        ("guides/a.guide", format!("guide big(P) {{ {} }}\n{doubling}", "P ".repeat(100_000)).into(), "check", "error"),
+        (
+            "a.fp",
+            format!("!!ARBfp1.0 TEMP t; {} END", "MOV t, 1;".repeat(100_000)).into(),
+            "shader a.fp --to wgsl",
+            "16384",
+        ),
+        (
+            "a.md5mesh",
+            b"MD5Version 10 commandline \"\" numJoints 4000000000 numMeshes 4000000000".into(),
+            "render --model a.md5mesh -o out.png",
+            "a.md5mesh",
+        ),
+        (
+            "s.toml",
+            b"size = [100000, 100000]\n[camera]\nposition = [1, 1, 1]".into(),
+            "render --scene s.toml -o out.png",
+            "100000",
+        ),
+    ];
+    let refusal = |game: &tempfile::TempDir, line: &str, words: &str| {
+        let mut capped = Command::new("sh");
+        capped.args([
+            "-c",
+            &format!("ulimit -d 1500000 && ulimit -t 20 && exec \"$0\" {line}"),
+            env!("CARGO_BIN_EXE_idmtr"),
+        ]);
+        let (passes, report) = outcome(capped.env("RAYON_NUM_THREADS", "2").current_dir(game.path()));
+        (passes || !report.contains(words) || report.len() > 100_000)
+            .then(|| format!("{line}: {}", &report[..report.floor_char_boundary(600)]))
+    };
+    let user = format!("guide m big({})\nn {{ inlineGuide g0(x) }}", "x".repeat(1000));
+    assert_none(cases.iter().filter_map(|(path, bytes, line, words)| {
+        refusal(
+            &folder(&[("materials/a.mtr", user.as_bytes()), (path, bytes)]),
+            &if *line == "check" && !path.ends_with("guide") {
+                "check --dialect doom3".into()
+            } else {
+                line.to_string()
+            },
+            words,
+        )
+    }));
+
+    let game = folder(&[("materials/a.mtr", b"")]);
+    std::fs::File::create(game.path().join("materials/a.mtr")).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
+    assert_none(refusal(&game, "check", "MiB"));
+}

@@ -1,0 +1,149 @@
+//! What the tests share: games in memory and on disk, the command, and one GPU device.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+use idmtr::Library;
+use idmtr::files::{Layers, Memory};
+use idmtr::frame::{Scene, SceneAssets};
+use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer};
+use idmtr::image::Image;
+use idmtr::{Dialect, Options};
+use serde_json::Value;
+
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub fn conformance(path: &str) -> PathBuf {
+    repository("tests/conformance").join(path)
+}
+
+/// A folder of other people's files, which an environment variable names.
+pub fn outside(variable: &str) -> PathBuf {
+    std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable}; see CONTRIBUTING.md")).into()
+}
+
+/// Every file below a folder with this extension, in order.
+pub fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    entries.filter(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))).collect()
+}
+
+pub fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+pub fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn items(list: &Value) -> &[Value] {
+    list.as_array().map_or(&[], Vec::as_slice)
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+pub fn options(dialect: Dialect) -> Options {
+    Options { dialect: Some(dialect), supply_missing: false }
+}
+
+/// A game of one `.mtr` file, over the gallery.
+pub fn game(dialect: Dialect, materials: &str) -> Library {
+    let own = Memory::from_iter([("materials/a.mtr", materials)]);
+    Library::new(Layers::default().over(own).over(idmtr::files::builtin()), options(dialect))
+}
+
+pub fn write(folder: &Path, path: &str, bytes: impl AsRef<[u8]>) {
+    let path = folder.join(path);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, bytes).unwrap();
+}
+
+pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
+    let folder = tempfile::Builder::new().prefix("my möd ").tempdir().unwrap();
+    files.iter().for_each(|(path, bytes)| write(folder.path(), path, bytes));
+    folder
+}
+
+pub fn encoded(size: [u32; 2], color: [u8; 4], format: image::ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image::RgbaImage::from_pixel(size[0], size[1], image::Rgba(color)).write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+pub fn tga(color: [u8; 4]) -> Vec<u8> {
+    encoded([8, 8], color, image::ImageFormat::Tga)
+}
+
+pub fn picture(path: &Path) -> Image {
+    let decoded = image::open(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).into_rgba8();
+    Image::from_rgba(decoded.width(), decoded.height(), &decoded).unwrap()
+}
+
+pub fn idmtr(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_idmtr"));
+    command.args(arguments).current_dir(std::env::temp_dir());
+    command
+}
+
+/// Runs a command that has to succeed, and returns what it printed.
+pub fn run(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert!(status.success(), "{command:?}\n{stdout}{stderr}");
+    stdout
+}
+
+/// Waits for something that another thread or process brings about. The limit only ends a test that has failed.
+#[track_caller]
+pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -> bool) {
+    let start = Instant::now();
+    loop {
+        let seen = look();
+        if is_right(&seen) {
+            return;
+        }
+        assert!(start.elapsed() < Duration::from_secs(60), "it stayed {seen:?}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+pub fn renderer(gpu: &Gpu, fusion: Fusion) -> Renderer {
+    let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Formats::default());
+    renderer.fusion = fusion;
+    renderer
+}
+
+pub fn draw(gpu: &Gpu, renderer: &mut Renderer, library: &Library, scene: &Scene, folder: &Path) -> Image {
+    let frame = SceneAssets::load(scene, library, folder).unwrap().frame(scene);
+    let canvas = Canvas::new(&gpu.device, scene.size, Formats::default()).unwrap();
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    renderer.draw(&mut encoder, &canvas.target(), &frame);
+    canvas.read(&gpu.device, &gpu.queue, encoder).unwrap()
+}
+
+/// How two pictures differ, if it is by more than `tests/conformance/README.md` allows.
+pub fn mismatch(expected: &Image, actual: &Image) -> Option<String> {
+    assert_eq!([expected.width(), expected.height()], [actual.width(), actual.height()]);
+    let mut counts = [0usize; 256];
+    for (a, b) in expected.bytes().chunks(4).zip(actual.bytes().chunks(4)) {
+        counts[usize::from(a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2])))] += 1;
+    }
+    let share = |step: usize| 400.0 * counts[step + 1..].iter().sum::<usize>() as f64 / expected.bytes().len() as f64;
+    let shares = [2, 4, 16].map(share);
+    (shares[0] > 15.0 || shares[1] > 2.0 || shares[2] > 0.5).then(|| format!("{shares:.2?} % over 2, 4 and 16"))
+}
+
+#[track_caller]
+pub fn assert_none(failures: impl IntoIterator<Item = String>) {
+    let failures: Vec<_> = failures.into_iter().collect();
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures[..failures.len().min(30)].join("\n"));
+}
