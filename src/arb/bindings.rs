@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Span, closest};
 /// The counts that drivers of the engine's time offer.
 const TEXTURE_COORDS: u32 = 8;
 const GENERIC_ATTRIBUTES: u32 = 16;
-const PARAMETERS: u32 = 256;
+const PARAMETERS: u32 = 4096;
 const LIGHTS: u32 = 8;
 pub(super) const TEXTURE_UNITS: u32 = 16;
 

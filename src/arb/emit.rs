@@ -114,7 +114,7 @@ impl<H: Host> Emitter<'_, H> {
     }
 
     /// An index out of range reads zeros, as on Mesa.
-    fn element(&mut self, array: usize, address: usize, offset: i8) -> Vector {
+    fn element(&mut self, array: usize, address: usize, offset: i16) -> Vector {
         let base = self.array_pointer(array);
         let builder = &mut *self.builder;
         let address = self.addresses[address].map_or(Lane::ZERO, Lane::Scalar);

@@ -321,7 +321,7 @@ pub(crate) enum Register {
     Relative {
         array: u16,
         address: u8,
-        offset: i8,
+        offset: i16,
     },
 }
 

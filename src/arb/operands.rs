@@ -125,9 +125,10 @@ impl<'s> Checker<'s> {
                 "declare one with `ADDRESS` in a vertex program, and load it with `ARL`",
             ));
         };
-        let offset = i8::try_from(offset).ok().filter(|offset| (-64..64).contains(offset));
+        // The specification stops at 63. Drivers go further, and programs rely on it.
+        let offset = i16::try_from(offset).ok().filter(|offset| (-4096..4096).contains(offset));
         let offset =
-            offset.ok_or_else(|| failure(span, "this offset is out of range", "offsets run from -64 to 63"))?;
+            offset.ok_or_else(|| failure(span, "this offset is out of range", "offsets run from -4096 to 4095"))?;
         self.make_relative(array, span)?;
         Ok(Register::Relative { array, address, offset })
     }

@@ -84,7 +84,9 @@ fn starts_declaration(adapter: &Adapter<'_>, token: Token) -> bool {
     let is_typed = DeclarationKind::from_name(adapter.lexer.text(token)).is_some();
     let open = if is_typed { adapter.lexer.clone().next().and_then(Result::ok) } else { adapter.ahead };
     let is_path = adapter.lexer.text(token).contains(&b'/');
+    // RBDOOM has a stage keyword that a brace follows.
     token.kind != TokenKind::Punctuation
+        && Level::Stage.find(&adapter.lexer.text(token), super::Dialect::RbDoom).is_none()
         && open.is_some_and(|open| adapter.lexer.is(open, "{"))
         && indentation(text, token.span.start as usize).is_some_and(|found| is_path || is_typed || found <= own)
         && Level::Material.suggest(&adapter.lexer.text(token), adapter.dialect()).is_none()

@@ -147,14 +147,14 @@ fn library(dialect: Option<Dialect>, files: &[(&str, &[u8])]) -> Library {
 
 #[test]
 fn guides_paste_text_and_errors_point_at_both_places() {
-    let guides = b"guide wall(Name, Extra) {\nExtra\ndiffusemap textures/Name_d }\nguide wall(A, B) { }\ninlineGuide glow(G) { { blend add\nmap G } }";
+    let guides = b"guide wall(Name, Extra) {\nExtra\ndiffusemap textures/Name_d }\nguide wall(A, B) { }\nguide bad(A) { nonsense }\ninlineGuide glow(G) { { blend add\nmap G } }";
     let open =
         |text: &str| library(Some(Quake4), &[("guides/a.guide", guides), ("materials/deep/a.mtr", text.as_bytes())]);
     let record = dump(&open("guide m wall(\"brick\", translucent)\nnext { }"));
     assert_eq!([&record["stages"][1]["image"]["source"], &record["coverage"]], ["textures/brick_d", "translucent"]);
     assert_eq!(dump(&open("m { inlineGuide glow(lamp) }"))["stages"][0]["image"]["source"], "lamp");
     assert_eq!(dump(&open("guide m wall(one)"))["defaulted"], true);
-    let report = open("guide m wall(a, nonsense)").material("m").errors[0].render(false);
+    let report = open("guide m bad(a)").material("m").errors[0].render(false);
     assert!(report.contains("a.guide") && report.contains("a.mtr"), "{report}");
 }
 

@@ -87,12 +87,14 @@ fn json_evaluates_to_what_dump_gives() {
     for inputs in items(&read_json(&game.join("inputs.json"))["inputs"]) {
         let dumped = json_lines(&run(idmtr(["dump"]).arg(&game).args(text(&inputs["args"]).split_whitespace())));
         // Nothing can ask for a material whose name is empty.
-assert_none(dumped.iter().filter(|record| record["defaulted"] != true && record["name"] != "").filter_map(|record| {
-            let material =
-                items(&export["materials"]).iter().find(|material| material["name"] == record["name"]).unwrap();
-            let found = difference(record, &resolve(material, &evaluate(&export, material, inputs)), "")?;
-            Some(format!("{}: {found}", record["name"]))
-        }));
+        assert_none(dumped.iter().filter(|record| record["defaulted"] != true && record["name"] != "").filter_map(
+            |record| {
+                let material =
+                    items(&export["materials"]).iter().find(|material| material["name"] == record["name"]).unwrap();
+                let found = difference(record, &resolve(material, &evaluate(&export, material, inputs)), "")?;
+                Some(format!("{}: {found}", record["name"]))
+            },
+        ));
     }
 }
 

@@ -3,6 +3,7 @@
 use idmtr::files::Layers;
 use idmtr::image::{Image, Texture, dds_path, developer_default};
 use idmtr::material::{CubeLayout, ImageRef, Usage, Wrap};
+use idmtr::syntax::{ImageProgram, image_name};
 use idmtr::{Dialect, Library};
 use serde_json::Value;
 
@@ -11,6 +12,10 @@ use crate::support::*;
 fn open(folders: &[&str]) -> Library {
     let layers = Layers::open(folders.iter().map(|folder| conformance("images").join(folder))).unwrap();
     Library::new(layers, options(Dialect::Doom3))
+}
+
+fn name_of(case: &Value) -> String {
+    image_name(&ImageProgram::parse(text(&case["program"]).as_bytes(), Dialect::Doom3, false).text)
 }
 
 fn difference(actual: &Image, expected: &Value, case: &Value) -> Option<String> {
@@ -27,7 +32,7 @@ fn programs_match_the_engine() {
     assert_eq!(items(&cases["cases"]).len(), 240);
     assert_none(items(&cases["cases"]).iter().filter_map(|case| {
         let is = |key: &str| case.get(key).is_some();
-        match library.image_loader().run(&idmtr::syntax::image_name(text(&case["program"]).as_bytes())) {
+        match library.image_loader().run(&name_of(case)) {
             _ if is("undefined") => None,
             Err(_) if is("failure") || is("may_refuse") => None,
             Err(error) => Some(format!("{}: {error}", case["name"])),
@@ -52,7 +57,7 @@ fn load(case: &Value) -> Option<Texture> {
     if case["developer"] == 1 {
         return Some(developer_default());
     }
-    let mut image = ImageRef::named(idmtr::syntax::image_name(text(&case["program"]).as_bytes()));
+    let mut image = ImageRef::named(name_of(case));
     image.usage = Usage::from_name(text(&case["usage"])).unwrap_or_default();
     image.wrap = [("zeroclamp", Wrap::ZeroClamp), ("alphazeroclamp", Wrap::AlphaZeroClamp)]
         .into_iter()
@@ -75,8 +80,8 @@ fn textures_match_the_engine() {
             "dds_ignored_on_ultra" | "dds_bump_ignored_on_high" | "dds_lights_ignored" => is_from_dds == Some(true),
             "dds_beats_source_on_high" => is_from_dds == Some(false),
             // A cube of one texel stops the engine. We accept it.
-"cubemap_dot" => texture.is_some(),
-_ if case["failure"] == true => texture.is_none(),
+            "cubemap_dot" => texture.is_some(),
+            _ if case["failure"] == true => texture.is_none(),
             _ => {
                 let Some(texture) = texture else { return Some(format!("{name} does not load")) };
                 let levels =
@@ -89,7 +94,7 @@ _ if case["failure"] == true => texture.is_none(),
         (!is_right).then(|| name.to_owned())
     }));
     for case in items(&cases["names"]) {
-        let name = idmtr::syntax::image_name(text(&case["program"]).as_bytes());
+        let name = name_of(case);
         assert_eq!([&name, &dds_path(&name)], [text(&case["image_name"]), text(&case["dds"])]);
     }
 }

@@ -133,7 +133,8 @@ fn every_keyword_compiles_in_its_dialects_and_is_named_in_the_others() {
             let material = game(dialect, &frame.replace('@', &row.example())).material("m");
             let is_foreign =
                 matches!(level, Level::Material | Level::Stage) && level.find(row.name().as_bytes(), dialect).is_none();
-            let code = material.errors.iter().map(|error| error.code.name()).min_by_key(|&code| code != "foreign-keyword");
+            let code =
+                material.errors.iter().map(|error| error.code.name()).min_by_key(|&code| code != "foreign-keyword");
             if (row.dialects.contains(dialect) && code.is_some()) || (is_foreign && code != Some("foreign-keyword")) {
                 failures.push(format!("{dialect} `{}`: {code:?}", row.example()));
             }

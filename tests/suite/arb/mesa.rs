@@ -65,6 +65,8 @@ impl Mesa {
     /// Draws over `background` with a vertex and a fragment program, and reads the row back.
     pub fn draw(&self, programs: [&str; 2], env: &[[f32; 4]], triangles: &[Vertex], background: f32) -> Vec<f32> {
         for (target, text) in PROGRAM_TARGETS.into_iter().zip(programs) {
+            // Mesa 22 keeps the samplers of a program that is given new text, so each one is made anew.
+            gl!(self, glDeleteProgramsARB(1 => i32, &raw const target => *const u32));
             gl!(self, glBindProgramARB(target => u32, target => u32));
             gl!(self, glProgramStringARB(target => u32, 0x8875 => u32, text.len() as i32 => i32, text.as_ptr() => *const u8));
             if gl!(self, glGetError() -> u32) != 0 {

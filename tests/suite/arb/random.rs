@@ -76,7 +76,12 @@ impl Writer {
             Swz => {
                 let parts = [(); 4]
                     .map(|()| format!("{}{}", self.pick(&["", "-", "+"]), self.pick(&["0", "1", "x", "y", "z", "w"])));
-                sources[0] = format!("{}, {}", self.register(false), parts.join(","));
+                // Mesa packs short constants together, and `SWZ` then reads their neighbours.
+                sources[0] = format!(
+                    "{}, {}",
+                    self.pick(&["in0", "t0", "t1", "bank[7]", "{0.25, -2, 1.5, 3}"]),
+                    parts.join(",")
+                );
                 String::new()
             }
             _ => String::new(),
@@ -148,9 +153,8 @@ fn differences(count: u64, damage: impl Fn(&str) -> String) -> Vec<String> {
             })
         });
         let triangles: Vec<_> = triangles.collect();
-        // Mesa 22 crashes on `ALIAS`, so it gets the binding again.
-let [vertex, fragment] = [("vertex", &texts[0]), ("fragment", &texts[1])].map(|(side, text)| text.replace("ALIAS other = in1", &format!("ATTRIB other = {side}.texcoord[1]")));
-let expected = mesa.draw([&vertex, &fragment], &env, &triangles, KILLED);
+
+        let expected = mesa.draw([&texts[0], &texts[1]], &env, &triangles, KILLED);
         let [vertex, fragment] = [0, 1].map(|stage| parse(&damage(&texts[stage]), ShaderStage::ALL[stage]).unwrap());
         let parameter = |_, parameter: &Parameter| {
             if let Parameter::Env(index) = parameter { env[usize::from(*index)] } else { panic!("{parameter}") }

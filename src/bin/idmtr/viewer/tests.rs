@@ -103,8 +103,10 @@ fn the_browser_selects_searches_and_fills_its_grid() {
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(window.bench().selected, "gallery/riveted_panel");
     window.click("Grid");
-    
-    window.until(|window| window.0.ctx.tex_manager().read().allocated().any(|(_, texture)| texture.resolution == [144; 2]));
+
+    window.until(|window| {
+        window.0.ctx.tex_manager().read().allocated().any(|(_, texture)| texture.resolution == [144; 2])
+    });
 }
 
 #[test]
