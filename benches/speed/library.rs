@@ -29,7 +29,7 @@ pub fn open() {
 pub fn evaluate() {
     for (name, root) in games::all().filter(|(name, _)| ["named", "game", "expressions"].contains(name)) {
         let mut materials = Library::open(&root).unwrap().materials();
-        materials.retain(|material| !material.program.ops().is_empty());
+        materials.retain(|material| material.values().any(|value| matches!(value, idmtr::Value::Register(_))));
         let (count, inputs, mut registers, mut batch) =
             (materials.len() as u32, Inputs::at(12.3), Registers::default(), Batch::default());
         // Times are of a thousand, because a duration holds whole nanoseconds.

@@ -87,15 +87,24 @@ pub fn start() {
                 process = Some(Process(view.spawn().unwrap()));
                 until(&display, 204);
             });
-            std::thread::sleep(Duration::from_millis(700));
-            peak =
-                std::fs::read_to_string(format!("/proc/{}/status", process.take().unwrap().0.id())).unwrap_or_default();
+            let status = format!("/proc/{}/status", process.as_ref().unwrap().0.id());
+            let resident = || {
+                std::fs::read_to_string(&status)
+                    .unwrap()
+                    .lines()
+                    .find_map(|line| line.strip_prefix("VmRSS:"))
+                    .unwrap()
+                    .trim()
+                    .to_owned()
+            };
+            let at_first = resident();
+            std::thread::sleep(Duration::from_millis(1500));
+            peak = format!("{at_first} resident then, and {} once the whole game is checked", resident());
+            drop(process);
             until(&display, 0);
             time
         });
-        peak.lines()
-            .filter(|line| line.starts_with("VmHWM") || line.starts_with("RssAnon"))
-            .for_each(|line| println!("    {line}"));
+        println!("    {peak}");
     }
 }
 
@@ -136,6 +145,16 @@ pub fn saves() {
             games::write(&root, "glprogs/probe.vfp", program(red));
             edited_mod("{ program probe.vfp }");
         });
-        println!("    in the window {}", display.act("getwindowname").trim());
+        // While the material moves, each change of the pixel is one frame of the whole window.
+        edited_mod("{ map _white\nrgb time * 0.3 }");
+        std::thread::sleep(Duration::from_secs(2));
+        let next_frame = || {
+            let seen = display.pixel(Display::SUBJECT);
+            while display.pixel(Display::SUBJECT) == seen {
+                std::thread::sleep(Duration::from_micros(500));
+            }
+        };
+        next_frame();
+        report(&format!("one frame of the window, {name}"), || timed(next_frame));
     }
 }

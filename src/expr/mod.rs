@@ -264,6 +264,7 @@ impl Program {
         for (op, target) in self.ops.iter().zip(Input::COUNT..count) {
             registers[target] = match *op {
                 Op::Binary(Operator::Multiply, left, right) => read(registers, left) * read(registers, right),
+                Op::Binary(Operator::Add, left, right) => read(registers, left) + read(registers, right),
                 Op::Binary(op, left, right) => apply(op, read(registers, left), read(registers, right)),
                 Op::Lookup(table, index) => self.tables[table.index()].lookup(read(registers, index)),
             };

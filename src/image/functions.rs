@@ -45,14 +45,25 @@ fn scaled(texel: u32, index: u32, factor: f32) -> u32 {
 
 /// Applies one function to `first`, with any further operands and its numbers. A function that lacks an
 /// operand, or that works on cube maps, leaves the image as it is.
+#[expect(clippy::redundant_closure, reason = "only a closure that is always inlined gets vectorised")]
 pub fn apply(function: ImageFunction, first: Image, others: &[Image], numbers: [f32; 4]) -> Image {
     use ImageFunction::*;
     let [red, green, blue, alpha] = numbers;
     match (function, others) {
         (HeightMap, _) => normals::heightmap(first, numbers[0]),
         (SmoothNormals, _) => normals::smooth_normals(first),
-        (AddNormals, [second, ..]) => combine(first, second, normals::add_normals),
-        (Add, [second, ..]) => combine(first, second, saturating_add),
+        (AddNormals, [second, ..]) => combine(
+            first,
+            second,
+            #[inline(always)]
+            |a, b| normals::add_normals(a, b),
+        ),
+        (Add, [second, ..]) => combine(
+            first,
+            second,
+            #[inline(always)]
+            |a, b| saturating_add(a, b),
+        ),
         (Scale, _) => first.map(
             #[inline(always)]
             move |t| scaled(t, 0, red) | scaled(t, 1, green) | scaled(t, 2, blue) | scaled(t, 3, alpha),

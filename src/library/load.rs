@@ -118,7 +118,10 @@ impl Loading<'_> {
                 } else {
                     format!("idmtr does not run the shaders of {title}")
                 };
-                self.report(span, Diagnostic::new(Code::BuiltIn, format!("{reason}, so its own `{stock}` stands in")));
+                self.report(
+                    span,
+                    Diagnostic::new(Code::BuiltIn, format!("{reason}, so idmtr's own `{stock}` stands in")),
+                );
                 return supplied::LIBRARY.program(stock, stage).ok();
             }
             (Err(AssetError::Missing(_)), _) if !library.dialect().runs_arb() => Diagnostic::new(

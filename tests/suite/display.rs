@@ -57,11 +57,4 @@ impl Display {
             self.connection.get_image(ImageFormat::Z_PIXMAP, root, x, y, 1, 1, !0).unwrap().reply().unwrap().data;
         [bytes[2], bytes[1], bytes[0]]
     }
-
-    /// Runs xdotool on the preview window, and returns what it prints.
-    pub fn act(&self, words: &str) -> String {
-        let mut xdotool = Command::new("xdotool");
-        let output = self.host(xdotool.args(["search", "--name", "idmtr"]).args(words.split(' '))).output();
-        String::from_utf8_lossy(&output.expect("xdotool is needed").stdout).into_owned()
-    }
 }

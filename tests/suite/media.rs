@@ -70,3 +70,16 @@ fn what_is_not_drawn_is_said() {
     let (passes, report) = within(&game, "render m --size 16 -o a.png");
     assert!(passes && report.to_lowercase().contains("gui"), "{report}");
 }
+
+#[test]
+fn each_format_gives_its_triangle_and_material_and_refuses_half_a_file() {
+    for extension in ["ase", "lwo", "md3", "md5mesh"] {
+        let path = format!("triangle.{extension}");
+        let bytes = std::fs::read(repository("fuzz/seeds").join(&path)).unwrap();
+        let read = |bytes| idmtr::mesh::Model::read(&path, bytes, &["base".to_owned()]);
+        let model = read(&bytes).unwrap();
+        assert!(model.triangle_count() == 1 && model.surfaces[0].material.starts_with("red"), "{path}: {model:?}");
+        assert_eq!(model.bounds()[1].element_sum(), 16.0);
+        assert!(read(&bytes[..bytes.len() / 2]).is_err(), "{path}");
+    }
+}

@@ -37,6 +37,11 @@ fn damaged_files_break_no_property() {
     shake(&read("glprogs", "vfp"), 150, properties::arb);
     shake(&read("tests/conformance/scenes", "toml"), 162, properties::scene);
     shake(&read("tests/conformance/scenes", "obj"), 100, properties::model);
+    shake(
+        &["ase", "lwo", "md3", "md5mesh"].map(|extension| read("fuzz/seeds", extension)).concat(),
+        2000,
+        properties::model,
+    );
     shake(&read("tests/conformance/images", "pk4"), 200, properties::archive);
     shake(
         &["tga", "dds", "pcx", "bmp"].map(|extension| read("tests/conformance/images", extension)).concat(),

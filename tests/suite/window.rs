@@ -4,6 +4,13 @@ use crate::display::{Display, Process};
 use crate::support::*;
 
 impl Display {
+    /// Runs xdotool on the preview window, and returns what it prints.
+    fn act(&self, words: &str) -> String {
+        let mut xdotool = std::process::Command::new("xdotool");
+        let output = self.host(xdotool.args(["search", "--name", "idmtr"]).args(words.split(' '))).output();
+        String::from_utf8_lossy(&output.expect("xdotool is needed").stdout).into_owned()
+    }
+
     #[track_caller]
     pub fn expect(&self, color: [u8; 3]) {
         eventually(|| self.pixel(Self::SUBJECT), |seen| *seen == color);
@@ -36,7 +43,7 @@ fn it_follows_materials_images_and_programs_through_a_bad_save() {
     display.expect([20, 200, 80]);
     expect_stale(false);
 
-    write(root, "glprogs/p.vfp", program("0, 0, 1, 1"));
+    write(root, "glprogs/p.vfp", program("0, 0, 1, 0.25"));
     write(root, "materials/a.mtr", "m { { program p.vfp } }");
     display.expect([0, 0, 255]);
     write(root, "glprogs/p.vfp", program("oops"));

@@ -124,8 +124,7 @@ impl Workbench {
                 msaa: self.scene.msaa,
                 ..fresh.scene.clone()
             };
-            *self =
-                Self { pictures: self.pictures, output_folder: self.output_folder.clone(), scene: display, ..fresh };
+            *self = Self { output_folder: self.output_folder.clone(), scene: display, ..fresh };
             model.map_or(Ok(()), |model| self.show_model(&model))
         });
         self.complain(opened);

@@ -4,6 +4,7 @@
 //! slow. Only `window` knows about winit and the GPU, so tests drive the rest without either.
 
 mod actions;
+mod blit;
 mod catalog;
 mod editor;
 mod follow;

@@ -63,8 +63,8 @@ pub struct Workbench {
     /// Where the picture is split into before and after, from 0 to 1.
     pub split: Option<f32>,
 
-    /// The canvases that the window draws the scene into: now, and before the last save.
-    pub pictures: [egui::TextureId; 2],
+    /// Where the window puts the scene: as it is now, and over that as it was before the last save.
+    pub picture_areas: [egui::Rect; 2],
     /// What the renderer left out of the last picture.
     pub draw_notes: Vec<Diagnostic>,
     /// Where screenshots and scenes are saved.
@@ -134,7 +134,7 @@ impl Workbench {
             requested: None,
             exact: false,
             split: None,
-            pictures: Default::default(),
+            picture_areas: [egui::Rect::NOTHING; 2],
             draw_notes: Vec::new(),
             output_folder: PathBuf::new(),
             wants_screenshot: false,

@@ -12,6 +12,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::Window;
 
+use super::blit::Blit;
 use super::panels;
 use super::state::Workbench;
 use super::workers::Loaded;
@@ -29,6 +30,7 @@ struct Running {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     painter: Painter,
+    blit: Blit,
     drawn: [Option<Drawn>; 2],
     input: egui_winit::State,
     panels: egui_wgpu::Renderer,
@@ -80,7 +82,7 @@ impl Running {
         (config.format, config.present_mode, config.width) =
             (plain.unwrap_or(config.format), wgpu::PresentMode::AutoVsync, 0);
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let mut panels = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let panels = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
         let most = gpu.device.limits().max_texture_dimension_2d as usize;
         let input = egui_winit::State::new(
             context.clone(),
@@ -92,13 +94,11 @@ impl Running {
         );
 
         let mut bench = finish_opening(opening)?;
-        let blank = Canvas::new(&gpu.device, [1, 1], Default::default())?;
-        bench.pictures =
-            [(); 2].map(|()| panels.register_native_texture(&gpu.device, blank.picture(), wgpu::FilterMode::Nearest));
         // The game's default, except where it would double the time of a frame.
         bench.scene.anisotropy = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 };
         let painter = Painter::new(gpu.clone(), Fusion::Background);
         Ok(Self {
+            blit: Blit::new(&gpu.device, config.format),
             bench,
             surface,
             config,
@@ -130,14 +130,6 @@ impl Running {
                 continue;
             }
             let (canvas, notes) = self.painter.record(encoder, slot, &bench.scene, &loaded.assets)?;
-            if self.drawn[slot].as_ref().is_none_or(|drawn| drawn.canvas.picture() != canvas.picture()) {
-                self.panels.update_egui_texture_from_wgpu_texture(
-                    &self.gpu.device,
-                    canvas.picture(),
-                    wgpu::FilterMode::Nearest,
-                    bench.pictures[slot],
-                );
-            }
             if slot == 0 && std::mem::replace(&mut bench.draw_notes, notes).len() != bench.draw_notes.len() {
                 self.window.request_redraw();
             }
@@ -199,8 +191,14 @@ impl Running {
         let ops =
             wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
         let color = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-        let pass = encoder
+        let mut pass = encoder
             .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
+        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, screen.size_in_pixels.map(|side| side as f32).into());
+        for (drawn, area) in self.drawn.iter().zip(self.bench.picture_areas) {
+            drawn.iter().for_each(|drawn| {
+                self.blit.draw(&mut pass, &drawn.canvas, whole.intersect(area * output.pixels_per_point))
+            });
+        }
         self.panels.render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();

@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Frame, PointerButton, Rect, RichText, Sense,
 use idmtr::diagnostic::Severity;
 use idmtr::glam::Vec3;
 
-use super::widgets::{WHOLE, named};
+use super::widgets::named;
 use crate::viewer::state::Workbench;
 use crate::viewer::{orbit, theme};
 
@@ -67,7 +67,7 @@ fn split(ui: &Ui, bench: &mut Workbench, rect: Rect) {
         );
     }
     let x = rect.lerp_inside(vec2(*share, 0.0)).x.round();
-    ui.painter().with_clip_rect(rect.with_max_x(x)).image(bench.pictures[1], rect, WHOLE, Color32::WHITE);
+    bench.picture_areas[1] = rect.with_max_x(x);
     ui.painter().vline(x, rect.y_range(), Stroke::new(1.5, theme::ACCENT));
     tag(ui, egui::pos2(x - 6.0, rect.bottom() - 8.0), Align2::RIGHT_BOTTOM, "before", theme::TEXT);
     tag(ui, egui::pos2(x + 6.0, rect.bottom() - 8.0), Align2::LEFT_BOTTOM, "after", theme::TEXT);
@@ -131,11 +131,12 @@ fn alarm(ui: &mut Ui, bench: &mut Workbench) {
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     use egui::emath::GuiRounding;
     let rect = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
+    bench.picture_areas = [rect, Rect::NOTHING];
     if !rect.is_positive() {
         return;
     }
     bench.scene.size = [rect.width(), rect.height()].map(|side| ((side * ui.pixels_per_point()).round() as u32).max(1));
-    ui.painter().image(bench.pictures[0], rect, WHOLE, Color32::WHITE);
+
     navigate(ui, bench, rect);
     split(ui, bench, rect);
     if bench.is_stale() {
