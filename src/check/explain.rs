@@ -22,8 +22,8 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
     }
     let mut registers = Registers::default();
     material.evaluate(inputs, &mut registers);
-    let is_on = |stage: &&Stage| registers.get(stage.condition) != 0.0;
-    let on = || material.stages.iter().filter(is_on);
+    let is_on = |stage: &Stage| registers.get(stage.condition) != 0.0;
+    let on = || material.stages.iter().filter(|stage| is_on(stage));
     let is_black = |stage: &Stage| registers.all(stage.color)[..3].iter().all(|&channel| channel <= 0.0);
     let lit = |lighting| on().any(|stage| stage.lighting == lighting);
     let is_lit_opaque = material.is_lit() && material.coverage != Coverage::Translucent;
@@ -47,9 +47,8 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
         matches!(finding.code, Code::MissingImage | Code::BadImage | Code::MissingVideo | Code::BadVideo)
     });
     reasons.extend(failed.map(|finding| format!("An image is black: {}.", finding.message)));
-    for (index, (stage, assets)) in
-        material.stages.iter().zip(&loaded.stages).enumerate().filter(|(_, (stage, _))| is_on(stage))
-    {
+    for (number, index) in (1..).zip(material.drawing_order()).filter(|&(_, index)| is_on(&material.stages[index])) {
+        let (stage, assets) = (&material.stages[index], &loaded.stages[index]);
         let [.., alpha] = registers.all(stage.color);
         let darkens = stage.blend.destination == BlendFactor::Zero
             && matches!(stage.blend.source, BlendFactor::DstColor | BlendFactor::Zero);
@@ -76,7 +75,7 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
             }
             _ => continue,
         };
-        reasons.push(format!("Stage {} ({}) {reason}.", index + 1, stage.role()));
+        reasons.push(format!("Stage {number} ({}) {reason}.", stage.role()));
     }
     reasons
 }
@@ -104,7 +103,7 @@ fn stage_lines(library: &Library, material: &Material, registers: &Registers, pa
         let animated = if values.iter().any(|value| value.constant().is_none()) { " (varies)" } else { "" };
         values.iter().map(|&value| registers.get(value).to_string()).collect::<Vec<_>>().join(", ") + animated
     };
-    for (number, stage) in (1..).zip(&material.stages) {
+    for (number, stage) in (1..).zip(material.drawing_order().map(|index| &material.stages[index])) {
         let place = material
             .at(stage.span)
             .filter(|_| !stage.implicit)

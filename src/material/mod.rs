@@ -211,6 +211,12 @@ impl Material {
         self.program.inputs_of(self.values().chain(time.into_iter().chain(sound).map(Value::input)))
     }
 
+    /// The indices of its stages in the order that they reach the picture: lights draw the lit ones first.
+    pub fn drawing_order(&self) -> impl Iterator<Item = usize> {
+        let those = |is_lit| (0..self.stages.len()).filter(move |&index| self.stages[index].is_lit() == is_lit);
+        those(true).chain(those(false))
+    }
+
     /// Computes its numbers for one entity. Read them with [`Registers::get`].
     #[inline]
     pub fn evaluate(&self, inputs: &Inputs, registers: &mut Registers) {

@@ -137,7 +137,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
 /// The WGSL of each program stage. It is translated once for each load.
 pub fn shader(ui: &mut Ui, bench: &Workbench) {
     let Some(shown) = bench.shown() else { return };
-    let programs = shown.material.stages.iter().enumerate().filter_map(|(index, stage)| match &stage.drawing {
+    let order: Vec<_> = shown.material.material.drawing_order().collect();
+    let programs = order.iter().enumerate().filter_map(|(index, &stage)| match &shown.material.stages[stage].drawing {
         StageDrawing::Programs(programs) | StageDrawing::Reflection(programs) => Some((index, programs)),
         _ => None,
     });
