@@ -53,6 +53,7 @@ impl Inputs {
         Self { time, parms: DEFAULT_PARMS, globals: [0.0; 8], sound: 0.0, distance: 0.0, screen: [640.0, 480.0] }
     }
 
+    #[inline]
     fn as_array(&self) -> &[f32; Input::COUNT] {
         bytemuck::cast_ref(self)
     }

@@ -90,7 +90,7 @@ impl Table {
             return 1.0;
         }
         let position = if self.clamp { self.clamped_position(index) } else { self.wrapped_position(index) };
-        let whole = position as i32;
+        let whole = crate::simd::truncate(position);
         let (whole, fraction) = (whole as u32, position - whole as f32);
         let first = if count.is_power_of_two() { whole & (count as u32 - 1) } else { whole % count as u32 } as usize;
         if self.snap || (self.clamp && (position == 0.0 || first + 1 == count)) {

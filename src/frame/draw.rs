@@ -219,6 +219,7 @@ pub(crate) enum Step {
 /// The drawing of one camera's picture.
 #[derive(Clone, Debug)]
 pub(crate) struct View {
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the renderer reads it"))]
     pub size: [u32; 2],
     pub steps: Vec<Step>,
     /// For each surface, its box in the world and its distance from the eye.

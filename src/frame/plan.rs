@@ -19,6 +19,7 @@ pub struct Plan {
     pub(crate) views: Vec<View>,
     /// Indices for draws that use only some of a mesh's triangles.
     pub(crate) indices: Vec<u32>,
+    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the renderer reads it"))]
     pub(crate) background: [f32; 3],
     notes: Vec<Diagnostic>,
 }
