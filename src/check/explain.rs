@@ -63,6 +63,16 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
             {
                 "is lit wrongly: a high-quality bump image keeps x in red, and lights read it from alpha"
             }
+            // The last mip level is the mean, and normals point out of the surface, which is blue.
+            _ if stage.lighting == Lighting::Bump
+                && assets
+                    .texture
+                    .iter()
+                    .flat_map(|texture| texture.faces[0].last())
+                    .any(|mean| mean.texel(0, 0)[2] < 160) =>
+            {
+                "is no normal map, so lights miss it; for a height image, use `heightmap`"
+            }
             _ if stage.alpha_test.is_some_and(|test| alpha.min(1.0) <= registers.get(test.threshold)) => {
                 "cuts the whole surface away with its alpha test"
             }

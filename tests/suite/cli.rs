@@ -72,6 +72,18 @@ fn explain_gives_the_reasons() {
 }
 
 #[test]
+fn explain_spots_a_height_image_used_as_a_normal_map() {
+    let game = folder(&[
+        ("materials/a.mtr", b"bad { bumpmap h }\ngood { bumpmap heightmap(h, 2) }"),
+        ("h.tga", &tga([90; 4])),
+    ]);
+    assert_eq!(
+        ["explain bad", "explain good"].map(|line| within(&game, line).1.contains("no normal map")),
+        [true, false]
+    );
+}
+
+#[test]
 fn render_makes_stills_animations_and_sheets() {
     let out = folder(&[]);
     for target in ["a.png --until 0.1 --fps 20", "a.gif --until 0.1", "f_##.png --until 0.1 --fps 20", "still.png"] {
