@@ -52,9 +52,11 @@ fn lights_and_stages_share_a_draw_and_equal_objects_are_instanced() {
         format!("[[object]]\nshape = \"quad\"\nmaterial = \"gallery/console\"\nscale = 0.1\nposition = [{x}, 0, 0]\n")
     };
     let light = "[[light]]\nposition = [0, -50, 0]\nshadows = false\n";
-    let scene =
-        Scene::parse(&format!("[camera]\nposition = [0, -200, 0]\n{}{light}{light}", [0, 20, 40].map(object).concat()))
-            .unwrap();
+    let scene = Scene::parse(&format!(
+        "[camera]\nposition = [0, -200, 0]\n{}{light}{light}",
+        [0, 20, 40, 60].map(object).concat()
+    ))
+    .unwrap();
     let plan = Plan::new(&SceneAssets::load(&scene, &library, "".as_ref()).unwrap().frame(&scene), scene.size, true);
     assert!(plan.draw_count() >= 12);
     assert_eq!(plan.fused().draw_count(), 1);

@@ -84,6 +84,12 @@ fn grouping_is_reported_only_where_it_changes_the_value() {
 }
 
 #[test]
+fn a_comment_that_runs_over_old_mac_line_ends_is_explained() {
+    assert!(findings("// walls\rm { }\r")[0].message.contains("carriage return"));
+    assert_eq!([findings("m {\r}\r").len(), findings("// walls\r\r\nm { }").len()], [0, 0]);
+}
+
+#[test]
 fn a_comment_allows_a_code() {
     assert_eq!(findings("m { { map _white\nrgb time - 1 - 2 // idmtr: allow(grouping)\n} }").len(), 0);
 }

@@ -11,6 +11,7 @@ mod docs;
 mod editors;
 mod export;
 mod fusion;
+mod host;
 mod images;
 mod language;
 mod lints;

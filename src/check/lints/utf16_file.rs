@@ -16,6 +16,15 @@ pub(super) fn is_utf16(text: &[u8]) -> bool {
     matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
 }
 
+/// The first line end of classic Mac OS that a `//` comment runs over, with text after it.
+fn carriage_return_in_comment(text: &[u8]) -> Option<usize> {
+    memchr::memchr_iter(b'\r', text).find(|&at| {
+        let after = text[at + 1..].iter().take(80).find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
+        let line = || &text[memchr::memrchr2(b'\n', b'\r', &text[..at]).unwrap_or(0)..at];
+        after.is_some_and(|&byte| byte != b'\n') && memchr::memmem::find(line(), b"//").is_some()
+    })
+}
+
 pub(super) fn check(subject: &mut FileSubject<'_>) {
     let text = subject.file.source.text();
     if is_utf16(text) {
@@ -32,5 +41,12 @@ pub(super) fn check(subject: &mut FileSubject<'_>) {
                 .note("the game loses all that follows")
                 .hint("remove it"),
         );
+    } else if let Some(at) = carriage_return_in_comment(text) {
+        let error = Diagnostic::new(
+            Code::BadToken,
+            "this line ends in a carriage return alone, which does not end its comment",
+        )
+        .note("the game takes the lines after it as part of the comment");
+        subject.report(Span::new(at, at + 1), error.hint("save the file with Windows or Unix line ends"));
     }
 }
