@@ -116,11 +116,19 @@ impl std::error::Error for Diagnostic {}
 
 /// The candidate that `word` most likely misspells, ignoring case.
 pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_ascii_lowercase();
+    /// Candidates that are glanced at, and of those the ones that are measured. These keep a file with very many
+    /// mistakes among very many names from taking quadratic time.
+    const EFFORT: [usize; 2] = [16384, 256];
+    let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
+    let (word, own) = (word.to_ascii_lowercase(), letters(word));
     let most = (word.len() / 4).clamp(1, 3);
     candidates
         .into_iter()
+        .take(EFFORT[0])
         .filter(|candidate| word.len() > 2 && candidate.len().abs_diff(word.len()) <= most)
+        // An edit brings in at most one letter, and takes out at most one.
+        .filter(|candidate| (letters(candidate) ^ own).count_ones() as usize <= 2 * most)
+        .take(EFFORT[1])
         .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
         .filter(|&(distance, _)| (1..=most).contains(&distance))
         .min()

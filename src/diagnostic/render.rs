@@ -15,18 +15,20 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{fffd}").into() } else { text.into() }
 }
 
+/// Bytes shown on each side of the start of a mark, however long its line is.
+const AROUND: usize = 400;
+
 /// The first line of a place as safe text, and the part of that text to mark.
 fn excerpt(place: &Place) -> (String, Range<usize>) {
-    /// Bytes shown after the start of the mark, however long the line is.
-    const AFTER: usize = 400;
-    let line = place.source.line_span(place.position().line).range();
+    let line = place.source.line_span(place.source.line_of(place.span.start as usize)).range();
     let start = (place.span.start as usize).clamp(line.start, line.end);
-    let last = line.end.min(start + AFTER);
+    let last = line.end.min(start + AROUND);
     let end = (place.span.end as usize).clamp(start, last);
     let show = |range: Range<usize>| {
         printable(String::from_utf8_lossy(&place.source.text()[range]).trim_start_matches('\u{feff}')).into_owned()
     };
-    let (before, marked, after) = (show(line.start..start), show(start..end), show(end..last));
+    let (before, marked, after) =
+        (show(line.start.max(start.saturating_sub(AROUND))..start), show(start..end), show(end..last));
     (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
 }
 
@@ -45,7 +47,14 @@ impl Diagnostic {
         for (place, kind, label) in primary.chain(related) {
             let (text, mark) = excerpt(place);
             let path = printable(&place.source.origin().to_string()).into_owned();
-            let snippet = Snippet::source(text).path(path).line_start(place.position().line);
+            let at = place.position();
+            let mut snippet = Snippet::source(text).line_start(at.line);
+            if place.span.start as usize > place.source.line_span(at.line).start as usize + AROUND {
+                // The excerpt has lost the start of its line, so the column cannot be counted in it.
+                group = group.element(annotate_snippets::Origin::path(path).line(at.line).char_column(at.column));
+            } else {
+                snippet = snippet.path(path);
+            }
             group = group.element(snippet.annotation(kind.span(mark).label(label)));
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));

@@ -150,7 +150,8 @@ impl Source {
         let line = self.line_of(offset);
         let before = &self.text[self.line_span(line).start as usize..offset];
         let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
-        Position { line, column: String::from_utf8_lossy(before).chars().count() + 1 }
+        let characters = if before.is_ascii() { before.len() } else { String::from_utf8_lossy(before).chars().count() };
+        Position { line, column: characters + 1 }
     }
 }
 

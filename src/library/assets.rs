@@ -1,6 +1,6 @@
 //! Textures, programs, videos and models: loaded on first use, and kept until their files change.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::Library;
 use super::cache::Cache;
@@ -10,6 +10,7 @@ use crate::files::{self, File, Files};
 use crate::image::{self, ImageError, Loader, Texture};
 use crate::material::{ImageRef, Usage};
 use crate::mesh::{Model, ModelError};
+use crate::sync;
 use crate::video::{Video, VideoError};
 
 /// Why an asset cannot be used.
@@ -48,12 +49,17 @@ impl AssetError {
     }
 }
 
+/// Names, each after its lower-case form without an extension, in the order of those.
+type Listing = [(String, String)];
+
 #[derive(Default)]
 pub(super) struct Caches {
     pub textures: Cache<ImageRef, Texture>,
     pub programs: Cache<(String, ShaderStage), Program>,
     pub videos: Cache<String, Video>,
     pub models: Cache<String, Model>,
+    /// For did-you-mean: the folders (with `true`) or the files in a folder.
+    pub listings: Mutex<foldhash::HashMap<(String, bool), Arc<Listing>>>,
 }
 
 fn read(files: &dyn Files, path: &str) -> Result<File, AssetError> {
@@ -146,12 +152,19 @@ impl Library {
                 (if is_folder { name } else { name.rsplit_once('.').map_or(name, |(stem, _)| stem) })
                     .to_ascii_lowercase()
             };
-            let mut entries = self.files.list(&found);
-            entries.retain(|entry| entry.is_folder == is_folder);
-            let (stems, wanted): (Vec<_>, _) = (entries.iter().map(|entry| stem(&entry.name)).collect(), stem(part));
-            let best =
-                if stems.contains(&wanted) { &wanted } else { closest(&wanted, stems.iter().map(String::as_str))? };
-            let name = &entries[stems.iter().position(|stem| stem == best)?].name;
+            let list = || {
+                let entries = self.files.list(&found).into_iter().filter(|entry| entry.is_folder == is_folder);
+                let mut names: Vec<_> = entries.map(|entry| (stem(&entry.name), entry.name)).collect();
+                names.sort();
+                names.into()
+            };
+            let names =
+                Arc::clone(sync::lock(&self.caches.listings).entry((found.clone(), is_folder)).or_insert_with(list));
+            let (wanted, find) =
+                (stem(part), |wanted: &str| names.binary_search_by(|(stem, _)| stem.as_str().cmp(wanted)).ok());
+            let name = &names
+                [find(&wanted).or_else(|| find(closest(&wanted, names.iter().map(|(stem, _)| stem.as_str()))?))?]
+            .1;
             found = if found.is_empty() { name.clone() } else { format!("{found}/{name}") };
         }
         Some(found)

@@ -85,6 +85,7 @@ impl Library {
                 || paths.contains(path)
                 || path.match_indices('/').any(|(end, _)| paths.contains(&path[..end]))
         };
+        sync::lock(&self.caches.listings).clear();
         let media = [
             self.caches.models.refresh(&self.files, &is_suspect),
             self.caches.videos.refresh(&self.files, &is_suspect),

@@ -90,6 +90,20 @@ fn a_comment_that_runs_over_old_mac_line_ends_is_explained() {
 }
 
 #[test]
+fn an_error_far_along_a_line_keeps_its_column_and_a_short_excerpt() {
+    let report = findings(&format!("m {{ {}nonsense }}", "solid ".repeat(1000)))[0].render(false);
+    assert!(report.contains("a.mtr:1:6005") && report.len() < 2000, "{report}");
+}
+
+#[test]
+fn a_path_is_suggested_from_the_files_as_they_are_now() {
+    let library = game(Dialect::Doom3, "");
+    assert_eq!(library.suggest_path("textures/galery/panell_d.tga").as_deref(), Some("textures/gallery/panel_d.jpg"));
+    library.set_unsaved("textures/gallery/brand_new.tga", Some(Vec::new()));
+    assert_eq!(library.suggest_path("textures/gallery/brand_now").as_deref(), Some("textures/gallery/brand_new.tga"));
+}
+
+#[test]
 fn a_comment_allows_a_code() {
     assert_eq!(findings("m { { map _white\nrgb time - 1 - 2 // idmtr: allow(grouping)\n} }").len(), 0);
 }

@@ -53,15 +53,13 @@ fn damaged_files_break_no_property() {
 }
 
 #[test]
-fn what_the_fuzzer_found_stays_fixed() {
-    let finds = files_below(&repository("fuzz/finds"), "bin");
-    assert!(!finds.is_empty());
-    for path in finds {
-        let name = path.file_name().unwrap().to_str().unwrap();
-        properties::ALL.iter().find(|(target, _)| name.starts_with(&format!("{target}-"))).unwrap().1(
-            &std::fs::read(&path).unwrap(),
-        );
-    }
+fn every_parser_survives_every_kept_input() {
+    let kept: Vec<_> = std::fs::read_dir(repository("fuzz/seeds"))
+        .unwrap()
+        .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
+        .collect();
+    assert!(!kept.is_empty());
+    properties::ALL.iter().for_each(|(_, property)| kept.iter().for_each(|bytes| property(bytes)));
 }
 
 #[test]
