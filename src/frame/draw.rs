@@ -53,6 +53,8 @@ impl Uniform {
 #[derive(Clone, Debug)]
 pub(crate) enum Picture {
     Texture(Arc<Texture>),
+    /// A flat texture of which only the first level is needed.
+    Magnified(Arc<Texture>),
     /// One colour everywhere. A unit with nothing bound is opaque black.
     Solid([u8; 4]),
     /// `_currentRender`: the view's last copy of itself.
@@ -80,6 +82,7 @@ impl Picture {
     pub fn identity(&self) -> Option<usize> {
         match self {
             Self::Texture(texture) => Some(Arc::as_ptr(texture).addr()),
+            Self::Magnified(texture) => Some(Arc::as_ptr(texture).addr() + 1),
             Self::Copy => Some(0),
             Self::View(index) => Some(index + 1),
             _ => None,
@@ -219,7 +222,6 @@ pub(crate) enum Step {
 /// The drawing of one camera's picture.
 #[derive(Clone, Debug)]
 pub(crate) struct View {
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the renderer reads it"))]
     pub size: [u32; 2],
     pub steps: Vec<Step>,
     /// For each surface, its box in the world and its distance from the eye.

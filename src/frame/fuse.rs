@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::draw::{Draw, Layer, Pass, Picture, State, Stencil, Step, View};
-use super::{Plan, instance};
+use super::{Plan, instance, magnify};
 use crate::image;
 use crate::material::{Blend, Channels, DepthTest};
 
@@ -239,6 +239,11 @@ fn fuse(view: &mut View, indices: &mut Vec<u32>) {
         }
     }
     view.steps = instance::merge(steps, indices);
+    for step in &mut view.steps {
+        if let Step::Draw(draw) = step {
+            magnify::mark(draw, view.size);
+        }
+    }
 }
 
 impl Plan {

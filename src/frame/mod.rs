@@ -12,6 +12,7 @@ mod fuse;
 mod instance;
 mod interactions;
 mod light;
+mod magnify;
 mod plan;
 mod programs;
 mod scene;

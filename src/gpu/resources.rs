@@ -133,6 +133,7 @@ impl Resources {
                 wgpu::MipmapFilterMode::Nearest
             },
             anisotropy_clamp,
+            lod_max_clamp: if filter == Filter::Mipmapped { 32.0 } else { 0.0 },
             ..Default::default()
         };
         self.samplers

@@ -225,3 +225,33 @@ fn signs() {
         assert_eq!(Library::open(conformance(game)).unwrap().dialect(), Doom3);
     }
 }
+
+/// The words that change no picture here, written out so that a row cannot vanish from the table unnoticed.
+#[test]
+#[rustfmt::skip]
+fn each_dialects_own_words_are_accepted_there_and_refused_by_doom_3() {
+    let lists = [
+        (DarkMod, "fogAlpha|fogAlpha 0.5|cubicLight|lightAmbientDiffuse e|lightAmbientSpecular cameraLayout(e)|isLightgemSurf|materialImage a\
+            |parallaxmap a|{ blend parallaxmap; map a; min -0.1; max time; grazingAngle 0.3; linearSteps 9; refineSteps 2; shadowSteps 9; shadowSoftness 1; offsetExternalShadows 1 }\
+            |{ portalRenderMap; map a }"),
+        (Bfg, "stereoEye left|stereoEye other"),
+        (RbDoom, "reflectionmap a|pbrmap a|{ blend basecolormap; map a }|{ blend normalmap; map a }|mikktspace|unlit|lod1|lod2|lod3|lod4|persistentLOD\
+            |origin|occlusion|{ panoramaMap a }|{ uncompressedCubeMap; cubeMap a }|{ texGen reflect2; map a }|{ guiRenderMap 64 64 }\
+            |{ program p.vfp; fragmentMap 0 quakeCubeMap a; fragmentMap 1 cubeMapSingle a; fragmentMap 2 panoramaMap a; fragmentMap 3 hdriMap a }"),
+        (Quake4, "materialType rock|needCurrentRender|sky|portalDistanceNear 1|portalDistanceFar 9|portalImage a|sightClip|shotClip|largeShotClip\
+            |projectileClip|vehicleClip|flyClip|itemClip|noTacticalFeatures|bounce|noTFix|{ glslProgram p; customLighting; shaderTexture L lightImage }\
+            |{ fp20Program p; dsdt; map a }|{ reflectionRenderMap 8 8 }|{ refractionRenderMap 8 8 }|{ cubeRenderMap 8 }|{ texGen potCorrection; map a }"),
+        (Prey, "{ map a; shaderLevel1; shaderLevel3; shaderFallback1; shaderFallback3 }|{ map a; scopeView; notSpiritWalk; shuttleView }\
+            |{ map a; specularExp 9, 1 }|{ highres; map a }|{ portalRenderMap 8 8 }|{ skyboxRenderMap 8 8 }|{ profileMap graph }|deform beam|deform jitter 2\
+            |{ program p.vfp; fragmentParm 7 1; }|skyboxPortal|decal_alphatest_macro|skybox_macro|glass_macro|overlay_macro|matter_metal|matter_altmetal\
+            |matter_flesh|matter_stone|matter_glass|matter_wood|matter_pipe|matter_cardboard|matter_tile|matter_liquid|wallwalk|forcefield\
+            |forcefield_nobullets|spirit|pipe|vehicleClip|hunterClip|skipClip|lightWholeMesh|seeThru|noSeeThru"),
+    ];
+    let is_defaulted = |dialect, body: &str| game(dialect, &format!("m {{\n{}\n}}", body.replace(';', "\n"))).material("m").is_defaulted();
+    let cases = lists.iter().flat_map(|&(dialect, bodies)| bodies.split('|').map(move |body| (dialect, body)));
+    assert_none(cases.filter(|&(dialect, body)| is_defaulted(dialect, body) || !is_defaulted(Doom3, body)).map(|case| format!("{case:?}")));
+    // Words of forks, and slips, that no engine here knows.
+    for body in ["{ map a; vertexShader v }", "{ map a; noBlur }", "ledge", "deferredInteraction", "nodrop", "detail", "transluscent", "{ blendFunc add }"] {
+        assert!(Dialect::ALL.iter().all(|&dialect| is_defaulted(dialect, body)), "{body}");
+    }
+}

@@ -114,9 +114,10 @@ fn stages_can_be_hidden_and_show_their_plots() {
     let mut window = Window::gallery("gallery/lava");
     let hidden = |window: &Window| window.bench().scene.objects[0].hidden_stages.clone();
     window.click("Hide stage 2");
-    assert_eq!(hidden(&window), [1]);
+    let role = |index: usize| window.bench().shown().unwrap().material.material.stages[index].role();
+    assert_eq!(hidden(&window).into_iter().map(role).collect::<Vec<_>>(), ["diffuse"]);
     window.click("Solo stage 1");
-    assert!(hidden(&window).len() > 1 && !hidden(&window).contains(&0));
+    assert_eq!(hidden(&window).len(), 4);
     window.see("Plot of");
     window.see("Curve of");
 }
