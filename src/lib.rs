@@ -80,7 +80,7 @@
 //! // SAFETY: every pointer is null where that is allowed, or valid, and each handle is freed once.
 //! unsafe {
 //!     assert_eq!(idmtr_library_open(std::ptr::null(), 0, std::ptr::null(), &mut library), IdmtrStatus::Ok);
-//!     assert_eq!(idmtr_material_get(library, c"gallery/lava".as_ptr(), &mut material), IdmtrStatus::Ok);
+//!     assert_eq!(idmtr_material_get(library.as_ref(), c"gallery/lava".as_ptr(), &mut material), IdmtrStatus::Ok);
 //!     idmtr_material_free(material);
 //!     idmtr_library_free(library);
 //! }
