@@ -40,5 +40,7 @@ fn all_match_the_engine_on_opengl() {
         backends: wgpu::Backends::GL,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
-    assert_scenes(&Gpu::find(only_gl, |_| None).unwrap().0, &[Fusion::Off]);
+    // Dropping it would end the EGL display that the tests against Mesa share.
+    let gpu = std::mem::ManuallyDrop::new(Gpu::find(only_gl, |_| None).unwrap().0);
+    assert_scenes(&gpu, &[Fusion::Off]);
 }

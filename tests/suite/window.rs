@@ -72,9 +72,10 @@ fn screenshots_never_overwrite_and_a_saved_scene_reproduces_them() {
     assert_eq!(mismatch(&picture(&shot), &picture(&home.join("again.png"))), None);
 
     // It survives being made tiny, and hidden.
-    let before = display.pixel(Display::SUBJECT);
+
     display.act("windowsize --sync %1 1 1 windowunmap --sync %1 windowmap --sync %1 windowsize --sync %1 1280 720");
-    eventually(|| display.pixel([40, 15]), |seen| *seen != [0; 3] && before != [0; 3]);
+    display.act("windowfocus --sync key --window 0 F12");
+    eventually(|| count("png"), |seen| *seen == 4);
 }
 
 #[test]
