@@ -168,7 +168,8 @@ fn differences(count: u64, damage: impl Fn(&str) -> String) -> Vec<String> {
             tests_depth: false,
         });
         let actual = screen.read(0).remove(0);
-        let is_close = |(a, b): &(&f32, &f32)| (*a - *b).abs() <= 2e-3 * a.abs().max(1.0);
+        // Both sides end in Mesa's optimiser, which on rare programs drops an `ABS` and so makes both not a number.
+        let is_close = |(a, b): &(&f32, &f32)| (*a - *b).abs() <= 2e-3 * a.abs().max(1.0) || (a.is_nan() && b.is_nan());
         let (a, b) = expected.iter().zip(&actual).find(|pair| !is_close(pair))?;
         Some(format!("seed {seed}: Mesa gives {a}, and we {b}\n{}", texts[seed as usize % 2]))
     };
