@@ -4,7 +4,7 @@ use super::syntax::{Index, Segment};
 use super::{Attribute, Matrix, MatrixForm, Options, Output, Parameter, Register, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
 
-/// The counts that drivers of the engine's time offer.
+/// The counts that drivers of the engine's time offer; that of parameters is Mesa's.
 const TEXTURE_COORDS: u32 = 8;
 const GENERIC_ATTRIBUTES: u32 = 16;
 const PARAMETERS: u32 = 4096;

@@ -1,7 +1,7 @@
 //! Finds the stages whose images are magnified on every pixel, so that they can be sampled without mips.
 //!
-//! The picture is the same, since such pixels read the first level anyway. A software driver spends a third of
-//! a sample on choosing the level.
+//! The picture is the same, since such pixels read the first level anyway. A software driver is slow at
+//! choosing the level.
 
 use std::sync::Arc;
 
@@ -10,6 +10,7 @@ use glam::{Mat2, Vec2, Vec4};
 use super::draw::{Draw, Layer, Picture};
 use super::programs::Fixed;
 use crate::arb::{Matrix, MatrixForm, Parameter};
+use crate::material::Filter;
 use crate::mesh::Mesh;
 
 /// With more triangles than this, looking costs more than it can save.
@@ -34,12 +35,12 @@ fn steepest(corners: [(Vec2, f32, Vec2); 3]) -> f32 {
     }
 }
 
-/// Whether a layer's image is magnified all over a mesh. `None` if the layer is not a plain stage with an image.
+/// Whether a layer's image is magnified all over a mesh. `None` if the layer is not a plain stage with a mipmapped image.
 fn is_magnified(layer: &Layer, mesh: &Mesh, pixels: Vec2) -> Option<bool> {
     let ([Picture::Texture(texture)], program) = (&layer.pictures[..], Fixed::MeshCoordinates.program()) else {
         return None;
     };
-    if !Arc::ptr_eq(&layer.programs[0], program) || texture.is_cube() {
+    if !Arc::ptr_eq(&layer.programs[0], program) || texture.is_cube() || texture.filter != Filter::Mipmapped {
         return None;
     }
     let row = |wanted: Parameter| {
@@ -70,12 +71,10 @@ pub(super) fn mark(draw: &mut Draw, size: [u32; 2]) {
     let pixels = Vec2::from(size.map(|side| side as f32));
     let verdicts: smallvec::SmallVec<[_; 8]> =
         draw.layers.iter().map(|layer| is_magnified(layer, &draw.mesh, pixels)).collect();
-    for (layer, _) in draw
-        .layers
-        .iter_mut()
-        .zip(&verdicts)
-        .filter(|(_, verdict)| verdict.is_some() && !verdicts.contains(&Some(false)))
-    {
+    if verdicts.contains(&Some(false)) {
+        return;
+    }
+    for (layer, _) in draw.layers.iter_mut().zip(verdicts).filter(|(_, verdict)| verdict.is_some()) {
         if let Picture::Texture(texture) = &layer.pictures[0] {
             layer.pictures[0] = Picture::Magnified(Arc::clone(texture));
         }

@@ -110,11 +110,6 @@ impl Renderer {
         self.formats
     }
 
-    /// How many pipelines it has built.
-    pub fn pipeline_count(&self) -> usize {
-        self.pipelines.built()
-    }
-
     /// Records the drawing of a frame, and returns what could not be drawn as its material asks.
     pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &Target<'_>, frame: &Frame) -> Vec<Diagnostic> {
         let texture = target.color.texture();

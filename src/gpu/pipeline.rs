@@ -35,7 +35,6 @@ pub(super) struct Pipelines {
     /// With the frame that each was last used in.
     known: HashMap<u64, (Arc<OnceLock<Built>>, u64)>,
     frame: u64,
-    built: usize,
 }
 
 fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
@@ -196,20 +195,11 @@ impl Pipelines {
             label: Some("idmtr uniforms"),
             entries: &entries,
         });
-        Self {
-            factory: Factory { device: device.clone(), formats, uniforms },
-            known: HashMap::default(),
-            frame: 0,
-            built: 0,
-        }
+        Self { factory: Factory { device: device.clone(), formats, uniforms }, known: HashMap::default(), frame: 0 }
     }
 
     pub fn uniform_layout(&self) -> &wgpu::BindGroupLayout {
         &self.factory.uniforms
-    }
-
-    pub fn built(&self) -> usize {
-        self.built
     }
 
     /// The place of a draw's pipeline, and whether it is new.
@@ -218,7 +208,6 @@ impl Pipelines {
         let (cell, used) = self.known.entry(draw.structure()).or_default();
         *used = self.frame;
         let cell = Arc::clone(cell);
-        self.built += self.known.len() - count;
         (cell, self.known.len() > count)
     }
 

@@ -54,10 +54,7 @@ impl Renderer {
         for picture in draw.sampled() {
             let (texture, filter, wrap) = match picture {
                 Picture::Texture(texture) => (self.resources.texture(texture, notes)?, texture.filter, texture.wrap),
-                Picture::Magnified(texture) => {
-                    let filter = if texture.filter == Filter::Nearest { Filter::Nearest } else { Filter::Linear };
-                    (self.resources.texture(texture, notes)?, filter, texture.wrap)
-                }
+                Picture::Magnified(texture) => (self.resources.texture(texture, notes)?, Filter::Linear, texture.wrap),
                 &Picture::View(other) => {
                     (self.copier.texture(other, plan.views[other].size, true), Filter::Linear, Wrap::Clamp)
                 }

@@ -1,6 +1,6 @@
 //! The integration tests, in one binary so that they link once. `scripts/test` installs what they need.
 //!
-//! Tests that are marked `ignore` read other people's files; `.ci/run` runs those too.
+//! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but `real_programs`.
 
 mod arb;
 mod cli;

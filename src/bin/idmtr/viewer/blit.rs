@@ -1,7 +1,7 @@
 //! Puts a canvas on the window, pixel for pixel, under the panels.
 //!
 //! egui could show it as an image, but would blend by the game's unseen alpha channel, and on a software
-//! driver that costs a third of a frame.
+//! driver its shader is slow.
 
 use egui::Rect;
 use idmtr::gpu::{Canvas, wgpu};

@@ -8,9 +8,9 @@ use crate::viewer::state::Workbench;
 use crate::viewer::theme;
 use crate::viewer::workers::Job;
 
-/// The state of this panel.
 type Steps = Result<Vec<Step>, ImageError>;
 
+/// The state of this panel.
 #[derive(Default)]
 pub struct Inspector {
     /// The name of the image that is looked at.
