@@ -105,7 +105,9 @@ impl<'a> Materials<'a> {
         if let Some((stage, test)) = cut.and_then(|(stage, _)| Some((stage, stage.alpha_test?))) {
             factor[3] = self.factor(stage)[3];
             object["alphaMode"] = json!("MASK");
-            object["alphaCutoff"] = json!(self.registers.get(test.threshold).clamp(0.0, 1.0) + 0.5 / 255.0);
+            // `max` turns not-a-number, which JSON cannot hold, into 0.
+            let threshold = self.registers.get(test.threshold).max(0.0);
+            object["alphaCutoff"] = json!(threshold.min(1.0) + 0.5 / 255.0);
         } else if is_blended {
             object["alphaMode"] = json!("BLEND");
         }

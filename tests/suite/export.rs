@@ -109,6 +109,14 @@ fn json_comes_with_its_images_and_shaders() {
 }
 
 #[test]
+fn gltf_has_a_cutoff_where_the_alpha_test_is_not_a_number() {
+    let game = folder(&[("materials/a.mtr", b"m { { blend diffusemap\nmap _white\nalphaTest time / time } }")]);
+    run(idmtr(["export", "m", "--format", "gltf", "-o", "out"]).current_dir(game.path()));
+    let document = read_json(&files_below(game.path(), "gltf")[0]);
+    assert!(document["materials"][0]["alphaCutoff"].is_number(), "{document}");
+}
+
+#[test]
 fn gltf_passes_the_khronos_validator() {
     let out = folder(&[]);
     let output = idmtr(["export", "--format", "gltf", "--time", "1.5", "-o"]).arg(out.path()).output().unwrap();
