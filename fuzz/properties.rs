@@ -117,7 +117,7 @@ pub fn scene(bytes: &[u8]) {
         (object.mesh, object.shape) = (None, Some(idmtr::mesh::Shape::Quad));
     }
     if let Ok(assets) = SceneAssets::load(&scene, &GALLERY, "".as_ref()) {
-        Plan::new(&assets.frame(&scene), scene.size, true);
+        Plan::new(&assets.frame(&scene), scene.size, true).fused();
     }
 }
 
