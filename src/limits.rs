@@ -22,8 +22,10 @@ pub const IMAGE_PROGRAM_BYTES: usize = 255;
 pub const IMAGE_SIDE: u32 = 16384;
 /// Texels in one image, or pixels in one picture.
 pub const IMAGE_TEXELS: u64 = 8192 * 8192;
-/// Bytes that one material may grow to when its guides are expanded.
-pub const GUIDE_BYTES: usize = 1 << 20;
+/// Texels in all the images of one material.
+pub const MATERIAL_TEXELS: u64 = 8 * IMAGE_TEXELS;
+/// Bytes that guides may add to one material.
+pub const GUIDE_BYTES: usize = 32 << 10;
 /// Instructions in one ARB program.
 pub const ARB_INSTRUCTIONS: usize = 16384;
 /// Temporaries in one ARB program, and likewise parameters.
@@ -34,3 +36,7 @@ pub const MODEL_TRIANGLES: usize = 4 << 20;
 pub const SCENE_OBJECTS: usize = 100_000;
 /// Lights in one scene file.
 pub const SCENE_LIGHTS: usize = 1024;
+/// Objects times lights in one scene file.
+pub const SCENE_PAIRS: usize = 1 << 19;
+/// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of its own.
+pub const SCENE_VERTICES: usize = 2 * MODEL_TRIANGLES;

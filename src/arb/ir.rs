@@ -119,7 +119,7 @@ impl Target {
     }
 
     /// How many components address a texel.
-    pub const fn dimensions(self) -> usize {
+    pub(crate) const fn dimensions(self) -> usize {
         match self {
             Self::D1 | Self::Shadow1D => 1,
             Self::D3 | Self::Cube => 3,
@@ -185,7 +185,7 @@ impl Attribute {
     }
 
     /// The vertex program's result that a fragment program reads under this name.
-    pub const fn written_as(self) -> Option<Output> {
+    pub(crate) const fn written_as(self) -> Option<Output> {
         match self {
             Self::Color => Some(Output::Color { back: false, secondary: false }),
             Self::SecondaryColor => Some(Output::Color { back: false, secondary: true }),

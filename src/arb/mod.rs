@@ -88,8 +88,8 @@ impl Program {
         let header = format!("{}1.0", stage.marker());
         let Some(start) = find(text, stage.marker()) else {
             let error = fail(Span::default(), format!("this file holds no {stage} program"));
-            let is_utf16 = text.starts_with(b"\xff\xfe") || text.starts_with(b"\xfe\xff");
-            return Err(vec![error.hint(if is_utf16 {
+
+            return Err(vec![error.hint(if crate::files::is_utf16(text) {
                 "it is UTF-16; save it as UTF-8".to_owned()
             } else {
                 format!("one starts with `{header}`")

@@ -7,7 +7,7 @@ use crate::expr::{Inputs, Registers, Value};
 use crate::image::is_builtin;
 use crate::library::{Library, LoadedMaterial, StageDrawing};
 use crate::material::{
-    Blend, BlendFactor, Channels, Coverage, Cull, Flags, ImageRef, Lighting, Material, Stage, Usage,
+    Blend, BlendFactor, Channels, Coverage, Cull, DeformKind, Flags, ImageRef, Lighting, Material, Stage, Usage,
 };
 use crate::syntax::DeclarationKind;
 
@@ -27,10 +27,12 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
     let is_black = |stage: &Stage| registers.all(stage.color)[..3].iter().all(|&channel| channel <= 0.0);
     let lit = |lighting| on().any(|stage| stage.lighting == lighting);
     let is_lit_opaque = material.is_lit() && material.coverage != Coverage::Translucent;
-    let moves = material
-        .deform
-        .as_ref()
-        .is_some_and(|deform| !matches!(deform.kind.name(), "turbulent" | "eyeball" | "particle" | "particle2"));
+    let moves = material.deform.as_ref().is_some_and(|deform| {
+        !matches!(
+            deform.kind,
+            DeformKind::Turbulent | DeformKind::EyeBall | DeformKind::Particle | DeformKind::Particle2
+        )
+    });
     let whole = [
         (material.stages.is_empty(), "It is invisible: it has no stages.".to_owned()),
         (!material.stages.is_empty() && on().next().is_none(), "It is invisible: the condition of every stage is 0 for these inputs.".to_owned()),
@@ -44,7 +46,10 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
     ];
     let mut reasons: Vec<_> = whole.into_iter().filter_map(|(applies, reason)| applies.then_some(reason)).collect();
     let failed = loaded.diagnostics.iter().filter(|finding| {
-        matches!(finding.code, Code::MissingImage | Code::BadImage | Code::MissingVideo | Code::BadVideo)
+        matches!(
+            finding.code,
+            Code::MissingImage | Code::BadImage | Code::MissingVideo | Code::BadVideo | Code::OverLimit
+        )
     });
     reasons.extend(failed.map(|finding| format!("An image is black: {}.", finding.message)));
     for (number, index) in (1..).zip(material.drawing_order()).filter(|&(_, index)| is_on(&material.stages[index])) {
@@ -95,14 +100,7 @@ fn image_lines(library: &Library, label: &str, image: &ImageRef, page: &mut Stri
     let _ = writeln!(page, "       {label} {}{built_in}", image.name);
     for found in library.image_loader().probe(image) {
         let _ = match found {
-            Ok(file) if file.size == file.loaded_size => {
-                writeln!(page, "         -> {} ({}x{})", file.origin, file.size[0], file.size[1])
-            }
-            Ok(file) => writeln!(
-                page,
-                "         -> {} ({}x{}, shrunk to {}x{})",
-                file.origin, file.size[0], file.size[1], file.loaded_size[0], file.loaded_size[1]
-            ),
+            Ok(file) => writeln!(page, "         -> {} ({})", file.origin, file.sizes()),
             Err(error) => writeln!(page, "         -> {error}"),
         };
     }

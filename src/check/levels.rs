@@ -56,7 +56,7 @@ fn scope(file: &DeclFile, offset: usize) -> Span {
 pub(super) fn drop_allowed(file: &DeclFile, findings: &mut Vec<Diagnostic>) {
     const MARK: &str = "idmtr:";
     let text = file.source.text();
-    let mut allowed = Vec::new();
+    let mut allowed = Vec::<(Code, Span)>::new();
     for at in memchr::memmem::find_iter(text, MARK).filter(|_| !findings.is_empty()) {
         let rest = String::from_utf8_lossy(&text[at + MARK.len()..text.len().min(at + 400)]);
         let Some((directive, codes)) = rest.lines().next().and_then(|line| line.split_once(')')?.0.split_once('('))
@@ -70,11 +70,17 @@ pub(super) fn drop_allowed(file: &DeclFile, findings: &mut Vec<Diagnostic>) {
         };
         allowed.extend(codes.split(',').filter_map(|code| Some((Code::from_name(code.trim())?, span))));
     }
+    // Once overlapping spans are joined, only the last that starts before a finding can cover it.
+    allowed.sort_unstable();
+    allowed.dedup_by(|(code, span), (kept_code, kept)| {
+        let overlaps = code == kept_code && span.start <= kept.end;
+        kept.end = if overlaps { kept.end.max(span.end) } else { kept.end };
+        overlaps
+    });
     findings.retain(|finding| {
         let mut places = finding.place.iter().chain(finding.related.iter().map(|(place, _)| place));
-        let own = places.find(|place| std::sync::Arc::ptr_eq(&place.source, &file.source));
-        !own.is_some_and(|place| {
-            allowed.iter().any(|&(code, span)| code == finding.code && span.touches(place.span.start as usize))
-        })
+        let Some(own) = places.find(|place| std::sync::Arc::ptr_eq(&place.source, &file.source)) else { return true };
+        let before = allowed.partition_point(|&(code, span)| (code, span.start) <= (finding.code, own.span.start));
+        allowed[..before].last().is_none_or(|&(code, span)| code != finding.code || span.end < own.span.start)
     });
 }

@@ -116,23 +116,31 @@ impl std::error::Error for Diagnostic {}
 
 /// The candidate that `word` most likely misspells, ignoring case.
 pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    /// Candidates that are glanced at, and of those the ones that are measured. These keep a file with very many
+    /// Candidates that are glanced at, and of those the likeliest that are measured. These keep a file with very many
     /// mistakes among very many names from taking quadratic time.
-    const EFFORT: [usize; 2] = [16384, 256];
+    const EFFORT: [usize; 2] = [16384, 64];
+    let (word, most) = (word.to_ascii_lowercase(), (word.len() / 4).clamp(1, 3));
     let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
-    let (word, own) = (word.to_ascii_lowercase(), letters(word));
-    let most = (word.len() / 4).clamp(1, 3);
-    candidates
-        .into_iter()
-        .take(EFFORT[0])
+    let own = letters(&word);
+    // The bytes that are left between the start and the end that two names share: few, for a slip of the hand.
+    let between = |other: &str| {
+        let is_same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+        let start = word.bytes().zip(other.bytes()).take_while(is_same).count();
+        let end = word.bytes().rev().zip(other.bytes().rev()).take_while(is_same).count();
+        word.len().max(other.len()).saturating_sub(start + end)
+    };
+    let mut near: Vec<_> = (candidates.into_iter().take(EFFORT[0]))
         .filter(|candidate| word.len() > 2 && candidate.len().abs_diff(word.len()) <= most)
         // An edit brings in at most one letter, and takes out at most one.
         .filter(|candidate| (letters(candidate) ^ own).count_ones() as usize <= 2 * most)
-        .take(EFFORT[1])
-        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_ascii_lowercase()), candidate))
-        .filter(|&(distance, _)| (1..=most).contains(&distance))
-        .min()
-        .map(|(_, candidate)| candidate)
+        .map(|candidate| (between(candidate), candidate))
+        .collect();
+    if near.len() > EFFORT[1] {
+        near.select_nth_unstable(EFFORT[1]);
+    }
+    let measure = |&(_, name): &(usize, &'a str)| (strsim::osa_distance(&word, &name.to_ascii_lowercase()), name);
+    let measured = near.iter().take(EFFORT[1]).map(measure);
+    measured.filter(|(distance, _)| (1..=most).contains(distance)).min().map(|(_, name)| name)
 }
 
 /// A user's text for use in a message: lossy UTF-8, shortened if it is very long.

@@ -144,14 +144,14 @@ impl Source {
         Span::new(start, end - usize::from(self.text[start..end].ends_with(b"\r")))
     }
 
-    /// The line and column of a byte. A byte order mark takes no column.
+    /// The line and column of a byte. A byte order mark takes no column, and past 4 KiB along a line each byte takes one.
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
         let line = self.line_of(offset);
         let before = &self.text[self.line_span(line).start as usize..offset];
         let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
-        let characters = if before.is_ascii() { before.len() } else { String::from_utf8_lossy(before).chars().count() };
-        Position { line, column: characters + 1 }
+        let (near, far) = before.split_at(before.len().min(4096));
+        Position { line, column: String::from_utf8_lossy(near).chars().count() + far.len() + 1 }
     }
 }
 

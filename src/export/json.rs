@@ -97,8 +97,14 @@ pub fn json(library: &Library, names: &[String], language: Language) -> Export {
     let (mut materials, mut tables) = (Vec::new(), BTreeMap::new());
     for name in names {
         let (material, loaded) = (library.material(name), library.load(name));
-        let mut bake =
-            |image: &ImageRef, object: &mut Map<String, Json>| _ = object.insert("baked".into(), exporter.image(image));
+        let refused = loaded
+            .diagnostics
+            .iter()
+            .any(|finding| finding.code == Code::OverLimit)
+            .then(|| ImageRef::named("_default"));
+        let mut bake = |image: &ImageRef, object: &mut Map<String, Json>| {
+            object.insert("baked".into(), exporter.image(refused.as_ref().unwrap_or(image)));
+        };
         let mut object =
             Describer { dialect: library.dialect(), value: &value, image: &mut bake }.material(&material, true);
         if let Some(image) = &material.falloff_image {

@@ -22,7 +22,8 @@ pub struct Export {
     pub files: Vec<(String, Vec<u8>)>,
     /// What is wrong with the materials, and what could not be carried over.
     pub diagnostics: Vec<Diagnostic>,
-    taken: foldhash::HashSet<String>,
+    /// How often each name has been asked for.
+    uses: foldhash::HashMap<String, usize>,
 }
 
 impl Export {
@@ -30,20 +31,20 @@ impl Export {
     fn add(&mut self, folder: &str, name: &str, extension: &str, bytes: Vec<u8>) -> String {
         let words: Vec<_> =
             name.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();
-        let mut stem = words.join("_").to_ascii_lowercase();
+        let mut stem = words.join("_").to_ascii_lowercase().replace("--", "__");
         stem.truncate(120);
         // Windows keeps some short names for devices.
         if stem.len() <= 4 {
             stem.push('_');
         }
-        let numbered = (1..).map(|number| {
-            if number == 1 {
-                format!("{folder}{stem}.{extension}")
-            } else {
-                format!("{folder}{stem}-{number}.{extension}")
-            }
-        });
-        let path = numbered.into_iter().find(|path| self.taken.insert(path.clone())).unwrap_or_default();
+        // No stem holds `--`, so a numbered name is no other file's.
+        let uses = self.uses.entry(format!("{folder}{stem}.{extension}")).or_default();
+        *uses += 1;
+        let path = if *uses == 1 {
+            format!("{folder}{stem}.{extension}")
+        } else {
+            format!("{folder}{stem}--{uses}.{extension}")
+        };
         self.files.push((path.clone(), bytes));
         path
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use batch::Batch;
 pub(crate) use build::{Builder, Term};
-pub use table::{Table, TableError};
+pub use table::Table;
 
 use crate::diagnostic::Span;
 pub use crate::syntax::{Input, Operator};
@@ -176,7 +176,7 @@ impl std::ops::BitOr for InputSet {
 
 /// Applies an operator in f32, as the engine does.
 #[inline(always)]
-pub fn apply(op: Operator, a: f32, b: f32) -> f32 {
+pub(crate) fn apply(op: Operator, a: f32, b: f32) -> f32 {
     match op {
         Operator::Add => a + b,
         Operator::Subtract => a - b,

@@ -1,8 +1,9 @@
 //! Bounds on what a value can be, whatever the inputs.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
-use super::{Input, Op, Operator, Program, Value, apply};
+use super::{Input, Op, Operator, Program, Table, Value, apply};
 
 type Bounds = (f32, f32);
 
@@ -30,26 +31,36 @@ fn binary(op: Operator, a: Bounds, b: Bounds) -> Bounds {
     }
 }
 
+fn of(bounds: &[Bounds], value: Value) -> Bounds {
+    match value {
+        Value::Constant(number) => (number, number),
+        Value::Register(register) => bounds.get(register.index()).copied().unwrap_or(ANY),
+    }
+}
+
 impl Program {
-    /// An interval that holds every result of a value, taking time as positive and sound as 0 to 1.
-    pub fn range(&self, value: Value) -> RangeInclusive<f32> {
-        let of = |bounds: &[Bounds], value| match value {
-            Value::Constant(number) => (number, number),
-            Value::Register(register) => bounds.get(register.index()).copied().unwrap_or(ANY),
-        };
+    /// A function from a value to an interval that holds its every result, taking time as positive and sound as 0 to 1.
+    pub fn ranges(&self) -> impl Fn(Value) -> RangeInclusive<f32> + use<> {
+        /// A longer table is not searched, since every material that uses it would search it again.
+        const LONGEST: usize = 4096;
         let input = |input| match input {
             Input::SOUND => (0.0, 1.0),
             Input::TIME | Input::DISTANCE | Input::SCREEN_WIDTH | Input::SCREEN_HEIGHT => (0.0, ANY.1),
             _ => ANY,
         };
+        let table =
+            |table: &Arc<Table>| if table.values.len() > LONGEST { ANY } else { enclose(table.values.iter().copied()) };
+        let tables: Vec<_> = self.tables.iter().map(table).collect();
         let mut bounds: Vec<_> = Input::all().map(input).collect();
         for op in &self.ops {
             bounds.push(match *op {
                 Op::Binary(op, left, right) => binary(op, of(&bounds, left), of(&bounds, right)),
-                Op::Lookup(table, _) => enclose(self.tables[table.index()].values.iter().copied()),
+                Op::Lookup(table, _) => tables[table.index()],
             });
         }
-        let (low, high) = of(&bounds, value);
-        low..=high
+        move |value| {
+            let (low, high) = of(&bounds, value);
+            low..=high
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::syntax::Lexer;
 
 /// Why the engine takes a table to be broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TableError {
+pub(crate) enum TableError {
     /// A list is empty, ends in a comma, or holds something else than numbers.
     #[error("a number is due here")]
     ExpectedNumber(Span),
@@ -46,7 +46,7 @@ pub struct Table {
 
 impl Table {
     /// Reads a table's body, which starts after its opening brace.
-    pub fn parse(name: &str, text: &[u8], body: Span) -> Result<Self, TableError> {
+    pub(crate) fn parse(name: &str, text: &[u8], body: Span) -> Result<Self, TableError> {
         let mut table = Self::broken(name);
         let (mut lexer, texts) = (Lexer::within(text, body), Lexer::new(text));
         let mut next = || lexer.next().and_then(Result::ok);
@@ -78,7 +78,7 @@ impl Table {
     }
 
     /// A table that is always 1.
-    pub fn broken(name: &str) -> Self {
+    pub(crate) fn broken(name: &str) -> Self {
         Self { name: name.to_owned(), ..Self::default() }
     }
 

@@ -90,7 +90,7 @@ impl Archive {
     }
 
     fn with(path: &Path, directory: io::Result<Directory>) -> Self {
-        let absolute = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let absolute = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         Self { path: path.to_owned(), absolute, directory: RwLock::new(directory) }
     }
 

@@ -30,7 +30,7 @@ fn is_plain(part: &str) -> bool {
 impl Folder {
     pub fn open(root: &Path) -> io::Result<Self> {
         std::fs::read_dir(root)?;
-        Ok(Self { root: root.to_owned(), absolute: root.canonicalize()?, listings: RwLock::default() })
+        Ok(Self { root: root.to_owned(), absolute: dunce::canonicalize(root)?, listings: RwLock::default() })
     }
 
     pub fn root(&self) -> &Path {
@@ -92,11 +92,14 @@ impl Files for Folder {
         let Some(parts) = split(&path) else { return Ok(None) };
         // Opening a pipe or a device could block for ever, so only plain files count.
         let plain = |path: String| {
-            let disk = self.root.join(&path);
+            let disk = path.split('/').fold(self.root.clone(), |disk, part| disk.join(part));
             let size = disk.metadata().ok().filter(|metadata| metadata.is_file())?.len();
             Some((path, disk, size))
         };
-        let found = plain(parts.join("/")).or_else(|| self.spellings(&parts, false).into_iter().find_map(plain));
+        // Where the system ignores case, only a listing tells how a name is stored. On Windows it also keeps a game from
+        // naming a device such as `con`, a stream such as `a:b`, or a short name.
+        let exact = if cfg!(any(windows, target_os = "macos")) { None } else { plain(parts.join("/")) };
+        let found = exact.or_else(|| self.spellings(&parts, false).into_iter().find_map(plain));
         let Some((path, disk, size)) = found else { return Ok(None) };
         let bytes = match std::fs::File::open(&disk) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),

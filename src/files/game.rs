@@ -80,7 +80,7 @@ impl Files for GameFolder {
         }
         let old = self.archives();
         for archive in old.iter() {
-            if touched.iter().any(|name| archive.path().ends_with(name)) {
+            if touched.iter().any(|name| name.is_empty() || is_named(archive.path(), name)) {
                 paths.append(&mut archive.reopen());
             }
         }
@@ -127,7 +127,7 @@ pub fn find_game_folder(path: &Path) -> Option<PathBuf> {
 
 /// The base that a mod is played over: a sibling `base` or `q4base`, or the installation above `fms/MISSION`.
 pub fn find_bases(game: &Path) -> Vec<PathBuf> {
-    let Ok(game) = game.canonicalize() else { return Vec::new() };
+    let Ok(game) = dunce::canonicalize(game) else { return Vec::new() };
     let game = if game.is_dir() { &game } else { game.parent().unwrap_or(&game) };
     let is_base = |folder: &Path| is_named(folder, "base") || is_named(folder, "q4base");
     let found = match game.parent() {

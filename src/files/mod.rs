@@ -140,6 +140,16 @@ pub(crate) fn extension(path: &str) -> Option<&str> {
     path.rsplit_once('.').map(|(_, extension)| extension).filter(|extension| !extension.contains('/'))
 }
 
+/// A path without its [`extension`].
+pub(crate) fn stem(path: &str) -> &str {
+    extension(path).map_or(path, |extension| &path[..path.len() - extension.len() - 1])
+}
+
+/// Whether text was saved as UTF-16, with or without a byte order mark.
+pub(crate) fn is_utf16(text: &[u8]) -> bool {
+    matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
+}
+
 pub(crate) fn has_extension(path: &str, wanted: &str) -> bool {
     extension(path).is_some_and(|found| found.eq_ignore_ascii_case(wanted))
 }
@@ -180,7 +190,7 @@ pub(crate) fn unreadable(path: &str, error: &io::Error) -> Box<Diagnostic> {
     Box::new(Diagnostic::new(code, format!("cannot read {}: {error}", quote(path))).at(place))
 }
 
-fn too_large(limit: u64) -> io::Error {
+pub(crate) fn too_large(limit: u64) -> io::Error {
     io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", limit >> 20))
 }
 

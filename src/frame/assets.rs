@@ -11,7 +11,9 @@ use super::{Frame, Light, Scene, SceneCamera, SceneObject, Surface};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::expr::DEFAULT_PARMS;
 use crate::library::{AssetError, Library, LoadedLight, LoadedMaterial};
-use crate::mesh::{Mesh, Normals, Shape, Vertex, read_obj};
+use crate::limits::SCENE_VERTICES;
+use crate::material::Skin;
+use crate::mesh::{Mesh, ModelSurface, Normals, Shape, Vertex, read_obj};
 use crate::syntax::DeclarationKind;
 
 /// Why a scene cannot be drawn.
@@ -26,39 +28,67 @@ pub enum SceneError {
     Asset(#[from] AssetError),
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Source {
+    Model(String),
+    Mesh(PathBuf),
+    Shape(Shape),
+}
+
+/// What an object changes in each vertex. The factors are the bits of numbers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Adjustment {
+    scale: u32,
+    tiling: u32,
+    color: Option<[u8; 4]>,
+}
+
+impl Adjustment {
+    fn of(object: &SceneObject) -> Option<Self> {
+        let [scale, tiling] = [object.scale, object.tiling].map(|factor| factor.unwrap_or(1.0));
+        let color = object
+            .vertex_color
+            .as_ref()
+            .map(|color| padded(color, [1.0; 4]).map(|channel| (channel * 255.0).round() as u8));
+        ((scale, tiling, color) != (1.0, 1.0, None)).then(|| Self {
+            scale: scale.to_bits(),
+            tiling: tiling.to_bits(),
+            color,
+        })
+    }
+
+    fn apply(&self, mesh: &Mesh) -> Mesh {
+        mesh.map(|vertex| Vertex {
+            position: vertex.position * f32::from_bits(self.scale),
+            st: vertex.st * f32::from_bits(self.tiling),
+            color: self.color.unwrap_or(vertex.color),
+            ..vertex
+        })
+    }
+}
+
+/// All that decides an object's meshes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Geometry {
+    source: Source,
+    adjustment: Option<Adjustment>,
+}
+
 /// All that decides an object's surfaces.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Look {
-    geometry: (Option<PathBuf>, Option<Shape>, Option<String>),
-    names: [Option<String>; 2],
-    scale: [u32; 2],
-    color: Option<[u8; 4]>,
+    geometry: Geometry,
+    material: Option<String>,
+    skin: Option<String>,
 }
 
 impl Look {
     fn of(object: &SceneObject) -> Self {
-        Self {
-            geometry: (object.mesh.clone(), object.shape, object.model.clone()),
-            names: [object.material.clone(), object.skin.clone()],
-            scale: [object.scale, object.tiling].map(|factor| factor.unwrap_or(1.0).to_bits()),
-            color: object
-                .vertex_color
-                .as_ref()
-                .map(|color| padded(color, [1.0; 4]).map(|channel| (channel * 255.0).round() as u8)),
-        }
-    }
-
-    fn adjust(&self, mesh: Arc<Mesh>) -> Arc<Mesh> {
-        let [scale, tiling] = self.scale.map(f32::from_bits);
-        if (scale, tiling, self.color) == (1.0, 1.0, None) {
-            return mesh;
-        }
-        Arc::new(mesh.map(|vertex| Vertex {
-            position: vertex.position * scale,
-            st: vertex.st * tiling,
-            color: self.color.unwrap_or(vertex.color),
-            ..vertex
-        }))
+        let source = (object.model.clone().map(Source::Model))
+            .or_else(|| object.mesh.clone().map(Source::Mesh))
+            .unwrap_or(Source::Shape(object.shape.unwrap_or(Shape::Quad)));
+        let geometry = Geometry { source, adjustment: Adjustment::of(object) };
+        Self { geometry, material: object.material.clone(), skin: object.skin.clone() }
     }
 }
 
@@ -88,43 +118,101 @@ fn read_mesh(path: &Path) -> Result<Arc<Mesh>, AssetError> {
     read_obj(&bytes).map(Arc::new).map_err(|error| AssetError::Model(name, error))
 }
 
+/// Each surface's own material, and its mesh.
+type Parts = Arc<[(String, Arc<Mesh>)]>;
+
+/// Loads each thing once, however many objects use it.
+struct Loading<'a> {
+    library: &'a Library,
+    folder: &'a Path,
+    assets: SceneAssets,
+    parts: HashMap<Geometry, Parts>,
+    skins: HashMap<String, Skin>,
+    vertices: usize,
+}
+
+impl Loading<'_> {
+    fn model_parts(&mut self, path: &str) -> Result<Parts, AssetError> {
+        let model = self.library.model(path)?;
+        let warning = |warning| Diagnostic::new(Code::NotDrawn, format!("{}: {warning}", quote(path)));
+        self.assets.diagnostics.extend(model.warnings.iter().map(warning));
+        let part = |ModelSurface { material, mesh }: &ModelSurface| {
+            // A normal map from `renderbump` is made against derived normals, so the engine ignores the file's.
+            let is_baked = !self.library.material(material).details().renderbump.is_empty();
+            let derive = || Mesh::new(mesh.vertices().to_vec(), mesh.triangles().to_vec(), Normals::Derived).ok();
+            (material.clone(), is_baked.then(derive).flatten().map_or_else(|| Arc::clone(mesh), Arc::new))
+        };
+        Ok(model.surfaces.iter().map(part).collect())
+    }
+
+    fn parts(&mut self, geometry: &Geometry) -> Result<Parts, SceneError> {
+        if let Some(parts) = self.parts.get(geometry) {
+            return Ok(Arc::clone(parts));
+        }
+        let parts = match (&geometry.source, &geometry.adjustment) {
+            (source, Some(adjustment)) => {
+                let plain = self.parts(&Geometry { source: source.clone(), adjustment: None })?;
+                plain.iter().map(|(material, mesh)| (material.clone(), Arc::new(adjustment.apply(mesh)))).collect()
+            }
+            (Source::Model(path), None) => self.model_parts(path)?,
+            (Source::Mesh(path), None) => [(String::new(), read_mesh(&self.folder.join(path))?)].into(),
+            (Source::Shape(shape), None) => [(String::new(), shape.mesh())].into(),
+        };
+        self.vertices += parts.iter().map(|(_, mesh)| mesh.vertices().len()).sum::<usize>();
+        if self.vertices > SCENE_VERTICES {
+            return Err(SceneError::Invalid(format!(
+                "its meshes have more than the limit of {SCENE_VERTICES} vertices"
+            )));
+        }
+        self.parts.insert(geometry.clone(), Arc::clone(&parts));
+        Ok(parts)
+    }
+
+    fn skin(&mut self, name: &str) -> &Skin {
+        let library = self.library;
+        self.skins.entry(name.to_owned()).or_insert_with(|| {
+            if [DeclarationKind::Skin, DeclarationKind::Material]
+                .iter()
+                .all(|&kind| library.definition(kind, name).is_none())
+            {
+                let error = Diagnostic::new(Code::BadModel, format!("no skin is named {}", quote(name)))
+                    .note("the game draws every surface with `_default`");
+                self.assets.diagnostics.push(error.suggest(library.suggest(DeclarationKind::Skin, name).as_deref()));
+            }
+            library.skin(name)
+        })
+    }
+
+    fn material(&mut self, name: &str, skin: Option<&str>) -> Arc<LoadedMaterial> {
+        let library = self.library;
+        let name = skin.map_or(name.to_owned(), |skin| self.skin(skin).remap(&library.material(name)).to_owned());
+        Arc::clone(self.assets.materials.entry(name).or_insert_with_key(|name| {
+            let loaded = library.load(name);
+            self.assets.diagnostics.extend(loaded.diagnostics.iter().cloned());
+            Arc::new(loaded)
+        }))
+    }
+}
+
 impl SceneAssets {
     /// Loads what a scene names. Its `mesh` files are relative to `folder`.
     pub fn load(scene: &Scene, library: &Library, folder: &Path) -> Result<Self, SceneError> {
-        let mut assets = Self::default();
-        let mut meshes = HashMap::<Look, Arc<Mesh>>::default();
-        for object in &scene.objects {
-            let look = Look::of(object);
-            if assets.surfaces.contains_key(&look) {
-                continue;
-            }
-            let parts = match &object.model {
-                Some(path) => assets.model_parts(library, path, &look)?,
-                None => {
-                    // Objects that differ only in their material share one mesh.
-                    let geometry = Look { names: [None, None], ..look.clone() };
-                    let load = || {
-                        object.mesh.as_ref().map_or_else(
-                            || Ok(object.shape.unwrap_or(Shape::Quad).mesh()),
-                            |path| read_mesh(&folder.join(path)),
-                        )
-                    };
-                    let mesh =
-                        meshes.get(&geometry).cloned().map_or_else(|| load().map(|mesh| look.adjust(mesh)), Ok)?;
-                    vec![(String::new(), Arc::clone(meshes.entry(geometry).or_insert(mesh)))]
-                }
-            };
-            let surfaces = parts
-                .into_iter()
-                .map(|(own, mesh)| {
+        let (assets, parts, skins, vertices) = Default::default();
+        let mut loading = Loading { library, folder, assets, parts, skins, vertices };
+        for look in scene.objects.iter().map(Look::of) {
+            if !loading.assets.surfaces.contains_key(&look) {
+                let parts = loading.parts(&look.geometry)?;
+                let surface = |(own, mesh): &(String, Arc<Mesh>)| {
                     Surface::new(
-                        mesh,
-                        assets.skinned(library, object.material.as_deref().unwrap_or(&own), object.skin.as_deref()),
+                        Arc::clone(mesh),
+                        loading.material(look.material.as_ref().unwrap_or(own), look.skin.as_deref()),
                     )
-                })
-                .collect();
-            assets.surfaces.insert(look, surfaces);
+                };
+                let surfaces = parts.iter().map(surface).collect();
+                loading.assets.surfaces.insert(look, surfaces);
+            }
         }
+        let mut assets = loading.assets;
         for name in scene.lights.iter().map(|light| light.material_name()) {
             if !assets.lights.contains_key(name) {
                 let light = library.load_light(name);
@@ -136,51 +224,6 @@ impl SceneAssets {
         assets.diagnostics.retain(|finding| seen.insert(finding.to_string()));
         assets.diagnostics.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         Ok(assets)
-    }
-
-    fn model_parts(
-        &mut self,
-        library: &Library,
-        path: &str,
-        look: &Look,
-    ) -> Result<Vec<(String, Arc<Mesh>)>, AssetError> {
-        let model = library.model(path)?;
-        self.diagnostics.extend(
-            model.warnings.iter().map(|warning| Diagnostic::new(Code::NotDrawn, format!("{}: {warning}", quote(path)))),
-        );
-        let part = |surface: &crate::mesh::ModelSurface| {
-            // A normal map from `renderbump` is made against derived normals, so the engine ignores the file's.
-            let is_baked = !library.material(&surface.material).details().renderbump.is_empty();
-            let derived = is_baked
-                .then(|| {
-                    Mesh::new(surface.mesh.vertices().to_vec(), surface.mesh.triangles().to_vec(), Normals::Derived)
-                        .ok()
-                })
-                .flatten();
-            (surface.material.clone(), look.adjust(derived.map_or_else(|| Arc::clone(&surface.mesh), Arc::new)))
-        };
-        Ok(model.surfaces.iter().map(part).collect())
-    }
-
-    fn skinned(&mut self, library: &Library, material: &str, skin: Option<&str>) -> Arc<LoadedMaterial> {
-        if let Some(name) = skin.filter(|name| {
-            [DeclarationKind::Skin, DeclarationKind::Material]
-                .iter()
-                .all(|&kind| library.definition(kind, name).is_none())
-        }) {
-            let error = Diagnostic::new(Code::BadModel, format!("no skin is named {}", quote(name)))
-                .note("the game draws every surface with `_default`");
-            self.diagnostics.push(error.suggest(library.suggest(DeclarationKind::Skin, name).as_deref()));
-        }
-        let name = skin.map_or_else(
-            || material.to_owned(),
-            |skin| library.skin(skin).remap(&library.material(material)).to_owned(),
-        );
-        Arc::clone(self.materials.entry(name).or_insert_with_key(|name| {
-            let loaded = library.load(name);
-            self.diagnostics.extend(loaded.diagnostics.iter().cloned());
-            Arc::new(loaded)
-        }))
     }
 
     /// Whether everything that a scene names has been loaded.

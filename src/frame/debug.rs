@@ -9,7 +9,7 @@ use super::programs::Fixed;
 use super::surface::{Feed, Placement};
 use crate::image;
 use crate::material::{Blend, Channels, Cull, DepthTest, Lighting};
-use crate::mesh::Shape;
+use crate::mesh::{Shape, edges};
 
 impl Planner<'_> {
     /// Draws a surface in the colours of its normals or tangents.
@@ -49,7 +49,7 @@ impl Planner<'_> {
 
     fn show_edges(&mut self, index: usize) {
         let (surface, start) = (&self.surfaces[index], self.indices.len());
-        self.indices.extend(surface.deformed.triangles().iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]));
+        self.indices.extend(surface.deformed.triangles().iter().copied().flat_map(edges).flatten());
         let (indices, layer) = (self.indices_since(start), surface.at.color(Vec4::new(0.4, 1.0, 0.8, 0.6)));
         let draw = self.draw(Pass::Late, Some(index), &surface.deformed, layer.blended(Blend::ALPHA, Channels::ALPHA));
         draw.state = State { depth_test: DepthTest::LessEqual, cull: Cull::TwoSided, lines: true, ..draw.state };

@@ -233,3 +233,29 @@ impl View {
         self.steps.iter().filter_map(|step| if let Step::Draw(draw) = step { Some(draw) } else { None })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::files::Memory;
+    use crate::frame::{Plan, Scene, SceneAssets};
+    use crate::{Library, Options};
+
+    #[test]
+    fn editing_a_number_or_a_table_keeps_the_structure() {
+        let structures = |number: f32, blend: &str| {
+            let text = format!(
+                "table t {{ {{ {number}, 1 }} }} m {{ {{ blend diffusemap map _white rgb {number} }}
+                {{ blend {blend} map _white scroll time * {number}, {number} alpha t[time] }} }}"
+            );
+            let options = Options { dialect: None, supply_missing: true };
+            let library = Library::new(Memory::from_iter([("materials/a.mtr", text)]), options);
+            let scene = Scene::for_material(&library.material("m"));
+            let frame = SceneAssets::load(&scene, &library, "".as_ref()).unwrap().frame(&scene);
+            let plan = Plan::new(&frame, scene.size, true);
+            [plan.clone(), plan.fused()]
+                .map(|plan| plan.views[0].draws().map(super::Draw::structure).collect::<Vec<_>>())
+        };
+        assert_eq!(structures(0.25, "add"), structures(0.75, "add"));
+        assert_ne!(structures(0.25, "add"), structures(0.25, "filter"));
+    }
+}

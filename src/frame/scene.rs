@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Camera, LightShape, SceneError, Show};
 use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::image::Image;
-use crate::limits;
+use crate::limits::{SCENE_LIGHTS, SCENE_OBJECTS, SCENE_PAIRS};
 use crate::mesh::Shape;
 
 /// A scene file. `docs/scenes.md` describes each key.
@@ -297,12 +297,11 @@ impl Scene {
             |camera: &SceneCamera| !(camera.fov > 0.0 && camera.fov < 180.0 && camera.camera().view.is_finite());
         Image::check_size(self.size[0], self.size[1])
             .or_else(|error| invalid(format!("`size` cannot be used: {error}")))?;
+        let (objects, lights) = (self.objects.len(), self.lights.len());
         let problem = match () {
-            () if self.objects.len() > limits::SCENE_OBJECTS || self.lights.len() > limits::SCENE_LIGHTS => {
+            () if objects > SCENE_OBJECTS || lights > SCENE_LIGHTS || objects * lights > SCENE_PAIRS => {
                 return invalid(format!(
-                    "a scene can have at most {} objects and {} lights",
-                    limits::SCENE_OBJECTS,
-                    limits::SCENE_LIGHTS
+                    "a scene can have at most {SCENE_OBJECTS} objects, {SCENE_LIGHTS} lights, and {SCENE_PAIRS} objects times lights"
                 ));
             }
             () if toml::Value::try_from(self).is_ok_and(|all| has_non_finite(&all)) => "every number must be finite",

@@ -2,7 +2,7 @@
 
 use super::{Image, Loader, decode, functions};
 use crate::diagnostic::{Origin, quote};
-use crate::files::{File, extension};
+use crate::files::{File, extension, stem};
 use crate::syntax::Dialect;
 
 /// Why an image cannot be loaded. The engine then draws `_default`.
@@ -41,11 +41,19 @@ pub struct ImageFile {
     pub loaded_size: [usize; 2],
 }
 
+impl ImageFile {
+    /// Its size in words: `64x64`, or `96x64, shrunk to 64x64`.
+    pub fn sizes(&self) -> String {
+        let [size, loaded] = [self.size, self.loaded_size].map(|[width, height]| format!("{width}x{height}"));
+        if size == loaded { size } else { format!("{size}, shrunk to {loaded}") }
+    }
+}
+
 /// The paths that the engine tries for a name, in order.
 fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
     let name = name.to_ascii_lowercase();
     let written = extension(&name).unwrap_or("tga");
-    let stem = extension(&name).map_or(&*name, |extension| &name[..name.len() - extension.len() - 1]);
+    let stem = stem(&name);
     let (first, then): (&[&str], &[&str]) = match dialect {
         Dialect::DarkMod => (&["tga", "jpg", "png", "bmp"], &["tga", "jpg", "png", "bmp"]),
         Dialect::RbDoom => (&["png", "jpg", "exr", "hdr"], &["png", "tga", "jpg", "exr", "hdr"]),

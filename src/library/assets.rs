@@ -11,6 +11,7 @@ use crate::image::{self, ImageError, Loader, Texture};
 use crate::material::{ImageRef, Usage};
 use crate::mesh::{Model, ModelError};
 use crate::sync;
+use crate::syntax::Dialect;
 use crate::video::{Video, VideoError};
 
 /// Why an asset cannot be used.
@@ -42,13 +43,6 @@ pub enum AssetError {
     Model(String, ModelError),
 }
 
-impl AssetError {
-    /// The code under which this failure of a video is reported.
-    pub(crate) fn video_code(&self) -> Code {
-        if matches!(self, Self::Missing(_)) { Code::MissingVideo } else { Code::BadVideo }
-    }
-}
-
 /// Names, each after its lower-case form without an extension, in the order of those.
 type Listing = [(String, String)];
 
@@ -73,21 +67,26 @@ fn key(path: &str) -> String {
     files::key(path).unwrap_or_else(|| path.to_owned())
 }
 
+/// Equal for the uses of an image that share a texture.
+pub(super) fn texture_key(image: &ImageRef) -> ImageRef {
+    // Of all usages, only that of a bump image changes the texels.
+    let usage = if image.usage == Usage::Bump { Usage::Bump } else { Usage::Default };
+    ImageRef {
+        cube: image.cube,
+        filter: image.filter,
+        wrap: image.wrap,
+        usage,
+        ..ImageRef::named(image.name.to_ascii_lowercase())
+    }
+}
+
 impl Library {
     /// The texture for one use of an image, with its mip levels.
     pub fn texture(&self, image: &ImageRef) -> Result<Arc<Texture>, AssetError> {
         if let Some(texture) = image::builtin(&image.name, self.dialect()) {
             return Ok(Arc::clone(texture));
         }
-        // Of all usages, only that of a bump image changes the texels.
-        let usage = if image.usage == Usage::Bump { Usage::Bump } else { Usage::Default };
-        let key = ImageRef {
-            cube: image.cube,
-            filter: image.filter,
-            wrap: image.wrap,
-            usage,
-            ..ImageRef::named(image.name.to_ascii_lowercase())
-        };
+        let key = texture_key(image);
         self.caches.textures.get(
             &key,
             &self.files,
@@ -103,7 +102,7 @@ impl Library {
             if bytes.len() as u64 > crate::limits::TEXT_BYTES {
                 return Err(AssetError::Unreadable {
                     path: path.clone(),
-                    reason: format!("it is larger than the limit of {} MiB", crate::limits::TEXT_BYTES >> 20),
+                    reason: files::too_large(crate::limits::TEXT_BYTES).to_string(),
                 });
             }
             let program = Program::parse(&Source::new(origin, bytes), stage).map_err(AssetError::Program)?;
@@ -122,6 +121,17 @@ impl Library {
         self.caches.videos.get(&path, &self.files, |files| {
             Video::open(read(files, &path)?.bytes).map_err(|error| AssetError::Video(path.clone(), error))
         })
+    }
+
+    /// The video of a stage, or why the game shows black. `None` for a format that only later engines play.
+    pub(crate) fn stage_video(&self, file: &str) -> Option<Result<Arc<Video>, Box<Diagnostic>>> {
+        let explain = |error: AssetError| {
+            let code = if matches!(error, AssetError::Missing(_)) { Code::MissingVideo } else { Code::BadVideo };
+            let finding = Diagnostic::new(code, error.to_string()).note("the game shows black");
+            Box::new(finding.hint("check the path; videos are RoQ files"))
+        };
+        (self.dialect() == Dialect::Doom3 || files::has_extension(file, "roq"))
+            .then(|| self.video(file).map_err(explain))
     }
 
     /// The model at a game path.
@@ -148,10 +158,7 @@ impl Library {
         let parts: Vec<_> = path.split('/').collect();
         for (index, part) in parts.iter().enumerate() {
             let is_folder = index + 1 < parts.len();
-            let stem = |name: &str| {
-                (if is_folder { name } else { name.rsplit_once('.').map_or(name, |(stem, _)| stem) })
-                    .to_ascii_lowercase()
-            };
+            let stem = |name: &str| if is_folder { name } else { files::stem(name) }.to_ascii_lowercase();
             let list = || {
                 let entries = self.files.list(&found).into_iter().filter(|entry| entry.is_folder == is_folder);
                 let mut names: Vec<_> = entries.map(|entry| (stem(&entry.name), entry.name)).collect();
@@ -182,11 +189,7 @@ impl Library {
         } else {
             missing.note(format!("looked for {}", tried.join(", ")))
         };
-        let stem = |path: &str| {
-            files::extension(path)
-                .map_or(path, |extension| &path[..path.len() - extension.len() - 1])
-                .to_ascii_lowercase()
-        };
+        let stem = |path: &str| files::stem(path).to_ascii_lowercase();
         let finding = match self.suggest_path(name) {
             Some(path) if stem(&path) != stem(name) => missing.suggest(Some(&stem(&path))),
             Some(path) if self.image_loader().probe(&ImageRef::named(path.as_str())).iter().all(Result::is_ok) => {

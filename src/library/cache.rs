@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::AssetError;
 use crate::files::{self, Entry, File, Files};
@@ -49,6 +49,8 @@ struct Cached<T> {
 
 struct State<K, T> {
     entries: HashMap<K, Cached<T>>,
+    /// The keys that hold a value, so that trimming need not look at the rest.
+    loaded: HashSet<K>,
     /// Rises with each refresh. A load that spans one may have read old files, so it is done again.
     generation: u64,
 }
@@ -59,7 +61,7 @@ pub(super) struct Cache<K, T>(Mutex<State<K, T>>);
 
 impl<K, T> Default for Cache<K, T> {
     fn default() -> Self {
-        Self(Mutex::new(State { entries: HashMap::default(), generation: 0 }))
+        Self(Mutex::new(State { entries: HashMap::default(), loaded: HashSet::default(), generation: 0 }))
     }
 }
 
@@ -78,6 +80,7 @@ impl<K: Hash + Eq + Clone, T> Cache<K, T> {
                 return value;
             }
             if let Some((_, value, reads)) = loaded.take().filter(|(started, ..)| *started == generation) {
+                state.loaded.extend(Result::is_ok(&value).then(|| key.clone()));
                 state.entries.insert(key.clone(), Cached { value: Some(Result::clone(&value)), reads });
                 return value;
             }
@@ -104,14 +107,14 @@ impl<K: Hash + Eq + Clone, T> Cache<K, T> {
         let changed: Vec<_> =
             suspects.into_iter().filter(|(_, reads)| reads.iter().any(&mut differs)).map(|(key, _)| key).collect();
         let mut state = sync::lock(&self.0);
-        changed.iter().for_each(|key| _ = state.entries.remove(key));
+        changed.iter().for_each(|key| _ = (state.entries.remove(key), state.loaded.remove(key)));
         changed
     }
 
     /// Drops the values that nobody else holds.
     pub fn trim(&self) {
-        for cached in sync::lock(&self.0).entries.values_mut() {
-            cached.value.take_if(|value| value.as_ref().is_ok_and(|value| Arc::strong_count(value) == 1));
-        }
+        let State { entries, loaded, .. } = &mut *sync::lock(&self.0);
+        let is_unused = |value: &mut Result<Arc<T>, _>| value.as_ref().is_ok_and(|value| Arc::strong_count(value) == 1);
+        loaded.retain(|key| entries.get_mut(key).is_some_and(|cached| cached.value.take_if(is_unused).is_none()));
     }
 }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::assets::texture_key;
 use super::{AssetError, Library, supplied};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::files::has_extension;
 use crate::image::Texture;
+use crate::limits;
 use crate::material::{self, ImageRef, Lighting, Material, Stage, StageSource, TexGen, lookup_name};
 use crate::syntax::{DeclarationKind, Dialect};
 use crate::video::Video;
@@ -188,18 +190,38 @@ impl Loading<'_> {
                 Code::NotDrawn,
                 "`soundMap` shows a stand-in that follows the sound level, not the game's mix",
             ),
-            StageSource::Video { file, .. }
-                if self.library.dialect() != Dialect::Doom3 && !has_extension(file, "roq") =>
-            {
-                Diagnostic::new(Code::NotDrawn, format!("{} is not played: idmtr plays RoQ videos only", quote(file)))
-            }
-            StageSource::Video { file, .. } => match self.library.video(file) {
-                Ok(video) => return Some(video),
-                Err(error) => Diagnostic::new(error.video_code(), error.to_string()).note("the game shows black"),
+            StageSource::Video { file, .. } => match self.library.stage_video(file) {
+                Some(Ok(video)) => return Some(video),
+                Some(Err(finding)) => *finding,
+                None => Diagnostic::new(
+                    Code::NotDrawn,
+                    format!("{} is not played: idmtr plays RoQ videos only", quote(file)),
+                ),
             },
         };
         self.report(stage.span, finding);
         None
+    }
+
+    /// Whether images are within [`limits::MATERIAL_TEXELS`], by the headers of their files. If not, that is reported.
+    fn has_room_for(&mut self, images: &[ImageRef]) -> bool {
+        let most_files =
+            |image: &ImageRef| if image.cube.is_some() { 6 } else { 1 + image.name.matches(',').count() as u64 };
+        let texels = || {
+            let distinct: foldhash::HashSet<_> = images.iter().map(texture_key).collect();
+            let files = distinct.iter().flat_map(|image| self.library.image_loader().probe(image)).flatten();
+            files.map(|file| file.loaded_size[0] as u64 * file.loaded_size[1] as u64).sum::<u64>()
+        };
+        let fits = images.iter().map(most_files).sum::<u64>() * limits::IMAGE_TEXELS <= limits::MATERIAL_TEXELS
+            || texels() <= limits::MATERIAL_TEXELS;
+        if !fits {
+            let message = format!(
+                "its images have more than the limit of {} million texels in all, so none is loaded",
+                limits::MATERIAL_TEXELS >> 20
+            );
+            self.report(images[0].span, Diagnostic::new(Code::OverLimit, message));
+        }
+        fits
     }
 
     fn stages(&mut self) -> Vec<LoadedStage> {
@@ -215,7 +237,10 @@ impl Loading<'_> {
             }
         };
         let images: Vec<_> = material.stages.iter().flat_map(Stage::images).map(shared).collect();
-        let loaded: Vec<_> = images.par_iter().map(|image| self.library.texture(image)).collect();
+        let fits = self.has_room_for(&images);
+        let load =
+            |image| if fits { self.library.texture(image) } else { Ok(Arc::clone(crate::image::stock("_default"))) };
+        let loaded: Vec<_> = images.par_iter().map(load).collect();
         let mut textures = images
             .iter()
             .zip(loaded)

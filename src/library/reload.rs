@@ -63,7 +63,7 @@ fn is_same(old: &Material, new: &Material) -> bool {
 impl Library {
     /// Takes note that these absolute paths changed on disk. A [`Watcher`](super::Watcher) does this for you.
     pub fn refresh(&self, changed: &[PathBuf]) -> Changes {
-        self.refresh_paths(self.files.refresh(changed))
+        self.reread(self.files.refresh(changed))
     }
 
     /// Shows `text` in place of the file at a game path, as an editor does before it saves. `None` goes back
@@ -73,11 +73,20 @@ impl Library {
             Some(text) => self.files.unsaved.insert(path, text),
             None => self.files.unsaved.remove(path),
         }
-        self.refresh_paths([path])
+        self.reread([path])
     }
 
     /// Reads these game paths again. A folder stands for all below it, and `""` for the whole game.
     pub fn refresh_paths(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Changes {
+        let mut paths: Vec<_> = paths.into_iter().filter_map(|path| files::clean(path.as_ref())).collect();
+        // Folders and archives remember their listings, so they have to hear of it too.
+        let roots = self.files.roots();
+        let on_disk: Vec<_> = roots.iter().flat_map(|root| paths.iter().map(|path| root.join(path))).collect();
+        paths.append(&mut self.files.refresh(&on_disk));
+        self.reread(paths)
+    }
+
+    fn reread(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Changes {
         let paths: BTreeSet<_> = paths.into_iter().filter_map(|path| files::key(path.as_ref())).collect();
         let _refreshing = sync::lock(&self.refreshing);
         let is_suspect = |path: &str| {

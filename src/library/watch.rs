@@ -1,6 +1,7 @@
 //! Follows changes on disk. Folders are watched, not files, so that a save by rename is seen.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
@@ -32,8 +33,22 @@ pub struct Watcher {
     changed: BTreeSet<PathBuf>,
     /// Files that have been written to and not yet closed. Only Linux reports closing.
     open: BTreeSet<PathBuf>,
+    /// Changed files that another program has locked. Windows reports nothing when it lets go of them.
+    locked: BTreeSet<PathBuf>,
     /// When the first and the last of the pending events came.
     pending: Option<[Instant; 2]>,
+}
+
+/// Whether another program keeps a file from being read, as many do on Windows while they save.
+fn is_locked(path: &Path) -> bool {
+    const SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && std::fs::File::open(path).is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+}
+
+/// Windows may report a file or folder by its short name, such as `MATERI~1`. The folder above then stands for it.
+fn above_short_names(root: &Path, path: &Path) -> PathBuf {
+    let is_long = |name: &&OsStr| !name.as_encoded_bytes().windows(2).any(|pair| matches!(pair, [b'~', b'0'..=b'9']));
+    root.iter().chain(path.iter().skip(root.iter().count()).take_while(is_long)).collect()
 }
 
 impl Watcher {
@@ -43,39 +58,63 @@ impl Watcher {
         // The default also reports reads, so reloading a file would trigger another reload.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         let inner = RecommendedWatcher::new(sender, config)?;
-        let mut watcher =
-            Self { inner, events, roots: Vec::new(), changed: BTreeSet::new(), open: BTreeSet::new(), pending: None };
-        library.files().roots().iter().try_for_each(|root| watcher.also(root))?;
-        watcher.changed.extend(watcher.roots.iter().cloned());
-        watcher.pending = Some([Instant::now(); 2]);
+        let (roots, changed, open, locked, pending) = Default::default();
+        let mut watcher = Self { inner, events, roots, changed, open, locked, pending };
+        for root in library.files().roots() {
+            let root = watcher.also(&root)?;
+            watcher.mark(root);
+        }
         Ok(watcher)
     }
 
-    /// Also watches another file or folder, for [`next_paths`](Self::next_paths) to report.
-    pub fn also(&mut self, path: &Path) -> Result<(), WatchError> {
-        let root = path.canonicalize().or_else(|_| std::path::absolute(path)).map_err(notify::Error::io)?;
+    /// Also watches another file or folder, which need not exist yet. Returns the path under which
+    /// [`next_paths`](Self::next_paths) reports it.
+    pub fn also(&mut self, path: &Path) -> Result<PathBuf, WatchError> {
+        let absolute = std::path::absolute(path).map_err(notify::Error::io)?;
+        let missing = || Some(dunce::canonicalize(absolute.parent()?).ok()?.join(absolute.file_name()?));
+        let root = dunce::canonicalize(path).ok().or_else(missing).unwrap_or(absolute);
+        if self.roots.contains(&root) {
+            return Ok(root);
+        }
         // The parent sees the root itself being replaced. It may not be readable, and then that is missed.
         let parent = root.parent().filter(|parent| !self.roots.iter().any(|known| parent.starts_with(known)));
         let parent = parent.map_or(Ok(()), |parent| self.inner.watch(parent, RecursiveMode::NonRecursive));
         if root.is_dir() {
-            self.inner.watch(&root, RecursiveMode::Recursive)?
+            self.watch_tree(&root)?
         } else {
             parent?
         }
-        if !self.roots.contains(&root) {
-            self.roots.push(root);
+        Ok(self.roots.push_mut(root).clone())
+    }
+
+    fn watch_tree(&mut self, root: &Path) -> notify::Result<()> {
+        // A watch stays with its folder when that is moved, so one that is left has to go first.
+        _ = self.inner.unwatch(root);
+        self.inner.watch(root, RecursiveMode::Recursive)?;
+        // Only Linux's watcher follows links to folders by itself. A junction counts as a link.
+        if !cfg!(target_os = "linux") {
+            let entries = walkdir::WalkDir::new(root).min_depth(1).follow_links(true).into_iter().flatten();
+            for link in entries.filter(|entry| entry.path_is_symlink() && entry.file_type().is_dir()) {
+                _ = self.inner.watch(link.path(), RecursiveMode::Recursive);
+            }
         }
         Ok(())
     }
 
+    fn mark(&mut self, path: PathBuf) {
+        self.changed.insert(path);
+        self.pending.get_or_insert([Instant::now(); 2])[1] = Instant::now();
+    }
+
     fn note(&mut self, event: notify::Result<Event>) {
         // After lost events, anything may have changed.
-        let Event { kind, mut paths, .. } = event
+        let Event { kind, paths, .. } = event
             .ok()
             .filter(|event| !event.need_rescan())
             .unwrap_or_else(|| Event { paths: self.roots.clone(), ..Event::default() });
-        paths.retain(|path| self.roots.iter().any(|root| path.starts_with(root)));
         for path in paths {
+            let Some(root) = self.roots.iter().find(|root| path.starts_with(root)) else { continue };
+            let stands_for = if cfg!(windows) { above_short_names(root, &path) } else { path.clone() };
             match kind {
                 EventKind::Modify(ModifyKind::Data(_)) if cfg!(target_os = "linux") => {
                     _ = self.open.insert(path.clone())
@@ -88,10 +127,9 @@ impl Watcher {
                 _ => {}
             }
             if self.roots.contains(&path) && path.is_dir() {
-                _ = self.inner.watch(&path, RecursiveMode::Recursive);
+                _ = self.watch_tree(&path);
             }
-            self.changed.insert(path);
-            self.pending.get_or_insert([Instant::now(); 2])[1] = Instant::now();
+            self.mark(stands_for);
         }
     }
 
@@ -118,17 +156,25 @@ impl Watcher {
             while let Ok(event) = self.events.try_recv() {
                 self.note(event);
             }
+            let released: Vec<_> = self.locked.extract_if(.., |path| !is_locked(path)).collect();
+            released.into_iter().for_each(|path| self.mark(path));
             let until_due = self.due().map(|due| due.saturating_duration_since(Instant::now()));
-            let left = timeout.saturating_sub(start.elapsed());
             if until_due == Some(Duration::ZERO) {
                 self.pending = None;
                 self.open.clear();
-                return std::mem::take(&mut self.changed).into_iter().collect();
+                self.locked.extend(self.changed.extract_if(.., |path| is_locked(path)));
+                if !self.changed.is_empty() {
+                    return std::mem::take(&mut self.changed).into_iter().collect();
+                }
+                continue;
             }
+            let left = timeout.saturating_sub(start.elapsed());
             if left.is_zero() {
                 return Vec::new();
             }
-            if let Ok(event) = self.events.recv_timeout(until_due.map_or(left, |wait| wait.min(left))) {
+            let wait =
+                until_due.into_iter().chain((!self.locked.is_empty()).then_some(MIDWAY)).fold(left, Duration::min);
+            if let Ok(event) = self.events.recv_timeout(wait) {
                 self.note(event);
             }
         }
@@ -143,5 +189,18 @@ impl Watcher {
     /// Refreshes the library with whatever has been saved, without waiting. Call it once a frame.
     pub fn poll(&mut self, library: &Library) -> Changes {
         self.wait(library, Duration::ZERO)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_name_below_the_root_stands_for_its_folder() {
+        let above = |path: &str| above_short_names("/GAMES~1/mod".as_ref(), &Path::new("/GAMES~1/mod").join(path));
+        assert_eq!(above("materials/LONGNA~1.MTR"), Path::new("/GAMES~1/mod/materials"));
+        assert_eq!(above("MATERI~2/a.mtr"), Path::new("/GAMES~1/mod"));
+        assert_eq!(above("materials/a.mtr~"), Path::new("/GAMES~1/mod/materials/a.mtr~"));
     }
 }

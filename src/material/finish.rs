@@ -114,14 +114,12 @@ impl Lowering<'_> {
                 _ => DepthTest::LessEqual,
             };
         }
-        let has_gui =
-            material.details.as_ref().is_some_and(|details| details.gui.is_some() || details.entity_gui.is_some());
+        material.stages = stages.into();
         let takes_no_marks = material.flags.contains(Flags::NO_OVERLAYS)
             || material.surface_flags.contains(SurfaceFlags::NO_IMPACT)
             || material.coverage != Coverage::Opaque
-            || (stages.is_empty() && !has_gui);
+            || !material.is_drawn();
         material.flags.set(Flags::NO_OVERLAYS, takes_no_marks && !force_overlays);
-        material.stages = stages.into();
         material.program = builder.program();
         material
     }

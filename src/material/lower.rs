@@ -156,7 +156,7 @@ impl Lowering<'_> {
             (Key::Inert | Key::Unshown, _) => {
                 self.material.unshown.extend((key == Key::Unshown).then_some((statement.keyword, statement.word)));
                 // Expressions that nothing uses can still name a table that does not exist.
-                if key == statement.keyword.key || statement.keyword.name() == "directPortal" {
+                if key == Key::Inert || key == statement.keyword.key {
                     self.values(statement);
                 }
             }

@@ -173,6 +173,12 @@ impl Material {
         self.details.as_deref().map_or_else(Default::default, std::borrow::Cow::Borrowed)
     }
 
+    /// Whether it has a stage or a GUI.
+    fn is_drawn(&self) -> bool {
+        !self.stages.is_empty()
+            || self.details.as_ref().is_some_and(|details| details.gui.is_some() || details.entity_gui.is_some())
+    }
+
     /// Whether lights shine on it.
     pub fn is_lit(&self) -> bool {
         self.stages.iter().any(Stage::is_lit) && !self.flags.contains(Flags::UNLIT)

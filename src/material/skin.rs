@@ -29,28 +29,32 @@ pub struct Skin {
     pub models: Vec<String>,
     /// The replacements. The first that fits is used.
     pub remaps: Vec<Remap>,
+    /// Where each `from` first stands in `remaps`.
+    first: foldhash::HashMap<Option<String>, usize>,
 }
 
 impl Skin {
+    fn new(name: &str, place: Option<Place>, models: Vec<String>, remaps: Vec<Remap>) -> Self {
+        let first = remaps.iter().enumerate().rev().map(|(index, remap)| (remap.from.clone(), index)).collect();
+        Self { name: name.to_owned(), place, defaulted: false, models, remaps, first }
+    }
+
     pub(crate) fn compile(name: &str, source: &Arc<Source>, declaration: &Declaration) -> Self {
-        let place = Some(source.at(declaration.span()));
-        let mut skin = Self { name: name.to_owned(), place, defaulted: false, models: Vec::new(), remaps: Vec::new() };
+        let (place, mut models, mut remaps) = (Some(source.at(declaration.span())), Vec::new(), Vec::new());
         let (texts, mut tokens) =
             (Lexer::new(source.text()), Lexer::within(source.text(), declaration.body).map_while(Result::ok));
         while let Some(from) = tokens.next().filter(|&token| !texts.is(token, "}")) {
             let Some(to) = tokens.next().map(|token| texts.text(token)) else {
-                return Self { place: skin.place, defaulted: true, ..Self::undeclared(name, false) };
+                return Self { place, defaulted: true, ..Self::undeclared(name, false) };
             };
             if texts.is(from, "model") {
-                skin.models.push(String::from_utf8_lossy(&to).into_owned());
+                models.push(String::from_utf8_lossy(&to).into_owned());
             } else {
-                skin.remaps.push(Remap {
-                    from: (!texts.is(from, "*")).then(|| lookup_name(&texts.text(from))),
-                    to: lookup_name(&to),
-                });
+                let from = (!texts.is(from, "*")).then(|| lookup_name(&texts.text(from)));
+                remaps.push(Remap { from, to: lookup_name(&to) });
             }
         }
-        skin
+        Self::new(name, place, models, remaps)
     }
 
     /// The skin that the engine makes up for a name that is not declared as one.
@@ -61,14 +65,13 @@ impl Skin {
         } else {
             Remap { from: None, to: default }
         };
-        Self { name: name.to_owned(), place: None, defaulted: false, models: Vec::new(), remaps: vec![remap] }
+        Self::new(name, None, Vec::new(), vec![remap])
     }
 
     /// The name of the material that is drawn in place of `material`.
     pub fn remap<'a>(&'a self, material: &'a super::Material) -> &'a str {
-        let details = material.details();
-        let is_drawn = !material.stages.is_empty() || details.gui.is_some() || details.entity_gui.is_some();
-        let fits = |remap: &&Remap| is_drawn && remap.from.as_ref().is_none_or(|from| *from == material.name);
-        self.remaps.iter().find(fits).map_or(&material.name, |remap| &remap.to)
+        let first = [Some(material.name.clone()), None].iter().filter_map(|from| self.first.get(from)).min();
+        let remap = first.and_then(|&index| self.remaps.get(index)).filter(|_| material.is_drawn());
+        remap.map_or(&material.name, |remap| &remap.to)
     }
 }

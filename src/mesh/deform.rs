@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Mesh, Vertex, bounds};
+use super::{Mesh, Vertex, bounds, edges};
 use crate::expr::Registers;
 use crate::material::{Deform, DeformKind};
 
@@ -71,7 +71,7 @@ fn tube(mesh: &Mesh, eye: Vec3) -> Mesh {
     let mut vertices = mesh.vertices.clone();
     let at = |index: u32| mesh.vertices[index as usize].position;
     for pair in mesh.triangles.as_chunks::<2>().0 {
-        let mut edges: Vec<_> = pair.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+        let mut edges: Vec<_> = pair.iter().copied().flat_map(edges).collect();
         let length = |[from, to]: [u32; 2]| at(from).distance(at(to));
         edges.sort_by(|&a, &b| length(a).total_cmp(&length(b)));
         let middles = [0, 1].map(|end| at(edges[end][0]).midpoint(at(edges[end][1])));
@@ -86,7 +86,7 @@ fn tube(mesh: &Mesh, eye: Vec3) -> Mesh {
 
 /// A quad's corners in clockwise order, from the first index.
 fn outline(mesh: &Mesh) -> Option<[Vec3; 4]> {
-    let edges: Vec<_> = mesh.triangles.iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]).collect();
+    let edges: Vec<_> = mesh.triangles.iter().copied().flat_map(edges).collect();
     let next = |&from: &u32| {
         edges.iter().find(|edge| edge[0] == from && !edges.contains(&[edge[1], from])).map(|edge| edge[1])
     };

@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use deform::{Viewer, deform};
 use glam::{Vec2, Vec3};
 pub use model::{Model, ModelError, ModelSurface};
-pub use obj::read_obj;
+pub(crate) use obj::read_obj;
 pub use shapes::Shape;
 
 /// One vertex, as it is laid out for the GPU.
@@ -150,6 +150,10 @@ impl Mesh {
             Arc::new(Self::prepared(vertices, self.triangles.iter().map(|&[a, b, c]| [b, a, c]).collect()))
         })
     }
+}
+
+pub(crate) fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
+    [[a, b], [b, c], [c, a]]
 }
 
 /// The box around some points; a point at the origin if there are none.

@@ -77,6 +77,7 @@ impl Model {
             "obj" => obj::read(bytes, &mut model),
             _ => Err(ModelError::UnknownFormat),
         }?;
+        check_count(model.triangle_count())?;
         if model.surfaces.is_empty() { Err(ModelError::Empty) } else { Ok(model) }
     }
 

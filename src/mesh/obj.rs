@@ -101,7 +101,7 @@ impl Reader {
 }
 
 fn groups(bytes: &[u8], by_material: bool) -> Result<Vec<(String, Mesh)>, ModelError> {
-    if bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff") {
+    if crate::files::is_utf16(bytes) {
         return Err(malformed("it is UTF-16; save it as UTF-8"));
     }
     let mut reader = Reader::default();
@@ -122,7 +122,7 @@ fn groups(bytes: &[u8], by_material: bool) -> Result<Vec<(String, Mesh)>, ModelE
 }
 
 /// Reads an OBJ file as one mesh, whatever materials it names. Axes are taken as they are.
-pub fn read_obj(bytes: &[u8]) -> Result<Mesh, ModelError> {
+pub(crate) fn read_obj(bytes: &[u8]) -> Result<Mesh, ModelError> {
     groups(bytes, false)?.pop().map(|(_, mesh)| mesh).filter(|mesh| !mesh.triangles.is_empty()).ok_or(ModelError::Empty)
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Mesh, Vertex, welded};
+use super::{Mesh, Vertex, edges, welded};
 
 /// What a mesh needs to cast shadows from any light.
 #[derive(Debug)]
@@ -13,10 +13,6 @@ pub(super) struct Caster {
     doubled: Arc<Mesh>,
     /// The triangle across each edge, by position.
     neighbours: Vec<[Option<u32>; 3]>,
-}
-
-fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
 }
 
 impl Caster {

@@ -42,9 +42,8 @@ impl<'a> Adapter<'a> {
             Shape::Image | Shape::Cube => drop(self.image(shape == Shape::Cube)?),
             Shape::Shortcut => self.shortcut_image()?,
             Shape::OptionsAndImage => self.options_and_image()?,
-            Shape::Token => {
-                let wanted = if keyword.name() == "turbulent" { Wanted::Table } else { Wanted::Other };
-                let token = self.take(wanted)?;
+            Shape::Token | Shape::TableName => {
+                let token = self.take(if shape == Shape::Token { Wanted::Other } else { Wanted::Table })?;
                 self.word(Some(token));
             }
             Shape::OnLine | Shape::ProgramFile => {

@@ -45,7 +45,7 @@ impl Declaration {
 
 /// Text that the cut passes over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CutProblem {
+pub(crate) enum CutProblem {
     /// A token stood where a `{` was due, so it was dropped together with the name before it.
     Dropped([Token; 2]),
     /// A block with no name before it.
@@ -60,7 +60,7 @@ pub enum CutProblem {
 
 /// What a file declares, and what in it the engine passes over.
 #[derive(Clone, Debug, Default)]
-pub struct Cut {
+pub(crate) struct Cut {
     /// In file order.
     pub declarations: Vec<Declaration>,
     /// In file order.
@@ -154,7 +154,7 @@ impl Cutter<'_> {
 }
 
 /// Cuts the part of `text` in `span`. A declaration with no type word is of `folder_kind`.
-pub fn cut(text: &[u8], span: Span, folder_kind: DeclarationKind, dialect: Dialect) -> Cut {
+pub(crate) fn cut(text: &[u8], span: Span, folder_kind: DeclarationKind, dialect: Dialect) -> Cut {
     let mut cutter = Cutter { lexer: Lexer::within(text, span), level: crate::simd::level(), cut: Cut::default() };
     while cutter.declaration(folder_kind, dialect).is_some() {}
     let is_open = |comment: &&Span| memchr::memmem::find(&text[comment.range()], b"*/").is_none();

@@ -39,7 +39,7 @@ impl Dialect {
     }
 
     /// Whether the engine is BFG or descends from it.
-    pub const fn is_bfg(self) -> bool {
+    pub(crate) const fn is_bfg(self) -> bool {
         matches!(self, Self::Bfg | Self::RbDoom)
     }
 }

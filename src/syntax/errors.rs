@@ -39,13 +39,13 @@ fn unknown_word(adapter: &Adapter<'_>, levels: &[Level], word: &[u8], code: Code
     if let Some((set, first)) = elsewhere {
         return Diagnostic::new(
             Code::ForeignKeyword,
-            format!("{} is not a {level} in {}", quote(word), dialect.title()),
+            format!("{} is not {} in {}", quote(word), level.with_article(), dialect.title()),
         )
         .note(format!("it belongs to {set}"))
         .hint(format!("remove it, or if that is your game, use `--dialect {first}`"));
     }
     let suggestion = levels.iter().find_map(|level| level.suggest(word, dialect));
-    Diagnostic::new(code, format!("{} is not a {level}", quote(word))).suggest(suggestion)
+    Diagnostic::new(code, format!("{} is not {}", quote(word), level.with_article())).suggest(suggestion)
 }
 
 /// Adds what the lexer's quirks may have to do with an unexpected token.
@@ -161,8 +161,7 @@ fn unknown_function(adapter: &Adapter<'_>, error: Diagnostic, keyword: &str) -> 
         return error;
     };
     let found = unknown_word(adapter, &[Level::ImageFunction], &adapter.lexer.text(name), Code::UnknownKeyword);
-    let message = found.message.replace("a image", "an image");
-    Diagnostic { message, replacement: None, ..found }
+    Diagnostic { replacement: None, ..found }
         .note(format!("`{keyword}` takes it for a file's name, and the `(` is left over"))
 }
 
@@ -188,8 +187,10 @@ fn with_swallow_note(adapter: &Adapter<'_>, token: Token, error: Diagnostic) -> 
 pub(super) fn unknown_argument(adapter: &mut Adapter<'_>, levels: &[Level], token: Token) -> Stop {
     let word = adapter.lexer.text(token);
     if token.on_new_line || *word == *b"}" {
-        return adapter
-            .fail(adapter.last, Diagnostic::new(Code::BadArgument, format!("a {} must follow this", levels[0])));
+        return adapter.fail(
+            adapter.last,
+            Diagnostic::new(Code::BadArgument, format!("{} must follow this", levels[0].with_article())),
+        );
     }
     let mut error = unknown_word(adapter, levels, &word, Code::BadArgument);
     if error.hints.is_empty() {
@@ -216,24 +217,24 @@ pub(super) fn unknown_term(adapter: &mut Adapter<'_>, token: Token) -> Stop {
 
 /// The `{` that most likely lacks its partner, going by indentation.
 fn likely_unclosed(text: &[u8], body: Span) -> Option<Span> {
+    let first_line = memchr::memrchr(b'\n', &text[..body.start as usize]).map_or(0, |at| at + 1);
+    let mut line = indentation(text, text.len() - text[first_line..].trim_ascii_start().len());
     let mut open = Vec::new();
-    let mut lexer = Lexer::within(text, body);
-    while let Some(Ok(token)) = lexer.next() {
-        let start = token.span.start as usize;
+    for token in Lexer::within(text, body).map_while(Result::ok) {
+        let own = indentation(text, token.span.start as usize);
+        line = if token.on_new_line { own } else { line };
         match &text[token.span.range()] {
-            b"{" => open.push(token.span),
+            b"{" => open.push((token.span, line)),
             b"}" => {
-                let brace = open.pop()?;
-                let line = text[..brace.start as usize].iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
-                let opened = indentation(text, line + text[line..].iter().take_while(|&&byte| byte <= b' ').count());
-                if indentation(text, start).is_some_and(|closed| Some(closed) < opened) {
+                let (brace, opened) = open.pop()?;
+                if own.is_some() && own < opened {
                     return Some(brace);
                 }
             }
             _ => {}
         }
     }
-    open.pop()
+    open.pop().map(|(brace, _)| brace)
 }
 
 /// A closing brace that a keyword or a comment consumed, and a label for it.

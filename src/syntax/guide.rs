@@ -101,8 +101,9 @@ fn expand_use(
         return Err(Box::new(error.hint("declare it in a `.guide` file in `guides/`")));
     };
     let head = Span { start: guide.name.span.end, end: guide.body.start };
-    let parameters = list(&mut Lexer::within(file.text(), head)).unwrap_or_default().0;
     let used = source.at(Span { start: name.span.start, end });
+    within_limit(head.range().len(), &used)?;
+    let parameters = list(&mut Lexer::within(file.text(), head)).unwrap_or_default().0;
     if parameters.len() != arguments.len() {
         let message = format!("this guide takes {} arguments, not {}", parameters.len(), arguments.len());
         return Err(Box::new(fail(used.span, message).also(file.at(guide.name.span), "it is declared here")));
@@ -121,12 +122,11 @@ fn expand_use(
 }
 
 fn within_limit(length: usize, used: &Place) -> Result<(), Box<Diagnostic>> {
-    let message = format!("this guide expands to more than the limit of {} KiB", limits::GUIDE_BYTES >> 10);
-    if length > limits::GUIDE_BYTES {
-        Err(Box::new(Diagnostic::new(Code::OverLimit, message).at(used.clone())))
-    } else {
-        Ok(())
+    if length <= limits::GUIDE_BYTES {
+        return Ok(());
     }
+    let message = format!("this guide expands to more than the limit of {} KiB", limits::GUIDE_BYTES >> 10);
+    Err(Box::new(Diagnostic::new(Code::OverLimit, message).at(used.clone())))
 }
 
 /// Expands the guide that declares a material, then the inline guides in its body.

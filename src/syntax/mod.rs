@@ -1,6 +1,6 @@
 //! From bytes to a syntax tree, exactly as the engine reads them.
 //!
-//! A file is first [cut](cut()) into declarations, and each body is [parsed](parse_material) alone. The
+//! A file is first cut into declarations, and each body is [parsed](parse_material) alone. The
 //! [`keywords`] table gives each word its argument shape; the adapter applies those shapes, so that the
 //! grammar sees no context. This layer knows nothing of tables' values, images or other files.
 
@@ -21,8 +21,8 @@ mod vocabulary;
 
 pub(crate) use adapter::parse_material_into;
 pub use adapter::{Wanted, parse_material};
-pub(crate) use cut::canonical_into;
-pub use cut::{Cut, CutProblem, Declaration, DeclarationKind, canonical_name, cut};
+pub(crate) use cut::{Cut, CutProblem, canonical_into, cut};
+pub use cut::{Declaration, DeclarationKind, canonical_name};
 pub(crate) use dialect::bits as dialect_bits;
 pub use dialect::{Dialect, Dialects};
 pub(crate) use errors::{lexical_error, swallowed_note};

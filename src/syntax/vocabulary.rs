@@ -448,7 +448,7 @@ words! {
 
 impl ImageFunction {
     /// How many images it takes, and how many numbers after them.
-    pub const fn arity(self) -> (usize, usize) {
+    pub(crate) const fn arity(self) -> (usize, usize) {
         match self {
             Self::HeightMap | Self::Downsize | Self::BakeAmbientDiffuse | Self::BakeAmbientSpecular => (1, 1),
             Self::AddNormals | Self::Add => (2, 0),
@@ -459,12 +459,12 @@ impl ImageFunction {
     }
 
     /// Whether it works on cube maps and not on flat images.
-    pub const fn is_cubic(self) -> bool {
+    pub(crate) const fn is_cubic(self) -> bool {
         matches!(self, Self::NativeLayout | Self::CameraLayout | Self::BakeAmbientDiffuse | Self::BakeAmbientSpecular)
     }
 
     /// Whether its result is a normal map, which makes the whole program a bump image.
-    pub const fn makes_normals(self) -> bool {
+    pub(crate) const fn makes_normals(self) -> bool {
         matches!(self, Self::HeightMap | Self::AddNormals | Self::SmoothNormals)
     }
 }

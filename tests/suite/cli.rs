@@ -1,5 +1,6 @@
 //! The commands, as users type them.
 
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 use crate::display::Process;
@@ -35,6 +36,9 @@ fn levels_come_from_options_and_from_idmtr_toml() {
     );
     write(game.path(), "idmtr.toml", "[lints]\ngrouping = \"deny\"");
     assert!(!passes("check"));
+    write(game.path(), "glprogs/a.fp", "!!ARBfp1.0 TEMP t; MOV result.color, t; END");
+    write(game.path(), "idmtr.toml", "[lints]\nunwritten-read = \"deny\"");
+    assert!(!passes("check glprogs/a.fp"));
     write(game.path(), "idmtr.toml", "dialect = \"darkmod\"\n[lints]\ngrouping = \"allow\"");
     assert!(within(&game, "explain m").1.contains("The Dark Mod"));
 }
@@ -50,6 +54,9 @@ fn a_base_supplies_what_is_missing_and_is_not_reported() {
     assert!(!passes && report.contains("--base") && !report.contains("a.mtr"), "{report}");
     assert!(within(&games, "check one/mod --format short").1.contains("a.mtr:1:19: error[missing-image]"));
     assert!(within(&games, "check one/mod --base two/game").0);
+    write(games.path(), "one/mod/idmtr.toml", "base = \"../../two/game\"");
+    let (passes, report) = within(&games, "check one/mod");
+    assert!(passes && report.contains("two/game (idmtr.toml names it"), "{report}");
 }
 
 #[test]
@@ -108,12 +115,28 @@ fn render_watch_follows_saves() {
 }
 
 #[test]
+fn render_watch_waits_for_a_mesh_that_is_missing() {
+    let scene =
+        b"size = [16, 16]\n[camera]\nposition = [0, -30, 0]\n[[object]]\nmesh = \"a.obj\"\nmaterial = \"_white\"";
+    let here = folder(&[("s.toml", scene)]);
+    let mut render = idmtr("render --scene s.toml --watch -o out.png".split(' '));
+    let mut watch = Process(render.current_dir(here.path()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(watch.0.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("a.obj")));
+    write(here.path(), "a.obj", crate::media::OBJ);
+    eventually(|| here.path().join("out.png").exists(), |&exists| exists);
+}
+
+#[test]
 fn no_command_overwrites_an_input_or_leaves_a_partial_file() {
     let (png, program) = (encoded([8, 8], [9; 4], image::ImageFormat::Png), b"!!ARBfp1.0 MOV result.color, 1; END");
-    let game = folder(&[("materials/a.mtr", b"m { { map t/a.png } }"), ("t/a.png", &png), ("a.fp", program)]);
+    let materials = b"m { { map t/a.png } }\nn { { map t/1.png } }";
+    let game = folder(&[("materials/a.mtr", materials), ("t/a.png", &png), ("t/1.png", &png), ("a.fp", program)]);
     for line in [
         "image invertColor(t/a.png) --dialect rbdoom -o t/a.png",
         "render m --dialect rbdoom -o t/a.png",
+        "render --sheet m --size 16 --dialect rbdoom -o t/a.png",
+        "render n --size 16 --until 0.1 --dialect rbdoom -o t/#.png",
         "shader a.fp --to wgsl -o a.fp",
         "image t/gone -o b.png",
     ] {
@@ -123,7 +146,21 @@ fn no_command_overwrites_an_input_or_leaves_a_partial_file() {
         [std::fs::read(game.path().join("t/a.png")).unwrap(), std::fs::read(game.path().join("a.fp")).unwrap()],
         [png, program.into()]
     );
-    assert_eq!(std::fs::read_dir(game.path()).unwrap().count(), 3);
+    assert_eq!(["", "t"].map(|name| std::fs::read_dir(game.path().join(name)).unwrap().count()), [3, 2]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_command_that_is_interrupted_as_it_writes_leaves_nothing_half_done() {
+    let materials: String = (0..1500).map(|number| format!("material{number} {{ }}\n")).collect();
+    let (game, out) = (folder(&[("materials/a.mtr", materials.as_bytes())]), folder(&[]));
+    let mut export =
+        Process(idmtr(["export", "--format", "gltf", "-o"]).arg(out.path()).current_dir(game.path()).spawn().unwrap());
+    let count = || std::fs::read_dir(out.path()).unwrap().count();
+    eventually(count, |&count| count > 0);
+    run(Command::new("sh").args(["-c", &format!("kill -INT {}", export.0.id())]));
+    export.0.wait().unwrap();
+    assert_eq!((count(), files_below(out.path(), "gltf").len()), (3000, 1500));
 }
 
 #[test]

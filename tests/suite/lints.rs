@@ -104,8 +104,21 @@ fn a_path_is_suggested_from_the_files_as_they_are_now() {
 }
 
 #[test]
+fn the_right_name_is_suggested_among_thousands_like_it() {
+    let names: String =
+        (0..5000).map(|number| format!("textures/wall_{number:04}_{} {{ }}\n", 9999 - number)).collect();
+    let likely =
+        game(Dialect::Doom3, &names).suggest(idmtr::syntax::DeclarationKind::Material, "textures/wall_4321_56778");
+    assert_eq!(likely.as_deref(), Some("textures/wall_4321_5678"));
+}
+
+#[test]
 fn a_comment_allows_a_code() {
     assert_eq!(findings("m { { map _white\nrgb time - 1 - 2 // idmtr: allow(grouping)\n} }").len(), 0);
+    let material =
+        |name| format!("{name} {{ {{ map _white\nalpha 0 // idmtr: allow(grouping)\nrgb time - 1 - 2\n}} }}\n");
+    let found = findings(&format!("// idmtr: allow(grouping, duplicate)\n{}{}", material("m"), material("n")));
+    assert_eq!(found.iter().map(|finding| finding.material.as_deref()).collect::<Vec<_>>(), [Some("n")]);
 }
 
 #[test]

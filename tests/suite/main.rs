@@ -14,6 +14,7 @@ mod fusion;
 mod host;
 mod images;
 mod language;
+mod limits;
 mod lints;
 mod lsp;
 mod media;

@@ -66,6 +66,63 @@ fn an_archive_that_appears_or_goes_is_followed() {
     assert_catches_up(&library, &mut watcher, game.path());
 }
 
+#[test]
+fn a_host_that_watches_for_itself_sees_new_files_and_archives() {
+    let game = folder(&[("materials/a.mtr", b"m { { map v/layer } { map t/new } }"), ("t/old.tga", b"")]);
+    let (root, library) = (game.path(), Library::open(game.path()).unwrap());
+    let archive = std::fs::read(&files_below(&conformance("images/mod"), "pk4")[0]).unwrap();
+    for (path, bytes, named) in [
+        ("materials/b.mtr", b"n { }".to_vec(), "materials"),
+        ("t/NEW.tga", tga([9; 4]), "t/new.tga"),
+        ("New.pk4", archive, "new.pk4"),
+        ("New.pk4", Vec::new(), "new.pk4"),
+    ] {
+        let before = state(&library);
+        write(root, path, bytes);
+        library.refresh_paths([named]);
+        assert!(state(&library) != before && state(&library) == state(&Library::open(root).unwrap()), "{path}");
+    }
+}
+
+#[test]
+fn a_game_folder_that_is_replaced_is_still_followed() {
+    let parent = folder(&[("mod/materials/a.mtr", b"first { }"), ("next/materials/a.mtr", b"second { }")]);
+    let (root, library) = (parent.path().join("mod"), Library::open(parent.path().join("mod")).unwrap());
+    let mut watcher = Watcher::new(&library).unwrap();
+    std::fs::rename(&root, parent.path().join("old")).unwrap();
+    std::fs::rename(parent.path().join("next"), &root).unwrap();
+    assert_catches_up(&library, &mut watcher, &root);
+    write(&root, "materials/a.mtr", "third { }");
+    assert_catches_up(&library, &mut watcher, &root);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_is_followed() {
+    let (game, elsewhere) = (folder(&[]), folder(&[("a.mtr", b"first { }")]));
+    std::os::unix::fs::symlink(elsewhere.path(), game.path().join("materials")).unwrap();
+    let library = Library::open(game.path()).unwrap();
+    let mut watcher = Watcher::new(&library).unwrap();
+    eventually(|| watcher.next_paths(Duration::ZERO), |first| !first.is_empty());
+    write(elsewhere.path(), "a.mtr", "second { }");
+    assert_eq!(assert_catches_up(&library, &mut watcher, game.path()).materials, ["first", "second"]);
+}
+
+#[cfg(windows)]
+#[test]
+fn a_save_is_read_once_its_lock_is_gone() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let game = folder(&[("materials/a.mtr", b"first { }")]);
+    let library = Library::open(game.path()).unwrap();
+    let mut watcher = Watcher::new(&library).unwrap();
+    eventually(|| watcher.next_paths(Duration::ZERO), |first| !first.is_empty());
+    write(game.path(), "materials/a.mtr", "second { }");
+    let lock = std::fs::File::options().read(true).share_mode(0).open(game.path().join("materials/a.mtr")).unwrap();
+    assert_eq!(watcher.wait(&library, Duration::from_millis(500)), Changes::default());
+    drop(lock);
+    assert_eq!(assert_catches_up(&library, &mut watcher, game.path()).materials, ["first", "second"]);
+}
+
 fn save(random: &mut fastrand::Rng, root: &Path) {
     let [file, name, number] = [6, 12, 250].map(|most| random.u8(..most));
     let (path, image) = (format!("materials/f{file}.mtr"), format!("t{}/i{}.tga", name % 2, name % 3));

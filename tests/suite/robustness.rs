@@ -1,10 +1,6 @@
-//! Files as people save them, files past the limits, and damaged files.
+//! Files as people save them, and damaged files.
 
-use std::process::Command;
-
-use idmtr::limits;
-
-use crate::cli::{outcome, within};
+use crate::cli::within;
 use crate::support::*;
 
 #[path = "../../fuzz/properties.rs"]
@@ -106,68 +102,4 @@ fn files_as_people_save_them_give_the_same_picture() {
             "way {index}: {report}"
         );
     }
-}
-
-/// Each input is refused within a cap on memory and processor time, with a message that holds the given words.
-#[test]
-fn input_past_a_limit_is_refused() {
-    let nested = |open: &str, close: &str| format!("{}_white{}", open.repeat(100_000), close.repeat(100_000));
-    let mut huge_tga = tga([0; 4]);
-    huge_tga[12..16].fill(0xff);
-    let doubling: String = (0..40)
-        .map(|level| format!("inlineGuide g{level}(P) {{ inlineGuide g{0}(P P) inlineGuide g{0}(P P) }}\n", level + 1))
-        .collect();
-    let cases: [(&str, Vec<u8>, &str, &str); 9] = [
-        ("materials/a.mtr", format!("m {{ {{ rgb {} }} }}", nested("(", ")")).into(), "check", "limit"),
-        ("materials/a.mtr", format!("m {{ diffusemap {} }}", nested("makeAlpha(", ")")).into(), "check", "limit"),
-        ("materials/a.mtr", format!("m {{ {} }}", "{ map _white } ".repeat(100_000)).into(), "check", "256"),
-        ("materials/a.mtr", format!("m {{ {{ rgb {} 1 }} }}", "time + ".repeat(100_000)).into(), "check", "limit"),
-        ("t/a.tga", huge_tga, "image t/a -o out.png", "t/a.tga"),
-        ("guides/a.guide", format!("guide big(P) {{ {} }}\n{doubling}", "P ".repeat(100_000)).into(), "check", "error"),
-        (
-            "a.fp",
-            format!("!!ARBfp1.0 TEMP t; {} END", "MOV t, 1;".repeat(100_000)).into(),
-            "shader a.fp --to wgsl",
-            "16384",
-        ),
-        (
-            "a.md5mesh",
-            b"MD5Version 10 commandline \"\" numJoints 4000000000 numMeshes 4000000000".into(),
-            "render --model a.md5mesh -o out.png",
-            "a.md5mesh",
-        ),
-        (
-            "s.toml",
-            b"size = [100000, 100000]\n[camera]\nposition = [1, 1, 1]".into(),
-            "render --scene s.toml -o out.png",
-            "100000",
-        ),
-    ];
-    let refusal = |game: &tempfile::TempDir, line: &str, words: &str| {
-        let mut capped = Command::new("sh");
-        capped.args([
-            "-c",
-            &format!("ulimit -d 1500000 && ulimit -t 20 && exec \"$0\" {line}"),
-            env!("CARGO_BIN_EXE_idmtr"),
-        ]);
-        let (passes, report) = outcome(capped.env("RAYON_NUM_THREADS", "2").current_dir(game.path()));
-        (passes || !report.contains(words) || report.len() > 100_000)
-            .then(|| format!("{line}: {}", &report[..report.floor_char_boundary(600)]))
-    };
-    let user = format!("guide m big({})\nn {{ inlineGuide g0(x) }}", "x".repeat(1000));
-    assert_none(cases.iter().filter_map(|(path, bytes, line, words)| {
-        refusal(
-            &folder(&[("materials/a.mtr", user.as_bytes()), (path, bytes)]),
-            &if *line == "check" && !path.ends_with("guide") {
-                "check --dialect doom3".into()
-            } else {
-                line.to_string()
-            },
-            words,
-        )
-    }));
-
-    let game = folder(&[("materials/a.mtr", b"")]);
-    std::fs::File::create(game.path().join("materials/a.mtr")).unwrap().set_len(limits::FILE_BYTES + 1).unwrap();
-    assert_none(refusal(&game, "check", "MiB"));
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::Context;
 use idmtr::check::{Levels, LintLevel};
 use idmtr::diagnostic::{Code, Origin};
 use idmtr::files::{self, Entry, File, Files, Layers};
@@ -14,6 +14,7 @@ use idmtr::{Dialect, Library, Options, limits};
 use serde::Deserialize;
 
 use crate::args::{GameArgs, GameOptions};
+use crate::output::Writer;
 use crate::terminal;
 
 #[derive(Deserialize)]
@@ -50,6 +51,18 @@ impl Config {
             Ok(Self::default())
         }
     }
+}
+
+/// The lint levels of the game that a file belongs to.
+pub fn levels_for(file: &Path) -> anyhow::Result<Levels> {
+    Ok(Levels { codes: Config::of(&root_of(file))?.lints, ..Levels::default() })
+}
+
+/// The extensions of ARB programs.
+pub const PROGRAM_EXTENSIONS: &[&str] = &["vfp", "vp", "fp"];
+
+pub fn has_extension(path: impl AsRef<Path>, known: &[&str]) -> bool {
+    path.as_ref().extension().is_some_and(|extension| known.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
 /// A material file that lies where the engine would not read it, shown as if it were in `materials/`.
@@ -102,6 +115,8 @@ pub struct Game {
     pub root: Option<PathBuf>,
     /// The game path of the file or folder within it that was named, if one was.
     pub within: Option<String>,
+    /// Writes over none of the files that the library has read.
+    pub writer: Writer,
     pub has_base: bool,
     pub levels: Levels,
     /// What was found rather than asked for.
@@ -113,11 +128,11 @@ pub fn game_path(root: &Path, path: &Path) -> Option<String> {
     // A file that an editor has not saved yet does not exist, but its folder does.
     let path = std::path::absolute(path).ok()?;
     let path = if path.is_dir() {
-        path.canonicalize().ok()?
+        dunce::canonicalize(&path).ok()?
     } else {
-        path.parent()?.canonicalize().ok()?.join(path.file_name()?)
+        dunce::canonicalize(path.parent()?).ok()?.join(path.file_name()?)
     };
-    Some(path.strip_prefix(root.canonicalize().ok()?).ok()?.to_str()?.replace('\\', "/"))
+    Some(path.strip_prefix(dunce::canonicalize(root).ok()?).ok()?.to_str()?.replace('\\', "/"))
 }
 
 /// The game folder or archive that a path belongs to.
@@ -147,47 +162,49 @@ impl Game {
         );
         let config = root.as_deref().map(Config::of).transpose()?.unwrap_or_default();
         let mut remarks = Vec::new();
-        let bases = match (&root, config.base) {
-            _ if options.no_base || !options.base.is_empty() => options.base.clone(),
-            (Some(root), Some(Bases::One(base))) => vec![root.join(base)],
-            (Some(root), Some(Bases::Several(bases))) => bases.iter().map(|base| root.join(base)).collect(),
-            (Some(root), None) => files::find_bases(root)
-                .into_iter()
-                .inspect(|base| {
-                    remarks.push(format!("using the base game in {} (--no-base turns that off)", base.display()))
-                })
-                .collect(),
-            (None, _) => Vec::new(),
+        let (bases, how_found) = match (&root, config.base) {
+            _ if options.no_base || !options.base.is_empty() => (options.base.clone(), None),
+            (Some(root), Some(Bases::One(base))) => (vec![root.join(base)], Some("idmtr.toml names it; ")),
+            (Some(root), Some(Bases::Several(bases))) => {
+                (bases.iter().map(|base| root.join(base)).collect(), Some("idmtr.toml names it; "))
+            }
+            (Some(root), None) => (files::find_bases(root), Some("")),
+            (None, _) => (Vec::new(), None),
         };
+        // A mod from elsewhere brings its own idmtr.toml, so the folders that it opens are named too.
+        remarks.extend(bases.iter().filter_map(|base| {
+            Some(format!("using the base game in {} ({}--no-base turns that off)", base.display(), how_found?))
+        }));
         let mut within = root
             .as_deref()
             .zip(path)
             .and_then(|(root, path)| game_path(root, path))
             .filter(|within| !within.is_empty());
-        let is_material_file =
-            |path: &&Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("mtr"));
+
         let layers = match &root {
             Some(_) => Layers::open(root.iter().chain(&bases))?,
             None => Layers::default().over(files::builtin()).over(Layers::open(&bases)?),
         };
         let settings =
             Options { dialect: options.dialect.or(config.dialect), supply_missing: purpose == Purpose::Preview };
-        let layers = Arc::new(layers);
+        let writer = Writer::default();
+        let layers = Arc::new(writer.protecting(layers));
         let mut library = Library::new(Arc::clone(&layers), settings);
         if let Some(file) = path
-            .filter(is_material_file)
+            .filter(|path| has_extension(path, &["mtr"]))
             .filter(|_| within.as_ref().is_none_or(|within| declaration_kind_of(within, library.dialect()).is_none()))
         {
             let stray = Stray {
                 path: format!("materials/{}", file.file_name().unwrap_or_default().to_string_lossy()),
                 disk: file.to_owned(),
-                absolute: file.canonicalize()?,
+                absolute: dunce::canonicalize(file)?,
             };
             remarks.push(format!(
                 "the game reads only the files directly in materials/; {} is read as if it were there",
                 file.display()
             ));
             within = Some(stray.path.clone());
+            writer.protect(file);
             library = Library::new(Layers::default().over(stray).beside(layers), settings);
         }
         if let Some(sign) = &library.detected().sign {
@@ -198,10 +215,11 @@ impl Game {
         }
         Ok(Self {
             library: Arc::new(library),
+            writer,
             root,
             within,
             has_base: !bases.is_empty(),
-            levels: Levels { codes: config.lints, deny_warnings: false },
+            levels: Levels { codes: config.lints, ..Levels::default() },
             remarks,
         })
     }
@@ -220,16 +238,7 @@ impl Game {
         let name = self
             .root
             .as_ref()
-            .and_then(|root| Some(root.canonicalize().ok()?.file_name()?.to_string_lossy().into_owned()));
+            .and_then(|root| Some(dunce::canonicalize(root).ok()?.file_name()?.to_string_lossy().into_owned()));
         name.unwrap_or_else(|| "gallery".to_owned())
     }
-}
-
-/// Refuses to write over something that was read.
-pub fn protect_inputs<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> anyhow::Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    if inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target)) {
-        bail!("{} is one of the inputs; choose another output", output.display());
-    }
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod game;
 mod lsp;
+mod output;
 mod terminal;
 mod viewer;
 

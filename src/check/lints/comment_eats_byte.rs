@@ -1,5 +1,7 @@
 //! The lint `comment-eats-byte`.
 
+use std::collections::BTreeSet;
+
 use super::{FileSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 
@@ -23,14 +25,12 @@ pub(super) static LINT: Lint = Lint::new(
 );
 
 pub(super) fn check(subject: &mut FileSubject<'_>) {
+    let errors = subject.findings.iter().filter(|finding| finding.defaulted);
+    let errors: BTreeSet<_> = errors.filter_map(|error| Some(error.place.as_ref()?.span.start)).collect();
     for &comment in &subject.file.cut.block_comments {
         let [.., b'*', b'/', eaten @ b'!'..=b'~'] = *subject.text(comment) else { continue };
         let span = Span { start: comment.end - 1, ..comment };
-        let is_reported = |finding: &Diagnostic| {
-            finding.defaulted
-                && finding.place.as_ref().is_some_and(|place| (span.start..=span.end).contains(&place.span.start))
-        };
-        if !subject.findings.iter().any(is_reported) {
+        if errors.range(span.start..=span.end).next().is_none() {
             let warning = Diagnostic::new(
                 Code::CommentEatsByte,
                 format!("the engine skips this {}, because it comes right after `*/`", quote([eaten])),

@@ -12,15 +12,17 @@ Demo/Wall.tga { nonsolid }",
 demo/wall_nonsolid { nonsolid }",
 );
 
+fn significant(text: &[u8]) -> impl Iterator<Item = &u8> {
+    text.iter().filter(|byte| !byte.is_ascii_whitespace())
+}
+
 pub(super) fn check(subject: &mut FileSubject<'_>) {
     let index = subject.index;
     for found in subject.file.entries().filter(|&found| !index.is_winner(found)) {
         // An exact copy changes nothing, whichever wins.
-        let significant =
-            |text: &[u8]| text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect::<Vec<_>>();
         let Some(winner) = index
             .find_canonical(found.kind(), found.name())
-            .filter(|winner| significant(winner.text()) != significant(found.text()))
+            .filter(|winner| significant(winner.text()).ne(significant(found.text())))
         else {
             continue;
         };

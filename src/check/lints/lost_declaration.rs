@@ -156,7 +156,7 @@ pub(super) fn check(subject: &mut FileSubject<'_>) {
         .filter_map(|(index, finding)| Some((finding.place.as_ref()?.span.start, index)))
         .collect();
     causes.sort_unstable();
-    for run in file.cut.problems.chunk_by(|a, b| after(a) == after(b)).filter(|_| !super::utf16_file::is_utf16(text)) {
+    for run in file.cut.problems.chunk_by(|a, b| after(a) == after(b)).filter(|_| !crate::files::is_utf16(text)) {
         let next = after(&run[0]);
         let before = next.checked_sub(1).map(|index| declarations[index].span());
         let cause = before.and_then(|before| {

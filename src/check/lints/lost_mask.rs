@@ -1,5 +1,7 @@
 //! The lint `lost-mask`.
 
+use std::collections::BTreeSet;
+
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::keywords::Key;
@@ -34,18 +36,14 @@ pub(super) fn check(subject: &mut Subject<'_>) {
         else {
             continue;
         };
-        let (before, after) = (
-            statements.clone().take_while(|statement| statement.span != blend.span),
-            statements.skip_while(|statement| statement.span != blend.span),
-        );
-        for mask in
-            before.filter(|statement| matches!(statement.keyword.key, Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth))
-        {
-            if !after.clone().any(|later| later.keyword.key == mask.keyword.key) {
-                let warning = Diagnostic::new(Code::LostMask, format!("`{}` has no effect here", mask.keyword.name()))
-                    .hint("move it below `blend`");
-                subject.report_both(mask.span, warning, blend.span, "this cancels it");
-            }
+        let masks =
+            statements.filter(|mask| matches!(mask.keyword.key, Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth));
+        let (before, after): (Vec<_>, Vec<_>) = masks.partition(|mask| mask.span.start < blend.span.start);
+        let repeated: BTreeSet<_> = after.iter().map(|mask| mask.keyword.name()).collect();
+        for mask in before.iter().filter(|mask| !repeated.contains(mask.keyword.name())) {
+            let warning = Diagnostic::new(Code::LostMask, format!("`{}` has no effect here", mask.keyword.name()))
+                .hint("move it below `blend`");
+            subject.report_both(mask.span, warning, blend.span, "this cancels it");
         }
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn check(subject: &mut Subject<'_>) {
     };
     let mut reported_to = 0;
     for skipped in tree.skipped.iter().filter(|skipped| matches!(skipped.by.key, Key::ImageFunction(_))) {
-        if skipped.span.start < reported_to {
+        if skipped.span.start < reported_to || subject.findings.len() >= limits::ERRORS {
             continue;
         }
         // After one wrong token the rest of the program is out of step, which is not news.

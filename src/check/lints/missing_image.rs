@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Origin, quote};
 use crate::image::{ImageError, ImageFile, is_builtin};
 use crate::library::Library;
 use crate::material::{ImageRef, StageSource};
-use crate::syntax::{Dialect, ImageStep, image_name};
+use crate::syntax::{ImageStep, image_name};
 use crate::{files, sync};
 
 pub(super) static LINT: Lint = Lint::new(
@@ -154,15 +154,8 @@ pub(super) fn check(subject: &mut Subject<'_>) {
     }
     for stage in &material.stages {
         let Some(StageSource::Video { file, .. }) = stage.source.as_deref() else { continue };
-        if (library.dialect() == Dialect::Doom3 || files::has_extension(file, "roq"))
-            && let Err(error) = library.video(file)
-        {
-            subject.report(
-                stage.span,
-                Diagnostic::new(error.video_code(), error.to_string())
-                    .note("the game shows black")
-                    .hint("check the path; videos are RoQ files"),
-            );
+        if let Some(Err(finding)) = library.stage_video(file) {
+            subject.report(stage.span, *finding);
         }
     }
 }

@@ -39,10 +39,8 @@ pub(super) fn check(subject: &mut Subject<'_>) {
         if !matches!(statement.keyword.key, Key::IgnoreDepth) || ignores_depth() {
             continue;
         }
-        let note = "an opaque material's stages are drawn only where its own depth is";
-        let warning =
-            Diagnostic::new(Code::NoEffect, format!("`{}` has no effect in this material", statement.keyword.name()))
-                .note(note);
+        let warning = Diagnostic::new(Code::NoEffect, "`ignoreDepth` has no effect in this material")
+            .note("an opaque material's stages are drawn only where its own depth is");
         subject.report(statement.span, warning.hint("make the material `translucent`, or remove the keyword"));
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{FileSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::files::is_utf16;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::Utf16File,
@@ -11,10 +12,6 @@ demo/wall { noShadows }",
     "// Saved as UTF-8.
 demo/wall { noShadows }",
 );
-
-pub(super) fn is_utf16(text: &[u8]) -> bool {
-    matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
-}
 
 /// The first line end of classic Mac OS that a `//` comment runs over, with text after it.
 fn carriage_return_in_comment(text: &[u8]) -> Option<usize> {

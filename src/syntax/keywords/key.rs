@@ -22,6 +22,8 @@ pub(crate) enum Shape {
     OptionsAndImage,
     /// Any one token, on any line.
     Token,
+    /// The same, naming a table.
+    TableName,
     /// Any one token, if it is on this line.
     OnLine,
     /// The same, naming a program file.
@@ -76,7 +78,7 @@ pub(crate) enum Transform {
 /// What a keyword does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Key {
-    /// Nothing that a picture of one surface shows.
+    /// Nothing that a picture of one surface shows. Its expressions are only checked.
     Inert,
     /// Something that the game shows and idmtr does not; the user is told.
     Unshown,

@@ -123,7 +123,7 @@ pub(super) static MATERIAL: &[Keyword] = &[
     word(&["vehicleClip"], Q4 | PREY, Inert, "Blocks vehicles."),
     word(&["noTFix"], Q4, Inert, "The map compiler repairs no T-junctions here."),
 
-    row(&["directPortal"], PREY, Bundle(&[OPAQUE, DISCRETE, NO_SHADOWS, Unshown]), &[Expr], "parm5", "A portal subview, drawn within that distance."),
+    row(&["directPortal"], PREY, Bundle(&[OPAQUE, DISCRETE, NO_SHADOWS, Inert, Unshown]), &[Expr], "parm5", "A portal subview, drawn within that distance."),
     word(&["skyboxPortal"], PREY, Unshown, "A sky subview."),
     word(&["skybox_macro"], PREY, Bundle(&[OPAQUE, Key::Surface(S::NO_FRAGMENT), Key::Flags(F::NO_OVERLAYS), NO_SHADOWS]), "Opaque and `noFragment`, with no overlays and no shadows."),
     word(&["glass_macro", "overlay_macro"], PREY, Unshown, "A bundle of flags whose content is not known."),

@@ -81,14 +81,6 @@ impl Keyword {
         format!("{}{space}{}", self.name(), self.arguments)
     }
 
-    /// Whether it changes the game's picture in a way that idmtr does not draw.
-    pub fn is_unshown(&self) -> bool {
-        match self.key {
-            Key::Bundle(keys) => keys.iter().any(|key| matches!(key, Key::Unshown)),
-            key => matches!(key, Key::Unshown),
-        }
-    }
-
     /// Which spelling `word` is.
     pub(crate) fn spelling(&self, word: &[u8]) -> usize {
         self.names.iter().position(|name| name.as_bytes().eq_ignore_ascii_case(word)).unwrap_or(0)
@@ -96,6 +88,11 @@ impl Keyword {
 }
 
 impl Level {
+    /// Its name after "a" or "an".
+    pub(crate) fn with_article(self) -> String {
+        format!("{} {self}", if self.name().starts_with(['a', 'i']) { "an" } else { "a" })
+    }
+
     /// The rows that belong to this level itself, in all dialects.
     pub fn rows(self) -> &'static [Keyword] {
         match self {
@@ -133,7 +130,7 @@ impl Level {
     }
 
     /// The dialects that know `word` here.
-    pub fn dialects_with(self, word: &[u8]) -> Dialects {
+    pub(crate) fn dialects_with(self, word: &[u8]) -> Dialects {
         let rows = INDEX[self as usize].iter_hash(hash(word)).filter(|entry| entry.is(word));
         Dialects(rows.fold(0, |set, entry| set | entry.row.dialects.0))
     }

@@ -8,9 +8,10 @@ use idmtr::image::Image;
 use image::codecs::gif::{GifEncoder, Repeat};
 
 use super::painter::Painter;
+use crate::output::{Writer, extension};
 use crate::terminal;
 
-/// Pixels in all frames of an animation that is held in memory as one file.
+/// Pixels in all frames of an animation, which is held in memory until it is whole.
 const MOST_PIXELS: f64 = 2e9;
 
 fn apng(
@@ -54,6 +55,7 @@ fn gif(
 }
 
 pub fn write(
+    writer: &Writer,
     output: &Path,
     painter: &mut Painter,
     scene: &Scene,
@@ -79,17 +81,17 @@ pub fn write(
         Ok(picture)
     });
     let name = output.file_name().unwrap_or_default().to_string_lossy();
-    let result = match (name.split_once('#'), super::extension(output, &["png", "apng", "gif"])?.as_str()) {
-        (_, "gif") => super::write(output, &gif(frames, scene.size, fps)?),
+    let result = match (name.split_once('#'), extension(output, &["png", "apng", "gif"])?.as_str()) {
+        (_, "gif") => writer.file(output, &gif(frames, scene.size, fps)?),
         (Some((before, rest)), _) => {
             let after = rest.trim_start_matches('#');
             let digits = 1 + rest.len() - after.len();
             let numbered = frames
                 .enumerate()
                 .map(|(index, frame)| Ok((format!("{before}{index:0digits$}{after}"), frame?.to_png())));
-            super::write_tree(&output.with_file_name("."), numbered)
+            writer.tree(&output.with_file_name("."), &numbered.collect::<anyhow::Result<Vec<_>>>()?)
         }
-        (None, _) => super::write(output, &apng(frames, scene.size, fps)?),
+        (None, _) => writer.file(output, &apng(frames, scene.size, fps)?),
     };
     progress.finish_and_clear();
     result

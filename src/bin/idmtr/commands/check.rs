@@ -11,7 +11,7 @@ use idmtr::diagnostic::{Code, Origin, Severity, printable};
 use rayon::prelude::*;
 
 use crate::args::GameOptions;
-use crate::game::{Game, Purpose};
+use crate::game::{Game, PROGRAM_EXTENSIONS, Purpose, has_extension, levels_for};
 use crate::terminal::{self, count};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -56,12 +56,6 @@ pub struct Args {
     options: GameOptions,
 }
 
-/// Whether a file is named as ARB programs are.
-pub fn is_program(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| ["vfp", "vp", "fp"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
-}
-
 impl Args {
     fn levels(&self, mut levels: Levels) -> Levels {
         for denied in &self.deny {
@@ -91,6 +85,7 @@ fn github(finding: &Diagnostic) -> String {
             format!("file={},line={},col={},", property(&file), at.line, at.column)
         }
     });
+    let place = place.replace(std::path::MAIN_SEPARATOR, "/");
     let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
     let lines: Vec<_> = [&finding.message]
         .into_iter()
@@ -142,9 +137,9 @@ fn fold_missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
 
 /// The findings for one path, and whether its game seems to lack a base.
 fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<(Vec<Diagnostic>, bool)> {
-    if let Some(path) = path.filter(|path| is_program(path)) {
+    if let Some(path) = path.filter(|path| has_extension(path, PROGRAM_EXTENSIONS)) {
         let (mut findings, levels) =
-            (check_programs(&super::shader::read_source(path)?, &[]).1, args.levels(Levels::default()));
+            (check_programs(&super::shader::read_source(path)?, &[]).1, args.levels(levels_for(path)?));
         findings.retain_mut(|finding| levels.apply(finding));
         return Ok((findings, false));
     }

@@ -9,7 +9,7 @@ use idmtr::mesh::{ModelSurface, Shape};
 use idmtr::syntax::DeclarationKind;
 
 use crate::args::{GameArgs, InputArgs, one_of};
-use crate::game::{Game, Purpose, protect_inputs};
+use crate::game::{Game, Purpose};
 use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -47,18 +47,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let library = Game::named(&args.game, Purpose::Preview)?.library;
+    let Game { library, writer, .. } = Game::named(&args.game, Purpose::Preview)?;
     let models = match &args.model {
         Some(path) => {
+            let skin = args.skin.as_ref().map(|skin| library.skin(skin));
             let skinned = |surface: &ModelSurface| {
                 let own = library.material(&surface.material);
-                ModelSurface {
-                    material: args
-                        .skin
-                        .as_ref()
-                        .map_or(own.name.clone(), |skin| library.skin(skin).remap(&own).to_owned()),
-                    ..surface.clone()
-                }
+                let material = skin.as_ref().map_or(&*own.name, |skin| skin.remap(&own)).to_owned();
+                ModelSurface { material, ..surface.clone() }
             };
             vec![(idmtr::syntax::canonical_name(path), library.model(path)?.surfaces.iter().map(skinned).collect())]
         }
@@ -91,22 +87,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Format::Gltf => export::gltf(&library, &models, &args.inputs.inputs()),
     };
     terminal::warn_of(&export.diagnostics);
-    if args.output.exists() {
-        let inputs: Vec<_> = names
-            .iter()
-            .flat_map(|name| super::image_files(&library, library.material(name).images()))
-            .filter(|file| {
-                idmtr::files::is_archive(file)
-                    || file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"))
-            })
-            .collect();
-        export
-            .files
-            .iter()
-            .try_for_each(|(path, _)| protect_inputs(&args.output.join(path), inputs.iter().map(PathBuf::as_path)))?;
-    }
-    let summary = format!("Wrote {} to {}.", terminal::count(export.files.len(), "file"), args.output.display());
-    super::write_tree(&args.output, export.files.into_iter().map(Ok))?;
-    terminal::say(&summary);
+    writer.tree(&args.output, &export.files)?;
+    terminal::say(&format!("Wrote {} to {}.", terminal::count(export.files.len(), "file"), args.output.display()));
     Ok(())
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use idmtr::material::ImageRef;
 use idmtr::syntax::{ImageProgram, image_name};
 
 use crate::args::GameArgs;
-use crate::game::{Game, Purpose, protect_inputs};
-use crate::terminal;
+use crate::game::{Game, Purpose};
+use crate::{output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,8 +20,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    super::extension(&args.output, &["png"])?;
-    let library = Game::named(&args.game, Purpose::Verdict)?.library;
+    output::extension(&args.output, &["png"])?;
+    let Game { library, writer, .. } = Game::named(&args.game, Purpose::Verdict)?;
     terminal::warn_of(&library.problems());
     let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), false);
     let name = image_name(&program.text);
@@ -30,6 +29,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         terminal::say(&format!("warning: this is not one whole image program; the engine reads it as `{name}`"));
     }
     let image = library.image_loader().run(&name).map_err(|error| library.explain_image_error(&error))?;
-    protect_inputs(&args.output, super::image_files(&library, [&ImageRef::named(name)]).iter().map(PathBuf::as_path))?;
-    super::write(&args.output, &image.to_png())
+    writer.file(&args.output, &image.to_png())
 }

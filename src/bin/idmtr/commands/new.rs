@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use idmtr::Files;
 
+use crate::output::Writer;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -19,10 +20,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     let gallery = idmtr::files::builtin();
     let paths = gallery.paths().into_iter().filter(|path| !path.starts_with("materials/studio/"));
-    super::write_tree(
-        &args.dir,
-        paths.map(|path| Ok((path.clone(), gallery.read(&path)?.map(|file| file.bytes).unwrap_or_default()))),
-    )?;
+    let files = paths.filter_map(|path| Some((path.clone(), gallery.read(&path).ok()??.bytes)));
+    Writer::default().tree(&args.dir, &files.collect::<Vec<_>>())?;
     terminal::say(&format!(
         "Wrote the gallery to {0}. Next: idmtr view {0}, and edit the files in its materials folder.",
         args.dir.display()

@@ -11,8 +11,8 @@ use idmtr::{Library, Watcher};
 
 use super::painter::Painter;
 use crate::args::{GameArgs, InputArgs, finite, one_of};
-use crate::game::{Game, Purpose, protect_inputs, read_text};
-use crate::terminal;
+use crate::game::{Game, Purpose, read_text};
+use crate::{output, terminal};
 
 fn size(text: &str) -> Result<[u32; 2], String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
@@ -97,25 +97,27 @@ impl Args {
         self.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
     }
 
+    fn read_scene(path: &Path) -> anyhow::Result<Scene> {
+        Scene::parse(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))
+    }
+
     fn load(&self, library: &Library) -> anyhow::Result<(Scene, SceneAssets)> {
         let scene = match &self.scene {
-            Some(path) => Scene::parse(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))?,
+            Some(path) => Self::read_scene(path)?,
             None => scene_for(library, self.material.as_deref(), self.model.as_deref())?,
         };
         let scene = self.adjust(scene, self.material.as_deref())?;
         let assets = SceneAssets::load(&scene, library, self.folder())?;
-        if self.output.exists() {
-            let images = assets.materials().flat_map(|loaded| loaded.material.images());
-            protect_inputs(
-                &self.output,
-                super::image_files(library, images).iter().chain(&self.scene).map(PathBuf::as_path),
-            )?;
-        }
         Ok((scene, assets))
     }
 
-    /// Draws once. Returns the files outside the game that the picture depends on.
-    fn draw(&self, library: &Library, painter: &mut Option<Painter>) -> anyhow::Result<Vec<PathBuf>> {
+    /// The files outside the game that a scene is made from, whether or not they exist.
+    fn files_of(&self, scene: Option<&Scene>) -> Vec<PathBuf> {
+        let meshes = scene.iter().flat_map(|scene| &scene.objects).filter_map(|object| object.mesh.as_ref());
+        meshes.map(|mesh| self.folder().join(mesh)).chain(self.scene.clone()).collect()
+    }
+
+    fn draw(&self, Game { library, writer, .. }: &Game, painter: &mut Option<Painter>) -> anyhow::Result<()> {
         // Fusing pays off only over many frames; a single one is drawn exactly as the engine draws it.
         let fusion = if self.until.is_some() { Fusion::On } else { Fusion::Off };
         let start = || painter.take().map_or_else(|| Gpu::headless().map(|gpu| Painter::new(gpu, fusion)), Ok);
@@ -129,51 +131,46 @@ impl Args {
                 self.sheet.as_deref().unwrap_or("*"),
                 self.size.unwrap_or([192; 2]),
             )?;
-            return super::write(&self.output, &sheet.to_png()).map(|()| Vec::new());
+            return writer.file(&self.output, &sheet.to_png());
         };
         terminal::warn_of(&assets.diagnostics);
+        self.files_of(Some(&scene)).iter().for_each(|file| writer.protect(file));
         if let Some(until) = self.until {
-            super::animation::write(&self.output, painter, &scene, &assets, until, self.fps)?;
-        } else {
-            let (picture, notes) = painter.paint(&scene, &assets)?;
-            terminal::warn_of(&notes);
-            super::write(&self.output, &picture.to_png())?;
+            return super::animation::write(writer, &self.output, painter, &scene, &assets, until, self.fps);
         }
-        Ok(scene.objects.iter().filter_map(|object| Some(self.folder().join(object.mesh.as_ref()?))).collect())
+        let (picture, notes) = painter.paint(&scene, &assets)?;
+        terminal::warn_of(&notes);
+        writer.file(&self.output, &picture.to_png())
+    }
+
+    fn watch(&self, game: &Game) -> anyhow::Result<()> {
+        let (mut watcher, mut painter) = (Watcher::new(&game.library)?, None);
+        loop {
+            // Watching starts before reading does, so no save falls between the two.
+            let mut watch =
+                |files: Vec<PathBuf>| files.iter().filter_map(|file| watcher.also(file).ok()).collect::<Vec<_>>();
+            watch(self.files_of(None));
+            let outside =
+                watch(self.files_of(self.scene.as_deref().and_then(|path| Self::read_scene(path).ok()).as_ref()));
+            match self.draw(game, &mut painter) {
+                Ok(()) => terminal::say(&format!("Wrote {}. Watching for changes.", self.output.display())),
+                Err(error) => terminal::error(&error),
+            }
+            loop {
+                let paths = watcher.next_paths(Duration::MAX);
+                if !game.library.refresh(&paths).is_empty() || paths.iter().any(|path| outside.contains(path)) {
+                    break;
+                }
+            }
+        }
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    if super::extension(&args.output, &["png", "apng", "gif"])? != "png" && args.until.is_none() {
+    if output::extension(&args.output, &["png", "apng", "gif"])? != "png" && args.until.is_none() {
         bail!("an animation needs an end; add --until SECONDS");
     }
-    let library = Game::named(&args.game, Purpose::Preview)?.library;
-    terminal::warn_of(&library.problems());
-    let mut painter = None;
-    if !args.watch {
-        return args.draw(&library, &mut painter).map(drop);
-    }
-    let (mut watcher, mut others) = (Watcher::new(&library)?, Vec::new());
-    let mut files: Vec<_> = args.scene.iter().cloned().collect();
-    library.refresh(&watcher.next_paths(Duration::from_secs(1)));
-    loop {
-        match args.draw(&library, &mut painter) {
-            Ok(meshes) => {
-                terminal::say(&format!("Wrote {}. Watching for changes.", args.output.display()));
-                files.extend(meshes);
-            }
-            Err(error) => terminal::error(&error),
-        }
-        for file in files.drain(..).filter_map(|file| file.canonicalize().ok()) {
-            if !others.contains(&file) {
-                watcher.also(others.push_mut(file))?;
-            }
-        }
-        loop {
-            let paths = watcher.next_paths(Duration::from_secs(3600));
-            if !library.refresh(&paths).is_empty() || paths.iter().any(|path| others.contains(path)) {
-                break;
-            }
-        }
-    }
+    let game = Game::named(&args.game, Purpose::Preview)?;
+    terminal::warn_of(&game.library.problems());
+    if args.watch { args.watch(&game) } else { args.draw(&game, &mut None) }
 }

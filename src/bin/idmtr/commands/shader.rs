@@ -12,7 +12,7 @@ use idmtr::diagnostic::{Origin, Source};
 use idmtr::{Diagnostic, files, limits};
 
 use crate::args::one_of;
-use crate::game::protect_inputs;
+use crate::output::Writer;
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -59,9 +59,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         None => terminal::print_bytes(&shader.code()?).map(|()| Vec::new())?,
     };
-    outputs.iter().try_for_each(|(path, _)| protect_inputs(path, [args.file.as_path()]))?;
+    let writer = Writer::default();
+    writer.protect(&args.file);
+    writer.check(outputs.iter().map(|(path, _)| path.clone()))?;
     for (path, code) in &outputs {
-        super::write(path, code)?;
+        writer.file(path, code)?;
         if outputs.len() > 1 {
             terminal::say(&format!("Wrote {}.", path.display()));
         }

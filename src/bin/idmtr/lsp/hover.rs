@@ -44,17 +44,7 @@ fn image(library: &Library, image: &ImageRef) -> String {
         return format!("A built-in image, {}x{}", texture.base().width(), texture.base().height());
     }
     let describe = |found: Result<idmtr::image::ImageFile, idmtr::image::ImageError>| match found {
-        Ok(file) if file.size == file.loaded_size => {
-            format!("{}x{}, from {}", file.size[0], file.size[1], code(&file.origin.to_string()))
-        }
-        Ok(file) => format!(
-            "{}x{}, shrunk to {}x{}, from {}",
-            file.size[0],
-            file.size[1],
-            file.loaded_size[0],
-            file.loaded_size[1],
-            code(&file.origin.to_string())
-        ),
+        Ok(file) => format!("{}, from {}", file.sizes(), code(&file.origin.to_string())),
         Err(error) => code(&error.to_string()),
     };
     library.image_loader().probe(image).into_iter().map(describe).collect::<Vec<_>>().join("\n\n")
@@ -101,7 +91,7 @@ fn expression(library: &Library, found: &Definition, offset: usize) -> Option<(S
         .find(|&root| tree.node_at(root).span.touches(offset))
         .filter(|&root| (2..500).contains(&tree.subtree(root).len()))?;
     let (program, value) = Program::of_expression(&tree, root, |name| library.table(&String::from_utf8_lossy(name)));
-    let range = match program.range(value).into_inner() {
+    let range = match program.ranges()(value).into_inner() {
         (low, high) if low == high => format!("is always {low}"),
         (f32::NEG_INFINITY, f32::INFINITY) => "can have any value".to_owned(),
         (low, high) => format!("stays between {low} and {high}"),

@@ -47,6 +47,11 @@ fn notify(method: &str, params: Value) -> anyhow::Result<()> {
     send(&Notification { method: method.to_owned(), params }.into())
 }
 
+/// Has the editor show an error.
+fn complain(error: impl std::fmt::Display) -> anyhow::Result<()> {
+    notify("window/showMessage", json!({ "type": 1, "message": format!("idmtr: {error:#}") }))
+}
+
 /// Reads one message's body. A header that makes no sense is skipped, so that the next message is found.
 fn read_body(input: &mut impl std::io::BufRead) -> std::io::Result<Vec<u8>> {
     use std::io::{BufRead, Read};
@@ -179,7 +184,7 @@ pub fn run(options: GameOptions) -> anyhow::Result<()> {
             Event::Message(Message::Notification(notice)) if notice.method == "exit" => return Ok(()),
             Event::Message(Message::Notification(notice)) => {
                 if let Err(error) = take_notice(&mut workspace, &notice) {
-                    notify("window/showMessage", json!({ "type": 1, "message": format!("idmtr: {error:#}") }))?;
+                    complain(error)?;
                 }
             }
             Event::Message(Message::Request(request)) => {

@@ -43,10 +43,7 @@ impl Preview {
         let process = std::thread::spawn(move || {
             if let Some(failed) = child.wait_with_output().ok().filter(|output| !output.status.success()) {
                 let reason = String::from_utf8_lossy(&failed.stderr).lines().last().unwrap_or("it closed").to_owned();
-                _ = super::notify(
-                    "window/showMessage",
-                    json!({ "type": 1, "message": format!("idmtr preview: {reason}") }),
-                );
+                _ = super::complain(format!("the preview failed: {reason}"));
             }
         });
         Ok(Self { lines, process })

@@ -50,7 +50,8 @@ impl<'a> Lines<'a> {
     pub fn position(&self, offset: u32) -> Value {
         let line = self.line_of(offset);
         let before = self.text.get(self.starts[line]..self.text.len().min(offset as usize)).unwrap_or_default();
-        json!({ "line": line, "character": String::from_utf8_lossy(before).chars().map(|character| self.encoding.width(character)).sum::<usize>() })
+        let width = || String::from_utf8_lossy(before).chars().map(|character| self.encoding.width(character)).sum();
+        json!({ "line": line, "character": if before.is_ascii() { before.len() } else { width() } })
     }
 
     pub fn range(&self, span: Span) -> Value {

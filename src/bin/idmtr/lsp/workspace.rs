@@ -17,8 +17,7 @@ use super::Event;
 use super::preview::Preview;
 use super::text::{self, Encoding, Lines};
 use crate::args::GameOptions;
-use crate::commands::check::is_program;
-use crate::game::{Game, Purpose, game_path, root_of};
+use crate::game::{Game, PROGRAM_EXTENSIONS, Purpose, game_path, has_extension, root_of};
 use crate::viewer::Cue;
 
 pub struct Project {
@@ -59,7 +58,7 @@ pub struct View<'a> {
 
 impl Document {
     pub fn is_program(&self) -> bool {
-        is_program(Path::new(&self.path)) || self.path.to_ascii_lowercase().starts_with("glprogs/")
+        has_extension(&self.path, PROGRAM_EXTENSIONS) || self.path.to_ascii_lowercase().starts_with("glprogs/")
     }
 }
 
@@ -78,16 +77,16 @@ impl Workspace {
     /// The project of a game folder, which is opened and watched from the first time that it is asked for.
     pub fn project(&mut self, root: Option<&Path>) -> anyhow::Result<usize> {
         let root = root
-            .and_then(|root| root.canonicalize().ok())
-            .or_else(|| idmtr::files::find_game_folder(Path::new("."))?.canonicalize().ok());
+            .and_then(|root| dunce::canonicalize(root).ok())
+            .or_else(|| dunce::canonicalize(idmtr::files::find_game_folder(Path::new("."))?).ok());
         if let Some(index) = self.projects.iter().position(|project| project.game.root == root) {
             return Ok(index);
         }
         let game = Game::open(root.as_deref(), true, &self.options, Purpose::Verdict)?;
         let (library, events, index) = (Arc::clone(&game.library), self.events.clone(), self.projects.len());
-        std::thread::spawn(move || {
-            let Ok(mut watcher) = Watcher::new(&library) else { return };
-            while events.send(Event::Changed(index, watcher.next_paths(Duration::from_secs(3600)))).is_ok() {}
+        std::thread::spawn(move || match Watcher::new(&library) {
+            Ok(mut watcher) => while events.send(Event::Changed(index, watcher.next_paths(Duration::MAX))).is_ok() {},
+            Err(error) => _ = super::complain(error),
         });
         self.projects.push(Project { checker: Checker::new(game.levels.clone()), game, preview: None });
         Ok(index)
@@ -108,7 +107,7 @@ impl Workspace {
         // Other documents can see this one's tables, guides and programs, and share a name with a material.
         if !changes.tables.is_empty()
             || !changes.programs.is_empty()
-            || !path.ends_with(".mtr")
+            || !has_extension(path, &["mtr"])
             || changes.materials.len() != 1
         {
             self.invalidate(project);
@@ -131,7 +130,7 @@ impl Workspace {
             .filter(is_read)
             .unwrap_or_else(|| {
                 let mut usual = ["materials", "skins", "guides"].iter().map(|folder| format!("{folder}/{name}"));
-                if is_program(Path::new(name)) {
+                if has_extension(name, PROGRAM_EXTENSIONS) {
                     format!("glprogs/{name}")
                 } else {
                     usual.find(is_read).unwrap_or(format!("materials/{name}.mtr"))

@@ -13,7 +13,7 @@ use super::state::Workbench;
 use super::workers::{Job, News};
 use super::{editor, settings};
 use crate::commands::render::scene_for;
-use crate::game::{Game, Purpose};
+use crate::game::{Game, Purpose, has_extension};
 
 impl Workbench {
     pub fn model(&self) -> Option<&str> {
@@ -109,9 +109,7 @@ impl Workbench {
     /// Opens a game folder, an archive or a file in a game; or shows a model of this game.
     pub fn open(&mut self, context: &egui::Context, path: &Path) {
         let within = self.game.root.as_ref().and_then(|root| crate::game::game_path(root, path));
-        let is_model = path.extension().is_some_and(|extension| {
-            idmtr::mesh::Model::EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-        });
+        let is_model = has_extension(path, &idmtr::mesh::Model::EXTENSIONS);
         // `--base` and `--dialect` were meant for the game that was opened first.
         let options = if within.is_some() { self.options.clone() } else { Default::default() };
         let opened = Game::open(Some(path), false, &options, Purpose::Preview).and_then(|game| {

@@ -11,6 +11,7 @@ use idmtr::{Diagnostic, Library};
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 
 use super::settings::Listing;
+use crate::game::has_extension;
 
 pub struct Item {
     pub name: String,
@@ -57,11 +58,7 @@ impl Survey {
         let badges =
             problems.iter().rev().filter_map(|finding| Some((finding.material.clone()?, finding.severity))).collect();
         let mut models = library.paths_in("models");
-        models.retain(|path| {
-            path.rsplit_once('.').is_some_and(|(_, extension)| {
-                Model::EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension))
-            })
-        });
+        models.retain(|path| has_extension(path, &Model::EXTENSIONS));
         Self { problems, badges, models }
     }
 }

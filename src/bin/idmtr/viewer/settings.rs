@@ -111,7 +111,7 @@ impl Store {
     }
 
     pub fn remember(&mut self, game: &Path) {
-        let game = game.canonicalize().unwrap_or_else(|_| game.to_owned());
+        let game = dunce::canonicalize(game).unwrap_or_else(|_| game.to_owned());
         // TOML cannot hold a path that is not Unicode.
         if game.to_str().is_some() {
             self.values.recent.retain(|known| *known != game);

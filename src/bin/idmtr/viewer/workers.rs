@@ -202,11 +202,9 @@ impl Loader {
             .check_material(library, name)
             .into_iter()
             .filter(|finding| finding.code.severity() != idmtr::diagnostic::Severity::Error);
-        for finding in assets.diagnostics.iter().chain(&material.diagnostics).cloned().chain(lints) {
-            if !findings.iter().any(|known| known.to_string() == finding.to_string()) {
-                findings.push(finding);
-            }
-        }
+        findings.extend(assets.diagnostics.iter().chain(&material.diagnostics).cloned().chain(lints));
+        let mut seen = foldhash::HashSet::default();
+        findings.retain(|finding| seen.insert(finding.to_string()));
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         Some(Loaded { name: name.clone(), assets, material, findings })
     }

@@ -147,7 +147,9 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         inspector.uploaded.clear();
     }
     // A cube, a built-in image and one from `dds/` have no steps to show.
-    let is_stored = loaded.is_some_and(|texture| texture.files.iter().any(|file| file.origin.path.ends_with(".dds")));
+    let is_stored = loaded.is_some_and(|texture| {
+        texture.files.iter().any(|file| crate::game::has_extension(&file.origin.path, &["dds"]))
+    });
     let has_steps = image.cube.is_none()
         && !is_stored
         && idmtr::image::builtin(&image.name, bench.game.library.dialect()).is_none();
@@ -169,12 +171,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
             ui.colored_label(if step.file.is_some() { theme::TEXT } else { theme::VIOLET }, &step.text);
             picture(ui, &step.text, &step.image, inspector.channel, uploaded);
             if let Some(file) = &step.file {
-                let shrunk = if file.size == file.loaded_size {
-                    String::new()
-                } else {
-                    format!(", shrunk from {}x{}", file.size[0], file.size[1])
-                };
-                ui.label(RichText::new(format!("{}{shrunk}", file.origin)).small().weak());
+                ui.label(RichText::new(format!("{} ({})", file.origin, file.sizes())).small().weak());
             }
         });
     }

@@ -69,8 +69,15 @@ fn subject(ui: &mut Ui, bench: &mut Workbench) {
     });
 }
 
-/// Makes a light a point, parallel or projected one, aimed at the origin.
-fn set_kind(light: &mut SceneLight, kind: &str) {
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Point,
+    Parallel,
+    Projected,
+}
+
+/// Changes a light's kind, and aims it at the origin.
+fn set_kind(light: &mut SceneLight, kind: Kind) {
     let position = Vec3::from(light.position);
     let (radius, reach) = (
         light.radius.or(Some(Radius::Even(3.0 * position.length().max(30.0)))),
@@ -86,28 +93,28 @@ fn set_kind(light: &mut SceneLight, kind: &str) {
         ..SceneLight::default()
     };
     *light = match kind {
-        "projected" => SceneLight {
+        Kind::Projected => SceneLight {
             target: Some(reach.into()),
             right: Some(right.into()),
             up: Some(right.cross(reach.normalize()).into()),
             ..plain
         },
-        "parallel" => SceneLight { radius, parallel: Some(true), center: Some(light.position), ..plain },
-        _ => SceneLight { radius, ..plain },
+        Kind::Parallel => SceneLight { radius, parallel: Some(true), center: Some(light.position), ..plain },
+        Kind::Point => SceneLight { radius, ..plain },
     };
 }
 
 fn light(ui: &mut Ui, light: &mut SceneLight, materials: &mut dyn Iterator<Item = &str>) {
     let kind = if light.target.is_some() {
-        "projected"
+        Kind::Projected
     } else if light.parallel == Some(true) {
-        "parallel"
+        Kind::Parallel
     } else {
-        "point"
+        Kind::Point
     };
     ui.horizontal(|ui| {
-        for choice in ["point", "parallel", "projected"] {
-            if ui.selectable_label(kind == choice, choice).clicked() {
+        for (choice, label) in [(Kind::Point, "point"), (Kind::Parallel, "parallel"), (Kind::Projected, "projected")] {
+            if ui.selectable_label(kind == choice, label).clicked() {
                 set_kind(light, choice);
             }
         }
@@ -160,7 +167,7 @@ fn lights(ui: &mut Ui, bench: &mut Workbench) {
                     color: Some([0.6; 3]),
                     ..SceneLight::default()
                 }),
-                "point",
+                Kind::Point,
             );
         }
         if ui.add_enabled(bench.light < lights.len(), egui::Button::new("Remove")).clicked() {

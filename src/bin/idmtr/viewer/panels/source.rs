@@ -3,7 +3,7 @@
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Frame, Label, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui};
 use idmtr::arb::{Language, translate};
-use idmtr::diagnostic::{Source, Span};
+use idmtr::diagnostic::{Severity, Source, Span};
 use idmtr::library::StageDrawing;
 use idmtr::syntax::keywords::Level;
 use idmtr::syntax::{Lexer, TokenKind};
@@ -100,17 +100,15 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     let (named, last) =
         (source.line_of(place.span.start as usize), source.line_of((place.span.end as usize).saturating_sub(1)));
     // Each row is a line, or a finding below its line.
-    let on_line = |line| {
-        latest.findings.iter().filter(move |finding| {
-            is_in(finding, source)
-                && finding.severity > idmtr::diagnostic::Severity::Note
-                && finding.place.as_ref().is_some_and(|at| at.source.line_of(at.span.start as usize) == line)
-        })
-    };
+    let shown = latest.findings.iter().filter(|finding| is_in(finding, source) && finding.severity > Severity::Note);
+    let below = shown.filter_map(|finding| {
+        let at = finding.place.as_ref()?;
+        Some((at.source.line_of(at.span.start as usize), Some(finding)))
+    });
     let first = (1..named).rev().take_while(is_comment).last().unwrap_or(named);
-    let rows: Vec<_> = (first..=last)
-        .flat_map(|line| [(line, None)].into_iter().chain(on_line(line).map(move |finding| (line, Some(finding)))))
-        .collect();
+    let below = below.filter(|(line, _)| (first..=last).contains(line)).take(idmtr::limits::ERRORS);
+    let mut rows: Vec<_> = (first..=last).map(|line| (line, None)).chain(below).collect();
+    rows.sort_by_key(|&(line, _)| line);
     let marked: Vec<_> = rows.iter().filter_map(|(_, finding)| finding.cloned()).collect();
     lines(ui, &latest.name, rows.len(), |ui, row| {
         let (line, finding) = rows[row];
