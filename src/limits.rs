@@ -30,6 +30,8 @@ pub const GUIDE_BYTES: usize = 32 << 10;
 pub const ARB_INSTRUCTIONS: usize = 16384;
 /// Temporaries in one ARB program, and likewise parameters.
 pub const ARB_REGISTERS: usize = 4096;
+/// Operations that wait for one another in a program that is drawn. Drivers overflow their stack on far longer chains.
+pub const SHADER_CHAIN: usize = 1024;
 /// Triangles in one model, and likewise vertices.
 pub const MODEL_TRIANGLES: usize = 4 << 20;
 /// Objects in one scene file.

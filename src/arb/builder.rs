@@ -78,6 +78,8 @@ pub(crate) struct Builder {
     /// Split vectors up and simplify with constants, even `x * 0`. That is faster to run; whole vectors and
     /// the author's names are better to read.
     pub scalarize: bool,
+    /// The most operations that wait for one another, in any finished function.
+    pub longest_chain: usize,
 }
 
 fn size(count: usize) -> VectorSize {
@@ -413,10 +415,9 @@ impl Builder {
         let ty = self.ty(Some(name.to_owned()), TypeInner::Struct { members, span });
         let value = Some(self.add(Expression::Compose { ty, components }));
         self.statement(Statement::Return { value });
-        let function = ir::Function {
-            result: Some(ir::FunctionResult { ty, binding: None }),
-            ..std::mem::take(&mut self.body).function
-        };
+        let mut function = std::mem::take(&mut self.body).function;
+        function.result = Some(ir::FunctionResult { ty, binding: None });
+        self.longest_chain = self.longest_chain.max(super::chains::break_up(&mut function));
         self.module.entry_points.push(ir::EntryPoint {
             name: format!("{stage}_main"),
             stage: naga_stage,

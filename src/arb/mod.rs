@@ -17,6 +17,7 @@
 
 mod bindings;
 mod builder;
+mod chains;
 mod check;
 mod emit;
 pub(crate) mod engine;

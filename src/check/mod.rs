@@ -11,7 +11,7 @@ mod programs;
 mod reference;
 mod subject;
 
-use std::sync::{Arc, RwLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
 pub use explain::{explain, why_dark};
 pub use levels::{Levels, LintLevel};
@@ -35,12 +35,14 @@ pub struct Checker {
     /// The findings to leave out or to promote.
     pub levels: Levels,
     probes: Probes,
+    /// Whether the game has `.resources` files.
+    has_containers: OnceLock<bool>,
 }
 
 impl Checker {
     /// A checker with these levels.
     pub fn new(levels: Levels) -> Self {
-        Self { levels, probes: Probes::default() }
+        Self { levels, ..Self::default() }
     }
 
     /// Checks every file for which `is_wanted` holds, on all cores. Findings come in the order of their files.

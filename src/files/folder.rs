@@ -37,6 +37,12 @@ impl Folder {
         &self.root
     }
 
+    /// Whether a link in `folder` leads to a folder on the way to it, so that a walk would go round in circles.
+    fn leads_back(&self, folder: &str, link: &Path) -> bool {
+        let target = link.canonicalize().ok();
+        Path::new(folder).ancestors().any(|passed| self.root.join(passed).canonicalize().ok() == target)
+    }
+
     fn listing(&self, folder: &str) -> Arc<Listing> {
         if let Some(listing) = sync::read(&self.listings).get(folder) {
             return Arc::clone(listing);
@@ -48,6 +54,9 @@ impl Folder {
             for entry in std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten() {
                 let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
                 let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+                if is_folder && kind.is_symlink() && self.leads_back(folder, &entry.path()) {
+                    continue;
+                }
                 listing.entry(name.to_ascii_lowercase()).or_default().push(Entry { name, is_folder });
             }
             listing.values_mut().for_each(|entries| entries.sort());

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::Formats;
 use super::shader::{self, INSTANCE_BLOCK, Slot};
 use crate::frame::{Draw, Plan, State, Stencil, View};
+use crate::limits::SHADER_CHAIN;
 use crate::material::{Blend, BlendFactor, Channels, Cull, DepthTest};
 use crate::mesh::Vertex;
 
@@ -125,7 +126,12 @@ impl Factory {
 
     fn build(&self, draw: &Draw) -> Built {
         const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x3, 3 => Float32x3, 4 => Float32x2, 5 => Unorm8x4];
-        let shader::Composed { module, slots, varyings } = shader::compose(draw, self.formats);
+        let shader::Composed { module, slots, varyings, longest_chain } = shader::compose(draw, self.formats);
+        if longest_chain > SHADER_CHAIN {
+            return Err(format!(
+                "{longest_chain} of its operations wait for one another, and the limit is {SHADER_CHAIN}"
+            ));
+        }
         let limits = self.device.limits();
         let textures = limits.max_sampled_textures_per_shader_stage.min(limits.max_samplers_per_shader_stage) as usize;
         if varyings >= limits.max_inter_stage_shader_variables as usize

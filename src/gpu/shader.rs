@@ -38,6 +38,7 @@ pub(super) struct Composed {
     pub slots: [Vec<Slot>; 2],
     /// How many vec4 varyings it uses.
     pub varyings: usize,
+    pub longest_chain: usize,
 }
 
 /// Components that are passed from the vertex shader, four to a location.
@@ -374,5 +375,5 @@ pub(super) fn compose(draw: &Draw, formats: Formats) -> Composed {
             .map(|(index, (lanes, how, _))| (format!("varying{index}"), location(index, *how), &lanes[..])),
     );
     builder.finish_entry_point(ShaderStage::Vertex, outputs);
-    Composed { module: builder.module, slots, varyings: groups.len() }
+    Composed { module: builder.module, slots, varyings: groups.len(), longest_chain: builder.longest_chain }
 }

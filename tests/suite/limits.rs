@@ -106,3 +106,31 @@ fn long_input_costs_in_proportion() {
         (!report.contains(words)).then(|| format!("{words}: {}", &report[..report.floor_char_boundary(300)]))
     }));
 }
+
+/// OpenGL is the back end here on which both naga and the driver follow such a chain by recursion.
+#[test]
+fn a_long_chain_of_instructions_is_drawn_and_a_far_longer_one_is_reported() {
+    for (pairs, grey) in [(250, 51), (limits::ARB_INSTRUCTIONS / 2 - 1, 0)] {
+        let chain = "MAD t.x, t.y, 0.5, 0.25; MAD t.y, t.x, 0.5, 0.25;\n".repeat(pairs);
+        let program = format!(
+            "!!ARBvp1.0 OPTION ARB_position_invariant; END
+            !!ARBfp1.0 TEMP t; MOV t, fragment.position; {chain} MUL result.color, t.y, 0.4; END"
+        );
+        let game = folder(&[(MTR, b"m { { program p.vfp } }"), ("glprogs/p.vfp", program.as_bytes())]);
+        let mut render = idmtr("render m --size 16 -o a.png".split(' '));
+        let (passes, report) = outcome(render.env("WGPU_BACKEND", "gl").current_dir(game.path()));
+        assert!(passes && report.contains("wait for one another") == (grey == 0), "{report}");
+        assert_eq!(picture(&game.path().join("a.png")).texel(8, 8), [grey, grey, grey, 255]);
+        assert!(capped(&game, "shader glprogs/p.vfp --to hlsl").0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_lead_round_in_circles_are_walked_once() {
+    let game = folder(&[("materials/a/m.mtr", b"m { }"), ("materials/b/n.mtr", b"n { }")]);
+    for (link, target) in [("a/x", "../b"), ("a/y", "../b"), ("b/x", "../a"), ("b/y", "../a"), ("top", ".")] {
+        std::os::unix::fs::symlink(target, game.path().join("materials").join(link)).unwrap();
+    }
+    assert!(capped(&game, "check --dialect quake4").0);
+}

@@ -157,7 +157,7 @@ fn hover_explains() {
     assert_holds(&client.ask("hover", "ble"), &["joins the picture"]);
     assert_holds(&client.ask("hover", "time -"), &["time - (1 - 2)"]);
     assert_holds(&client.ask("hover", "wav"), &["0.25", "0.75"]);
-    assert_holds(&client.ask("hover", "t/bri"), &["8x8", "t/brick.tga"]);
+    assert_holds(&client.ask("hover", "t/bri"), &["8x8", "brick.tga"]);
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The lint `broken-table`.
 
-use super::Subject;
-use super::{FileSubject, Lint};
+use super::{FileSubject, Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::expr::Table;
 use crate::material::DeformKind;

@@ -1,7 +1,6 @@
 //! The lint `lost-declaration`.
 
-use super::Subject;
-use super::{FileSubject, Lint};
+use super::{FileSubject, Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::syntax::{
     CutProblem, DeclarationKind, Dialect, Lexer, Token, canonical_name, lexical_error, swallowed_note,

@@ -1,8 +1,9 @@
 //! The lint `missing-image`.
 
-use super::{Lint, Subject};
 use std::sync::Arc;
 
+use super::{Lint, Subject};
+use crate::check::Checker;
 use crate::diagnostic::{Code, Diagnostic, Origin, quote};
 use crate::image::{ImageError, ImageFile, is_builtin};
 use crate::library::Library;
@@ -94,7 +95,7 @@ fn shrinks(file: &ImageFile) -> Option<Diagnostic> {
 }
 
 /// The findings about an image, each with the name of the file that it concerns if that is missing.
-fn probe(library: &Library, image: &ImageRef) -> Arc<[(Option<Box<str>>, Diagnostic)]> {
+fn probe(checker: &Checker, library: &Library, image: &ImageRef) -> Arc<[(Option<Box<str>>, Diagnostic)]> {
     let findings = |result: Result<ImageFile, ImageError>| match result {
         // What a base game's own images do is not the mod's to fix.
         Ok(file) if file.origin.layer > 0 => Vec::new(),
@@ -109,8 +110,8 @@ fn probe(library: &Library, image: &ImageRef) -> Arc<[(Option<Box<str>>, Diagnos
         )],
     };
     // BFG ships its images already converted, in containers that idmtr does not open.
-    let is_packed = library.dialect().is_bfg()
-        && library.files().list("").iter().any(|entry| files::has_extension(&entry.name, "resources"));
+    let has_containers = || library.files().list("").iter().any(|entry| files::has_extension(&entry.name, "resources"));
+    let is_packed = library.dialect().is_bfg() && *checker.has_containers.get_or_init(has_containers);
     library
         .image_loader()
         .probe(image)
@@ -134,7 +135,7 @@ pub(super) fn check(subject: &mut Subject<'_>) {
         let key = (image.name.clone(), image.cube);
         let known = sync::read(probes).get(&key).cloned();
         let findings = known.unwrap_or_else(|| {
-            let findings = probe(library, image);
+            let findings = probe(subject.checker, library, image);
             sync::write(probes).insert(key, Arc::clone(&findings));
             findings
         });
