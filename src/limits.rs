@@ -39,6 +39,6 @@ pub const SCENE_OBJECTS: usize = 100_000;
 /// Lights in one scene file.
 pub const SCENE_LIGHTS: usize = 1024;
 /// Objects times lights in one scene file.
-pub const SCENE_PAIRS: usize = 1 << 19;
+pub const SCENE_PAIRS: usize = 1 << 18;
 /// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of its own.
 pub const SCENE_VERTICES: usize = 2 * MODEL_TRIANGLES;
