@@ -57,6 +57,19 @@ impl Checker {
         self.finish(findings)
     }
 
+    /// Finds only the files that the engine cannot open, or reads in part because of how they are saved. This is quick.
+    pub fn check_readable(&self, library: &Library) -> Vec<Diagnostic> {
+        let index = library.index();
+        let check = |file: &Arc<DeclFile>| {
+            let mut subject = FileSubject { index: &index, file, findings: Vec::new() };
+            lints::check_encoding(&mut subject);
+            levels::drop_allowed(file, &mut subject.findings);
+            subject.findings
+        };
+        let findings: Vec<_> = index.files().into_par_iter().flat_map_iter(check).collect();
+        self.finish([library.problems(), findings].concat())
+    }
+
     /// Checks the file of declarations at a game path.
     pub fn check_file(&self, library: &Library, path: &str) -> Vec<Diagnostic> {
         let index = library.index();

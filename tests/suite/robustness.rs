@@ -103,3 +103,13 @@ fn files_as_people_save_them_give_the_same_picture() {
         );
     }
 }
+
+#[test]
+fn every_command_names_a_file_that_the_engine_misreads() {
+    let wide: Vec<_> = "\u{feff}m { }".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let game = folder(&[("materials/wide.mtr", &wide), ("skins/mac.skin", b"// old\rskin s { a b }\r")]);
+    for line in ["check", "dump", "explain m", "render m --size 16 -o a.png", "export m -o out"] {
+        let report = within(&game, line).1;
+        assert!(report.contains("UTF-16") && report.contains("carriage return"), "{line}: {report}");
+    }
+}

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use idmtr::check::{Levels, LintLevel};
+use idmtr::check::{Checker, Levels, LintLevel};
 use idmtr::diagnostic::{Code, Origin};
 use idmtr::files::{self, Entry, File, Files, Layers};
 use idmtr::library::declaration_kind_of;
@@ -224,9 +224,11 @@ impl Game {
         })
     }
 
-    /// Opens the game of `--game`, and tells the user what was found.
+    /// Opens the game of `--game`, and tells the user what was found and what cannot be read.
     pub fn named(args: &GameArgs, purpose: Purpose) -> anyhow::Result<Self> {
-        Self::open(args.game.as_deref(), true, &args.options, purpose).map(Self::announced)
+        let game = Self::open(args.game.as_deref(), true, &args.options, purpose)?.announced();
+        terminal::warn_of(&Checker::new(game.levels.clone()).check_readable(&game.library));
+        Ok(game)
     }
 
     pub fn announced(self) -> Self {

@@ -34,6 +34,8 @@ mod unreachable_value;
 mod unset_vertex_parm;
 mod utf16_file;
 
+pub(super) use utf16_file::check as check_encoding;
+
 use super::subject::{FileSubject, Subject};
 use crate::diagnostic::Code;
 use crate::syntax::Dialect;

@@ -22,7 +22,7 @@ fn carriage_return_in_comment(text: &[u8]) -> Option<usize> {
     })
 }
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+pub(in crate::check) fn check(subject: &mut FileSubject<'_>) {
     let text = subject.file.source.text();
     if is_utf16(text) {
         subject.report(

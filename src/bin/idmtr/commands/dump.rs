@@ -6,7 +6,7 @@ use idmtr::export::{dump, dump_skin};
 use idmtr::syntax::DeclarationKind;
 use rayon::prelude::*;
 
-use crate::args::{GameOptions, InputArgs};
+use crate::args::{GameArgs, GameOptions, InputArgs};
 use crate::game::{Game, Purpose};
 use crate::terminal::{self, count, json_line};
 
@@ -27,8 +27,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let library = Game::open(args.dir.as_deref(), true, &args.options, Purpose::Verdict)?.announced().library;
-    terminal::warn_of(&library.problems());
+    let library =
+        Game::named(&GameArgs { game: args.dir.clone(), options: args.options.clone() }, Purpose::Verdict)?.library;
     if args.skins {
         let lines: String = library
             .names(DeclarationKind::Skin)

@@ -22,7 +22,6 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     output::extension(&args.output, &["png"])?;
     let Game { library, writer, .. } = Game::named(&args.game, Purpose::Verdict)?;
-    terminal::warn_of(&library.problems());
     let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), false);
     let name = image_name(&program.text);
     if !program.is_whole {

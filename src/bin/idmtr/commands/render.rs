@@ -171,6 +171,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         bail!("an animation needs an end; add --until SECONDS");
     }
     let game = Game::named(&args.game, Purpose::Preview)?;
-    terminal::warn_of(&game.library.problems());
     if args.watch { args.watch(&game) } else { args.draw(&game, &mut None) }
 }
