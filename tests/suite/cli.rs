@@ -185,8 +185,10 @@ fn names_in_a_game_stay_inside_it() {
 
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
-    let mut dump =
-        idmtr(["dump"]).arg(conformance("language")).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    // The output is more than a pipe holds, so the command cannot finish before the pipe closes.
+    let materials: String = (0..5000).map(|number| format!("m{number} {{ }}\n")).collect();
+    let game = folder(&[("materials/a.mtr", materials.as_bytes())]);
+    let mut dump = idmtr(["dump"]).arg(game.path()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     drop(dump.stdout.take());
     let output = dump.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");

@@ -14,15 +14,18 @@ fn assert_valid(programs: &Path) -> usize {
         let text = std::fs::read(path).unwrap();
         for &stage in ShaderStage::ALL.iter().filter(|&&stage| Program::is_in(&text, stage)) {
             let glsl = if stage == ShaderStage::Vertex { "a.vert" } else { "a.frag" };
+            let hlsl = format!("glslangValidator -D -V -S {} -e {stage}_main", &glsl[2..]);
             for (language, file, tool) in [
                 ("glsl", glsl, "glslangValidator"),
                 ("glsl-es", glsl, "glslangValidator"),
+                ("hlsl", "a.hlsl", &hlsl),
                 ("spirv", "a.spv", "spirv-val"),
             ] {
                 run(idmtr(["shader", "--to", language, "--stage", stage.name(), "-o", file])
                     .arg(path)
                     .current_dir(out.path()));
-                run(Command::new(tool).arg(file).current_dir(out.path()));
+                let mut words = tool.split(' ');
+                run(Command::new(words.next().unwrap()).args(words).arg(file).current_dir(out.path()));
             }
         }
         for language in ["wgsl", "hlsl", "msl"] {
