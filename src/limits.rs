@@ -8,6 +8,8 @@ pub const TEXT_BYTES: u64 = 64 << 20;
 pub const ARCHIVE_ENTRIES: usize = 1 << 20;
 /// Folders within folders, where a listing descends.
 pub const FOLDER_DEPTH: usize = 32;
+/// Symbolic links to folders in one game folder, counted once for each way to them.
+pub const FOLDER_LINKS: usize = 1024;
 /// Brackets within brackets in an expression, or functions within functions in an image program.
 pub const NESTING: usize = 1024;
 /// Errors reported for one material or program; reading stops after them.
@@ -22,7 +24,7 @@ pub const IMAGE_PROGRAM_BYTES: usize = 255;
 pub const IMAGE_SIDE: u32 = 16384;
 /// Texels in one image, or pixels in one picture.
 pub const IMAGE_TEXELS: u64 = 8192 * 8192;
-/// Texels in all the images of one material.
+/// Texels in all the images of one material, and likewise in all the steps of one image program.
 pub const MATERIAL_TEXELS: u64 = 8 * IMAGE_TEXELS;
 /// Bytes that guides may add to one material.
 pub const GUIDE_BYTES: usize = 32 << 10;

@@ -2,12 +2,14 @@
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, RwLock};
 
 use foldhash::HashMap;
 
-use super::{Entry, File, Files, clean, read_limited};
-use crate::diagnostic::Origin;
+use super::{Entry, File, Files, clean, links, read_limited};
+use crate::diagnostic::{Code, Diagnostic, Origin};
+use crate::limits::FOLDER_LINKS;
 use crate::sync;
 
 /// A folder's entries by lower-cased name.
@@ -19,6 +21,8 @@ pub(super) struct Folder {
     absolute: PathBuf,
     /// Listings make a miss cheap. They are keyed by the path below the root, as stored.
     listings: RwLock<HashMap<String, Arc<Listing>>>,
+    /// The links to folders that the listings have met.
+    links: AtomicUsize,
 }
 
 /// Whether joining `part` to a path descends exactly one level on this platform.
@@ -30,17 +34,17 @@ fn is_plain(part: &str) -> bool {
 impl Folder {
     pub fn open(root: &Path) -> io::Result<Self> {
         std::fs::read_dir(root)?;
-        Ok(Self { root: root.to_owned(), absolute: dunce::canonicalize(root)?, listings: RwLock::default() })
+        let (listings, links) = Default::default();
+        Ok(Self { root: root.to_owned(), absolute: dunce::canonicalize(root)?, listings, links })
     }
 
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// Whether a link in `folder` leads to a folder on the way to it, so that a walk would go round in circles.
-    fn leads_back(&self, folder: &str, link: &Path) -> bool {
-        let target = link.canonicalize().ok();
-        Path::new(folder).ancestors().any(|passed| self.root.join(passed).canonicalize().ok() == target)
+    /// Whether a link to a folder is followed. Links among a few folders can make very many paths, so they are counted.
+    fn follows(&self, link: &Path) -> bool {
+        self.links.fetch_add(1, Relaxed) < FOLDER_LINKS && !links::leads_back(link)
     }
 
     fn listing(&self, folder: &str) -> Arc<Listing> {
@@ -51,10 +55,10 @@ impl Folder {
         let mut listings = sync::write(&self.listings);
         let listing = listings.entry(folder.to_owned()).or_insert_with(|| {
             let mut listing = Listing::default();
-            for entry in std::fs::read_dir(self.root.join(folder)).into_iter().flatten().flatten() {
+            for entry in std::fs::read_dir(self.absolute.join(folder)).into_iter().flatten().flatten() {
                 let (Ok(name), Ok(kind)) = (entry.file_name().into_string(), entry.file_type()) else { continue };
                 let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
-                if is_folder && kind.is_symlink() && self.leads_back(folder, &entry.path()) {
+                if is_folder && kind.is_symlink() && !self.follows(&entry.path()) {
                     continue;
                 }
                 listing.entry(name.to_ascii_lowercase()).or_default().push(Entry { name, is_folder });
@@ -102,15 +106,17 @@ impl Files for Folder {
         // Opening a pipe or a device could block for ever, so only plain files count.
         let plain = |path: String| {
             let disk = path.split('/').fold(self.root.clone(), |disk, part| disk.join(part));
-            let size = disk.metadata().ok().filter(|metadata| metadata.is_file())?.len();
-            Some((path, disk, size))
+            let own = disk.symlink_metadata().ok()?;
+            let is_link = own.is_symlink();
+            let metadata = if is_link { disk.metadata().ok()? } else { own };
+            metadata.is_file().then_some((path, disk, metadata.len(), is_link))
         };
         // Where the system ignores case, only a listing tells how a name is stored. On Windows it also keeps a game from
         // naming a device such as `con`, a stream such as `a:b`, or a short name.
         let exact = if cfg!(any(windows, target_os = "macos")) { None } else { plain(parts.join("/")) };
         let found = exact.or_else(|| self.spellings(&parts, false).into_iter().find_map(plain));
-        let Some((path, disk, size)) = found else { return Ok(None) };
-        let bytes = match std::fs::File::open(&disk) {
+        let Some((path, disk, size, is_link)) = found else { return Ok(None) };
+        let bytes = match links::admit(&self.absolute, &disk, is_link).and_then(|()| std::fs::File::open(&disk)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => read_limited(file?, size, length)?,
         };
@@ -132,10 +138,17 @@ impl Files for Folder {
 
     fn refresh(&self, changed: &[PathBuf]) -> Vec<String> {
         sync::write(&self.listings).clear();
+        self.links.store(0, Relaxed);
         let relative = |path: &PathBuf| match path.strip_prefix(&self.absolute) {
             Ok(below) => clean(below.to_str()?),
             Err(_) => self.absolute.starts_with(path).then(String::new),
         };
         changed.iter().filter_map(relative).collect()
+    }
+
+    fn problems(&self) -> Vec<Diagnostic> {
+        let message =
+            || format!("more than the limit of {FOLDER_LINKS} links lead to folders; the rest are not followed");
+        Vec::from_iter((self.links.load(Relaxed) > FOLDER_LINKS).then(|| Diagnostic::new(Code::OverLimit, message())))
     }
 }

@@ -12,6 +12,8 @@ use super::{Archive, Entry, File, Files, OpenError, has_extension, is_archive};
 use crate::diagnostic::Diagnostic;
 use crate::sync;
 
+const GAME_FOLDERS: [&str; 7] = ["materials", "skins", "guides", "glprogs", "textures", "models", "def"];
+
 /// A game folder with the `.pk4` archives in it.
 pub struct GameFolder {
     loose: Folder,
@@ -94,7 +96,7 @@ impl Files for GameFolder {
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        self.archives().iter().flat_map(|archive| archive.problems()).collect()
+        self.archives().iter().flat_map(|archive| archive.problems()).chain(self.loose.problems()).collect()
     }
 }
 
@@ -110,10 +112,15 @@ fn is_game_folder(folder: &Path) -> bool {
     children(folder).any(|child| is_archive(&child) || (is_named(&child, "materials") && child.is_dir()))
 }
 
+/// Whether a path is an archive, or a folder with an archive or one of a game's own folders in it.
+pub fn holds_game_files(path: &Path) -> bool {
+    let is_sign = |child: PathBuf| is_archive(&child) || GAME_FOLDERS.iter().any(|name| is_named(&child, name));
+    is_archive(path) || children(path).any(is_sign)
+}
+
 /// The game folder that a file or folder belongs to: the nearest one at or above it that holds
 /// `materials/`, or that holds archives and is the path itself or the parent of a game's own folder.
 pub fn find_game_folder(path: &Path) -> Option<PathBuf> {
-    const GAME_FOLDERS: [&str; 7] = ["materials", "skins", "guides", "glprogs", "textures", "models", "def"];
     if is_game_folder(path) {
         return Some(path.to_owned());
     }

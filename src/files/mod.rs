@@ -1,12 +1,14 @@
 //! How the compiler reaches a game's files: one trait, for folders, archives, memory and host engines.
 //!
-//! Invariant: a path that reaches an implementation in this module never leads outside its root.
+//! Invariant: a path that reaches an implementation in this module never leads outside its root, but for the
+//! symbolic links that `links` admits.
 
 mod archive;
 mod builtin;
 mod folder;
 mod game;
 mod layers;
+pub(crate) mod links;
 mod memory;
 mod output;
 
@@ -16,7 +18,7 @@ use std::sync::Arc;
 
 pub use archive::Archive;
 pub use builtin::builtin;
-pub use game::{GameFolder, find_bases, find_game_folder};
+pub use game::{GameFolder, find_bases, find_game_folder, holds_game_files};
 pub use layers::Layers;
 pub use memory::Memory;
 pub use output::write_whole;

@@ -3,6 +3,7 @@
 use super::{Image, Loader, decode, functions};
 use crate::diagnostic::{Origin, quote};
 use crate::files::{File, extension, stem};
+use crate::limits::MATERIAL_TEXELS;
 use crate::syntax::Dialect;
 
 /// Why an image cannot be loaded. The engine then draws `_default`.
@@ -28,6 +29,9 @@ pub enum ImageError {
     /// The text is no image program, or the faces of a cube do not fit together.
     #[error("{0}")]
     Malformed(String),
+    /// An image program is past [`MATERIAL_TEXELS`]. The engine may well load it.
+    #[error("the steps of this image program have more than the limit of {} million texels in all", MATERIAL_TEXELS >> 20)]
+    OverLimit,
 }
 
 /// A file that an image is made from.
@@ -42,6 +46,10 @@ pub struct ImageFile {
 }
 
 impl ImageFile {
+    pub(crate) fn texels(&self) -> u64 {
+        self.loaded_size[0] as u64 * self.loaded_size[1] as u64
+    }
+
     /// Its size in words: `64x64`, or `96x64, shrunk to 64x64`.
     pub fn sizes(&self) -> String {
         let [size, loaded] = [self.size, self.loaded_size].map(|[width, height]| format!("{width}x{height}"));

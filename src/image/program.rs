@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use super::find::refused;
 use super::{Image, ImageError, ImageFile, Texture, builtin, cube, dds, dds_path, functions};
 use crate::files::Files;
+use crate::limits;
 use crate::material::{ImageRef, Usage};
 use crate::syntax::{Dialect, ImageFunction, ImageProgram, ImageStep};
 
@@ -16,7 +17,7 @@ pub(super) enum Node {
 
 impl Node {
     pub fn parse(name: &str, dialect: Dialect, cube: bool) -> Result<Self, ImageError> {
-        let name = &name[..name.floor_char_boundary(crate::limits::IMAGE_PROGRAM_BYTES)];
+        let name = &name[..name.floor_char_boundary(limits::IMAGE_PROGRAM_BYTES)];
         let program = ImageProgram::parse(name.as_bytes(), dialect, cube);
         let mut stack = Vec::new();
         for step in &program.steps {
@@ -76,10 +77,22 @@ pub struct Loader<'a> {
 
 impl Loader<'_> {
     pub(super) fn evaluate(&self, node: &Node) -> Result<(Image, Vec<ImageFile>), ImageError> {
+        self.admit(node)?;
+        self.compute(node)
+    }
+
+    /// Refuses a program whose steps, each as large as its largest file, could not be held at once.
+    fn admit(&self, node: &Node) -> Result<(), ImageError> {
+        let most = limits::MATERIAL_TEXELS / node.all().len() as u64;
+        let is_over = |name| self.probe_file(name).is_ok_and(|file| file.texels() > most);
+        if most < limits::IMAGE_TEXELS && node.files().any(is_over) { Err(ImageError::OverLimit) } else { Ok(()) }
+    }
+
+    fn compute(&self, node: &Node) -> Result<(Image, Vec<ImageFile>), ImageError> {
         match node {
             Node::File(name) => self.load_file(name).map(|(image, file)| (image, vec![file])),
             Node::Call { function, operands, numbers, .. } => {
-                let results: Vec<_> = operands.par_iter().map(|operand| self.evaluate(operand)).collect();
+                let results: Vec<_> = operands.par_iter().map(|operand| self.compute(operand)).collect();
                 let (mut images, files): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_, _>>()?;
                 Ok((functions::apply(*function, images.remove(0), &images, *numbers), files.concat()))
             }
@@ -97,13 +110,21 @@ impl Loader<'_> {
     /// Every file and intermediate result of a program, operands first.
     pub fn steps(&self, name: &str) -> Result<Vec<Step>, ImageError> {
         let step = |node: &Node| {
-            let (image, mut files) = self.evaluate(node)?;
+            let (image, mut files) = self.compute(node)?;
             Ok(match node {
                 Node::File(name) => Step { text: name.clone(), image, file: files.pop() },
                 Node::Call { text, .. } => Step { text: text.clone(), image, file: None },
             })
         };
-        Node::parse(name, self.dialect, false)?.all().into_iter().map(step).collect()
+        let node = Node::parse(name, self.dialect, false)?;
+        self.admit(&node)?;
+        node.all().into_iter().map(step).collect()
+    }
+
+    /// What a program's outermost function is applied to.
+    pub(crate) fn operand(&self, name: &str) -> Option<Image> {
+        let Node::Call { operands, .. } = Node::parse(name, self.dialect, false).ok()? else { return None };
+        Some(self.evaluate(operands.first()?).ok()?.0)
     }
 
     /// Tries an image's sources and its `.dds` in the dialect's order. If both fail, the sources' error counts.
@@ -167,6 +188,7 @@ impl Loader<'_> {
         let mut results = Vec::new();
         let sources = || {
             results.extend(node.files().map(|name| self.probe_file(name)));
+            results.extend(self.admit(&node).err().map(Err));
             results.iter().find_map(|result| result.clone().err()).map_or(Ok(None), Err)
         };
         match self.choose(&image.name, sources, |path| {

@@ -180,8 +180,10 @@ impl Library {
     /// Words an image's failure as a diagnostic, with the likely fix. It has no place yet.
     pub fn explain_image_error(&self, error: &ImageError) -> Diagnostic {
         let black = format!("{} draws `_default`, which is black", self.dialect().title());
-        let ImageError::Missing { name, tried } = error else {
-            return Diagnostic::new(Code::BadImage, error.to_string()).note(black);
+        let (name, tried) = match error {
+            ImageError::Missing { name, tried } => (name, tried),
+            ImageError::OverLimit => return Diagnostic::new(Code::OverLimit, error.to_string()),
+            _ => return Diagnostic::new(Code::BadImage, error.to_string()).note(black),
         };
         let missing = Diagnostic::new(Code::MissingImage, error.to_string());
         let missing = if tried.is_empty() {

@@ -210,7 +210,7 @@ impl Loading<'_> {
         let texels = || {
             let distinct: foldhash::HashSet<_> = images.iter().map(texture_key).collect();
             let files = distinct.iter().flat_map(|image| self.library.image_loader().probe(image)).flatten();
-            files.map(|file| file.loaded_size[0] as u64 * file.loaded_size[1] as u64).sum::<u64>()
+            files.map(|file| file.texels()).sum::<u64>()
         };
         let fits = images.iter().map(most_files).sum::<u64>() * limits::IMAGE_TEXELS <= limits::MATERIAL_TEXELS
             || texels() <= limits::MATERIAL_TEXELS;

@@ -8,8 +8,11 @@ use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use walkdir::{DirEntry, WalkDir};
 
 use super::{Changes, Library};
+use crate::files::links::leads_back;
+use crate::limits::FOLDER_LINKS;
 
 /// How long it must be quiet after a save that looks complete.
 const SETTLED: Duration = Duration::from_micros(if cfg!(target_os = "linux") { 300 } else { 10_000 });
@@ -57,6 +60,8 @@ impl Watcher {
         let (sender, events) = channel();
         // The default also reports reads, so reloading a file would trigger another reload.
         let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        // Only Linux's watcher would follow links, and it would follow any number to anywhere.
+        let config = config.with_follow_symlinks(false);
         let inner = RecommendedWatcher::new(sender, config)?;
         let (roots, changed, open, locked, pending) = Default::default();
         let mut watcher = Self { inner, events, roots, changed, open, locked, pending };
@@ -91,14 +96,18 @@ impl Watcher {
         // A watch stays with its folder when that is moved, so one that is left has to go first.
         _ = self.inner.unwatch(root);
         self.inner.watch(root, RecursiveMode::Recursive)?;
-        // Only Linux's watcher follows links to folders by itself. A junction counts as a link.
-        if !cfg!(target_os = "linux") {
-            let entries = walkdir::WalkDir::new(root).min_depth(1).follow_links(true).into_iter().flatten();
-            for link in entries.filter(|entry| entry.path_is_symlink() && entry.file_type().is_dir()) {
-                _ = self.inner.watch(link.path(), RecursiveMode::Recursive);
-            }
-        }
+        self.watch_links(root);
         Ok(())
+    }
+
+    /// Watches the folders that links at or below `path` lead to. A junction counts as a link.
+    fn watch_links(&mut self, path: &Path) {
+        let is_followed =
+            |entry: &DirEntry| entry.file_type().is_dir() && !(entry.path_is_symlink() && leads_back(entry.path()));
+        let folders = WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_followed).flatten();
+        for link in folders.filter(DirEntry::path_is_symlink).take(FOLDER_LINKS) {
+            _ = self.inner.watch(link.path(), RecursiveMode::Recursive);
+        }
     }
 
     fn mark(&mut self, path: PathBuf) {
@@ -128,6 +137,8 @@ impl Watcher {
             }
             if self.roots.contains(&path) && path.is_dir() {
                 _ = self.watch_tree(&path);
+            } else if path.is_dir() {
+                self.watch_links(&path);
             }
             self.mark(stands_for);
         }

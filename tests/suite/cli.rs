@@ -183,6 +183,35 @@ fn names_in_a_game_stay_inside_it() {
     assert!(inside.len() >= 2 && others.len() == 2, "{inside:?} {others:?}");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_mods_links_and_settings_lead_to_game_files_only() {
+    let parent = folder(&[
+        ("game/materials/a.mtr", b"m { diffusemap wall\n{ program key } }"),
+        ("game/.git/config", b"password {"),
+        ("home/key", b"!!ARBvp1.0 password"),
+        ("home/art.tga", &tga([9; 4])),
+    ]);
+    let link = |name: &str, target: &str| {
+        std::os::unix::fs::symlink(parent.path().join(target), parent.path().join("game").join(name)).unwrap()
+    };
+    let assert_refused = |words: &str, times: usize| {
+        let (passes, report) = within(&parent, "check game --format short");
+        assert!(!passes && report.matches(words).count() >= times && !report.contains("password"), "{report}");
+    };
+    link("wall.tga", "home/art.tga");
+    assert!(within(&parent, "image wall --game game -o wall.png").0);
+    link("materials/b.mtr", "home/key");
+    link("materials/c.mtr", "game/.git/config");
+    link("glprogs", "home");
+    assert_refused("a link leads out of the game", 3);
+    link("idmtr.toml", "home/key");
+    assert_refused("a file of another name", 1);
+    std::fs::remove_file(parent.path().join("game/idmtr.toml")).unwrap();
+    write(parent.path(), "game/idmtr.toml", "base = \"../home\"");
+    assert_refused("no game is there", 1);
+}
+
 #[test]
 fn a_closed_pipe_ends_a_command_quietly() {
     // The output is more than a pipe holds, so the command cannot finish before the pipe closes.

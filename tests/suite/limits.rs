@@ -36,12 +36,14 @@ fn input_past_a_limit_is_refused() {
     let scene = |rest: &str| format!("{rest}\n[camera]\nposition = [1, 1, 1]").into_bytes();
     let object = |scale| format!("[[object]]\nshape = \"sphere\"\nmaterial = \"_white\"\nscale = {}\n", scale + 1);
     let (check, render) = ("check --dialect doom3", "render --scene s.toml -o out.png");
-    let cases: [(&str, Vec<u8>, &str, &str); 12] = [
+    let sum = format!("image '{}a{}' -o out.png", "add(a, ".repeat(20), ")".repeat(20));
+    let cases: [(&str, Vec<u8>, &str, &str); 13] = [
         (MTR, format!("m {{ {{ rgb {} }} }}", nested("(", ")")).into(), check, "limit"),
         (MTR, format!("m {{ diffusemap {} }}", nested("makeAlpha(", ")")).into(), check, "limit"),
         (MTR, format!("m {{ {} }}", "{ map _white } ".repeat(100_000)).into(), check, "256"),
         (MTR, format!("m {{ {{ rgb {} 1 }} }}", "time + ".repeat(100_000)).into(), check, "limit"),
         ("t/a.tga", huge_tga, "image t/a -o out.png", "t/a.tga"),
+        ("a.tga", largest_tga(), &sum, "million texels in all"),
         ("guides/a.guide", format!("guide big(P) {{ {} }}", "P ".repeat(100)).into(), "check", "32 KiB"),
         ("guides/a.guide", doubling.into(), "check", "error"),
         (
@@ -133,4 +135,20 @@ fn links_that_lead_round_in_circles_are_walked_once() {
         std::os::unix::fs::symlink(target, game.path().join("materials").join(link)).unwrap();
     }
     assert!(capped(&game, "check --dialect quake4").0);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_that_multiply_the_paths_are_refused() {
+    let game = folder(&[(MTR, b"m { }")]);
+    for level in 0..30 {
+        let here = game.path().join(format!("materials/{level}"));
+        std::fs::create_dir(&here).unwrap();
+        for name in ["x", "y"] {
+            std::os::unix::fs::symlink(format!("../{}", level + 1), here.join(name)).unwrap();
+        }
+    }
+    let (passes, report) = capped(&game, "check --dialect quake4");
+    assert!(!passes && report.contains("links lead to folders"), "{report}");
+    idmtr::Watcher::new(&idmtr::Library::open(game.path()).unwrap()).unwrap();
 }

@@ -106,6 +106,17 @@ fn a_linked_folder_is_followed() {
     eventually(|| watcher.next_paths(Duration::ZERO), |first| !first.is_empty());
     write(elsewhere.path(), "a.mtr", "second { }");
     assert_eq!(assert_catches_up(&library, &mut watcher, game.path()).materials, ["first", "second"]);
+
+    // So is a link that is made later, and one within it.
+    let (later, inner) = (folder(&[]), folder(&[("a.tga", &tga([1; 4]))]));
+    write(elsewhere.path(), "a.mtr", "second { diffusemap t/u/a }");
+    std::os::unix::fs::symlink(inner.path(), later.path().join("u")).unwrap();
+    std::os::unix::fs::symlink(later.path(), game.path().join("t")).unwrap();
+    eventually(|| watcher.next_paths(Duration::ZERO), |paths| paths.iter().any(|path| path.ends_with("t")));
+    library.refresh_paths([""]);
+    assert_catches_up(&library, &mut watcher, game.path());
+    write(inner.path(), "a.tga", tga([2; 4]));
+    assert_catches_up(&library, &mut watcher, game.path());
 }
 
 #[cfg(windows)]

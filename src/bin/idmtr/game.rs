@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, bail, ensure};
 use idmtr::check::{Checker, Levels, LintLevel};
 use idmtr::diagnostic::{Code, Origin};
 use idmtr::files::{self, Entry, File, Files, Layers};
@@ -45,11 +45,33 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 impl Config {
     fn of(root: &Path) -> anyhow::Result<Self> {
         let path = root.join("idmtr.toml");
-        if path.is_file() {
-            toml::from_str(&read_text(&path)?).with_context(|| format!("cannot use {}", path.display()))
-        } else {
-            Ok(Self::default())
+        if !path.is_file() {
+            return Ok(Self::default());
         }
+        // A mistake in it is quoted, so a link must not pass another file off as this one.
+        ensure!(
+            path.canonicalize()?.file_name().is_some_and(|name| name.eq_ignore_ascii_case("idmtr.toml")),
+            "{} is a link to a file of another name",
+            path.display()
+        );
+        toml::from_str(&read_text(&path)?).with_context(|| format!("cannot use {}", path.display()))
+    }
+}
+
+impl Bases {
+    /// A mod from elsewhere brings its own `idmtr.toml`, which may open another game but not any folder.
+    fn resolve(self, root: &Path) -> anyhow::Result<Vec<PathBuf>> {
+        let bases = match self {
+            Self::One(base) => vec![root.join(base)],
+            Self::Several(bases) => bases.iter().map(|base| root.join(base)).collect(),
+        };
+        if let Some(base) = bases.iter().find(|base| base.exists() && !files::holds_game_files(base)) {
+            bail!(
+                "idmtr.toml names {} as a base, but no game is there; to read it anyway, give it as --base",
+                base.display()
+            );
+        }
+        Ok(bases)
     }
 }
 
@@ -164,14 +186,10 @@ impl Game {
         let mut remarks = Vec::new();
         let (bases, how_found) = match (&root, config.base) {
             _ if options.no_base || !options.base.is_empty() => (options.base.clone(), None),
-            (Some(root), Some(Bases::One(base))) => (vec![root.join(base)], Some("idmtr.toml names it; ")),
-            (Some(root), Some(Bases::Several(bases))) => {
-                (bases.iter().map(|base| root.join(base)).collect(), Some("idmtr.toml names it; "))
-            }
+            (Some(root), Some(bases)) => (bases.resolve(root)?, Some("idmtr.toml names it; ")),
             (Some(root), None) => (files::find_bases(root), Some("")),
             (None, _) => (Vec::new(), None),
         };
-        // A mod from elsewhere brings its own idmtr.toml, so the folders that it opens are named too.
         remarks.extend(bases.iter().filter_map(|base| {
             Some(format!("using the base game in {} ({}--no-base turns that off)", base.display(), how_found?))
         }));

@@ -28,11 +28,11 @@ pub(super) fn check(subject: &mut Subject<'_>) {
             continue;
         }
         let name = image_name(&ImageProgram::parse(subject.text(span), subject.tree.dialect, false).text);
-        let steps = subject.library.image_loader().steps(&name).unwrap_or_default();
+        let operand = subject.library.image_loader().operand(&name);
         let wraps =
             |texel: &[u8; 4]| texel.iter().zip(factors).any(|(&channel, factor)| f32::from(channel) * factor >= 256.0);
         // An operand that cannot be loaded may well be in the base game, and is then likely to wrap.
-        if steps.iter().nth_back(1).is_none_or(|operand| operand.image.bytes().as_chunks().0.iter().any(wraps)) {
+        if operand.is_none_or(|operand| operand.bytes().as_chunks().0.iter().any(wraps)) {
             let warning = Diagnostic::new(Code::ScaleOverflow, "bright texels wrap around to dark here")
                 .note("`scale` keeps only the low eight bits of each product");
             subject.report(span, warning.hint("use `add`, which stops at white, or brighten the file"));

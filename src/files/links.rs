@@ -1,0 +1,37 @@
+//! Which symbolic links are followed. Modders link archives and art folders into a game, and the engine follows them.
+//! A mod from elsewhere can bring links too, and those must not show the user's other files.
+
+use std::io;
+use std::path::Path;
+
+use crate::diagnostic::quote;
+
+/// The extensions of the files that a game is made of.
+const GAME_FILES: [&str; 21] = [
+    "mtr", "tga", "dds", "jpg", "png", "bmp", "pcx", "exr", "hdr", "skin", "guide", "vfp", "vp", "fp", "roq", "ase",
+    "lwo", "md5mesh", "md3", "obj", "pk4",
+];
+
+fn is_game_file(path: &Path) -> bool {
+    path.extension().is_some_and(|found| GAME_FILES.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+/// Whether a link leads to or above a folder on the way to it, so that a walk would go round in circles.
+pub(crate) fn leads_back(link: &Path) -> bool {
+    let Ok(target) = link.canonicalize() else { return true };
+    link.ancestors().skip(1).any(|passed| passed.canonicalize().is_ok_and(|passed| passed.starts_with(&target)))
+}
+
+/// Refuses a file that is none of a game's, if links lead to it outside the canonical `root` or in its repository.
+pub(super) fn admit(root: &Path, file: &Path, is_link: bool) -> io::Result<()> {
+    if !is_link && is_game_file(file) {
+        return Ok(());
+    }
+    let real = dunce::canonicalize(file)?;
+    if is_game_file(&real) || real.strip_prefix(root).is_ok_and(|below| !below.starts_with(".git")) {
+        return Ok(());
+    }
+    let target = quote(real.as_os_str().as_encoded_bytes());
+    let reason = format!("a link leads out of the game to {target}, which is not named as a game's files are");
+    Err(io::Error::new(io::ErrorKind::PermissionDenied, reason))
+}
