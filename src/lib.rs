@@ -97,6 +97,8 @@ pub mod limits;
 
 pub mod diagnostic;
 
+pub mod dialect;
+
 pub mod files;
 
 pub mod syntax;
@@ -128,6 +130,7 @@ pub mod gpu;
 pub mod capi;
 
 pub use diagnostic::Diagnostic;
+pub use dialect::Dialect;
 pub use expr::{Batch, Inputs, Parms, Registers, Value};
 pub use files::Files;
 pub use frame::{Camera, Frame, Light, Surface};
@@ -135,4 +138,3 @@ pub use glam;
 pub use library::{Changes, Library, Options, Watcher};
 pub use material::{Material, Stage};
 pub use naga;
-pub use syntax::Dialect;

@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use super::lints;
+use crate::dialect::{Dialect, bits};
 use crate::syntax::keywords::{Keyword, Level};
-use crate::syntax::{Dialect, dialect_bits};
 
 const GENERATED: &str = "<!-- Generated from the source. Update with `BLESS=1 cargo test docs`. -->";
 
 fn row(keyword: &Keyword) -> String {
     let others = keyword.names[1..].iter().map(|name| format!(", `{name}`")).collect::<String>();
-    let dialects = if keyword.dialects.0 == dialect_bits::ALL {
+    let dialects = if keyword.dialects.0 == bits::ALL {
         "all".to_owned()
     } else {
         keyword.dialects.iter().map(Dialect::name).collect::<Vec<_>>().join(", ")

@@ -5,15 +5,10 @@ use std::io;
 use std::path::Path;
 
 use crate::diagnostic::quote;
-
-/// The extensions of the files that a game is made of.
-const GAME_FILES: [&str; 21] = [
-    "mtr", "tga", "dds", "jpg", "png", "bmp", "pcx", "exr", "hdr", "skin", "guide", "vfp", "vp", "fp", "roq", "ase",
-    "lwo", "md5mesh", "md3", "obj", "pk4",
-];
+use crate::dialect::FileKind;
 
 fn is_game_file(path: &Path) -> bool {
-    path.extension().is_some_and(|found| GAME_FILES.iter().any(|known| found.eq_ignore_ascii_case(known)))
+    FileKind::of(path).is_some()
 }
 
 /// Whether a link leads to or above a folder on the way to it, so that a walk would go round in circles.
@@ -32,6 +27,6 @@ pub(super) fn admit(root: &Path, file: &Path, is_link: bool) -> io::Result<()> {
         return Ok(());
     }
     let target = quote(real.as_os_str().as_encoded_bytes());
-    let reason = format!("a link leads out of the game to {target}, which is not named as a game's files are");
+    let reason = format!("a link leads out of the game to {target}, which does not have the extension of a game file");
     Err(io::Error::new(io::ErrorKind::PermissionDenied, reason))
 }

@@ -4,10 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use super::normals::{pack_unit, root};
 use super::{ALPHA, Image, Texture, cube};
+use crate::dialect::bits::*;
 use crate::material::Filter::{self, Linear, Mipmapped, Nearest};
 use crate::material::Wrap::{self, Clamp, Repeat, ZeroClamp};
 use crate::material::{ImageRef, Usage};
-use crate::syntax::dialect_bits::*;
 use crate::syntax::{Dialect, Dialects};
 
 enum Texels {
@@ -17,8 +17,6 @@ enum Texels {
 use Texels::{Cube, Flat};
 
 struct Builtin(&'static [&'static str], u8, Filter, Texels);
-
-const CLASSIC: u8 = ALL & !BFG;
 
 #[rustfmt::skip]
 const BUILTINS: &[Builtin] = &[

@@ -23,7 +23,7 @@ struct Plan {
 
 fn plan(name: &str, layout: CubeLayout, dialect: Dialect) -> Result<Plan, ImageError> {
     let mut plan = Plan { name: name.to_owned(), layout, bakes: Vec::new() };
-    if dialect == Dialect::DarkMod {
+    if dialect.rules().images.has_cube_functions {
         for node in Node::parse(name, dialect, true)?.all().into_iter().rev() {
             match *node {
                 Node::File(ref name) => plan.name.clone_from(name),

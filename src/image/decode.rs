@@ -40,9 +40,8 @@ fn open(file: &File, dialect: Dialect) -> Result<(Decoder, [u32; 2]), String> {
     let decoder = match extension(&file.origin.path).unwrap_or_default().to_ascii_lowercase().as_str() {
         "tga" => match tga::Header::read(bytes, file.size) {
             Ok(header) => Decoder::Tga(header),
-            // The Dark Mod also reads palettes, compressed grey and 16 bits.
             Err(_)
-                if dialect == Dialect::DarkMod
+                if dialect.rules().images.reads_every_tga
                     && (bytes.get(2).is_some_and(|kind| matches!(kind, 1 | 9 | 11))
                         || matches!(bytes.get(16), Some(15 | 16))) =>
             {

@@ -94,7 +94,7 @@ impl Loader<'_> {
     }
 
     fn resizes(&self) -> bool {
-        self.dialect != Dialect::DarkMod && !self.dialect.is_bfg()
+        self.dialect.rules().images.resizes
     }
 
     pub(super) fn describe(&self, file: File) -> Result<ImageFile, ImageError> {

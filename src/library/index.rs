@@ -11,45 +11,18 @@ use rayon::prelude::*;
 
 use super::supplied;
 use crate::diagnostic::{Diagnostic, Place, Source, Span};
+use crate::dialect::DeclarationFolder;
 use crate::expr::Table;
 use crate::files::{self, Files};
 use crate::material::{self, Context, Material};
+use crate::sync;
 use crate::syntax::{self, Cut, Declaration, DeclarationKind, Dialect, Guide, Lexer, canonical_into};
-use crate::{limits, sync};
-
-/// The folders that hold declarations, in the order they are read: name, extension and usual kind.
-const FOLDERS: [(&str, &str, DeclarationKind); 4] = [
-    ("guides", "guide", DeclarationKind::Guide),
-    ("materials", "mtr", DeclarationKind::Material),
-    ("skins", "skin", DeclarationKind::Skin),
-    ("sound", "sndshd", DeclarationKind::Other),
-];
-
-/// How many levels of subfolders a dialect reads.
-fn depth(folder: &str, dialect: Dialect) -> usize {
-    if dialect == Dialect::Quake4 && folder == "materials" { limits::FOLDER_DEPTH } else { 0 }
-}
-
-pub(super) fn folders(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    FOLDERS.iter().skip(usize::from(dialect != Dialect::Quake4)).map(|folder| folder.0)
-}
-
-/// Which of [`FOLDERS`] a path belongs to, if the engine reads declarations from it.
-fn folder_of(key: &str, dialect: Dialect) -> Option<usize> {
-    let (folder, rest) = key.split_once('/')?;
-    let is_read = folders(dialect).any(|name| name == folder) && rest.matches('/').count() <= depth(folder, dialect);
-    FOLDERS.iter().position(|&(name, extension, _)| is_read && name == folder && files::has_extension(rest, extension))
-}
-
-/// The kind of declaration that the file at a game path usually holds, or `None` if the engine reads none from it.
-pub fn declaration_kind_of(path: &str, dialect: Dialect) -> Option<DeclarationKind> {
-    Some(FOLDERS[folder_of(&files::key(path)?, dialect)?].2)
-}
 
 /// The keys of the files of declarations in a folder.
-pub(super) fn list(files: &dyn Files, folder: &str, dialect: Dialect) -> impl Iterator<Item = String> + use<> {
-    let keys = files::walk(files, folder, depth(folder, dialect)).into_iter().filter_map(|path| files::key(&path));
-    keys.filter(move |key| folder_of(key, dialect).is_some())
+pub(super) fn list(files: &dyn Files, folder: &DeclarationFolder, dialect: Dialect) -> Vec<String> {
+    let paths = files::walk(files, folder.name, folder.depth(dialect));
+    let keys = paths.iter().filter_map(|path| files::key(path));
+    keys.filter(|key| DeclarationFolder::of(key, dialect).is_some()).collect()
 }
 
 /// One declaration, and where it is.
@@ -84,6 +57,7 @@ struct Slot {
 pub(crate) struct DeclFile {
     /// Where it stands in the engine's order; the last part is its key.
     rank: (usize, usize, String),
+    pub folder: &'static DeclarationFolder,
     pub source: Arc<Source>,
     pub cut: Cut,
     names: String,
@@ -106,9 +80,9 @@ fn name_into(kind: DeclarationKind, name: &[u8], out: &mut String) {
 
 impl DeclFile {
     pub fn new(key: &str, source: Arc<Source>, dialect: Dialect) -> Self {
-        let folder = folder_of(key, dialect).unwrap_or(1);
+        let folder = DeclarationFolder::of(key, dialect).unwrap_or(&DeclarationFolder::MATERIALS);
         let text = source.text();
-        let mut cut = syntax::cut(text, Span::new(0, text.len()), FOLDERS[folder].2, dialect);
+        let mut cut = syntax::cut(text, Span::new(0, text.len()), folder, dialect);
         cut.declarations.shrink_to_fit();
         let lexer = Lexer::new(text);
         let mut names =
@@ -124,9 +98,8 @@ impl DeclFile {
             }
         };
         let slots = cut.declarations.iter().map(slot).collect();
-        // In The Dark Mod a mission's declaration beats the core's, whatever the files are called.
-        let layer = if dialect == Dialect::DarkMod { source.origin().layer } else { 0 };
-        Self { rank: (layer, folder, key.to_owned()), source, cut, names, slots }
+        let layer = if dialect.rules().mod_declarations_win { source.origin().layer } else { 0 };
+        Self { rank: (layer, folder.rank(), key.to_owned()), folder, source, cut, names, slots }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Found<'_>> {
@@ -229,7 +202,8 @@ pub(super) type Update = (String, Result<Option<DeclFile>, Box<Diagnostic>>);
 
 impl Index {
     pub fn open(files: &dyn Files, dialect: Dialect) -> Self {
-        let mut keys: Vec<_> = folders(dialect).flat_map(|folder| list(files, folder, dialect)).collect();
+        let mut keys: Vec<_> =
+            DeclarationFolder::read_by(dialect).flat_map(|folder| list(files, folder, dialect)).collect();
         keys.sort_unstable();
         keys.dedup();
         let read = |key: String| {

@@ -18,14 +18,15 @@ use std::sync::{Arc, Mutex, RwLock};
 
 pub use assets::AssetError;
 pub use detect::Detected;
+pub use index::Definition;
 pub(crate) use index::{DeclFile, Found, Index};
-pub use index::{Definition, declaration_kind_of};
 pub use load::{LoadedLight, LoadedMaterial, LoadedStage, StageDrawing};
 use rayon::prelude::*;
 pub use reload::Changes;
 pub use watch::{WatchError, Watcher};
 
 use crate::diagnostic::Source;
+pub use crate::dialect::declaration_kind_of;
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, OpenError};
 use crate::image::Loader;

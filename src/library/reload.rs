@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::index::{self, DeclFile, Index, Update};
 use super::{Library, declaration_kind_of};
+use crate::dialect::DeclarationFolder;
 use crate::files::{self, Files};
 use crate::material::{self, Material};
 use crate::sync;
@@ -115,16 +116,14 @@ impl Library {
         let dialect = index.dialect;
         let (mut keys, others): (BTreeSet<_>, BTreeSet<_>) =
             paths.iter().cloned().partition(|path| declaration_kind_of(path, dialect).is_some());
-        for folder in index::folders(dialect) {
+        for folder in DeclarationFolder::read_by(dialect) {
             // A path below the folder matters only if it can be a subfolder that holds such files.
             let holds_files = |path: &String| {
-                declaration_kind_of(&format!("{path}/_.mtr"), dialect).is_some() && files::is_within(path, folder)
+                declaration_kind_of(&format!("{path}/_.mtr"), dialect).is_some() && files::is_within(path, folder.name)
             };
-            if others.iter().any(|path| files::is_within(folder, path) || holds_files(path)) {
-                keys.extend(
-                    index::list(&self.files, folder, dialect)
-                        .chain(index.keys().filter(|key| files::is_within(key, folder)).cloned()),
-                );
+            if others.iter().any(|path| files::is_within(folder.name, path) || holds_files(path)) {
+                keys.extend(index::list(&self.files, folder, dialect));
+                keys.extend(index.keys().filter(|key| files::is_within(key, folder.name)).cloned());
             }
         }
         let read = |key: String| {
@@ -176,7 +175,7 @@ impl Library {
                     let uses_table =
                         material.program.tables().iter().any(|table| changes.tables.binary_search(&table.name).is_ok());
                     material.has_dependencies
-                        && (uses_table || material.is_defaulted() || old.dialect == crate::syntax::Dialect::Quake4)
+                        && (uses_table || material.is_defaulted() || old.dialect.rules().has_guides)
                 };
                 let before = found.compiled().filter(may_differ)?;
                 let now = new.find_canonical(DeclarationKind::Material, found.name())?;

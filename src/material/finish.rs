@@ -5,9 +5,9 @@ use super::{
     Contents, Coverage, Cull, DepthTest, Flags, ImageRef, Lighting, Material, Reason, Sort, Stage, SurfaceFlags, TexGen,
 };
 use crate::diagnostic::Span;
+use crate::dialect::StageGroups;
 use crate::expr::Input;
 use crate::limits;
-use crate::syntax::Dialect;
 
 fn implicit(lighting: Lighting, span: Span) -> Stage {
     let image = ImageRef::named(if lighting == Lighting::Bump { "_flat" } else { "_white" });
@@ -20,7 +20,7 @@ fn has(stages: &[Stage], lighting: Lighting) -> bool {
 
 impl Lowering<'_> {
     /// Adds the implicit stages, and puts all stages in drawing order.
-    fn arrange(&mut self, lit: Span) {
+    fn group_at_bumps(&mut self, lit: Span) {
         let stages = &mut self.stages;
         if stages.len() < limits::STAGES {
             if !has(stages, Lighting::Bump) {
@@ -37,8 +37,8 @@ impl Lowering<'_> {
         }
     }
 
-    /// The Dark Mod starts a group where a kind of lit stage repeats, and draws unlit stages last.
-    fn arrange_dark_mod(&mut self, lit: Span) {
+    /// Adds the usual highlight to a material that has none of its own.
+    fn add_implicit_highlight(&mut self, lit: Span) {
         let conditions = self.stages.iter().map(|stage| stage.condition);
         if !self.builder.program().inputs_of(conditions).contains(Input::parm(11)) {
             let diffuse = self
@@ -48,6 +48,10 @@ impl Lowering<'_> {
                 .and_then(|stage| stage.image.clone());
             self.add_frob_stages(diffuse, [0.15; 3], [0.4; 3], lit);
         }
+    }
+
+    /// Starts a group where a kind of lit stage repeats, and puts unlit stages last.
+    fn group_at_repeats(&mut self, lit: Span) {
         let (mut groups, mut unlit): (Vec<Vec<Stage>>, _) = (vec![Vec::new()], Vec::new());
         for (index, stage) in std::mem::take(&mut self.stages).into_iter().enumerate() {
             let repeats = stage.is_lit() && groups.last().is_some_and(|group| has(group, stage.lighting));
@@ -66,10 +70,15 @@ impl Lowering<'_> {
 
     pub fn finish(mut self) -> Material {
         let lit = self.stages.iter().find(|stage| stage.is_lit()).map(|stage| stage.span);
-        match lit {
-            Some(lit) if self.tree.dialect == Dialect::DarkMod => self.arrange_dark_mod(lit),
-            Some(lit) => self.arrange(lit),
-            None => {}
+        if let Some(lit) = lit {
+            let rules = self.tree.dialect.rules();
+            if rules.has_frob_highlight {
+                self.add_implicit_highlight(lit);
+            }
+            match rules.stage_groups {
+                StageGroups::AtBump => self.group_at_bumps(lit),
+                StageGroups::AtRepeat => self.group_at_repeats(lit),
+            }
         }
         let Self { mut material, mut stages, builder, coverage, sort, force_overlays, .. } = self;
 

@@ -6,9 +6,10 @@ use super::{
     TexGen, Usage,
 };
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::dialect::ProgramLanguage;
 use crate::expr::{Input, Operator, Term, Value};
+use crate::syntax::Argument;
 use crate::syntax::keywords::{ImageOption, Key, Transform};
-use crate::syntax::{Argument, Dialect};
 
 type Matrix = [[Term; 3]; 2];
 
@@ -140,7 +141,7 @@ impl Lowering<'_> {
             Key::VertexProgram | Key::FragmentProgram if file.is_some() => {
                 let file = file.filter(|(name, _)| self.context.has_program(name));
                 // The Dark Mod has one GLSL program for both.
-                let both = self.tree.dialect == Dialect::DarkMod;
+                let both = self.tree.dialect.rules().programs == ProgramLanguage::Glsl;
                 if both || key == Key::VertexProgram {
                     program.vertex.clone_from(&file);
                 }
@@ -277,7 +278,10 @@ impl Lowering<'_> {
             None => needs_image.then(|| ImageRef { span, ..ImageRef::named("_default") }),
         };
         // BFG moves a diffuse stage's alpha test into a stage that only cuts the holes.
-        if self.tree.dialect.is_bfg() && stage.lighting == Lighting::Diffuse && stage.alpha_test.is_some() {
+        if self.tree.dialect.rules().splits_alpha_test
+            && stage.lighting == Lighting::Diffuse
+            && stage.alpha_test.is_some()
+        {
             self.stages.push(Stage {
                 lighting: Lighting::Ambient,
                 blend: Blend::NONE,

@@ -313,7 +313,7 @@ impl<'a> Adapter<'a> {
         let start = self.peek(Wanted::Image)?.span;
         let mut text = std::mem::take(&mut self.tree.text);
         let from = text.len();
-        let cube = cube && self.dialect() == Dialect::DarkMod;
+        let cube = cube && self.dialect().rules().images.has_cube_functions;
         let read = image_program::read(self, &mut text, cube);
         let stored = Span::new(from, text.len());
         self.tree.text = text;

@@ -1,24 +1,9 @@
 //! Cuts a file into declarations, mistakes and all, without parsing their bodies.
 
-use super::Dialect;
 use super::lexer::{LexError, Lexer, Token, TokenKind};
 use super::skim::{End, skip_body};
 use crate::diagnostic::Span;
-
-words! {
-    /// What a declaration declares. Each kind has its own names.
-    pub enum DeclarationKind {
-        Material = "material",
-        Table = "table",
-        Skin = "skin",
-        /// A template for a whole material (Quake 4).
-        Guide = "guide",
-        /// A template for part of a material (Quake 4).
-        InlineGuide = "inlineGuide",
-        /// Anything that does not concern materials.
-        Other = "other",
-    }
-}
+use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect};
 
 /// One declaration in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,19 +54,6 @@ pub(crate) struct Cut {
     pub block_comments: Vec<Span>,
 }
 
-fn type_word(word: &[u8], dialect: Dialect) -> Option<DeclarationKind> {
-    const OTHERS: [&str; 10] =
-        ["sound", "entityDef", "mapDef", "fx", "particle", "articulatedFigure", "pda", "email", "video", "audio"];
-    let is = |name: &str| name.as_bytes().eq_ignore_ascii_case(word);
-    match DeclarationKind::from_name(word) {
-        Some(DeclarationKind::Guide | DeclarationKind::InlineGuide) if dialect != Dialect::Quake4 => None,
-        Some(DeclarationKind::Other) | None => (OTHERS.iter().any(|name| is(name))
-            || (dialect == Dialect::Quake4 && is("materialType")))
-        .then_some(DeclarationKind::Other),
-        kind => kind,
-    }
-}
-
 struct Cutter<'a> {
     lexer: Lexer<'a>,
     level: fearless_simd::Level,
@@ -113,10 +85,10 @@ impl Cutter<'_> {
         }
     }
 
-    fn declaration(&mut self, folder_kind: DeclarationKind, dialect: Dialect) -> Option<()> {
+    fn declaration(&mut self, folder: &DeclarationFolder, dialect: Dialect) -> Option<()> {
         let first = self.next()?;
-        let typed = type_word(&self.lexer.text(first), dialect);
-        let (kind, name) = if let Some(kind) = typed { (kind, self.next()?) } else { (folder_kind, first) };
+        let typed = folder.type_word(&self.lexer.text(first), dialect);
+        let (kind, name) = if let Some(kind) = typed { (kind, self.next()?) } else { (folder.kind, first) };
         if self.lexer.is(name, "{") {
             let (body, _) = self.body(name);
             self.cut.problems.push(CutProblem::Nameless(first.span.to(body)));
@@ -124,7 +96,7 @@ impl Cutter<'_> {
         }
         if matches!(typed, Some(DeclarationKind::Guide | DeclarationKind::InlineGuide)) {
             let close = self.parenthesis()?;
-            if folder_kind != DeclarationKind::Guide {
+            if folder.kind != DeclarationKind::Guide {
                 let body = Span { start: name.span.end, end: close.span.end };
                 self.cut.declarations.push(Declaration {
                     kind: DeclarationKind::Material,
@@ -153,10 +125,10 @@ impl Cutter<'_> {
     }
 }
 
-/// Cuts the part of `text` in `span`. A declaration with no type word is of `folder_kind`.
-pub(crate) fn cut(text: &[u8], span: Span, folder_kind: DeclarationKind, dialect: Dialect) -> Cut {
+/// Cuts the part of `text` in `span`, as a file in `folder`.
+pub(crate) fn cut(text: &[u8], span: Span, folder: &DeclarationFolder, dialect: Dialect) -> Cut {
     let mut cutter = Cutter { lexer: Lexer::within(text, span), level: crate::simd::level(), cut: Cut::default() };
-    while cutter.declaration(folder_kind, dialect).is_some() {}
+    while cutter.declaration(folder, dialect).is_some() {}
     let is_open = |comment: &&Span| memchr::memmem::find(&text[comment.range()], b"*/").is_none();
     cutter
         .cut

@@ -4,6 +4,7 @@ use super::adapter::{Adapter, Read, Stop};
 use super::keywords::Level;
 use super::{DeclarationKind, LexError, Lexer, Token, TokenKind, cut};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
+use crate::dialect::DeclarationFolder;
 
 /// The width of the space before `offset` on its line, if nothing else stands there. A tab is four wide.
 fn indentation(text: &[u8], offset: usize) -> Option<usize> {
@@ -84,9 +85,9 @@ fn starts_declaration(adapter: &Adapter<'_>, token: Token) -> bool {
     let is_typed = DeclarationKind::from_name(adapter.lexer.text(token)).is_some();
     let open = if is_typed { adapter.lexer.clone().next().and_then(Result::ok) } else { adapter.ahead };
     let is_path = adapter.lexer.text(token).contains(&b'/');
-    // RBDOOM has a stage keyword that a brace follows.
+    // A brace follows the stage keyword `stencil`.
     token.kind != TokenKind::Punctuation
-        && Level::Stage.find(&adapter.lexer.text(token), super::Dialect::RbDoom).is_none()
+        && Level::Stage.dialects_with(&adapter.lexer.text(token)).iter().next().is_none()
         && open.is_some_and(|open| adapter.lexer.is(open, "{"))
         && indentation(text, token.span.start as usize).is_some_and(|found| is_path || is_typed || found <= own)
         && Level::Material.suggest(&adapter.lexer.text(token), adapter.dialect()).is_none()
@@ -302,7 +303,7 @@ pub(super) fn explain_ending(adapter: &mut Adapter<'_>, closed: bool) {
 
 /// Names the declarations in a part of a body, which were meant to stand on their own.
 pub(crate) fn swallowed_note(text: &[u8], rest: Span, dialect: super::Dialect) -> Option<String> {
-    let (lexer, lost) = (Lexer::new(text), cut(text, rest, DeclarationKind::Material, dialect).declarations);
+    let (lexer, lost) = (Lexer::new(text), cut(text, rest, &DeclarationFolder::MATERIALS, dialect).declarations);
     let names: Vec<_> = lost.iter().take(8).map(|lost| quote(lexer.text(lost.name))).collect();
     let more = if lost.len() > names.len() { format!(" and {} more", lost.len() - names.len()) } else { String::new() };
     (!lost.is_empty())

@@ -2,8 +2,9 @@
 
 use super::adapter::{Adapter, Read, Stop, Tok, Wanted};
 use super::keywords::{Key, Level};
-use super::{Dialect, Input, NodeKind, Operator, Token, errors};
+use super::{Input, NodeKind, Operator, Token, errors};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
+use crate::dialect::Grouping;
 use crate::limits;
 
 /// A bracket that is still open.
@@ -25,7 +26,11 @@ pub(super) fn operator(text: &[u8]) -> Option<Operator> {
 impl Adapter<'_> {
     pub fn expression(&mut self) -> Read<()> {
         let first = self.peek(Wanted::Word(Level::Term))?;
-        self.emit(if self.dialect() == Dialect::DarkMod { Tok::GroupingLeft } else { Tok::GroupingRight }, first.span);
+        let grouping = match self.dialect().rules().grouping {
+            Grouping::Left => Tok::GroupingLeft,
+            Grouping::Right => Tok::GroupingRight,
+        };
+        self.emit(grouping, first.span);
         let mut open: Vec<(Open, Span)> = Vec::new();
         loop {
             while let Some(bracket) = self.term()? {

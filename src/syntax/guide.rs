@@ -17,7 +17,7 @@ pub(crate) type Guide = (Arc<Source>, Declaration);
 /// Whether a material's text must be expanded before it is parsed.
 pub(crate) fn uses_guides(source: &Source, declaration: &Declaration, dialect: Dialect) -> bool {
     let mut lexer = Lexer::within(source.text(), declaration.body);
-    dialect == Dialect::Quake4 && (declaration.by_guide || next_inline(&mut lexer).is_some())
+    dialect.rules().has_guides && (declaration.by_guide || next_inline(&mut lexer).is_some())
 }
 
 fn next_inline(lexer: &mut Lexer<'_>) -> Option<Token> {

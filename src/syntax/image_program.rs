@@ -136,7 +136,7 @@ impl<'a> ImageProgram<'a> {
         let mut program =
             Self { lexer, steps: Vec::new(), skipped: Vec::new(), text: Vec::new(), is_whole: true, dialect, ahead };
         let mut text = Vec::new();
-        if read(&mut program, &mut text, cube && dialect == Dialect::DarkMod).is_none() {
+        if read(&mut program, &mut text, cube && dialect.rules().images.has_cube_functions).is_none() {
             program.steps.clear();
         }
         program.is_whole &= program.ahead.is_none() && program.skipped.is_empty();

@@ -7,7 +7,7 @@
 mod adapter;
 mod arguments;
 mod cut;
-mod dialect;
+
 mod errors;
 mod expression;
 mod guide;
@@ -22,9 +22,7 @@ mod vocabulary;
 pub(crate) use adapter::parse_material_into;
 pub use adapter::{Wanted, parse_material};
 pub(crate) use cut::{Cut, CutProblem, canonical_into, cut};
-pub use cut::{Declaration, DeclarationKind, canonical_name};
-pub(crate) use dialect::bits as dialect_bits;
-pub use dialect::{Dialect, Dialects};
+pub use cut::{Declaration, canonical_name};
 pub(crate) use errors::{lexical_error, swallowed_note};
 pub(crate) use guide::{Guide, expand_guides, uses_guides};
 pub use image_program::{ImageProgram, ImageStep, image_name};
@@ -32,6 +30,8 @@ pub use lexer::{LexError, Lexer, Token, TokenKind};
 pub(crate) use number::{leading_float, leading_integer};
 pub use tree::{Argument, ExprId, Item, Node, NodeKind, Skipped, Statement, Text, Tree};
 pub use vocabulary::*;
+
+pub use crate::dialect::{DeclarationKind, Dialect, Dialects};
 
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, missing_docs, unreachable_pub, unused_qualifications)]

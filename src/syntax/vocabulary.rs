@@ -212,7 +212,7 @@ words! {
 impl Operator {
     /// How tightly the operator binds in a dialect: 1 for `*`, and rising as it gets looser.
     pub fn rank(self, dialect: super::Dialect) -> u8 {
-        let finer = dialect == super::Dialect::DarkMod;
+        let finer = dialect.rules().grouping == crate::dialect::Grouping::Left;
         match self {
             Self::Min | Self::Max | Self::PowerOfTwoShare => 0,
             Self::Multiply | Self::Divide | Self::Remainder => 1,

@@ -2,9 +2,9 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::StageGroups;
 use crate::expr::Value;
 use crate::material::Lighting;
-use crate::syntax::Dialect;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::BumpOrder,
@@ -36,9 +36,9 @@ pub(super) fn check(subject: &mut Subject<'_>) {
     };
     // Bump stages with conditions are alternatives, and for those the order does no harm.
     let mut bumps = stages.iter().filter(|stage| stage.lighting == Lighting::Bump && stage.condition == Value::ONE);
-    if let Some(lost) =
-        bumps.next().filter(|_| bumps.next().is_some() && subject.is_whole && subject.tree.dialect != Dialect::DarkMod)
-    {
+    if let Some(lost) = bumps.next().filter(|_| {
+        bumps.next().is_some() && subject.is_whole && subject.tree.dialect.rules().stage_groups == StageGroups::AtBump
+    }) {
         let warning = Diagnostic::new(Code::BumpOrder, "this bump stage is never used")
             .note("all bump stages move ahead of the diffuse stages, and the last one wins");
         subject.report_both(

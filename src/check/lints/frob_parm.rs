@@ -18,11 +18,11 @@ pub(super) static LINT: Lint = Lint::new(
     diffusemap textures/wall
     { if parm11 > 0 blend add map textures/wall }
 }",
-).in_dialect(crate::syntax::Dialect::DarkMod);
+).in_dialect(Dialect::DarkMod);
 
 pub(super) fn check(subject: &mut Subject<'_>) {
     let (material, frob) = (subject.material, Input::parm(11));
-    for stage in material.stages.iter().filter(|_| subject.tree.dialect == Dialect::DarkMod) {
+    for stage in material.stages.iter().filter(|_| subject.tree.dialect.rules().has_frob_highlight) {
         let Value::Register(register) = stage.condition else { continue };
         let is_usual = register.op().is_some_and(|op| {
             material.program.ops()[op] == Op::Binary(Operator::Greater, Value::input(frob), Value::ZERO)

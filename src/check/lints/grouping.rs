@@ -2,8 +2,9 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Grouping;
 use crate::expr::{Input, Inputs, Operator, Registers, apply};
-use crate::syntax::{Dialect, ExprId, NodeKind};
+use crate::syntax::{ExprId, NodeKind};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::Grouping,
@@ -69,11 +70,9 @@ pub(super) fn check(subject: &mut Subject<'_>) {
     let (tree, dialect) = (subject.tree, subject.tree.dialect);
     // A node's right operand is the node just before it, so a chain is a run of nodes.
     let rank = |node: &crate::syntax::Node| if let NodeKind::Binary(op, ..) = node.kind { op.rank(dialect) } else { 0 };
-    for chain in tree
-        .nodes
-        .chunk_by(|a, b| rank(a) == rank(b))
-        .filter(|chain| dialect != Dialect::DarkMod && rank(&chain[0]) != 0 && (2..LONGEST).contains(&chain.len()))
-    {
+    for chain in tree.nodes.chunk_by(|a, b| rank(a) == rank(b)).filter(|chain| {
+        dialect.rules().grouping == Grouping::Right && rank(&chain[0]) != 0 && (2..LONGEST).contains(&chain.len())
+    }) {
         let links: Vec<_> = chain
             .iter()
             .rev()

@@ -105,7 +105,7 @@ fn judge(text: &[u8], run: &[CutProblem], next: Option<Token>, dialect: Dialect)
     let (Some(&first), Some(&last)) = (dropped.first(), dropped.last()) else { return findings };
     let whole = next.map(|next| (word_around(text, next.span), next)).filter(|(whole, _)| whole.start < last.end);
     findings.push(match whole {
-        _ if text[first.range()].eq_ignore_ascii_case(b"guide") && dialect != Dialect::Quake4 => {
+        _ if text[first.range()].eq_ignore_ascii_case(b"guide") && !dialect.rules().has_guides => {
             (first, foreign_guide(dialect))
         }
         Some((whole, next)) => (
@@ -141,6 +141,9 @@ fn start(problem: &CutProblem) -> u32 {
 
 pub(super) fn check(subject: &mut FileSubject<'_>) {
     let (file, dialect) = (subject.file, subject.index.dialect);
+    if file.folder.belongs_to_game_code() {
+        return;
+    }
     let (text, declarations) = (file.source.text(), &file.cut.declarations);
     let after = |problem: &CutProblem| {
         declarations.partition_point(|declaration| declaration.name.span.start <= start(problem))

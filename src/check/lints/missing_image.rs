@@ -111,7 +111,8 @@ fn probe(checker: &Checker, library: &Library, image: &ImageRef) -> Arc<[(Option
     };
     // BFG ships its images already converted, in containers that idmtr does not open.
     let has_containers = || library.files().list("").iter().any(|entry| files::has_extension(&entry.name, "resources"));
-    let is_packed = library.dialect().is_bfg() && *checker.has_containers.get_or_init(has_containers);
+    let is_packed = library.dialect().reads(crate::dialect::FileRole::Container, "a.resources")
+        && *checker.has_containers.get_or_init(has_containers);
     library
         .image_loader()
         .probe(image)

@@ -3,7 +3,7 @@
 use super::Key::{self, Bundle, Inert, NonSolid, SortAs, Unshown};
 use super::Shape::*;
 use super::{Keyword, Level, row, word};
-use crate::syntax::dialect::bits::*;
+use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     Contents as C, Coverage, Cull, Flags as F, LightKinds, Lighting, Sort, SurfaceFlags as S, Wrap,
 };

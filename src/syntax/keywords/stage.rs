@@ -4,7 +4,7 @@ use super::ImageOption as O;
 use super::Key::{self, Bundle, Hidden, Inert, Map, Unshown};
 use super::Shape::*;
 use super::{Keyword, Level, Transform as T, row, word};
-use crate::syntax::dialect::bits::*;
+use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{Channels as C, CubeLayout, Filter, Subview, TexGen, Usage, VertexColor, Wrap};
 
 const PAIR: &[super::Shape] = &[Expr, Comma, Expr];

@@ -3,7 +3,7 @@
 use super::Key::{self, Bundle, Constant, Factor, SortAs, Unshown};
 use super::Shape::{Expr, TableName, Token};
 use super::{Keyword, row, word};
-use crate::syntax::dialect::bits::*;
+use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     AlphaFunc, Blend, BlendFactor as B, Cull, DeformKind as D, Flags, ImageFunction as I, Input, Lighting, Operator,
     Sort, TexGen,

@@ -2,6 +2,7 @@
 
 use idmtr::arb::{Opcode, ShaderStage};
 use idmtr::diagnostic::Span;
+use idmtr::dialect::FileRole;
 use idmtr::syntax::keywords::Level;
 use idmtr::syntax::{Declaration, DeclarationKind, Wanted, parse_material};
 use serde_json::{Value, json};
@@ -88,17 +89,17 @@ impl Items<'_> {
             }
             Wanted::Word(level) => self.words(level),
             Wanted::Table => self.declared(DeclarationKind::Table),
-            Wanted::ProgramFile => self.paths("glprogs/", &["vfp", "vp", "fp", "txt"]),
+            Wanted::ProgramFile => {
+                let role = if dialect.runs_arb() { FileRole::ArbProgram } else { FileRole::Shader };
+                self.paths("glprogs/", &role.extensions(dialect).collect::<Vec<_>>());
+            }
             Wanted::Image => {
                 if !self.typed.contains(['/', '\\']) {
                     self.words(Level::ImageFunction);
                     idmtr::image::builtin_names(dialect)
                         .for_each(|name| self.add(name, Kind::Value, "built-in image", ""));
                 }
-                self.paths(
-                    "",
-                    if dialect.runs_arb() { &["tga", "jpg", "bmp", "pcx"] } else { &["tga", "jpg", "bmp", "png"] },
-                );
+                self.paths("", &FileRole::Image.extensions(dialect).collect::<Vec<_>>());
             }
             Wanted::Other => {}
         }

@@ -105,7 +105,7 @@ pub fn symbols_in(found: &Definition, dialect: Dialect) -> Vec<(Span, Symbol)> {
         DeclarationKind::Material | DeclarationKind::Guide | DeclarationKind::InlineGuide => {
             let inline = tokens()
                 .zip(tokens().skip(1))
-                .filter(|&(word, _)| dialect == Dialect::Quake4 && lexer.is(word, "inlineGuide"));
+                .filter(|&(word, _)| dialect.rules().has_guides && lexer.is(word, "inlineGuide"));
             symbols.extend(inline.map(|(_, name)| declared(DeclarationKind::InlineGuide, name)));
             in_material(found, dialect, &mut symbols);
         }

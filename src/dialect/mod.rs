@@ -1,4 +1,14 @@
-//! The engines whose material language idmtr reads.
+//! The engines that idmtr follows, as data: one row of [`Rules`] for each, and the kinds of file and of declaration.
+//!
+//! Invariant: other modules ask a row or a table. None of them compares one dialect with another.
+
+mod declarations;
+mod file_kinds;
+mod rules;
+
+pub use declarations::{DeclarationFolder, DeclarationKind, declaration_kind_of};
+pub use file_kinds::{ASSET_FOLDERS, FileKind, FileRole};
+pub use rules::*;
 
 words! {
     /// One engine's variant of the material language.
@@ -23,24 +33,12 @@ words! {
 impl Dialect {
     /// The game's name, for use in a sentence.
     pub const fn title(self) -> &'static str {
-        match self {
-            Self::Doom3 => "Doom 3",
-            Self::DarkMod => "The Dark Mod",
-            Self::Bfg => "Doom 3 BFG",
-            Self::RbDoom => "RBDOOM-3-BFG",
-            Self::Quake4 => "Quake 4",
-            Self::Prey => "Prey",
-        }
+        self.rules().title
     }
 
     /// Whether the engine runs the ARB programs in `glprogs/`.
     pub const fn runs_arb(self) -> bool {
-        matches!(self, Self::Doom3 | Self::Quake4 | Self::Prey)
-    }
-
-    /// Whether the engine is BFG or descends from it.
-    pub(crate) const fn is_bfg(self) -> bool {
-        matches!(self, Self::Bfg | Self::RbDoom)
+        matches!(self.rules().programs, ProgramLanguage::Arb)
     }
 }
 
@@ -78,4 +76,6 @@ pub(crate) mod bits {
     pub const Q4: u8 = 1 << Dialect::Quake4 as u8;
     pub const PREY: u8 = 1 << Dialect::Prey as u8;
     pub const ALL: u8 = D3 | TDM | BFG | Q4 | PREY;
+    /// The engines that do not descend from BFG.
+    pub const CLASSIC: u8 = ALL & !BFG;
 }

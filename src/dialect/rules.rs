@@ -1,0 +1,284 @@
+//! One row of rules for each engine.
+
+use super::Dialect;
+
+/// How an engine differs from the others, apart from its keywords and built-in images.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The game's name, for use in a sentence.
+    pub title: &'static str,
+    /// The name of the folder that holds the game itself.
+    pub base_folder: &'static str,
+    /// The folder within that one where missions are installed. Without one, a mod lies beside its base.
+    pub missions_folder: Option<&'static str>,
+    /// How the operators of an expression group.
+    pub grouping: Grouping,
+    /// What starts a group of lit stages.
+    pub stage_groups: StageGroups,
+    /// Whether `parm11` highlights the object that the player points at.
+    pub has_frob_highlight: bool,
+    /// Whether a diffuse stage's alpha test moves into a stage of its own.
+    pub splits_alpha_test: bool,
+    /// Whether it warns of a colour that depends on the alpha that earlier surfaces left.
+    pub warns_of_leftover_alpha: bool,
+    /// Whether `guide` and `inlineGuide` are expanded.
+    pub has_guides: bool,
+    /// Whether the folders below `materials/` are read.
+    pub reads_material_subfolders: bool,
+    /// Whether a mod's declaration beats the base's, whatever their files are called.
+    pub mod_declarations_win: bool,
+    /// Whether an archive with a `binary.conf` is left out of the search.
+    pub skips_binary_archives: bool,
+    /// How images are found and loaded.
+    pub images: ImageRules,
+    /// The language of the files that `program` names.
+    pub programs: ProgramLanguage,
+    /// Which videos are played.
+    pub videos: VideoRules,
+}
+
+/// How operators of one rank group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grouping {
+    /// Four ranks, each from the right: `10 - 3 - 2` is 9.
+    Right,
+    /// Six ranks as in C, each from the left: `10 - 3 - 2` is 5.
+    Left,
+}
+
+/// What starts a group of stages that are lit together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StageGroups {
+    /// Each bump stage, if the very first stage is one.
+    AtBump,
+    /// A kind of lit stage that the group already has, or `interactionSeparator`.
+    AtRepeat,
+}
+
+/// The language of a stage's programs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ProgramLanguage {
+    /// ARB assembly, in the file of that name in `glprogs/`.
+    Arb,
+    /// GLSL. The name loses its extension, and stands for a `.vs` and a `.fs` file in `glprogs/`.
+    Glsl,
+    /// BFG's shaders, which ship compiled into the game.
+    RenderProgs,
+}
+
+/// Which videos an engine plays.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VideoRules {
+    /// Whether a file of any other format is an error.
+    pub plays_only_roq: bool,
+    /// The extension that is tried if the file is missing.
+    pub fallback: Option<&'static str>,
+}
+
+/// How an engine finds and loads images. [`FileKind`](super::FileKind) says which formats it reads.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct ImageRules {
+    /// The extensions that are tried, in order, for a name that ends in `.tga` or has no extension.
+    pub extensions: &'static [&'static str],
+    /// Whether those are also tried after any other extension.
+    pub always_falls_back: bool,
+    /// Whether each side is rounded down to a power of two.
+    pub resizes: bool,
+    /// Whether TGA files may have a palette, compressed grey, or 15 or 16 bits.
+    pub reads_every_tga: bool,
+    /// Whether cube maps have image functions of their own.
+    pub has_cube_functions: bool,
+    /// Whether `_rmao` in its name makes a specular image hold roughness, metalness and occlusion.
+    pub has_rmao: bool,
+    /// The channel that lights read a normal's x from.
+    pub normal_x: NormalX,
+    /// How `.dds` files stand in for images, if they do.
+    pub dds: Option<DdsRules>,
+}
+
+/// The channel of a normal map that holds x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NormalX {
+    /// Red, as image editors save it.
+    Red,
+    /// Alpha, which DXT5 compresses best.
+    Alpha,
+}
+
+/// How `.dds` files stand in for image programs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct DdsRules {
+    /// Where the file for a name is.
+    pub layout: DdsLayout,
+    /// When the game takes it in place of the sources.
+    pub preference: DdsPreference,
+    /// The compressed formats that are read.
+    pub formats: &'static [BlockFormat],
+    /// Whether a file inside an image program may be a `.dds` too.
+    pub serves_as_operand: bool,
+}
+
+/// Where the `.dds` file for an image is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DdsLayout {
+    /// Below `dds/`. Each `/` or `(` of the name makes a folder, up to this many.
+    Folder(usize),
+    /// Beside its source, and below `progimg/` for an image program.
+    BesideSource,
+}
+
+/// When a game takes a `.dds` file in place of an image's sources.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DdsPreference {
+    /// On the quality presets below Ultra, which reads only sources.
+    BelowUltra,
+    /// The game ships most images only so; sources are taken where they exist.
+    WithoutSources,
+    /// Always, but never for an image in `lights/`.
+    Always,
+}
+
+words! {
+    /// A compressed pixel format of DDS files.
+    #[non_exhaustive]
+    pub enum BlockFormat {
+        Dxt1 = "DXT1",
+        Dxt3 = "DXT3",
+        Dxt5 = "DXT5",
+        /// DXT5 with a normal's x in alpha.
+        Rxgb = "RXGB",
+        /// One channel; also called BC4.
+        Ati1 = "ATI1",
+        /// Two channels; also called BC5.
+        Ati2 = "ATI2",
+        Bc7 = "BC7",
+    }
+}
+
+use BlockFormat::{Ati1, Ati2, Bc7, Dxt1, Dxt3, Dxt5, Rxgb};
+
+const ID_DDS: DdsRules = DdsRules {
+    layout: DdsLayout::Folder(4),
+    preference: DdsPreference::BelowUltra,
+    formats: &[Dxt1, Dxt3, Dxt5, Rxgb],
+    serves_as_operand: false,
+};
+
+const ID_IMAGES: ImageRules = ImageRules {
+    extensions: &["tga", "jpg"],
+    always_falls_back: false,
+    resizes: true,
+    reads_every_tga: false,
+    has_cube_functions: false,
+    has_rmao: false,
+    normal_x: NormalX::Alpha,
+    dds: Some(ID_DDS),
+};
+
+/// What id licensed. Each engine below says how it departs from this.
+const ID_TECH_4: Rules = Rules {
+    title: "id Tech 4",
+    base_folder: "base",
+    missions_folder: None,
+    grouping: Grouping::Right,
+    stage_groups: StageGroups::AtBump,
+    has_frob_highlight: false,
+    splits_alpha_test: false,
+    warns_of_leftover_alpha: false,
+    has_guides: false,
+    reads_material_subfolders: false,
+    mod_declarations_win: false,
+    skips_binary_archives: false,
+    images: ID_IMAGES,
+    programs: ProgramLanguage::Arb,
+    videos: VideoRules { plays_only_roq: true, fallback: None },
+};
+
+const DOOM_3: Rules = Rules {
+    title: "Doom 3",
+    skips_binary_archives: true,
+    images: ImageRules { dds: Some(DdsRules { formats: &[Dxt1, Dxt3, Dxt5, Rxgb, Bc7], ..ID_DDS }), ..ID_IMAGES },
+    ..ID_TECH_4
+};
+
+const DARK_MOD: Rules = Rules {
+    title: "The Dark Mod",
+    base_folder: "darkmod",
+    missions_folder: Some("fms"),
+    grouping: Grouping::Left,
+    stage_groups: StageGroups::AtRepeat,
+    has_frob_highlight: true,
+    warns_of_leftover_alpha: true,
+    mod_declarations_win: true,
+    images: ImageRules {
+        extensions: &["tga", "jpg", "png", "bmp"],
+        always_falls_back: true,
+        resizes: false,
+        reads_every_tga: true,
+        has_cube_functions: true,
+        has_rmao: false,
+        normal_x: NormalX::Red,
+        dds: Some(DdsRules {
+            layout: DdsLayout::Folder(usize::MAX),
+            preference: DdsPreference::Always,
+            formats: &[Dxt1, Dxt3, Dxt5, Rxgb, Ati1, Ati2],
+            serves_as_operand: true,
+        }),
+    },
+    programs: ProgramLanguage::Glsl,
+    videos: VideoRules { plays_only_roq: false, fallback: None },
+    ..ID_TECH_4
+};
+
+const BFG: Rules = Rules {
+    title: "Doom 3 BFG",
+    splits_alpha_test: true,
+    images: ImageRules { resizes: false, normal_x: NormalX::Red, dds: None, ..ID_IMAGES },
+    programs: ProgramLanguage::RenderProgs,
+    videos: VideoRules { plays_only_roq: false, fallback: Some("bik") },
+    ..ID_TECH_4
+};
+
+const RBDOOM: Rules = Rules {
+    title: "RBDOOM-3-BFG",
+    images: ImageRules {
+        extensions: &["png", "tga", "jpg", "exr", "hdr"],
+        always_falls_back: true,
+        has_rmao: true,
+        ..BFG.images
+    },
+    ..BFG
+};
+
+const QUAKE_4: Rules = Rules {
+    title: "Quake 4",
+    base_folder: "q4base",
+    has_guides: true,
+    reads_material_subfolders: true,
+    images: ImageRules {
+        dds: Some(DdsRules { layout: DdsLayout::BesideSource, preference: DdsPreference::WithoutSources, ..ID_DDS }),
+        ..ID_IMAGES
+    },
+    ..ID_TECH_4
+};
+
+const PREY: Rules = Rules { title: "Prey", ..ID_TECH_4 };
+
+impl Dialect {
+    /// The engine's row of rules.
+    pub const fn rules(self) -> &'static Rules {
+        match self {
+            Self::Doom3 => &DOOM_3,
+            Self::DarkMod => &DARK_MOD,
+            Self::Bfg => &BFG,
+            Self::RbDoom => &RBDOOM,
+            Self::Quake4 => &QUAKE_4,
+            Self::Prey => &PREY,
+        }
+    }
+}
