@@ -89,6 +89,7 @@
 
 #[macro_use]
 mod words;
+mod names;
 mod simd;
 mod sync;
 

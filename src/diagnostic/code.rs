@@ -16,6 +16,7 @@ macro_rules! codes {
     ($($severity:ident { $($variant:ident = $word:literal),* $(,)? })*) => {
         words! {
             /// The stable name of a kind of finding.
+            #[non_exhaustive]
             pub enum Code { $($($variant = $word,)*)* }
         }
 
@@ -51,6 +52,7 @@ codes! {
         BadVideo = "bad-video",
         BadModel = "bad-model",
         UnreadableFile = "unreadable-file",
+        DamagedArchive = "damaged-archive",
     }
     Warning {
         SkippedArchive = "skipped-archive",
@@ -88,10 +90,17 @@ codes! {
         UnwrittenRead = "unwritten-read",
         EarlyEnd = "early-end",
         StaleBinding = "stale-binding",
+        HiddenFile = "hidden-file",
+        UnreadFile = "unread-file",
+        DdsFormat = "dds-format",
+        RmaoName = "rmao-name",
+        LeftoverAlpha = "leftover-alpha",
+        PartialModel = "partial-model",
     }
     Note {
         DdsOnly = "dds-only",
         BuiltIn = "built-in",
         NotDrawn = "not-drawn",
+        NotChecked = "not-checked",
     }
 }

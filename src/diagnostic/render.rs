@@ -10,8 +10,10 @@ use super::{Diagnostic, Place, Severity};
 
 /// Replaces control characters, so that a name from a game cannot drive the terminal.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let unsafe_char =
-        |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let unsafe_char = |c: char| {
+        let turns_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        (c.is_control() && c != '\t') || turns_direction || crate::names::byte_of(c).is_some()
+    };
     if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{fffd}").into() } else { text.into() }
 }
 
@@ -68,7 +70,7 @@ impl Diagnostic {
         let locate = |place: Option<&Place>| {
             let position = place.map(Place::position);
             json!({
-                "file": place.map(|place| &place.source.origin().path),
+                "file": place.map(|place| crate::names::lossy(&place.source.origin().path)),
                 "line": position.map(|at| at.line),
                 "column": position.map(|at| at.column),
             })

@@ -55,6 +55,11 @@ impl Origin {
         Self { path: path.into(), ..Self::default() }
     }
 
+    /// The file as a whole, as the place of a finding.
+    pub fn place(self) -> Place {
+        Source::new(self, []).at(Span::default())
+    }
+
     /// The file on disk that an editor can open, unless it is archived or held in memory.
     pub fn loose(&self) -> Option<&std::path::Path> {
         self.disk.as_deref().filter(|_| !self.archived)

@@ -50,7 +50,7 @@ impl Object {
 
     fn declared(name: &str, place: Option<&Place>) -> Self {
         let mut object = Self::default();
-        object.put("name", name).put("implicit", place.is_none());
+        object.put("name", crate::names::lossy(name)).put("implicit", place.is_none());
         // A material that a guide declares starts with its name, which is written in the file.
         if let Some((place, _)) = place.cloned().map(Place::written) {
             object

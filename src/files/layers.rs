@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Archive, Entry, File, Files, GameFolder, OpenError};
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
 
 /// A game folder over its bases.
 #[derive(Default)]
@@ -57,6 +58,29 @@ impl Files for Layers {
 
     fn list(&self, folder: &str) -> Vec<Entry> {
         merge(self.0.iter().flat_map(|(_, files)| files.list(folder)))
+    }
+
+    fn read_all(&self, path: &str, length: u64) -> Vec<File> {
+        let mut copies = Vec::new();
+        for (layer, files) in &self.0 {
+            for mut file in files.read_all(path, length) {
+                file.origin.layer += layer;
+                copies.push(file);
+            }
+        }
+        copies
+    }
+
+    fn own_paths(&self) -> Vec<String> {
+        self.0.iter().filter(|(layer, _)| *layer == 0).flat_map(|(_, files)| files.own_paths()).collect()
+    }
+
+    fn search_as(&self, dialect: Option<Dialect>) -> bool {
+        let mut differs = false;
+        for (_, files) in &self.0 {
+            differs |= files.search_as(dialect);
+        }
+        differs
     }
 
     fn roots(&self) -> Vec<PathBuf> {

@@ -22,7 +22,7 @@ pub(super) fn admit(root: &Path, file: &Path, is_link: bool) -> io::Result<()> {
     if !is_link && is_game_file(file) {
         return Ok(());
     }
-    let real = dunce::canonicalize(file)?;
+    let real = if is_link { dunce::canonicalize(file)? } else { super::real_path(file) };
     if is_game_file(&real) || real.strip_prefix(root).is_ok_and(|below| !below.starts_with(".git")) {
         return Ok(());
     }

@@ -9,6 +9,7 @@ mod folder;
 mod game;
 mod layers;
 pub(crate) mod links;
+mod locate;
 mod memory;
 mod output;
 
@@ -18,12 +19,16 @@ use std::sync::Arc;
 
 pub use archive::Archive;
 pub use builtin::builtin;
-pub use game::{GameFolder, find_bases, find_game_folder, holds_game_files};
+pub use game::GameFolder;
 pub use layers::Layers;
+pub use locate::{
+    find_bases, find_current_mission, find_game_folder, find_installed_game, holds_game_files, real_path,
+};
 pub use memory::Memory;
-pub use output::write_whole;
+pub use output::{TEMPORARY_PREFIX, WholeFile, check_writable, move_into_place, write_target, write_whole};
 
 use crate::diagnostic::{Code, Diagnostic, Origin, Source, quote};
+use crate::dialect::{Dialect, FileRole};
 use crate::limits;
 
 /// A file's bytes, and where they were found.
@@ -69,6 +74,24 @@ pub trait Files: Send + Sync {
         self.read(path)
     }
 
+    /// The start of every file of this path that can be read: the one that is used, then those that it hides.
+    fn read_all(&self, path: &str, length: u64) -> Vec<File> {
+        self.read_start(path, length).into_iter().flatten().collect()
+    }
+
+    /// The path of every file that is the game's own and not a base's, in any order and perhaps more than once.
+    /// Folders such as `.git` are left out.
+    fn own_paths(&self) -> Vec<String> {
+        walk(self, "", limits::FOLDER_DEPTH)
+    }
+
+    /// From now on, searches the archives that this engine does, or with `None` that any engine does. Returns whether
+    /// that changes what is found. A [`Library`](crate::Library) calls this as it opens.
+    fn search_as(&self, dialect: Option<Dialect>) -> bool {
+        let _ = dialect;
+        false
+    }
+
     /// The folders and archives on disk whose changes matter.
     fn roots(&self) -> Vec<PathBuf> {
         Vec::new()
@@ -81,7 +104,7 @@ pub trait Files: Send + Sync {
         Vec::new()
     }
 
-    /// Problems met while opening, such as a damaged archive.
+    /// What could not be read so far, or was left out: a damaged archive, or a folder that is closed to this user.
     fn problems(&self) -> Vec<Diagnostic> {
         Vec::new()
     }
@@ -96,6 +119,18 @@ impl<T: Files + ?Sized> Files for Arc<T> {
     }
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
         T::read_start(self, path, length)
+    }
+
+    fn read_all(&self, path: &str, length: u64) -> Vec<File> {
+        T::read_all(self, path, length)
+    }
+
+    fn own_paths(&self) -> Vec<String> {
+        T::own_paths(self)
+    }
+
+    fn search_as(&self, dialect: Option<Dialect>) -> bool {
+        T::search_as(self, dialect)
     }
     fn roots(&self) -> Vec<PathBuf> {
         T::roots(self)
@@ -158,17 +193,18 @@ pub(crate) fn has_extension(path: &str, wanted: &str) -> bool {
 
 /// Whether a path on disk is named like an archive.
 pub fn is_archive(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pk4"))
+    FileRole::Archive.fits(path)
 }
 
-/// The paths of the files in a folder and up to `depth` levels below it.
-pub(crate) fn walk(files: &dyn Files, folder: &str, depth: usize) -> Vec<String> {
+/// The paths of the files in a folder and up to `depth` levels below it, less hidden folders such as `.git`.
+pub(crate) fn walk(files: &(impl Files + ?Sized), folder: &str, depth: usize) -> Vec<String> {
     let mut found = Vec::new();
     for entry in files.list(folder) {
+        let is_hidden = entry.name.starts_with('.');
         let path = if folder.is_empty() { entry.name } else { format!("{folder}/{}", entry.name) };
         if !entry.is_folder {
             found.push(path);
-        } else if depth > 0 {
+        } else if depth > 0 && !is_hidden {
             found.append(&mut walk(files, &path, depth - 1));
         }
     }
@@ -188,7 +224,7 @@ pub(crate) fn read_source(files: &dyn Files, path: &str) -> Result<Option<Arc<So
 
 pub(crate) fn unreadable(path: &str, error: &io::Error) -> Box<Diagnostic> {
     let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::OverLimit } else { Code::UnreadableFile };
-    let place = Source::new(Origin::named(path), []).at(Default::default());
+    let place = Origin::named(path).place();
     Box::new(Diagnostic::new(code, format!("cannot read {}: {error}", quote(path))).at(place))
 }
 

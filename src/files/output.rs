@@ -1,18 +1,125 @@
 //! Writes an output whole or not at all.
 
-use std::io::{self, Write};
-use std::path::Path;
+use std::fs;
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// Writes a file through a temporary one beside it, so that no reader and no failure sees part of it.
-/// A path that is not a plain file, such as `/dev/stdout`, is written to directly.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-        return std::fs::write(path, bytes);
+use tempfile::TempPath;
+
+/// The start of the names of temporary files and folders.
+pub const TEMPORARY_PREFIX: &str = ".idmtr";
+
+/// A file that appears under its name only once it is [finished](Self::finish). Until then it is a temporary file
+/// beside that name, and dropping it leaves nothing behind.
+#[derive(Debug)]
+pub struct WholeFile {
+    writer: BufWriter<fs::File>,
+    /// `None` if the path is written to directly.
+    temporary: Option<TempPath>,
+    target: PathBuf,
+}
+
+/// The file that writing to a path changes: the path itself, or the end of its symbolic links.
+pub fn write_target(path: &Path) -> PathBuf {
+    /// Linux gives up after as many.
+    const MOST_LINKS: usize = 40;
+    let mut target = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = target.read_link() else { break };
+        target.pop();
+        target.push(next);
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().prefix(".idmtr").make_in(folder, create)?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
+    target
+}
+
+/// Refuses to replace a file that is marked read-only, which renaming another over it would not.
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    }
     Ok(())
+}
+
+/// Tries again while access is denied, waiting twice as long each time.
+fn patiently(tries: u32, mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<()> {
+    for round in 1..tries {
+        match attempt() {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                std::thread::sleep(Duration::from_millis(1 << round));
+            }
+            result => return result,
+        }
+    }
+    attempt()
+}
+
+/// Renames a file or folder that has just been written, and gives it the permissions of a file that it replaces.
+/// On Windows a virus scanner may hold it for a moment, so there this keeps trying for four seconds.
+pub fn move_into_place(from: &Path, to: &Path) -> io::Result<()> {
+    if let Ok(replaced) = to.metadata() {
+        // Some file systems keep no permissions.
+        _ = fs::set_permissions(from, replaced.permissions());
+    }
+    patiently(if cfg!(windows) { 12 } else { 1 }, || fs::rename(from, to))
+}
+
+impl WholeFile {
+    /// Starts a file. A symbolic link stays, and its target is replaced. A path that is not a plain file, such as
+    /// `/dev/stdout`, is written to directly.
+    pub fn create(path: &Path) -> io::Result<Self> {
+        if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
+            return Ok(Self { writer: BufWriter::new(fs::File::create(path)?), temporary: None, target: path.into() });
+        }
+        let target = write_target(path);
+        check_writable(&target)?;
+        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let created =
+            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+        let (file, temporary) = created.into_parts();
+        Ok(Self { writer: BufWriter::new(file), temporary: Some(temporary), target })
+    }
+
+    /// Gives the file its name.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        drop(self.writer);
+        self.temporary.map_or(Ok(()), |temporary| move_into_place(&temporary, &self.target))
+    }
+}
+
+impl Write for WholeFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// Writes a [`WholeFile`] in one step.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = WholeFile::create(path)?;
+    file.write_all(bytes)?;
+    file.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_denied_access_is_tried_again() {
+        let attempts_after = |kind: io::ErrorKind| {
+            let mut attempts = 0;
+            let result = patiently(5, || {
+                attempts += 1;
+                if attempts < 3 { Err(kind.into()) } else { Ok(()) }
+            });
+            (attempts, result.is_ok())
+        };
+        assert_eq!(attempts_after(io::ErrorKind::PermissionDenied), (3, true));
+        assert_eq!(attempts_after(io::ErrorKind::NotFound), (1, false));
+    }
 }

@@ -11,12 +11,19 @@ use super::AssetError;
 use crate::files::{self, Entry, File, Files};
 use crate::sync;
 
-/// A path's key, and a hash of what was there.
-type Read = (String, u64);
+/// What one read of a file gave.
+struct Read {
+    key: String,
+    /// How many bytes were asked for.
+    length: u64,
+    state: u64,
+}
 
 fn state(result: &io::Result<Option<File>>) -> u64 {
     match result {
-        Ok(Some(file)) => files::fingerprint(&file.bytes) ^ files::fingerprint(file.origin.to_string().as_bytes()),
+        Ok(Some(file)) => {
+            files::fingerprint(&file.bytes) ^ files::fingerprint(file.origin.to_string().as_bytes()) ^ file.size
+        }
         Ok(None) => 0,
         Err(error) => files::fingerprint(error.to_string().as_bytes()),
     }
@@ -30,8 +37,12 @@ struct Recorder<'a> {
 
 impl Files for Recorder<'_> {
     fn read(&self, path: &str) -> io::Result<Option<File>> {
-        let result = self.files.read(path);
-        let read = files::key(path).map(|key| (key, state(&result)));
+        self.read_start(path, u64::MAX)
+    }
+
+    fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
+        let result = self.files.read_start(path, length);
+        let read = files::key(path).map(|key| Read { key, length, state: state(&result) });
         sync::lock(&self.reads).extend(read);
         result
     }
@@ -97,12 +108,13 @@ impl<K: Hash + Eq + Clone, T> Cache<K, T> {
             let mut state = sync::lock(&self.0);
             state.generation += 1;
             let touched =
-                state.entries.iter().filter(|(_, cached)| cached.reads.iter().any(|(path, _)| is_suspect(path)));
+                state.entries.iter().filter(|(_, cached)| cached.reads.iter().any(|read| is_suspect(&read.key)));
             touched.map(|(key, cached)| (key.clone(), Arc::clone(&cached.reads))).collect()
         };
         let mut now = HashMap::default();
-        let mut differs = |(path, was): &Read| {
-            is_suspect(path) && *now.entry(path.clone()).or_insert_with(|| state(&files.read(path))) != *was
+        let mut differs = |read: &Read| {
+            let current = || state(&files.read_start(&read.key, read.length));
+            is_suspect(&read.key) && *now.entry((read.key.clone(), read.length)).or_insert_with(current) != read.state
         };
         let changed: Vec<_> =
             suspects.into_iter().filter(|(_, reads)| reads.iter().any(&mut differs)).map(|(key, _)| key).collect();

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
 use crate::files::{Entry, File, Files, Memory};
 
 pub(super) struct Overlay {
@@ -35,6 +36,22 @@ impl Files for Overlay {
 
     fn list(&self, folder: &str) -> Vec<Entry> {
         [self.saved.list(folder), self.unsaved.list(folder)].concat()
+    }
+
+    fn read_all(&self, path: &str, length: u64) -> Vec<File> {
+        let mut copies = self.saved.read_all(path, length);
+        if let Ok(Some(unsaved)) = self.unsaved(path) {
+            copies.splice(..copies.len().min(1), [unsaved]);
+        }
+        copies
+    }
+
+    fn own_paths(&self) -> Vec<String> {
+        [self.saved.own_paths(), self.unsaved.paths()].concat()
+    }
+
+    fn search_as(&self, dialect: Option<Dialect>) -> bool {
+        self.saved.search_as(dialect)
     }
 
     fn roots(&self) -> Vec<PathBuf> {

@@ -143,7 +143,7 @@ pub(crate) fn canonical_into(name: &[u8], out: &mut String) {
     let start = out.len();
     match str::from_utf8(name) {
         Ok(name) if !name.contains('\\') => out.push_str(name),
-        _ => out.push_str(&String::from_utf8_lossy(name).replace('\\', "/")),
+        _ => out.push_str(&crate::names::from_bytes(name).replace('\\', "/")),
     }
     out[start..].make_ascii_lowercase();
 }

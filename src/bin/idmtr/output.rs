@@ -123,6 +123,18 @@ impl<F: Files> Files for Protected<F> {
     fn list(&self, folder: &str) -> Vec<Entry> {
         self.files.list(folder)
     }
+    fn read_all(&self, path: &str, length: u64) -> Vec<File> {
+        self.files.read_all(path, length)
+    }
+
+    fn own_paths(&self) -> Vec<String> {
+        self.files.own_paths()
+    }
+
+    fn search_as(&self, dialect: Option<idmtr::Dialect>) -> bool {
+        self.files.search_as(dialect)
+    }
+
     fn roots(&self) -> Vec<PathBuf> {
         self.files.roots()
     }

@@ -1,0 +1,48 @@
+//! Names are bytes to the engine and text to idmtr.
+//!
+//! Invariant: different bytes give different text. A byte that is not UTF-8 becomes a character of its own, from
+//! Unicode's last private-use block.
+
+use std::borrow::Cow;
+
+const FIRST_STAND_IN: u32 = 0x10_fe00;
+
+fn stand_in(byte: u8) -> char {
+    char::from_u32(FIRST_STAND_IN + u32::from(byte)).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// The byte that a character stands in for, if it does.
+pub(crate) fn byte_of(character: char) -> Option<u8> {
+    u8::try_from(u32::from(character).checked_sub(FIRST_STAND_IN)?).ok().filter(|byte| !byte.is_ascii())
+}
+
+pub(crate) fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return text.into();
+    }
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().copied().map(stand_in));
+    }
+    text.into()
+}
+
+pub(crate) fn to_bytes(name: &str) -> Cow<'_, [u8]> {
+    if name.is_ascii() {
+        return name.as_bytes().into();
+    }
+    let mut bytes = Vec::with_capacity(name.len());
+    for character in name.chars() {
+        match byte_of(character) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
+        }
+    }
+    bytes.into()
+}
+
+/// A name as it is printed, with U+FFFD for what is not UTF-8.
+pub(crate) fn lossy(name: &str) -> String {
+    String::from_utf8_lossy(&to_bytes(name)).into_owned()
+}
