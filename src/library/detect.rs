@@ -1,10 +1,12 @@
-//! Tells a game's dialect from its files. Signs in the folder outrank signs in the text, and a stray word
-//! does not outvote a whole game.
+//! Tells a game's dialect from its files.
+//!
+//! A folder that only one game has decides. Otherwise a single word that only one engine reads does, however large the
+//! game, and the user's own files count before the base's. A game with no sign is Doom 3.
 
 use super::Index;
-use super::index::Found;
+use super::text_signs::{self, Tally};
+use crate::dialect::{Dialect, FileRole};
 use crate::files::{Files, has_extension};
-use crate::syntax::{Argument, CutProblem, DeclarationKind, Dialect, Input, Lexer, NodeKind, parse_material};
 
 /// A game's dialect, and how it was chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,132 +14,122 @@ use crate::syntax::{Argument, CutProblem, DeclarationKind, Dialect, Input, Lexer
 pub struct Detected {
     /// The dialect.
     pub dialect: Dialect,
-    /// What gave it away. `None` if it was asked for, or if there was no sign and it is Doom 3.
+    /// What it was detected from. `None` if it was asked for, or if there was no sign and it is Doom 3.
     pub sign: Option<String>,
 }
 
-fn folder_sign(files: &dyn Files) -> Option<(Dialect, &'static str)> {
-    let (root, roots) = (files.list(""), files.roots());
-    let has = |name: &str| root.iter().any(|entry| entry.name.eq_ignore_ascii_case(name));
-    let holds =
-        |folder: &str, extension: &str| files.list(folder).iter().any(|entry| has_extension(&entry.name, extension));
-    let named =
-        |name: &str| roots.iter().any(|root| root.file_name().is_some_and(|found| found.eq_ignore_ascii_case(name)));
-    let signs: [(Dialect, &str, &dyn Fn() -> bool); 10] = [
-        (Dialect::DarkMod, "darkmod.txt", &|| has("darkmod.txt")),
-        (Dialect::DarkMod, "currentfm.txt", &|| has("currentfm.txt")),
-        (Dialect::DarkMod, "a folder named darkmod", &|| named("darkmod")),
-        (Dialect::DarkMod, "GLSL programs in glprogs/", &|| {
-            has("glprogs") && holds("glprogs", "vs") && holds("glprogs", "fs")
-        }),
-        (Dialect::Quake4, "a folder named q4base", &|| named("q4base")),
-        (Dialect::Quake4, "guides/", &|| has("guides") && holds("guides", "guide")),
-        (Dialect::Quake4, "materials/types/", &|| holds("materials/types", "mtt")),
-        (Dialect::Bfg, "a .resources file", &|| root.iter().any(|entry| has_extension(&entry.name, "resources"))),
-        (Dialect::Bfg, "renderprogs/", &|| has("renderprogs")),
-        (Dialect::Bfg, "generated/images/", &|| has("generated") && !files.list("generated/images").is_empty()),
-    ];
-    signs.iter().find(|(.., is_there)| is_there()).map(|&(dialect, sign, _)| (dialect, sign))
+impl Detected {
+    fn by(dialect: Dialect, sign: impl Into<String>) -> Self {
+        Self { dialect, sign: Some(sign.into()) }
+    }
 }
 
-/// Words that give a dialect away. One that ends in `_`, `/` or `Level` stands for all that start with it.
-#[rustfmt::skip]
-const TEXT_SIGNS: [(Dialect, &[&str]); 5] = [
-    (Dialect::DarkMod, &["frobstage_", "parm11", "textures/darkmod/"]),
-    (Dialect::RbDoom, &["basecolormap", "normalmap", "rmaomap", "mikktspace", "origin", "occlusion"]),
-    (Dialect::Bfg, &["stereoEye", "vertexParm2"]),
-    (Dialect::Quake4, &["materialType", "glslProgram", "downsize"]),
-    (Dialect::Prey, &["matter_", "glowStage", "shaderLevel", "shader", "distance"]),
+/// Something that a game folder can have.
+enum FolderSign {
+    /// A file or folder directly in it.
+    Entry(&'static str),
+    /// The name of the engine's base folder.
+    OwnName,
+    /// A file with this extension in this folder.
+    FileIn(&'static str, &'static str),
+    /// A `.resources` file.
+    Container,
+    /// Anything in this folder.
+    Filled(&'static str),
+}
+
+const FOLDER_SIGNS: &[(Dialect, FolderSign)] = &[
+    (Dialect::DarkMod, FolderSign::Entry("darkmod.txt")),
+    (Dialect::DarkMod, FolderSign::Entry("currentfm.txt")),
+    (Dialect::DarkMod, FolderSign::OwnName),
+    (Dialect::Quake4, FolderSign::OwnName),
+    (Dialect::Quake4, FolderSign::FileIn("guides", "guide")),
+    (Dialect::Quake4, FolderSign::FileIn("materials/types", "mtt")),
+    (Dialect::Bfg, FolderSign::Container),
+    (Dialect::Bfg, FolderSign::Entry("renderprogs")),
+    (Dialect::Bfg, FolderSign::Filled("generated/images")),
 ];
 
-fn is_sign(word: &[u8], sign: &str) -> bool {
-    let is_prefix = sign.ends_with(['_', '/']) || sign.ends_with("Level");
-    word.get(..sign.len())
-        .is_some_and(|start| (is_prefix || word.len() == sign.len()) && start.eq_ignore_ascii_case(sign.as_bytes()))
+fn holds(files: &dyn Files, folder: &str, extension: &str) -> bool {
+    files.list(folder).iter().any(|entry| has_extension(&entry.name, extension))
 }
 
-/// Whether a sign stands where it means something, when the material is read in the sign's dialect.
-fn is_in_position(found: Found<'_>, dialect: Dialect, sign: &str) -> bool {
-    let tree = parse_material(found.source(), found.declaration(), dialect);
-    let reads = |root, input| tree.nodes[tree.subtree(root)].iter().any(|node| node.kind == NodeKind::Input(input));
-    let signals = |keyword: &str, argument: &Argument| match *argument {
-        Argument::Keyword(chosen, _) => keyword == "blend" && is_sign(chosen.name().as_bytes(), sign),
-        Argument::Image(text) | Argument::Word(text) if sign.ends_with('/') => {
-            tree.text(text).split(|&byte| byte == b' ').any(|word| is_sign(word, sign))
-        }
-        Argument::Image(text) => tree
-            .text(text)
-            .split(|&byte| byte == b' ')
-            .any(|word| word.strip_suffix(b"(").is_some_and(|name| is_sign(name, sign))),
-        Argument::Expr(root) => {
-            (sign == "distance" && reads(root, Input::DISTANCE))
-                || (sign == "parm11" && keyword == "if" && reads(root, Input::parm(11)))
-        }
-        _ => false,
-    };
-    tree.statements().any(|(statement, _)| {
-        let keyword = statement.keyword.name();
-        is_sign(keyword.as_bytes(), sign) || tree.arguments(statement).iter().any(|argument| signals(keyword, argument))
+fn folder_sign(files: &dyn Files) -> Option<Detected> {
+    let top = files.list("");
+    let roots = files.roots();
+    FOLDER_SIGNS.iter().find_map(|(dialect, sign)| {
+        let found = match *sign {
+            FolderSign::Entry(name) => {
+                top.iter().any(|entry| entry.name.eq_ignore_ascii_case(name)).then(|| name.to_owned())
+            }
+            FolderSign::OwnName => {
+                let name = dialect.rules().base_folder;
+                let mut names = roots.iter().filter_map(|root| root.file_name());
+                names.any(|found| found.eq_ignore_ascii_case(name)).then(|| format!("a folder named {name}"))
+            }
+            FolderSign::FileIn(folder, extension) => holds(files, folder, extension).then(|| format!("{folder}/")),
+            FolderSign::Container => {
+                top.iter().any(|entry| FileRole::Container.fits(&entry.name)).then(|| "a .resources file".to_owned())
+            }
+            FolderSign::Filled(folder) => (!files.list(folder).is_empty()).then(|| format!("{folder}/")),
+        };
+        Some(Detected::by(*dialect, found?))
     })
 }
 
-/// The dialect that enough of a sample of the materials point to, and its commonest sign.
-fn text_sign(index: &Index) -> Option<(Dialect, &'static str)> {
-    const SAMPLE: usize = 200;
-    let all: Vec<_> = index.in_order(DeclarationKind::Material).collect();
-    let stride = all.len().div_ceil(SAMPLE).max(1);
-    let mut votes: [Vec<&str>; TEXT_SIGNS.len()] = Default::default();
-    for &found in all.iter().step_by(stride) {
-        let text = found.source().text();
-        let words: Vec<_> = Lexer::within(text, found.declaration().body)
-            .map_while(Result::ok)
-            .map(|token| &text[token.span.range()])
-            .filter(|word| word.len() >= 6)
-            .collect();
-        for (votes, (dialect, signs)) in votes.iter_mut().zip(TEXT_SIGNS) {
-            votes.extend(
-                signs
-                    .iter()
-                    .find(|sign| words.iter().any(|word| is_sign(word, sign)) && is_in_position(found, dialect, sign)),
-            );
-        }
-    }
-    // A material that a guide declares has no braces, so Doom 3's cut drops it.
-    let is_guide = |text: &[u8], problem: &CutProblem| matches!(problem, CutProblem::Dropped(pair) if pair.iter().any(|token| text[token.span.range()].eq_ignore_ascii_case(b"guide")));
-    let guides: usize = index
-        .files()
-        .iter()
-        .map(|file| file.cut.problems.iter().filter(|problem| is_guide(file.source.text(), problem)).count())
-        .sum();
-    let voters = all.len().div_ceil(stride) + guides / stride;
-    let (count, dialect, sign) = (votes.iter().zip(TEXT_SIGNS).rev())
-        // Doom 3 forks copy `guide` alone, so it counts only beside another sign, or where it is everywhere.
-        .map(|(votes, (dialect, _))| match dialect {
-            Dialect::Quake4 if !votes.is_empty() || 2 * guides > all.len() => {
-                (votes.len() + guides / stride, dialect, votes.first().copied().unwrap_or("guide"))
-            }
-            _ => (votes.len(), dialect, votes.first().copied().unwrap_or_default()),
-        })
-        .max_by_key(|&(count, ..)| count)?;
-    (count > 0 && (4 * count >= voters || (count >= 3 && 25 * count >= voters))).then_some((dialect, sign))
+/// Ports of Quake 4 keep GLSL there too, so this gives way to the text.
+fn weak_folder_sign(files: &dyn Files) -> Option<Detected> {
+    (holds(files, "glprogs", "vs") && holds(files, "glprogs", "fs"))
+        .then(|| Detected::by(Dialect::DarkMod, "GLSL programs in glprogs/"))
+}
+
+/// Each engine whose words are most of a descendant's, with that descendant. The two share their folder signs.
+const DESCENDANTS: [(Dialect, Dialect); 1] = [(Dialect::Bfg, Dialect::RbDoom)];
+
+fn descendant_of(dialect: Dialect) -> Option<Dialect> {
+    DESCENDANTS.iter().find(|(ancestor, _)| *ancestor == dialect).map(|(_, descendant)| *descendant)
+}
+
+fn from_word(dialect: Dialect, word: &str) -> Detected {
+    Detected::by(dialect, format!("`{word}` in its materials"))
+}
+
+/// The engine with the most uses of its words. A descendant's count for its ancestor.
+fn most_used(tally: &Tally) -> Option<Detected> {
+    let ancestors = Dialect::ALL.iter().copied().filter(|dialect| DESCENDANTS.iter().all(|pair| pair.1 != *dialect));
+    let family = |dialect| std::iter::once(dialect).chain(descendant_of(dialect));
+    let uses = |dialect| family(dialect).map(|member| tally.uses(member)).sum::<usize>();
+    let winner = ancestors.rev().max_by_key(|&dialect| uses(dialect))?;
+    Some(from_word(winner, family(winner).find_map(|member| tally.deciding_word(member))?))
+}
+
+fn detect(files: &dyn Files, index: &Index, in_folder: Option<Detected>) -> Detected {
+    let own = std::cell::LazyCell::new(|| text_signs::tally(index, |layer| layer == 0));
+    let base = std::cell::LazyCell::new(|| text_signs::tally(index, |layer| layer > 0));
+    let found = in_folder
+        .or_else(|| most_used(&own))
+        .or_else(|| most_used(&base))
+        .or_else(|| weak_folder_sign(files))
+        .unwrap_or(Detected { dialect: Dialect::default(), sign: None });
+    let later = descendant_of(found.dialect).and_then(|descendant| {
+        let word = own.deciding_word(descendant).or_else(|| base.deciding_word(descendant))?;
+        Some(from_word(descendant, word))
+    });
+    later.unwrap_or(found)
 }
 
 /// Opens a game in the dialect that is given, or else in the one that its signs point to.
 pub(super) fn open(files: &dyn Files, given: Option<Dialect>) -> (Index, Detected) {
+    files.search_as(given);
     if let Some(dialect) = given {
         return (Index::open(files, dialect), Detected { dialect, sign: None });
     }
     let in_folder = folder_sign(files);
-    let index = Index::open(files, in_folder.map_or(Dialect::Doom3, |(dialect, _)| dialect));
-    // BFG and RBDOOM have the same folders, so there the text decides.
-    let in_text = matches!(index.dialect, Dialect::Doom3 | Dialect::Bfg).then(|| text_sign(&index)).flatten();
-    match in_text.filter(|&(dialect, _)| in_folder.is_none() || dialect == Dialect::RbDoom) {
-        Some((dialect, sign)) => {
-            (Index::open(files, dialect), Detected { dialect, sign: Some(format!("`{sign}` in its materials")) })
-        }
-        None => {
-            let detected = Detected { dialect: index.dialect, sign: in_folder.map(|(_, sign)| sign.to_owned()) };
-            (index, detected)
-        }
+    let index = Index::open(files, in_folder.as_ref().map_or(Dialect::default(), |found| found.dialect));
+    let detected = detect(files, &index, in_folder);
+    let files_differ = files.search_as(Some(detected.dialect));
+    if files_differ || detected.dialect != index.dialect {
+        return (Index::open(files, detected.dialect), detected);
     }
+    (index, detected)
 }

@@ -11,6 +11,7 @@ mod load;
 mod overlay;
 mod reload;
 mod supplied;
+mod text_signs;
 mod watch;
 
 use std::path::Path;
