@@ -83,7 +83,7 @@ codes! {
         UnknownSort = "unknown-sort",
         CoverageOverridden = "coverage-overridden",
         BumpOrder = "bump-order",
-        TwoSidedLit = "two-sided-lit",
+
         Overwritten = "overwritten",
         EmptyStage = "empty-stage",
         FrobParm = "frob-parm",
@@ -98,6 +98,7 @@ codes! {
         PartialModel = "partial-model",
     }
     Note {
+        TwoSidedLit = "two-sided-lit",
         DdsOnly = "dds-only",
         BuiltIn = "built-in",
         NotDrawn = "not-drawn",

@@ -12,6 +12,32 @@ pub use render::printable;
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
 
+words! {
+    /// The kinds of thing that a material can name.
+    #[non_exhaustive]
+    pub enum SubjectKind { Image = "image", Table = "table", Program = "program", Video = "video" }
+}
+
+/// The thing that a finding is about, where that is not the text at its place.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Subject {
+    /// What it is.
+    pub kind: SubjectKind,
+    /// Its name or path.
+    pub name: String,
+}
+
+/// One more place that names a finding's subject.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Use {
+    /// Where it is named.
+    pub place: Place,
+    /// The material that names it.
+    pub material: Option<String>,
+}
+
 /// One finding about a game's files.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -36,6 +62,10 @@ pub struct Diagnostic {
     pub material: Option<String>,
     /// Whether this makes the engine draw its default material in place of `material`.
     pub defaulted: bool,
+    /// What it is about, if that is something that many materials can name.
+    pub subject: Option<Subject>,
+    /// The other places that name the subject, where they have been gathered into one finding.
+    pub uses: Vec<Use>,
 }
 
 impl Diagnostic {
@@ -52,6 +82,8 @@ impl Diagnostic {
             replacement: None,
             material: None,
             defaulted: false,
+            subject: None,
+            uses: Vec::new(),
         }
     }
 
@@ -82,12 +114,34 @@ impl Diagnostic {
     }
 
     /// Offers a word to write in place of the marked one, if there is one.
-    pub fn suggest(mut self, word: Option<&str>) -> Self {
-        if let Some(word) = word {
-            self.hints.push(format!("did you mean `{word}`?"));
-            self.replacement = Some(word.to_owned());
+    pub fn suggest(self, word: Option<&str>) -> Self {
+        match word {
+            Some(word) => self.fix(format!("did you mean `{word}`?"), word),
+            None => self,
         }
+    }
+
+    /// Offers an edit: what to do in a few words, and the text that replaces the marked place.
+    pub fn fix(mut self, advice: impl Into<String>, replacement: impl Into<String>) -> Self {
+        self.hints.insert(0, advice.into());
+        self.replacement = Some(replacement.into());
         self
+    }
+
+    /// Names the subject.
+    pub fn about(mut self, kind: SubjectKind, name: impl Into<String>) -> Self {
+        self.subject = Some(Subject { kind, name: name.into() });
+        self
+    }
+
+    /// Gives it another severity than its code's.
+    pub fn with_severity(self, severity: Severity) -> Self {
+        Self { severity, ..self }
+    }
+
+    /// Every material concerned: its own, and those of its other uses.
+    pub fn materials(&self) -> impl Iterator<Item = &str> {
+        self.material.iter().chain(self.uses.iter().flat_map(|other| &other.material)).map(String::as_str)
     }
 
     /// Names the material concerned.
@@ -141,6 +195,19 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     let measure = |&(_, name): &(usize, &'a str)| (strsim::osa_distance(&word, &name.to_ascii_lowercase()), name);
     let measured = near.iter().take(EFFORT[1]).map(measure);
     measured.filter(|(distance, _)| (1..=most).contains(distance)).min().map(|(_, name)| name)
+}
+
+/// Names for use in a message: the first few, and how many more there are.
+pub(crate) fn quote_some(names: impl ExactSizeIterator<Item = impl AsRef<[u8]>>) -> String {
+    const MOST: usize = 8;
+    let more = names.len().saturating_sub(MOST);
+    let shown = names.take(MOST).map(quote).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
+}
+
+/// `3 images`, `1 table`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// A user's text for use in a message: lossy UTF-8, shortened if it is very long.

@@ -43,12 +43,21 @@ impl Diagnostic {
             Severity::Note => Level::NOTE,
         };
         let mut group = Group::with_title(level.primary_title(printable(&self.message)).id(self.code.name()));
-        let primary = self.place.iter().map(|place| (place, AnnotationKind::Primary, None));
+        // The advice that goes with an edit stands at the mark.
+        let (at_mark, hints) = match self.hints.split_first() {
+            Some((first, rest)) if self.replacement.is_some() && self.place.is_some() => (Some(printable(first)), rest),
+            _ => (None, &self.hints[..]),
+        };
+        let primary = self.place.iter().map(|place| (place, AnnotationKind::Primary, at_mark.clone()));
         let related =
             self.related.iter().map(|(place, label)| (place, AnnotationKind::Context, Some(printable(label))));
         for (place, kind, label) in primary.chain(related) {
             let (text, mark) = excerpt(place);
             let path = printable(&place.source.origin().to_string()).into_owned();
+            if place.source.text().is_empty() {
+                group = group.element(annotate_snippets::Origin::path(path));
+                continue;
+            }
             let at = place.position();
             let mut snippet = Snippet::source(text).line_start(at.line);
             if place.span.start as usize > place.source.line_span(at.line).start as usize + AROUND {
@@ -60,9 +69,20 @@ impl Diagnostic {
             group = group.element(snippet.annotation(kind.span(mark).label(label)));
         }
         let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));
-        let hints = self.hints.iter().map(|hint| Level::HELP.message(printable(hint)));
+        let uses = self.use_lines().into_iter().map(|line| Level::NOTE.message(line));
+        let hints = hints.iter().map(|hint| Level::HELP.message(printable(hint)));
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        renderer.render(&[group.elements(notes.chain(hints))])
+        renderer.render(&[group.elements(notes.chain(uses).chain(hints))])
+    }
+
+    fn use_lines(&self) -> Vec<String> {
+        const MOST: usize = 4;
+        let line = |other: &super::Use| printable(&format!("also used at {}", other.place)).into_owned();
+        let mut lines: Vec<_> = self.uses.iter().take(MOST).map(line).collect();
+        if self.uses.len() > MOST {
+            lines.push(format!("and at {}", super::count(self.uses.len() - MOST, "more place")));
+        }
+        lines
     }
 
     /// The finding as one JSON object, as `idmtr check --format json` prints it.
@@ -85,6 +105,13 @@ impl Diagnostic {
         if self.defaulted {
             object["defaulted"] = json!(true);
         }
+        if let Some(subject) = &self.subject {
+            object["subject"] = json!({ "kind": subject.kind, "name": subject.name });
+        }
+        if let (Some(replacement), Some(place)) = (&self.replacement, &self.place) {
+            let end = place.source.position(place.span.end as usize);
+            object["fix"] = json!({ "end_line": end.line, "end_column": end.column, "replacement": replacement });
+        }
         object["notes"] = json!(self.notes);
         object["hints"] = json!(self.hints);
         let related = self.related.iter().map(|(place, label)| {
@@ -92,7 +119,13 @@ impl Diagnostic {
             object["message"] = json!(label);
             object
         });
-        object["related"] = related.collect();
+        let uses = self.uses.iter().map(|other| {
+            let mut object = locate(Some(&other.place));
+            object["message"] = json!("also used here");
+            object["material"] = json!(other.material);
+            object
+        });
+        object["related"] = related.chain(uses).collect();
         object
     }
 }

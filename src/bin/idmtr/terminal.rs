@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write};
 
 use idmtr::Diagnostic;
+pub use idmtr::diagnostic::count;
 use idmtr::diagnostic::{Severity, printable};
 
 /// Text of several lines, made safe for a terminal.
@@ -69,9 +70,4 @@ pub fn progress(steps: usize) -> indicatif::ProgressBar {
     } else {
         indicatif::ProgressBar::hidden()
     }
-}
-
-/// `3 images`, `1 table`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
