@@ -30,6 +30,8 @@ pub struct Rules {
     pub mod_declarations_win: bool,
     /// Whether an archive with a `binary.conf` is left out of the search.
     pub skips_binary_archives: bool,
+    /// Whether each face of an OBJ model has to be a triangle, with coordinates and a normal at every corner.
+    pub has_strict_obj: bool,
     /// How images are found and loaded.
     pub images: ImageRules,
     /// The language of the files that `program` names.
@@ -194,6 +196,7 @@ const ID_TECH_4: Rules = Rules {
     reads_material_subfolders: false,
     mod_declarations_win: false,
     skips_binary_archives: false,
+    has_strict_obj: false,
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
     videos: VideoRules { plays_only_roq: true, fallback: None },
@@ -215,6 +218,7 @@ const DARK_MOD: Rules = Rules {
     has_frob_highlight: true,
     warns_of_leftover_alpha: true,
     mod_declarations_win: true,
+    has_strict_obj: true,
     images: ImageRules {
         extensions: &["tga", "jpg", "png", "bmp"],
         always_falls_back: true,
@@ -261,7 +265,12 @@ const QUAKE_4: Rules = Rules {
     has_guides: true,
     reads_material_subfolders: true,
     images: ImageRules {
-        dds: Some(DdsRules { layout: DdsLayout::BesideSource, preference: DdsPreference::WithoutSources, ..ID_DDS }),
+        dds: Some(DdsRules {
+            layout: DdsLayout::BesideSource,
+            preference: DdsPreference::WithoutSources,
+            serves_as_operand: true,
+            ..ID_DDS
+        }),
         ..ID_IMAGES
     },
     ..ID_TECH_4

@@ -134,8 +134,7 @@ struct Loading<'a> {
 impl Loading<'_> {
     fn model_parts(&mut self, path: &str) -> Result<Parts, AssetError> {
         let model = self.library.model(path)?;
-        let warning = |warning| Diagnostic::new(Code::NotDrawn, format!("{}: {warning}", quote(path)));
-        self.assets.diagnostics.extend(model.warnings.iter().map(warning));
+        self.assets.diagnostics.extend(model.diagnostics(path));
         let part = |ModelSurface { material, mesh }: &ModelSurface| {
             // A normal map from `renderbump` is made against derived normals, so the engine ignores the file's.
             let is_baked = !self.library.material(material).details().renderbump.is_empty();

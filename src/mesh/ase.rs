@@ -3,7 +3,8 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use super::model::{Words, check_count, item};
-use super::{MeshBuilder, Model, ModelError, Normals, Vertex};
+use super::weld::{self, MeshBuilder};
+use super::{Model, ModelError, Normals, Vertex};
 
 #[derive(Clone)]
 struct Material {
@@ -43,13 +44,13 @@ fn material_name(bitmap: &str, game_folders: &[String]) -> Option<String> {
 impl Object {
     fn key(&mut self, key: &str, words: &mut Words<'_>) -> Result<(), ModelError> {
         // Each element starts with its own index, which the engine ignores too.
-        let vector = |words: &mut Words<'_>| words.word().and_then(|_| words.numbers()).map(Vec3::from_array);
+        let vector = |words: &mut Words<'_>| words.word().and_then(|_| words.lenient_vector());
         let corners = |words: &mut Words<'_>| words.word().and_then(|_| words.numbers());
         match key {
             "*MATERIAL_REF" => self.material = words.number()?,
-            "*TM_ROW0" => self.axes.x_axis = words.numbers()?.into(),
-            "*TM_ROW1" => self.axes.y_axis = words.numbers()?.into(),
-            "*TM_ROW2" => self.axes.z_axis = words.numbers()?.into(),
+            "*TM_ROW0" => self.axes.x_axis = words.lenient_vector()?,
+            "*TM_ROW1" => self.axes.y_axis = words.lenient_vector()?,
+            "*TM_ROW2" => self.axes.z_axis = words.lenient_vector()?,
             "*MESH_VERTEX" => self.positions.push(vector(words)?),
             "*MESH_TVERT" => self.coordinates.push(vector(words)?.truncate()),
             "*MESH_VERTCOL" => {
@@ -65,15 +66,12 @@ impl Object {
             "*MESH_FACENORMAL" => self.normals.push([Vec3::ZERO; 3]),
             "*MESH_VERTEXNORMAL" => {
                 let vertex: usize = words.number()?;
-                // Exporters write `1.#QNAN` for the normal of a triangle that has no area.
-                let normal = Vec3::from_array(
-                    [words.word()?, words.word()?, words.word()?].map(|word| word.parse().unwrap_or(0.0)),
-                );
+                let normal = words.lenient_vector()?;
                 let face = self.normals.len().wrapping_sub(1);
                 let corner = self.faces.get(face).and_then(|face| face.iter().position(|&corner| corner == vertex));
                 let corner =
                     corner.ok_or_else(|| words.error("this normal is for a vertex that its face does not have"))?;
-                self.normals[face][corner] = self.axes * normal;
+                self.normals[face][corner] = (self.axes * normal).normalize_or_zero();
             }
             _ => {}
         }
@@ -82,9 +80,10 @@ impl Object {
 
     fn mesh(&self, material: &Material) -> Result<super::Mesh, ModelError> {
         let mut builder = MeshBuilder::default();
+        let positions = weld::positions(&self.positions);
         for (face, corners) in self.faces.iter().enumerate() {
             let corner = |corner: usize| -> Result<_, ModelError> {
-                let mut vertex = Vertex::new(item(&self.positions, corners[corner], "vertex")?, Vec2::ZERO);
+                let mut vertex = Vertex::new(item(&positions, corners[corner], "vertex")?, Vec2::ZERO);
                 if let Some(indices) = self.coordinate_faces.get(face) {
                     let uv = item(&self.coordinates, indices[corner], "texture vertex")?;
                     let moved = Vec2::new(uv.x, 1.0 - uv.y) * material.tiling + material.offset * Vec2::new(-1.0, 1.0);
@@ -94,7 +93,7 @@ impl Object {
                     vertex.color = item(&self.colors, indices[corner], "vertex colour")?;
                 }
                 vertex.normal = self.normals.get(face).map_or(Vec3::ZERO, |normals| normals[corner]);
-                Ok((corners[corner] as u32, vertex))
+                Ok(vertex)
             };
             builder.triangle([corner(0)?, corner(2)?, corner(1)?]);
         }
@@ -121,11 +120,11 @@ pub(super) fn read(bytes: &[u8], game_folders: &[String], model: &mut Model) -> 
                     String::new()
                 });
             }
-            ("*UVW_U_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => material.offset.x = words.number()?,
-            ("*UVW_V_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => material.offset.y = words.number()?,
-            ("*UVW_U_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => material.tiling.x = words.number()?,
-            ("*UVW_V_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => material.tiling.y = words.number()?,
-            ("*UVW_ANGLE", [.., "*MAP_DIFFUSE"], Some(material), _) => material.angle = words.number()?,
+            ("*UVW_U_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => material.offset.x = words.lenient_number()?,
+            ("*UVW_V_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => material.offset.y = words.lenient_number()?,
+            ("*UVW_U_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => material.tiling.x = words.lenient_number()?,
+            ("*UVW_V_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => material.tiling.y = words.lenient_number()?,
+            ("*UVW_ANGLE", [.., "*MAP_DIFFUSE"], Some(material), _) => material.angle = words.lenient_number()?,
             (
                 _,
                 [.., "*GEOMOBJECT"] | [.., "*GEOMOBJECT", "*NODE_TM" | "*MESH"] | [.., "*GEOMOBJECT", "*MESH", _],
@@ -137,6 +136,11 @@ pub(super) fn read(bytes: &[u8], game_folders: &[String], model: &mut Model) -> 
         if key.starts_with('*') {
             last = key;
         }
+    }
+    if let Some(number) = words.with_comma {
+        model
+            .warnings
+            .push(format!("numbers such as `{number}` have a decimal comma, so the engine drops their fractions"));
     }
     if !blocks.is_empty() {
         return Err(ModelError::Truncated);

@@ -1,10 +1,11 @@
-//! LightWave's LWO2. As in the engine, only the first layer is read, and only its triangles.
+//! LightWave's LWO2, and the older LWOB. As in the engine, only the first layer is read, and only its triangles.
 
 use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
 use super::model::{Bytes, c_string, check_count, item};
-use super::{MeshBuilder, Model, ModelError, Normals, Vertex};
+use super::weld::{self, MeshBuilder};
+use super::{Model, ModelError, Normals, Vertex};
 
 type Read<T> = Result<T, ModelError>;
 
@@ -81,6 +82,41 @@ impl Layer {
         Ok(())
     }
 
+    /// LWOB's polygons: each ends in the number of its surface, counted from 1.
+    fn old_polygons(&mut self, data: &mut Bytes<'_>) -> Read<()> {
+        while !data.0.is_empty() {
+            let corners = (0..u16(data)?).map(|_| u16(data)).collect::<Read<Vec<_>>>()?;
+            let surface = i16::from_be_bytes(data.array()?);
+            // A negative number is followed by a count of detail polygons, which are read like the others.
+            if surface < 0 {
+                u16(data)?;
+            }
+            let tag = usize::from(surface.unsigned_abs()).saturating_sub(1);
+            self.polygons.push(Polygon { corners: corners.try_into().ok(), tag, smoothing_group: 0 });
+            check_count(self.polygons.len())?;
+        }
+        Ok(())
+    }
+
+    fn old_surface(&mut self, data: &mut Bytes<'_>) -> Read<()> {
+        const IS_SMOOTH: usize = 4;
+        /// The angle that the flag alone stands for: 89.5 degrees.
+        const USUAL_SMOOTHING: f32 = 1.56207;
+        let name = string(data)?;
+        let mut surface = Surface::DEFAULT;
+        while !data.0.is_empty() {
+            let (kind, mut data) = chunk::<2>(data)?;
+            match &kind {
+                b"COLR" => surface.color[..3].copy_from_slice(&data.array::<3>()?.map(|byte| f32::from(byte) / 255.0)),
+                b"FLAG" if u16(&mut data)? & IS_SMOOTH != 0 => surface.smoothing = USUAL_SMOOTHING,
+                b"SMAN" => [surface.smoothing] = floats(&mut data)?,
+                _ => {}
+            }
+        }
+        self.surfaces.insert(name, surface);
+        Ok(())
+    }
+
     fn polygon_tags(&mut self, data: &mut Bytes<'_>) -> Read<()> {
         let kind = data.array()?;
         while !data.0.is_empty() {
@@ -135,6 +171,7 @@ impl Layer {
             corners.iter().for_each(|&corner| around[corner].push(faces.len()));
             faces.push((index, polygon, corners, (c - a).cross(b - a).normalize_or_zero()));
         }
+        let positions = weld::positions(&self.points);
         let mut builders = std::collections::BTreeMap::<usize, MeshBuilder>::new();
         for &(index, polygon, corners, flat) in &faces {
             let surface =
@@ -151,19 +188,16 @@ impl Layer {
                     .filter(|other| surface.smoothing > 0.0 && other.dot(flat) >= surface.smoothing.cos());
                 let st = find(&self.coordinates).map_or(Vec2::ZERO, |[u, v, ..]| Vec2::new(u, 1.0 - v));
                 let color = find(&self.colors).unwrap_or(surface.color).map(|channel| (channel * 255.0) as u8);
-                (
-                    point as u32,
-                    Vertex {
-                        normal: (flat + smooth.sum::<Vec3>()).normalize_or_zero(),
-                        color,
-                        ..Vertex::new(self.points[point], st)
-                    },
-                )
+                Vertex {
+                    normal: (flat + smooth.sum::<Vec3>()).normalize_or_zero(),
+                    color,
+                    ..Vertex::new(positions[point], st)
+                }
             }));
         }
         if faces.len() < self.polygons.len() {
             model.warnings.push(format!(
-                "{} polygons are not triangles, and the engine leaves them out",
+                "{} polygons are not triangles, and the engine leaves them out; triangulate the model",
                 self.polygons.len() - faces.len()
             ));
         }
@@ -179,9 +213,11 @@ impl Surface {
 }
 
 pub(super) fn read(bytes: &[u8], model: &mut Model) -> Read<()> {
-    if !bytes.starts_with(b"FORM") || bytes.get(8..12) != Some(b"LWO2") {
-        return Err(ModelError::Malformed("it is not an LWO2 file".into()));
-    }
+    let is_old = match bytes.get(8..12).filter(|_| bytes.starts_with(b"FORM")) {
+        Some(b"LWO2") => false,
+        Some(b"LWOB") => true,
+        _ => return Err(ModelError::Malformed("it is not an LWO2 or LWOB file".into())),
+    };
     let mut form = chunk::<4>(&mut Bytes(bytes))?.1;
     form.take(4)?;
     let (mut layer, mut layers) = (Layer::default(), 0);
@@ -189,8 +225,10 @@ pub(super) fn read(bytes: &[u8], model: &mut Model) -> Read<()> {
         let (name, mut data) = chunk::<4>(&mut form)?;
         match &name {
             b"LAYR" => layers += 1,
+            b"SURF" if is_old => layer.old_surface(&mut data)?,
+            b"POLS" if is_old => layer.old_polygons(&mut data)?,
             b"SURF" => layer.surface(&mut data)?,
-            b"TAGS" => {
+            b"TAGS" | b"SRFS" => {
                 while !data.0.is_empty() {
                     layer.tags.push(string(&mut data)?);
                 }

@@ -9,9 +9,11 @@ mod md3;
 mod md5;
 mod model;
 mod obj;
+mod polygon;
 mod shadow;
 mod shapes;
 mod tangents;
+mod weld;
 
 use std::sync::{Arc, OnceLock};
 
@@ -51,7 +53,8 @@ impl Vertex {
 pub enum Normals {
     /// Those of the vertices are kept.
     Given,
-    /// Each is the mean of the triangles that touch its position.
+    /// Each is the mean of the triangles that touch its position. Where three or more vertices share one, the
+    /// engine's sum leaves some of them out, and so does this.
     Derived,
 }
 
@@ -173,32 +176,4 @@ fn welded(vertices: &[Vertex]) -> Vec<u32> {
         .zip(vertices)
         .map(|(index, vertex)| *first.entry((vertex.position + 0.0).to_array().map(f32::to_bits)).or_insert(index))
         .collect()
-}
-
-/// Collects triangles, giving equal corners one vertex.
-#[derive(Default)]
-struct MeshBuilder {
-    vertices: Vec<Vertex>,
-    triangles: Vec<[u32; 3]>,
-    known: foldhash::HashMap<[u32; 10], u32>,
-}
-
-impl MeshBuilder {
-    /// Corners are shared only if their `id`, such as an index into a file's positions, is equal too.
-    fn triangle(&mut self, corners: [(u32, Vertex); 3]) {
-        let triangle = corners.map(|(id, vertex)| {
-            let ([x, y, z], [nx, ny, nz], [s, t]) =
-                (vertex.position.to_array(), vertex.normal.to_array(), vertex.st.to_array());
-            let [x, y, z, nx, ny, nz, s, t] = [x, y, z, nx, ny, nz, s, t].map(f32::to_bits);
-            *self.known.entry([id, x, y, z, nx, ny, nz, s, t, u32::from_le_bytes(vertex.color)]).or_insert_with(|| {
-                self.vertices.push(vertex);
-                self.vertices.len() as u32 - 1
-            })
-        });
-        self.triangles.push(triangle);
-    }
-
-    fn finish(self, normals: Normals) -> Result<Mesh, ModelError> {
-        Mesh::new(self.vertices, self.triangles, normals)
-    }
 }

@@ -7,6 +7,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{Mesh, ase, lwo, md3, md5, obj};
+use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::dialect::{Dialect, FileRole};
 use crate::files::extension;
 use crate::limits;
 
@@ -23,6 +25,9 @@ pub enum ModelError {
     /// The file breaks its format's rules.
     #[error("{0}")]
     Malformed(String),
+    /// The file is text in an encoding that the engine does not read.
+    #[error("it is UTF-16; save it as UTF-8")]
+    Utf16,
     /// The file has nothing to draw.
     #[error("it has no triangles")]
     Empty,
@@ -68,17 +73,49 @@ impl Model {
     /// Reads a model file. An ASE file names materials by a path through a game folder, so `game_folders`
     /// lists the names that such a folder may have besides `base`.
     pub fn read(path: &str, bytes: &[u8], game_folders: &[String]) -> Result<Self, ModelError> {
+        Self::read_with(path, bytes, game_folders, obj::Faces::Any)
+    }
+
+    /// Reads a model file as an engine does. One of a format that the engine lacks is read too, with a warning.
+    pub fn read_as(dialect: Dialect, path: &str, bytes: &[u8], game_folders: &[String]) -> Result<Self, ModelError> {
+        let faces = if dialect.rules().has_strict_obj { obj::Faces::WholeTriangles } else { obj::Faces::Any };
+        let mut model = Self::read_with(path, bytes, game_folders, faces)?;
+        if !dialect.reads(FileRole::Model, path) {
+            let formats: Vec<_> = FileRole::Model.extensions(dialect).collect();
+            model.warnings.push(format!(
+                "{} cannot load this format; it reads .{}",
+                dialect.title(),
+                formats.join(", .")
+            ));
+        }
+        Ok(model)
+    }
+
+    /// Its warnings as findings, for a model at this path.
+    pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
+        let finding = |warning| Diagnostic::new(Code::PartialModel, format!("{}: {warning}", quote(path)));
+        self.warnings.iter().map(finding).collect()
+    }
+
+    fn read_with(path: &str, bytes: &[u8], game_folders: &[String], faces: obj::Faces) -> Result<Self, ModelError> {
         let mut model = Self::default();
         match extension(path).unwrap_or_default().to_ascii_lowercase().as_str() {
+            "ase" | "md5mesh" if crate::files::is_utf16(bytes) => Err(ModelError::Utf16),
             "ase" => ase::read(bytes, game_folders, &mut model),
             "lwo" => lwo::read(bytes, &mut model),
             "md5mesh" => md5::read(bytes, &mut model),
             "md3" => md3::read(bytes, &mut model),
-            "obj" => obj::read(bytes, &mut model),
+            "obj" => obj::read(bytes, faces, &mut model),
             _ => Err(ModelError::UnknownFormat),
         }?;
         check_count(model.triangle_count())?;
-        if model.surfaces.is_empty() { Err(ModelError::Empty) } else { Ok(model) }
+        match (model.surfaces.is_empty(), model.warnings.is_empty()) {
+            (false, _) => Ok(model),
+            (true, true) => Err(ModelError::Empty),
+            (true, false) => {
+                Err(ModelError::Malformed(format!("nothing is left to draw: {}", model.warnings.join("; "))))
+            }
+        }
     }
 
     pub(super) fn add(&mut self, material: impl Into<String>, mesh: Mesh) {
@@ -121,11 +158,28 @@ pub(super) fn c_string(bytes: &[u8]) -> String {
 pub(super) struct Words<'a> {
     text: &'a str,
     rest: &'a str,
+    /// The first number that lost its fraction to a decimal comma.
+    pub with_comma: Option<&'a str>,
 }
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text.trim_start_matches('\u{feff}') }
+        Self { text, rest: text.trim_start_matches('\u{feff}'), with_comma: None }
+    }
+
+    /// A number as C's `atof` reads it: as much of the word as is one, so `-1.#IND` is -1.
+    pub fn lenient_number(&mut self) -> Result<f32, ModelError> {
+        let word = self.word()?;
+        Ok(word.parse().ok().filter(|number: &f32| !number.is_nan()).unwrap_or_else(|| {
+            if word.contains(',') {
+                self.with_comma.get_or_insert(word);
+            }
+            crate::syntax::leading_float(word.as_bytes()).unwrap_or(0.0)
+        }))
+    }
+
+    pub fn lenient_vector(&mut self) -> Result<Vec3, ModelError> {
+        Ok(Vec3::new(self.lenient_number()?, self.lenient_number()?, self.lenient_number()?))
     }
 
     /// An error that names the current line.
@@ -139,13 +193,12 @@ impl<'a> Words<'a> {
     }
 
     pub fn expect(&mut self, wanted: &str) -> Result<(), ModelError> {
-        if self.word()? == wanted { Ok(()) } else { Err(self.error(&format!("`{wanted}` is due here"))) }
+        if self.word()? == wanted { Ok(()) } else { Err(self.error(&format!("expected `{wanted}`"))) }
     }
 
     pub fn number<T: std::str::FromStr>(&mut self) -> Result<T, ModelError> {
         let word = self.word()?;
-        word.parse()
-            .map_err(|_| self.error(&format!("{} is not the number that is due here", crate::diagnostic::quote(word))))
+        word.parse().map_err(|_| self.error(&format!("expected a number, found {}", quote(word))))
     }
 
     pub fn numbers<T: std::str::FromStr + Default + Copy, const N: usize>(&mut self) -> Result<[T; N], ModelError> {

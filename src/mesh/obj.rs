@@ -3,7 +3,17 @@
 use glam::{Vec2, Vec3};
 
 use super::model::{check_count, item};
+use super::polygon::{MOST_CONCAVE_CORNERS, triangulate};
 use super::{Mesh, Model, ModelError, Normals, Vertex};
+
+/// Which faces are read.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Faces {
+    #[default]
+    Any,
+    /// Each corner has to be `v/vt/vn`, and only a face's first triangle counts.
+    WholeTriangles,
+}
 
 /// A corner's indices of position, coordinates and normal.
 type Corner = (usize, Option<usize>, Option<usize>);
@@ -22,6 +32,9 @@ struct Reader {
     normals: Vec<Vec3>,
     groups: Vec<(String, Group)>,
     group_of: foldhash::HashMap<String, usize>,
+    faces: Faces,
+    /// How many faces lost all but their first triangle.
+    cut_faces: usize,
 }
 
 fn malformed(message: impl Into<String>) -> ModelError {
@@ -45,6 +58,12 @@ impl Reader {
         let mut next = |count| parts.next().filter(|part| !part.is_empty()).map(|part| index(part, count)).transpose();
         let position = next(self.positions.len())?.ok_or_else(|| malformed("a corner has no position"))?;
         let corner = (position, next(self.coordinates.len())?, next(self.normals.len())?);
+        if self.faces == Faces::WholeTriangles && (corner.1.is_none() || corner.2.is_none()) {
+            let found = crate::diagnostic::quote(text);
+            return Err(malformed(format!(
+                "expected a corner like `1/2/3`, found {found}; export UVs and normals too"
+            )));
+        }
         let (position, color) = item(&self.positions, position, "position")?;
         let uv = corner.1.map_or(Vec2::ZERO, |index| self.coordinates[index]);
         let normal = corner.2.map_or(Vec3::ZERO, |index| self.normals[index]);
@@ -62,12 +81,29 @@ impl Reader {
         })
     }
 
+    fn face(&mut self, mut corners: Vec<u32>, group: usize) -> Result<(), ModelError> {
+        if self.faces == Faces::WholeTriangles && corners.len() > 3 {
+            corners.truncate(3);
+            self.cut_faces += 1;
+        }
+        let Group { vertices, triangles, .. } = &mut self.groups[group].1;
+        let positions: Vec<_> = corners.iter().map(|&index| vertices[index as usize].position).collect();
+        let too_many =
+            || malformed(format!("a concave face has more than the limit of {MOST_CONCAVE_CORNERS} corners"));
+        // The file's faces are counter-clockwise, and the engine's clockwise.
+        for [a, b, c] in triangulate(&positions).ok_or_else(too_many)? {
+            triangles.push([corners[a], corners[c], corners[b]]);
+        }
+        check_count(triangles.len())
+    }
+
     fn line(&mut self, line: &str, group: &mut usize, by_material: bool) -> Result<(), ModelError> {
         let mut words = line.split('#').next().unwrap_or_default().split_ascii_whitespace();
         let kind = words.next().unwrap_or_default();
         let numbers = || -> Result<Vec<f32>, _> {
             let number = |word: &str| {
-                word.parse().map_err(|_| malformed(format!("{} is not a number", crate::diagnostic::quote(word))))
+                word.parse()
+                    .map_err(|_| malformed(format!("expected a number, found {}", crate::diagnostic::quote(word))))
             };
             words.clone().map(number).collect()
         };
@@ -89,10 +125,8 @@ impl Reader {
             },
             "usemtl" if by_material => *group = self.group(words.next().unwrap_or_default()),
             "f" => {
-                let corners: Vec<_> = words.map(|word| self.corner(word, *group)).collect::<Result<_, _>>()?;
-                let triangles = &mut self.groups[*group].1.triangles;
-                triangles.extend(corners.windows(2).skip(1).map(|edge| [corners[0], edge[1], edge[0]]));
-                check_count(triangles.len())?;
+                let corners = words.map(|word| self.corner(word, *group)).collect::<Result<_, _>>()?;
+                self.face(corners, *group)?;
             }
             _ => {}
         }
@@ -100,11 +134,10 @@ impl Reader {
     }
 }
 
-fn groups(bytes: &[u8], by_material: bool) -> Result<Vec<(String, Mesh)>, ModelError> {
+fn groups(reader: &mut Reader, bytes: &[u8], by_material: bool) -> Result<Vec<(String, Mesh)>, ModelError> {
     if crate::files::is_utf16(bytes) {
-        return Err(malformed("it is UTF-16; save it as UTF-8"));
+        return Err(ModelError::Utf16);
     }
-    let mut reader = Reader::default();
     let mut group = reader.group("_default");
     let text = String::from_utf8_lossy(bytes);
     for (number, line) in (1..)
@@ -118,15 +151,23 @@ fn groups(bytes: &[u8], by_material: bool) -> Result<Vec<(String, Mesh)>, ModelE
             if group.known.keys().all(|corner| corner.2.is_some()) { Normals::Given } else { Normals::Derived };
         Ok((material, Mesh::new(group.vertices, group.triangles, normals)?))
     };
-    reader.groups.into_iter().map(finish).collect()
+    reader.groups.drain(..).map(finish).collect()
 }
 
 /// Reads an OBJ file as one mesh, whatever materials it names. Axes are taken as they are.
 pub(crate) fn read_obj(bytes: &[u8]) -> Result<Mesh, ModelError> {
-    groups(bytes, false)?.pop().map(|(_, mesh)| mesh).filter(|mesh| !mesh.triangles.is_empty()).ok_or(ModelError::Empty)
+    let mut groups = groups(&mut Reader::default(), bytes, false)?;
+    groups.pop().map(|(_, mesh)| mesh).filter(|mesh| !mesh.triangles.is_empty()).ok_or(ModelError::Empty)
 }
 
-pub(super) fn read(bytes: &[u8], model: &mut Model) -> Result<(), ModelError> {
-    groups(bytes, true)?.into_iter().for_each(|(material, mesh)| model.add(material, mesh));
+pub(super) fn read(bytes: &[u8], faces: Faces, model: &mut Model) -> Result<(), ModelError> {
+    let mut reader = Reader { faces, ..Reader::default() };
+    for (material, mesh) in groups(&mut reader, bytes, true)? {
+        model.add(material, mesh);
+    }
+    if reader.cut_faces > 0 {
+        let faces = crate::diagnostic::count(reader.cut_faces, "face");
+        model.warnings.push(format!("the engine keeps only the first triangle of {faces}; triangulate the model"));
+    }
     Ok(())
 }

@@ -28,8 +28,8 @@ fn face(vertices: &[Vertex], triangle: [u32; 3]) -> Face {
     }
 }
 
-/// Gives mirrored triangles their own copy of each vertex that unmirrored ones use too.
-fn split_mirrored(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]], faces: &[Face]) {
+/// Gives mirrored triangles their own copy of each vertex that unmirrored ones use too. Returns each vertex's copy.
+fn split_mirrored(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]], faces: &[Face]) -> Vec<Option<u32>> {
     let mut unmirrored = vec![false; vertices.len()];
     for (triangle, _) in triangles.iter().zip(faces).filter(|(_, face)| face.area >= 0.0) {
         triangle.iter().for_each(|&index| unmirrored[index as usize] = true);
@@ -43,28 +43,67 @@ fn split_mirrored(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]], faces:
             });
         }
     }
+    copies
+}
+
+/// The vertices that triangles use, in the order of their first use.
+fn by_first_use(count: usize, triangles: &[[u32; 3]]) -> Vec<u32> {
+    let mut is_new = vec![true; count];
+    let corners = triangles.as_flattened().iter().copied();
+    corners.filter(|&index| std::mem::take(&mut is_new[index as usize])).collect()
+}
+
+/// Shares normals among vertices at one position, as the engine's `R_DeriveTangents` does: each later one adds the
+/// first one's sum to its own, and the first then takes the last one's. That is the whole sum only for two.
+fn share_normals(vertices: &[Vertex], order: &[u32], sums: &mut [Sums]) {
+    let place = welded(vertices);
+    let mut first_at = vec![None; vertices.len()];
+    let mut pairs = Vec::new();
+    for index in order.iter().map(|&index| index as usize) {
+        let first = *first_at[place[index] as usize].get_or_insert(index);
+        if first != index {
+            sums[index].normal += sums[first].normal;
+            pairs.push((first, index));
+        }
+    }
+    for (first, later) in pairs {
+        sums[first].normal = sums[later].normal;
+    }
+}
+
+/// What a vertex's triangles add up to.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    normal: Vec3,
+    tangent: Vec3,
+    bitangent: Vec3,
 }
 
 pub(super) fn derive(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]], normals: Normals) {
     let faces: Vec<_> = triangles.iter().map(|&triangle| face(vertices, triangle)).collect();
-    split_mirrored(vertices, triangles, &faces);
-    let place = welded(vertices);
-    let mut sums = vec![[Vec3::ZERO; 3]; vertices.len()];
+    let mut order = by_first_use(vertices.len(), triangles);
+    let copies = split_mirrored(vertices, triangles, &faces);
+    let mut sums = vec![Sums::default(); vertices.len()];
     for (triangle, face) in triangles.iter().zip(&faces) {
-        for index in triangle.map(|index| index as usize) {
-            sums[place[index] as usize][0] += face.normal;
+        for &index in triangle {
+            let sum = &mut sums[index as usize];
+            sum.normal += face.normal;
             if face.area != 0.0 {
-                sums[index][1] += face.tangent;
-                sums[index][2] += face.bitangent;
+                sum.tangent += face.tangent;
+                sum.bitangent += face.bitangent;
             }
         }
     }
-    for (index, vertex) in vertices.iter_mut().enumerate() {
-        let normal =
-            if normals == Normals::Given { vertex.normal } else { sums[place[index] as usize][0] }.normalize_or_zero();
-        let [tangent, bitangent] =
-            [1, 2].map(|which| sums[index][which].reject_from_normalized(normal).normalize_or_zero());
-        *vertex = Vertex { normal, tangent, bitangent, ..*vertex };
+    if normals == Normals::Derived {
+        let copied: Vec<_> = order.iter().filter_map(|&index| copies[index as usize]).collect();
+        order.extend(copied);
+        share_normals(vertices, &order, &mut sums);
+    }
+    for (vertex, sum) in vertices.iter_mut().zip(sums) {
+        let normal = if normals == Normals::Given { vertex.normal } else { sum.normal };
+        vertex.normal = normal.normalize_or_zero();
+        vertex.tangent = sum.tangent.reject_from_normalized(vertex.normal).normalize_or_zero();
+        vertex.bitangent = sum.bitangent.reject_from_normalized(vertex.normal).normalize_or_zero();
     }
 }
 

@@ -12,7 +12,7 @@ fn assert_scenes(gpu: &Gpu, ways: &[Fusion]) {
     let (folder, mut failures) = (conformance("scenes"), Vec::new());
     let mut renderers: Vec<_> = ways.iter().map(|&fusion| renderer(gpu, fusion)).collect();
     let scenes = files_below(&folder, "toml");
-    assert_eq!(scenes.len(), 162);
+    assert_eq!(scenes.len(), 163);
     for path in scenes {
         let game = Some(path.with_extension("game")).filter(|own| own.is_dir()).unwrap_or(folder.join("game"));
         let library = Library::new(Layers::open([game]).unwrap(), Options { dialect: None, supply_missing: true });

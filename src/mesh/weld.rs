@@ -1,0 +1,116 @@
+//! Joins points and corners that are nearly the same, as the engine does when it loads an ASE or LWO model.
+
+use smallvec::SmallVec;
+
+use super::{Mesh, ModelError, Normals, Vertex};
+
+/// The engine's `r_slopVertex`: positions this close on every axis are one.
+const POSITION_SLOP: f32 = 0.01;
+/// Its `r_slopTexCoord`: the same for texture coordinates.
+const COORDINATE_SLOP: f32 = 0.001;
+/// One less its `r_slopNormal`: normals with a larger dot product are one.
+const SAME_NORMAL: f32 = 0.98;
+/// How many vertices at one point are compared. It bounds the work on a degenerate file.
+const MOST_COMPARED: usize = 64;
+
+/// The points met so far that are not near an earlier one, on a grid.
+struct NearPoints<const N: usize> {
+    slop: f32,
+    cells: foldhash::HashMap<[i32; N], SmallVec<[[f32; N]; 1]>>,
+}
+
+impl<const N: usize> NearPoints<N> {
+    fn new(slop: f32) -> Self {
+        Self { slop, cells: foldhash::HashMap::default() }
+    }
+
+    fn cell(&self, point: [f32; N], offset: f32) -> [i32; N] {
+        point.map(|value| ((value + offset) / (4.0 * self.slop)).floor() as i32)
+    }
+
+    /// An earlier point that is near this one, or else the point itself.
+    fn snap(&mut self, point: [f32; N]) -> [f32; N] {
+        let low = self.cell(point, -self.slop);
+        let high = self.cell(point, self.slop);
+        let is_near = |other: &&[f32; N]| (0..N).all(|axis| (other[axis] - point[axis]).abs() <= self.slop);
+        // Each bit picks the upper cell on one axis.
+        let is_distinct = |corner: &usize| (0..N).all(|axis| corner >> axis & 1 == 0 || high[axis] != low[axis]);
+        for corner in (0..1 << N).filter(is_distinct) {
+            let cell: [i32; N] =
+                std::array::from_fn(|axis| if corner >> axis & 1 == 0 { low[axis] } else { high[axis] });
+            if let Some(earlier) = self.cells.get(&cell).and_then(|points| points.iter().find(is_near)) {
+                return *earlier;
+            }
+        }
+        let cell = self.cells.entry(self.cell(point, 0.0)).or_default();
+        if cell.len() < MOST_COMPARED {
+            cell.push(point);
+        }
+        point
+    }
+}
+
+/// Each position, or an earlier one that is near it.
+pub(super) fn positions(points: &[glam::Vec3]) -> Vec<glam::Vec3> {
+    let mut near = NearPoints::new(POSITION_SLOP);
+    points.iter().map(|point| near.snap(point.to_array()).into()).collect()
+}
+
+/// All of a vertex but its normal, as bits.
+#[derive(PartialEq, Eq, Hash)]
+struct Corner {
+    position: [u32; 3],
+    st: [u32; 2],
+    color: [u8; 4],
+}
+
+/// Collects triangles, giving one vertex to corners that are nearly the same.
+pub(super) struct MeshBuilder {
+    vertices: Vec<Vertex>,
+    triangles: Vec<[u32; 3]>,
+    coordinates: NearPoints<2>,
+    known: foldhash::HashMap<Corner, SmallVec<[u32; 2]>>,
+}
+
+impl Default for MeshBuilder {
+    fn default() -> Self {
+        Self {
+            vertices: Vec::new(),
+            triangles: Vec::new(),
+            coordinates: NearPoints::new(COORDINATE_SLOP),
+            known: foldhash::HashMap::default(),
+        }
+    }
+}
+
+impl MeshBuilder {
+    fn vertex(&mut self, mut vertex: Vertex) -> u32 {
+        vertex.st = self.coordinates.snap(vertex.st.into()).into();
+        let corner = Corner {
+            position: vertex.position.to_array().map(f32::to_bits),
+            st: vertex.st.to_array().map(f32::to_bits),
+            color: vertex.color,
+        };
+        let alike = self.known.entry(corner).or_default();
+        let has_same_normal = |&index: &u32| {
+            let normal = self.vertices[index as usize].normal;
+            normal == vertex.normal || normal.dot(vertex.normal) > SAME_NORMAL
+        };
+        if let Some(index) = alike.iter().rev().take(MOST_COMPARED).copied().find(has_same_normal) {
+            return index;
+        }
+        let index = self.vertices.len() as u32;
+        alike.push(index);
+        self.vertices.push(vertex);
+        index
+    }
+
+    pub fn triangle(&mut self, corners: [Vertex; 3]) {
+        let triangle = corners.map(|corner| self.vertex(corner));
+        self.triangles.push(triangle);
+    }
+
+    pub fn finish(self, normals: Normals) -> Result<Mesh, ModelError> {
+        Mesh::new(self.vertices, self.triangles, normals)
+    }
+}
