@@ -26,6 +26,14 @@ pub const IMAGE_SIDE: u32 = 16384;
 pub const IMAGE_TEXELS: u64 = 8192 * 8192;
 /// Texels in all the images of one material, and likewise in all the steps of one image program.
 pub const MATERIAL_TEXELS: u64 = 8 * IMAGE_TEXELS;
+/// Texels in one frame of a video.
+pub const VIDEO_TEXELS: u64 = 4096 * 2048;
+/// How many frames' worth of texels a playing video holds, as it counts towards [`MATERIAL_TEXELS`].
+pub const VIDEO_FRAMES_HELD: u64 = 8;
+/// Mirrors, monitors and other subviews in one frame.
+pub const SUBVIEWS: usize = 16;
+/// Subviews within subviews.
+pub const SUBVIEW_DEPTH: usize = 3;
 /// Bytes that guides may add to one material.
 pub const GUIDE_BYTES: usize = 32 << 10;
 /// Instructions in one ARB program.

@@ -4,14 +4,18 @@ use std::io::Cursor;
 
 use ::image::{ImageFormat, ImageReader};
 
-use super::{Image, dds, tga};
+use super::dds::{Dds, DdsFacts};
+use super::{Image, tga, whole};
 use crate::files::{File, extension};
+use crate::limits;
 use crate::syntax::Dialect;
 
-enum Decoder {
+pub(super) const CUT_SHORT: &str = "it ends before its last pixel";
+
+enum Decoder<'a> {
     Tga(tga::Header),
     Pcx,
-    Dds,
+    Dds(Dds<'a>),
     /// 32-bit BMP, whose fourth byte the engine takes for alpha. Holds where the rows start.
     BmpWithAlpha(usize),
     Library(ImageFormat),
@@ -25,7 +29,7 @@ fn library(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
     ImageReader::with_format(Cursor::new(bytes), format)
 }
 
-fn bmp(bytes: &[u8]) -> Result<Decoder, String> {
+fn bmp(bytes: &[u8]) -> Result<Decoder<'static>, String> {
     let word = |at: usize| bytes.get(at..).and_then(<[u8]>::first_chunk).map(|&word| i32::from_le_bytes(word));
     match (word(10), word(22), word(28).map(|bits| bits & 0xffff), word(30)) {
         (Some(start), Some(0..), Some(32), Some(0)) => Ok(Decoder::BmpWithAlpha(start as usize)),
@@ -35,7 +39,10 @@ fn bmp(bytes: &[u8]) -> Result<Decoder, String> {
 }
 
 /// Reads as much of a file as tells its size, and refuses what the engine refuses.
-fn open(file: &File, dialect: Dialect) -> Result<(Decoder, [u32; 2]), String> {
+fn open(file: &File, dialect: Dialect) -> Result<(Decoder<'_>, [u32; 2]), String> {
+    if file.size > limits::FILE_BYTES {
+        return Err(crate::files::too_large(limits::FILE_BYTES).to_string());
+    }
     let bytes = &file.bytes[..];
     let decoder = match extension(&file.origin.path).unwrap_or_default().to_ascii_lowercase().as_str() {
         "tga" => match tga::Header::read(bytes, file.size) {
@@ -51,12 +58,12 @@ fn open(file: &File, dialect: Dialect) -> Result<(Decoder, [u32; 2]), String> {
         },
         "bmp" => bmp(bytes)?,
         "pcx" => Decoder::Pcx,
-        "dds" => Decoder::Dds,
+        "dds" => Decoder::Dds(Dds::open(bytes, file.size, dialect)?),
         other => Decoder::Library(ImageFormat::from_extension(other).ok_or("its format is unknown")?),
     };
     let size = match &decoder {
         Decoder::Tga(header) => header.size,
-        Decoder::Dds => dds::size(bytes, dialect)?,
+        Decoder::Dds(dds) => dds.size(),
         Decoder::Pcx => match pcx::Reader::from_mem(bytes).map_err(reason)? {
             pcx if pcx.palette_length() == Some(256) && pcx.width().max(pcx.height()) <= 1024 => {
                 [pcx.width().into(), pcx.height().into()]
@@ -70,9 +77,34 @@ fn open(file: &File, dialect: Dialect) -> Result<(Decoder, [u32; 2]), String> {
     Ok((decoder, size))
 }
 
-/// A file's width and height. Only the start of the file need be there.
-pub(super) fn size(file: &File, dialect: Dialect) -> Result<[usize; 2], String> {
-    Ok(open(file, dialect)?.1.map(|side| side as usize))
+/// What the start of a file tells.
+pub(super) struct Heading {
+    pub size: [usize; 2],
+    pub dds: Option<DdsFacts>,
+    /// Whether its length shows that it is whole. If not, only [`check_whole`] does.
+    pub is_whole: bool,
+}
+
+/// Only the start of the file need be there.
+pub(super) fn heading(file: &File, dialect: Dialect) -> Result<Heading, String> {
+    let (decoder, size) = open(file, dialect)?;
+    let (dds, is_whole) = match decoder {
+        Decoder::Dds(dds) => (Some(dds.facts()), true),
+        Decoder::Tga(header) => (None, !header.compressed),
+        _ => (None, false),
+    };
+    Ok(Heading { size: size.map(|side| side as usize), dds, is_whole })
+}
+
+/// Checks that a file holds all its pixels. The common formats are not decoded for that.
+pub(super) fn check_whole(file: &File, dialect: Dialect) -> Result<(), String> {
+    match open(file, dialect)?.0 {
+        Decoder::Tga(header) if header.compressed => tga::check_packets(&header, &file.bytes),
+        Decoder::Tga(_) | Decoder::Dds(_) => Ok(()),
+        Decoder::Library(ImageFormat::Png) => whole::png(&file.bytes),
+        Decoder::Library(ImageFormat::Jpeg) => whole::jpeg(&file.bytes),
+        _ => decode(file, dialect).map(drop),
+    }
 }
 
 pub(super) fn decode(file: &File, dialect: Dialect) -> Result<Image, String> {
@@ -82,7 +114,7 @@ pub(super) fn decode(file: &File, dialect: Dialect) -> Result<Image, String> {
         Decoder::BmpWithAlpha(start) => {
             tga::raw(bytes.get(start..).unwrap_or_default(), [width as usize, height as usize], 4, false)
         }
-        Decoder::Dds => Ok(dds::decode(bytes, dialect, 1)?.levels.swap_remove(0)),
+        Decoder::Dds(dds) => Ok(dds.decode(1)?.swap_remove(0)),
         Decoder::Pcx => {
             let mut rgb = vec![0; width as usize * height as usize * 3];
             pcx::Reader::from_mem(bytes).and_then(|mut pcx| pcx.read_rgb_pixels(&mut rgb)).map_err(reason)?;
@@ -90,6 +122,10 @@ pub(super) fn decode(file: &File, dialect: Dialect) -> Result<Image, String> {
             Ok(Image::from_fn(width as usize, height as usize, |_, _| texels.next().unwrap_or_default()))
         }
         Decoder::Library(format) => {
+            // The JPEG decoder would fill what is missing with grey.
+            if format == ImageFormat::Jpeg {
+                whole::jpeg(bytes)?;
+            }
             let decoded = library(bytes, format).decode().map_err(reason)?.into_rgba8();
             Image::from_rgba(decoded.width(), decoded.height(), &decoded).map_err(reason)
         }

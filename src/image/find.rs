@@ -1,10 +1,10 @@
 //! From a name in an image program to a file, in each dialect's order.
 
-use super::{Image, Loader, decode, functions};
+use super::{DdsFacts, Image, Loader, decode, functions, stand_in_path};
 use crate::diagnostic::{Origin, quote};
+use crate::dialect::{Dialect, FileRole};
 use crate::files::{File, extension, stem};
 use crate::limits::MATERIAL_TEXELS;
-use crate::syntax::Dialect;
 
 /// Why an image cannot be loaded. The engine then draws `_default`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,6 +36,7 @@ pub enum ImageError {
 
 /// A file that an image is made from.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ImageFile {
     /// Where it was found.
     pub origin: Origin,
@@ -43,6 +44,10 @@ pub struct ImageFile {
     pub size: [usize; 2],
     /// The size that the engine shrinks it to as it loads.
     pub loaded_size: [usize; 2],
+    /// What its header says, if it is a `.dds` file.
+    pub dds: Option<DdsFacts>,
+    /// Whether it is known to hold all its pixels.
+    is_whole: bool,
 }
 
 impl ImageFile {
@@ -59,22 +64,22 @@ impl ImageFile {
 
 /// The paths that the engine tries for a name, in order.
 fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
+    let rules = &dialect.rules().images;
     let name = name.to_ascii_lowercase();
-    let written = extension(&name).unwrap_or("tga");
     let stem = stem(&name);
-    let (first, then): (&[&str], &[&str]) = match dialect {
-        Dialect::DarkMod => (&["tga", "jpg", "png", "bmp"], &["tga", "jpg", "png", "bmp"]),
-        Dialect::RbDoom => (&["png", "jpg", "exr", "hdr"], &["png", "tga", "jpg", "exr", "hdr"]),
-        _ if written == "tga" => (&[], &["tga", "jpg"]),
-        Dialect::Bfg => (&["jpg"], &[]),
-        _ => (&["jpg", "bmp", "pcx"], &[]),
-    };
-    let own = first.contains(&written).then_some(written);
-    let extensions = own.into_iter().chain(then.iter().copied().filter(|&other| Some(other) != own));
+    let written = extension(&name).filter(|written| *written != "tga");
+    let own = written.filter(|_| dialect.reads(FileRole::Image, &name));
+    let usual = if written.is_none() || rules.always_falls_back { rules.extensions } else { &[] };
+    let extensions = own.into_iter().chain(usual.iter().copied().filter(|&other| Some(other) != own));
     let mut paths: Vec<_> = extensions.map(|extension| format!("{stem}.{extension}")).collect();
-    paths.extend((dialect == Dialect::DarkMod).then(|| format!("dds/{stem}.dds")));
+    if rules.dds.is_some_and(|dds| dds.serves_as_operand) {
+        paths.extend(stand_in_path(stem, dialect));
+    }
     paths
 }
+
+/// Enough for the header of nearly every file.
+pub(super) const HEADER: u64 = 4096;
 
 impl Loader<'_> {
     /// The first of `paths` that is there, with up to `length` of its bytes.
@@ -93,39 +98,66 @@ impl Loader<'_> {
         Err(ImageError::Missing { name: name.to_owned(), tried: paths })
     }
 
-    fn resizes(&self) -> bool {
-        self.dialect.rules().images.resizes
-    }
-
-    pub(super) fn describe(&self, file: File) -> Result<ImageFile, ImageError> {
-        let size = decode::size(&file, self.dialect).map_err(|reason| refused(&file, reason))?;
-        let keeps_size = !self.resizes() || crate::files::has_extension(&file.origin.path, "dds");
+    pub(super) fn describe(&self, file: &File) -> Result<ImageFile, ImageError> {
+        let heading = decode::heading(file, self.dialect).map_err(|reason| refused(file, reason))?;
+        let is_resized = self.dialect.rules().images.resizes && heading.dds.is_none();
         Ok(ImageFile {
-            origin: file.origin,
-            size,
-            loaded_size: if keeps_size { size } else { functions::power_of_two_size(size) },
+            origin: file.origin.clone(),
+            size: heading.size,
+            loaded_size: if is_resized { functions::power_of_two_size(heading.size) } else { heading.size },
+            dds: heading.dds,
+            is_whole: heading.is_whole,
         })
     }
 
     /// Finds the file for a name and reads its header only.
-    pub(super) fn probe_file(&self, name: &str) -> Result<ImageFile, ImageError> {
-        const HEADER: u64 = 4096;
-        let file = self.first_of(name, candidates(name, self.dialect), HEADER)?;
+    pub(crate) fn probe_file(&self, name: &str) -> Result<ImageFile, ImageError> {
+        self.probe_first(name, candidates(name, self.dialect))
+    }
+
+    /// A source file for a name among the game's own files, whether or not one of the base's comes before it.
+    pub(crate) fn probe_own(&self, name: &str) -> Option<ImageFile> {
+        let mut files =
+            candidates(name, self.dialect).into_iter().filter_map(|path| self.files.read_start(&path, HEADER).ok()?);
+        let own = files.find(|file| file.origin.layer == 0)?;
+        self.describe(&own).ok().filter(|file| file.dds.is_none())
+    }
+
+    /// Reads the header of the file at exactly this path.
+    pub(crate) fn probe_path(&self, path: &str) -> Result<ImageFile, ImageError> {
+        self.probe_first(path, vec![path.to_owned()])
+    }
+
+    fn probe_first(&self, name: &str, paths: Vec<String>) -> Result<ImageFile, ImageError> {
+        let file = self.first_of(name, paths, HEADER)?;
         // A JPEG can keep its size behind a long comment or a thumbnail.
-        let is_whole = file.size <= HEADER;
-        match self.describe(file) {
-            Err(_) if !is_whole => self.describe(self.first_of(name, candidates(name, self.dialect), u64::MAX)?),
+        match self.describe(&file) {
+            Err(_) if (HEADER..=crate::limits::FILE_BYTES).contains(&file.size) => {
+                self.describe(&self.read_whole(&file.origin.path)?)
+            }
             described => described,
         }
+    }
+
+    fn read_whole(&self, path: &str) -> Result<File, ImageError> {
+        self.first_of(path, vec![path.to_owned()], u64::MAX)
+    }
+
+    /// Checks that a file that was [probed](Self::probe) holds all its pixels. A compressed one is read to its end.
+    pub fn check_whole(&self, image: &ImageFile) -> Result<(), ImageError> {
+        if image.is_whole {
+            return Ok(());
+        }
+        let file = self.read_whole(&image.origin.path)?;
+        decode::check_whole(&file, self.dialect).map_err(|reason| refused(&file, reason))
     }
 
     pub(super) fn load_file(&self, name: &str) -> Result<(Image, ImageFile), ImageError> {
         let file = self.first_of(name, candidates(name, self.dialect), u64::MAX)?;
         let image = decode::decode(&file, self.dialect).map_err(|reason| refused(&file, reason))?;
-        let size = [image.width, image.height];
-        let image = if self.resizes() { functions::to_power_of_two(image) } else { image };
-        let loaded_size = [image.width, image.height];
-        Ok((image, ImageFile { origin: file.origin, size, loaded_size }))
+        let described = ImageFile { is_whole: true, ..self.describe(&file)? };
+        let image = if described.size == described.loaded_size { image } else { functions::to_power_of_two(image) };
+        Ok((image, described))
     }
 }
 

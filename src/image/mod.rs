@@ -6,6 +6,7 @@
 mod builtin;
 mod cube;
 mod dds;
+mod dds_path;
 mod decode;
 mod find;
 mod functions;
@@ -13,12 +14,15 @@ mod normals;
 mod program;
 mod texture;
 mod tga;
+mod whole;
 
 pub use builtin::{builtin, builtin_names, developer_default};
-pub(crate) use builtin::{is_builtin, stock};
-pub use dds::dds_path;
+pub(crate) use builtin::{is_builtin, is_stand_in, stock};
+pub use dds::{DdsFacts, DdsFormat};
+pub use dds_path::{dds_path, stand_in_path};
 pub use find::{ImageError, ImageFile};
 pub use functions::apply;
+pub(crate) use program::is_light_image;
 pub use program::{Loader, Step};
 pub use texture::Texture;
 

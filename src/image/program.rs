@@ -1,10 +1,12 @@
-//! Runs image programs, and chooses between a program's sources and the `dds/` folder.
+//! Runs image programs, and chooses between a program's sources and the `.dds` file that stands in for it.
 
 use rayon::prelude::*;
 
-use super::find::refused;
-use super::{Image, ImageError, ImageFile, Texture, builtin, cube, dds, dds_path, functions};
-use crate::files::Files;
+use super::dds::{self, Dds};
+use super::find::{HEADER, refused};
+use super::{Image, ImageError, ImageFile, Texture, builtin, cube, functions, stand_in_path};
+use crate::dialect::{DdsPreference, NormalX};
+use crate::files::{self, File, Files};
 use crate::limits;
 use crate::material::{ImageRef, Usage};
 use crate::syntax::{Dialect, ImageFunction, ImageProgram, ImageStep};
@@ -27,7 +29,7 @@ impl Node {
                 }
                 ImageStep::File(None) => {
                     return Err(ImageError::Malformed(format!(
-                        "the image program `{name}` ends where a file's name is due"
+                        "expected the name of a file at the end of the image program `{name}`"
                     )));
                 }
                 ImageStep::Call(function, numbers, span) => {
@@ -48,6 +50,21 @@ impl Node {
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.all().into_iter().filter_map(|node| if let Self::File(name) = node { Some(name.as_str()) } else { None })
+    }
+
+    fn rename_files(&mut self, rename: &impl Fn(&str) -> Option<String>) {
+        match self {
+            Self::File(name) => {
+                if let Some(other) = rename(name) {
+                    *name = other;
+                }
+            }
+            Self::Call { operands, .. } => {
+                for operand in operands {
+                    operand.rename_files(rename);
+                }
+            }
+        }
     }
 
     fn makes_normals(&self) -> bool {
@@ -101,10 +118,20 @@ impl Loader<'_> {
 
     /// Runs the program with this cleaned name. The result is the image before it becomes a texture.
     pub fn run(&self, name: &str) -> Result<Image, ImageError> {
-        match builtin::image(name, self.dialect) {
-            Some(image) => Ok(image),
-            None => Ok(self.evaluate(&Node::parse(name, self.dialect, false)?)?.0),
+        if let Some(image) = builtin::image(name, self.dialect) {
+            return Ok(image);
         }
+        let node = Node::parse(name, self.dialect, false)?;
+        self.choose(name, u64::MAX, || Ok(self.evaluate(&node)?.0), |file| self.first_level(file))
+    }
+
+    fn levels(&self, file: &File, most: u32) -> Result<Vec<Image>, ImageError> {
+        let levels = Dds::open(&file.bytes, file.size, self.dialect).and_then(|dds| dds.decode(most));
+        levels.map_err(|reason| refused(file, reason))
+    }
+
+    fn first_level(&self, file: &File) -> Result<Image, ImageError> {
+        Ok(self.levels(file, 1)?.swap_remove(0))
     }
 
     /// Every file and intermediate result of a program, operands first.
@@ -117,8 +144,13 @@ impl Loader<'_> {
             })
         };
         let node = Node::parse(name, self.dialect, false)?;
-        self.admit(&node)?;
-        node.all().into_iter().map(step).collect()
+        let sources = || {
+            self.admit(&node)?;
+            node.all().into_iter().map(step).collect()
+        };
+        self.choose(name, u64::MAX, sources, |file| {
+            Ok(vec![Step { text: name.to_owned(), image: self.first_level(file)?, file: Some(self.describe(file)?) }])
+        })
     }
 
     /// What a program's outermost function is applied to.
@@ -127,25 +159,82 @@ impl Loader<'_> {
         Some(self.evaluate(operands.first()?).ok()?.0)
     }
 
-    /// Tries an image's sources and its `.dds` in the dialect's order. If both fail, the sources' error counts.
+    /// Up to `length` bytes of the `.dds` file for an image, or `None` if the engine reads none for it.
+    fn find_stand_in(&self, name: &str, length: u64) -> Option<Result<File, ImageError>> {
+        let preference = self.dialect.rules().images.dds?.preference;
+        if preference == DdsPreference::Always && is_light_image(name) {
+            return None;
+        }
+        let path = stand_in_path(name, self.dialect)?.to_ascii_lowercase();
+        Some(self.first_of(name, vec![path], length))
+    }
+
+    /// The `.dds` file that is there for a flat image, whether or not idmtr takes it. Only its header is read.
+    pub(crate) fn probe_stand_in(&self, name: &str) -> Option<Result<ImageFile, ImageError>> {
+        match self.find_stand_in(name, HEADER)? {
+            Err(ImageError::Missing { .. }) => None,
+            found => Some(found.and_then(|file| self.describe(&file))),
+        }
+    }
+
+    /// Tries an image's sources and its `.dds` in the dialect's order. A file that is there and refused is the reason,
+    /// ahead of any that is missing.
     fn choose<T>(
         &self,
         name: &str,
+        length: u64,
         sources: impl FnOnce() -> Result<T, ImageError>,
-        stand_in: impl Fn(&str) -> Result<T, ImageError>,
+        stand_in: impl Fn(&File) -> Result<T, ImageError>,
     ) -> Result<T, ImageError> {
-        let path = dds_path(name).to_ascii_lowercase();
-        if self.dialect == Dialect::DarkMod {
-            let is_light = path.starts_with("dds/lights/");
-            return (!is_light).then(|| stand_in(&path).ok()).flatten().map_or_else(sources, Ok);
+        let found = std::cell::LazyCell::new(|| self.find_stand_in(name, length));
+        let comes_first = self.dialect.rules().images.dds.is_some_and(|dds| dds.preference == DdsPreference::Always);
+        if comes_first
+            && let Some(Ok(file)) = &*found
+            && dds::has_magic(&file.bytes)
+        {
+            return stand_in(file);
         }
-        match sources() {
-            Err(ImageError::Missing { name, mut tried }) => stand_in(&path).map_err(|_| {
-                tried.push(path);
-                ImageError::Missing { name, tried }
-            }),
-            result => result,
+        let (name, mut tried) = match sources() {
+            Err(ImageError::Missing { name, tried }) => (name, tried),
+            result => return result,
+        };
+        match &*found {
+            Some(Ok(file)) => return stand_in(file),
+            Some(Err(ImageError::Missing { tried: more, .. })) if !tried.ends_with(more) => {
+                tried.extend_from_slice(more)
+            }
+            Some(Err(ImageError::Missing { .. })) | None => {}
+            Some(Err(error)) => return Err(error.clone()),
         }
+        Err(ImageError::Missing { name, tried })
+    }
+
+    /// The program of a flat image, with each file that the engine swaps for another already swapped.
+    fn program_of(&self, image: &ImageRef) -> Result<Node, ImageError> {
+        let mut node = Node::parse(&image.name, self.dialect, false)?;
+        if self.dialect.rules().images.has_rmao && image.usage == Usage::Specular {
+            node.rename_files(&|name| {
+                let sibling = format!("{}_rmao", files::stem(name).to_ascii_lowercase().strip_suffix("_s")?);
+                let is_missing = matches!(self.probe_file(&sibling), Err(ImageError::Missing { .. }));
+                (!is_missing).then_some(sibling)
+            });
+        }
+        Ok(node)
+    }
+
+    /// Whether the engine takes a specular image for roughness, metalness and occlusion.
+    pub(crate) fn is_rmao(&self, image: &ImageRef) -> bool {
+        self.dialect.rules().images.has_rmao
+            && self
+                .program_of(image)
+                .is_ok_and(|node| node.files().any(|name| name.to_ascii_lowercase().contains("_rmao")))
+    }
+
+    /// What the engine loads a flat image for. A function that makes normals overrides the stage.
+    pub(crate) fn usage_of(&self, image: &ImageRef) -> Usage {
+        let makes_normals = image.name.contains('(')
+            && Node::parse(&image.name, self.dialect, false).is_ok_and(|node| node.makes_normals());
+        if makes_normals { Usage::Bump } else { image.usage }
     }
 
     /// Loads the texture for one use of an image.
@@ -157,18 +246,17 @@ impl Loader<'_> {
             let (faces, files) = cube::load(self, &image.name, layout)?;
             return Ok(Texture { files, ..Texture::cube(faces, image) });
         }
-        let node = Node::parse(&image.name, self.dialect, false)?;
-        let usage = if node.makes_normals() { Usage::Bump } else { image.usage };
+        let node = self.program_of(image)?;
+        let usage = self.usage_of(image);
         let sources = || {
             let (result, files) = self.evaluate(&node)?;
             Ok(Texture { files, ..Texture::flat(result, usage, image.wrap, image.filter) })
         };
-        self.choose(&image.name, sources, |path| {
-            let file = self.first_of(path, vec![path.to_owned()], u64::MAX)?;
-            let decoded = dds::decode(&file.bytes, self.dialect, u32::MAX).map_err(|reason| refused(&file, reason))?;
-            // Only Doom 3's own shaders expect x in alpha; a later engine's file must be moved to suit them.
-            let moves_x = usage == Usage::Bump && !decoded.has_bump_layout && !self.dialect.runs_arb();
-            Ok(Texture { files: vec![self.describe(file)?], ..Texture::stored(decoded.levels, moves_x, image) })
+        self.choose(&image.name, u64::MAX, sources, |file| {
+            // The lighting program reads x from alpha, so a file for an engine that reads red is moved to suit it.
+            let moves_x = usage == Usage::Bump && self.dialect.rules().images.normal_x == NormalX::Red;
+            let texture = Texture::stored(self.levels(file, u32::MAX)?, moves_x, image);
+            Ok(Texture { files: vec![self.describe(file)?], ..texture })
         })
     }
 
@@ -181,7 +269,7 @@ impl Loader<'_> {
             return cube::probe(self, &image.name, layout)
                 .map_or_else(|error| vec![Err(error)], |files| files.into_iter().map(Ok).collect());
         }
-        let node = match Node::parse(&image.name, self.dialect, false) {
+        let node = match self.program_of(image) {
             Ok(node) => node,
             Err(error) => return vec![Err(error)],
         };
@@ -191,11 +279,16 @@ impl Loader<'_> {
             results.extend(self.admit(&node).err().map(Err));
             results.iter().find_map(|result| result.clone().err()).map_or(Ok(None), Err)
         };
-        match self.choose(&image.name, sources, |path| {
-            Ok(Some(self.describe(self.first_of(path, vec![path.to_owned()], 256)?)?))
-        }) {
+        match self.choose(&image.name, HEADER, sources, |file| self.describe(file).map(Some)) {
             Ok(Some(stand_in)) => vec![Ok(stand_in)],
+            Err(refusal @ ImageError::Refused { .. }) if !results.contains(&Err(refusal.clone())) => vec![Err(refusal)],
             _ => results,
         }
     }
+}
+
+/// Whether an image is in `lights/`, where the engines avoid compressed files.
+pub(crate) fn is_light_image(name: &str) -> bool {
+    const FOLDER: &str = "lights/";
+    name.get(..FOLDER.len()).is_some_and(|start| start.eq_ignore_ascii_case(FOLDER))
 }

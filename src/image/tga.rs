@@ -1,13 +1,14 @@
 //! TGA as the engine reads it, which is not quite as the format defines it.
 
 use super::Image;
+use super::decode::CUT_SHORT;
 
 const HEADER: usize = 18;
 
 pub(super) struct Header {
     pub size: [u32; 2],
     bytes_per_texel: usize,
-    compressed: bool,
+    pub compressed: bool,
     top_first: bool,
     data: usize,
 }
@@ -46,8 +47,6 @@ impl Header {
         if length < header.data as u64 + least { Err(CUT_SHORT.into()) } else { Ok(header) }
     }
 }
-
-const CUT_SHORT: &str = "it ends before its last pixel";
 
 /// Turns grey, BGR or BGRA bytes into texels.
 #[inline(always)]
@@ -90,6 +89,34 @@ pub(super) fn raw(
     Ok(image)
 }
 
+/// One packet of a compressed file.
+struct Packet<'a> {
+    /// How many texels it gives.
+    length: usize,
+    /// All of them, or the one that is repeated.
+    stored: &'a [u8],
+}
+
+/// Takes the next packet, of which no more than `wanted` texels count.
+#[inline]
+fn next_packet<'a>(data: &mut &'a [u8], stride: usize, wanted: usize) -> Result<Packet<'a>, &'static str> {
+    const REPEATS: u8 = 0x80;
+    let &head = data.split_off_first().ok_or(CUT_SHORT)?;
+    let length = (usize::from(head & !REPEATS) + 1).min(wanted);
+    let count = if head & REPEATS == 0 { length } else { 1 };
+    Ok(Packet { length, stored: data.split_off(..count * stride).ok_or(CUT_SHORT)? })
+}
+
+/// Checks that the packets of a compressed file reach its last texel.
+pub(super) fn check_packets(header: &Header, bytes: &[u8]) -> Result<(), String> {
+    let mut data = bytes.get(header.data..).ok_or(CUT_SHORT)?;
+    let mut wanted = header.size[0] as usize * header.size[1] as usize;
+    while wanted > 0 {
+        wanted -= next_packet(&mut data, header.bytes_per_texel, wanted)?.length;
+    }
+    Ok(())
+}
+
 /// Decodes a file whose size has been checked.
 pub(super) fn decode(header: &Header, bytes: &[u8]) -> Result<Image, String> {
     let ([width, height], stride) = (header.size.map(|side| side as usize), header.bytes_per_texel);
@@ -100,14 +127,12 @@ pub(super) fn decode(header: &Header, bytes: &[u8]) -> Result<Image, String> {
     let mut image = Image::blank(width, height);
     let mut rest = &mut image.texels[..];
     while !rest.is_empty() {
-        let (&packet, after) = data.split_first().ok_or(CUT_SHORT)?;
-        let (run, later) = rest.split_at_mut((usize::from(packet & 0x7f) + 1).min(rest.len()));
-        let stored = if packet & 0x80 == 0 { run.len() } else { 1 };
-        let (texels, after) = after.split_at_checked(stored * stride).ok_or(CUT_SHORT)?;
-        expand(texels, stride, run);
+        let packet = next_packet(&mut data, stride, rest.len())?;
+        let (run, later) = rest.split_at_mut(packet.length);
+        expand(packet.stored, stride, run);
         let first = run[0];
-        run[stored..].fill(first);
-        (rest, data) = (later, after);
+        run[packet.stored.len() / stride..].fill(first);
+        rest = later;
     }
     if !header.top_first {
         let (upper, lower) = image.texels.split_at_mut(height / 2 * width);

@@ -11,7 +11,7 @@ use roq::{Decoder, Stream};
 pub(crate) use sound::sound_display;
 
 use crate::image::{SizeError, Texture};
-use crate::sync;
+use crate::{limits, sync};
 
 /// Why a video cannot be played.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,6 +29,9 @@ pub enum VideoError {
     /// Its size cannot be used.
     #[error("{0}")]
     Size(#[from] SizeError),
+    /// Its frames are past [`limits::VIDEO_TEXELS`].
+    #[error("its size, {0} by {1}, is past the limit of {most} million texels", most = limits::VIDEO_TEXELS >> 20)]
+    TooLarge(usize, usize),
     /// Its size does not divide into blocks.
     #[error("its size, {0} by {1}, is not a multiple of 16")]
     Uneven(usize, usize),
@@ -57,6 +60,11 @@ impl Video {
         let snapshots = (SNAPSHOT_TEXELS / (2 * stream.width * stream.height)).max(1);
         let playback = Playback { decoder: Decoder::default(), snapshots: Vec::new(), shown: None };
         Ok(Self { interval: stream.frames.len().div_ceil(snapshots).max(16), stream, playback: Mutex::new(playback) })
+    }
+
+    /// The texels that playing it holds in memory.
+    pub(crate) fn held_texels(&self) -> u64 {
+        (self.stream.width * self.stream.height) as u64 * limits::VIDEO_FRAMES_HELD
     }
 
     /// How many frames it has.

@@ -8,6 +8,7 @@ use crate::image::Image;
 const INFO: u16 = 0x1001;
 const CODEBOOK: u16 = 0x1002;
 const FRAME: u16 = 0x1011;
+const JPEG_FRAME: u16 = 0x1012;
 /// A wrapper whose data is more chunks.
 const PACKET: u16 = 0x1030;
 
@@ -20,6 +21,7 @@ pub(super) struct Chunk {
 pub(super) struct Stream {
     bytes: Vec<u8>,
     pub rate: u32,
+    starts_with_jpeg: bool,
     pub width: usize,
     pub height: usize,
     /// Each frame, with the codebooks that come before it.
@@ -31,6 +33,7 @@ impl Stream {
         let Some(&[0x84, 0x10, _, _, _, _, low, high]) = bytes.first_chunk() else { return Err(VideoError::NotRoq) };
         let rate = Some(u16::from_le_bytes([low, high])).filter(|&rate| rate != 0).unwrap_or(30).into();
         let (mut size, mut frames, mut codebooks, mut at) = (None, Vec::new(), Vec::new(), 8);
+        let mut starts_with_jpeg = false;
         while at < bytes.len() {
             let &[k0, k1, l0, l1, l2, l3, a0, a1] =
                 bytes[at..].first_chunk().ok_or(VideoError::Truncated(frames.len()))?;
@@ -42,16 +45,33 @@ impl Stream {
                 (INFO, &[w0, w1, h0, h1, ..]) => _ = size.get_or_insert([[w0, w1], [h0, h1]].map(u16::from_le_bytes)),
                 (CODEBOOK, _) => codebooks.push(chunk),
                 (FRAME, _) => frames.push((std::mem::take(&mut codebooks), chunk)),
+                (JPEG_FRAME, _) if frames.is_empty() => {
+                    frames.push((Vec::new(), chunk));
+                    starts_with_jpeg = true;
+                }
                 _ => {}
             }
         }
         let [width, height] = size.filter(|_| !frames.is_empty()).ok_or(VideoError::Empty)?;
+        if u64::from(width) * u64::from(height) > crate::limits::VIDEO_TEXELS {
+            return Err(VideoError::TooLarge(width.into(), height.into()));
+        }
         Image::check_size(width.into(), height.into())?;
         let (width, height) = (usize::from(width), usize::from(height));
         if (width | height) % 16 != 0 {
             return Err(VideoError::Uneven(width, height));
         }
-        Ok(Self { bytes, rate, width, height, frames })
+        Ok(Self { bytes, rate, width, height, frames, starts_with_jpeg })
+    }
+
+    /// The texels of a first frame that is a JPEG, unless it is damaged or of another size.
+    fn jpeg_frame(&self, chunk: &Chunk) -> Option<Vec<Texel>> {
+        let data = &self.bytes[chunk.data.clone()];
+        let reader = || image::ImageReader::with_format(std::io::Cursor::new(data), image::ImageFormat::Jpeg);
+        if reader().into_dimensions().ok()? != (self.width as u32, self.height as u32) {
+            return None;
+        }
+        Some(reader().decode().ok()?.into_rgba8().as_chunks().0.to_vec())
     }
 }
 
@@ -161,6 +181,13 @@ impl Decoder {
         let (codebooks, frame) = &stream.frames[self.frames_done];
         codebooks.iter().for_each(|chunk| self.read_codebook(chunk.argument, &stream.bytes[chunk.data.clone()]));
         self.latest.resize(stream.width * stream.height, [0, 0, 0, 255]);
+        if self.frames_done == 0 && stream.starts_with_jpeg {
+            if let Some(texels) = stream.jpeg_frame(frame) {
+                self.latest = texels;
+            }
+            self.frames_done = 1;
+            return;
+        }
         if self.frames_done < 2 {
             self.older.clone_from(&self.latest);
         }
