@@ -93,9 +93,18 @@ pub(super) fn warnings(program: &Program, fed_by: Option<&Program>) -> Vec<Diagn
         let missing =
             (0..4).filter(|&index| components[index] == Component::Unwritten).fold(0, |mask, index| mask | 1 << index);
         let end = Span { start: program.place.span.end.saturating_sub(3), ..program.place.span };
-        warnings.extend((missing != 0).then(|| {
-            warning(end, format!("`{main}.{}` is never written", letters(missing))).hint("write every component")
-        }));
+        if missing != 0 {
+            const ALPHA: u8 = 1 << 3;
+            let finding =
+                warning(end, format!("`{main}.{}` is never written", letters(missing))).hint("write every component");
+            // Most stages never use the alpha that their program gives.
+            let is_only_alpha = program.stage == ShaderStage::Fragment && missing == ALPHA;
+            warnings.push(if is_only_alpha {
+                finding.with_severity(crate::diagnostic::Severity::Note)
+            } else {
+                finding
+            });
+        }
         used.extend(components);
     }
     used.extend(outputs.get(&Output::Depth).map(|depth| depth[2]));

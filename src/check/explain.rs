@@ -2,107 +2,89 @@
 
 use std::fmt::Write;
 
+use super::darkness::why_dark;
+use super::lints::{hidden_copies, hiding_stand_in, why_unread};
 use crate::diagnostic::{Code, quote};
 use crate::expr::{Inputs, Registers, Value};
+use crate::files::read_source;
 use crate::image::is_builtin;
-use crate::library::{Library, LoadedMaterial, StageDrawing};
-use crate::material::{
-    Blend, BlendFactor, Channels, Coverage, Cull, DeformKind, Flags, ImageRef, Lighting, Material, Stage, Usage,
-};
+use crate::library::{DeclFile, Library};
+use crate::material::{ImageRef, Material, Stage, StageProgram, StageSource, Subview, Usage, lookup_name};
 use crate::syntax::DeclarationKind;
 
-/// The reasons why a material is black or invisible for some inputs, or would be in some settings.
-pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
-    let material = &loaded.material;
-    if let Some(error) = material.errors.first() {
-        return vec![format!(
-            "It is black: it has an error, so the game draws its default material ({}).",
-            error.message
-        )];
-    }
-    let mut registers = Registers::default();
-    material.evaluate(inputs, &mut registers);
-    let is_on = |stage: &Stage| registers.get(stage.condition) != 0.0;
-    let on = || material.stages.iter().filter(|stage| is_on(stage));
-    let is_black = |stage: &Stage| registers.all(stage.color)[..3].iter().all(|&channel| channel <= 0.0);
-    let lit = |lighting| on().any(|stage| stage.lighting == lighting);
-    let is_lit_opaque = material.is_lit() && material.coverage != Coverage::Translucent;
-    let moves = material.deform.as_ref().is_some_and(|deform| {
-        !matches!(
-            deform.kind,
-            DeformKind::Turbulent | DeformKind::EyeBall | DeformKind::Particle | DeformKind::Particle2
-        )
-    });
-    let whole = [
-        (material.stages.is_empty(), "It is invisible: it has no stages.".to_owned()),
-        (!material.stages.is_empty() && on().next().is_none(), "It is invisible: the condition of every stage is 0 for these inputs.".to_owned()),
-        (material.flags.intersects(Flags::PORTAL_SKY | Flags::SUPPRESS_IN_SUBVIEW), "Its unlit stages are never drawn, because of `portalSky` or `suppressInSubview`.".to_owned()),
-        (material.is_lit() && on().next().is_some() && !lit(Lighting::Bump), "Lights skip it: no bump stage is enabled.".to_owned()),
-        (material.is_lit() && material.spectrum != 0, format!("Only lights with `spectrum {}` light it.", material.spectrum)),
-        (is_lit_opaque && material.polygon_offset.is_some_and(|offset| offset != 0.0), "It is black: lights ignore a polygon offset, so they miss an opaque surface that has one. Make it `translucent`.".to_owned()),
-        (is_lit_opaque && moves, "It is black where it moves: lights use the mesh before its deform.".to_owned()),
-        (material.cull == Cull::BackSided && material.coverage != Coverage::Translucent, "It is black: the depth pass draws only fronts, and its stages only backs.".to_owned()),
-        (material.cull == Cull::TwoSided && material.coverage != Coverage::Translucent, "It is invisible from behind: the depth pass draws only fronts.".to_owned()),
-    ];
-    let mut reasons: Vec<_> = whole.into_iter().filter_map(|(applies, reason)| applies.then_some(reason)).collect();
-    let failed = loaded.diagnostics.iter().filter(|finding| {
-        matches!(
-            finding.code,
-            Code::MissingImage | Code::BadImage | Code::MissingVideo | Code::BadVideo | Code::OverLimit
-        )
-    });
-    reasons.extend(failed.map(|finding| format!("An image is black: {}.", finding.message)));
-    for (number, index) in (1..).zip(material.drawing_order()).filter(|&(_, index)| is_on(&material.stages[index])) {
-        let (stage, assets) = (&material.stages[index], &loaded.stages[index]);
-        let [.., alpha] = registers.all(stage.color);
-        let darkens = stage.blend.destination == BlendFactor::Zero
-            && matches!(stage.blend.source, BlendFactor::DstColor | BlendFactor::Zero);
-        let reason = match &stage.image {
-            _ if matches!(assets.drawing, StageDrawing::Nothing) => "draws nothing, because its programs cannot run",
-            _ if stage.program.is_some() => continue,
-            Some(image) if &*image.name == "_default" => "has no image, so it is black",
-            Some(image)
-                if stage.lighting == Lighting::Bump
-                    && image.usage == Usage::High
-                    && !assets.texture.as_ref().is_some_and(|texture| texture.has_bump_layout) =>
-            {
-                "is lit wrongly: a high-quality bump image keeps x in red, and lights read it from alpha"
-            }
-            // The last mip level is the mean, and normals point out of the surface, which is blue.
-            _ if stage.lighting == Lighting::Bump
-                && assets
-                    .texture
-                    .iter()
-                    .flat_map(|texture| texture.faces[0].last())
-                    .any(|mean| mean.texel(0, 0)[2] < 160) =>
-            {
-                "is no normal map, so lights miss it; for a height image, use `heightmap`"
-            }
-            _ if stage.alpha_test.is_some_and(|test| alpha.min(1.0) <= registers.get(test.threshold)) => {
-                "cuts the whole surface away with its alpha test"
-            }
-            _ if stage.lighting != Lighting::Bump && is_black(stage) && stage.masked != Channels::rgb() => {
-                "has a black colour for these inputs"
-            }
-            _ if stage.blend == Blend::ALPHA && alpha <= 0.0 => "has an alpha of 0 for these inputs",
-            _ if darkens && index == 0 && !material.is_lit() && material.coverage != Coverage::Translucent => {
-                "multiplies the black that the depth pass leaves"
-            }
-            _ => continue,
+/// What a stage shows in place of an image.
+fn source_line(stage: &Stage) -> Option<String> {
+    if let Some((kind, [width, height])) = stage.subview {
+        let view = match kind {
+            Subview::Mirror => "the mirror view",
+            Subview::Remote => "the view of the entity's camera",
+            Subview::Xray => "the X-ray view",
+            Subview::Other => "a subview that idmtr does not draw",
         };
-        reasons.push(format!("Stage {number} ({}) {reason}.", stage.role()));
+        return Some(format!("shows {view}, at {width}x{height} on a screen of 640x480"));
     }
-    reasons
+    Some(match stage.source.as_deref()? {
+        StageSource::Video { file, looping: true } => format!("shows the video {file}, in a loop"),
+        StageSource::Video { file, looping: false } => format!("shows the video {file}, once"),
+        StageSource::Sound { waveform: true } => "shows the waveform of the sound".to_owned(),
+        StageSource::Sound { waveform: false } => "shows the level meters of the sound".to_owned(),
+    })
+}
+
+fn program_line(program: &StageProgram) -> Option<String> {
+    match (&program.vertex, &program.fragment) {
+        (Some((vertex, _)), Some((fragment, _))) if vertex == fragment => Some(format!("program {vertex}")),
+        (Some((vertex, _)), Some((fragment, _))) => Some(format!("programs {vertex} and {fragment}")),
+        _ => program.glsl.as_ref().map(|file| format!("GLSL program {file}")),
+    }
+}
+
+/// The file that declares a name although the game never reads it, and why it does not.
+fn unread_declaration(library: &Library, name: &str) -> Option<String> {
+    let name = lookup_name(name.as_bytes());
+    let declares =
+        |file: &DeclFile| file.entries().any(|found| found.kind() == DeclarationKind::Material && found.name() == name);
+    for file in library.index().files() {
+        if let Some(hidden) = hidden_copies(library, file).into_iter().find(declares) {
+            return Some(format!("It is in {}, which {} hides.", hidden.source.origin(), file.source.origin()));
+        }
+    }
+    library.files().own_paths().iter().find_map(|path| {
+        let warning = why_unread(path, library.dialect())?;
+        let file = DeclFile::new(path, read_source(library.files(), path).ok()??, library.dialect());
+        declares(&file).then(|| format!("It is in a file, but {}.", warning.message))
+    })
+}
+
+/// The program that lights draw with, which a game can replace.
+fn interaction_program(library: &Library) -> Option<String> {
+    let file = library.files().read_start("glprogs/interaction.vfp", 0).ok().flatten();
+    file.filter(|_| library.dialect().runs_arb()).map(|file| file.origin.to_string())
 }
 
 fn image_lines(library: &Library, label: &str, image: &ImageRef, page: &mut String) {
     let built_in = if is_builtin(&image.name, library.dialect()) { " (built in)" } else { "" };
     let _ = writeln!(page, "       {label} {}{built_in}", image.name);
-    for found in library.image_loader().probe(image) {
+    let loader = library.image_loader();
+    let results = loader.probe(image);
+    for found in &results {
         let _ = match found {
             Ok(file) => writeln!(page, "         -> {} ({})", file.origin, file.sizes()),
-            Err(error) => writeln!(page, "         -> {error}"),
+            Err(error) => writeln!(page, "         -> {}", library.explain_image_error(error).message),
         };
+    }
+    if let Some((stand_in, presets)) =
+        hiding_stand_in(library, image).filter(|(file, _)| !results.contains(&Ok(file.clone())))
+    {
+        let _ = writeln!(page, "         -> {} in its place {presets}", stand_in.origin);
+    }
+    if library.dialect().rules().images.has_rmao && image.usage == Usage::Specular {
+        let meaning = if loader.is_rmao(image) {
+            "roughness, metalness and occlusion, since its name contains `_rmao`"
+        } else {
+            "a plain specular colour, since its name does not contain `_rmao`"
+        };
+        let _ = writeln!(page, "         read as {meaning}");
     }
 }
 
@@ -117,7 +99,7 @@ fn stage_lines(library: &Library, material: &Material, registers: &Registers, pa
             .filter(|_| !stage.implicit)
             .map_or("implicit".to_owned(), |place| format!("line {}", place.written().0.position().line));
         let _ = writeln!(page, "  {number:>3}. {} ({place})", stage.role());
-        let program = stage.program.iter().flat_map(|program| program.vertex.iter().zip(&program.fragment));
+
         let facts = [
             (stage.condition != Value::ONE).then(|| format!("if {}", numbers(&[stage.condition]))),
             (stage.color != [Value::ONE; 4]).then(|| format!("color {}", numbers(&stage.color))),
@@ -125,7 +107,8 @@ fn stage_lines(library: &Library, material: &Material, registers: &Registers, pa
             stage.matrix.as_ref().map(|matrix| format!("matrix {}", numbers(matrix.as_flattened()))),
             stage.texgen.map(|texgen| format!("texgen {texgen}")),
             (!stage.masked.is_empty()).then(|| format!("leaves {} as they are", stage.masked.words().join(", "))),
-            program.map(|(vertex, fragment)| format!("programs {} and {}", vertex.0, fragment.0)).next(),
+            stage.program.as_deref().and_then(program_line),
+            source_line(stage),
         ];
         facts.iter().flatten().for_each(|fact| _ = writeln!(page, "       {fact}"));
         stage.image.iter().for_each(|image| image_lines(library, "image", image, page));
@@ -151,6 +134,9 @@ pub fn explain(library: &Library, name: &str, inputs: &Inputs) -> String {
                 page,
                 "\nNot declared, so the engine makes up a material that shows the image of this name.{likely}"
             );
+            if let Some(unread) = unread_declaration(library, name) {
+                let _ = writeln!(page, "{unread}");
+            }
         }
         Some((winner, losers)) => {
             let _ = writeln!(page, "\nDefined at {}", winner.place());
@@ -159,9 +145,16 @@ pub fn explain(library: &Library, name: &str, inputs: &Inputs) -> String {
             });
         }
     }
-    let _ = writeln!(page, "Coverage   {}, because {}", material.coverage, material.coverage_reason);
-    let _ = writeln!(page, "Sort       {}, because {}", material.sort, material.sort_reason);
-    let _ = writeln!(page, "Shadows    {}", if material.casts_shadows() { "cast" } else { "not cast" });
+    let casts_shadows = if material.is_light() { material.light_casts_shadows() } else { material.casts_shadows() };
+    if !material.is_light() {
+        let _ = writeln!(page, "Coverage   {}, because {}", material.coverage, material.coverage_reason);
+        let _ = writeln!(page, "Sort       {}, because {}", material.sort, material.sort_reason);
+    }
+    let _ = writeln!(page, "Shadows    {}", if casts_shadows { "cast" } else { "not cast" });
+    let interaction = interaction_program(library).filter(|_| material.is_lit() || material.is_light());
+    if let Some(program) = &interaction {
+        let _ = writeln!(page, "Lighting   {program}");
+    }
     let read: Vec<_> = material
         .inputs()
         .iter()
@@ -179,10 +172,22 @@ pub fn explain(library: &Library, name: &str, inputs: &Inputs) -> String {
     material.falloff_image.iter().for_each(|image| image_lines(library, "falloff", image, &mut page));
     let mut reasons = why_dark(&loaded, inputs);
     if reasons.is_empty() {
-        reasons.push(
-            if material.is_lit() { "Only where no light reaches it." } else { "Nothing in it points to that." }
-                .to_owned(),
-        );
+        let usual = if material.is_lit() {
+            "Only where no light reaches it."
+        } else {
+            "Nothing in its text or its images points to that."
+        };
+        reasons.push(usual.to_owned());
+        if let Some(program) = interaction {
+            reasons.push(format!("If it still is, look at {program}: all lights are drawn by that program."));
+        }
+    }
+    let supplied: Vec<_> = loaded.diagnostics.iter().filter(|finding| finding.code == Code::BuiltIn).collect();
+    if !supplied.is_empty() {
+        page.push_str("\nSupplied by idmtr, as in a preview:\n");
+    }
+    for note in supplied {
+        let _ = writeln!(page, "  {}", note.message);
     }
     page.push_str("\nBlack or invisible?\n");
     reasons.iter().for_each(|reason| _ = writeln!(page, "  {reason}"));

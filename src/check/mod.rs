@@ -4,39 +4,37 @@
 //! A warning is something that it accepts and the author is unlikely to have meant. Each [`Lint`] has a file
 //! of its own, with the examples that are both its docs and its tests.
 
+mod darkness;
 mod explain;
+mod gather;
 mod levels;
 mod lints;
 mod programs;
 mod reference;
 mod subject;
 
-use std::sync::{Arc, OnceLock, RwLock};
+use std::sync::Arc;
 
-pub use explain::{explain, why_dark};
+pub use darkness::why_dark;
+pub use explain::explain;
 pub use levels::{Levels, LintLevel};
 pub use lints::{Lint, lints};
 pub use programs::check_programs;
 use rayon::prelude::*;
 pub use reference::{keyword_reference, lint_reference};
-use subject::{FileSubject, Subject};
+use subject::{FileSubject, GameSubject, Subject};
 
 use crate::diagnostic::{Code, Diagnostic, Origin};
 use crate::library::{DeclFile, Found, Index, Library};
-use crate::material::{self, CubeLayout};
+use crate::material;
 use crate::syntax::DeclarationKind;
-
-/// What has been found out about each image, without a place.
-type Probes = RwLock<foldhash::HashMap<(Box<str>, Option<CubeLayout>), Arc<[(Option<Box<str>>, Diagnostic)]>>>;
 
 /// Checks a game's files. It remembers what it has found out about images, so make a new one when they change.
 #[derive(Default)]
 pub struct Checker {
     /// The findings to leave out or to promote.
     pub levels: Levels,
-    probes: Probes,
-    /// Whether the game has `.resources` files.
-    has_containers: OnceLock<bool>,
+    probes: lints::Probes,
 }
 
 impl Checker {
@@ -46,22 +44,33 @@ impl Checker {
     }
 
     /// Checks every file for which `is_wanted` holds, on all cores. Findings come in the order of their files.
+    /// A fault of an image, a program or a video is one finding, with its other [`uses`](Diagnostic::uses).
     pub fn check(&self, library: &Library, is_wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
         let index = library.index();
         let files: Vec<_> = index.files().into_iter().filter(|file| is_wanted(file.source.origin())).collect();
-        let mut findings: Vec<_> = files.par_iter().flat_map_iter(|file| self.file(library, &index, file)).collect();
-        let general = library.problems().into_iter().chain(programs::check_fixed(library));
-        findings.extend(
-            general.filter(|finding| finding.place.as_ref().is_none_or(|place| is_wanted(place.source.origin()))),
+        let (findings, paths) = rayon::join(
+            || files.par_iter().flat_map_iter(|file| self.file(library, &index, file)).collect(),
+            || own_paths(library, &is_wanted),
         );
-        self.finish(findings)
+        let mut subject =
+            GameSubject { checker: self, library, index: &index, paths: &paths, is_wanted: &is_wanted, findings };
+        for check in lints::CHECKING.iter().filter_map(|lint| lint.on_game) {
+            check(&mut subject);
+        }
+        let mut findings = subject.findings;
+        findings.extend(programs::check_unnamed(library, &paths, &findings));
+        // These come last, since reading the files is what meets them.
+        let problems = library.problems().into_iter();
+        findings.extend(problems.filter(|found| found.place.as_ref().is_none_or(|at| is_wanted(at.source.origin()))));
+        gather::unknown_names(&mut findings);
+        gather::uses(self.finish(findings))
     }
 
     /// Finds only the files that the engine cannot open, or reads in part because of how they are saved. This is quick.
     pub fn check_readable(&self, library: &Library) -> Vec<Diagnostic> {
         let index = library.index();
         let check = |file: &Arc<DeclFile>| {
-            let mut subject = FileSubject { index: &index, file, findings: Vec::new() };
+            let mut subject = FileSubject { library, index: &index, file, findings: Vec::new() };
             lints::check_encoding(&mut subject);
             levels::drop_allowed(file, &mut subject.findings);
             subject.findings
@@ -112,13 +121,15 @@ impl Checker {
                     is_whole: errors.is_empty(),
                     findings: Vec::new(),
                 };
-                lints::MATERIAL_CHECKS.iter().for_each(|check| check(&mut subject));
+                for check in lints::CHECKING.iter().filter_map(|lint| lint.on_material) {
+                    check(&mut subject);
+                }
                 // What else is odd on a line with an error most likely follows from that error.
                 let line = |finding: &Diagnostic| {
                     finding.place.as_ref().map(|place| place.source.line_of(place.span.start as usize))
                 };
                 subject.findings.retain(|finding| !errors.iter().any(|error| line(error) == line(finding)));
-                [errors, subject.findings].into_iter().flatten().collect()
+                errors.into_iter().map(|error| library.unless_contained(error)).chain(subject.findings).collect()
             },
         )
     }
@@ -130,8 +141,10 @@ impl Checker {
             .with_min_len(64)
             .flat_map_iter(|&found| self.material(library, index, found))
             .collect();
-        let mut subject = FileSubject { index, file, findings };
-        lints::FILE_CHECKS.iter().for_each(|check| check(&mut subject));
+        let mut subject = FileSubject { library, index, file, findings };
+        for check in lints::CHECKING.iter().filter_map(|lint| lint.on_file) {
+            check(&mut subject);
+        }
         let mut findings = subject.findings;
         levels::drop_allowed(file, &mut findings);
         findings.sort_by_key(|finding| {
@@ -142,13 +155,23 @@ impl Checker {
 
     /// Applies the levels, and reports a program's faults once however many materials use it.
     fn finish(&self, mut findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-        let mut seen = foldhash::HashSet::default();
-        findings.retain_mut(|finding| {
-            let is_in_program = matches!(finding.code, Code::BadProgram | Code::UnwrittenRead | Code::EarlyEnd);
-            (!is_in_program || seen.insert(finding.to_string())) && self.levels.apply(finding)
-        });
+        gather::program_faults(&mut findings);
+        findings.retain_mut(|finding| self.levels.apply(finding));
         findings
     }
+}
+
+/// The game's own files that are wanted, sorted and each once. The missions below an installation are not its own.
+fn own_paths(library: &Library, is_wanted: impl Fn(&Origin) -> bool) -> Vec<String> {
+    let missions = library.dialect().rules().missions_folder;
+    let is_mission = |path: &str| {
+        path.split_once('/').is_some_and(|(top, _)| missions.is_some_and(|name| top.eq_ignore_ascii_case(name)))
+    };
+    let mut paths = library.files().own_paths();
+    paths.retain(|path| !is_mission(path) && is_wanted(&Origin::named(path)));
+    paths.sort_by_cached_key(|path| path.to_ascii_lowercase());
+    paths.dedup_by(|later, first| later.eq_ignore_ascii_case(first));
+    paths
 }
 
 impl std::fmt::Debug for Checker {

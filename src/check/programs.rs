@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::arb::engine::{engine_binding_warnings, interaction_binding_warnings};
 use crate::arb::{Program, ShaderStage};
-use crate::diagnostic::{Diagnostic, Source};
+use crate::diagnostic::{Diagnostic, Severity, Source};
+use crate::dialect::FileRole;
 use crate::files;
 use crate::library::Library;
 
@@ -35,9 +36,31 @@ pub fn check_programs(source: &Arc<Source>, stages: &[ShaderStage]) -> (Vec<Prog
 }
 
 /// The programs that the engine runs though no material names them.
-pub(super) fn check_fixed(library: &Library) -> Vec<Diagnostic> {
-    let names = ["interaction", "environment", "bumpyEnvironment"].into_iter().filter(|_| library.dialect().runs_arb());
-    let sources =
-        names.filter_map(|name| files::read_source(library.files(), &format!("glprogs/{name}.vfp")).ok().flatten());
-    sources.flat_map(|source| check_programs(&source, ShaderStage::ALL).1).collect()
+const FIXED: [&str; 3] = ["glprogs/interaction.vfp", "glprogs/environment.vfp", "glprogs/bumpyEnvironment.vfp"];
+
+/// Checks the programs among the game's own `paths` that `known` has no finding in. Those that no material of the
+/// game's own names may still be the base's, or the engine's.
+pub(super) fn check_unnamed(library: &Library, paths: &[String], known: &[Diagnostic]) -> Vec<Diagnostic> {
+    let places = known.iter().flat_map(|finding| finding.place.iter().chain(finding.related.iter().map(|(at, _)| at)));
+    let reported: foldhash::HashSet<_> = places.map(|place| &place.source.origin().path).collect();
+    let is_program = |path: &&String| {
+        library.dialect().reads(FileRole::ArbProgram, path) && files::is_within(&path.to_ascii_lowercase(), "glprogs")
+    };
+    let mut findings = Vec::new();
+    for path in paths.iter().filter(is_program) {
+        let is_fixed = FIXED.iter().any(|fixed| fixed.eq_ignore_ascii_case(path));
+        match files::read_source(library.files(), path) {
+            Ok(Some(source)) if is_fixed => findings.extend(check_programs(&source, ShaderStage::ALL).1),
+            // What a program may read depends on the stage that uses it, so only its errors count here.
+            Ok(Some(source)) if !reported.contains(&source.origin().path) => {
+                let errors = check_programs(&source, &[]).1.into_iter().filter(Diagnostic::is_error);
+                let replaces_other = library.files().read_all(path, 0).len() > 1;
+                let severity = if replaces_other { Severity::Error } else { Severity::Warning };
+                findings.extend(errors.map(|error| error.with_severity(severity)));
+            }
+            Ok(_) => {}
+            Err(error) => findings.push(*error),
+        }
+    }
+    findings
 }

@@ -1,10 +1,10 @@
 //! What a lint looks at.
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::expr::{Program, Value};
 use crate::library::{DeclFile, Index, Library};
-use crate::material::Material;
+use crate::material::{Material, Stage};
 use crate::syntax::keywords::Key;
 use crate::syntax::{Argument, ExprId, Item, Statement, Tree};
 
@@ -65,6 +65,18 @@ impl<'a> Subject<'a> {
         })
     }
 
+    /// The statements that a stage was written with.
+    pub fn statements_of(&self, stage: &Stage) -> impl Iterator<Item = &'a Statement> + use<'a> {
+        let wanted = stage.span;
+        self.stages().filter(move |(span, _)| *span == wanted).flat_map(|(_, statements)| statements)
+    }
+
+    /// Where a stage's last statement with this key is, or else the stage.
+    pub fn last_in(&self, stage: &Stage, key: Key) -> Span {
+        let last = self.statements_of(stage).filter(|statement| self.does(statement, |own| own == key)).last();
+        last.map_or(stage.span, |statement| statement.span)
+    }
+
     /// What a statement does: its own key, or that of the word that it chooses.
     pub fn key(&self, statement: &Statement) -> Key {
         match (statement.keyword.key, self.tree.arguments(statement)) {
@@ -89,6 +101,7 @@ impl<'a> Subject<'a> {
 
 /// One file of declarations, with what has been found in its materials.
 pub(super) struct FileSubject<'a> {
+    pub library: &'a Library,
     pub index: &'a Index,
     pub file: &'a DeclFile,
     pub findings: Vec<Diagnostic>,
@@ -101,5 +114,24 @@ impl<'a> FileSubject<'a> {
 
     pub fn report(&mut self, span: Span, finding: Diagnostic) {
         self.findings.push(finding.at(self.file.source.at(span)));
+    }
+}
+
+/// A game, with what has been found in its files of declarations.
+pub(super) struct GameSubject<'a> {
+    pub checker: &'a Checker,
+    pub library: &'a Library,
+    pub index: &'a Index,
+    /// The game's own files that are to be checked, of every kind.
+    pub paths: &'a [String],
+    pub is_wanted: &'a (dyn Fn(&Origin) -> bool + Sync),
+    pub findings: Vec<Diagnostic>,
+}
+
+impl GameSubject<'_> {
+    /// Reports a finding about a whole file.
+    pub fn report(&mut self, path: &str, finding: Diagnostic) {
+        let found = self.library.files().read_start(path, 0).ok().flatten();
+        self.findings.push(finding.at(found.map_or_else(|| Origin::named(path), |file| file.origin).place()));
     }
 }

@@ -4,10 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use super::Library;
 use super::cache::Cache;
+use super::suggest::Listings;
 use crate::arb::{Program, ShaderStage};
-use crate::diagnostic::{Code, Diagnostic, Source, closest, quote};
+use crate::diagnostic::{Code, Diagnostic, Source, quote};
+use crate::dialect::DdsLayout;
 use crate::files::{self, File, Files};
-use crate::image::{self, ImageError, Loader, Texture};
+use crate::image::{self, ImageError, ImageFile, Loader, Texture};
 use crate::material::{ImageRef, Usage};
 use crate::mesh::{Model, ModelError};
 use crate::sync;
@@ -43,17 +45,15 @@ pub enum AssetError {
     Model(String, ModelError),
 }
 
-/// Names, each after its lower-case form without an extension, in the order of those.
-type Listing = [(String, String)];
-
 #[derive(Default)]
 pub(super) struct Caches {
     pub textures: Cache<ImageRef, Texture>,
     pub programs: Cache<(String, ShaderStage), Program>,
     pub videos: Cache<String, Video>,
     pub models: Cache<String, Model>,
-    /// For did-you-mean: the folders (with `true`) or the files in a folder.
-    pub listings: Mutex<foldhash::HashMap<(String, bool), Arc<Listing>>>,
+    pub listings: Listings,
+    /// Whether each image file that has been read to its end was whole, by key.
+    pub wholeness: Mutex<foldhash::HashMap<String, Result<(), ImageError>>>,
 }
 
 fn read(files: &dyn Files, path: &str) -> Result<File, AssetError> {
@@ -67,10 +67,19 @@ fn key(path: &str) -> String {
     files::key(path).unwrap_or_else(|| path.to_owned())
 }
 
+/// As in the engine, a name with no folder is looked for in `video/`.
+pub(super) fn video_path(file: &str) -> String {
+    key(&if file.contains(['/', '\\']) { file.to_owned() } else { format!("video/{file}") })
+}
+
 /// Equal for the uses of an image that share a texture.
-pub(super) fn texture_key(image: &ImageRef) -> ImageRef {
-    // Of all usages, only that of a bump image changes the texels.
-    let usage = if image.usage == Usage::Bump { Usage::Bump } else { Usage::Default };
+pub(super) fn texture_key(image: &ImageRef, dialect: Dialect) -> ImageRef {
+    let usage = match image.usage {
+        Usage::Bump => Usage::Bump,
+        Usage::Specular if dialect.rules().images.has_rmao => Usage::Specular,
+        // The other usages change no texel.
+        _ => Usage::Default,
+    };
     ImageRef {
         cube: image.cube,
         filter: image.filter,
@@ -86,7 +95,7 @@ impl Library {
         if let Some(texture) = image::builtin(&image.name, self.dialect()) {
             return Ok(Arc::clone(texture));
         }
-        let key = texture_key(image);
+        let key = texture_key(image, self.dialect());
         self.caches.textures.get(
             &key,
             &self.files,
@@ -117,30 +126,35 @@ impl Library {
 
     /// A RoQ video. As in the engine, a name with no folder is looked for in `video/`.
     pub fn video(&self, file: &str) -> Result<Arc<Video>, AssetError> {
-        let path = key(&if file.contains(['/', '\\']) { file.to_owned() } else { format!("video/{file}") });
+        let path = video_path(file);
         self.caches.videos.get(&path, &self.files, |files| {
             Video::open(read(files, &path)?.bytes).map_err(|error| AssetError::Video(path.clone(), error))
         })
     }
 
-    /// The video of a stage, or why the game shows black. `None` for a format that only later engines play.
-    pub(crate) fn stage_video(&self, file: &str) -> Option<Result<Arc<Video>, Box<Diagnostic>>> {
-        let explain = |error: AssetError| {
-            let code = if matches!(error, AssetError::Missing(_)) { Code::MissingVideo } else { Code::BadVideo };
-            let finding = Diagnostic::new(code, error.to_string()).note("the game shows black");
-            Box::new(finding.hint("check the path; videos are RoQ files"))
-        };
-        (self.dialect() == Dialect::Doom3 || files::has_extension(file, "roq"))
-            .then(|| self.video(file).map_err(explain))
+    /// Checks that an image's file holds all its pixels. The answer is kept until the file changes.
+    pub(crate) fn check_whole(&self, file: &ImageFile) -> Result<(), ImageError> {
+        let key = key(&file.origin.path);
+        if let Some(known) = sync::lock(&self.caches.wholeness).get(&key) {
+            return known.clone();
+        }
+        let refreshes = self.refresh_count();
+        let result = self.image_loader().check_whole(file);
+        let mut known = sync::lock(&self.caches.wholeness);
+        if refreshes == self.refresh_count() {
+            known.insert(key, result.clone());
+        }
+        result
     }
 
     /// The model at a game path.
     pub fn model(&self, path: &str) -> Result<Arc<Model>, AssetError> {
         let path = key(path);
         self.caches.models.get(&path, &self.files, |files| {
-            let folders: Vec<_> =
-                self.files.roots().iter().filter_map(|root| Some(root.file_name()?.to_str()?.to_owned())).collect();
-            Model::read(&path, &read(files, &path)?.bytes, &folders)
+            let roots = self.files.roots();
+            let opened = roots.iter().filter_map(|root| root.file_name()?.to_str());
+            let folders: Vec<_> = opened.chain([self.dialect().rules().base_folder]).map(str::to_owned).collect();
+            Model::read_as(self.dialect(), &path, &read(files, &path)?.bytes, &folders)
                 .map_err(|error| AssetError::Model(path.clone(), error))
         })
     }
@@ -148,63 +162,21 @@ impl Library {
     /// Frees the textures, videos and models that nothing else holds. Changes to them are still reported.
     pub fn trim(&self) {
         self.caches.textures.trim();
-        self.caches.videos.trim();
+        self.trim_videos();
         self.caches.models.trim();
     }
 
-    /// The path of the file that `path` most likely misspells, ignoring extensions.
-    pub fn suggest_path(&self, path: &str) -> Option<String> {
-        let mut found = String::new();
-        let parts: Vec<_> = path.split('/').collect();
-        for (index, part) in parts.iter().enumerate() {
-            let is_folder = index + 1 < parts.len();
-            let stem = |name: &str| if is_folder { name } else { files::stem(name) }.to_ascii_lowercase();
-            let list = || {
-                let entries = self.files.list(&found).into_iter().filter(|entry| entry.is_folder == is_folder);
-                let mut names: Vec<_> = entries.map(|entry| (stem(&entry.name), entry.name)).collect();
-                names.sort();
-                names.into()
-            };
-            let names =
-                Arc::clone(sync::lock(&self.caches.listings).entry((found.clone(), is_folder)).or_insert_with(list));
-            let (wanted, find) =
-                (stem(part), |wanted: &str| names.binary_search_by(|(stem, _)| stem.as_str().cmp(wanted)).ok());
-            let name = &names
-                [find(&wanted).or_else(|| find(closest(&wanted, names.iter().map(|(stem, _)| stem.as_str()))?))?]
-            .1;
-            found = if found.is_empty() { name.clone() } else { format!("{found}/{name}") };
-        }
-        Some(found)
+    pub(crate) fn trim_videos(&self) {
+        self.caches.videos.trim();
     }
 
-    /// Words an image's failure as a diagnostic, with the likely fix. It has no place yet.
-    pub fn explain_image_error(&self, error: &ImageError) -> Diagnostic {
-        let black = format!("{} draws `_default`, which is black", self.dialect().title());
-        let (name, tried) = match error {
-            ImageError::Missing { name, tried } => (name, tried),
-            ImageError::OverLimit => return Diagnostic::new(Code::OverLimit, error.to_string()),
-            _ => return Diagnostic::new(Code::BadImage, error.to_string()).note(black),
-        };
-        let missing = Diagnostic::new(Code::MissingImage, error.to_string());
-        let missing = if tried.is_empty() {
-            missing.note("the engine does not read files with that extension")
-        } else {
-            missing.note(format!("looked for {}", tried.join(", ")))
-        };
-        let stem = |path: &str| files::stem(path).to_ascii_lowercase();
-        let finding = match self.suggest_path(name) {
-            Some(path) if stem(&path) != stem(name) => missing.suggest(Some(&stem(&path))),
-            Some(path) if self.image_loader().probe(&ImageRef::named(path.as_str())).iter().all(Result::is_ok) => {
-                missing.suggest(Some(&path))
-            }
-            Some(path) => {
-                let message = format!("{} cannot load {}", self.dialect().title(), quote(&path));
-                Diagnostic::new(Code::BadImage, message)
-                    .note("it does not read files of that type from there")
-                    .hint("save the image as a TGA of 24 or 32 bits")
-            }
-            None => missing.suggest(closest(name, image::builtin_names(self.dialect()))),
-        };
-        finding.note(black)
+    /// The `.dds` file that is there for a flat image, whether or not idmtr takes it.
+    pub(crate) fn probe_stand_in(&self, name: &str) -> Option<Result<ImageFile, ImageError>> {
+        // Most games have no such folder, and then nothing need be looked for.
+        let in_own_folder = matches!(self.dialect().rules().images.dds?.layout, DdsLayout::Folder(_));
+        if in_own_folder && !self.has_top_folder("dds") {
+            return None;
+        }
+        self.image_loader().probe_stand_in(name)
     }
 }

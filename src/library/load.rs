@@ -5,15 +5,14 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::assets::texture_key;
 use super::{AssetError, Library, supplied};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
-use crate::files::has_extension;
+
 use crate::image::Texture;
-use crate::limits;
+
 use crate::material::{self, ImageRef, Lighting, Material, Stage, StageSource, TexGen, lookup_name};
-use crate::syntax::{DeclarationKind, Dialect};
+use crate::syntax::DeclarationKind;
 use crate::video::Video;
 
 /// How a stage that is not lit is drawn.
@@ -85,7 +84,7 @@ impl Loading<'_> {
     fn texture(&mut self, image: &ImageRef, loaded: Result<Arc<Texture>, AssetError>) -> Arc<Texture> {
         let texture = loaded.unwrap_or_else(|error| {
             let finding = match &error {
-                AssetError::Image(error) => self.library.explain_image_error(error),
+                AssetError::Image(error) => self.library.explain_image_use(error, image),
                 other => Diagnostic::new(Code::BadImage, other.to_string()),
             };
             let undeclared = self.material.place.is_none().then(|| {
@@ -97,8 +96,12 @@ impl Loading<'_> {
             self.report(image.span, undeclared.into_iter().fold(finding, Diagnostic::note));
             Arc::clone(crate::image::stock("_default"))
         });
-        if let Some(finding) = texture.files.first().and_then(|file| self.library.dds_only(file)) {
+        if let Some(finding) = texture.files.first().and_then(|file| self.library.dds_only(image, file)) {
             self.report(image.span, finding);
+        }
+        if crate::image::is_stand_in(&image.name, self.library.dialect()) {
+            let message = format!("the game makes {} as it runs, so a plain image stands in", quote(&*image.name));
+            self.report(image.span, Diagnostic::new(Code::NotDrawn, message));
         }
         texture
     }
@@ -126,10 +129,11 @@ impl Loading<'_> {
                 );
                 return supplied::LIBRARY.program(stock, stage).ok();
             }
-            (Err(AssetError::Missing(_)), _) if !library.dialect().runs_arb() => Diagnostic::new(
-                Code::NotDrawn,
-                format!("the stage with {} is not drawn: idmtr does not run the shaders of {title}", quote(file)),
-            ),
+            (Err(AssetError::Missing(_)), _) if !library.dialect().runs_arb() => {
+                let reason =
+                    format!("the stage with {} is not drawn: idmtr does not run the shaders of {title}", quote(file));
+                library.missing_shader(file).unwrap_or_else(|| Diagnostic::new(Code::NotDrawn, reason))
+            }
             (Err(AssetError::Program(errors)), _) => {
                 errors.into_iter().for_each(|error| {
                     self.report(span, error.note("the game draws nothing with a program that does not compile"))
@@ -162,6 +166,12 @@ impl Loading<'_> {
                     .programs([(&vertex.0, vertex.1), (&fragment.0, fragment.1)])
                     .map_or(StageDrawing::Nothing, StageDrawing::Programs),
                 _ => {
+                    if let Some(missing) =
+                        program.glsl.as_ref().and_then(|file| self.library.missing_glsl_program(file))
+                    {
+                        self.report(stage.span, missing);
+                        return StageDrawing::Nothing;
+                    }
                     let reason = if program.glsl.is_some() {
                         "idmtr does not run GLSL"
                     } else {
@@ -203,27 +213,6 @@ impl Loading<'_> {
         None
     }
 
-    /// Whether images are within [`limits::MATERIAL_TEXELS`], by the headers of their files. If not, that is reported.
-    fn has_room_for(&mut self, images: &[ImageRef]) -> bool {
-        let most_files =
-            |image: &ImageRef| if image.cube.is_some() { 6 } else { 1 + image.name.matches(',').count() as u64 };
-        let texels = || {
-            let distinct: foldhash::HashSet<_> = images.iter().map(texture_key).collect();
-            let files = distinct.iter().flat_map(|image| self.library.image_loader().probe(image)).flatten();
-            files.map(|file| file.texels()).sum::<u64>()
-        };
-        let fits = images.iter().map(most_files).sum::<u64>() * limits::IMAGE_TEXELS <= limits::MATERIAL_TEXELS
-            || texels() <= limits::MATERIAL_TEXELS;
-        if !fits {
-            let message = format!(
-                "its images have more than the limit of {} million texels in all, so none is loaded",
-                limits::MATERIAL_TEXELS >> 20
-            );
-            self.report(images[0].span, Diagnostic::new(Code::OverLimit, message));
-        }
-        fits
-    }
-
     fn stages(&mut self) -> Vec<LoadedStage> {
         let material = self.material;
         // Uses of one image with the same filter and wrap share a texture, at the highest of their usages.
@@ -237,7 +226,11 @@ impl Loading<'_> {
             }
         };
         let images: Vec<_> = material.stages.iter().flat_map(Stage::images).map(shared).collect();
-        let fits = self.has_room_for(&images);
+        let refusal = self.library.over_limit(material);
+        let fits = refusal.is_none();
+        if let (Some(refusal), Some(first)) = (refusal, material.stages.first()) {
+            self.report(first.span, refusal);
+        }
         let load =
             |image| if fits { self.library.texture(image) } else { Ok(Arc::clone(crate::image::stock("_default"))) };
         let loaded: Vec<_> = images.par_iter().map(load).collect();
@@ -251,7 +244,8 @@ impl Loading<'_> {
             let mut next = |image: &Option<ImageRef>| image.as_ref().and_then(|_| textures.next());
             let texture = next(&stage.image);
             let maps = stage.program.iter().flat_map(|program| &program.fragment_maps).map(next).collect();
-            LoadedStage { texture, maps, video: self.video(stage), drawing: self.drawing(stage) }
+            let video = if fits { self.video(stage) } else { None };
+            LoadedStage { texture, maps, video, drawing: self.drawing(stage) }
         };
         material.stages.iter().map(stage).collect()
     }
@@ -279,29 +273,6 @@ impl Loading<'_> {
 }
 
 impl Library {
-    fn stand_in_program(&self, file: &str) -> Option<&'static str> {
-        // No engine after Doom 3 has ARB programs of its own to fall back on.
-        supplied::program(file).filter(|_| self.supply_missing || !self.dialect().runs_arb())
-    }
-
-    /// The warning for an image that exists only in `dds/`, where that matters.
-    pub(crate) fn dds_only(&self, file: &crate::image::ImageFile) -> Option<Diagnostic> {
-        (self.dialect() == Dialect::Doom3 && has_extension(&file.origin.path, "dds")).then(|| {
-            Diagnostic::new(Code::DdsOnly, format!("this image exists only as {}", quote(&file.origin.path)))
-                .note("the game draws black on the Ultra preset, which never reads `dds/`")
-                .hint("ship the source image too")
-        })
-    }
-
-    /// The error for a program file that is not there, with the likely fix.
-    pub(crate) fn missing_program(&self, file: &str) -> Diagnostic {
-        let path = format!("glprogs/{file}");
-        let likely = self.suggest_path(&path).and_then(|path| Some(path.split_once('/')?.1.to_owned()));
-        Diagnostic::new(Code::MissingProgram, format!("cannot find {}", quote(&path)))
-            .note("the game draws the stage as if it named no program")
-            .suggest(likely.as_deref())
-    }
-
     /// Loads a material with its textures, programs and videos, on all cores.
     pub fn load(&self, name: &str) -> LoadedMaterial {
         let (index, canonical) = (self.index(), lookup_name(name.as_bytes()));
@@ -337,7 +308,8 @@ impl Library {
                 Arc::new(material::compile(&scope, found.name(), found.source(), found.declaration()))
             }
         };
-        let mut loading = Loading { library: self, material: &material, diagnostics: material.errors.clone() };
+        let mut loading = Loading { library: self, material: &material, diagnostics: Vec::new() };
+        loading.diagnostics.extend(material.errors.iter().map(|error| self.unless_contained(error.clone())));
         missing.iter().for_each(|(file, span)| loading.report(*span, self.missing_program(file)));
         let stages = loading.stages();
         loading.notes();

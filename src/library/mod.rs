@@ -6,15 +6,18 @@
 mod assets;
 mod cache;
 mod detect;
+mod failures;
 mod index;
 mod load;
 mod overlay;
 mod reload;
+mod suggest;
 mod supplied;
 mod text_signs;
 mod watch;
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
 pub use assets::AssetError;
@@ -27,6 +30,7 @@ pub use reload::Changes;
 pub use watch::{WatchError, Watcher};
 
 use crate::diagnostic::Source;
+use crate::dialect::FileRole;
 pub use crate::dialect::declaration_kind_of;
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, OpenError};
@@ -54,24 +58,40 @@ pub struct Library {
     caches: assets::Caches,
     /// Held while refreshing, so that refreshes happen one after another.
     refreshing: Mutex<()>,
+    refreshes: AtomicU64,
+    /// The `.resources` files, which are not read.
+    containers: Vec<String>,
 }
 
 impl Library {
-    /// Opens a game folder or `.pk4` over the base that lies beside it, with default options.
+    /// Opens a game folder or `.pk4` over the base that lies beside it, with default options. An installation stands
+    /// for the game in it.
     pub fn open(game: impl AsRef<Path>) -> Result<Self, OpenError> {
-        let game = game.as_ref();
-        Ok(Self::new(
-            Layers::open(std::iter::once(game.to_owned()).chain(files::find_bases(game)))?,
-            Options::default(),
-        ))
+        let game = files::find_installed_game(game.as_ref()).unwrap_or_else(|| game.as_ref().to_owned());
+        let bases = files::find_bases(&game);
+        Ok(Self::new(Layers::open(std::iter::once(game).chain(bases))?, Options::default()))
     }
 
     /// Finds the declarations in `files`. Nothing is compiled or loaded until it is asked for.
     pub fn new(files: impl Files + 'static, options: Options) -> Self {
         let files = overlay::Overlay::new(Box::new(files));
         let (index, detected) = detect::open(&files, options.dialect);
-        let (index, supply_missing) = (RwLock::new(Arc::new(index)), options.supply_missing);
-        Self { files, detected, supply_missing, index, caches: Default::default(), refreshing: Mutex::default() }
+        let has_containers = FileRole::Container.extensions(detected.dialect).next().is_some();
+        Self {
+            containers: if has_containers { failures::find_containers(&files) } else { Vec::new() },
+            files,
+            detected,
+            supply_missing: options.supply_missing,
+            index: RwLock::new(Arc::new(index)),
+            caches: assets::Caches::default(),
+            refreshing: Mutex::default(),
+            refreshes: AtomicU64::new(0),
+        }
+    }
+
+    /// Rises with each refresh, so that what was read across one can be told.
+    fn refresh_count(&self) -> u64 {
+        self.refreshes.load(Ordering::SeqCst)
     }
 
     /// The dialect that the game is read in.
@@ -89,9 +109,12 @@ impl Library {
         &self.files
     }
 
-    /// The archives and files of declarations that could not be read.
+    /// The folders, archives and files of declarations that could not be read so far, or were left out.
     pub fn problems(&self) -> Vec<crate::Diagnostic> {
-        self.files.problems().into_iter().chain(self.index().unreadable.values().cloned()).collect()
+        let mut problems = self.files.problems();
+        problems.extend(self.index().unreadable.values().cloned());
+        problems.extend(self.unread_containers());
+        problems
     }
 
     /// Loads images without caching them.
@@ -105,7 +128,9 @@ impl Library {
     }
 
     pub(crate) fn context<'a>(&self, index: &'a Index) -> index::Scope<'a> {
-        index::Scope { index, supply_missing: self.supply_missing, missing_programs: &[] }
+        // A game's containers surely hold the standard tables.
+        let supply_missing = self.supply_missing || !self.containers.is_empty();
+        index::Scope { index, supply_missing, missing_programs: &[] }
     }
 
     /// The canonical names of all declarations of a kind, sorted.

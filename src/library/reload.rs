@@ -95,7 +95,9 @@ impl Library {
                 || paths.contains(path)
                 || path.match_indices('/').any(|(end, _)| paths.contains(&path[..end]))
         };
-        sync::lock(&self.caches.listings).clear();
+        self.refreshes.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
+        self.caches.listings.clear();
+        sync::lock(&self.caches.wholeness).retain(|path, _| !is_suspect(path));
         let media = [
             self.caches.models.refresh(&self.files, &is_suspect),
             self.caches.videos.refresh(&self.files, &is_suspect),

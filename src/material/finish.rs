@@ -19,7 +19,7 @@ fn has(stages: &[Stage], lighting: Lighting) -> bool {
 }
 
 impl Lowering<'_> {
-    /// Adds the implicit stages, and puts all stages in drawing order.
+    /// Adds the implicit stages, and puts all stages in the engine's order.
     fn group_at_bumps(&mut self, lit: Span) {
         let stages = &mut self.stages;
         if stages.len() < limits::STAGES {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::lower_stage::OpenStage;
 use super::{Blend, Contents, Coverage, Deform, Details, ImageRef, Lighting, Material, Reason, Sort, Stage, Wrap};
-use crate::diagnostic::{Code, Diagnostic, Source, Span, closest, quote};
+use crate::diagnostic::{Code, Diagnostic, Source, Span, SubjectKind, closest, quote};
 use crate::expr::{Builder, Input, Operator, Table, Term, Value};
 use crate::limits;
 use crate::syntax::keywords::{Key, Keyword, Level};
@@ -120,19 +120,21 @@ impl Lowering<'_> {
     }
 
     pub fn unknown_table(&mut self, name: &[u8], span: Span) {
-        let message = format!("no table is named {}", quote(name));
+        let message = format!("cannot find the table {}", quote(name));
         if self.material.errors.len() < limits::ERRORS
             && !self.material.errors.iter().any(|error| error.message == message)
         {
-            let names = self.context.table_names();
-            let likely = closest(&canonical_name(name), names.iter().map(String::as_str));
-            let mut error = Diagnostic::new(Code::UnknownTable, message).suggest(likely);
-            if likely.is_none() {
-                error = error.hint(format!(
-                    "declare it in any material file: `table {} {{ {{ 0, 1 }} }}`",
-                    String::from_utf8_lossy(name)
-                ));
-            }
+            let canonical = canonical_name(name);
+            let written = String::from_utf8_lossy(name);
+            let error = Diagnostic::new(Code::UnknownTable, message).about(SubjectKind::Table, written.clone());
+            let error = if matches!(&*canonical, "sintable" | "costable") {
+                error.hint("the base game declares it; name that game with `--base DIR`")
+            } else {
+                match closest(&canonical, self.context.table_names().iter().map(String::as_str)) {
+                    None => error.hint(format!("declare it in any material file: `table {written} {{ {{ 0, 1 }} }}`")),
+                    likely => error.suggest(likely),
+                }
+            };
             self.error(span, error);
         }
     }

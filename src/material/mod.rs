@@ -1,7 +1,7 @@
 //! The material IR, and lowering to it.
 //!
 //! A [`Material`] is what the engine makes of a declaration after its closing brace: implicit stages are
-//! added, stages are in drawing order, and sort, coverage and depth rules are settled. It is immutable,
+//! added, stages are in the engine's order, and sort, coverage and depth rules are settled. It is immutable,
 //! names images and programs without loading them, and holds every number as a [`Value`].
 
 mod finish;
@@ -119,7 +119,8 @@ pub struct Material {
     pub place: Option<Place>,
     /// What makes the engine draw its default material instead, which the other fields then describe.
     pub errors: Vec<Diagnostic>,
-    /// The stages in drawing order, implicit ones included.
+    /// The stages in the engine's order, implicit ones included. Lit ones are drawn first wherever they stand; see
+    /// [`drawing_order`](Self::drawing_order).
     pub stages: Box<[Stage]>,
     /// Computes every [`Value`] of the material.
     pub program: Program,
@@ -182,6 +183,12 @@ impl Material {
     /// Whether lights shine on it.
     pub fn is_lit(&self) -> bool {
         self.stages.iter().any(Stage::is_lit) && !self.flags.contains(Flags::UNLIT)
+    }
+
+    /// Whether it is meant for a light, by its keywords or its folder.
+    pub fn is_light(&self) -> bool {
+        let is_named_light = ["lights/", "fogs/"].iter().any(|folder| self.name.starts_with(folder));
+        !self.light.is_empty() || self.falloff_image.is_some() || (is_named_light && !self.is_lit())
     }
 
     /// Whether a surface of it casts shadows.

@@ -1,7 +1,7 @@
 //! The values that keywords stand for. The keyword table names them and the IR holds them.
 
 words! {
-    /// The part a stage plays in lighting, in drawing order.
+    /// The part a stage plays in lighting, in the order that the engine sorts stages.
     #[derive(Default)]
     pub enum Lighting {
         /// Drawn as it is, after all lights.

@@ -11,9 +11,9 @@ pub(super) static LINT: Lint = Lint::new(
     "A table that the engine cannot read still exists, and is always 1. So is one that `deform turbulent` names and nothing declares.",
     "table pulse { { 0, 1, } }",
     "table pulse { { 0, 1 } }",
-);
+).on_materials(check_material).on_files(check);
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+fn check(subject: &mut FileSubject<'_>) {
     for found in subject
         .file
         .entries()
@@ -29,7 +29,7 @@ pub(super) fn check(subject: &mut FileSubject<'_>) {
     }
 }
 
-pub(super) fn check_material(subject: &mut Subject<'_>) {
+fn check_material(subject: &mut Subject<'_>) {
     let Some(table) = subject
         .material
         .deform

@@ -23,9 +23,9 @@ pub(super) static LINT: Lint = Lint::new(
     bumpmap textures/floor
     diffusemap textures/floor
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let stages = &subject.material.stages;
     let Some(first) = stages
         .iter()

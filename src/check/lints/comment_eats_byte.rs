@@ -22,9 +22,10 @@ pub(super) static LINT: Lint = Lint::new(
         scale /* wide */ 25, 1
     }
 }",
-);
+)
+.on_files(check);
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+fn check(subject: &mut FileSubject<'_>) {
     let errors = subject.findings.iter().filter(|finding| finding.defaulted);
     let errors: BTreeSet<_> = errors.filter_map(|error| Some(error.place.as_ref()?.span.start)).collect();
     for &comment in &subject.file.cut.block_comments {

@@ -3,10 +3,10 @@
 use super::Lint;
 use crate::diagnostic::Code;
 
-pub(super) static LINTS: [Lint; 14] = [
+pub(super) static LINTS: [Lint; 16] = [
     Lint::new(
         Code::UnknownKeyword,
-        "A word stands where a keyword is due and is none, so the engine draws its default material. Most mistakes in arguments end up here too.",
+        "A keyword is misspelt or out of place, so the engine draws its default material.",
         "demo/wall
 {
     {
@@ -134,9 +134,17 @@ demo/floor { noShadows }",
         Code::OverLimit,
         "Input is past a limit of the engine, of idmtr or of the graphics device. [limits.md](limits.md) lists them.",
     ),
-    Lint::without_examples(Code::BadModel, "A scene names a skin that does not exist."),
-    Lint::without_examples(Code::UnreadableFile, "The system refuses to read a file."),
-    Lint::without_examples(Code::SkippedArchive, "A `.pk4` cannot be opened. The game skips it without a word."),
+    Lint::without_examples(
+        Code::BadModel,
+        "A scene names a model that cannot be loaded, or a skin that does not exist.",
+    ),
+    Lint::without_examples(
+        Code::PartialModel,
+        "The engine leaves out part of a model, such as polygons that are not triangles, or does not load its format.",
+    ),
+    Lint::without_examples(Code::UnreadableFile, "The system refuses to read a file, a folder or an archive."),
+    Lint::without_examples(Code::DamagedArchive, "A file in a `.pk4` does not match its checksum."),
+    Lint::without_examples(Code::SkippedArchive, "A `.pk4` is not a ZIP archive. The game skips it without a message."),
     Lint::without_examples(
         Code::BuiltIn,
         "A preview supplies something that the game lacks: a fixed program, a standard table or a default light.",

@@ -9,9 +9,10 @@ pub(super) static LINT: Lint = Lint::new(
     "A table with one value is always 1, whatever that value is.",
     "table half { { 0.5 } }",
     "table half { { 0.5, 0.5 } }",
-);
+)
+.on_files(check);
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+fn check(subject: &mut FileSubject<'_>) {
     for found in subject.file.entries().filter(|found| found.kind() == DeclarationKind::Table) {
         if let [value] = found.table().values[..]
             && value != 1.0

@@ -25,9 +25,9 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     let (Coverage::Perforated, Reason::Keyword(_, test)) = (material.coverage, material.coverage_reason) else {
         return;

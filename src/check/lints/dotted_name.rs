@@ -9,9 +9,10 @@ pub(super) static LINT: Lint = Lint::new(
     "A name loses everything from its last dot on, even when that dot is in a folder.",
     "demo/v1.2/wall { noShadows }",
     "demo/v1_2/wall { noShadows }",
-);
+)
+.on_files(check);
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+fn check(subject: &mut FileSubject<'_>) {
     for found in subject.file.entries().filter(|found| found.kind() != DeclarationKind::Other) {
         let span = found.declaration().name.span;
         let written = subject.text(span);

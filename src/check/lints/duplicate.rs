@@ -10,13 +10,13 @@ pub(super) static LINT: Lint = Lint::new(
 Demo/Wall.tga { nonsolid }",
     "demo/wall { noShadows }
 demo/wall_nonsolid { nonsolid }",
-);
+).on_files(check);
 
 fn significant(text: &[u8]) -> impl Iterator<Item = &u8> {
     text.iter().filter(|byte| !byte.is_ascii_whitespace())
 }
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+fn check(subject: &mut FileSubject<'_>) {
     let index = subject.index;
     for found in subject.file.entries().filter(|&found| !index.is_winner(found)) {
         // An exact copy changes nothing, whichever wins.

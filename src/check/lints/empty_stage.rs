@@ -22,15 +22,15 @@ pub(super) static LINT: Lint = Lint::new(
         rgb 0.5
     }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     for stage in material.stages.iter().filter(|stage| {
         stage.image.as_ref().is_some_and(|image| image.span == stage.span && &*image.name == "_default")
     }) {
-        let mut statements =
-            subject.stages().filter(|(span, _)| *span == stage.span).flat_map(|(_, statements)| statements);
+        let mut statements = subject.statements_of(stage);
         // A stage that lacks its program has been reported for that, and a fog light reads only the colour.
         if subject.is_whole
             && !material.light.contains(crate::material::LightKinds::FOG)

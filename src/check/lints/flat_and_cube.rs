@@ -16,9 +16,10 @@ pub(super) static LINT: Lint = Lint::new(
     { cubeMap env/room texGen reflect }
     { blend add cubeMap env/room texGen skybox }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     for cube in material.images().filter(|image| image.cube.is_some() && !image.name.starts_with('_')) {
         if let Some(other) =

@@ -18,9 +18,9 @@ pub(super) static LINT: Lint = Lint::new(
     diffusemap textures/wall
     { if parm11 > 0 blend add map textures/wall }
 }",
-).in_dialect(Dialect::DarkMod);
+).in_dialect(Dialect::DarkMod).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let (material, frob) = (subject.material, Input::parm(11));
     for stage in material.stages.iter().filter(|_| subject.tree.dialect.rules().has_frob_highlight) {
         let Value::Register(register) = stage.condition else { continue };

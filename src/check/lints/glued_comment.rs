@@ -19,9 +19,10 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall //old
     }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for step in &subject.tree.image_steps {
         let ImageStep::File(Some(token)) = *step else { continue };
         if token.kind == TokenKind::Name && subject.text(token.span).windows(2).any(|pair| pair == b"//") {

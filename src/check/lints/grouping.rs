@@ -23,7 +23,7 @@ pub(super) static LINT: Lint = Lint::new(
         rgb (1 - time * 0.1) - 0.5
     }
 }",
-);
+).on_materials(check);
 
 /// The value as most languages would have it: from the left, and `&&` before `||`.
 fn usual(operands: &[f32], operators: &[Operator]) -> f32 {
@@ -64,7 +64,7 @@ fn changes_value(subject: &Subject<'_>, operands: &[ExprId], operators: &[Operat
     })
 }
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     /// A longer chain is surely generated, and testing it would take too long.
     const LONGEST: usize = 32;
     let (tree, dialect) = (subject.tree, subject.tree.dialect);

@@ -22,9 +22,10 @@ demo/wall
         rgb ramp[time]
     }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for node in &subject.tree.nodes {
         let NodeKind::Binary(Operator::Remainder, _, right) = node.kind else { continue };
         let message = match subject.expression(right).1.constant() {

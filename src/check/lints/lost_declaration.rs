@@ -13,7 +13,7 @@ pub(super) static LINT: Lint = Lint::new(
 demo/floor { noShadows }",
     "demo/wall { noShadows }
 demo/floor { noShadows }",
-);
+).on_materials(check_material).on_files(check);
 
 pub(super) static STRAY_TEXT: Lint = Lint::new(
     Code::StrayText,
@@ -139,7 +139,7 @@ fn start(problem: &CutProblem) -> u32 {
     }
 }
 
-pub(super) fn check(subject: &mut FileSubject<'_>) {
+fn check(subject: &mut FileSubject<'_>) {
     let (file, dialect) = (subject.file, subject.index.dialect);
     if file.folder.belongs_to_game_code() {
         return;
@@ -206,7 +206,7 @@ pub(super) fn check(subject: &mut FileSubject<'_>) {
 }
 
 /// A material that ends before its body does, because a keyword took an opening brace or a quoted one closed it.
-pub(super) fn check_material(subject: &mut Subject<'_>) {
+fn check_material(subject: &mut Subject<'_>) {
     let Some(place) =
         subject.material.place.as_ref().filter(|place| subject.is_whole && subject.tree.end < place.span.end)
     else {

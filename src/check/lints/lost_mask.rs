@@ -25,9 +25,10 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall
     }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for (_, statements) in subject.stages() {
         let Some(blend) = statements
             .clone()

@@ -24,9 +24,9 @@ pub(super) static LINT: Lint = Lint::new(
         map scale(textures/wall, 0.5, 0.5, 0.5, 1)
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
     let calls = || {
         tree.image_steps

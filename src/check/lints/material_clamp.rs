@@ -18,9 +18,9 @@ pub(super) static LINT: Lint = Lint::new(
     clamp
     { map textures/wall }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     for statement in subject.own_statements().filter(|statement| matches!(statement.keyword.key, Key::DefaultWrap(_))) {
         let written = || material.stages.iter().filter(|stage| !stage.implicit);

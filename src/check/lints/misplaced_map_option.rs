@@ -23,9 +23,9 @@ pub(super) static LINT: Lint = Lint::new(
         fragmentMap 0 clamp textures/wall
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for (_, statements) in subject.stages() {
         for (map, option) in statements
             .clone()

@@ -6,6 +6,7 @@ mod comment_eats_byte;
 mod compiler;
 mod constant_table;
 mod coverage_overridden;
+mod dds_format;
 mod dotted_name;
 mod duplicate;
 mod empty_stage;
@@ -13,7 +14,10 @@ mod flat_and_cube;
 mod frob_parm;
 mod glued_comment;
 mod grouping;
+mod hidden_file;
+mod image_files;
 mod integer_remainder;
+mod leftover_alpha;
 mod lost_declaration;
 mod lost_mask;
 mod malformed_image_program;
@@ -21,22 +25,29 @@ mod material_clamp;
 mod misplaced_map_option;
 mod missing_image;
 mod missing_program;
+mod missing_video;
 mod needs_program;
 mod no_effect;
+mod not_checked;
 mod octal_number;
 mod overwritten;
+mod rmao_name;
 mod scale_overflow;
 mod split_image_name;
 mod swallowed_word;
 mod two_sided_lit;
 mod unknown_sort;
 mod unreachable_value;
+mod unread_file;
 mod unset_vertex_parm;
 mod utf16_file;
 
+pub(super) use hidden_file::{hidden_copies, hiding_stand_in};
+pub(super) use image_files::Probes;
+pub(super) use unread_file::why_unread;
 pub(super) use utf16_file::check as check_encoding;
 
-use super::subject::{FileSubject, Subject};
+use super::subject::{FileSubject, GameSubject, Subject};
 use crate::diagnostic::Code;
 use crate::syntax::Dialect;
 
@@ -52,6 +63,9 @@ pub struct Lint {
     pub examples: Option<[&'static str; 2]>,
     /// The dialect of the examples.
     pub dialect: Dialect,
+    pub(super) on_material: Option<fn(&mut Subject<'_>)>,
+    pub(super) on_file: Option<fn(&mut FileSubject<'_>)>,
+    pub(super) on_game: Option<fn(&mut GameSubject<'_>)>,
 }
 
 impl Lint {
@@ -60,98 +74,78 @@ impl Lint {
     }
 
     const fn without_examples(code: Code, about: &'static str) -> Self {
-        Self { code, about, examples: None, dialect: Dialect::Doom3 }
+        Self { code, about, examples: None, dialect: Dialect::Doom3, on_material: None, on_file: None, on_game: None }
     }
 
     const fn in_dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
     }
+
+    /// Has a function look at each material that the engine uses.
+    const fn on_materials(self, check: fn(&mut Subject<'_>)) -> Self {
+        Self { on_material: Some(check), ..self }
+    }
+
+    /// Has a function look at each file of declarations, after its materials.
+    const fn on_files(self, check: fn(&mut FileSubject<'_>)) -> Self {
+        Self { on_file: Some(check), ..self }
+    }
+
+    /// Has a function look at the whole game, after its files of declarations.
+    const fn on_game(self, check: fn(&mut GameSubject<'_>)) -> Self {
+        Self { on_game: Some(check), ..self }
+    }
 }
 
-pub(super) static MATERIAL_CHECKS: &[fn(&mut Subject<'_>)] = &[
-    bump_order::check,
-    coverage_overridden::check,
-    empty_stage::check,
-    flat_and_cube::check,
-    frob_parm::check,
-    glued_comment::check,
-    grouping::check,
-    integer_remainder::check,
-    lost_mask::check,
-    malformed_image_program::check,
-    material_clamp::check,
-    misplaced_map_option::check,
-    missing_image::check,
-    missing_program::check,
-    needs_program::check,
-    no_effect::check,
-    octal_number::check,
-    overwritten::check,
-    scale_overflow::check,
-    split_image_name::check,
-    swallowed_word::check,
-    two_sided_lit::check,
-    unknown_sort::check,
-    unreachable_value::check,
-    unset_vertex_parm::check,
-    broken_table::check_material,
-    lost_declaration::check_material,
-];
-
-pub(super) static FILE_CHECKS: &[fn(&mut FileSubject<'_>)] = &[
-    broken_table::check,
-    comment_eats_byte::check,
-    constant_table::check,
-    dotted_name::check,
-    duplicate::check,
-    lost_declaration::check,
-    utf16_file::check,
-    missing_image::check_file,
+/// The lints that look for something themselves, in the order that they run.
+pub(super) static CHECKING: &[&Lint] = &[
+    &broken_table::LINT,
+    &bump_order::LINT,
+    &comment_eats_byte::LINT,
+    &constant_table::LINT,
+    &coverage_overridden::LINT,
+    &dotted_name::LINT,
+    &duplicate::LINT,
+    &empty_stage::LINT,
+    &flat_and_cube::LINT,
+    &frob_parm::LINT,
+    &glued_comment::LINT,
+    &grouping::LINT,
+    &hidden_file::LINT,
+    &image_files::BAD_IMAGE,
+    &image_files::CAPITAL_FOLDER,
+    &integer_remainder::LINT,
+    &leftover_alpha::LINT,
+    &lost_declaration::LINT,
+    &lost_mask::LINT,
+    &malformed_image_program::LINT,
+    &material_clamp::LINT,
+    &misplaced_map_option::LINT,
+    &missing_image::LINT,
+    &missing_program::LINT,
+    &missing_video::LINT,
+    &needs_program::LINT,
+    &no_effect::LINT,
+    &not_checked::LINT,
+    &octal_number::LINT,
+    &overwritten::LINT,
+    &rmao_name::LINT,
+    &scale_overflow::LINT,
+    &split_image_name::LINT,
+    &swallowed_word::LINT,
+    &two_sided_lit::LINT,
+    &unknown_sort::LINT,
+    &unreachable_value::LINT,
+    &unread_file::LINT,
+    &unset_vertex_parm::LINT,
+    &utf16_file::LINT,
 ];
 
 /// Every code's documentation: errors, then warnings, then notes.
 pub fn lints() -> Vec<&'static Lint> {
-    let single = [
-        &broken_table::LINT,
-        &bump_order::LINT,
-        &comment_eats_byte::LINT,
-        &constant_table::LINT,
-        &coverage_overridden::LINT,
-        &dotted_name::LINT,
-        &duplicate::LINT,
-        &empty_stage::LINT,
-        &flat_and_cube::LINT,
-        &frob_parm::LINT,
-        &glued_comment::LINT,
-        &grouping::LINT,
-        &integer_remainder::LINT,
-        &lost_declaration::LINT,
-        &lost_mask::LINT,
-        &malformed_image_program::LINT,
-        &material_clamp::LINT,
-        &misplaced_map_option::LINT,
-        &missing_image::LINT,
-        &missing_program::LINT,
-        &needs_program::LINT,
-        &no_effect::LINT,
-        &octal_number::LINT,
-        &overwritten::LINT,
-        &scale_overflow::LINT,
-        &split_image_name::LINT,
-        &swallowed_word::LINT,
-        &two_sided_lit::LINT,
-        &unknown_sort::LINT,
-        &unreachable_value::LINT,
-        &unset_vertex_parm::LINT,
-        &utf16_file::LINT,
-        &lost_declaration::STRAY_TEXT,
-    ];
-    let mut all: Vec<_> = single
-        .into_iter()
-        .chain(&compiler::LINTS)
-        .chain(&missing_image::RELATED)
-        .chain(&missing_program::RELATED)
-        .collect();
+    let mut all = CHECKING.to_vec();
+    all.extend([&lost_declaration::STRAY_TEXT, &dds_format::LINT, &missing_video::BAD_VIDEO]);
+    all.extend(compiler::LINTS.iter().chain(&image_files::RELATED).chain(&missing_program::RELATED));
     all.sort_by_key(|lint| lint.code);
     all
 }

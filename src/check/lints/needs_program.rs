@@ -22,9 +22,9 @@ pub(super) static LINT: Lint = Lint::new(
         fragmentMap 0 textures/wall
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for (span, mut statements) in subject.stages() {
         let Some(first) = statements.find(|statement| {
             matches!(

@@ -23,9 +23,9 @@ pub(super) static LINT: Lint = Lint::new(
         ignoreDepth
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     if material.coverage == Coverage::Translucent || material.sort == Sort::POST_PROCESS || !subject.is_whole {
         return;

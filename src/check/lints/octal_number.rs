@@ -21,9 +21,10 @@ pub(super) static LINT: Lint = Lint::new(
         scale 10, 1
     }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
     let terms = tree
         .nodes

@@ -24,7 +24,7 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall
     }
 }",
-);
+).on_materials(check);
 
 /// One bit for each setting of a stage that a statement makes.
 fn settings(statement: &Statement) -> u16 {
@@ -46,18 +46,19 @@ fn report(subject: &mut Subject<'_>, earlier: &Statement, later: &Statement, hin
     }
 }
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for (_, statements) in subject.stages() {
         // For each setting, the statement that made it last.
         let mut owners: [Option<&Statement>; 7] = [None; 7];
         for later in statements.filter(|statement| settings(statement) != 0) {
+            let mut replaced = Vec::new();
             for bit in (0..owners.len()).filter(|bit| settings(later) >> bit & 1 != 0) {
-                if let Some(earlier) = owners[bit]
-                    .replace(later)
-                    .filter(|earlier| !owners.iter().flatten().any(|owner| owner.span == earlier.span))
-                {
-                    report(subject, earlier, later, "remove it, or join the two into one expression");
-                }
+                replaced.extend(owners[bit].replace(later));
+            }
+            // A statement that still owns a setting has an effect. All that one line replaces are one mistake.
+            replaced.retain(|earlier| !owners.iter().flatten().any(|owner| owner.span == earlier.span));
+            if let Some(first) = replaced.iter().min_by_key(|earlier| earlier.span) {
+                report(subject, first, later, "remove it, or join the two into one expression");
             }
         }
     }

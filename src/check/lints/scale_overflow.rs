@@ -19,9 +19,9 @@ pub(super) static LINT: Lint = Lint::new(
         map add(textures/wall, textures/wall)
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for step in &subject.tree.image_steps {
         let ImageStep::Call(ImageFunction::Scale, factors, span) = *step else { continue };
         if factors.iter().all(|&factor| factor <= 1.0) {

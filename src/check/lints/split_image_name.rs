@@ -19,7 +19,7 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall
     }
 }",
-);
+).on_materials(check);
 
 fn report(subject: &mut Subject<'_>, span: Span, kept: &[u8]) {
     let warning = Diagnostic::new(Code::SplitImageName, format!("the engine looks for {} here", quote(kept)))
@@ -28,7 +28,7 @@ fn report(subject: &mut Subject<'_>, span: Span, kept: &[u8]) {
     subject.report(span, warning);
 }
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for step in &subject.tree.image_steps {
         let ImageStep::File(Some(token @ crate::syntax::Token { kind: TokenKind::String | TokenKind::Joined, .. })) =
             *step

@@ -19,7 +19,7 @@ pub(super) static LINT: Lint = Lint::new(
     noShadows
     { map textures/wall }
 }",
-);
+).on_materials(check);
 
 fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
     let after_comment = subject.source()[..span.start as usize].trim_ascii_end().ends_with(b"*/");
@@ -36,7 +36,7 @@ fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
     subject.report(span, warning);
 }
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
     let is_keyword = |word: &[u8]| {
         matches!(word, b"{" | b"}")

@@ -7,7 +7,7 @@ use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::TwoSidedLit,
-    "`twoSided` doubles the geometry of a lit material and turns its shadows off. Most authors mean that, so this is reported only where `noSelfShadow` shows that shadows were expected.",
+    "`twoSided` doubles the geometry of a lit material and turns its shadows off. Most authors mean that, so this is a note, given only where `noSelfShadow` shows that shadows were expected.",
     "demo/wall
 {
     twoSided
@@ -21,9 +21,9 @@ pub(super) static LINT: Lint = Lint::new(
     forceShadows
     diffusemap textures/wall
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     if !material.flags.contains(Flags::DUPLICATE_BACK_SIDES | Flags::NO_SELF_SHADOW)
         || material.casts_shadows()

@@ -18,9 +18,10 @@ pub(super) static LINT: Lint = Lint::new(
     sort nearest
     { blend add map textures/wall }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
     for statement in subject.own_statements().filter(|statement| statement.keyword.key == Key::Sort) {
         let [Argument::Word(word)] = *tree.arguments(statement) else { continue };

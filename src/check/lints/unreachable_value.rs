@@ -23,9 +23,9 @@ demo/wall
         rgb steps[(time % 3) / 3]
     }
 }",
-);
+).on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     let program = &subject.material.program;
     let range = std::cell::LazyCell::new(|| program.ranges());
     for (op, span) in program.ops().iter().zip(program.spans()) {

@@ -24,9 +24,10 @@ pub(super) static LINT: Lint = Lint::new(
         fragmentMap 0 textures/wall
     }
 }",
-);
+)
+.on_materials(check);
 
-pub(super) fn check(subject: &mut Subject<'_>) {
+fn check(subject: &mut Subject<'_>) {
     for (_, statements) in subject.stages() {
         let slot = |statement| {
             if let [Argument::Number(slot, _), ..] = *subject.tree.arguments(statement) { slot as u32 } else { 0 }

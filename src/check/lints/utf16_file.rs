@@ -11,7 +11,8 @@ pub(super) static LINT: Lint = Lint::new(
 demo/wall { noShadows }",
     "// Saved as UTF-8.
 demo/wall { noShadows }",
-);
+)
+.on_files(check);
 
 /// The first line end of classic Mac OS that a `//` comment runs over, with text after it.
 fn carriage_return_in_comment(text: &[u8]) -> Option<usize> {

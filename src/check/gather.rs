@@ -1,0 +1,62 @@
+//! Reports each fault once, however many materials meet it.
+
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+
+use crate::diagnostic::{Code, Diagnostic, Use, count, quote_some};
+
+/// Drops the repeats of findings that lie in a program's own text.
+pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
+    let mut seen = foldhash::HashSet::default();
+    findings.retain(|finding| {
+        let is_in_program = matches!(
+            finding.code,
+            Code::BadProgram | Code::UnwrittenRead | Code::EarlyEnd | Code::StaleBinding | Code::UnreadableFile
+        );
+        !is_in_program || seen.insert(finding.to_string())
+    });
+}
+
+/// Joins equal findings about one image, program or video into the first, which then lists the other uses. Each
+/// material that lacks a table keeps its own finding, since each is defaulted.
+pub(super) fn uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut first_of = foldhash::HashMap::default();
+    let mut firsts = Vec::with_capacity(findings.len());
+    for (index, finding) in findings.iter().enumerate() {
+        let first = match &finding.subject {
+            Some(_) if !finding.defaulted => match first_of.entry(finding.message.to_ascii_lowercase()) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(index),
+            },
+            _ => index,
+        };
+        firsts.push(first);
+    }
+    let mut kept: Vec<Option<Diagnostic>> = Vec::with_capacity(findings.len());
+    for (finding, first) in findings.into_iter().zip(firsts) {
+        match kept.get_mut(first) {
+            Some(Some(first)) => {
+                first.uses.extend(finding.place.map(|place| Use { place, material: finding.material }));
+                kept.push(None);
+            }
+            _ => kept.push(Some(finding)),
+        }
+    }
+    kept.into_iter().flatten().collect()
+}
+
+/// Replaces the notes on names that may be in unread files by one, but for those that look like a typo.
+pub(super) fn unknown_names(findings: &mut Vec<Diagnostic>) {
+    let is_unknown = |finding: &mut Diagnostic| {
+        finding.code == Code::NotChecked && finding.subject.is_some() && finding.hints.is_empty()
+    };
+    let names: BTreeSet<_> = findings.extract_if(.., is_unknown).filter_map(|finding| finding.subject).collect();
+    if !names.is_empty() {
+        let message = format!(
+            "{} could not be checked, since idmtr does not read `.resources` or `.bimage` files: {}",
+            count(names.len(), "name"),
+            quote_some(names.iter().map(|subject| &subject.name))
+        );
+        findings.push(Diagnostic::new(Code::NotChecked, message));
+    }
+}
