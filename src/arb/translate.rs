@@ -293,11 +293,10 @@ impl Shader {
             .sampler_buffer_binding_map
             .insert(hlsl::SamplerIndexBufferKey { group: 1 }, hlsl::BindTarget { space: 3, ..target(0) });
         let mut text = String::new();
-        hlsl::Writer::new(&mut text, &options, &hlsl::PipelineOptions { entry_point }).write(
-            &self.module,
-            &self.info,
-            None,
-        )?;
+        // Direct3D matches the stages by register, so the vertex stage may write only what the fragment stage reads.
+        let fragment = hlsl::FragmentEntryPoint::new(&self.module, "fragment_main");
+        let pipeline = hlsl::PipelineOptions { entry_point };
+        hlsl::Writer::new(&mut text, &options, &pipeline).write(&self.module, &self.info, fragment.as_ref())?;
         Ok(text.into())
     }
 

@@ -3,7 +3,6 @@
 //! A draw's *structure* decides its pipeline, and its numbers go in uniforms. Editing a number in a
 //! material therefore builds no pipeline.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -176,38 +175,6 @@ impl Draw {
         }
         sampled
     }
-
-    /// A hash of everything that its pipeline depends on.
-    pub fn structure(&self) -> u64 {
-        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        let sampled = self.sampled();
-        (self.state, self.instances.is_empty()).hash(&mut hasher);
-        for layer in &self.layers {
-            (
-                layer.programs.each_ref().map(|program| program.fingerprint),
-                layer.fed,
-                layer.has_constant_color,
-                layer.blend,
-                layer.masked,
-            )
-                .hash(&mut hasher);
-            for uniform in layer.uniforms.iter().flatten() {
-                (uniform.scope, (uniform.scope == Scope::Fixed).then_some(uniform.value.map(f32::to_bits)))
-                    .hash(&mut hasher);
-            }
-            for picture in &layer.pictures {
-                match picture {
-                    Picture::Solid(color) => (0u8, color).hash(&mut hasher),
-                    Picture::Normalize => 1u8.hash(&mut hasher),
-                    Picture::SpecularCurve => 2u8.hash(&mut hasher),
-                    _ => {
-                        (3u8, sampled.iter().position(|known| known.identity() == picture.identity())).hash(&mut hasher)
-                    }
-                }
-            }
-        }
-        hasher.finish()
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -253,9 +220,9 @@ mod tests {
             let frame = SceneAssets::load(&scene, &library, "".as_ref()).unwrap().frame(&scene);
             let plan = Plan::new(&frame, scene.size, true);
             [plan.clone(), plan.fused()]
-                .map(|plan| plan.views[0].draws().map(super::Draw::structure).collect::<Vec<_>>())
+                .map(|plan| plan.views[0].draws().map(crate::frame::keys::PipelineKey::of).collect::<Vec<_>>())
         };
-        assert_eq!(structures(0.25, "add"), structures(0.75, "add"));
-        assert_ne!(structures(0.25, "add"), structures(0.25, "filter"));
+        assert!(structures(0.25, "add") == structures(0.75, "add"));
+        assert!(structures(0.25, "add") != structures(0.25, "filter"));
     }
 }

@@ -1,32 +1,17 @@
 //! Turns draws that differ only in their numbers into instances of one draw.
 
-use std::hash::BuildHasher;
-use std::sync::Arc;
-
 use super::draw::{Draw, Step};
+use super::keys::InstanceKey;
 
 /// Fewer draws than this are not worth a pipeline of their own.
 const FEWEST: usize = 4;
-
-/// Equal for draws that can be instances of each other.
-fn likeness(draw: &Draw, indices: &[u32]) -> u64 {
-    let triangles = draw.indices.as_ref().map(|range| &indices[range.start as usize..range.end as usize]);
-    let pictures: smallvec::SmallVec<[_; 8]> = draw.sampled().iter().map(|picture| picture.identity()).collect();
-    foldhash::quality::FixedState::default().hash_one((
-        draw.structure(),
-        Arc::as_ptr(&draw.mesh),
-        triangles,
-        pictures,
-        draw.depth_offset.to_bits(),
-    ))
-}
 
 /// Brings like draws together, in the order of the first of each kind. The draws' order must not matter.
 pub(super) fn group(mut draws: Vec<Draw>, indices: &[u32]) -> Vec<Draw> {
     let mut kinds = foldhash::HashMap::default();
     draws.sort_by_cached_key(|draw| {
         let next = kinds.len();
-        *kinds.entry(likeness(draw, indices)).or_insert(next)
+        *kinds.entry(InstanceKey::of(draw, indices)).or_insert(next)
     });
     draws
 }
@@ -35,7 +20,7 @@ pub(super) fn group(mut draws: Vec<Draw>, indices: &[u32]) -> Vec<Draw> {
 pub(super) fn merge(steps: Vec<Step>, indices: &[u32]) -> Vec<Step> {
     let keys: Vec<_> = steps
         .iter()
-        .map(|step| if let Step::Draw(draw) = step { Some(likeness(draw, indices)) } else { None })
+        .map(|step| if let Step::Draw(draw) = step { Some(InstanceKey::of(draw, indices)) } else { None })
         .collect();
     let (mut steps, mut merged) = (steps.into_iter(), Vec::new());
     for run in keys.chunk_by(|a, b| a.is_some() && a == b) {

@@ -11,6 +11,7 @@ mod fog;
 mod fuse;
 mod instance;
 mod interactions;
+pub(crate) mod keys;
 mod light;
 mod magnify;
 mod plan;

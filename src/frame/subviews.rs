@@ -5,11 +5,8 @@ use glam::{Mat4, Vec4};
 use super::surface::{Eye, Placed};
 use super::{Frame, Plan};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::limits::{SUBVIEW_DEPTH, SUBVIEWS};
 use crate::material::{Sort, Subview};
-
-/// Subviews within subviews, and subviews in one picture. Mirrors that face each other would never end.
-const DEPTH: usize = 3;
-const COUNT: usize = 16;
 
 /// The eye reflected in the plane of a surface's first triangle.
 fn reflected(eye: &Eye, surface: &Placed<'_>) -> Option<Eye> {
@@ -39,6 +36,19 @@ fn scaled_size(wanted: [i32; 2], picture: [u32; 2]) -> [u32; 2] {
 }
 
 impl Plan {
+    /// Whether one more subview is within the limits. If not, that is noted.
+    fn has_room_for_subview(&mut self, depth: usize, material: &str) -> bool {
+        let message = if depth >= SUBVIEW_DEPTH {
+            format!("subviews past the limit of {SUBVIEW_DEPTH} within one another are black")
+        } else if self.views.len() >= SUBVIEWS {
+            format!("subviews past the limit of {SUBVIEWS} in one picture are black")
+        } else {
+            return true;
+        };
+        self.note(Diagnostic::new(Code::NotDrawn, message).of(material));
+        false
+    }
+
     pub(super) fn add_subviews(
         &mut self,
         frame: &Frame,
@@ -49,7 +59,7 @@ impl Plan {
     ) {
         let faces_eye = surface.mesh.planes().iter().all(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
         let name = &surface.material.name;
-        if within.contains(&surface.source) || within.len() >= DEPTH || self.views.len() >= COUNT {
+        if within.contains(&surface.source) {
             return;
         }
         if !faces_eye {
@@ -61,6 +71,10 @@ impl Plan {
             if is_curved {
                 self.note(note.of(name));
             }
+            return;
+        }
+        let depth = within.len();
+        if !self.has_room_for_subview(depth, name) {
             return;
         }
         let within = [within, &[surface.source]].concat();
@@ -90,7 +104,7 @@ impl Plan {
                 (Subview::Other, _) => None,
             };
             let view = from
-                .filter(|_| self.views.len() < COUNT)
+                .filter(|_| self.has_room_for_subview(depth, name))
                 .map(|from| self.add_view(frame, Eye { size: scaled_size(size, eye.size), ..from }, stencil, &within));
             surface.subviews.extend(view.map(|view| (index, view)));
         }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::Formats;
 use super::shader::{self, INSTANCE_BLOCK, Slot};
+use crate::frame::keys::PipelineKey;
 use crate::frame::{Draw, Plan, State, Stencil, View};
 use crate::limits::SHADER_CHAIN;
 use crate::material::{Blend, BlendFactor, Channels, Cull, DepthTest};
@@ -34,7 +35,7 @@ struct Factory {
 pub(super) struct Pipelines {
     factory: Factory,
     /// With the frame that each was last used in.
-    known: HashMap<u64, (Arc<OnceLock<Built>>, u64)>,
+    known: HashMap<PipelineKey, (Arc<OnceLock<Built>>, u64)>,
     frame: u64,
 }
 
@@ -211,7 +212,7 @@ impl Pipelines {
     /// The place of a draw's pipeline, and whether it is new.
     fn cell(&mut self, draw: &Draw) -> (Arc<OnceLock<Built>>, bool) {
         let count = self.known.len();
-        let (cell, used) = self.known.entry(draw.structure()).or_default();
+        let (cell, used) = self.known.entry(PipelineKey::of(draw)).or_default();
         *used = self.frame;
         let cell = Arc::clone(cell);
         (cell, self.known.len() > count)

@@ -176,8 +176,9 @@ impl Renderer {
                 store: wgpu::StoreOp::Store,
             }
         }
-        let channel = |value: f32| if self.formats.is_linear() { f64::from(value).powf(2.2) } else { value.into() };
-        let background = clear.map(|color| color.map(channel)).map(|[r, g, b]| wgpu::Color { r, g, b, a: 1.0 });
+        let channel = |value: f32| if self.formats.is_linear() { super::shader::srgb_to_linear(value) } else { value };
+        let background =
+            clear.map(|color| color.map(channel).map(f64::from)).map(|[r, g, b]| wgpu::Color { r, g, b, a: 1.0 });
         let color = wgpu::RenderPassColorAttachment {
             view: target.color,
             depth_slice: None,

@@ -263,6 +263,11 @@ fn blend(builder: &mut Builder, layer: &Layer, source: Vector, destination: Vect
     })
 }
 
+/// From an sRGB value to linear light, as [`decode_srgb`] does it in a shader.
+pub(super) fn srgb_to_linear(value: f32) -> f32 {
+    if value < 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
 /// From an sRGB value to linear light.
 fn decode_srgb(builder: &mut Builder, value: Lane) -> Lane {
     let low = builder.binary(B::Multiply, value, Lane::number(1.0 / 12.92));
