@@ -17,7 +17,9 @@ pub fn write(root: &Path, path: &str, bytes: impl AsRef<[u8]>) {
 
 /// The gallery's materials under other names, without the comments, and with a heavy expression if asked.
 pub fn materials(copy: usize, is_heavy: bool) -> String {
-    let files = [include_str!("../../materials/surfaces.mtr"), include_str!("../../materials/effects.mtr")].concat();
+    let files =
+        [include_str!("../../materials/gallery_surfaces.mtr"), include_str!("../../materials/gallery_effects.mtr")]
+            .concat();
     let lines = files.lines().filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("table"));
     let text = lines.map(|line| {
         line.replacen("gallery/", &format!("set{copy}/"), usize::from(line.starts_with("gallery/"))) + "\n"

@@ -9,6 +9,7 @@ use crate::mesh::Shape;
 
 words! {
     /// What stands around the subject.
+    #[non_exhaustive]
     pub enum Backdrop {
         /// Only the background colour.
         None = "none",
@@ -16,6 +17,8 @@ words! {
         Floor = "floor",
         /// A patterned wall behind it, for what is see-through.
         Wall = "wall",
+        /// The same wall under the lights, for what is see-through and lit. An unlit wall would paint over that.
+        LitWall = "lit wall",
         /// A closed room with things in it, for lights and mirrors.
         Room = "room",
     }
@@ -39,6 +42,7 @@ impl Backdrop {
             Self::None => Vec::new(),
             Self::Floor => vec![prop(Shape::Quad, "floor", 12.0, 12.0, [0.0, 0.0, -1.0], [0.0, 0.0, -90.0])],
             Self::Wall => vec![prop(Shape::Room, "backdrop", 12.0, 12.0, [0.0, -310.0, 32.0], [0.0; 3])],
+            Self::LitWall => vec![prop(Shape::Room, "lit_backdrop", 12.0, 12.0, [0.0, -310.0, 32.0], [0.0; 3])],
             Self::Room => vec![
                 prop(Shape::Room, "floor", 6.0, 6.0, [0.0, -90.0, 191.0], [0.0; 3]),
                 prop(Shape::Sphere, "clay", 0.55, 1.0, [-62.0, -52.0, 17.0], [0.0; 3]),
@@ -51,11 +55,14 @@ impl Backdrop {
 
 words! {
     /// The kind of scene that suits a material.
+    #[non_exhaustive]
     pub enum Setting {
         /// A solid shape on a floor.
         Solid = "solid",
         /// Something see-through, before a wall.
         SeeThrough = "see-through",
+        /// Something see-through that lights shine on, such as water, before a lit wall.
+        LitSeeThrough = "lit see-through",
         /// A decal on a lit panel.
         Decal = "decal",
         /// A mirror or a monitor in a room.
@@ -72,14 +79,13 @@ impl Setting {
     pub fn of(material: &Material) -> Self {
         let is_sky =
             material.stages.iter().any(|stage| matches!(stage.texgen, Some(TexGen::Skybox | TexGen::WobbleSky)));
-        let is_named_light =
-            ["lights/", "fogs/"].iter().any(|folder| material.name.starts_with(folder)) && !material.is_lit();
         match () {
-            () if !material.light.is_empty() || material.falloff_image.is_some() || is_named_light => Self::Light,
+            () if material.is_light() => Self::Light,
             () if material.is_defaulted() => Self::Solid,
             () if is_sky => Self::Sky,
             () if material.flags.contains(Flags::SUBVIEW) => Self::Subview,
             () if material.sort == Sort::DECAL && material.polygon_offset.is_some() => Self::Decal,
+            () if material.coverage == Coverage::Translucent && material.is_lit() => Self::LitSeeThrough,
             () if material.coverage == Coverage::Translucent => Self::SeeThrough,
             () => Self::Solid,
         }
@@ -90,6 +96,7 @@ impl Setting {
         match self {
             Self::Solid => Backdrop::Floor,
             Self::SeeThrough => Backdrop::Wall,
+            Self::LitSeeThrough => Backdrop::LitWall,
             Self::Subview | Self::Light => Backdrop::Room,
             Self::Decal | Self::Sky => Backdrop::None,
         }
