@@ -3,8 +3,9 @@
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 
-use super::Export;
 use super::gltf_material::Materials;
+use super::{Destination, Export, Output};
+use crate::diagnostic::Diagnostic;
 use crate::expr::Inputs;
 use crate::library::Library;
 use crate::mesh::{Mesh, ModelSurface, Vertex};
@@ -70,8 +71,14 @@ impl Geometry {
 }
 
 /// Exports one glTF file for each of `models`, named after it, with its materials as they are for `inputs`.
-pub fn gltf(library: &Library, models: &[(String, Vec<ModelSurface>)], inputs: &Inputs) -> Export {
-    let mut export = Export::default();
+/// Returns what is wrong with them, and what could not be carried over.
+pub fn write_gltf(
+    library: &Library,
+    models: &[(String, Vec<ModelSurface>)],
+    inputs: &Inputs,
+    destination: &mut dyn Destination,
+) -> std::io::Result<Vec<Diagnostic>> {
+    let mut export = Output::new(destination);
     for (name, surfaces) in models.iter().filter(|(_, surfaces)| !surfaces.is_empty()) {
         let (mut geometry, mut materials) = (Geometry::default(), Materials::new(library, inputs, &mut export));
         let primitive = |surface: &ModelSurface| {
@@ -89,12 +96,18 @@ pub fn gltf(library: &Library, models: &[(String, Vec<ModelSurface>)], inputs: &
             ("meshes", json!([{ "primitives": primitives }])),
             ("accessors", geometry.accessors.into()),
             ("bufferViews", geometry.views.into()),
-            ("buffers", json!([{ "uri": export.add("", name, "bin", geometry.bytes), "byteLength": length }])),
+            ("buffers", json!([{ "uri": export.add("", name, "bin", &geometry.bytes), "byteLength": length }])),
         ]);
         let document: Json =
             document.into_iter().filter(|(_, value)| value.as_array().is_none_or(|list| !list.is_empty())).collect();
-        export.add("", name, "gltf", format!("{document:#}\n").into_bytes());
+        export.add("", name, "gltf", format!("{document:#}\n").as_bytes());
+        export.check()?;
         library.trim();
     }
-    export
+    Ok(export.diagnostics)
+}
+
+/// The same, into memory.
+pub fn gltf(library: &Library, models: &[(String, Vec<ModelSurface>)], inputs: &Inputs) -> Export {
+    Export::gather(|export| write_gltf(library, models, inputs, export))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 use serde_json::{Value as Json, json};
 
-use super::Export;
+use super::Output;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Input, Inputs, Registers};
 use crate::image::{Image, Texture};
@@ -13,10 +13,10 @@ use crate::library::Library;
 use crate::material::{Blend, Coverage, Cull, Filter, Flags, Lighting, Material, Stage, VertexColor, Wrap};
 
 /// The materials of one glTF document.
-pub(super) struct Materials<'a> {
+pub(super) struct Materials<'a, 'o> {
     library: &'a Library,
     inputs: &'a Inputs,
-    export: &'a mut Export,
+    export: &'a mut Output<'o>,
     registers: Registers,
     known: foldhash::HashMap<String, (usize, bool)>,
     materials: Vec<Json>,
@@ -29,8 +29,8 @@ pub(super) struct Materials<'a> {
 
 type Picked<'a> = (&'a Stage, &'a Texture);
 
-impl<'a> Materials<'a> {
-    pub fn new(library: &'a Library, inputs: &'a Inputs, export: &'a mut Export) -> Self {
+impl<'a, 'o> Materials<'a, 'o> {
+    pub fn new(library: &'a Library, inputs: &'a Inputs, export: &'a mut Output<'o>) -> Self {
         let (registers, known, materials, images, samplers, extensions, lost) = Default::default();
         Self { library, inputs, export, registers, known, materials, images, samplers, extensions, lost }
     }
@@ -60,7 +60,7 @@ impl<'a> Materials<'a> {
     fn texture(&mut self, (stage, texture): Picked<'_>, image: &Image, role: &str) -> Json {
         let name = stage.image.as_ref().map_or("", |image| &image.name);
         self.images
-            .push(json!({ "uri": self.export.add("images/", &format!("{name}_{role}"), "png", image.to_png()) }));
+            .push(json!({ "uri": self.export.add("images/", &format!("{name}_{role}"), "png", &image.to_png()) }));
         let wrap = match texture.wrap {
             Wrap::Repeat => 10497,
             Wrap::MirroredRepeat => 33648,
@@ -115,6 +115,24 @@ impl<'a> Materials<'a> {
         object["pbrMetallicRoughness"] = pbr;
     }
 
+    /// glTF has no additive blending, and its alpha scales emission too. So a glow with nothing under it becomes a
+    /// blended surface that covers as much as it is bright. Returns the colours to emit, which make up for that.
+    fn cover_by_brightness(&mut self, object: &mut Json, picked @ (stage, texture): Picked<'_>) -> Image {
+        let glow = texture.base();
+        let brightest = |x, y| glow.texel(x, y)[..3].iter().copied().max().unwrap_or(0);
+        let coverage = Image::from_fn(glow.width(), glow.height(), |x, y| [0, 0, 0, brightest(x, y)]);
+        let is_lit_up = self.factor(stage)[..3].iter().any(|&channel| channel > 0.0);
+        object["pbrMetallicRoughness"]["baseColorTexture"] = self.texture(picked, &coverage, "coverage");
+        object["pbrMetallicRoughness"]["baseColorFactor"] = json!([0.0, 0.0, 0.0, f32::from(is_lit_up)]);
+        Image::from_fn(glow.width(), glow.height(), |x, y| {
+            let [red, green, blue, _] = glow.texel(x, y);
+            let coverage = f32::from(brightest(x, y).max(1)) / 255.0;
+            // Blending is in linear light, and the image is not.
+            let brighten = |channel: u8| (f32::from(channel) / coverage.powf(1.0 / 2.2)).round() as u8;
+            [brighten(red), brighten(green), brighten(blue), 255]
+        })
+    }
+
     fn convert(&mut self, material: &Material, stages: &[(&Stage, Option<&Texture>)]) -> (Json, bool) {
         let is_simple = |stage: &Stage| {
             stage.program.is_none()
@@ -146,7 +164,9 @@ impl<'a> Materials<'a> {
             object["normalTexture"] = self.texture(picked, &image, "normal");
         }
         if let Some(picked @ (stage, texture)) = glow {
-            object["emissiveTexture"] = self.texture(picked, texture.base(), "emissive");
+            let stands_alone = base.is_none() && material.coverage == Coverage::Translucent;
+            let adjusted = stands_alone.then(|| self.cover_by_brightness(&mut object, picked));
+            object["emissiveTexture"] = self.texture(picked, adjusted.as_ref().unwrap_or(texture.base()), "emissive");
             object["emissiveFactor"] = json!(self.factor(stage)[..3]);
         }
         let (extension, settings) = match specular {

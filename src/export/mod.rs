@@ -8,13 +8,24 @@ mod gltf;
 mod gltf_material;
 mod json;
 
+use std::io;
+
 pub use describe::{dump, dump_skin};
-pub use gltf::gltf;
-pub use json::{SCHEMA_VERSION, json};
+pub use gltf::{gltf, write_gltf};
+pub use json::{SCHEMA_VERSION, json, write_json};
 
 use crate::diagnostic::Diagnostic;
 
-/// The files of an export, not yet written.
+/// Where an export's files go as they are made, so that it holds no more than one material's in memory.
+pub trait Destination {
+    /// Starts a file at a relative path that has not been used yet.
+    fn create(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
+
+    /// Adds to the end of a file that has been started.
+    fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
+}
+
+/// A whole export in memory, which suits a few materials.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Export {
@@ -22,30 +33,72 @@ pub struct Export {
     pub files: Vec<(String, Vec<u8>)>,
     /// What is wrong with the materials, and what could not be carried over.
     pub diagnostics: Vec<Diagnostic>,
-    /// How often each name has been asked for.
-    uses: foldhash::HashMap<String, usize>,
 }
 
 impl Export {
+    fn gather(write: impl FnOnce(&mut Self) -> io::Result<Vec<Diagnostic>>) -> Self {
+        let mut export = Self::default();
+        // Writing to memory does not fail.
+        export.diagnostics = write(&mut export).unwrap_or_default();
+        export
+    }
+}
+
+impl Destination for Export {
+    fn create(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        self.files.push((path.to_owned(), bytes.to_vec()));
+        Ok(())
+    }
+
+    fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let (_, file) = self.files.iter_mut().find(|(known, _)| known == path).ok_or(io::ErrorKind::NotFound)?;
+        file.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Names an export's files and passes them on. After a failure it passes on no more, and [`check`](Self::check) tells.
+struct Output<'a> {
+    destination: &'a mut dyn Destination,
+    diagnostics: Vec<Diagnostic>,
+    /// How often each name has been asked for.
+    uses: foldhash::HashMap<String, usize>,
+    failure: Option<io::Error>,
+}
+
+impl<'a> Output<'a> {
+    fn new(destination: &'a mut dyn Destination) -> Self {
+        Self { destination, diagnostics: Vec::new(), uses: foldhash::HashMap::default(), failure: None }
+    }
+
     /// Adds a file under a safe name like `name` that no other has, and returns its path.
-    fn add(&mut self, folder: &str, name: &str, extension: &str, bytes: Vec<u8>) -> String {
-        let words: Vec<_> =
-            name.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| !word.is_empty()).collect();
-        let mut stem = words.join("_").to_ascii_lowercase().replace("--", "__");
-        stem.truncate(120);
-        // Windows keeps some short names for devices.
-        if stem.len() <= 4 {
+    fn add(&mut self, folder: &str, name: &str, extension: &str, bytes: &[u8]) -> String {
+        const LONGEST_STEM: usize = 120;
+        /// Windows keeps some names up to this length for devices.
+        const LONGEST_DEVICE: usize = 4;
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| !word.is_empty());
+        let mut stem = words.collect::<Vec<_>>().join("_").to_ascii_lowercase().replace("--", "__");
+        stem.truncate(LONGEST_STEM);
+        if stem.len() <= LONGEST_DEVICE {
             stem.push('_');
         }
         // No stem holds `--`, so a numbered name is no other file's.
-        let uses = self.uses.entry(format!("{folder}{stem}.{extension}")).or_default();
+        let plain = format!("{folder}{stem}.{extension}");
+        let uses = self.uses.entry(plain.clone()).or_default();
         *uses += 1;
-        let path = if *uses == 1 {
-            format!("{folder}{stem}.{extension}")
-        } else {
-            format!("{folder}{stem}--{uses}.{extension}")
-        };
-        self.files.push((path.clone(), bytes));
+        let path = if *uses == 1 { plain } else { format!("{folder}{stem}--{uses}.{extension}") };
+        if self.failure.is_none() {
+            self.failure = self.destination.create(&path, bytes).err();
+        }
         path
+    }
+
+    fn append(&mut self, path: &str, text: &str) -> io::Result<()> {
+        self.check()?;
+        self.destination.append(path, text.as_bytes())
+    }
+
+    fn check(&mut self) -> io::Result<()> {
+        self.failure.take().map_or(Ok(()), Err)
     }
 }
