@@ -20,6 +20,8 @@ use crate::syntax::DeclarationKind;
 pub struct Changes {
     /// Materials that were added, removed or edited, and compiled ones whose tables or guides changed.
     pub materials: Vec<String>,
+    /// Of those, the ones whose own text is new or different.
+    pub edited: Vec<String>,
     /// Tables that were added, removed or edited.
     pub tables: Vec<String>,
     /// Skins that were added, removed or edited.
@@ -42,12 +44,16 @@ impl Changes {
 
     /// Adds the changes of a later refresh.
     pub fn merge(&mut self, later: Self) {
-        let Self { materials, tables, skins, images, programs, media, files } = self;
-        let lists =
-            [later.materials, later.tables, later.skins, later.images, later.programs, later.media, later.files];
-        for (list, more) in [materials, tables, skins, images, programs, media, files].into_iter().zip(lists) {
-            *list = sorted(list.drain(..).chain(more));
-        }
+        let merge = |list: &mut Vec<String>, more| *list = sorted(list.drain(..).chain::<Vec<_>>(more));
+        let Self { materials, edited, tables, skins, images, programs, media, files } = later;
+        merge(&mut self.materials, materials);
+        merge(&mut self.edited, edited);
+        merge(&mut self.tables, tables);
+        merge(&mut self.skins, skins);
+        merge(&mut self.images, images);
+        merge(&mut self.programs, programs);
+        merge(&mut self.media, media);
+        merge(&mut self.files, files);
     }
 }
 
@@ -65,6 +71,12 @@ impl Library {
     /// Takes note that these absolute paths changed on disk. A [`Watcher`](super::Watcher) does this for you.
     pub fn refresh(&self, changed: &[PathBuf]) -> Changes {
         self.reread(self.files.refresh(changed))
+    }
+
+    /// Whether a change to one of these absolute paths can change what `check` finds. A log or a saved game cannot.
+    pub fn is_concerned_by(&self, changed: &[PathBuf]) -> bool {
+        let roots = self.files.roots();
+        changed.iter().any(|path| roots.iter().any(|root| super::watch::may_concern_game(root, path)))
     }
 
     /// Shows `text` in place of the file at a game path, as an editor does before it saves. `None` goes back
@@ -168,6 +180,8 @@ impl Library {
             skins: of_kind(DeclarationKind::Skin),
             ..Changes::default()
         };
+        let is_declared = |name: &&String| new.find_canonical(DeclarationKind::Material, name).is_some();
+        changes.edited = changes.materials.iter().filter(is_declared).cloned().collect();
         // Guides also matter when they only move, since materials point into their text.
         if !changes.tables.is_empty() || files.iter().any(|key| files::has_extension(key, "guide")) {
             new.next_epoch();

@@ -11,7 +11,9 @@ use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode,
 use walkdir::{DirEntry, WalkDir};
 
 use super::{Changes, Library};
+use crate::dialect::{DeclarationFolder, FileKind};
 use crate::files::links::leads_back;
+use crate::files::real_path;
 use crate::limits::FOLDER_LINKS;
 
 /// How long it must be quiet after a save that looks complete.
@@ -20,6 +22,9 @@ const SETTLED: Duration = Duration::from_micros(if cfg!(target_os = "linux") { 3
 const MIDWAY: Duration = Duration::from_millis(60);
 /// The longest that a steady stream of changes can hold a reload back.
 const LONGEST: Duration = Duration::from_millis(250);
+
+/// How often it is checked that each root is still the one that is watched. No event tells of a folder far above it.
+const ROOT_CHECK: Duration = Duration::from_millis(500);
 
 /// The system refused to watch a path.
 #[derive(Debug, thiserror::Error)]
@@ -38,8 +43,53 @@ pub struct Watcher {
     open: BTreeSet<PathBuf>,
     /// Changed files that another program has locked. Windows reports nothing when it lets go of them.
     locked: BTreeSet<PathBuf>,
-    /// When the first and the last of the pending events came.
-    pending: Option<[Instant; 2]>,
+    /// When the events that have not been handed out came.
+    pending: Option<Pending>,
+    /// Each root as it was when watching it began, or `None` while it is gone.
+    identities: Vec<Option<Identity>>,
+    roots_checked: Instant,
+}
+
+#[derive(Clone, Copy)]
+struct Pending {
+    first: Instant,
+    last: Instant,
+}
+
+/// What tells a file or folder from a later one of the same name.
+#[derive(Clone, Copy, PartialEq)]
+struct Identity {
+    created: Option<std::time::SystemTime>,
+    #[cfg(unix)]
+    inode: u64,
+}
+
+impl Identity {
+    /// That of a folder, or of the folder that a file is in, since that is what is watched.
+    fn of(root: &Path) -> Option<Self> {
+        let metadata = if root.is_dir() { root } else { root.parent()? }.metadata().ok()?;
+        Some(Self {
+            created: metadata.created().ok(),
+            #[cfg(unix)]
+            inode: std::os::unix::fs::MetadataExt::ino(&metadata),
+        })
+    }
+}
+
+/// Whether a path that changed is, or may hold, something that a game reads.
+pub(super) fn may_concern_game(root: &Path, path: &Path) -> bool {
+    let Ok(below) = path.strip_prefix(root) else { return root.starts_with(path) };
+    if below.iter().any(|name| name.as_encoded_bytes().starts_with(b".")) {
+        return false;
+    }
+    // Programs and videos can have any name, and a misnamed file of declarations is reported.
+    let mut any_name = DeclarationFolder::ALL.iter().map(|folder| folder.name).chain(["glprogs", "video"]);
+    let top = below.iter().next().unwrap_or_default();
+    below == Path::new("")
+        || FileKind::of(path).is_some()
+        || any_name.any(|name| top.eq_ignore_ascii_case(name))
+        || path.is_dir()
+        || (path.extension().is_none() && !path.exists())
 }
 
 /// Whether another program keeps a file from being read, as many do on Windows while they save.
@@ -63,8 +113,17 @@ impl Watcher {
         // Only Linux's watcher would follow links, and it would follow any number to anywhere.
         let config = config.with_follow_symlinks(false);
         let inner = RecommendedWatcher::new(sender, config)?;
-        let (roots, changed, open, locked, pending) = Default::default();
-        let mut watcher = Self { inner, events, roots, changed, open, locked, pending };
+        let mut watcher = Self {
+            inner,
+            events,
+            roots: Vec::new(),
+            changed: BTreeSet::new(),
+            open: BTreeSet::new(),
+            locked: BTreeSet::new(),
+            pending: None,
+            identities: Vec::new(),
+            roots_checked: Instant::now(),
+        };
         for root in library.files().roots() {
             let root = watcher.also(&root)?;
             watcher.mark(root);
@@ -76,20 +135,40 @@ impl Watcher {
     /// [`next_paths`](Self::next_paths) reports it.
     pub fn also(&mut self, path: &Path) -> Result<PathBuf, WatchError> {
         let absolute = std::path::absolute(path).map_err(notify::Error::io)?;
-        let missing = || Some(dunce::canonicalize(absolute.parent()?).ok()?.join(absolute.file_name()?));
-        let root = dunce::canonicalize(path).ok().or_else(missing).unwrap_or(absolute);
-        if self.roots.contains(&root) {
-            return Ok(root);
+        let missing = || Some(real_path(absolute.parent()?).join(absolute.file_name()?));
+        let root = if path.exists() { real_path(path) } else { missing().unwrap_or(absolute) };
+        if !self.roots.contains(&root) {
+            let identity = Identity::of(&root);
+            self.watch_root(&root)?;
+            self.identities.push(identity);
+            self.roots.push(root.clone());
         }
+        Ok(root)
+    }
+
+    fn watch_root(&mut self, root: &Path) -> notify::Result<()> {
         // The parent sees the root itself being replaced. It may not be readable, and then that is missed.
         let parent = root.parent().filter(|parent| !self.roots.iter().any(|known| parent.starts_with(known)));
-        let parent = parent.map_or(Ok(()), |parent| self.inner.watch(parent, RecursiveMode::NonRecursive));
-        if root.is_dir() {
-            self.watch_tree(&root)?
-        } else {
-            parent?
+        let parent = parent.map_or(Ok(()), |parent| {
+            _ = self.inner.unwatch(parent);
+            self.inner.watch(parent, RecursiveMode::NonRecursive)
+        });
+        if root.is_dir() { self.watch_tree(root) } else { parent }
+    }
+
+    /// Starts over with each root that is no longer the one that was watched, as after a folder above it was replaced.
+    fn check_roots(&mut self) {
+        self.roots_checked = Instant::now();
+        for (index, root) in self.roots.clone().into_iter().enumerate() {
+            let identity = Identity::of(&root);
+            if identity != self.identities[index] {
+                let is_watched = identity.is_some() && self.watch_root(&root).is_ok();
+                if is_watched || self.identities[index].is_some() {
+                    self.mark(root);
+                }
+                self.identities[index] = identity.filter(|_| is_watched);
+            }
         }
-        Ok(self.roots.push_mut(root).clone())
     }
 
     fn watch_tree(&mut self, root: &Path) -> notify::Result<()> {
@@ -111,8 +190,18 @@ impl Watcher {
     }
 
     fn mark(&mut self, path: PathBuf) {
+        let now = Instant::now();
+        let is_urgent = self.may_concern_game(&path);
+        let pending = self.pending.get_or_insert(Pending { first: now, last: now });
+        // A log that is written all the time must not hold a save back.
+        if is_urgent {
+            pending.last = now;
+        }
         self.changed.insert(path);
-        self.pending.get_or_insert([Instant::now(); 2])[1] = Instant::now();
+    }
+
+    fn may_concern_game(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| may_concern_game(root, path))
     }
 
     fn note(&mut self, event: notify::Result<Event>) {
@@ -122,6 +211,12 @@ impl Watcher {
             .filter(|event| !event.need_rescan())
             .unwrap_or_else(|| Event { paths: self.roots.clone(), ..Event::default() });
         for path in paths {
+            if matches!(kind, EventKind::Remove(_)) && !path.exists() {
+                // A folder that is made anew may get the old one's number.
+                for (root, identity) in self.roots.iter().zip(&mut self.identities) {
+                    identity.take_if(|_| root.starts_with(&path) && Identity::of(root).is_none());
+                }
+            }
             let Some(root) = self.roots.iter().find(|root| path.starts_with(root)) else { continue };
             let stands_for = if cfg!(windows) { above_short_names(root, &path) } else { path.clone() };
             match kind {
@@ -148,15 +243,14 @@ impl Watcher {
     fn due(&self) -> Option<Instant> {
         /// With more paths than this, it is a checkout and not a save.
         const FEW: usize = 16;
-        let [first, last] = self.pending?;
+        let Pending { first, last } = self.pending?;
+        let saved: Vec<_> = self.changed.iter().filter(|path| self.may_concern_game(path)).take(FEW + 1).collect();
         // A save by rename leaves its temporary file's name behind, so what is gone counts only if all is.
-        let states = || self.changed.iter().map(|path| path.metadata().ok());
-        let is_midway = !self.open.is_empty()
-            || self.changed.len() > FEW
+        let states = || saved.iter().map(|path| path.metadata().ok());
+        let is_midway = self.open.iter().any(|path| self.may_concern_game(path))
+            || saved.len() > FEW
             || states().flatten().any(|found| found.is_dir() || found.len() == 0)
-            || states()
-                .zip(&self.changed)
-                .all(|(found, path)| found.is_none() || path.to_string_lossy().ends_with('~'));
+            || states().zip(&saved).all(|(found, path)| found.is_none() || path.to_string_lossy().ends_with('~'));
         Some((last + if is_midway { MIDWAY } else { SETTLED }).min(first + LONGEST))
     }
 
@@ -166,6 +260,9 @@ impl Watcher {
         loop {
             while let Ok(event) = self.events.try_recv() {
                 self.note(event);
+            }
+            if self.roots_checked.elapsed() >= ROOT_CHECK {
+                self.check_roots();
             }
             let released: Vec<_> = self.locked.extract_if(.., |path| !is_locked(path)).collect();
             released.into_iter().for_each(|path| self.mark(path));
@@ -183,8 +280,10 @@ impl Watcher {
             if left.is_zero() {
                 return Vec::new();
             }
-            let wait =
-                until_due.into_iter().chain((!self.locked.is_empty()).then_some(MIDWAY)).fold(left, Duration::min);
+            let wait = until_due
+                .into_iter()
+                .chain((!self.locked.is_empty()).then_some(MIDWAY))
+                .fold(left.min(ROOT_CHECK), Duration::min);
             if let Ok(event) = self.events.recv_timeout(wait) {
                 self.note(event);
             }
