@@ -135,7 +135,7 @@ typedef struct IdmtrMaterialInfo {
   bool is_constant;
   // How many stages it has.
   size_t stage_count;
-  // The stages in drawing order, implicit ones included.
+  // The stages in the engine's order, implicit ones included. Lit stages are drawn first.
   const struct IdmtrStage *stages;
 } IdmtrMaterialInfo;
 

@@ -31,7 +31,7 @@ pub struct IdmtrMaterialInfo {
     pub is_constant: bool,
     /// How many stages it has.
     pub stage_count: usize,
-    /// The stages in drawing order, implicit ones included.
+    /// The stages in the engine's order, implicit ones included. Lit stages are drawn first.
     pub stages: *const IdmtrStage,
 }
 

@@ -155,12 +155,12 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
             reasons.push(format!("An image is black: {}.", finding.message));
         }
     }
-    for (number, index) in (1..).zip(material.drawing_order()) {
+    for index in material.drawing_order() {
         let stage = &material.stages[index];
         if is_on(stage)
             && let Some(reason) = stage_reason(material, index, &loaded.stages[index], &registers)
         {
-            reasons.push(format!("Stage {number} ({}) {reason}.", stage.role()));
+            reasons.push(format!("Stage {index} ({}) {reason}.", stage.role()));
         }
     }
     reasons

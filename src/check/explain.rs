@@ -93,7 +93,8 @@ fn stage_lines(library: &Library, material: &Material, registers: &Registers, pa
         let animated = if values.iter().any(|value| value.constant().is_none()) { " (varies)" } else { "" };
         values.iter().map(|&value| registers.get(value).to_string()).collect::<Vec<_>>().join(", ") + animated
     };
-    for (number, stage) in (1..).zip(material.drawing_order().map(|index| &material.stages[index])) {
+    for number in material.drawing_order() {
+        let stage = &material.stages[number];
         let place = material
             .at(stage.span)
             .filter(|_| !stage.implicit)

@@ -19,7 +19,7 @@ pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
 
 /// Joins equal findings about one image, program or video into the first, which then lists the other uses. Each
 /// material that lacks a table keeps its own finding, since each is defaulted.
-pub(super) fn uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn gather_uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut first_of = foldhash::HashMap::default();
     let mut firsts = Vec::with_capacity(findings.len());
     for (index, finding) in findings.iter().enumerate() {

@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub use darkness::why_dark;
 pub use explain::explain;
+pub use gather::gather_uses;
 pub use levels::{Levels, LintLevel};
 pub use lints::{Lint, lints};
 pub use programs::check_programs;
@@ -44,7 +45,7 @@ impl Checker {
     }
 
     /// Checks every file for which `is_wanted` holds, on all cores. Findings come in the order of their files.
-    /// A fault of an image, a program or a video is one finding, with its other [`uses`](Diagnostic::uses).
+    /// A missing image is reported at each use; [`gather_uses`] joins those.
     pub fn check(&self, library: &Library, is_wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
         let index = library.index();
         let files: Vec<_> = index.files().into_iter().filter(|file| is_wanted(file.source.origin())).collect();
@@ -63,7 +64,7 @@ impl Checker {
         let problems = library.problems().into_iter();
         findings.extend(problems.filter(|found| found.place.as_ref().is_none_or(|at| is_wanted(at.source.origin()))));
         gather::unknown_names(&mut findings);
-        gather::uses(self.finish(findings))
+        self.finish(findings)
     }
 
     /// Finds only the files that the engine cannot open, or reads in part because of how they are saved. This is quick.

@@ -131,8 +131,8 @@ impl Library {
         }
         let millions = limits::MATERIAL_TEXELS >> 20;
         let message =
-            format!("this material's images and videos have more than the limit of {millions} million texels");
-        Some(Diagnostic::new(Code::OverLimit, message).note("idmtr loads none of them"))
+            format!("this material's images and videos have more than the limit of {millions} million texels in all, so none is loaded");
+Some(Diagnostic::new(Code::OverLimit, message))
     }
 
     fn has_file(&self, path: &str) -> bool {

@@ -21,9 +21,9 @@ pub fn within(game: &tempfile::TempDir, line: &str) -> (bool, String) {
 fn new_makes_a_clean_game_and_overwrites_nothing() {
     let parent = folder(&[]);
     assert!(within(&parent, "new game").0 && within(&parent, "check game --deny warnings").0);
-    write(parent.path(), "game/materials/surfaces.mtr", "mine");
+    write(parent.path(), "game/materials/gallery_surfaces.mtr", "mine");
     assert!(!within(&parent, "new game").0);
-    assert_eq!(std::fs::read(parent.path().join("game/materials/surfaces.mtr")).unwrap(), b"mine");
+    assert_eq!(std::fs::read(parent.path().join("game/materials/gallery_surfaces.mtr")).unwrap(), b"mine");
 }
 
 #[test]

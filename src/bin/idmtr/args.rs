@@ -39,12 +39,12 @@ pub enum Command {
         after_help = "Examples:\n  idmtr view mymod textures/mymod/wall\n  idmtr view mymod/materials/walls.mtr\n  idmtr view mymod --model models/crate.lwo --skin skins/crate_wet"
     )]
     View(viewer::Args),
-    /// Write the gallery out as a game folder to edit
+    /// Start a mod that hides nothing in its base: the gallery to edit, or an empty one
     #[command(after_help = "Example:\n  idmtr new mymod && idmtr view mymod")]
     New(new::Args),
     /// Draw a picture, an animation or a contact sheet, with no window
     #[command(
-        after_help = "Examples:\n  idmtr render textures/mymod/wall --game mymod -o wall.png\n  idmtr render gallery/lava --until 4 -o lava.gif\n  idmtr render --sheet 'textures/mymod/*' --game mymod -o sheet.png\n  idmtr render --scene room.toml --game mymod -o room.png --watch"
+        after_help = "Examples:\n  idmtr render textures/mymod/wall --game mymod -o wall.png\n  idmtr render gallery/lava --until 4 -o lava.gif\n  idmtr render --sheet \"textures/mymod/*\" --game mymod -o sheet.png\n  idmtr render --scene room.toml --game mymod -o room.png --watch"
     )]
     Render(Box<render::Args>),
     /// Report errors and likely mistakes
@@ -61,7 +61,9 @@ pub enum Command {
     )]
     Dump(dump::Args),
     /// Run an image program, and save the result
-    #[command(after_help = "Example:\n  idmtr image 'heightmap(textures/mymod/wall_h, 4)' --game mymod -o normals.png")]
+    #[command(
+        after_help = "Example:\n  idmtr image \"heightmap(textures/mymod/wall_h, 4)\" --game mymod -o normals.png"
+    )]
     Image(image::Args),
     /// Translate an ARB program
     #[command(
@@ -81,7 +83,7 @@ pub enum Command {
 }
 
 /// How a game is read. These outrank its `idmtr.toml`.
-#[derive(Args, Clone, Debug, Default)]
+#[derive(Args, Clone, Debug, Default, PartialEq)]
 #[command(next_help_heading = "Reading the game")]
 pub struct GameOptions {
     /// A game folder to search below the game's own; repeat it for more
@@ -109,7 +111,7 @@ pub fn finite(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
         .filter(|number: &f64| (*number as f32).is_finite())
-        .ok_or_else(|| "a number is due, such as 1.5".to_owned())
+        .ok_or_else(|| "expected a number, such as 1.5".to_owned())
 }
 
 fn assignment<const COUNT: usize>(text: &str) -> Result<(usize, f32), String> {

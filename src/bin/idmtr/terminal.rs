@@ -5,6 +5,7 @@ use std::io::{IsTerminal, Write};
 use idmtr::Diagnostic;
 pub use idmtr::diagnostic::count;
 use idmtr::diagnostic::{Severity, printable};
+use rayon::prelude::*;
 
 /// Text of several lines, made safe for a terminal.
 pub fn safe(text: &str) -> String {
@@ -14,6 +15,15 @@ pub fn safe(text: &str) -> String {
 pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
     Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+}
+
+/// Prints a text for each item. They are made on all cores, and only a few hundred are held at a time.
+pub fn print_each<T: Sync>(items: &[T], text: impl Fn(&T) -> String + Sync) -> anyhow::Result<()> {
+    const AT_A_TIME: usize = 512;
+    for some in items.chunks(AT_A_TIME) {
+        print_bytes(some.par_iter().map(&text).collect::<String>().as_bytes())?;
+    }
+    Ok(())
 }
 
 /// Prints text that may hold colours, which are kept only where they can be shown.

@@ -37,7 +37,7 @@ fn check(subject: &mut Subject<'_>) {
         return;
     }
     for (span, mut statements) in subject.stages() {
-        let stage = subject.material.stages.iter().find(|stage| stage.span == span);
+        let stage = subject.material.stages.iter().find(|stage| stage.span == span && !stage.implicit);
         let image = stage.filter(|stage| stage.lighting == Lighting::Specular).and_then(|stage| stage.image.as_ref());
         if let Some(image) = image
             && statements.any(|statement| asks_for_rmao(subject, statement))

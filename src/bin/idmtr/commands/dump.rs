@@ -27,15 +27,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let library =
-        Game::named(&GameArgs { game: args.dir.clone(), options: args.options.clone() }, Purpose::Verdict)?.library;
+    let game = Game::named(&GameArgs { game: args.dir.clone(), options: args.options.clone() }, Purpose::Verdict)?;
+    let library = &game.library;
     if args.skins {
-        let lines: String = library
-            .names(DeclarationKind::Skin)
-            .iter()
-            .map(|name| json_line(&dump_skin(&library.skin(name))))
-            .collect();
-        return terminal::print_bytes(lines.as_bytes());
+        terminal::print_each(&library.names(DeclarationKind::Skin), |name| json_line(&dump_skin(&library.skin(name))))?;
+        return game.ensure_all_read();
     }
     let mut materials = if args.materials.is_empty() {
         library.materials()
@@ -45,9 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     materials.par_sort_unstable_by(|a, b| a.name.cmp(&b.name));
     materials.dedup_by(|a, b| a.name == b.name);
     let inputs = args.inputs.inputs();
-    let lines: String =
-        materials.par_iter().map(|material| json_line(&dump(material, &inputs, library.dialect()))).collect();
-    terminal::print_bytes(lines.as_bytes())?;
+    terminal::print_each(&materials, |material| json_line(&dump(material, &inputs, library.dialect())))?;
     let errors: Vec<_> = materials.iter().filter_map(|material| material.errors.first()).collect();
     terminal::warn_of(errors.iter().copied().take(3));
     if errors.len() > 3 {
@@ -56,5 +50,5 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             count(errors.len(), "material")
         ));
     }
-    Ok(())
+    game.ensure_all_read()
 }

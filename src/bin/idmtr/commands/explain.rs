@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let Game { library, levels, .. } = Game::named(&args.game, Purpose::Verdict)?;
+    let Game { library, levels, .. } = Game::named(&args.game, Purpose::Preview)?;
     let mut page = terminal::safe(&explain(&library, &args.material, &args.inputs.inputs()));
     for finding in Checker::new(levels).check_material(&library, &args.material) {
         page += &format!("\n{}\n", finding.render(true));

@@ -10,6 +10,7 @@ use idmtr::syntax::DeclarationKind;
 
 use crate::args::{GameArgs, InputArgs, one_of};
 use crate::game::{Game, Purpose};
+use crate::output::Force;
 use crate::terminal;
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -41,15 +42,27 @@ pub struct Args {
     #[arg(long, value_name = "NAME", requires = "model")]
     skin: Option<String>,
     #[command(flatten)]
+    force: Force,
+    #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
     inputs: InputArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let Game { library, writer, .. } = Game::named(&args.game, Purpose::Preview)?;
+    let mut game = Game::named(&args.game, Purpose::Preview)?;
+    game.writer.force = args.force.force;
+    game.ensure_all_read()?;
+    for name in &args.materials {
+        game.ensure_known(name)?;
+    }
+    let library = &game.library;
     let models = match &args.model {
         Some(path) => {
+            terminal::warn_of(&library.model(path)?.diagnostics(path));
+            if let Some(skin) = &args.skin {
+                game.ensure_skin(skin)?;
+            }
             let skin = args.skin.as_ref().map(|skin| library.skin(skin));
             let skinned = |surface: &ModelSurface| {
                 let own = library.material(&surface.material);
@@ -82,12 +95,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if names.is_empty() {
         bail!("the game declares no materials");
     }
-    let export = match args.format {
-        Format::Json => export::json(&library, &names, args.shaders),
-        Format::Gltf => export::gltf(&library, &models, &args.inputs.inputs()),
-    };
-    terminal::warn_of(&export.diagnostics);
-    writer.tree(&args.output, &export.files)?;
-    terminal::say(&format!("Wrote {} to {}.", terminal::count(export.files.len(), "file"), args.output.display()));
+    let written = game.writer.tree(&args.output, |staging| {
+        terminal::warn_of(&match args.format {
+            Format::Json => export::write_json(library, &names, args.shaders, staging)?,
+            Format::Gltf => export::write_gltf(library, &models, &args.inputs.inputs(), staging)?,
+        });
+        game.ensure_all_read()
+    })?;
+    terminal::say(&format!("Wrote {} to {}.", terminal::count(written, "file"), args.output.display()));
     Ok(())
 }

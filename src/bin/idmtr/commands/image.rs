@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use idmtr::diagnostic::Severity;
+use idmtr::dialect::NormalX;
+use idmtr::material::ImageRef;
 use idmtr::syntax::{ImageProgram, image_name};
 
 use crate::args::GameArgs;
@@ -10,23 +13,34 @@ use crate::{output, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An image's name, or a program such as 'heightmap(textures/wall_h, 4)'
+    /// An image's name, or a program such as "heightmap(textures/wall_h, 4)"
     program: String,
     /// The PNG file to write
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
+    #[command(flatten)]
+    force: output::Force,
     #[command(flatten)]
     game: GameArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     output::extension(&args.output, &["png"])?;
-    let Game { library, writer, .. } = Game::named(&args.game, Purpose::Verdict)?;
+    let Game { library, mut writer, .. } = Game::named(&args.game, Purpose::Verdict)?;
+    writer.force = args.force.force;
     let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), false);
     let name = image_name(&program.text);
     if !program.is_whole {
         terminal::say(&format!("warning: this is not one whole image program; the engine reads it as `{name}`"));
     }
-    let image = library.image_loader().run(&name).map_err(|error| library.explain_image_error(&error))?;
+    let loader = library.image_loader();
+    let image =
+        loader.run(&name).map_err(|error| library.explain_image_error(&error).with_severity(Severity::Error))?;
+    if let [Ok(file)] = &loader.probe(&ImageRef::named(name))[..]
+        && let Some(facts) = file.dds
+    {
+        let layout = if facts.normal_x == Some(NormalX::Alpha) { ", with a normal's x in alpha" } else { "" };
+        terminal::say(&format!("note: this is {} as it is stored ({}{layout})", file.origin, facts.format));
+    }
     writer.file(&args.output, &image.to_png())
 }

@@ -9,9 +9,11 @@ use idmtr::gpu::{Fusion, Gpu};
 use idmtr::mesh::Shape;
 use idmtr::{Library, Watcher};
 
+use super::animation::{self, Timing};
 use super::painter::Painter;
 use crate::args::{GameArgs, InputArgs, finite, one_of};
-use crate::game::{Game, Purpose, read_text};
+use crate::config::read_text;
+use crate::game::{Game, Purpose};
 use crate::{output, terminal};
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -40,7 +42,7 @@ pub struct Args {
     /// The shape to put the material on
     #[arg(long, value_parser = one_of!(Shape), conflicts_with_all = ["model", "scene"])]
     shape: Option<Shape>,
-    /// Draw a labelled contact sheet of all materials that match, such as 'textures/base_*'
+    /// Draw a labelled contact sheet of all materials that match, such as "textures/base_*"
     #[arg(long, value_name = "PATTERN", conflicts_with_all = ["material", "model", "until"])]
     sheet: Option<String>,
     /// The size of the picture, or of each cell of a sheet [default: 512x512, 192x192 for a cell]
@@ -61,6 +63,8 @@ pub struct Args {
     /// Draw again after every save
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    force: output::Force,
     #[command(flatten)]
     game: GameArgs,
     #[command(flatten)]
@@ -117,7 +121,15 @@ impl Args {
         meshes.map(|mesh| self.folder().join(mesh)).chain(self.scene.clone()).collect()
     }
 
-    fn draw(&self, Game { library, writer, .. }: &Game, painter: &mut Option<Painter>) -> anyhow::Result<()> {
+    fn draw(&self, game: &Game, painter: &mut Option<Painter>) -> anyhow::Result<()> {
+        let Game { library, writer, .. } = game;
+        if let Some(name) = &self.material {
+            game.ensure_known(name)?;
+        }
+        if let Some(name) = &self.skin {
+            game.ensure_skin(name)?;
+        }
+        writer.check(&self.output)?;
         // Fusing pays off only over many frames; a single one is drawn exactly as the engine draws it.
         let fusion = if self.until.is_some() { Fusion::On } else { Fusion::Off };
         let start = || painter.take().map_or_else(|| Gpu::headless().map(|gpu| Painter::new(gpu, fusion)), Ok);
@@ -136,14 +148,14 @@ impl Args {
         terminal::warn_of(&assets.diagnostics);
         self.files_of(Some(&scene)).iter().for_each(|file| writer.protect(file));
         if let Some(until) = self.until {
-            return super::animation::write(writer, &self.output, painter, &scene, &assets, until, self.fps);
+            return animation::write(writer, &self.output, painter, &scene, &assets, Timing { until, fps: self.fps });
         }
         let (picture, notes) = painter.paint(&scene, &assets)?;
         terminal::warn_of(&notes);
         writer.file(&self.output, &picture.to_png())
     }
 
-    fn watch(&self, game: &Game) -> anyhow::Result<()> {
+    fn watch(&self, mut game: Game) -> anyhow::Result<()> {
         let (mut watcher, mut painter) = (Watcher::new(&game.library)?, None);
         loop {
             // Watching starts before reading does, so no save falls between the two.
@@ -152,12 +164,22 @@ impl Args {
             watch(self.files_of(None));
             let outside =
                 watch(self.files_of(self.scene.as_deref().and_then(|path| Self::read_scene(path).ok()).as_ref()));
-            match self.draw(game, &mut painter) {
+            match self.draw(&game, &mut painter) {
                 Ok(()) => terminal::say(&format!("Wrote {}. Watching for changes.", self.output.display())),
                 Err(error) => terminal::error(&error),
             }
             loop {
                 let paths = watcher.next_paths(Duration::MAX);
+                if game.is_outdated_by(&paths) {
+                    match game.reopened(&game.options) {
+                        Ok(reopened) => {
+                            game = reopened.announced();
+                            watcher = Watcher::new(&game.library)?;
+                            break;
+                        }
+                        Err(error) => terminal::error(&error),
+                    }
+                }
                 if !game.library.refresh(&paths).is_empty() || paths.iter().any(|path| outside.contains(path)) {
                     break;
                 }
@@ -170,6 +192,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if output::extension(&args.output, &["png", "apng", "gif"])? != "png" && args.until.is_none() {
         bail!("an animation needs an end; add --until SECONDS");
     }
-    let game = Game::named(&args.game, Purpose::Preview)?;
-    if args.watch { args.watch(&game) } else { args.draw(&game, &mut None) }
+    let mut game = Game::named(&args.game, Purpose::Preview)?;
+    game.writer.force = args.force.force;
+    if args.watch {
+        return args.watch(game);
+    }
+    args.draw(&game, &mut None)?;
+    game.ensure_all_read()
 }

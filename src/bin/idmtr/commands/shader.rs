@@ -9,10 +9,11 @@ use anyhow::{Context, bail};
 use idmtr::arb::{Language, ShaderStage, translate};
 use idmtr::check::check_programs;
 use idmtr::diagnostic::{Origin, Source};
-use idmtr::{Diagnostic, files, limits};
+use idmtr::{Diagnostic, Files, files, limits};
 
 use crate::args::one_of;
-use crate::output::Writer;
+use crate::game::{Game, Purpose};
+use crate::output::{Force, Writer, check_shader_name};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -31,6 +32,8 @@ pub struct Args {
     /// Print the binding layout as JSON. The shader is then written only with -o
     #[arg(long)]
     reflect: bool,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn read_source(path: &Path) -> anyhow::Result<Arc<Source>> {
@@ -39,9 +42,25 @@ pub fn read_source(path: &Path) -> anyhow::Result<Arc<Source>> {
     Ok(Source::new(Origin { disk: Some(path.to_owned()), ..Origin::named(path.to_string_lossy()) }, bytes))
 }
 
+/// A program that is not on disk but that its game has all the same: in an archive, in its base, or as a stock
+/// program that idmtr supplies.
+fn find_in_game(path: &Path) -> Option<Arc<Source>> {
+    let folder = path.parent().filter(|folder| folder.file_name().is_some_and(|name| name == "glprogs"))?;
+    let root = folder.parent().filter(|root| *root != Path::new("")).unwrap_or(Path::new("."));
+    let within = format!("glprogs/{}", path.file_name()?.to_str()?);
+    let game = Game::open(Some(root), &Default::default(), Purpose::Preview).ok()?;
+    let own = game.library.files().read(&within).ok()?;
+    let whose = own.as_ref().map_or("idmtr's own".to_owned(), |file| file.origin.to_string());
+    let file = own.or_else(|| files::builtin().read(&within).ok()?)?;
+    terminal::say(&format!("note: {} is not on disk, so this is {whose}", path.display()));
+    Some(Source::new(file.origin, file.bytes))
+}
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let elsewhere = if args.file.exists() { None } else { find_in_game(&args.file) };
+    let source = elsewhere.map_or_else(|| read_source(&args.file), Ok)?;
     let language = args.to.unwrap_or(Language::Wgsl);
-    let (programs, findings) = check_programs(&read_source(&args.file)?, args.stage.as_slice());
+    let (programs, findings) = check_programs(&source, args.stage.as_slice());
     findings.iter().for_each(terminal::report);
     if findings.iter().any(Diagnostic::is_error) {
         return Ok(ExitCode::FAILURE);
@@ -59,9 +78,13 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
         None => terminal::print_bytes(&shader.code()?).map(|()| Vec::new())?,
     };
-    let writer = Writer::default();
+    let mut writer = Writer::default();
+    writer.force = args.force.force;
     writer.protect(&args.file);
-    writer.check(outputs.iter().map(|(path, _)| path.clone()))?;
+    for (path, _) in &outputs {
+        check_shader_name(path, writer.force)?;
+        writer.check(path)?;
+    }
     for (path, code) in &outputs {
         writer.file(path, code)?;
         if outputs.len() > 1 {

@@ -48,7 +48,7 @@ pub fn draw(
     let names: Vec<_> =
         library.names(DeclarationKind::Material).into_iter().filter(|name| matcher.matches(name)).collect();
     if names.is_empty() {
-        bail!("no material matches `{pattern}`; `*` stands for any text, as in 'textures/base_*'");
+        bail!("no material matches `{pattern}`; `*` stands for any text, as in \"textures/base_*\"");
     }
     let cell = [size[0] + GAP, size[1] + LABEL + GAP];
     let columns = (1.3 * names.len() as f64).sqrt().ceil().min(names.len() as f64) as u32;

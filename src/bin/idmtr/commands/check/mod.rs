@@ -1,17 +1,20 @@
 //! `idmtr check`
 
-use std::collections::BTreeSet;
+mod fold;
+mod github;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
 use idmtr::Diagnostic;
 use idmtr::check::{Checker, Levels, LintLevel, check_programs};
-use idmtr::diagnostic::{Code, Origin, Severity, printable};
-use rayon::prelude::*;
+use idmtr::diagnostic::{Code, Origin, Severity};
+use idmtr::dialect::{FileKind, FileRole};
 
 use crate::args::GameOptions;
-use crate::game::{Game, PROGRAM_EXTENSIONS, Purpose, has_extension, levels_for};
+use crate::config::Config;
+use crate::game::{Game, Locate, Purpose, root_of};
 use crate::terminal::{self, count};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -69,133 +72,134 @@ impl Args {
     }
 }
 
-/// A workflow command. Its separators are escaped, so a game's text cannot start another.
-fn github(finding: &Diagnostic) -> String {
-    let data = |text: &str| terminal::safe(text).replace('%', "%25").replace('\n', "%0A");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let place = finding.place.as_ref().map_or(String::new(), |place| {
-        let (origin, at) = (place.source.origin(), place.position());
-        let file = origin
-            .disk
-            .as_ref()
-            .map_or(origin.path.clone(), |disk| disk.strip_prefix(".").unwrap_or(disk).display().to_string());
-        if origin.archived {
-            format!("file={},", property(&file))
-        } else {
-            format!("file={},line={},col={},", property(&file), at.line, at.column)
-        }
-    });
-    let place = place.replace(std::path::MAIN_SEPARATOR, "/");
-    let level = if finding.severity == Severity::Note { "notice" } else { finding.severity.name() };
-    let lines: Vec<_> = [&finding.message]
-        .into_iter()
-        .chain(&finding.notes)
-        .chain(&finding.hints)
-        .map(|line| printable(line))
-        .collect();
-    format!("::{level} {place}title={}::{}\n", finding.code, data(&lines.join("\n")))
+/// What was found in one game.
+struct Report {
+    findings: Vec<Diagnostic>,
+    /// Whether it seems to be a mod without its base.
+    lacks_base: bool,
 }
 
-/// Takes out what an absent base game would most likely supply, and sums it up.
-fn fold_missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
-    let kinds = [
-        (Code::MissingImage, "image"),
-        (Code::UnknownTable, "table"),
-        (Code::MissingProgram, "program"),
-        (Code::MissingVideo, "video"),
-    ];
-    let folded: Vec<_> = findings
-        .extract_if(.., |finding| finding.replacement.is_none() && kinds.iter().any(|(code, _)| *code == finding.code))
-        .collect();
-    let materials: BTreeSet<_> = folded.iter().filter_map(|finding| finding.material.as_ref()).collect();
-    let mut summary = format!(
-        "{}: {} what is not in this game, and no base game was found\n",
-        folded.first()?.severity,
-        count(materials.len(), "material") + if materials.len() == 1 { " needs" } else { " need" }
-    );
-    for (code, noun) in kinds {
-        let names: BTreeSet<_> = folded
-            .iter()
-            .filter(|finding| finding.code == code)
-            .filter_map(|finding| finding.message.split('`').nth(1))
-            .collect();
-        let shown: Vec<_> = names.iter().take(5).copied().collect();
-        summary.extend((!names.is_empty()).then(|| {
-            format!(
-                "  = {}: {}{}\n",
-                count(names.len(), noun),
-                shown.join(", "),
-                if names.len() > shown.len() { ", ..." } else { "" }
-            )
-        }));
-    }
-    Some(terminal::safe(
-        &(summary
-            + "  = help: name the game that this is a mod of with `--base DIR`; `--format short` lists each one\n\n"),
-    ))
+fn check_program(args: &Args, path: &Path) -> anyhow::Result<Report> {
+    let levels = args.levels(Config::of(&root_of(path))?.levels());
+    let (_, mut findings) = check_programs(&super::shader::read_source(path)?, &[]);
+    findings.retain_mut(|finding| levels.apply(finding));
+    Ok(Report { findings, lacks_base: false })
 }
 
-/// The findings for one path, and whether its game seems to lack a base.
-fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<(Vec<Diagnostic>, bool)> {
-    if let Some(path) = path.filter(|path| has_extension(path, PROGRAM_EXTENSIONS)) {
-        let (mut findings, levels) =
-            (check_programs(&super::shader::read_source(path)?, &[]).1, args.levels(levels_for(path)?));
-        findings.retain_mut(|finding| levels.apply(finding));
-        return Ok((findings, false));
-    }
-    let Game { library, root, within, has_base, levels, .. } =
-        Game::open(path, false, &args.options, Purpose::Verdict)?.announced();
+fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Report> {
+    let library = &game.library;
+    let within = game.within.as_ref().map(|within| within.to_ascii_lowercase());
     let is_wanted = |origin: &Origin| {
         origin.layer == 0
-            && within.as_ref().is_none_or(|within| {
-                Path::new(&origin.path.to_ascii_lowercase()).starts_with(within.to_ascii_lowercase())
-            })
+            && within.as_ref().is_none_or(|within| Path::new(&origin.path.to_ascii_lowercase()).starts_with(within))
     };
-    let findings = Checker::new(args.levels(levels)).check(&library, is_wanted);
-    let is_empty = || findings.is_empty() && !library.sources().iter().any(|source| is_wanted(source.origin()));
-    if root.is_none() || (within.as_deref() != Some("glprogs") && is_empty()) {
-        bail!(
-            "{} holds no material files; name a game folder, which has them in materials/",
-            path.unwrap_or(Path::new(".")).display()
-        );
+    let findings = Checker::new(args.levels(game.levels.clone())).check(library, is_wanted);
+    let has_files = || {
+        let is_game_file = |path: &String| FileKind::of(path).is_some() && is_wanted(&Origin::named(path));
+        library.sources().iter().any(|source| is_wanted(source.origin()))
+            || library.files().own_paths().iter().any(is_game_file)
+    };
+    if game.root.is_none() || (findings.is_empty() && !has_files()) {
+        let path = path.unwrap_or(Path::new(".")).display();
+        bail!("{path} holds no material files, nor other files of a game; name the folder that has materials/ in it");
     }
     // Only a whole game has the engine's own programs.
-    let is_whole_game = ["glprogs/interaction.vfp", "currentfm.txt"]
-        .iter()
-        .any(|path| matches!(library.files().read_start(path, 0), Ok(Some(_))));
+    let has = |path: &&str| matches!(library.files().read_start(path, 0), Ok(Some(_)));
+    let is_whole_game = ["glprogs/interaction.vfp", "currentfm.txt"].iter().any(has);
+    let lacks_base = !game.has_base && !is_whole_game;
     // Dropping the library would only delay the exit.
-    std::mem::forget(library);
-    Ok((findings, !has_base && !is_whole_game))
+    std::mem::forget(game);
+    Ok(Report { findings, lacks_base })
+}
+
+fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<Vec<Report>> {
+    if let Some(path) = path.filter(|path| FileRole::ArbProgram.fits(path)) {
+        return Ok(vec![check_program(args, path)?]);
+    }
+    let game = Game::open(path, &args.options, Purpose::Verdict)?.announced();
+    let mut reports = Vec::new();
+    if let Some(installation) = &game.installation {
+        let core = Game::locate(Some(installation), Locate::Exactly, &args.options, Purpose::Verdict)?;
+        reports.push(check_game(args, core, Some(installation))?);
+    }
+    reports.push(check_game(args, game, path)?);
+    Ok(reports)
+}
+
+/// The paths that a last component such as `*.mtr` stands for. The shells of Windows leave that to the program.
+fn expand_wildcards(path: &Path) -> Vec<PathBuf> {
+    let pattern = path.file_name().unwrap_or_default().to_string_lossy();
+    if path.exists() || !pattern.contains(['*', '?']) {
+        return vec![path.to_owned()];
+    }
+    let matcher = wildmatch::WildMatch::new_case_insensitive(&pattern);
+    let names = path.with_file_name(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut paths: Vec<_> =
+        names.filter(|name| matcher.matches(&name.to_string_lossy())).map(|name| path.with_file_name(name)).collect();
+    paths.sort();
+    if paths.is_empty() { vec![path.to_owned()] } else { paths }
+}
+
+fn print(format: Format, Report { mut findings, lacks_base }: Report) -> anyhow::Result<()> {
+    match format {
+        Format::Human => {
+            let missing = if lacks_base { fold::missing(&mut findings) } else { None };
+            let summary = fold::runs(&mut findings) + &missing.unwrap_or_default();
+            let color = terminal::stdout_has_color();
+            for finding in &findings {
+                terminal::print_styled(&(finding.render(color) + "\n\n"))?;
+            }
+            terminal::print_bytes(terminal::safe(&summary).as_bytes())?;
+        }
+        Format::Short => terminal::print_each(&findings, |finding| format!("{finding}\n"))?,
+        Format::Json => terminal::print_each(&findings, |finding| terminal::json_line(&finding.to_json()))?,
+        Format::Github => terminal::print_each(&findings, github::annotation)?,
+    }
+    std::mem::forget(findings);
+    Ok(())
+}
+
+#[derive(Default)]
+struct Totals {
+    errors: usize,
+    warnings: usize,
+    has_unread: bool,
+}
+
+impl Totals {
+    fn add(&mut self, finding: &Diagnostic) {
+        self.errors += usize::from(finding.severity == Severity::Error);
+        self.warnings += usize::from(finding.severity == Severity::Warning);
+        self.has_unread |= matches!(finding.code, Code::NotChecked | Code::UnreadFile);
+    }
+
+    fn summary(&self) -> String {
+        let found = format!("Found {} and {}", count(self.errors, "error"), count(self.warnings, "warning"));
+        match (self.errors + self.warnings, self.has_unread) {
+            (0, false) => "No problems found.".to_owned(),
+            (0, true) => format!("{found}, but not everything was checked."),
+            _ => format!("{found}."),
+        }
+    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let paths: Vec<_> =
-        if args.paths.is_empty() { vec![None] } else { args.paths.iter().map(|path| Some(path.as_path())).collect() };
-    let (mut errors, mut warnings) = (0, 0);
-    let color = terminal::stdout_has_color();
-    for path in paths {
-        let (mut findings, lacks_base) = check(args, path)?;
-        errors += findings.iter().filter(|finding| finding.is_error()).count();
-        warnings += findings.iter().filter(|finding| finding.severity == Severity::Warning).count();
-        let summary = (lacks_base && args.format == Format::Human).then(|| fold_missing(&mut findings)).flatten();
-        let write = |finding: &Diagnostic| match args.format {
-            Format::Human => finding.render(color) + "\n\n",
-            Format::Short => format!("{finding}\n"),
-            Format::Json => terminal::json_line(&finding.to_json()),
-            Format::Github => github(finding),
-        };
-        let text: String = findings.par_iter().map(write).chain(summary).collect();
-        if color {
-            terminal::print_styled(&text)?
-        } else {
-            terminal::print_bytes(text.as_bytes())?
-        }
-        std::mem::forget(findings);
+    let mut paths: Vec<_> = args.paths.iter().flat_map(|path| expand_wildcards(path)).map(Some).collect();
+    if paths.is_empty() {
+        paths.push(None);
     }
-    terminal::say(&if errors + warnings == 0 {
-        "No problems found.".to_owned()
-    } else {
-        format!("Found {} and {}.", count(errors, "error"), count(warnings, "warning"))
-    });
-    Ok(if errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let mut totals = Totals::default();
+    for path in paths {
+        for mut report in check(args, path.as_deref())? {
+            if args.format == Format::Human {
+                report.findings = idmtr::check::gather_uses(report.findings);
+            }
+            for finding in &report.findings {
+                totals.add(finding);
+            }
+            print(args.format, report)?;
+        }
+    }
+    terminal::say(&totals.summary());
+    Ok(if totals.errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
