@@ -196,7 +196,7 @@ pub fn run(options: GameOptions) -> anyhow::Result<()> {
                 "window/logMessage",
                 json!({ "type": 1, "message": format!("a message could not be read: {reason}") }),
             )?,
-            Event::Changed(game, paths) => workspace.refresh(game, &paths),
+            Event::Changed(game, paths) => workspace.refresh(game, &paths).or_else(complain)?,
         }
     }
 }

@@ -9,6 +9,8 @@ use std::time::Duration;
 use anyhow::Context;
 use idmtr::check::Checker;
 use idmtr::diagnostic::{Origin, Place, Source, Span};
+use idmtr::dialect::{DeclarationFolder, FileRole};
+use idmtr::files::real_path;
 use idmtr::library::{Definition, declaration_kind_of};
 use idmtr::{Diagnostic, Library, Watcher};
 use serde_json::{Value, json};
@@ -17,13 +19,15 @@ use super::Event;
 use super::preview::Preview;
 use super::text::{self, Encoding, Lines};
 use crate::args::GameOptions;
-use crate::game::{Game, PROGRAM_EXTENSIONS, Purpose, game_path, has_extension, root_of};
+use crate::game::{Game, Locate, Purpose, game_path, has_extension, root_of};
 use crate::viewer::Cue;
 
 pub struct Project {
     pub game: Game,
     pub checker: Checker,
     pub preview: Option<Preview>,
+    /// The thread that watches the game ends once this is dropped.
+    _watching: Arc<()>,
 }
 
 pub struct Document {
@@ -58,7 +62,8 @@ pub struct View<'a> {
 
 impl Document {
     pub fn is_program(&self) -> bool {
-        has_extension(&self.path, PROGRAM_EXTENSIONS) || self.path.to_ascii_lowercase().starts_with("glprogs/")
+        let is_in_glprogs = self.path.to_ascii_lowercase().starts_with("glprogs/");
+        FileRole::ArbProgram.fits(&self.path) || (is_in_glprogs && !FileRole::Shader.fits(&self.path))
     }
 }
 
@@ -76,20 +81,50 @@ impl Workspace {
 
     /// The project of a game folder, which is opened and watched from the first time that it is asked for.
     pub fn project(&mut self, root: Option<&Path>) -> anyhow::Result<usize> {
-        let root = root
-            .and_then(|root| dunce::canonicalize(root).ok())
-            .or_else(|| dunce::canonicalize(idmtr::files::find_game_folder(Path::new("."))?).ok());
-        if let Some(index) = self.projects.iter().position(|project| project.game.root == root) {
+        // The folder keeps the editor's spelling, so that locations in a linked game stay in the workspace.
+        let root = root.filter(|root| root.exists()).map(Path::to_owned);
+        let root = root.or_else(|| idmtr::files::find_game_folder(Path::new(".")));
+        let root = root.map(std::path::absolute).transpose()?;
+        let real = root.as_deref().map(real_path);
+        if let Some(index) =
+            self.projects.iter().position(|project| project.game.root.as_deref().map(real_path) == real)
+        {
             return Ok(index);
         }
-        let game = Game::open(root.as_deref(), true, &self.options, Purpose::Verdict)?;
-        let (library, events, index) = (Arc::clone(&game.library), self.events.clone(), self.projects.len());
-        std::thread::spawn(move || match Watcher::new(&library) {
-            Ok(mut watcher) => while events.send(Event::Changed(index, watcher.next_paths(Duration::MAX))).is_ok() {},
-            Err(error) => _ = super::complain(error),
-        });
-        self.projects.push(Project { checker: Checker::new(game.levels.clone()), game, preview: None });
+        let game = Game::locate(root.as_deref(), Locate::Exactly, &self.options, Purpose::Verdict)?;
+        let index = self.projects.len();
+        self.projects.push(self.start(index, game, None));
         Ok(index)
+    }
+
+    fn start(&self, index: usize, game: Game, preview: Option<Preview>) -> Project {
+        let watching = Arc::new(());
+        let (library, events, wanted) = (Arc::clone(&game.library), self.events.clone(), Arc::downgrade(&watching));
+        std::thread::spawn(move || {
+            let mut watcher = match Watcher::new(&library) {
+                Ok(watcher) => watcher,
+                Err(error) => return drop(super::complain(error)),
+            };
+            while wanted.strong_count() > 0 {
+                let paths = watcher.next_paths(Duration::from_secs(5));
+                if !paths.is_empty() && events.send(Event::Changed(index, paths)).is_err() {
+                    return;
+                }
+            }
+        });
+        Project { checker: Checker::new(game.levels.clone()), game, preview, _watching: watching }
+    }
+
+    /// Opens a project again, with the open documents in it.
+    fn reopen(&mut self, index: usize) -> anyhow::Result<()> {
+        let game = self.projects[index].game.reopened(&self.options)?;
+        for document in self.documents.values().filter(|document| document.project == index) {
+            game.library.set_unsaved(&document.path, Some(document.text.clone().into_bytes()));
+        }
+        let preview = self.projects[index].preview.take();
+        self.projects[index] = self.start(index, game, preview);
+        self.invalidate(index);
+        Ok(())
     }
 
     fn invalidate(&mut self, project: usize) {
@@ -103,14 +138,24 @@ impl Workspace {
     fn pass_on(&mut self, project: usize, path: &str, text: Option<String>) {
         let Project { game, preview, .. } = &mut self.projects[project];
         preview.take_if(|preview| !preview.send(&Cue::Text(path.to_owned(), text.clone())));
-        let changes = game.library.set_unsaved(path, text.map(String::into_bytes));
-        // Other documents can see this one's tables, guides and programs, and share a name with a material.
-        if !changes.tables.is_empty()
-            || !changes.programs.is_empty()
-            || !has_extension(path, &["mtr"])
-            || changes.materials.len() != 1
-        {
-            self.invalidate(project);
+        let library = Arc::clone(&game.library);
+        let mut declared = library.definitions_in(path);
+        let changes = library.set_unsaved(path, text.map(String::into_bytes));
+        // Every document can see this one's tables, guides and programs.
+        if !changes.tables.is_empty() || !changes.programs.is_empty() || !has_extension(path, &["mtr"]) {
+            return self.invalidate(project);
+        }
+        // Beyond that, only one that declares a name of this one's can gain or lose a `duplicate`.
+        let mut others =
+            self.documents.values_mut().filter(|other| other.project == project && other.path != path).peekable();
+        if others.peek().is_some() {
+            declared.append(&mut library.definitions_in(path));
+        }
+        let names: foldhash::HashSet<_> = declared.iter().map(|found| &found.name).collect();
+        for other in others {
+            if library.definitions_in(&other.path).iter().any(|found| names.contains(&found.name)) {
+                other.findings = None;
+            }
         }
     }
 
@@ -129,8 +174,8 @@ impl Workspace {
             .and_then(|(root, file)| game_path(root, file))
             .filter(is_read)
             .unwrap_or_else(|| {
-                let mut usual = ["materials", "skins", "guides"].iter().map(|folder| format!("{folder}/{name}"));
-                if has_extension(name, PROGRAM_EXTENSIONS) {
+                let mut usual = DeclarationFolder::ALL.iter().map(|folder| format!("{}/{name}", folder.name));
+                if FileRole::ArbProgram.fits(name) {
                     format!("glprogs/{name}")
                 } else {
                     usual.find(is_read).unwrap_or(format!("materials/{name}.mtr"))
@@ -163,11 +208,13 @@ impl Workspace {
         }
     }
 
-    pub fn refresh(&mut self, project: usize, paths: &[PathBuf]) {
+    pub fn refresh(&mut self, project: usize, paths: &[PathBuf]) -> anyhow::Result<()> {
         let Project { game, checker, .. } = &mut self.projects[project];
-        game.library.refresh(paths);
-        *checker = Checker::new(game.levels.clone());
-        self.invalidate(project);
+        if !game.library.refresh(paths).is_empty() || game.library.is_concerned_by(paths) {
+            *checker = Checker::new(game.levels.clone());
+            self.invalidate(project);
+        }
+        if self.projects[project].game.is_outdated_by(paths) { self.reopen(project) } else { Ok(()) }
     }
 
     pub fn view_of(&self, uri: &str) -> Option<View<'_>> {

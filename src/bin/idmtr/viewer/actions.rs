@@ -10,8 +10,9 @@ use idmtr::image::Image;
 use idmtr::mesh::Shape;
 
 use super::state::Workbench;
-use super::workers::{Job, News};
+use super::workers::News;
 use super::{editor, settings};
+use crate::args::GameOptions;
 use crate::commands::render::scene_for;
 use crate::game::{Game, Purpose, has_extension};
 
@@ -111,11 +112,10 @@ impl Workbench {
         let within = self.game.root.as_ref().and_then(|root| crate::game::game_path(root, path));
         let is_model = has_extension(path, &idmtr::mesh::Model::EXTENSIONS);
         // `--base` and `--dialect` were meant for the game that was opened first.
-        let options = if within.is_some() { self.options.clone() } else { Default::default() };
-        let opened = Game::open(Some(path), false, &options, Purpose::Preview).and_then(|game| {
+        let options = if within.is_some() { self.game.options.clone() } else { Default::default() };
+        let opened = Game::open(Some(path), &options, Purpose::Preview).and_then(|game| {
             let settings = std::mem::replace(&mut self.settings, settings::Store::load(None));
-            let (model, fresh) =
-                (game.within.clone().filter(|_| is_model), Self::new(context, game, None, options, settings));
+            let (model, fresh) = (game.within.clone().filter(|_| is_model), Self::new(context, game, None, settings));
             let display = Scene {
                 size: self.scene.size,
                 anisotropy: self.scene.anisotropy,
@@ -130,7 +130,7 @@ impl Workbench {
 
     /// Asks for a folder or a file, without holding the window up.
     pub fn open_dialog(&self, folder: bool) {
-        let (mailbox, dialog) = (self.workers.mailbox(), rfd::AsyncFileDialog::new());
+        let (mailbox, dialog) = (self.workers.mailbox().lasting(), rfd::AsyncFileDialog::new());
         let extensions: Vec<_> = ["mtr", "pk4"].into_iter().chain(idmtr::mesh::Model::EXTENSIONS).collect();
         let picked: std::pin::Pin<Box<dyn Future<Output = Option<rfd::FileHandle>> + Send>> = if folder {
             Box::pin(dialog.set_title("Open a game folder").pick_folder())
@@ -142,8 +142,35 @@ impl Workbench {
         });
     }
 
-    pub fn reload_all(&self) {
-        self.workers.ask(Job::Changed(self.game.library.files().roots()));
+    /// Asks for the folder of a base game, without holding the window up.
+    pub fn base_dialog(&self) {
+        let mailbox = self.workers.mailbox().lasting();
+        let picked = rfd::AsyncFileDialog::new().set_title("Choose the base game").pick_folder();
+        std::thread::spawn(move || {
+            if let Some(folder) = pollster::block_on(picked) {
+                mailbox.send(News::Base(folder.path().to_owned()));
+            }
+        });
+    }
+
+    pub fn reload_all(&mut self) {
+        self.reopen(self.game.options.clone());
+    }
+
+    /// Reads the game afresh with these options. The selection and the scene stay.
+    pub fn reopen(&mut self, options: GameOptions) {
+        self.notice = None;
+        match self.game.reopened(&options) {
+            Ok(game) => self.game = game,
+            Err(error) => return self.complain(Err(error)),
+        }
+        for (path, text) in &self.unsaved {
+            self.game.library.set_unsaved(path, Some(text.clone().into_bytes()));
+        }
+        self.workers.restart(&self.game);
+        self.thumbnails = Default::default();
+        self.requested = None;
+        self.request_assets();
     }
 
     pub fn open_in_editor(&mut self, place: Option<Place>) {

@@ -49,17 +49,23 @@ pub struct Survey {
     /// The worst finding of each material.
     pub badges: HashMap<String, Severity>,
     pub models: Vec<String>,
+    /// Whether the game has been surveyed yet.
+    pub is_done: bool,
 }
 
 impl Survey {
     pub fn of(library: &Library, checker: &Checker) -> Self {
-        let mut problems = checker.check(library, |origin| origin.layer == 0);
+        let mut problems = idmtr::check::gather_uses(checker.check(library, |origin| origin.layer == 0));
         problems.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        let badges =
-            problems.iter().rev().filter_map(|finding| Some((finding.material.clone()?, finding.severity))).collect();
+        let mut badges = HashMap::default();
+        for finding in &problems {
+            for material in finding.materials() {
+                badges.entry(material.to_owned()).or_insert(finding.severity);
+            }
+        }
         let mut models = library.paths_in("models");
         models.retain(|path| has_extension(path, &Model::EXTENSIONS));
-        Self { problems, badges, models }
+        Self { problems, badges, models, is_done: true }
     }
 }
 

@@ -57,15 +57,15 @@ impl Args {
         // `idmtr view gallery/lava` names a material of the game that we stand in.
         let is_material = |path: &PathBuf| self.material.is_none() && !path.exists() && path.extension().is_none();
         let here = self.path.clone().filter(is_material).and_then(|name| {
-            Some((Game::open(None, false, &self.options, Purpose::Preview).ok()?, name.to_str()?.to_owned()))
+            Some((Game::open(None, &self.options, Purpose::Preview).ok()?, name.to_str()?.to_owned()))
         });
         let (game, material) = match here
             .filter(|(game, name)| game.library.definition(idmtr::syntax::DeclarationKind::Material, name).is_some())
         {
             Some((game, name)) => (game, Some(name)),
-            None => (Game::open(self.path.as_deref(), false, &self.options, Purpose::Preview)?, self.material.clone()),
+            None => (Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?, self.material.clone()),
         };
-        let mut bench = Workbench::new(context, game.announced(), material, self.options, settings);
+        let mut bench = Workbench::new(context, game.announced(), material, settings);
         if let Some(model) = &self.model {
             bench.material_on_model = self.material.is_some();
             bench.show_model(model)?;
@@ -78,7 +78,7 @@ impl Args {
         bench.clock.playing = !self.paused;
         bench.request_assets();
         if self.follow_stdin {
-            follow::listen(bench.workers.mailbox());
+            follow::listen(bench.workers.mailbox().lasting());
         }
         Ok(bench)
     }

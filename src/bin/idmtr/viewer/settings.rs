@@ -89,8 +89,7 @@ impl Store {
     /// Reads the file. One that is damaged is reported, and is then never written.
     pub fn load(path: Option<PathBuf>) -> Self {
         let read = |path: &Path| -> anyhow::Result<Settings> {
-            let values: Settings = toml::from_str(&crate::game::read_text(path)?)
-                .map_err(|error| anyhow::anyhow!("{}", error.message()))?;
+            let values: Settings = crate::config::parse_toml(&crate::config::read_text(path)?)?;
             anyhow::ensure!(
                 values.window.iter().chain(&values.panels).all(|size| (0.0..=20_000.0).contains(size)),
                 "a size is out of range"
@@ -123,14 +122,36 @@ impl Store {
     /// Writes the settings if they have changed, unless the file has been damaged in the meantime.
     pub fn save(&mut self) -> anyhow::Result<()> {
         let Some(path) = self.path.as_ref().filter(|_| self.values != self.saved) else { return Ok(()) };
-        self.saved = self.values.clone();
+        let before = std::mem::replace(&mut self.saved, self.values.clone());
         let on_disk = Self::load(Some(path.clone()));
         if let Some(damage) = on_disk.damage {
             anyhow::bail!(damage);
         }
-        // The window never sets these, so what the user has typed into the file since it opened stays.
-        let values = Settings { editor: on_disk.values.editor, others: on_disk.values.others, ..self.values.clone() };
+        // Another window may have added to the recent games, so ours go on top of those in the file.
+        let mut merged = on_disk;
+        let opened = self.values.recent.iter().take_while(|game| before.recent.first() != Some(game));
+        for game in opened.collect::<Vec<_>>().into_iter().rev() {
+            merged.remember(game);
+        }
+        let values = Settings { recent: merged.values.recent, ..self.values.clone() };
+        let text = if path.exists() { crate::config::read_text(path)? } else { toml::to_string(&values)? };
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        Ok(idmtr::files::write_whole(path, toml::to_string(&values)?.as_bytes())?)
+        Ok(idmtr::files::write_whole(path, with_changes(&text, &before, &values)?.as_bytes())?)
     }
+}
+
+/// A settings file with the keys set that differ between `before` and `now`. Its comments and all else stay.
+fn with_changes(text: &str, before: &Settings, now: &Settings) -> anyhow::Result<String> {
+    let mut document: toml_edit::DocumentMut = text.parse()?;
+    let before = toml::Table::try_from(before)?;
+    for (key, value) in toml::Table::try_from(now)? {
+        if before.get(&key) != Some(&value) {
+            let mut new: toml_edit::Value = value.to_string().parse()?;
+            if let Some(old) = document.get(&key).and_then(toml_edit::Item::as_value) {
+                *new.decor_mut() = old.decor().clone();
+            }
+            document[&key] = new.into();
+        }
+    }
+    Ok(document.to_string())
 }

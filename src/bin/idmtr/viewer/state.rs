@@ -13,7 +13,7 @@ use super::panels::images::Inspector;
 use super::settings::Store;
 use super::thumbnails::Thumbnails;
 use super::workers::{Job, Loaded, News, Workers};
-use crate::args::GameOptions;
+
 use crate::game::Game;
 
 pub struct Clock {
@@ -29,7 +29,8 @@ pub struct Notice {
 
 pub struct Workbench {
     pub game: Game,
-    pub options: GameOptions,
+    /// An editor's unsaved text, by game path.
+    pub unsaved: std::collections::BTreeMap<String, String>,
     pub settings: Store,
     pub workers: Workers,
     pub catalog: Catalog,
@@ -84,7 +85,7 @@ fn first_material(game: &Game) -> String {
         .into_iter()
         .filter(|source| source.origin().layer == 0)
         .map(|source| source.origin().path.clone());
-    let showcase = ["materials/surfaces.mtr".to_owned()];
+    let showcase = ["materials/gallery_surfaces.mtr".to_owned()];
     let materials = named
         .chain(showcase)
         .chain(own)
@@ -101,20 +102,14 @@ fn first_material(game: &Game) -> String {
 }
 
 impl Workbench {
-    pub fn new(
-        context: &egui::Context,
-        game: Game,
-        material: Option<String>,
-        options: GameOptions,
-        mut settings: Store,
-    ) -> Self {
+    pub fn new(context: &egui::Context, game: Game, material: Option<String>, mut settings: Store) -> Self {
         game.root.iter().for_each(|root| settings.remember(root));
         let first = material.unwrap_or_else(|| first_material(&game));
         let mut bench = Self {
             workers: Workers::start(context, &game),
             notice: settings.damage.clone().map(|text| Notice { text, sticky: true }),
             game,
-            options,
+            unsaved: Default::default(),
             settings,
             catalog: Catalog::default(),
             survey: Survey::default(),
@@ -220,20 +215,29 @@ impl Workbench {
         self.inspector.forget();
         let Some(changes) = changes else { return };
         self.thumbnails.expire(&changes);
-        let is_declared = |name: &&String| self.game.library.definition(DeclarationKind::Material, name).is_some();
-        // One edited material is what the user is working on. Several mean a table, or a checkout.
-        match changes.materials.iter().filter(is_declared).collect::<Vec<_>>()[..] {
-            [edited]
-                if self.settings.values.follow_edits
-                    && *edited != self.selected
-                    && changes.tables.is_empty()
-                    && (self.last_good.is_none() || changes.materials.len() == 2) =>
-            {
-                self.select(edited)
-            }
-            _ if is_current && setting != self.setting && self.alarms().is_empty() => self.refit(),
-            _ => {}
+        match self.material_to_follow(&changes) {
+            Some(edited) => self.select(&edited),
+            None if is_current && setting != self.setting && self.alarms().is_empty() => self.refit(),
+            None => {}
         }
+    }
+
+    /// The material that the user is working on, if a save shows that it is not the selected one.
+    fn material_to_follow(&self, changes: &Changes) -> Option<String> {
+        /// More edits than this at once, or edits in several files, are a checkout or a search and replace.
+        const FEW: usize = 8;
+        let [file] = &changes.files[..] else { return None };
+        let is_rename = changes.edited.len() == 1 && changes.materials.len() == 2;
+        let has_broken_selected = self.last_good.is_some() && !is_rename;
+        if !self.settings.values.follow_edits
+            || has_broken_selected
+            || changes.edited.len() > FEW
+            || changes.edited.contains(&self.selected)
+        {
+            return None;
+        }
+        let in_file = self.game.library.definitions_in(file).into_iter().map(|found| found.name);
+        in_file.rev().find(|name| changes.edited.contains(name))
     }
 
     /// Takes in what the workers have sent, and moves the clock on.
@@ -251,9 +255,21 @@ impl Workbench {
                 News::Thumbnail(name, image) => self.thumbnails.insert(context, name, image),
                 News::Notice(text) => self.notice = Some(Notice { text, sticky: true }),
                 News::Open(path) => self.open(context, &path),
+                News::Base(base) => self.reopen(crate::args::GameOptions {
+                    base: vec![base],
+                    no_base: false,
+                    ..self.game.options.clone()
+                }),
                 News::Cue(Cue::Material(name)) if name != self.selected => self.select(&name),
                 News::Cue(Cue::Material(_)) => {}
-                News::Cue(Cue::Text(path, text)) => self.workers.ask(Job::Unsaved(path, text)),
+                News::Outdated => self.reopen(self.game.options.clone()),
+                News::Cue(Cue::Text(path, text)) => {
+                    match &text {
+                        Some(text) => self.unsaved.insert(path.clone(), text.clone()),
+                        None => self.unsaved.remove(&path),
+                    };
+                    self.workers.ask(Job::Unsaved(path, text));
+                }
                 News::Quit => self.wants_quit = true,
             }
         }

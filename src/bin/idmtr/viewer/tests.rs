@@ -96,7 +96,7 @@ fn the_browser_selects_searches_and_fills_its_grid() {
     window.click("gallery/water");
     assert_eq!(window.bench().selected, "gallery/water");
     window.click("Files");
-    window.see("effects.mtr");
+    window.see("gallery_effects.mtr");
     window.press(Modifiers::COMMAND, Key::F);
     window.0.get_by_label("Search").type_text("rvtpnl");
     window.until(|window| !window.shows("gallery/bricks"));
@@ -149,7 +149,7 @@ fn images_show_each_step_its_file_and_its_texels() {
 #[test]
 fn source_shows_the_text_and_the_shader() {
     let mut window = Window::gallery("gallery/window_glass");
-    window.see("materials/effects.mtr:");
+    window.see("materials/gallery_effects.mtr:");
     window.click("Shader");
     window.see("// Stage 1: glprogs/heatHaze.vfp");
 }

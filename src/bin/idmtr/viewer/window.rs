@@ -221,7 +221,7 @@ impl Running {
             "{}{} - {} - idmtr",
             idmtr::diagnostic::printable(&bench.selected),
             if bench.is_stale() { " (stale)" } else { "" },
-            bench.game.title()
+            bench.game.title
         );
         if title != self.title {
             self.window.set_title(&title);

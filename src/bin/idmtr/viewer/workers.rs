@@ -41,19 +41,37 @@ pub enum News {
     Thumbnail(String, egui::ColorImage),
     Notice(String),
     Open(PathBuf),
+    /// The user has picked this folder as the base game.
+    Base(PathBuf),
+    /// A file that decides how the game is opened has changed.
+    Outdated,
     Cue(Cue),
     Quit,
 }
 
 /// Delivers news to the window, and wakes it.
 #[derive(Clone)]
-pub struct Mailbox(Sender<News>, egui::Context);
+pub struct Mailbox {
+    sender: Sender<News>,
+    context: egui::Context,
+    /// Set once the news is about a game that is no longer open.
+    is_closed: Arc<AtomicBool>,
+}
 
 impl Mailbox {
     pub fn send(&self, news: News) {
-        if self.0.send(news).is_ok() {
-            self.1.request_repaint();
+        if !self.is_closed() && self.sender.send(news).is_ok() {
+            self.context.request_repaint();
         }
+    }
+
+    fn is_closed(&self) -> bool {
+        self.is_closed.load(Ordering::Relaxed)
+    }
+
+    /// Another way to the same window, which closing this one does not close.
+    pub fn lasting(&self) -> Self {
+        Self { is_closed: Arc::default(), ..self.clone() }
     }
 }
 
@@ -70,21 +88,37 @@ pub struct Workers {
     pub news: Receiver<News>,
     mailbox: Mailbox,
     jobs: Sender<Job>,
-    stop: Arc<AtomicBool>,
+}
+
+/// Starts the threads, and returns the way to the loader.
+fn spawn_all(game: &Game, mailbox: &Mailbox) -> Sender<Job> {
+    let (jobs, queue) = channel();
+    let (surveys, due) = channel();
+    let loader = Loader { game: game.clone(), mailbox: mailbox.clone(), surveys, shown: None, file: None };
+    spawn(move || loader.run(&queue));
+    spawn({
+        let (library, mailbox, jobs) = (Arc::clone(&game.library), mailbox.clone(), jobs.clone());
+        move || watch(&library, &mailbox, &jobs)
+    });
+    spawn({
+        let (game, mailbox) = (game.clone(), mailbox.clone());
+        move || survey(&game, &mailbox, &due)
+    });
+    jobs
 }
 
 impl Workers {
     pub fn start(context: &egui::Context, game: &Game) -> Self {
-        let ((sender, news), (jobs, queue), (surveys, due)) = (channel(), channel(), channel());
-        let workers = Self { news, mailbox: Mailbox(sender, context.clone()), jobs, stop: Arc::default() };
-        let loader = Loader { game: game.clone(), mailbox: workers.mailbox(), surveys, shown: None, file: None };
-        spawn(move || loader.run(&queue));
-        let (library, mailbox, jobs, stop) =
-            (Arc::clone(&game.library), workers.mailbox(), workers.jobs.clone(), Arc::clone(&workers.stop));
-        spawn(move || watch(&library, &mailbox, &jobs, &stop));
-        let (game, mailbox) = (game.clone(), workers.mailbox());
-        spawn(move || survey(&game, &mailbox, &due));
-        workers
+        let (sender, news) = channel();
+        let mailbox = Mailbox { sender, context: context.clone(), is_closed: Arc::default() };
+        Self { news, jobs: spawn_all(game, &mailbox), mailbox }
+    }
+
+    /// Ends the threads, and starts new ones for the game as it has been opened again.
+    pub fn restart(&mut self, game: &Game) {
+        self.mailbox.is_closed.store(true, Ordering::Relaxed);
+        self.mailbox = self.mailbox.lasting();
+        self.jobs = spawn_all(game, &self.mailbox);
     }
 
     pub fn mailbox(&self) -> Mailbox {
@@ -98,18 +132,18 @@ impl Workers {
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
+        self.mailbox.is_closed.store(true, Ordering::Relaxed);
     }
 }
 
-fn watch(library: &Library, mailbox: &Mailbox, jobs: &Sender<Job>, stop: &AtomicBool) {
+fn watch(library: &Library, mailbox: &Mailbox, jobs: &Sender<Job>) {
     let mut watcher = match Watcher::new(library) {
         Ok(watcher) => watcher,
         Err(error) => {
             return mailbox.send(News::Notice(format!("Saves are not followed: {error}. Press F5 to reload.")));
         }
     };
-    while !stop.load(Ordering::Relaxed) {
+    while !mailbox.is_closed() {
         let paths = watcher.next_paths(Duration::from_secs(5));
         if !paths.is_empty() {
             _ = jobs.send(Job::Changed(paths));
@@ -120,9 +154,12 @@ fn watch(library: &Library, mailbox: &Mailbox, jobs: &Sender<Job>, stop: &Atomic
 /// Surveys the game at the start and after changes. It waits for a quiet moment, so that the picture comes first.
 fn survey(game: &Game, mailbox: &Mailbox, due: &Receiver<()>) {
     const QUIET: Duration = Duration::from_millis(300);
+    /// A steady stream of changes holds a survey back no longer than this.
+    const LONGEST: Duration = Duration::from_secs(2);
     mailbox.send(News::Catalog(Catalog::of(&game.library)));
     loop {
-        while due.recv_timeout(QUIET).is_ok() {}
+        let start = std::time::Instant::now();
+        while due.recv_timeout(QUIET).is_ok() && start.elapsed() < LONGEST {}
         mailbox.send(News::Catalog(Catalog::of(&game.library)));
         mailbox.send(News::Survey(Survey::of(&game.library, &Checker::new(game.levels.clone()))));
         if due.recv().is_err() {
@@ -153,7 +190,12 @@ impl Loader {
                     Job::Changed(paths) => {
                         changes.merge(library.refresh(&paths));
                         // A new file can repair a material that nothing has loaded yet.
-                        _ = self.surveys.send(());
+                        if library.is_concerned_by(&paths) {
+                            _ = self.surveys.send(());
+                        }
+                        if self.game.is_outdated_by(&paths) {
+                            self.mailbox.send(News::Outdated);
+                        }
                     }
                 }
             }
@@ -198,10 +240,11 @@ impl Loader {
         findings.extend(assets.as_ref().err().map(|error| Diagnostic::new(Code::BadModel, error.to_string())));
         let (assets, material) = (assets.unwrap_or_default(), library.load(name));
         // The loader's own findings say the same of errors, and know what a preview supplies.
-        let lints = checker
-            .check_material(library, name)
-            .into_iter()
-            .filter(|finding| finding.code.severity() != idmtr::diagnostic::Severity::Error);
+        let is_known = |finding: &Diagnostic| material.diagnostics.iter().any(|known| known.message == finding.message);
+        let lints = checker.check_material(library, name).into_iter().filter(|finding| {
+            finding.severity != idmtr::diagnostic::Severity::Error || finding.code.severity() != finding.severity
+        });
+        let lints: Vec<_> = lints.filter(|finding| !is_known(finding)).collect();
         findings.extend(assets.diagnostics.iter().chain(&material.diagnostics).cloned().chain(lints));
         let mut seen = foldhash::HashSet::default();
         findings.retain(|finding| seen.insert(finding.to_string()));

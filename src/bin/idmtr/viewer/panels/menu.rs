@@ -4,6 +4,7 @@ use egui::{Key, KeyboardShortcut, Modifiers, RichText, Ui};
 use idmtr::mesh::Shape;
 
 use super::{browser, inputs};
+use crate::args::GameOptions;
 use crate::viewer::state::Workbench;
 use crate::viewer::theme;
 
@@ -89,14 +90,39 @@ fn file_menu(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
+/// Overrides what was detected: the dialect, and the base.
+fn game_menu(ui: &mut Ui, bench: &mut Workbench) {
+    let mut options = bench.game.options.clone();
+    ui.weak("Read it as");
+    ui.radio_value(&mut options.dialect, None, "Detected, or as idmtr.toml says");
+    for &dialect in idmtr::Dialect::ALL {
+        ui.radio_value(&mut options.dialect, Some(dialect), dialect.title());
+    }
+    ui.separator();
+    ui.weak("Base game");
+    for (no_base, label) in [(false, "Found, or as idmtr.toml says"), (true, "None")] {
+        if ui.radio(options.base.is_empty() && options.no_base == no_base, label).clicked() {
+            options = GameOptions { base: Vec::new(), no_base, ..options };
+        }
+    }
+    let chosen = options.base.first().map_or("Choose a folder…".to_owned(), |base| base.display().to_string());
+    if ui.radio(!options.base.is_empty(), chosen).clicked() {
+        bench.base_dialog();
+    }
+    if options != bench.game.options {
+        bench.reopen(options);
+    }
+}
+
 pub fn bar(ui: &mut Ui, bench: &mut Workbench) {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.label(RichText::new("idmtr").strong().color(theme::ACCENT));
         ui.menu_button("File", |ui| file_menu(ui, bench));
+        ui.menu_button("Game", |ui| game_menu(ui, bench));
         ui.toggle_value(&mut bench.shows_shortcuts, "Shortcuts");
         ui.separator();
         let base = if bench.game.has_base { ", over its base" } else { "" };
-        let about = ui.weak(format!("{}  ·  {}{base}", bench.game.title(), bench.game.library.dialect().title()));
+        let about = ui.weak(format!("{}  ·  {}{base}", bench.game.title, bench.game.library.dialect().title()));
         if !bench.game.remarks.is_empty() {
             about.on_hover_text(bench.game.remarks.join("\n"));
         }

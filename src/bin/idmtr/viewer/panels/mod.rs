@@ -34,7 +34,9 @@ fn side(ui: &mut Ui, bench: &mut Workbench) {
 
 fn bottom(ui: &mut Ui, bench: &mut Workbench) {
     ui.horizontal(|ui| {
-        let problems = if bench.survey.problems.is_empty() {
+        let problems = if !bench.survey.is_done {
+            "Problems".to_owned()
+        } else if bench.survey.problems.is_empty() {
             "No problems".to_owned()
         } else {
             count(bench.survey.problems.len(), "problem")
@@ -53,22 +55,49 @@ fn bottom(ui: &mut Ui, bench: &mut Workbench) {
     }
 }
 
+/// The window is cleared to the panels' colour, so they need not paint it.
+const FRAME: Frame = Frame { inner_margin: Margin::symmetric(8, 6), ..Frame::NONE };
+
+/// A panel whose size the user can drag.
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+enum Side {
+    Left,
+    Right,
+    Bottom,
+}
+
+/// Shows a panel at the size in the settings, or as near as there is room for. Only a drag changes that size: neither
+/// the contents nor a small window do.
+fn resizable(ui: &mut Ui, bench: &mut Workbench, side: Side, most: f32, contents: fn(&mut Ui, &mut Workbench)) {
+    const LEAST: f32 = 100.0;
+    // egui remembers a size under each id, so with other room the panel starts from the settings again.
+    let id = (side, most as u32);
+    let panel = match side {
+        Side::Left => Panel::left(id),
+        Side::Right => Panel::right(id),
+        Side::Bottom => Panel::bottom(id),
+    };
+    let range = egui::Rangef::new(LEAST.min(most), most);
+    let wanted = range.clamp(bench.settings.values.panels[side as usize]);
+    let shown = panel.frame(FRAME).resizable(true).default_size(wanted).size_range(range).show(ui, |ui| {
+        let room = ui.available_rect_before_wrap();
+        contents(&mut ui.new_child(egui::UiBuilder::new().scope_id(egui::Id::unique(side)).max_rect(room)), bench);
+        ui.advance_cursor_after_rect(room);
+    });
+    let size = if side == Side::Bottom { shown.response.rect.height() } else { shown.response.rect.width() };
+    if ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) && (size - wanted).abs() >= 1.0 {
+        bench.settings.values.panels[side as usize] = size;
+    }
+}
+
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     menu::handle_input(ui, bench);
-    // The window is cleared to the panels' colour, so they need not paint it.
-    let frame = Frame::NONE.inner_margin(Margin::symmetric(8, 6));
-    let ([left, right, low], room) = (bench.settings.values.panels, ui.available_size());
-    Panel::top("menu").frame(frame).show(ui, |ui| menu::bar(ui, bench));
-    let sized = |panel: Panel, size, most: f32| {
-        panel.frame(frame).resizable(true).default_size(size).size_range(60.0..=most.max(60.0))
-    };
-    let left =
-        sized(Panel::left("browser"), left, 0.3 * room.x).show(ui, |ui| browser::show(ui, bench)).response.rect.width();
-    let right =
-        sized(Panel::right("inspector"), right, 0.4 * room.x).show(ui, |ui| side(ui, bench)).response.rect.width();
-    let low = sized(Panel::bottom("text"), low, 0.7 * room.y).show(ui, |ui| bottom(ui, bench)).response.rect.height();
-    bench.settings.values.panels = [left, right, low];
-    Panel::bottom("timeline").frame(frame).show(ui, |ui| inputs::timeline(ui, bench));
+    let room = ui.available_size();
+    Panel::top("menu").frame(FRAME).show(ui, |ui| menu::bar(ui, bench));
+    resizable(ui, bench, Side::Left, 0.3 * room.x, browser::show);
+    resizable(ui, bench, Side::Right, 0.4 * room.x, side);
+    resizable(ui, bench, Side::Bottom, 0.7 * room.y, bottom);
+    Panel::bottom("timeline").frame(FRAME).show(ui, |ui| inputs::timeline(ui, bench));
     CentralPanel::no_frame().show(ui, |ui| preview::show(ui, bench));
     menu::shortcuts(ui, bench);
     bench.request_assets();

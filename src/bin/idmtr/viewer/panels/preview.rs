@@ -151,6 +151,13 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     }
     ui.scope_builder(UiBuilder::new().max_rect(rect.shrink(8.0)), |ui| {
         alarm(ui, bench);
+        if bench.survey.is_done && bench.catalog.materials.is_empty() {
+            let text = format!(
+                "{} declares no materials. Open the folder that has materials/ in it, or add a .mtr file there.",
+                bench.game.title
+            );
+            banner(ui, theme::of(Severity::Warning), |ui| _ = ui.label(text));
+        }
         if let Some(text) = bench.notice.as_ref().filter(|notice| notice.sticky).map(|notice| notice.text.clone()) {
             banner(ui, theme::of(Severity::Warning), |ui| {
                 ui.label(text);

@@ -8,7 +8,7 @@ use crate::viewer::theme;
 
 pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     const HEIGHT: f32 = 19.0;
-    if bench.survey.problems.is_empty() {
+    if bench.survey.is_done && bench.survey.problems.is_empty() {
         ui.weak("Nothing is wrong in the game's own files.");
     }
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -23,6 +23,10 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                     .place
                     .as_ref()
                     .map_or(String::new(), |place| format!("{}:{}", place.source.origin().path, place.position().line));
+                let place = match finding.uses.len() {
+                    0 => place,
+                    more => format!("{place}, and {}", crate::terminal::count(more, "more use")),
+                };
                 let mut line = LayoutJob::default();
                 for (text, color) in [
                     (finding.severity.name(), theme::of(finding.severity)),
@@ -31,7 +35,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                 ] {
                     line.append(&format!("{text}   "), 0.0, TextFormat::simple(FontId::proportional(12.5), color));
                 }
-                let is_selected = finding.material.as_ref() == Some(&bench.selected);
+                let is_selected = finding.materials().any(|material| material == bench.selected);
                 let response =
                     ui.add(egui::Button::selectable(is_selected, line).truncate().min_size(egui::vec2(0.0, HEIGHT)));
                 let response = response.on_hover_ui(|ui| _ = ui.monospace(finding.render(false)));

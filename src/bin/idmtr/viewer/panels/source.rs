@@ -136,7 +136,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
 pub fn shader(ui: &mut Ui, bench: &Workbench) {
     let Some(shown) = bench.shown() else { return };
     let order: Vec<_> = shown.material.material.drawing_order().collect();
-    let programs = order.iter().enumerate().filter_map(|(index, &stage)| match &shown.material.stages[stage].drawing {
+    let programs = order.iter().filter_map(|&index| match &shown.material.stages[index].drawing {
         StageDrawing::Programs(programs) | StageDrawing::Reflection(programs) => Some((index, programs)),
         _ => None,
     });
@@ -152,8 +152,7 @@ pub fn shader(ui: &mut Ui, bench: &Workbench) {
         let section = |(index, [vertex, fragment]): (usize, &[std::sync::Arc<idmtr::arb::Program>; 2])| {
             let code = translate(&[vertex, fragment], Language::Wgsl).and_then(|shader| shader.code());
             format!(
-                "// Stage {}: {}\n{}",
-                index + 1,
+                "// Stage {index}: {}\n{}",
                 fragment.place.source.origin().path,
                 code.map_or_else(|error| error.to_string(), |code| String::from_utf8_lossy(&code).into_owned())
             )

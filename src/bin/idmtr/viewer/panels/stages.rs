@@ -73,11 +73,11 @@ impl Live {
 }
 
 /// The buttons that hide a stage, or all others.
-fn visibility(ui: &mut Ui, hidden: &mut Vec<usize>, [number, index]: [usize; 2], count: usize) {
+fn visibility(ui: &mut Ui, hidden: &mut Vec<usize>, index: usize, count: usize) {
     let others: Vec<_> = (0..count).filter(|&other| other != index).collect();
     let toggle = |ui: &mut Ui, is_on, text: &str| {
         let response = ui.selectable_label(is_on, RichText::new(text).small());
-        super::widgets::named(response, &format!("{text} stage {number}")).clicked()
+        super::widgets::named(response, &format!("{text} stage {index}")).clicked()
     };
     if count > 1 && toggle(ui, *hidden == others, "Solo") {
         *hidden = if *hidden == others { Vec::new() } else { others };
@@ -87,14 +87,14 @@ fn visibility(ui: &mut Ui, hidden: &mut Vec<usize>, [number, index]: [usize; 2],
     }
 }
 
-fn stage(ui: &mut Ui, bench: &mut Workbench, material: &Material, [number, index]: [usize; 2], live: &Live) {
+fn stage(ui: &mut Ui, bench: &mut Workbench, material: &Material, index: usize, live: &Live) {
     let stage = &material.stages[index];
     let is_subject = |object: &&mut idmtr::frame::SceneObject| object.material.as_ref() == Some(&material.name);
     let hidden = bench.scene.objects.first_mut().filter(is_subject).map(|object| &mut object.hidden_stages);
     let is_off = live.now.get(stage.condition) == 0.0 || hidden.as_ref().is_some_and(|hidden| hidden.contains(&index));
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            hidden.into_iter().for_each(|hidden| visibility(ui, hidden, [number, index], material.stages.len()));
+            hidden.into_iter().for_each(|hidden| visibility(ui, hidden, index, material.stages.len()));
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 let color = if is_off {
                     theme::FAINT
@@ -103,7 +103,7 @@ fn stage(ui: &mut Ui, bench: &mut Workbench, material: &Material, [number, index
                 } else {
                     theme::BLUE
                 };
-                let title = format!("{number}  {}{}", stage.role(), if stage.implicit { " (implicit)" } else { "" });
+                let title = format!("{index}  {}{}", stage.role(), if stage.implicit { " (implicit)" } else { "" });
                 ui.add(Label::new(RichText::new(title).color(color)).truncate());
             });
         });
@@ -180,8 +180,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     section(ui, "Stages, in drawing order");
     let live = Live::of(material, &inputs);
     ui.spacing_mut().interact_size.y = 14.0;
-    for entry in (1..).zip(material.drawing_order()) {
-        card(ui, |ui| stage(ui, bench, material, entry.into(), &live));
+    for index in material.drawing_order() {
+        card(ui, |ui| stage(ui, bench, material, index, &live));
     }
     if let Some(deform) = &material.deform {
         card(ui, |ui| {

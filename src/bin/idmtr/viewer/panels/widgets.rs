@@ -66,10 +66,9 @@ pub fn picker(
 ) -> Option<String> {
     /// More than fit a list that anyone would scroll through.
     const MOST: usize = 200;
+    const WIDTH: f32 = 190.0;
     let (id, mut picked) = (ui.scope_id().with(label), None);
-    let combo =
-        egui::ComboBox::new(id, label).selected_text(current.unwrap_or(none)).width(190.0).height(320.0).truncate();
-    combo.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
+    let list = |ui: &mut Ui| {
         let mut filter: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let caption = ui.weak("Filter");
         ui.text_edit_singleline(&mut filter).labelled_by(caption.id);
@@ -82,6 +81,16 @@ pub fn picker(
             }
         }
         ui.data_mut(|data| data.insert_temp(id, filter));
+    };
+    ui.horizontal(|ui| {
+        // A long name would otherwise take all the room, and leave none for the label.
+        let combo = ui.allocate_ui(vec2(WIDTH, ui.spacing().interact_size.y), |ui| {
+            let combo =
+                egui::ComboBox::from_id_salt(id).selected_text(current.unwrap_or(none)).width(WIDTH).height(320.0);
+            combo.truncate().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).response
+        });
+        combo.inner.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, label));
+        ui.add(egui::Label::new(label).truncate());
     });
     picked
 }
