@@ -125,6 +125,9 @@ impl Checker {
                 for check in lints::CHECKING.iter().filter_map(|lint| lint.on_material) {
                     check(&mut subject);
                 }
+                if let Some(causes) = lints::accepted_mistakes(&subject, found) {
+                    return causes;
+                }
                 // What else is odd on a line with an error most likely follows from that error.
                 let line = |finding: &Diagnostic| {
                     finding.place.as_ref().map(|place| place.source.line_of(place.span.start as usize))

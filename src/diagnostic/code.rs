@@ -68,6 +68,7 @@ codes! {
         CommentEatsByte = "comment-eats-byte",
         GluedComment = "glued-comment",
         SwallowedWord = "swallowed-word",
+        MissingArgument = "missing-argument",
         SplitImageName = "split-image-name",
         MalformedImageProgram = "malformed-image-program",
         ScaleOverflow = "scale-overflow",

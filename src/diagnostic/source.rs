@@ -25,6 +25,16 @@ impl Span {
         Self { start: self.start, end: last.end.max(self.start) }
     }
 
+    /// The empty span at its start, where text can be inserted.
+    pub const fn start_point(self) -> Self {
+        Self { end: self.start, ..self }
+    }
+
+    /// The empty span at its end.
+    pub const fn end_point(self) -> Self {
+        Self { start: self.end, ..self }
+    }
+
     /// The span as a slice index.
     pub const fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize

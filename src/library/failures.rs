@@ -130,9 +130,10 @@ impl Library {
             return None;
         }
         let millions = limits::MATERIAL_TEXELS >> 20;
-        let message =
-            format!("this material's images and videos have more than the limit of {millions} million texels in all, so none is loaded");
-Some(Diagnostic::new(Code::OverLimit, message))
+        let message = format!(
+            "this material's images and videos have more than the limit of {millions} million texels in all, so none is loaded"
+        );
+        Some(Diagnostic::new(Code::OverLimit, message))
     }
 
     fn has_file(&self, path: &str) -> bool {

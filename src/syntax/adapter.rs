@@ -2,12 +2,15 @@
 //!
 //! Invariant: the tokens handed to the grammar are well formed. A statement with an error is reported
 //! and dropped, and reading goes on at the next line or brace. The first error is the engine's verdict.
+//!
+//! The engine takes almost any token for an argument, so its first error often lies well after the mistake. A body
+//! with an error is therefore read a second time, strictly, and the errors are those of that reading.
 
 use std::sync::Arc;
 
 use super::grammar::BodyParser;
 use super::keywords::{Keyword, Level, Shape};
-use super::{Argument, Declaration, Dialect, Lexer, NodeKind, Operator, Text, Token, Tree, errors};
+use super::{Argument, Declaration, Dialect, Lexer, NodeKind, Operator, Text, Token, Tree, braces, errors};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::limits;
 
@@ -76,6 +79,12 @@ pub(super) struct Adapter<'a> {
     pub last: Span,
     /// The keyword whose arguments are being read.
     pub keyword: Option<&'static Keyword>,
+    /// Where that keyword is.
+    pub word: Span,
+    /// The end of the last statement that was read without an error.
+    pub statement_end: u32,
+    /// Whether the text is read as its author meant it, and not as the engine does.
+    pub is_strict: bool,
     /// While a shortcut's text is read a second time: where that text was written.
     pub shortcut: Option<Span>,
     /// The opening of the stage being read.
@@ -145,15 +154,42 @@ impl Adapter<'_> {
         self.tree.store(&self.lexer.text(token), self.written(token.span))
     }
 
+    pub fn is_brace(&self, token: Token) -> bool {
+        self.lexer.is(token, "{") || self.lexer.is(token, "}")
+    }
+
+    /// Whether a token most likely starts the next statement, and so is no argument of this one.
+    pub fn starts_statement(&self, token: Token) -> bool {
+        let is_keyword = |level: Level| level.find(&self.lexer.text(token), self.dialect()).is_some();
+        self.is_brace(token) || (token.on_new_line && (is_keyword(Level::Stage) || is_keyword(Level::Material)))
+    }
+
+    /// Whether only space lies between the last whole statement and a token.
+    pub fn statement_ends_before(&self, token: Token) -> bool {
+        let between = self.lexer.source().get(self.statement_end as usize..token.span.start as usize);
+        between.is_some_and(|text| text.trim_ascii().is_empty())
+    }
+
+    /// The keyword whose arguments are being read, as it was written.
+    pub fn written_word(&self) -> String {
+        String::from_utf8_lossy(self.lexer.source().get(self.word.range()).unwrap_or_default()).into_owned()
+    }
+
+    /// Records an error that has been repaired, so that reading goes on.
+    pub fn report(&mut self, span: Span, error: Diagnostic) -> Read<()> {
+        match self.fail(span, error) {
+            Stop::Statement => Ok(()),
+            Stop::Body => Err(Stop::Body),
+        }
+    }
+
     /// Records an error, and gives the statement up.
     pub fn fail(&mut self, span: Span, mut error: Diagnostic) -> Stop {
         if self.shortcut.is_some() {
-            error = Diagnostic::new(Code::BadArgument, "the engine cannot read this image a second time")
-                .note(format!(
-                    "it rebuilds the text without quotes and reads it as a stage, which fails: {}",
-                    error.message
-                ))
-                .hint("name images with letters, digits and underscores, and balance the parentheses");
+            error =
+                Diagnostic::new(Code::BadArgument, "this image's name is not one word, and quotes do not make it one")
+                    .note(format!("the engine removes the quotes and reads the name again: {}", error.message))
+                    .hint("rename the file, with only letters, digits and underscores");
         }
         self.tree.errors.push(error.at(self.source.at(self.written(span))));
         if self.tree.errors.len() < limits::ERRORS && self.shortcut.is_none() { Stop::Statement } else { Stop::Body }
@@ -174,6 +210,7 @@ impl Adapter<'_> {
     pub fn body(&mut self) -> Read<()> {
         loop {
             let level = if self.stage.is_some() { Level::Stage } else { Level::Material };
+            let before = self.last;
             let token = self.take(Wanted::Word(level))?;
             let word = self.lexer.text(token);
             match (&*word, self.stage) {
@@ -186,14 +223,11 @@ impl Adapter<'_> {
                 }
                 (b"{", None) => self.open_stage(token.span),
                 _ => {
-                    let mark = self.out.len();
                     let read = match level.find(&word, self.dialect()) {
                         Some(keyword) => self.statement(keyword, token),
-                        None => errors::unknown_keyword(self, level, token),
+                        None => errors::unknown_keyword(self, level, token, before),
                     };
                     if let Err(stop) = read {
-                        self.out.truncate(mark);
-                        self.stage = self.stage.filter(|_| level == Level::Stage);
                         match stop {
                             Stop::Statement => self.resume(),
                             Stop::Body => return Err(stop),
@@ -204,18 +238,32 @@ impl Adapter<'_> {
         }
     }
 
+    /// Reads a keyword's arguments. If they have an error, the statement is left out.
     pub fn statement(&mut self, keyword: &'static Keyword, word: Token) -> Read<()> {
+        let mark = self.out.len();
+        let stage = self.stage;
         if keyword.shapes == [Shape::Shortcut] {
             self.open_stage(word.span);
         }
         self.emit(Tok::Keyword(keyword), word.span);
-        self.arguments(keyword)
+        self.word = word.span;
+        if self.is_strict && self.eat("=") {
+            let message = format!("unexpected `=` after `{}`", self.written_word());
+            self.report(self.last, Diagnostic::new(Code::BadArgument, message).fix("remove it", ""))?;
+        }
+        let read = self.arguments(keyword);
+        if read.is_ok() {
+            self.statement_end = self.last.end;
+        } else {
+            self.out.truncate(mark);
+            self.stage = stage;
+        }
+        read
     }
 
     /// Skips what is left of a statement with an error in it.
     fn resume(&mut self) {
-        let is_brace = |lexer: &Lexer<'_>, token| lexer.is(token, "{") || lexer.is(token, "}");
-        while self.ahead.is_some_and(|token| !token.on_new_line && !is_brace(&self.lexer, token)) {
+        while self.ahead.is_some_and(|token| !token.on_new_line && !self.is_brace(token)) {
             self.advance();
         }
     }
@@ -230,6 +278,26 @@ pub fn parse_material(source: &Arc<Source>, declaration: &Declaration, dialect: 
 
 /// As [`parse_material`], reusing the buffers of a tree.
 pub(crate) fn parse_material_into(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect, tree: &mut Tree) {
+    read_body(source, declaration, dialect, false, tree);
+    if tree.errors.is_empty() {
+        return;
+    }
+    let mut strict = Tree::default();
+    read_body(source, declaration, dialect, true, &mut strict);
+    if !strict.errors.is_empty() {
+        strict.wanted = tree.wanted;
+        *tree = strict;
+    }
+}
+
+/// What a strict reading finds in a body that the engine accepts.
+pub(crate) fn mistakes_in(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect) -> Tree {
+    let mut strict = Tree::default();
+    read_body(source, declaration, dialect, true, &mut strict);
+    strict
+}
+
+fn read_body(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect, is_strict: bool, tree: &mut Tree) {
     thread_local!(static TOKENS: std::cell::Cell<Vec<Spanned>> = const { std::cell::Cell::new(Vec::new()) });
     let mut out = TOKENS.take();
     tree.reset(dialect);
@@ -244,13 +312,16 @@ pub(crate) fn parse_material_into(source: &Arc<Source>, declaration: &Declaratio
         ahead: None,
         last,
         keyword: None,
+        word: Span::default(),
+        statement_end: 0,
+        is_strict,
         shortcut: None,
         stage: None,
         lexical: None,
     };
     adapter.advance();
     let closed = adapter.body().is_ok();
-    errors::explain_ending(&mut adapter, closed);
+    braces::explain_ending(&mut adapter, closed);
     adapter.close_stage(adapter.last);
     adapter.tree.end = adapter.last.end;
     if BodyParser::new().parse(tree, out.drain(..)).is_err() {

@@ -43,6 +43,7 @@ impl<'a> Adapter<'a> {
             Shape::Shortcut => self.shortcut_image()?,
             Shape::OptionsAndImage => self.options_and_image()?,
             Shape::Token | Shape::TableName => {
+                self.expect_own_token(if shape == Shape::Token { "a value" } else { "a table" })?;
                 let token = self.take(if shape == Shape::Token { Wanted::Other } else { Wanted::Table })?;
                 self.word(Some(token));
             }
@@ -87,6 +88,14 @@ impl<'a> Adapter<'a> {
         Ok(())
     }
 
+    /// In a strict reading, refuses to take the start of the next statement for an argument.
+    fn expect_own_token(&mut self, what: &str) -> Read<()> {
+        if self.is_strict && self.ahead.is_some_and(|token| self.starts_statement(token)) {
+            return Err(self.fail(self.last, errors::missing_argument(self, Code::BadArgument, what)));
+        }
+        Ok(())
+    }
+
     fn word(&mut self, token: Option<Token>) {
         let argument = token.map_or(Argument::Absent, |token| match (self.lexer.number(token), self.store(token)) {
             (Some(value), text) => Argument::Number(value, text),
@@ -115,7 +124,7 @@ impl<'a> Adapter<'a> {
             None => Err(self.bad_argument(
                 keyword,
                 self.last,
-                format!("`{}` needs {what} on the same line", keyword.name()),
+                format!("expected {what} after `{}`, on the same line", self.written_word()),
             )),
         }
     }
@@ -125,18 +134,38 @@ impl<'a> Adapter<'a> {
         if self.eat(",") {
             return Ok(());
         }
-        let (span, found) = (if token.on_new_line { self.last } else { token.span }, quote(self.lexer.text(token)));
-        Err(self.bad_argument(
-            keyword,
-            span,
-            format!("`{}` needs a comma and another value here, not {found}", keyword.name()),
-        ))
+        let name = self.written_word();
+        if token.on_new_line || self.is_brace(token) {
+            return Err(self.bad_argument(keyword, self.last, format!("expected `,` and another value for `{name}`")));
+        }
+        let message =
+            format!("expected `,` before the next value of `{name}`, found {}", quote(self.lexer.text(token)));
+        if token.kind == TokenKind::Punctuation && !self.lexer.is(token, "(") {
+            return Err(self.bad_argument(keyword, token.span, message));
+        }
+        let error = errors::with_token_hints(self, token, Diagnostic::new(Code::BadArgument, message));
+        Err(if error.hints.is_empty() {
+            self.fail(self.last.end_point(), error.fix("add `,`", ","))
+        } else {
+            self.fail(token.span, error)
+        })
     }
 
     fn more_expressions(&mut self, keyword: &'static Keyword) -> Read<()> {
         for _ in 0..3 {
+            let before = self.last;
             match self.take_on_line(Wanted::Other) {
                 Some(token) if self.lexer.is(token, ",") => self.expression()?,
+                Some(token) if self.is_strict && !self.is_brace(token) && !self.lexer.is(token, ";") => {
+                    let message = format!(
+                        "expected `,` before the next value of `{}`, found {}",
+                        self.written_word(),
+                        quote(self.lexer.text(token))
+                    );
+                    return Err(
+                        self.fail(before.end_point(), Diagnostic::new(Code::BadArgument, message).fix("add `,`", ","))
+                    );
+                }
                 Some(token) => {
                     self.skip(token, keyword, "a comma");
                     return Ok(());
@@ -163,6 +192,7 @@ impl<'a> Adapter<'a> {
     }
 
     fn loose(&mut self, keyword: &'static Keyword) -> Read<()> {
+        self.expect_own_token("a number")?;
         let first = self.take(Wanted::Other)?;
         let negative = self.lexer.is_minus(first);
         let token = if negative { self.take(Wanted::Other)? } else { first };
@@ -210,7 +240,11 @@ impl<'a> Adapter<'a> {
         if self.eat(")") {
             Ok(())
         } else {
-            Err(self.bad_argument(keyword, token.span, "a colour has three numbers and then `)`".into()))
+            Err(self.bad_argument(
+                keyword,
+                token.span,
+                format!("expected `)` after a colour's three numbers, found {}", quote(self.lexer.text(token))),
+            ))
         }
     }
 
@@ -221,8 +255,12 @@ impl<'a> Adapter<'a> {
         let numeric = digits.splitn(2, |&byte| byte == b'.').flatten().all(u8::is_ascii_digit);
         let slot = self.lexer.number(token).unwrap_or(0.0).trunc();
         if !numeric || slot >= f32::from(count) {
-            let message =
-                format!("`{}` needs a slot from 0 to {} first, not {}", keyword.name(), count - 1, quote(text));
+            let message = format!(
+                "expected a slot from 0 to {} after `{}`, found {}",
+                count - 1,
+                self.written_word(),
+                quote(text)
+            );
             return Err(self.bad_argument(keyword, token.span, message));
         }
         let text = self.store(token);
@@ -272,7 +310,7 @@ impl<'a> Adapter<'a> {
         const COMPARISONS: &[&str] = &["Greater", "GEqual", "Less", "LEqual", "Equal", "NotEqual", "Always", "Never"];
         const ACTIONS: &[&str] = &["Keep", "Zero", "Replace", "IncrSat", "DecrSat", "Invert", "IncrWrap", "DecrWrap"];
         if !self.eat("{") {
-            return Err(self.bad_argument(keyword, self.last, "`stencil` needs a block in braces".into()));
+            return Err(self.bad_argument(keyword, self.last, "expected `{` after `stencil`".into()));
         }
         while !self.eat("}") {
             let (setting, value) = (self.take(Wanted::Other)?, self.peek(Wanted::Other)?);
@@ -287,7 +325,7 @@ impl<'a> Adapter<'a> {
                 return Err(self.bad_argument(
                     keyword,
                     setting.span.to(value.span),
-                    "this is not a stencil setting".into(),
+                    "expected a stencil setting, such as `Ref 1` or `Comp Equal`".into(),
                 ));
             }
             self.advance();
@@ -310,10 +348,13 @@ impl<'a> Adapter<'a> {
 
     /// Reads an image program, and tells whether reading its text again would give the same tokens.
     fn image(&mut self, cube: bool) -> Read<bool> {
+        let cube = cube && self.dialect().rules().images.has_cube_functions;
+        if self.is_strict && self.shortcut.is_none() {
+            self.expect_image(cube)?;
+        }
         let start = self.peek(Wanted::Image)?.span;
         let mut text = std::mem::take(&mut self.tree.text);
         let from = text.len();
-        let cube = cube && self.dialect().rules().images.has_cube_functions;
         let read = image_program::read(self, &mut text, cube);
         let stored = Span::new(from, text.len());
         self.tree.text = text;

@@ -89,10 +89,13 @@ impl Adapter<'_> {
         } else if *text == *b"-" {
             let next = self.peek(Wanted::Other)?;
             let Some(value) = literal(self, next) else {
-                let error = Diagnostic::new(Code::BadExpression, "only a number can follow a minus sign here")
-                    .note("the language has no negation")
-                    .hint(format!("write `-1 * {}`", String::from_utf8_lossy(&self.lexer.text(next))));
-                return Err(self.fail(token.span, Diagnostic { replacement: Some("-1 * ".into()), ..error }));
+                let error = Diagnostic::new(
+                    Code::BadExpression,
+                    format!("expected a number after `-`, found {}", quote(self.lexer.text(next))),
+                )
+                .note("the language has no negation")
+                .fix(format!("write `-1 * {}`", String::from_utf8_lossy(&self.lexer.text(next))), "-1 * ");
+                return Err(self.fail(token.span, error));
             };
             self.advance();
             NodeKind::Number(-value)
@@ -110,7 +113,8 @@ impl Adapter<'_> {
                 _ => {
                     return Err(self.fail(
                         token.span,
-                        Diagnostic::new(Code::BadExpression, format!("write it like `{}`", row.example())),
+                        Diagnostic::new(Code::BadExpression, format!("expected `(` after `{}`", row.name()))
+                            .hint(format!("write it like `{}`", row.example())),
                     ));
                 }
             }
@@ -128,19 +132,31 @@ impl Adapter<'_> {
     }
 
     fn unclosed(&mut self, bracket: Open, at: Span, found: Token) -> Stop {
-        let due = match bracket {
-            Open::Paren | Open::FullCall => "`)`",
-            Open::Table => "`]`",
-            Open::Call => "a comma and a second value",
+        let wanted = match bracket {
+            Open::Paren | Open::FullCall => ")",
+            Open::Table => "]",
+            Open::Call => ",",
         };
-        let error = if found.on_new_line {
-            Diagnostic::new(Code::BadExpression, format!("expected {due} before the end of the line"))
+        let text = self.lexer.text(found);
+        let at_end = found.on_new_line || self.is_brace(found);
+        let message = match bracket {
+            Open::Call if at_end || *text == *b")" => "expected `,` and a second value".to_owned(),
+            _ if at_end => format!("expected `{wanted}` before the end of the line"),
+            _ => format!("expected an operator or `{wanted}`, found {}", quote(&text)),
+        };
+        let error = Diagnostic::new(Code::BadExpression, message).also(self.source.at(self.written(at)), "opened here");
+        let is_between_digits = matches!(
+            self.lexer.source().get(found.span.start as usize - 1..=found.span.end as usize),
+            Some([b'0'..=b'9', b',', b'0'..=b'9'])
+        );
+        if bracket != Open::Call && is_between_digits {
+            self.fail(found.span, error.fix("a decimal point is written `.`", "."))
+        } else if bracket != Open::Call && (at_end || *text == *b",") {
+            self.fail(self.last.end_point(), error.fix(format!("add `{wanted}`"), wanted))
+        } else if at_end {
+            self.fail(self.last, error)
         } else {
-            let text = self.lexer.text(found);
-            let message = format!("expected an operator or {due}, found {}", quote(&text));
-            errors::with_token_hints(self, found, Diagnostic::new(Code::BadExpression, message))
-        };
-        let error = error.also(self.source.at(self.written(at)), "opened here");
-        self.fail(if found.on_new_line { self.last } else { found.span }, error)
+            self.fail(found.span, errors::with_token_hints(self, found, error))
+        }
     }
 }

@@ -6,6 +6,7 @@
 
 mod adapter;
 mod arguments;
+mod braces;
 mod cut;
 
 mod errors;
@@ -15,15 +16,18 @@ mod image_program;
 pub mod keywords;
 mod lexer;
 mod number;
+mod quake3;
 mod skim;
+mod strict_image;
 mod tree;
 mod vocabulary;
 
-pub(crate) use adapter::parse_material_into;
 pub use adapter::{Wanted, parse_material};
+pub(crate) use adapter::{mistakes_in, parse_material_into};
+pub(crate) use braces::{intended_end, swallowed_note};
 pub(crate) use cut::{Cut, CutProblem, canonical_into, cut};
 pub use cut::{Declaration, canonical_name};
-pub(crate) use errors::{lexical_error, swallowed_note};
+pub(crate) use errors::lexical_error;
 pub(crate) use guide::{Guide, expand_guides, uses_guides};
 pub use image_program::{ImageProgram, ImageStep, image_name};
 pub use lexer::{LexError, Lexer, Token, TokenKind};

@@ -103,7 +103,7 @@ pub struct Skipped {
     pub span: Span,
     /// The keyword or image function that consumed it.
     pub by: &'static Keyword,
-    /// What was due there; empty if the rest of the line is ignored.
+    /// What was expected there; empty if the rest of the line is ignored.
     pub due: &'static str,
 }
 
@@ -123,7 +123,7 @@ pub struct Tree {
     pub skipped: Vec<Skipped>,
     /// What makes the engine default the material. The engine sees only the first.
     pub errors: Vec<Diagnostic>,
-    /// What was due where the text ran out, which is what an editor should offer there.
+    /// What was expected where the text ran out, which is what an editor should offer there.
     pub wanted: Option<Wanted>,
     /// Where parsing stopped. The engine ignores the rest of the body.
     pub end: u32,

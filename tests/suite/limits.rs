@@ -97,7 +97,7 @@ fn long_input_costs_in_proportion() {
         ("/* */x \n".repeat(3 * COUNT), "comment-eats-byte"),
         (numbered(2 * COUNT, |number| format!("// idmtr: allow(grouping)\nm{number} {{ bad }}\n")), "unknown-keyword"),
         (stage("maskRed\n".repeat(COUNT) + "blend add\n" + &"maskBlue\n".repeat(COUNT)), "lost-mask"),
-        (stage("map makeAlpha(_white x\n".repeat(2 * COUNT)), "malformed-image-program"),
+        (stage("map makeAlpha(_white x\n".repeat(2 * COUNT)), "bad-argument"),
         (format!("m {{ {} }}\n{}", "solid ".repeat(COUNT), "m { }\n".repeat(COUNT)), "duplicate"),
         (numbered(COUNT, |number| format!("m{number} {{ bad {} }} ", "é".repeat(10))), "unknown-keyword"),
         (format!("m {{ {} {}", "solid ".repeat(COUNT), "{ } ".repeat(COUNT)), "missing-brace"),
@@ -151,4 +151,23 @@ fn links_that_multiply_the_paths_are_refused() {
     let (passes, report) = capped(&game, "check --dialect quake4");
     assert!(!passes && report.contains("links lead to folders"), "{report}");
     idmtr::Watcher::new(&idmtr::Library::open(game.path()).unwrap()).unwrap();
+}
+
+#[test]
+#[cfg(unix)]
+fn an_export_holds_one_material_at_a_time() {
+    const IMAGES: usize = 160;
+    let mut random = fastrand::Rng::with_seed(1);
+    let header = b"\0\0\x02\0\0\0\0\0\0\0\0\0\0\x02\0\x02\x18\0".iter().copied();
+    let noise: Vec<_> = header.chain(std::iter::repeat_with(|| random.u8(..)).take(512 * 512 * 3)).collect();
+    let game =
+        folder(&[(MTR, numbered(IMAGES, |n| format!("m{n} {{ {{ map t{n} }} }}\n")).as_bytes()), ("t.tga", &noise)]);
+    for number in 0..IMAGES {
+        std::fs::hard_link(game.path().join("t.tga"), game.path().join(format!("t{number}.tga"))).unwrap();
+    }
+    // The output is about 160 MB.
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "ulimit -d 100000 && exec \"$0\" export -o out", env!("CARGO_BIN_EXE_idmtr")]);
+    run(shell.env("RAYON_NUM_THREADS", "2").current_dir(game.path()));
+    assert_eq!(files_below(&game.path().join("out"), "png").len(), IMAGES);
 }

@@ -29,7 +29,9 @@ fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
         ("guides/a.guide", b"guide plain(P) { diffusemap P }"),
     ]);
     let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("env/room_{face}"));
-    for name in faces.iter().map(String::as_str).chain(["textures/wall", "textures/wall_rmao", "textures/floor", "Props/crate"]) {
+    for name in
+        faces.iter().map(String::as_str).chain(["textures/wall", "textures/wall_rmao", "textures/floor", "Props/crate"])
+    {
         write(game.path(), &format!("{name}.tga"), &plain);
     }
     let library = Library::new(idmtr::files::Layers::open([game.path()]).unwrap(), options(lint.dialect));

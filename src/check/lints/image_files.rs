@@ -119,7 +119,10 @@ impl Probes {
                 Ok(_) => {}
             }
         }
-        findings.extend(hidden_file::hidden_sources(library, image, &results));
+        if let Some(warning) = hidden_file::hidden_sources(library, image, &results) {
+            sync::write(&self.seen).extend(warning.subject.iter().map(|own| own.name.to_ascii_lowercase()));
+            findings.push(warning);
+        }
         let has_sources = results.iter().all(|result| result.as_ref().is_ok_and(|file| file.dds.is_none()));
         if has_sources
             && image.cube.is_none()

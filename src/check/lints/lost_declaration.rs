@@ -70,19 +70,12 @@ fn judge(text: &[u8], run: &[CutProblem], next: Option<Token>, dialect: Dialect)
                             ),
                         )
                     }
-                    (Some(name), Some(&first)) if first.start < name.start => (
-                        first,
-                        lost(
-                            text,
-                            name,
-                            format!(
-                                "this stray {} makes the game lose {}",
-                                quote(&text[first.range()]),
-                                quote(&text[name.range()])
-                            ),
-                            "remove it",
-                        ),
-                    ),
+                    (Some(name), Some(&first)) if first.start < name.start => {
+                        let (stray, victim) = (quote(&text[first.range()]), quote(&text[name.range()]));
+                        let error =
+                            lost(text, name, format!("this stray {stray} makes the game lose {victim}"), "remove it");
+                        (first, Diagnostic { replacement: Some(String::new()), ..error })
+                    }
                     (Some(name), _) => (
                         name,
                         lost(
@@ -119,7 +112,7 @@ fn judge(text: &[u8], run: &[CutProblem], next: Option<Token>, dialect: Dialect)
         ),
         None => (
             first.to(last),
-            Diagnostic::new(Code::StrayText, "the game drops this text, which is no declaration")
+            Diagnostic::new(Code::StrayText, "expected a declaration; the game drops this text")
                 .hint("remove it, or make it a comment"),
         ),
     });
@@ -190,6 +183,7 @@ fn check(subject: &mut FileSubject<'_>) {
             }
         }
     }
+    super::extra_brace::check(subject);
     if let Some(last) = declarations.last().filter(|last| last.is_unclosed && last.kind != DeclarationKind::Material) {
         // The first line that starts in the first column is most likely the next declaration.
         let next =
@@ -199,8 +193,7 @@ fn check(subject: &mut FileSubject<'_>) {
         let code = if note.is_some() { Code::MissingBrace } else { Code::StrayText };
         subject.report(
             last.name.span,
-            note.into_iter()
-                .fold(Diagnostic::new(code, "this declaration is not closed").hint("add its `}`"), Diagnostic::note),
+            note.into_iter().fold(Diagnostic::new(code, "expected `}` to close this declaration"), Diagnostic::note),
         );
     }
 }

@@ -10,6 +10,7 @@ mod dds_format;
 mod dotted_name;
 mod duplicate;
 mod empty_stage;
+mod extra_brace;
 mod flat_and_cube;
 mod frob_parm;
 mod glued_comment;
@@ -23,6 +24,7 @@ mod lost_mask;
 mod malformed_image_program;
 mod material_clamp;
 mod misplaced_map_option;
+mod missing_argument;
 mod missing_image;
 mod missing_program;
 mod missing_video;
@@ -44,6 +46,7 @@ mod utf16_file;
 
 pub(super) use hidden_file::{hidden_copies, hiding_stand_in};
 pub(super) use image_files::Probes;
+pub(super) use malformed_image_program::accepted_mistakes;
 pub(super) use unread_file::why_unread;
 pub(super) use utf16_file::check as check_encoding;
 
@@ -121,6 +124,7 @@ pub(super) static CHECKING: &[&Lint] = &[
     &malformed_image_program::LINT,
     &material_clamp::LINT,
     &misplaced_map_option::LINT,
+    &missing_argument::LINT,
     &missing_image::LINT,
     &missing_program::LINT,
     &missing_video::LINT,

@@ -26,6 +26,9 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     for (span, mut statements) in subject.stages() {
+        if statements.clone().any(|statement| super::missing_argument::lacking(subject, statement).is_some()) {
+            continue;
+        }
         let Some(first) = statements.find(|statement| {
             matches!(
                 statement.keyword.key,

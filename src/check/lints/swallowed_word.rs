@@ -60,20 +60,14 @@ fn check(subject: &mut Subject<'_>) {
     }
     for (statement, _) in tree.statements() {
         let [Argument::Word(word) | Argument::Image(word), ..] = *tree.arguments(statement) else { continue };
-        let on_next_line = || {
-            subject
-                .text(Span { end: word.span.start.max(statement.word.end), start: statement.word.end })
-                .contains(&b'\n')
-        };
+
         let as_what = match statement.keyword.key {
             Key::PolygonOffset => "as its amount, which makes that 0",
             Key::Spectrum if crate::syntax::leading_float(tree.text(word)).is_none() => {
                 "as its number, which makes that 0"
             }
             Key::SoundMap | Key::Video if is_keyword(tree.text(word)) => "as its argument",
-            Key::Map | Key::Lighting(_) | Key::Falloff if on_next_line() && is_keyword(tree.text(word)) => {
-                "as the name of its image"
-            }
+
             _ => continue,
         };
         report(subject, word.span, statement.keyword, as_what);

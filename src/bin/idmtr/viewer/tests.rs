@@ -113,7 +113,8 @@ fn the_browser_selects_searches_and_fills_its_grid() {
 fn stages_can_be_hidden_and_show_their_plots() {
     let mut window = Window::gallery("gallery/lava");
     let hidden = |window: &Window| window.bench().scene.objects[0].hidden_stages.clone();
-    window.click("Hide stage 2");
+    window.click("Hide stage 4");
+    assert_eq!(hidden(&window), [4]);
     let role = |index: usize| window.bench().shown().unwrap().material.material.stages[index].role();
     assert_eq!(hidden(&window).into_iter().map(role).collect::<Vec<_>>(), ["diffuse"]);
     window.click("Solo stage 1");
@@ -151,7 +152,7 @@ fn source_shows_the_text_and_the_shader() {
     let mut window = Window::gallery("gallery/window_glass");
     window.see("materials/gallery_effects.mtr:");
     window.click("Shader");
-    window.see("// Stage 1: glprogs/heatHaze.vfp");
+    window.see("// Stage 0: glprogs/gallery_haze.vfp");
 }
 
 #[test]
@@ -223,4 +224,96 @@ fn the_menu_lists_shortcuts_and_damaged_settings_are_kept() {
     window.see("is damaged");
     _ = window.0.state_mut().as_mut().unwrap().settings.save();
     assert_eq!(std::fs::read_to_string(path).unwrap(), "window = [");
+}
+
+fn game_with(text: &str) -> tempfile::TempDir {
+    let game = tempfile::tempdir().unwrap();
+    std::fs::create_dir(game.path().join("materials")).unwrap();
+    std::fs::write(game.path().join("materials/a.mtr"), text).unwrap();
+    game
+}
+
+#[test]
+fn a_save_is_followed_to_its_material_while_a_log_is_written() {
+    let game = game_with("one { { map _white } }\n");
+    let mut window = Window::open(Some(game.path()), "one", Store::load(None));
+    window.see("No problems");
+    let text = "one { { map _white } }\ntable ft { { 0, 1 } }\nbad { nonsense }\ntwo { { map _white\nrgb ft[time] } }";
+    std::fs::write(game.path().join("materials/a.mtr"), text).unwrap();
+    window.until(|window| {
+        std::fs::write(game.path().join("qconsole.log"), "line").unwrap();
+        window.shows("1 problem") && window.bench().selected == "two"
+    });
+}
+
+#[test]
+fn the_dialect_follows_idmtr_toml_and_the_menu() {
+    let game = game_with("m { { map _white\nrgb 1 - 0.5 - 0.25 } }");
+    let mut window = Window::open(Some(game.path()), "m", Store::load(None));
+    window.see("1 problem");
+    std::fs::write(game.path().join("idmtr.toml"), "dialect = 'darkmod'").unwrap();
+    window.see("The Dark Mod");
+    window.see("No problems");
+    window.click("Game");
+    window.click("Prey");
+    window.see("1 problem");
+    assert_eq!((window.bench().game.library.dialect(), &*window.bench().selected), (idmtr::Dialect::Prey, "m"));
+}
+
+#[test]
+fn a_game_with_no_materials_says_so() {
+    let game = game_with("");
+    let mut window = Window::gallery("gallery/lava");
+    let context = window.0.ctx.clone();
+    window.0.state_mut().as_mut().unwrap().open(&context, game.path());
+    window.see("declares no materials");
+}
+
+#[test]
+fn only_a_drag_changes_the_size_of_a_panel() {
+    let game = game_with("m { }");
+    let model = "models/mapobjects/furniture/tables/victorian_endtable_broken_01.obj";
+    std::fs::create_dir_all(game.path().join(model).parent().unwrap()).unwrap();
+    std::fs::write(game.path().join(model), "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3").unwrap();
+    let mut window = Window::open(Some(game.path()), "no/such", Store::load(None));
+    window.0.state_mut().as_mut().unwrap().show_model(model).unwrap();
+    let layout = |window: &mut Window| {
+        window.0.run_steps(10);
+        (window.bench().settings.values.panels, window.bench().picture_areas[0].size())
+    };
+    let before = layout(&mut window);
+    assert_eq!(before.0, [250.0, 330.0, 180.0]);
+    window.click("Scene");
+    window.0.set_size(vec2(200.0, 150.0));
+    layout(&mut window);
+    window.0.set_size(vec2(1280.0, 720.0));
+    assert_eq!(layout(&mut window), before);
+    assert!(window.0.query_all_by_label("Model").all(|label| label.rect().height() < 30.0));
+
+    let edge = egui::pos2(window.bench().picture_areas[0].left(), 300.0);
+    window.0.hover_at(edge);
+    window.0.run_steps(2);
+    window.0.drag_at(edge);
+    window.0.run_steps(2);
+    window.0.hover_at(edge + vec2(50.0, 0.0));
+    window.0.run_steps(2);
+    window.0.drop_at(edge + vec2(50.0, 0.0));
+    assert_eq!(layout(&mut window).0, [300.0, 330.0, 180.0]);
+}
+
+#[test]
+fn settings_keep_their_comments_and_another_windows_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.toml");
+    std::fs::write(&path, "# mine\nfollow_edits = true # why\n").unwrap();
+    let [mut first, mut second] = [(); 2].map(|()| Store::load(Some(path.clone())));
+    first.remember(Path::new("/games/one"));
+    second.remember(Path::new("/games/two"));
+    first.save().unwrap();
+    second.save().unwrap();
+    first.values.follow_edits = false;
+    first.save().unwrap();
+    let text = std::fs::read_to_string(&path).unwrap();
+    assert!(text.starts_with("# mine\nfollow_edits = false # why\n"), "{text}");
+    assert_eq!(Store::load(Some(path)).values.recent, ["/games/two", "/games/one"].map(Path::new));
 }

@@ -85,7 +85,7 @@ fn resizable(ui: &mut Ui, bench: &mut Workbench, side: Side, most: f32, contents
         ui.advance_cursor_after_rect(room);
     });
     let size = if side == Side::Bottom { shown.response.rect.height() } else { shown.response.rect.width() };
-    if ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) && (size - wanted).abs() >= 1.0 {
+    if (size - wanted).abs() >= 1.0 {
         bench.settings.values.panels[side as usize] = size;
     }
 }
