@@ -152,15 +152,19 @@ fn no_command_overwrites_an_input_or_leaves_a_partial_file() {
 #[cfg(unix)]
 #[test]
 fn a_command_that_is_interrupted_as_it_writes_leaves_nothing_half_done() {
-    let materials: String = (0..1500).map(|number| format!("material{number} {{ }}\n")).collect();
-    let (game, out) = (folder(&[("materials/a.mtr", materials.as_bytes())]), folder(&[]));
-    let mut export =
-        Process(idmtr(["export", "--format", "gltf", "-o"]).arg(out.path()).current_dir(game.path()).spawn().unwrap());
-    let count = || std::fs::read_dir(out.path()).unwrap().count();
-    eventually(count, |&count| count > 0);
-    run(Command::new("sh").args(["-c", &format!("kill -INT {}", export.0.id())]));
-    export.0.wait().unwrap();
-    assert_eq!((count(), files_below(out.path(), "gltf").len()), (3000, 1500));
+    let materials: String = (0..20_000).map(|number| format!("material{number} {{ }}\n")).collect();
+    let game = folder(&[("materials/a.mtr", materials.as_bytes())]);
+    for signal in ["INT", "TERM", "HUP"] {
+        let out = folder(&[]);
+        let mut command = idmtr(["export", "--format", "gltf", "-o"]);
+        let mut export = Process(command.arg(out.path()).current_dir(game.path()).spawn().unwrap());
+        let count = || std::fs::read_dir(out.path()).unwrap().count();
+        eventually(count, |&count| count > 0);
+        run(Command::new("sh").args(["-c", &format!("kill -{signal} {}", export.0.id())]));
+        export.0.wait().unwrap();
+        // If the signal came only as the files were being moved, all are there.
+        assert!(matches!(count(), 0 | 40_000), "{signal}: {}", count());
+    }
 }
 
 #[test]

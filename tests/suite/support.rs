@@ -147,3 +147,60 @@ pub fn assert_none(failures: impl IntoIterator<Item = String>) {
     let failures: Vec<_> = failures.into_iter().collect();
     assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures[..failures.len().min(30)].join("\n"));
 }
+
+/// What a command did.
+#[derive(Debug)]
+pub struct Outcome {
+    pub status: i32,
+    /// Its standard output, then its standard error.
+    pub text: String,
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Self {
+        let Output { status, stdout, stderr } = command.output().unwrap();
+        Self { status: status.code().unwrap_or(-1), text: String::from_utf8_lossy(&[stdout, stderr].concat()).into() }
+    }
+
+    /// Asserts the exit status, and that each of `parts` was printed.
+    #[track_caller]
+    pub fn is(self, status: i32, parts: &[&str]) -> Self {
+        let has_all = parts.iter().all(|part| self.text.contains(part));
+        assert!(self.status == status && has_all, "wanted {status} and {parts:?}, got {}:\n{}", self.status, self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn lacks(self, part: &str) -> Self {
+        assert!(!self.text.contains(part), "{part:?} is in:\n{}", self.text);
+        self
+    }
+}
+
+/// Runs `idmtr` in a folder, with the words of `line`.
+pub fn run_in(folder: impl AsRef<Path>, line: &str) -> Outcome {
+    Outcome::of(idmtr(line.split(' ')).current_dir(&folder))
+}
+
+/// The codes that `check` reports for a game, each after its severity.
+pub fn codes(folder: impl AsRef<Path>, arguments: &str) -> Vec<String> {
+    let line = format!("check {arguments} --format json");
+    let output = idmtr(line.split(' ')).current_dir(&folder).output().unwrap();
+    let findings = json_lines(&String::from_utf8_lossy(&output.stdout));
+    findings.iter().map(|finding| format!("{} {}", text(&finding["severity"]), text(&finding["code"]))).collect()
+}
+
+/// A `.pk4` whose files are stored as they are.
+pub fn pk4(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for (path, contents) in files {
+        let (mut entry, settings) = archive.new_file(*path).start().unwrap();
+        let mut writer = settings.wrap(&mut entry);
+        std::io::Write::write_all(&mut writer, contents).unwrap();
+        let (_, descriptor) = writer.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
+}
