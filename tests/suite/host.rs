@@ -75,3 +75,19 @@ fn what_a_small_device_cannot_hold_is_a_diagnostic() {
     );
     assert!(Canvas::new(&small.device, [256, 1], Formats::default()).is_err());
 }
+
+#[test]
+fn the_background_is_the_same_on_an_srgb_target() {
+    for color in [TextureFormat::Rgba8Unorm, TextureFormat::Rgba8UnormSrgb] {
+        let formats = Formats { color, ..Formats::default() };
+        let canvas = Canvas::new(&GPU.device, [4, 4], formats).unwrap();
+        let scene = Scene { clear: [0.05; 3], ..Scene::default() };
+        let mut encoder = GPU.device.create_command_encoder(&Default::default());
+        Renderer::new(&GPU.device, &GPU.queue, formats).draw(
+            &mut encoder,
+            &canvas.target(),
+            &SceneAssets::default().frame(&scene),
+        );
+        assert_eq!(canvas.read(&GPU.device, &GPU.queue, encoder).unwrap().texel(0, 0), [13, 13, 13, 255]);
+    }
+}

@@ -237,3 +237,48 @@ fn the_preview_shows_unsaved_text_and_follows_the_cursor() {
     client.ask("codeAction", "second {");
     display.expect([0, 0, 255]);
 }
+
+#[test]
+fn a_duplicate_shows_in_the_other_open_document() {
+    let (_game, mut client) = session("utf-8");
+    client.edit("materials/b.mtr", "second { noShadows }");
+    assert_eq!(client.diagnostics(), json!([]));
+    let first = client.uri.replace("b.mtr", "a.mtr");
+    let changes = json!([{ "text": format!("{MATERIAL}second {{ nonsolid }}") }]);
+    client.notify("textDocument/didChange", json!({ "textDocument": { "uri": first }, "contentChanges": changes }));
+    assert_holds(&client.diagnostics(), &["duplicate"]);
+}
+
+#[test]
+fn a_saved_idmtr_toml_takes_effect() {
+    let (game, mut client) = session("utf-8");
+    assert_holds(&client.diagnostics(), &["grouping"]);
+    write(game.path(), "idmtr.toml", "[lints]\ngrouping = 'allow'");
+    eventually(|| client.diagnostics().to_string(), |found| !found.contains("grouping"));
+}
+
+#[test]
+fn completion_offers_the_images_that_the_dialect_loads() {
+    for (dialect, offered) in
+        [("bfg", [false, false, false]), ("rbdoom", [true, false, true]), ("darkmod", [true, true, false])]
+    {
+        let settings = format!("dialect = '{dialect}'");
+        let files = ["materials/a.mtr", "t/one.png", "t/two.bmp", "t/three.exr"].map(|path| (path, &b""[..]));
+        let game = folder(&files);
+        write(game.path(), "idmtr.toml", settings);
+        let mut client = Client::start(&mut idmtr([""; 0]), game.path(), "utf-8");
+        client.edit("materials/a.mtr", "m { diffusemap t/ }");
+        let answer = client.ask("completion", "t/").to_string();
+        assert_eq!(["t/one", "t/two", "t/three"].map(|name| answer.contains(name)), offered, "{dialect}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_definition_in_a_linked_game_stays_in_the_workspace() {
+    let parent = folder(&[("real/materials/a.mtr", b""), ("real/materials/t.mtr", b"table wave { { 0, 1 } }")]);
+    std::os::unix::fs::symlink("real", parent.path().join("linked")).unwrap();
+    let mut client = Client::start(&mut idmtr([""; 0]), &parent.path().join("linked"), "utf-8");
+    client.edit("materials/a.mtr", MATERIAL);
+    assert_holds(&client.ask("definition", "rgb wa"), &["linked/materials/t.mtr"]);
+}

@@ -176,3 +176,35 @@ fn any_saves_end_in_the_state_of_a_fresh_load() {
     }
     assert_catches_up(&library, &mut watcher, game.path());
 }
+
+#[test]
+fn watching_goes_on_when_a_folder_above_the_game_is_replaced() {
+    let top = folder(&[("up/far/g/materials/a.mtr", b"first { }")]);
+    let library = Library::open(top.path().join("up/far/g")).unwrap();
+    let mut watcher = Watcher::new(&library).unwrap();
+    let mut wait_for = |name: &str| {
+        let names = || {
+            watcher.poll(&library);
+            library.names(idmtr::syntax::DeclarationKind::Material)
+        };
+        eventually(names, |names| *names == [name]);
+    };
+    wait_for("first");
+    for (round, name) in ["deleted", "renamed"].into_iter().enumerate() {
+        let up = top.path().join("up");
+        if round == 0 { std::fs::remove_dir_all(&up) } else { std::fs::rename(&up, top.path().join("old")) }.unwrap();
+        write(&up, "far/g/materials/a.mtr", format!("{name} {{ }}"));
+        wait_for(name);
+        write(&up, "far/g/materials/a.mtr", "saved { }");
+        wait_for("saved");
+    }
+}
+
+#[test]
+fn a_log_does_not_concern_the_game() {
+    let game = folder(&[("materials/a.mtr", b""), ("qconsole.log", b""), (".git/a.tga", b"")]);
+    let library = Library::open(&game).unwrap();
+    let root = &library.files().roots()[0];
+    let paths = ["qconsole.log", ".git/a.tga", "textures/new.tga", "materials/a.mtr.txt", "gone"];
+    assert_eq!(paths.map(|path| library.is_concerned_by(&[root.join(path)])), [false, false, true, true, true]);
+}

@@ -1,0 +1,92 @@
+//! Which game is read, and in which dialect.
+
+use idmtr::Dialect::{self, *};
+use idmtr::files::{Layers, Memory};
+use idmtr::{Library, Options};
+
+use crate::support::*;
+
+fn detect(own: &[(&str, &str)], base: &[(&str, &str)]) -> Dialect {
+    let [own, base] = [own, base].map(|files| Memory::from_iter(files.iter().copied()));
+    Library::new(Layers::default().over(own).over(base), Options::default()).dialect()
+}
+
+const MTR: &str = "materials/a.mtr";
+
+#[test]
+fn one_word_decides_in_a_game_of_any_size() {
+    let plain: String = (0..3000).map(|number| format!("m{number} {{ diffusemap _white }}\n")).collect();
+    for (statement, dialect) in [
+        ("STEREOEYE left", Bfg),
+        ("{ vertexParm2 0 1, 2, 3, 4 }", Bfg),
+        ("{ blend baseColorMap\nmap a }", RbDoom),
+        ("rmaomap a", RbDoom),
+        ("mikktspace", RbDoom),
+        ("frobstage_none", DarkMod),
+        ("{ if (parm11 > 0)\nmap a }", DarkMod),
+        (r"diffusemap textures\darkmod\stone", DarkMod),
+        ("materialType rock", Quake4),
+        ("{ glslProgram a.glsl }", Quake4),
+        ("diffusemap downsize(a, 2)", Quake4),
+        ("matter_wood", Prey),
+        ("{ glowStage }", Prey),
+        ("{ shaderLevel2 }", Prey),
+        ("{ blend shader }", Prey),
+    ] {
+        assert_eq!(detect(&[(MTR, &format!("{plain}last {{ {statement} }}\n"))], &[]), dialect, "{statement}");
+    }
+}
+
+#[test]
+fn common_slips_decide_nothing() {
+    for text in [
+        "m { normalmap a }",
+        "m { origin occlusion lod1 persistentLOD }",
+        "m { { rgb distance } }",
+        "m { { rgb parm11 } }",
+        "m { diffusemap stereoEye }",
+        "guide m wall(a)",
+        "textures/darkmod/m { }",
+    ] {
+        assert_eq!(detect(&[(MTR, text)], &[]), Doom3, "{text}");
+    }
+}
+
+#[test]
+fn own_files_count_before_the_base_and_text_before_weak_folders() {
+    let stereo = "a { stereoEye left } b { stereoEye left } c { stereoEye left }";
+    let base = [("materials/b.mtr", stereo), ("_common.resources", "")];
+    assert_eq!(detect(&[(MTR, "m { basecolormap a }")], &base), RbDoom);
+    assert_eq!(detect(&[(MTR, "m { matter_wood }")], &base[..1]), Prey);
+    assert_eq!(detect(&[(MTR, "m { }")], &base[..1]), Bfg);
+    assert_eq!(detect(&[(MTR, "m { stereoEye left\nmikktspace } n { matter_wood }")], &[]), RbDoom);
+
+    let glsl = [("glprogs/a.vs", ""), ("glprogs/a.fs", "")];
+    assert_eq!(detect(&[(MTR, "m { { glslProgram a.fs } }")], &glsl), Quake4);
+    assert_eq!(detect(&[(MTR, "m { }")], &glsl), DarkMod);
+}
+
+#[test]
+fn an_installation_stands_for_the_game_in_it() {
+    let parent =
+        folder(&[("Doom3/base/materials/a.mtr", b"wall { }"), ("Doom3/doom3.exe", b""), ("mod/materials/b.mtr", b"")]);
+    run_in(&parent, "dump Doom3").is(0, &["\"wall\"", "installation"]);
+    run_in(&parent, "check Doom3").is(0, &["No problems found"]);
+    run_in(&parent, "dump mod --base Doom3").is(0, &["\"wall\""]);
+    run_in(parent.path().join("Doom3"), "explain wall").is(0, &["Defined at"]);
+}
+
+#[test]
+fn a_dark_mod_installation_has_its_mission_over_it() {
+    let mission = b"mission { diffusemap textures/core }";
+    let root = folder(&[
+        ("currentfm.txt", b"demo\r\n"),
+        ("materials/core.mtr", b"core { nonsense }"),
+        ("textures/core.tga", &tga([9; 4])),
+        ("fms/demo/materials/a.mtr", mission),
+        ("fms/packed.pk4", &pk4(&[("materials/a.mtr", mission)])),
+    ]);
+    run_in(&root, "explain mission").is(0, &["Defined at", "core.tga"]);
+    assert_eq!(codes(&root, "."), ["error unknown-keyword"]);
+    run_in(&root, "check fms/packed.pk4").is(0, &["No problems found"]);
+}
