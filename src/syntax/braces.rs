@@ -3,7 +3,7 @@
 use super::adapter::{Adapter, Tok};
 use super::errors::lexical_error;
 use super::keywords::Level;
-use super::{Argument, Declaration, DeclarationKind, Dialect, Lexer, Token, TokenKind, cut};
+use super::{Argument, DeclarationKind, Dialect, Lexer, Token, TokenKind, cut};
 use crate::diagnostic::{Code, Diagnostic, Span, quote_some};
 use crate::dialect::DeclarationFolder;
 
@@ -44,12 +44,12 @@ pub(super) fn has_spare_close(adapter: &Adapter<'_>) -> bool {
     continues || indentation(text, close).is_some_and(|found| found > own)
 }
 
-/// The `}` that was meant to end a material, if one too many has ended it early. If none has, the error is how far
-/// the text after it was read.
-pub(crate) fn intended_end(text: &[u8], declaration: &Declaration, dialect: Dialect) -> Result<Span, u32> {
+/// The unmatched `}` that ends the statements and stages after `start`, if that is what follows there. If not, the
+/// error is how far the text was read.
+pub(crate) fn intended_end(text: &[u8], start: u32, dialect: Dialect) -> Result<Span, u32> {
     let mut depth = 0usize;
     let mut is_first = true;
-    for token in Lexer::within(text, Span::new(declaration.body.end as usize, text.len())).map_while(Result::ok) {
+    for token in Lexer::within(text, Span::new(start as usize, text.len())).map_while(Result::ok) {
         let word = &text[token.span.range()];
         let starts_statement = std::mem::take(&mut is_first) || token.on_new_line;
         match (word, depth) {

@@ -2,7 +2,7 @@
 
 use super::adapter::{Adapter, Read, Stop};
 use super::keywords::Level;
-use super::{LexError, Token, TokenKind, braces, quake3};
+use super::{LexError, Token, TokenKind, braces, habits};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 
 pub(crate) fn lexical_error(error: LexError, text: &[u8]) -> Diagnostic {
@@ -135,13 +135,14 @@ fn decimal_comma(adapter: &Adapter<'_>, left_over: Token) -> Option<Span> {
 /// The error for a token that is no keyword anywhere, and its place.
 fn stray_token(adapter: &Adapter<'_>, level: Level, token: Token) -> (Span, Diagnostic) {
     let word = adapter.lexer.text(token);
-    if token.kind == TokenKind::Name {
+    if token.kind == TokenKind::Name || *word == *b"#" {
         let statement = rest_of_statement(adapter, token);
-        if let Some(error) = quake3::explain(&adapter.lexer.source()[statement.range()], adapter.dialect()) {
+        if let Some(error) = habits::explain(&adapter.lexer.source()[statement.range()], adapter.dialect()) {
             return (if error.replacement.is_some() { statement } else { token.span }, error);
         }
     }
     let unknown = unknown_word(adapter, &[level], &word, Code::UnknownKeyword);
+    let unknown = habits::advise(unknown, &word, level, adapter.dialect());
     let is_meant_as_keyword = token.kind == TokenKind::Name && (token.on_new_line || !unknown.hints.is_empty());
     let before = adapter.keyword.filter(|_| !token.on_new_line && adapter.word.end < token.span.start);
     let unexpected = |message| Diagnostic::new(Code::UnknownKeyword, message);
@@ -151,6 +152,10 @@ fn stray_token(adapter: &Adapter<'_>, level: Level, token: Token) -> (Span, Diag
         (b",", Some(_)) if let Some(comma) = decimal_comma(adapter, token) => {
             let error = Diagnostic::new(Code::BadArgument, "expected a decimal point, found `,`");
             return (comma, error.fix("write `.`", "."));
+        }
+        (b",", Some(before)) if before.name() == "rgb" => {
+            unexpected("`rgb` takes one value, for all three channels".to_owned())
+                .hint("for a colour, write `color 1, 0.5, 0.2, 1`")
         }
         (b")" | b"]", Some(_)) => {
             unexpected(format!("unmatched {}", quote(&word))).hint("add its partner, or remove it")
@@ -196,6 +201,12 @@ pub(super) fn unknown_term(adapter: &mut Adapter<'_>, token: Token) -> Stop {
         return adapter.fail(adapter.last, missing_argument(adapter, Code::BadExpression, "a value"));
     }
     let mut error = with_token_hints(adapter, token, unknown_word(adapter, &[Level::Term], &word, Code::BadExpression));
+    if token.kind == TokenKind::Name
+        && adapter.lexer.source().get(token.span.end as usize) == Some(&b'(')
+        && error.hints.is_empty()
+    {
+        error = error.hint("there are no functions; look a value up in a table, as in `sinTable[time]`");
+    }
     if error.hints.is_empty() {
         error = error.hint(
             "a value is a number, `time`, `parm0` to `parm11`, `global0` to `global7`, `sound`, or `table[index]`",

@@ -12,6 +12,7 @@ mod cut;
 mod errors;
 mod expression;
 mod guide;
+mod habits;
 mod image_program;
 pub mod keywords;
 mod lexer;

@@ -5,7 +5,8 @@ use super::keywords::Level;
 use crate::diagnostic::{Code, Diagnostic, quote};
 
 /// Each word, and what to do about it. A word that ends in `_` stands for all that start with it.
-const ADVICE: [(&str, &str); 17] = [
+const ADVICE: [(&str, &str); 18] = [
+    ("alphaFunc", "use `alphaTest`, such as `alphaTest 0.5`"),
     ("blendFunc", "write `blend`, with a comma between two factors: `blend gl_one, gl_one`"),
     ("tcMod", "use `scroll`, `scale`, `centerScale`, `rotate` or `shear`, with `time` in the expression"),
     ("surfaceparm", "write the property as a keyword of its own, such as `nonsolid`"),
@@ -40,6 +41,8 @@ fn translation(keyword: &str, arguments: &[&str], dialect: Dialect) -> Option<St
         ("surfaceparm", ["trans"]) => "translucent".to_owned(),
         ("surfaceparm", ["nomarks"]) => "noOverlays".to_owned(),
         ("surfaceparm", [word]) => Level::Material.find(word.as_bytes(), dialect)?.name().to_owned(),
+        ("alphaFunc", ["ge128"]) => "alphaTest 0.5".to_owned(),
+        ("alphaFunc", ["gt0"]) => "alphaTest 0".to_owned(),
         ("rgbGen", ["vertex"]) => "vertexColor".to_owned(),
         ("rgbGen", ["entity"]) => "colored".to_owned(),
         _ => return None,
@@ -56,6 +59,10 @@ pub(super) fn explain(statement: &[u8], dialect: Dialect) -> Option<Diagnostic> 
         compared.is_some_and(|compared| compared.eq_ignore_ascii_case(known))
     };
     let &(keyword, advice) = ADVICE.iter().find(|(known, _)| is_it(known))?;
+    // Quake 4 has this word too, with other arguments.
+    if keyword == "alphaFunc" && !words.clone().any(|word| word.ends_with(['0', '8'])) {
+        return None;
+    }
     let message = format!("{} is a keyword of Quake 3, not of {}", quote(first), dialect.title());
     let error = Diagnostic::new(Code::UnknownKeyword, message);
     Some(match translation(keyword, &words.collect::<Vec<_>>(), dialect) {

@@ -85,7 +85,12 @@ impl Preview<'_, '_> {
     /// `what` names the operand that this program is.
     fn program(&mut self, what: &str, within: Option<&Keyword>) -> Result<(), Mistake> {
         let Some(token) = self.own_token().filter(|token| token.kind != TokenKind::Punctuation) else {
-            return Err(self.expected(what, within));
+            let mut mistake = self.expected(what, within);
+            if self.next_is("$") {
+                mistake.error.hints =
+                    vec!["Quake 3's `$whiteimage` is `_white` here; remove a stage with `$lightmap`".into()];
+            }
+            return Err(mistake);
         };
         self.advance();
         let word = self.lexer.text(token);

@@ -124,3 +124,22 @@ fn quake_3s_words_are_translated() {
 fn colours_that_one_line_replaces_are_one_mistake() {
     assert_eq!(findings("m { { map _white\nred 1\ngreen 0\nblue 0\ncolored } }").len(), 1);
 }
+
+#[test]
+fn habits_get_their_fix() {
+    for wrong in [
+        "demo/m\n\tdiffusemap _white\n\t{\n\t\tmap _white\n\t}\n}\ndemo/n { }",
+        "m {\nnormalmap _flat\n}",
+        "m {\ndiffuse _white\n}",
+        "m {\n# wall\n}",
+        "m { { map _white\nalphaFunc GE128\n} }",
+        "m { { map _white\nrgb time/2\n} }",
+        "m { diffusemap base/textures/gallery/fan.tga }",
+        "m { { program glprogs/gallery_hologram.vfp } }",
+    ] {
+        let [only] = &findings(wrong)[..] else { panic!("{wrong}: {:?}", findings(wrong)) };
+        let left = findings(&repaired(wrong, only).unwrap_or_else(|| panic!("{}", only.render(false))));
+        assert!(left.iter().all(|finding| !finding.is_error()), "{wrong}: {left:?}");
+    }
+    assert!(findings("demo/my wall { }")[0].message.contains("space"));
+}

@@ -29,6 +29,12 @@ fn word_around(text: &[u8], token: Span) -> Span {
     Span::new(start, token.end as usize + text[token.end as usize..].iter().take_while(|byte| !is_edge(byte)).count())
 }
 
+/// Whether some text is a path and more words on one line.
+fn is_split_name(text: &[u8], span: Span) -> bool {
+    let text = &text[span.range()];
+    text.first().is_some_and(u8::is_ascii_alphabetic) && text.contains(&b'/') && !text.contains(&b'\n')
+}
+
 fn lost(text: &[u8], name: Span, message: String, hint: &str) -> Diagnostic {
     Diagnostic::new(Code::LostDeclaration, message).hint(hint).of(&canonical_name(&text[name.range()]))
 }
@@ -69,6 +75,12 @@ fn judge(text: &[u8], run: &[CutProblem], next: Option<Token>, dialect: Dialect)
                                 "add a name after it, or choose another",
                             ),
                         )
+                    }
+                    (Some(name), Some(&first)) if first.start < name.start && is_split_name(text, first.to(name)) => {
+                        let whole = first.to(name);
+                        let message =
+                            format!("a name cannot hold a space, so the game loses {}", quote(&text[whole.range()]));
+                        (whole, lost(text, name, message, RENAME))
                     }
                     (Some(name), Some(&first)) if first.start < name.start => {
                         let (stray, victim) = (quote(&text[first.range()]), quote(&text[name.range()]));
@@ -184,6 +196,7 @@ fn check(subject: &mut FileSubject<'_>) {
         }
     }
     super::extra_brace::check(subject);
+    super::extra_brace::check_unopened(subject);
     if let Some(last) = declarations.last().filter(|last| last.is_unclosed && last.kind != DeclarationKind::Material) {
         // The first line that starts in the first column is most likely the next declaration.
         let next =
