@@ -149,6 +149,9 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
     let is_on = |stage: &Stage| registers.get(stage.condition) != 0.0;
 
     let mut reasons = material_reasons(material, is_on);
+    if material.falloff_image.as_ref().is_some_and(|image| image.name.eq_ignore_ascii_case("_black")) {
+        reasons.push("It gives no light: its falloff image is black.".to_owned());
+    }
     for finding in loaded.diagnostics.iter().filter(|finding| finding.is_error()) {
         use Code::{BadImage, BadVideo, MissingImage, MissingVideo, OverLimit};
         if matches!(finding.code, MissingImage | BadImage | MissingVideo | BadVideo | OverLimit) {

@@ -24,10 +24,12 @@ pub fn gather_uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut firsts = Vec::with_capacity(findings.len());
     for (index, finding) in findings.iter().enumerate() {
         let first = match &finding.subject {
-            Some(_) if !finding.defaulted => match first_of.entry(finding.message.to_ascii_lowercase()) {
-                Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => *new.insert(index),
-            },
+            Some(_) if !finding.defaulted => {
+                match first_of.entry((finding.severity, finding.message.to_ascii_lowercase())) {
+                    Entry::Occupied(known) => *known.get(),
+                    Entry::Vacant(new) => *new.insert(index),
+                }
+            }
             _ => index,
         };
         firsts.push(first);

@@ -35,7 +35,11 @@ use crate::syntax::DeclarationKind;
 pub struct Checker {
     /// The findings to leave out or to promote.
     pub levels: Levels,
+    /// Whether to report as missing even what a preview's library supplies. That is right for a game that has its base.
+    pub is_strict: bool,
     probes: lints::Probes,
+    /// The names of the game's particles, and of its other declarations that are not indexed.
+    other_names: std::sync::OnceLock<foldhash::HashSet<String>>,
 }
 
 impl Checker {
@@ -58,8 +62,9 @@ impl Checker {
         for check in lints::CHECKING.iter().filter_map(|lint| lint.on_game) {
             check(&mut subject);
         }
+        let in_programs = programs::check_unnamed(&subject);
         let mut findings = subject.findings;
-        findings.extend(programs::check_unnamed(library, &paths, &findings));
+        findings.extend(in_programs);
         // These come last, since reading the files is what meets them.
         let problems = library.problems().into_iter();
         findings.extend(problems.filter(|found| found.place.as_ref().is_none_or(|at| is_wanted(at.source.origin()))));
@@ -97,9 +102,13 @@ impl Checker {
         )
     }
 
+    fn accepts_supplied(&self, library: &Library) -> bool {
+        library.supplies_missing() && !self.is_strict
+    }
+
     fn material(&self, library: &Library, index: &Index, found: Found<'_>) -> Vec<Diagnostic> {
         material::lower_checked(
-            &library.context(index),
+            &library.context_with(index, self.accepts_supplied(library)),
             found.name(),
             found.source(),
             found.declaration(),

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
+use super::subject::GameSubject;
 use crate::arb::engine::{engine_binding_warnings, interaction_binding_warnings};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::dialect::FileRole;
 use crate::files;
-use crate::library::Library;
 
 /// The programs in a file that compile, and the errors and warnings of all. `stages` picks which to read;
 /// with none, it is whichever the file holds.
@@ -38,9 +38,17 @@ pub fn check_programs(source: &Arc<Source>, stages: &[ShaderStage]) -> (Vec<Prog
 /// The programs that the engine runs though no material names them.
 const FIXED: [&str; 3] = ["glprogs/interaction.vfp", "glprogs/environment.vfp", "glprogs/bumpyEnvironment.vfp"];
 
-/// Checks the programs among the game's own `paths` that `known` has no finding in. Those that no material of the
+/// Checks the programs of the game's own that have no finding yet. Those that no material of the
 /// game's own names may still be the base's, or the engine's.
-pub(super) fn check_unnamed(library: &Library, paths: &[String], known: &[Diagnostic]) -> Vec<Diagnostic> {
+pub(super) fn check_unnamed(subject: &GameSubject<'_>) -> Vec<Diagnostic> {
+    let GameSubject { library, paths, findings: known, .. } = subject;
+    let is_named = |path: &str| {
+        let names_it =
+            |(file, _): &(String, _)| path["glprogs/".len()..].eq_ignore_ascii_case(&file.replace('\\', "/"));
+        subject.unchecked_materials().iter().flat_map(|material| &material.stages).any(|stage| {
+            stage.program.iter().any(|program| program.vertex.iter().chain(&program.fragment).any(names_it))
+        })
+    };
     let places = known.iter().flat_map(|finding| finding.place.iter().chain(finding.related.iter().map(|(at, _)| at)));
     let reported: foldhash::HashSet<_> = places.map(|place| &place.source.origin().path).collect();
     let is_program = |path: &&String| {
@@ -54,9 +62,9 @@ pub(super) fn check_unnamed(library: &Library, paths: &[String], known: &[Diagno
             // What a program may read depends on the stage that uses it, so only its errors count here.
             Ok(Some(source)) if !reported.contains(&source.origin().path) => {
                 let errors = check_programs(&source, &[]).1.into_iter().filter(Diagnostic::is_error);
-                let replaces_other = library.files().read_all(path, 0).len() > 1;
-                let severity = if replaces_other { Severity::Error } else { Severity::Warning };
-                findings.extend(errors.map(|error| error.with_severity(severity)));
+                let severity =
+                    std::cell::LazyCell::new(|| if is_named(path) { Severity::Error } else { Severity::Warning });
+                findings.extend(errors.map(|error| error.with_severity(*severity)));
             }
             Ok(_) => {}
             Err(error) => findings.push(*error),

@@ -1,7 +1,12 @@
 //! What a lint looks at.
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
 use super::Checker;
 use crate::diagnostic::{Diagnostic, Origin, Span};
+use crate::dialect::DeclarationKind;
 use crate::expr::{Program, Value};
 use crate::library::{DeclFile, Index, Library};
 use crate::material::{Material, Stage};
@@ -27,6 +32,11 @@ impl<'a> Subject<'a> {
 
     pub fn text(&self, span: Span) -> &'a [u8] {
         self.source().get(span.range()).unwrap_or_default()
+    }
+
+    /// Whether a program that the game lacks is no mistake here, because a preview supplies it.
+    pub fn is_supplied(&self, program: &str) -> bool {
+        self.checker.accepts_supplied(self.library) && Library::is_stock_program(program)
     }
 
     pub fn report(&mut self, span: Span, finding: Diagnostic) {
@@ -131,7 +141,14 @@ pub(super) struct GameSubject<'a> {
 impl GameSubject<'_> {
     /// Reports a finding about a whole file.
     pub fn report(&mut self, path: &str, finding: Diagnostic) {
-        let found = self.library.files().read_start(path, 0).ok().flatten();
-        self.findings.push(finding.at(found.map_or_else(|| Origin::named(path), |file| file.origin).place()));
+        self.findings.push(finding.at(self.library.origin_of(path).place()));
+    }
+
+    /// The materials that were not checked, such as the base's. They may still use the game's own files.
+    pub fn unchecked_materials(&self) -> Vec<Arc<Material>> {
+        let all = self.index.in_order(DeclarationKind::Material);
+        let unchecked: Vec<_> = all.filter(|found| !(self.is_wanted)(found.source().origin())).collect();
+        let scope = self.library.context(self.index);
+        unchecked.par_iter().with_min_len(64).map(|found| found.material(&scope)).collect()
     }
 }

@@ -50,6 +50,7 @@ codes! {
         BadProgram = "bad-program",
         MissingVideo = "missing-video",
         BadVideo = "bad-video",
+        MissingReference = "missing-reference",
         BadModel = "bad-model",
         UnreadableFile = "unreadable-file",
         DamagedArchive = "damaged-archive",

@@ -15,7 +15,7 @@ pub use source::{Origin, Place, Position, Source, Span};
 words! {
     /// The kinds of thing that a material can name.
     #[non_exhaustive]
-    pub enum SubjectKind { Image = "image", Table = "table", Program = "program", Video = "video" }
+    pub enum SubjectKind { Image = "image", Table = "table", Program = "program", Video = "video", Gui = "GUI", Particle = "particle" }
 }
 
 /// The thing that a finding is about, where that is not the text at its place.

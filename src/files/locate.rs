@@ -89,7 +89,7 @@ pub fn find_bases(game: &Path) -> Vec<PathBuf> {
         rows.any(|rules| rules.missions_folder.is_none() && is_named(folder, rules.base_folder))
     };
     let game = real_path(game);
-    let folder = if game.is_dir() { &game } else { game.parent().unwrap_or(&game) };
+    let folder = if game.is_file() { game.parent().unwrap_or(&game) } else { &game };
     let missions = folder.ancestors().take(2).find(|folder| missions_folders().any(|name| is_named(folder, name)));
     let found = match (missions, folder.parent()) {
         (Some(missions), _) => missions.parent().filter(|root| is_game_folder(root)).map(Path::to_owned),

@@ -44,6 +44,14 @@ fn open(file: &File, dialect: Dialect) -> Result<(Decoder<'_>, [u32; 2]), String
         return Err(crate::files::too_large(limits::FILE_BYTES).to_string());
     }
     let bytes = &file.bytes[..];
+    let named = ImageFormat::from_path(&file.origin.path).ok();
+    if let Ok(actual @ (ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Dds | ImageFormat::WebP)) =
+        ::image::guess_format(bytes)
+        && named != Some(actual)
+    {
+        let actual = actual.extensions_str()[0].to_ascii_uppercase();
+        return Err(format!("it is a {actual} file under another extension; convert it, since renaming is not enough"));
+    }
     let decoder = match extension(&file.origin.path).unwrap_or_default().to_ascii_lowercase().as_str() {
         "tga" => match tga::Header::read(bytes, file.size) {
             Ok(header) => Decoder::Tga(header),

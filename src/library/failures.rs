@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::assets::texture_key;
 use super::{AssetError, Library, supplied};
 use crate::diagnostic::{Code, Diagnostic, Severity, SubjectKind, closest, quote, quote_some};
-use crate::dialect::{DdsPreference, FileRole, ProgramLanguage};
+use crate::dialect::{DdsPreference, FileKind, FileRole, ProgramLanguage};
 use crate::files::{self, Files, stem};
 use crate::image::{self, ImageError, ImageFile};
 use crate::limits;
@@ -74,22 +74,60 @@ impl Library {
         };
         let missing = Diagnostic::new(Code::MissingImage, format!("cannot find the image {}", quote(name)))
             .note(if tried.is_empty() { formats() } else { format!("looked for {}", tried.join(", ")) });
-        let Some(path) = self.suggest_image(name, usage) else {
-            return missing.suggest(closest(name, image::builtin_names(dialect)));
+        if image::is_builtin(name, dialect) {
+            return missing.hint("a built-in image cannot be used inside an image program; name a file");
+        }
+        let suggested = self.suggest_image(name, usage);
+        if suggested.as_ref().is_none_or(|path| FileRole::CompressedImage.fits(path))
+            && let Some(working) = self.working_form(name)
+        {
+            return missing.suggest(Some(&working));
+        }
+        let Some(path) = suggested else {
+            return match self.image_elsewhere(name) {
+                Some(path) => {
+                    let fix = missing.suggest(Some(stem(&path))).note(format!("there is {}", quote(&path)));
+                    fix.hint("or move the file to where it is looked for")
+                }
+                None => missing.suggest(closest(name, image::builtin_names(dialect))),
+            };
         };
         if !stem(&path).eq_ignore_ascii_case(stem(name)) {
             missing.suggest(Some(&stem(&path).to_ascii_lowercase()))
         } else if self.image_loader().probe_file(&path).is_ok() {
             missing.suggest(Some(&path))
         } else {
-            let hint = match image::stand_in_path(name, dialect) {
-                Some(wanted) if FileRole::CompressedImage.fits(&path) => format!("move it to {}", quote(wanted)),
-                _ => "save the image as a TGA of 24 or 32 bits".to_owned(),
+            let hint = match image::stand_in_path(stem(name), dialect) {
+                Some(wanted) if FileRole::CompressedImage.fits(&path) => {
+                    format!("move it to {}, and write its name with no extension", quote(wanted))
+                }
+                _ => match FileKind::of(&path)
+                    .and_then(|kind| kind.dialects.iter().next().map(|first| (kind.dialects, first)))
+                {
+                    Some((others, first)) if !others.contains(dialect) => {
+                        format!(
+                            "save the image as a TGA; or if your game is one of {others}, say so, as in `--dialect {first}`"
+                        )
+                    }
+                    _ => "save the image as a TGA of 24 or 32 bits".to_owned(),
+                },
             };
             Diagnostic::new(Code::BadImage, format!("{} cannot load {}", dialect.title(), quote(&path)))
                 .note(formats())
                 .hint(hint)
         }
+    }
+
+    /// A name that leads to an image once its extension or its first folders are left out, as in `base/textures/a.dds`.
+    fn working_form(&self, name: &str) -> Option<String> {
+        let shorter = name.match_indices('/').map(|(at, _)| &name[at + 1..]).filter(|rest| rest.contains('/'));
+        let mut forms = std::iter::once(name).chain(shorter).map(stem).filter(|form| *form != name);
+        let is_there = |form: &&str| {
+            self.has_top_folder(&form.split('/').next().unwrap_or_default().to_ascii_lowercase())
+                && self.image_loader().probe_file(form).is_ok()
+                || matches!(self.probe_stand_in(form), Some(Ok(_)))
+        };
+        forms.find(is_there).map(str::to_owned)
     }
 
     /// The finding for an image that exists only as a `.dds` file, if a quality preset then draws black.
@@ -136,7 +174,7 @@ impl Library {
         Some(Diagnostic::new(Code::OverLimit, message))
     }
 
-    fn has_file(&self, path: &str) -> bool {
+    pub(crate) fn has_file(&self, path: &str) -> bool {
         !matches!(self.files.read_start(path, 0), Ok(None))
     }
 
@@ -174,15 +212,18 @@ impl Library {
         supplied::program(file).filter(|_| self.supply_missing || !self.dialect().runs_arb())
     }
 
-    /// Whether a stock program that the game lacks is no mistake here, because it is supplied.
-    pub(crate) fn supplies_program(&self, file: &str) -> bool {
-        self.supply_missing && supplied::program(file).is_some()
+    /// Whether a preview has a program to put in the place of this one.
+    pub(crate) fn is_stock_program(file: &str) -> bool {
+        supplied::program(file).is_some()
     }
 
     /// The error for an ARB program that is not there, with the likely fix.
     pub(crate) fn missing_program(&self, file: &str) -> Diagnostic {
         let path = format!("glprogs/{file}");
-        let likely = self.suggest_path(&path).and_then(|path| Some(path.split_once('/')?.1.to_owned()));
+        // The engine adds the folder itself, so one that is written is one too many.
+        let likely =
+            self.suggest_path(&path).or_else(|| self.suggest_path(file).filter(|it| files::is_within(it, "glprogs")));
+        let likely = likely.and_then(|path| Some(path.split_once('/')?.1.to_owned()));
         Diagnostic::new(Code::MissingProgram, format!("cannot find {}", quote(&path)))
             .note("the game draws the stage as if it named no program")
             .suggest(likely.as_deref())
@@ -212,7 +253,6 @@ impl Library {
     /// The error if the shaders that `program` names are not there, in a dialect whose programs are not ARB.
     pub(crate) fn missing_shader(&self, file: &str) -> Option<Diagnostic> {
         match self.dialect().rules().programs {
-            _ if self.supplies_program(file) => None,
             ProgramLanguage::Arb => None,
             ProgramLanguage::Glsl => self.missing_pair(file, &[["vs", "fs"]]),
             // The stock ones ship compiled, and ports keep theirs in folders and languages of their own.

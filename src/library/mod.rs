@@ -29,7 +29,7 @@ use rayon::prelude::*;
 pub use reload::Changes;
 pub use watch::{WatchError, Watcher};
 
-use crate::diagnostic::Source;
+use crate::diagnostic::{Origin, Source};
 use crate::dialect::FileRole;
 pub use crate::dialect::declaration_kind_of;
 use crate::expr::Table;
@@ -99,6 +99,19 @@ impl Library {
         self.detected.dialect
     }
 
+    pub(crate) fn supplies_missing(&self) -> bool {
+        self.supply_missing
+    }
+
+    /// The origin of a file of the game's own, also if it cannot be read.
+    pub(crate) fn origin_of(&self, path: &str) -> Origin {
+        if let Ok(Some(file)) = self.files.read_start(path, 0) {
+            return file.origin;
+        }
+        let disk = self.files.roots().iter().map(|root| root.join(path)).find(|disk| disk.symlink_metadata().is_ok());
+        Origin { disk, ..Origin::named(path) }
+    }
+
     /// The dialect, and the sign that it was detected from.
     pub fn detected(&self) -> &Detected {
         &self.detected
@@ -112,7 +125,9 @@ impl Library {
     /// The folders, archives and files of declarations that could not be read so far, or were left out.
     pub fn problems(&self) -> Vec<crate::Diagnostic> {
         let mut problems = self.files.problems();
-        problems.extend(self.index().unreadable.values().cloned());
+        for (path, problem) in &self.index().unreadable {
+            problems.push(problem.clone().at(self.origin_of(path).place()));
+        }
         problems.extend(self.unread_containers());
         problems
     }
@@ -128,8 +143,12 @@ impl Library {
     }
 
     pub(crate) fn context<'a>(&self, index: &'a Index) -> index::Scope<'a> {
+        self.context_with(index, self.supply_missing)
+    }
+
+    pub(crate) fn context_with<'a>(&self, index: &'a Index, supply_missing: bool) -> index::Scope<'a> {
         // A game's containers surely hold the standard tables.
-        let supply_missing = self.supply_missing || !self.containers.is_empty();
+        let supply_missing = supply_missing || !self.containers.is_empty();
         index::Scope { index, supply_missing, missing_programs: &[] }
     }
 

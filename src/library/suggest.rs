@@ -4,6 +4,7 @@ use std::sync::{Arc, RwLock};
 
 use super::Library;
 use crate::diagnostic::closest;
+use crate::dialect::FileRole;
 use crate::files::{self, Files};
 use crate::material::Usage;
 use crate::sync;
@@ -22,17 +23,29 @@ struct Listing {
     files: Vec<Named>,
 }
 
+/// The game's own images by the start of their file's name, up to its first dot. `None` where several share one.
+type ImagesByLeaf = foldhash::HashMap<String, Option<String>>;
+
 /// The folders that have been listed since the last refresh.
 #[derive(Default)]
-pub(super) struct Listings(RwLock<foldhash::HashMap<String, Arc<Listing>>>);
+pub(super) struct Listings {
+    folders: RwLock<foldhash::HashMap<String, Arc<Listing>>>,
+    images: RwLock<Option<Arc<ImagesByLeaf>>>,
+}
+
+fn leaf(path: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.split('.').next().unwrap_or_default().to_ascii_lowercase()
+}
 
 impl Listings {
     pub fn clear(&self) {
-        sync::write(&self.0).clear();
+        sync::write(&self.folders).clear();
+        *sync::write(&self.images) = None;
     }
 
     fn of(&self, game: &dyn Files, folder: &str) -> Arc<Listing> {
-        if let Some(listing) = sync::read(&self.0).get(folder) {
+        if let Some(listing) = sync::read(&self.folders).get(folder) {
             return Arc::clone(listing);
         }
         let mut listing = Listing::default();
@@ -46,7 +59,7 @@ impl Listings {
         for names in [&mut listing.folders, &mut listing.files] {
             names.sort_by(|a, b| (&a.stem, &a.name).cmp(&(&b.stem, &b.name)));
         }
-        Arc::clone(sync::write(&self.0).entry(folder.to_owned()).or_insert(Arc::new(listing)))
+        Arc::clone(sync::write(&self.folders).entry(folder.to_owned()).or_insert(Arc::new(listing)))
     }
 }
 
@@ -163,6 +176,19 @@ impl Library {
             };
             exactly(names, stem, is_picture).or_else(in_same_set).or_else(|| nearest(names, stem, suits))
         })
+    }
+
+    /// The one image of the game's own that has this name's last part, in whatever folder.
+    pub(super) fn image_elsewhere(&self, name: &str) -> Option<String> {
+        let known = sync::read(&self.caches.listings.images).clone();
+        let images = known.unwrap_or_else(|| {
+            let mut images = foldhash::HashMap::default();
+            for path in self.files.own_paths().into_iter().filter(|path| self.dialect().reads(FileRole::Image, path)) {
+                images.entry(leaf(&path)).and_modify(|only| *only = None).or_insert(Some(path));
+            }
+            Arc::clone(sync::write(&self.caches.listings.images).insert(Arc::new(images)))
+        });
+        images.get(&leaf(name))?.clone().filter(|path| !files::stem(path).eq_ignore_ascii_case(files::stem(name)))
     }
 
     /// Whether there is a folder of this lower-case name directly in the game.

@@ -124,7 +124,7 @@ fn a_missing_image_is_reported_once_and_a_long_run_is_folded() {
     let uses: String = (0..30).map(|number| format!("m{number} {{ {{ map gone\nrgb time - 1 - 2 }} }}\n")).collect();
     let parent = folder(&[("mod/materials/a.mtr", uses.as_bytes()), ("base/materials/b.mtr", GOOD)]);
     let report = run_in(&parent, "check mod")
-        .is(1, &["also used at", "25 more like the first 5", "1 error and 30 warnings"])
+        .is(1, &["also used at", "25 more like the first 5", "30 errors and 30 warnings"])
         .text;
     assert_eq!([report.matches("cannot find the image").count(), report.matches("warning[grouping]").count()], [1, 6]);
     assert_eq!(codes(&parent, "mod").len(), 60);
@@ -141,6 +141,46 @@ fn wildcards_and_windows_paths_are_understood() {
     }
     write(parent.path(), "g/idmtr.toml", r"base = '..\other'");
     run_in(&parent, "dump g").is(0, &["\"c\""]);
+}
+
+#[test]
+fn text_and_archives_under_other_extensions_are_named() {
+    for path in ["materials/b.txt", "materials/b", "scripts/b.shader", "p.pk3", "p.pk4.zip"] {
+        let game = folder(&[("materials/a.mtr", GOOD), ("materials/readme.txt", b"words"), (path, BAD)]);
+        assert_eq!(codes(&game, "."), ["warning unread-file"], "{path}");
+    }
+}
+
+#[test]
+fn a_replaced_file_is_checked_for_the_bases_materials() {
+    let base = b"m { { cubeMap env/a } { videoMap video/a.roq } { program a.vfp } { map textures/a } }";
+    let small = tga([9; 4]);
+    for (path, bytes, expected) in [
+        ("env/a_px.tga", encoded([16, 16], [9; 4], image::ImageFormat::Tga), "error bad-image"),
+        ("video/a.roq", b"junk".into(), "error bad-video"),
+        ("glprogs/a.vfp", b"!!ARBfp1.0 MOV result.colour, 1; END".into(), "error bad-program"),
+        ("textures/a.png", encoded([8, 8], [9; 4], image::ImageFormat::Png), "warning unread-file"),
+        ("mymod/textures/a.tga", small.clone(), "warning unread-file"),
+    ] {
+        let parent =
+            folder(&[("base/materials/a.mtr", base), ("base/textures/a.tga", &small), ("mod/materials/b.mtr", b"")]);
+        for face in ["px", "nx", "py", "ny", "pz", "nz"] {
+            write(parent.path(), &format!("base/env/a_{face}.tga"), &small);
+        }
+        write(parent.path(), &format!("mod/{path}"), bytes);
+        assert_eq!(codes(&parent, "mod"), [expected], "{path}");
+    }
+}
+
+#[test]
+fn every_name_in_a_material_is_looked_up() {
+    let materials =
+        b"m {\nqer_editorimage nope\nguiSurf guis/nope.gui\ndeform particle nope\n} n { deform particle smoke }";
+    let game = folder(&[("materials/a.mtr", materials), ("particles/a.prt", b"particle smoke { }")]);
+    assert_eq!(
+        codes(&game, ".")[..4],
+        ["warning missing-image", "error missing-reference", "error missing-reference", "note not-checked"]
+    );
 }
 
 #[cfg(unix)]

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, quote};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::Duplicate,
-    "A name is declared twice, perhaps in another case or with an extension. The first declaration that the engine reads wins.",
+    "A name is declared twice, perhaps in another case or with an extension. The first declaration that the engine reads wins. An exact copy is not reported.",
     "demo/wall { noShadows }
 Demo/Wall.tga { nonsolid }",
     "demo/wall { noShadows }

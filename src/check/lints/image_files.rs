@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{FileSubject, GameSubject, Lint, dds_format, hidden_file};
 use crate::diagnostic::{Code, Diagnostic, Origin, Severity, Span, SubjectKind, quote};
-use crate::dialect::{DeclarationKind, FileRole};
+use crate::dialect::{Dialect, FileRole};
 use crate::files::stem;
 use crate::image::{ImageError, ImageFile, stand_in_path};
 use crate::library::Library;
@@ -162,43 +162,84 @@ fn unnamed_file(library: &Library, path: &str) -> Option<Diagnostic> {
     )
 }
 
+/// The game's own pictures that no checked material leads to.
+struct OtherFiles<'a> {
+    /// Those that the engine reads, by their path in lower case without its extension.
+    readable: foldhash::HashMap<String, &'a String>,
+    /// Those that it would read under that name, but for their format or a folder too many.
+    misplaced: foldhash::HashMap<String, &'a String>,
+}
+
+impl<'a> OtherFiles<'a> {
+    fn of(paths: impl Iterator<Item = &'a String>, dialect: Dialect) -> Self {
+        let mut others = Self { readable: Default::default(), misplaced: Default::default() };
+        for path in paths {
+            let name = stem(path).to_ascii_lowercase();
+            let is_stand_in = stand_in_path("", dialect).is_some_and(|empty| name.starts_with(stem(&empty)));
+            if dialect.reads(FileRole::Image, path) || (FileRole::CompressedImage.fits(path) && is_stand_in) {
+                if let Some((_, rest)) = name.split_once('/').filter(|_| FileRole::Image.fits(path)) {
+                    others.misplaced.insert(rest.to_owned(), path);
+                }
+                others.readable.insert(name, path);
+            } else if FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path) {
+                others.misplaced.insert(name, path);
+            }
+        }
+        others
+    }
+
+    /// What is found about those of the files that an image of a material is, or was meant to be, made from.
+    fn findings(&self, subject: &GameSubject<'_>, image: &ImageRef) -> Vec<(&'a String, Diagnostic)> {
+        let library = subject.library;
+        let mut names: Vec<_> =
+            image.name.split([' ', '(', ')', ',']).map(|name| stem(name).to_ascii_lowercase()).collect();
+        let misplaced = names.iter().find_map(|name| Some((name.clone(), *self.misplaced.get(name)?)));
+        if image.cube.is_some() {
+            let faces = ["px", "nx", "py", "ny", "pz", "nz", "forward", "back", "left", "right", "up", "down"];
+            names = names.iter().flat_map(|name| faces.map(|face| format!("{name}_{face}"))).collect();
+        }
+        names.extend(stand_in_path(&image.name, library.dialect()).map(|path| stem(&path).to_ascii_lowercase()));
+        if let Some(&path) = names.iter().find_map(|name| self.readable.get(name)) {
+            // What the material lacks apart from this file is not this file's fault.
+            let findings = subject.checker.probes.findings(library, image);
+            let findings = findings.iter().filter(|finding| finding.code != Code::MissingImage);
+            return findings.map(|finding| (path, finding.clone())).collect();
+        }
+        let Some((name, path)) = misplaced.filter(|(name, _)| library.image_loader().probe_own(name).is_none()) else {
+            return Vec::new();
+        };
+        let message =
+            format!("the game never reads {}, so it does not replace the image {}", quote(path), quote(&name));
+        vec![(path, Diagnostic::new(Code::UnreadFile, message).hint(format!("save it as {}", quote(name + ".tga"))))]
+    }
+}
+
 /// Checks the game's own image files that the checked materials do not lead to. The base's materials may.
 fn check_other_files(subject: &mut GameSubject<'_>) {
     let library = subject.library;
-    let dialect = library.dialect();
-    let probes = &subject.checker.probes;
-    let is_new = |path: &&String| !sync::read(&probes.seen).contains(&path.to_ascii_lowercase());
-    let is_image =
-        |path: &&String| dialect.reads(FileRole::Image, path) || dialect.reads(FileRole::CompressedImage, path);
-    let others: Vec<_> = subject.paths.iter().filter(is_image).filter(is_new).collect();
-    if others.is_empty() {
+    let is_new = |path: &&String| !sync::read(&subject.checker.probes.seen).contains(&path.to_ascii_lowercase());
+    let is_picture = |path: &&String| FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path);
+    let pictures: Vec<_> = subject.paths.iter().filter(is_picture).filter(is_new).collect();
+    if pictures.is_empty() {
         return;
     }
-    let by_stem: foldhash::HashMap<_, _> = others.iter().map(|&path| (stem(path).to_ascii_lowercase(), path)).collect();
-    let own_file_of = |image: &ImageRef| {
-        let stand_in = stand_in_path(&image.name, dialect).unwrap_or_default();
-        let mut names = image.name.split([' ', '(', ')', ',']).chain([&*stand_in]);
-        names.find_map(|name| by_stem.get(&stem(name).to_ascii_lowercase()).copied())
-    };
-    let unchecked = subject.index.in_order(DeclarationKind::Material);
-    let unchecked: Vec<_> = unchecked.filter(|found| !(subject.is_wanted)(found.source().origin())).collect();
-    let scope = library.context(subject.index);
-    let in_materials = unchecked.par_iter().with_min_len(64).flat_map_iter(|found| {
-        let material = found.material(&scope);
-        let mut findings = Vec::new();
-        for (image, path) in material.images().filter_map(|image| Some((image, own_file_of(image)?))) {
-            // What the material lacks apart from this file is not this file's fault.
-            let about_file = probes.findings(library, image);
-            let about_file = about_file.iter().filter(|finding| finding.code != Code::MissingImage);
-            findings.extend(about_file.map(|finding| (path, finding.clone().of(&material.name))));
-        }
-        findings
+    let others = OtherFiles::of(pictures.iter().copied(), library.dialect());
+    let materials = subject.unchecked_materials();
+    let in_materials = materials.par_iter().with_min_len(64).flat_map_iter(|material| {
+        let findings = material.images().flat_map(|image| others.findings(subject, image));
+        findings.map(|(path, finding)| (path, finding.of(&material.name)))
     });
     let mut findings: Vec<_> = in_materials.collect();
-    findings.par_extend(
-        others.into_par_iter().filter(is_new).filter_map(|path| Some((path, unnamed_file(library, path)?))),
-    );
+    let is_read = |path: &&String| {
+        library.dialect().reads(FileRole::Image, path)
+            || others.readable.get(&stem(path).to_ascii_lowercase()) == Some(path)
+    };
+    let unnamed = pictures.into_par_iter().filter(is_read).filter(is_new);
+    findings.par_extend(unnamed.filter_map(|path| Some((path, unnamed_file(library, path)?))));
+    let mut seen = foldhash::HashSet::default();
     for (path, finding) in findings {
-        subject.report(path, finding);
+        if seen.insert(finding.message.clone()) {
+            subject.report(path, finding);
+        }
     }
 }

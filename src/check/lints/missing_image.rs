@@ -1,14 +1,14 @@
 //! The lint `missing-image`.
 
 use super::{Lint, Subject};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::image::is_builtin;
 use crate::material::{ImageRef, Stage};
 use crate::syntax::{ImageStep, image_name};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MissingImage,
-    "No file is found for an image, so the game draws `_default`, which is black.",
+    "No file is found for an image, so the game draws `_default`, which is black. For a `qer_editorimage` it is a warning.",
     "demo/wall
 {
     {
@@ -48,6 +48,12 @@ fn check(subject: &mut Subject<'_>) {
             let token = finding.subject.as_ref().and_then(|about| name_in(subject, image, &about.name));
             let replacement = finding.replacement.clone().filter(|_| token.is_some());
             subject.report(token.unwrap_or(image.span), Diagnostic { replacement, ..finding.clone() });
+        }
+    }
+    if let Some(image) = material.editor_image.as_ref().filter(|image| &*image.name != "=") {
+        for finding in subject.checker.probes.findings(library, image).iter().filter(|finding| finding.is_error()) {
+            let notes = vec!["only the map editor shows this image".to_owned()];
+            subject.report(image.span, Diagnostic { notes, severity: Severity::Warning, ..finding.clone() });
         }
     }
     if let (Some(refusal), Some(first)) = (library.over_limit(material), material.stages.first()) {

@@ -76,7 +76,7 @@ fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &Sta
     }
     let second = program.fragment.iter().filter(|_| program.fragment != program.vertex);
     for (file, span) in program.vertex.iter().chain(second) {
-        if let Some(missing) = library.missing_shader(file) {
+        if let Some(missing) = library.missing_shader(file).filter(|_| !subject.is_supplied(file)) {
             subject.report(*span, missing);
         }
     }
@@ -115,7 +115,7 @@ fn check_arb(subject: &mut Subject<'_>, stage: &StageProgram) {
                 .findings
                 .extend(errors.into_iter().map(|error| used(error.note("the game draws nothing for the stage")))),
             Err(_) if kind == ShaderStage::Fragment && stage.vertex == stage.fragment => {}
-            Err(AssetError::Missing(_)) if library.supplies_program(file) => {}
+            Err(AssetError::Missing(_)) if subject.is_supplied(file) => {}
             Err(AssetError::Missing(_)) => subject.report(*span, library.missing_program(file)),
             Err(error) => subject.report(*span, Diagnostic::new(Code::UnreadableFile, error.to_string())),
         }

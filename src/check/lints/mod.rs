@@ -27,6 +27,7 @@ mod misplaced_map_option;
 mod missing_argument;
 mod missing_image;
 mod missing_program;
+mod missing_reference;
 mod missing_video;
 mod needs_program;
 mod no_effect;
@@ -127,6 +128,7 @@ pub(super) static CHECKING: &[&Lint] = &[
     &missing_argument::LINT,
     &missing_image::LINT,
     &missing_program::LINT,
+    &missing_reference::LINT,
     &missing_video::LINT,
     &needs_program::LINT,
     &no_effect::LINT,
