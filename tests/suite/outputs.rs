@@ -46,7 +46,7 @@ fn a_shader_replaces_only_shaders() {
 fn a_picture_replaces_a_games_file_only_by_force() {
     let art = encoded([4, 4], [1, 2, 3, 255], Png);
     let game = folder(&[
-        ("darkmod.txt", b""),
+        ("idmtr.toml", b"dialect = 'darkmod'"),
         ("materials/a.mtr", b"one { { map _white } } two { { map textures/art } { map own/art } }"),
         ("textures/art.png", &art),
         ("own/art.png", &art),

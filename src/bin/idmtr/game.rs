@@ -167,7 +167,13 @@ fn locate(path: Option<&Path>, how: Locate) -> Located {
             remarks.push(format!("currentfm.txt names the mission in {}, so that is read too", mission.display()));
             Located { root: Some(mission), installation: root, remarks }
         }
-        None => Located { root, installation: None, remarks },
+        None => {
+            let choice = root.as_deref().filter(is_whole).and_then(|root| contents(&root.join("currentfm.txt")));
+            if let Some(name) = choice.as_deref().map(<[u8]>::trim_ascii).filter(|name| !name.is_empty()) {
+                remarks.push(format!("currentfm.txt names `{}`, which is not in fms/", name.escape_ascii()));
+            }
+            Located { root, installation: None, remarks }
+        }
     }
 }
 
@@ -259,6 +265,13 @@ impl Game {
             request: Request { path: path.map(Path::to_owned), locate: how, purpose },
             deciding_files,
         })
+    }
+
+    /// A checker for this game. What a preview supplies counts as there only while the base is not.
+    pub fn checker(&self) -> Checker {
+        let mut checker = Checker::new(self.levels.clone());
+        checker.is_strict = self.has_base;
+        checker
     }
 
     /// The same game as a fresh start with these options would give it.

@@ -1,6 +1,6 @@
 //! `idmtr explain`
 
-use idmtr::check::{Checker, explain};
+use idmtr::check::explain;
 
 use crate::args::{GameArgs, InputArgs};
 use crate::game::{Game, Purpose};
@@ -17,9 +17,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let Game { library, levels, .. } = Game::named(&args.game, Purpose::Preview)?;
-    let mut page = terminal::safe(&explain(&library, &args.material, &args.inputs.inputs()));
-    for finding in Checker::new(levels).check_material(&library, &args.material) {
+    let game = Game::named(&args.game, Purpose::Preview)?;
+    let mut page = terminal::safe(&explain(&game.library, &args.material, &args.inputs.inputs()));
+    for finding in game.checker().check_material(&game.library, &args.material) {
         page += &format!("\n{}\n", finding.render(true));
     }
     terminal::print_styled(&page)

@@ -40,6 +40,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if args.dir.exists() && !args.dir.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
         bail!("{dir} is not an empty folder; choose a new name");
     }
+    let bases = idmtr::files::find_bases(&args.dir);
+    let runs_arb = bases.iter().all(|base| idmtr::Library::open(base).is_ok_and(|base| base.dialect().runs_arb()));
     Writer::default().tree(&args.dir, |staging| {
         if args.empty {
             let name =
@@ -48,7 +50,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             return Ok(staging.create(&format!("materials/{name}_materials.mtr"), EMPTY_FILE.as_bytes())?);
         }
         let gallery = idmtr::files::builtin();
-        for path in gallery.paths().iter().filter(|path| is_gallery_file(path)) {
+        let needs_arb = |path: &str| path.starts_with("glprogs/") || path == "materials/gallery_effects.mtr";
+        for path in gallery.paths().iter().filter(|path| is_gallery_file(path) && (runs_arb || !needs_arb(path))) {
             if let Some(file) = gallery.read(path)? {
                 staging.create(path, &file.bytes)?;
             }

@@ -2,26 +2,43 @@
 
 use std::path::{Path, PathBuf};
 
+use foldhash::HashSet;
 use idmtr::Library;
-use idmtr::dialect::{ASSET_FOLDERS, FileKind, FileRole};
-use idmtr::files::{find_game_folder, holds_game_files, real_path};
+use idmtr::dialect::{ASSET_FOLDERS, DeclarationKind, FileKind, FileRole};
+use idmtr::files::{find_game_folder, holds_game_files};
+use idmtr::syntax::{Argument, canonical_name, parse_material};
 
 /// How far above a file its game is looked for.
 const LEVELS: usize = 8;
 
-/// The games that have been asked about, each with the image files that its materials name.
+/// The games that have been asked about, each with the images that its materials name.
 #[derive(Default)]
-pub(super) struct GameFiles(foldhash::HashMap<PathBuf, foldhash::HashSet<PathBuf>>);
+pub(super) struct GameFiles(foldhash::HashMap<PathBuf, HashSet<String>>);
 
-fn images_named_in(game: &Path) -> foldhash::HashSet<PathBuf> {
-    let Ok(library) = Library::open(game) else { return foldhash::HashSet::default() };
-    let mut paths = foldhash::HashSet::default();
-    for material in library.materials() {
-        let images = material.images().chain(&material.editor_image);
-        let files = images.flat_map(|image| library.image_loader().probe(image)).flatten();
-        paths.extend(files.filter_map(|file| file.origin.loose().map(real_path)));
+/// The names without their extensions, so that it does not matter which file of a name the dialect picks.
+fn images_named_in(game: &Path) -> HashSet<String> {
+    let mut names = HashSet::default();
+    let Ok(library) = Library::open(game) else { return names };
+    for name in library.names(DeclarationKind::Material) {
+        let Some(found) = library.definition(DeclarationKind::Material, &name) else { continue };
+        let tree = parse_material(&found.source, &found.declaration, library.dialect());
+        for (statement, _) in tree.statements() {
+            for argument in tree.arguments(statement) {
+                let words = match *argument {
+                    Argument::Image(text) => tree.text(text),
+                    Argument::Word(text) if statement.keyword.name() == "qer_editorimage" => tree.text(text),
+                    _ => continue,
+                };
+                names.extend(words.split(|byte| b" ,)".contains(byte)).map(canonical_name));
+            }
+        }
     }
-    paths
+    names
+}
+
+fn is_asset_folder(folder: &Path) -> bool {
+    let name = folder.file_name().unwrap_or_default();
+    ASSET_FOLDERS.iter().any(|known| name.eq_ignore_ascii_case(known)) && folder.parent().is_some_and(holds_game_files)
 }
 
 impl GameFiles {
@@ -34,15 +51,18 @@ impl GameFiles {
         }
         let Ok(file) = std::path::absolute(file) else { return false };
         let mut above = file.ancestors().skip(1).take(LEVELS);
-        let is_game = |folder: &Path| holds_game_files(folder) && find_game_folder(folder).is_some();
-        let is_in_assets = above.clone().any(|folder| {
-            let name = folder.file_name().unwrap_or_default();
-            ASSET_FOLDERS.iter().any(|known| name.eq_ignore_ascii_case(known))
-                && folder.parent().is_some_and(holds_game_files)
-        });
-        is_in_assets
-            || above.find(|folder| is_game(folder)).is_some_and(|game| {
-                self.0.entry(game.to_owned()).or_insert_with(|| images_named_in(game)).contains(&real_path(&file))
-            })
+        if above.clone().any(is_asset_folder) {
+            return true;
+        }
+        let Some(game) = above.find(|folder| holds_game_files(folder) && find_game_folder(folder).is_some()) else {
+            return false;
+        };
+        let name = canonical_name(file.strip_prefix(game).unwrap_or(&file).as_os_str().as_encoded_bytes());
+        let named = self.0.entry(game.to_owned()).or_insert_with(|| images_named_in(game));
+        let is_cube_face = |(cube, face): (&str, &str)| {
+            ["px", "nx", "py", "ny", "pz", "nz", "forward", "back", "left", "right", "up", "down"].contains(&face)
+                && named.contains(cube)
+        };
+        named.contains(&name) || name.rsplit_once('_').is_some_and(is_cube_face)
     }
 }

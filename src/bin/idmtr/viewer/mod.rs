@@ -65,8 +65,9 @@ impl Args {
             Some((game, name)) => (game, Some(name)),
             None => (Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?, self.material.clone()),
         };
+        let named_model = game.within.clone().filter(|path| idmtr::dialect::FileRole::Model.fits(path));
         let mut bench = Workbench::new(context, game.announced(), material, settings);
-        if let Some(model) = &self.model {
+        if let Some(model) = self.model.as_ref().or(named_model.as_ref()) {
             bench.material_on_model = self.material.is_some();
             bench.show_model(model)?;
         }

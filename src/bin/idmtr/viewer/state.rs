@@ -202,7 +202,10 @@ impl Workbench {
         let is_same_subject = self.latest.as_ref().is_some_and(|latest| latest.name == loaded.name);
         let shown = self.last_good.take().or(self.latest.clone()).filter(|_| is_same_subject);
         let is_worse = |good: &Arc<Loaded>| {
-            good.assets.covers(&self.scene)
+            // A material that had vanished is not a state to go back to.
+            let was_declared = good.material.material.place.is_some() || loaded.material.material.place.is_none();
+            was_declared
+                && good.assets.covers(&self.scene)
                 && loaded.findings.iter().any(|finding| finding.is_error() && is_new(finding, good))
         };
         self.last_good =

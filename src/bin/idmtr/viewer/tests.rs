@@ -299,7 +299,7 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     window.0.run_steps(2);
     window.0.drop_at(edge + vec2(50.0, 0.0));
     let [left, others @ ..] = layout(&mut window).0;
-assert!(left > 280.0 && others == [330.0, 180.0], "{left} {others:?}");
+    assert!(left > 280.0 && others == [330.0, 180.0], "{left} {others:?}");
 }
 
 #[test]

@@ -9,7 +9,6 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::spawn;
 use std::time::Duration;
 
-use idmtr::check::Checker;
 use idmtr::diagnostic::Code;
 use idmtr::frame::{Scene, SceneAssets};
 use idmtr::image::{ImageError, Step};
@@ -161,7 +160,7 @@ fn survey(game: &Game, mailbox: &Mailbox, due: &Receiver<()>) {
         let start = std::time::Instant::now();
         while due.recv_timeout(QUIET).is_ok() && start.elapsed() < LONGEST {}
         mailbox.send(News::Catalog(Catalog::of(&game.library)));
-        mailbox.send(News::Survey(Survey::of(&game.library, &Checker::new(game.levels.clone()))));
+        mailbox.send(News::Survey(Survey::of(&game.library, &game.checker())));
         if due.recv().is_err() {
             return;
         }
@@ -218,7 +217,7 @@ impl Loader {
     fn load(&mut self) -> Option<Loaded> {
         let ((name, scene), library) = (self.shown.as_ref()?, &self.game.library);
         let assets = SceneAssets::load(scene, library, Path::new(""));
-        let checker = Checker::new(self.game.levels.clone());
+        let checker = self.game.checker();
         // A material that has vanished was most likely lost to a mistake elsewhere in its file.
         let mut findings = match (library.definition(DeclarationKind::Material, name), &self.file) {
             (None, Some((known, file))) if known == name => {

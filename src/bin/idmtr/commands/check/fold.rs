@@ -15,12 +15,18 @@ const LONGEST_RUN: usize = 8;
 /// Takes out what an absent base game would most likely supply, and sums it up.
 pub fn missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
     let is_absent = |finding: &mut Diagnostic| {
-        let is_missing =
-            matches!(finding.code, Code::MissingImage | Code::UnknownTable | Code::MissingProgram | Code::MissingVideo);
+        let is_missing = matches!(
+            finding.code,
+            Code::MissingImage
+                | Code::UnknownTable
+                | Code::MissingProgram
+                | Code::MissingVideo
+                | Code::MissingReference
+        );
         is_missing && finding.replacement.is_none()
     };
     let folded: Vec<_> = findings.extract_if(.., is_absent).collect();
-    let severity = folded.first()?.severity;
+    let severity = folded.iter().map(|finding| finding.severity).max()?;
     let materials: BTreeSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
     let verb = if materials.len() == 1 { "needs" } else { "need" };
     let materials = count(materials.len(), "material");

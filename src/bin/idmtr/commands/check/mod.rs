@@ -143,6 +143,7 @@ fn expand_wildcards(path: &Path) -> Vec<PathBuf> {
 fn print(format: Format, Report { mut findings, lacks_base }: Report) -> anyhow::Result<()> {
     match format {
         Format::Human => {
+            findings = idmtr::check::gather_uses(findings);
             let missing = if lacks_base { fold::missing(&mut findings) } else { None };
             let summary = fold::runs(&mut findings) + &missing.unwrap_or_default();
             let color = terminal::stdout_has_color();
@@ -190,10 +191,7 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
     let mut totals = Totals::default();
     for path in paths {
-        for mut report in check(args, path.as_deref())? {
-            if args.format == Format::Human {
-                report.findings = idmtr::check::gather_uses(report.findings);
-            }
+        for report in check(args, path.as_deref())? {
             for finding in &report.findings {
                 totals.add(finding);
             }

@@ -39,7 +39,12 @@ fn bottom(ui: &mut Ui, bench: &mut Workbench) {
         } else if bench.survey.problems.is_empty() {
             "No problems".to_owned()
         } else {
-            count(bench.survey.problems.len(), "problem")
+            let is_note = |finding: &&idmtr::Diagnostic| finding.severity == idmtr::diagnostic::Severity::Note;
+            let notes = bench.survey.problems.iter().filter(is_note).count();
+            match bench.survey.problems.len() - notes {
+                0 => count(notes, "note"),
+                others => count(others, "problem"),
+            }
         };
         for (value, label) in
             [(BottomTab::Source, "Source"), (BottomTab::Shader, "Shader"), (BottomTab::Problems, &problems)]
