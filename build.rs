@@ -4,5 +4,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for folder in ["grammar", "materials", "glprogs", "textures"] {
         println!("cargo::rerun-if-changed={folder}");
     }
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(std::env::var("OUT_DIR")?).process()
+    lalrpop::Configuration::new()
+        .set_in_dir("grammar")
+        .set_out_dir(std::env::var("OUT_DIR")?)
+        .process()
 }

@@ -33,46 +33,70 @@ struct Host {
 
 impl Host {
     fn new(events: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
-        let window = Arc::new(events.create_window(Window::default_attributes().with_title("A host of idmtr"))?);
-        let instance =
-            || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
-        let (gpu, surface) = Gpu::find(instance, |instance| instance.create_surface(Arc::clone(&window)).ok())?;
+        let window = Arc::new(
+            events.create_window(Window::default_attributes().with_title("A host of idmtr"))?,
+        );
+        let instance = || {
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+                events.owned_display_handle(),
+            ))
+        };
+        let (gpu, surface) = Gpu::find(instance, |instance| {
+            instance.create_surface(Arc::clone(&window)).ok()
+        })?;
         let surface = surface.ok_or("no surface")?;
-        let config = surface.get_default_config(&gpu.adapter, 0, 0).ok_or("no surface format")?;
+        let config = surface
+            .get_default_config(&gpu.adapter, 0, 0)
+            .ok_or("no surface format")?;
         // The host's conventions: whatever colour format the surface likes, and reversed depth.
-        let formats = Formats { color: config.format, reversed_depth: true, ..Formats::default() };
-        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: None,
-            source: wgpu::ShaderSource::Wgsl(TRIANGLE.into()),
-        });
-        let triangle = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: None,
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(formats.color.into())],
-            }),
-            depth_stencil: Some(wgpu::DepthStencilState {
-                format: formats.depth,
-                depth_write_enabled: Some(true),
-                depth_compare: Some(wgpu::CompareFunction::Greater),
-                stencil: Default::default(),
-                bias: Default::default(),
-            }),
-            primitive: Default::default(),
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
-        Ok(Self { surface, config, triangle, renderer: Renderer::new(&gpu.device, &gpu.queue, formats), gpu, window })
+        let formats = Formats {
+            color: config.format,
+            reversed_depth: true,
+            ..Formats::default()
+        };
+        let module = gpu
+            .device
+            .create_shader_module(wgpu::ShaderModuleDescriptor {
+                label: None,
+                source: wgpu::ShaderSource::Wgsl(TRIANGLE.into()),
+            });
+        let triangle = gpu
+            .device
+            .create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+                label: None,
+                layout: None,
+                vertex: wgpu::VertexState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    buffers: &[],
+                },
+                fragment: Some(wgpu::FragmentState {
+                    module: &module,
+                    entry_point: None,
+                    compilation_options: Default::default(),
+                    targets: &[Some(formats.color.into())],
+                }),
+                depth_stencil: Some(wgpu::DepthStencilState {
+                    format: formats.depth,
+                    depth_write_enabled: Some(true),
+                    depth_compare: Some(wgpu::CompareFunction::Greater),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+                primitive: Default::default(),
+                multisample: Default::default(),
+                multiview_mask: None,
+                cache: None,
+            });
+        Ok(Self {
+            surface,
+            config,
+            triangle,
+            renderer: Renderer::new(&gpu.device, &gpu.queue, formats),
+            gpu,
+            window,
+        })
     }
 
     fn draw(&mut self, seconds: f32, material: &Arc<LoadedMaterial>, lamp: &Arc<LoadedLight>) {
@@ -81,7 +105,8 @@ impl Host {
             (self.config.width, self.config.height) = (size.width.max(1), size.height.max(1));
             self.surface.configure(device, &self.config);
         }
-        let wgpu::CurrentSurfaceTexture::Success(picture) = self.surface.get_current_texture() else {
+        let wgpu::CurrentSurfaceTexture::Success(picture) = self.surface.get_current_texture()
+        else {
             return self.config.width = 0;
         };
         let depth = device.create_texture(&wgpu::TextureDescriptor {
@@ -94,11 +119,15 @@ impl Host {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             view_formats: &[],
         });
-        let [color, depth] = [&picture.texture, &depth].map(|texture| texture.create_view(&Default::default()));
+        let [color, depth] =
+            [&picture.texture, &depth].map(|texture| texture.create_view(&Default::default()));
         let mut encoder = device.create_command_encoder(&Default::default());
 
         // The host's pass clears the attachments and draws its geometry.
-        let far = wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store };
+        let far = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(0.0),
+            store: wgpu::StoreOp::Store,
+        };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &color,
@@ -118,7 +147,8 @@ impl Host {
         drop(pass);
 
         // idmtr draws into the same attachments, with the host's matrices: the near plane is 70 away.
-        let view = Mat4::from_translation(Vec3::new(0.0, 0.0, -140.0)) * Mat4::from_rotation_x(-1.2);
+        let view =
+            Mat4::from_translation(Vec3::new(0.0, 0.0, -140.0)) * Mat4::from_rotation_x(-1.2);
         let aspect = self.config.width as f32 / self.config.height as f32;
         let projection = Mat4::from_cols_array_2d(&[
             [2.0 / aspect, 0.0, 0.0, 0.0],
@@ -128,10 +158,24 @@ impl Host {
         ]);
         let mut frame = Frame::new(Camera::from_matrices(view, projection, true), seconds);
         frame.surfaces.push(
-            Surface::new(Shape::Cube.mesh(), Arc::clone(material)).at(Mat4::from_rotation_z(0.6 + seconds * 0.3)),
+            Surface::new(Shape::Cube.mesh(), Arc::clone(material))
+                .at(Mat4::from_rotation_z(0.6 + seconds * 0.3)),
         );
-        frame.lights.push(Light::point(Arc::clone(lamp), Vec3::new(40.0, -90.0, 70.0), 400.0));
-        self.renderer.draw(&mut encoder, &Target { color: &color, resolve: None, depth: &depth, clear: false }, &frame);
+        frame.lights.push(Light::point(
+            Arc::clone(lamp),
+            Vec3::new(40.0, -90.0, 70.0),
+            400.0,
+        ));
+        self.renderer.draw(
+            &mut encoder,
+            &Target {
+                color: &color,
+                resolve: None,
+                depth: &depth,
+                clear: false,
+            },
+            &frame,
+        );
 
         self.gpu.queue.submit([encoder.finish()]);
         self.gpu.queue.present(picture);
@@ -161,9 +205,16 @@ impl winit::application::ApplicationHandler for App {
             // Whatever has not changed comes from the library's caches.
             if !self.watcher.poll(&self.library).is_empty() {
                 self.material = Arc::new(self.library.load(&self.material.material.name));
-                self.material.diagnostics.iter().for_each(|problem| eprintln!("{problem}"));
+                self.material
+                    .diagnostics
+                    .iter()
+                    .for_each(|problem| eprintln!("{problem}"));
             }
-            host.draw(self.start.elapsed().as_secs_f32(), &self.material, &self.lamp);
+            host.draw(
+                self.start.elapsed().as_secs_f32(),
+                &self.material,
+                &self.lamp,
+            );
             host.window.request_redraw();
             self.frames_left -= 1;
         }

@@ -7,9 +7,17 @@ use std::sync::LazyLock;
 
 static CHOSEN: LazyLock<properties::Property> = LazyLock::new(|| {
     // Handing work to another thread would take longer than the work.
-    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().expect("the first pool");
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .use_current_thread()
+        .build_global()
+        .expect("the first pool");
     let name = std::env::var("IDMTR_PARSER").expect("set IDMTR_PARSER");
-    properties::ALL.iter().find(|(known, _)| *known == name).expect("see properties::ALL for the names").1
+    properties::ALL
+        .iter()
+        .find(|(known, _)| *known == name)
+        .expect("see properties::ALL for the names")
+        .1
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| CHOSEN(bytes));

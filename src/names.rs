@@ -13,7 +13,9 @@ fn stand_in(byte: u8) -> char {
 
 /// The byte that a character stands in for, if it does.
 pub(crate) fn byte_of(character: char) -> Option<u8> {
-    u8::try_from(u32::from(character).checked_sub(FIRST_STAND_IN)?).ok().filter(|byte| !byte.is_ascii())
+    u8::try_from(u32::from(character).checked_sub(FIRST_STAND_IN)?)
+        .ok()
+        .filter(|byte| !byte.is_ascii())
 }
 
 pub(crate) fn from_bytes(bytes: &[u8]) -> Cow<'_, str> {

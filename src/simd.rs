@@ -26,7 +26,11 @@ pub(crate) fn vectorized<R>(work: impl FnOnce() -> R) -> R {
 #[inline(always)]
 pub(crate) fn truncate(value: f32) -> i32 {
     const LARGEST: f32 = 2_147_483_520.0;
-    let value = if value > i32::MIN as f32 { value } else { i32::MIN as f32 };
+    let value = if value > i32::MIN as f32 {
+        value
+    } else {
+        i32::MIN as f32
+    };
     let value = if value < LARGEST { value } else { LARGEST };
     // SAFETY: the two comparisons leave a finite value within the range of `i32`; NaN fails the first.
     unsafe { value.to_int_unchecked() }

@@ -17,7 +17,11 @@ fn report(name: &str, mut sample: impl FnMut() -> Duration) {
         times.push(sample());
     }
     times.sort();
-    println!("{name:<64} {:>10.2?}   least {:.2?}", times[times.len() / 2], times[0]);
+    println!(
+        "{name:<64} {:>10.2?}   least {:.2?}",
+        times[times.len() / 2],
+        times[0]
+    );
 }
 
 /// How long `work` takes, not counting the dropping of its result.
@@ -28,7 +32,10 @@ fn timed<T>(work: impl FnOnce() -> T) -> Duration {
 }
 
 fn main() {
-    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
     let groups: [(&str, fn()); 9] = [
         ("open", library::open),
         ("evaluate", library::evaluate),

@@ -12,14 +12,19 @@ use crate::{games, report, timed};
 
 fn idmtr(command: &str) -> Command {
     let mut idmtr = Command::new(env!("CARGO_BIN_EXE_idmtr"));
-    idmtr.arg(command).stdout(Stdio::null()).stderr(Stdio::null());
+    idmtr
+        .arg(command)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     idmtr
 }
 
 pub fn commands() {
     for (name, root) in games::all() {
         for command in ["check", "dump"] {
-            report(&format!("idmtr {command}, {name}"), || timed(|| idmtr(command).arg(&root).status().unwrap()));
+            report(&format!("idmtr {command}, {name}"), || {
+                timed(|| idmtr(command).arg(&root).status().unwrap())
+            });
         }
     }
 }
@@ -27,15 +32,28 @@ pub fn commands() {
 /// A mod with one material `probe` that the benchmarks edit, so that the game under it is only read.
 fn edited_mod(material: &str) -> std::path::PathBuf {
     let root = games::scratch("mod");
-    games::write(&root, "materials/probe.mtr", format!("probe {{ {material} }}"));
+    games::write(
+        &root,
+        "materials/probe.mtr",
+        format!("probe {{ {material} }}"),
+    );
     root
 }
 
 pub fn editor() {
     for (name, base) in games::all().take(3) {
-        let uri = url::Url::from_file_path(edited_mod("").join("materials/probe.mtr")).unwrap().to_string();
-        let mut server =
-            Process(idmtr("lsp").arg("--base").arg(base).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+        let uri = url::Url::from_file_path(edited_mod("").join("materials/probe.mtr"))
+            .unwrap()
+            .to_string();
+        let mut server = Process(
+            idmtr("lsp")
+                .arg("--base")
+                .arg(base)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        );
         let mut output = BufReader::new(server.0.stdout.take().unwrap());
         let mut send = |method: &str, params| {
             let body = json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string();
@@ -49,13 +67,19 @@ pub fn editor() {
             lsp_server::Message::read(&mut output).unwrap()
         };
         let copies = 5000usize.div_ceil(games::materials(0, false).lines().count());
-        let text: String = (0..copies).map(|copy| games::materials(1_000_000 + copy, false)).collect();
-        send("textDocument/didOpen", json!({ "textDocument": { "uri": uri, "text": format!("typed {{ }}\n{text}") } }));
+        let text: String = (0..copies)
+            .map(|copy| games::materials(1_000_000 + copy, false))
+            .collect();
+        send(
+            "textDocument/didOpen",
+            json!({ "textDocument": { "uri": uri, "text": format!("typed {{ }}\n{text}") } }),
+        );
         let at = json!({ "line": 0, "character": 8 });
         let keystroke = json!({ "textDocument": { "uri": uri }, "contentChanges": [{ "range": { "start": at, "end": at }, "text": "x" }] });
-        report(&format!("keystroke to diagnostics, 5000 lines, {name}"), || {
-            timed(|| send("textDocument/didChange", keystroke.clone()))
-        });
+        report(
+            &format!("keystroke to diagnostics, 5000 lines, {name}"),
+            || timed(|| send("textDocument/didChange", keystroke.clone())),
+        );
     }
 }
 
@@ -78,7 +102,11 @@ fn until(display: &Display, red: u8) {
 
 pub fn start() {
     for (name, base) in games::all().take(3) {
-        let (display, root, mut peak) = (Display::start(), edited_mod("{ map _white\nrgb 0.8 }"), String::new());
+        let (display, root, mut peak) = (
+            Display::start(),
+            edited_mod("{ map _white\nrgb 0.8 }"),
+            String::new(),
+        );
         report(&format!("start to first picture, {name}"), || {
             let mut view = idmtr("view");
             display.host(view.arg(&root).arg("probe").arg("--base").arg(&base));
@@ -99,7 +127,10 @@ pub fn start() {
             };
             let at_first = resident();
             std::thread::sleep(Duration::from_millis(1500));
-            peak = format!("{at_first} resident then, and {} once the whole game is checked", resident());
+            peak = format!(
+                "{at_first} resident then, and {} once the whole game is checked",
+                resident()
+            );
             drop(process);
             until(&display, 0);
             time
@@ -116,7 +147,8 @@ pub fn saves() {
         )
     };
     for (name, base) in games::all().take(3) {
-        let (display, root, mut red) = (Display::start(), edited_mod("{ map _white\nrgb 0.4 }"), 102);
+        let (display, root, mut red) =
+            (Display::start(), edited_mod("{ map _white\nrgb 0.4 }"), 102);
         let _window = window(&display, &root, &base);
         until(&display, red);
         let mut measure = |what: &str, change: &dyn Fn(u8)| {
@@ -127,7 +159,10 @@ pub fn saves() {
             });
         };
         let stage = |red: u8, rest: &str| {
-            drop(edited_mod(&format!("{{ map _white\nrgb {}\n{rest} }}", f32::from(red) / 255.0)))
+            drop(edited_mod(&format!(
+                "{{ map _white\nrgb {}\n{rest} }}",
+                f32::from(red) / 255.0
+            )))
         };
         measure("a saved number", &|red| stage(red, ""));
         // Each of these is a state that has not been drawn yet.
@@ -140,7 +175,9 @@ pub fn saves() {
             "maskAlpha maskBlue",
             "maskAlpha maskGreen",
         ];
-        measure("a saved stage", &|red| stage(red, states[usize::from(red) % states.len()]));
+        measure("a saved stage", &|red| {
+            stage(red, states[usize::from(red) % states.len()])
+        });
         measure("a saved program", &|red| {
             games::write(&root, "glprogs/probe.vfp", program(red));
             edited_mod("{ program probe.vfp }");
@@ -155,6 +192,8 @@ pub fn saves() {
             }
         };
         next_frame();
-        report(&format!("one frame of the window, {name}"), || timed(next_frame));
+        report(&format!("one frame of the window, {name}"), || {
+            timed(next_frame)
+        });
     }
 }

@@ -23,8 +23,13 @@ pub fn noise(at: Vec2, cells: [i32; 2], seed: i32) -> f32 {
     let scaled = at * Vec2::new(cells[0] as f32, cells[1] as f32);
     let (cell, within) = (scaled.floor(), scaled - scaled.floor());
     let corner = |dx: i32, dy: i32| {
-        let angle = hash((cell.x as i32 + dx).rem_euclid(cells[0]), (cell.y as i32 + dy).rem_euclid(cells[1]), seed);
-        Vec2::from_angle(angle * std::f32::consts::TAU).dot(within - Vec2::new(dx as f32, dy as f32))
+        let angle = hash(
+            (cell.x as i32 + dx).rem_euclid(cells[0]),
+            (cell.y as i32 + dy).rem_euclid(cells[1]),
+            seed,
+        );
+        Vec2::from_angle(angle * std::f32::consts::TAU)
+            .dot(within - Vec2::new(dx as f32, dy as f32))
     };
     let [across, down] = [within.x, within.y].map(|t| t * t * t * (t * (t * 6.0 - 15.0) + 10.0));
     let row = |dy| corner(0, dy) + (corner(1, dy) - corner(0, dy)) * across;
@@ -43,9 +48,15 @@ pub fn clouds(at: Vec2, cells: i32, octaves: i32, seed: i32) -> f32 {
 pub fn cells(at: Vec2, count: i32, seed: i32) -> (f32, f32) {
     let scaled = at * count as f32;
     let site = |index: i32| {
-        let (x, y) = (scaled.x.floor() as i32 + index % 5 - 2, scaled.y.floor() as i32 + index / 5 - 2);
+        let (x, y) = (
+            scaled.x.floor() as i32 + index % 5 - 2,
+            scaled.y.floor() as i32 + index / 5 - 2,
+        );
         let random = |salt| hash(x.rem_euclid(count), y.rem_euclid(count), seed + salt);
-        (scaled.distance(Vec2::new(x as f32 + random(0), y as f32 + random(1))), random(2))
+        (
+            scaled.distance(Vec2::new(x as f32 + random(0), y as f32 + random(1))),
+            random(2),
+        )
     };
     let mut sites: Vec<_> = (0..25).map(site).collect();
     sites.sort_by(|a, b| a.0.total_cmp(&b.0));

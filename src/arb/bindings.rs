@@ -16,7 +16,10 @@ pub(super) type Failure = (Span, Box<Diagnostic>);
 pub(super) type Checked<T> = Result<T, Failure>;
 
 pub(super) fn failure(span: Span, message: impl Into<String>, hint: impl Into<String>) -> Failure {
-    (span, Box::new(Diagnostic::new(Code::BadProgram, message).hint(hint)))
+    (
+        span,
+        Box::new(Diagnostic::new(Code::BadProgram, message).hint(hint)),
+    )
 }
 
 /// Walks the fields and indices after a binding's first word.
@@ -37,8 +40,14 @@ impl Path<'_, '_> {
 
     /// Takes the next field if it is one of `names`.
     fn optional(&mut self, names: &[&'static str]) -> Option<&'static str> {
-        let [Segment::Field(word), ..] = self.rest else { return None };
-        names.iter().copied().find(|name| *name == word.text).inspect(|_| self.advance())
+        let [Segment::Field(word), ..] = self.rest else {
+            return None;
+        };
+        names
+            .iter()
+            .copied()
+            .find(|name| *name == word.text)
+            .inspect(|_| self.advance())
     }
 
     fn field(&mut self, names: &[&'static str]) -> Checked<&'static str> {
@@ -50,17 +59,28 @@ impl Path<'_, '_> {
             let likely = closest(word.text, names.iter().copied());
             let hint = match word.text {
                 "weight" | "matrixindex" | "palette" => {
-                    "it needs ARB_vertex_blend or ARB_matrix_palette, which current drivers lack".to_owned()
+                    "it needs ARB_vertex_blend or ARB_matrix_palette, which current drivers lack"
+                        .to_owned()
                 }
                 _ => likely.map_or(choices, |likely| format!("did you mean `{likely}`?")),
             };
-            failure(word.span, format!("`{}` is not a binding here", word.text), hint)
+            failure(
+                word.span,
+                format!("`{}` is not a binding here", word.text),
+                hint,
+            )
         })
     }
 
     /// Takes `[a]`, or `[a..b]` if `several`, with indices below `count`.
-    fn range(&mut self, count: u32, several: bool) -> Checked<Option<std::ops::RangeInclusive<u32>>> {
-        let [Segment::Index(index, span), ..] = *self.rest else { return Ok(None) };
+    fn range(
+        &mut self,
+        count: u32,
+        several: bool,
+    ) -> Checked<Option<std::ops::RangeInclusive<u32>>> {
+        let [Segment::Index(index, span), ..] = *self.rest else {
+            return Ok(None);
+        };
         self.advance();
         let (first, last) = match index {
             Index::One(index) => (index, index),
@@ -91,12 +111,23 @@ impl Path<'_, '_> {
     }
 
     pub fn optional_index(&mut self, count: u32) -> Checked<u8> {
-        Ok(self.range(count, false)?.map_or(0, |range| *range.start() as u8))
+        Ok(self
+            .range(count, false)?
+            .map_or(0, |range| *range.start() as u8))
     }
 
-    fn needed_range(&mut self, count: u32, several: bool) -> Checked<std::ops::RangeInclusive<u32>> {
-        self.range(count, several)?
-            .ok_or_else(|| failure(self.last, "an index must follow this", "add one, such as `[0]`"))
+    fn needed_range(
+        &mut self,
+        count: u32,
+        several: bool,
+    ) -> Checked<std::ops::RangeInclusive<u32>> {
+        self.range(count, several)?.ok_or_else(|| {
+            failure(
+                self.last,
+                "an index must follow this",
+                "add one, such as `[0]`",
+            )
+        })
     }
 
     fn index(&mut self, count: u32) -> Checked<u8> {
@@ -112,16 +143,24 @@ impl Path<'_, '_> {
     }
 
     pub fn attribute(&mut self, stage: ShaderStage) -> Checked<Attribute> {
-        let names = ["position", "color", "fogcoord", "texcoord", "normal", "attrib"];
-        Ok(match self.field(if stage == ShaderStage::Vertex { &names } else { &names[..4] })? {
-            "position" => Attribute::Position,
-            "color" if self.is_secondary() => Attribute::SecondaryColor,
-            "color" => Attribute::Color,
-            "fogcoord" => Attribute::FogCoord,
-            "texcoord" => Attribute::TexCoord(self.optional_index(TEXTURE_COORDS)?),
-            "normal" => Attribute::Normal,
-            _ => Attribute::Generic(self.index(GENERIC_ATTRIBUTES)?),
-        })
+        let names = [
+            "position", "color", "fogcoord", "texcoord", "normal", "attrib",
+        ];
+        Ok(
+            match self.field(if stage == ShaderStage::Vertex {
+                &names
+            } else {
+                &names[..4]
+            })? {
+                "position" => Attribute::Position,
+                "color" if self.is_secondary() => Attribute::SecondaryColor,
+                "color" => Attribute::Color,
+                "fogcoord" => Attribute::FogCoord,
+                "texcoord" => Attribute::TexCoord(self.optional_index(TEXTURE_COORDS)?),
+                "normal" => Attribute::Normal,
+                _ => Attribute::Generic(self.index(GENERIC_ATTRIBUTES)?),
+            },
+        )
     }
 
     pub fn output(&mut self, stage: ShaderStage, options: &Options) -> Checked<Output> {
@@ -132,18 +171,30 @@ impl Path<'_, '_> {
                 _ => Output::FragmentColor(0),
             });
         }
-        Ok(match self.field(&["position", "color", "fogcoord", "pointsize", "texcoord"])? {
-            "position" => Output::Position,
-            "color" => Output::Color { back: self.face() == "back", secondary: self.is_secondary() },
-            "fogcoord" => Output::FogCoord,
-            "pointsize" => Output::PointSize,
-            _ => Output::TexCoord(self.optional_index(TEXTURE_COORDS)?),
-        })
+        Ok(
+            match self.field(&["position", "color", "fogcoord", "pointsize", "texcoord"])? {
+                "position" => Output::Position,
+                "color" => Output::Color {
+                    back: self.face() == "back",
+                    secondary: self.is_secondary(),
+                },
+                "fogcoord" => Output::FogCoord,
+                "pointsize" => Output::PointSize,
+                _ => Output::TexCoord(self.optional_index(TEXTURE_COORDS)?),
+            },
+        )
     }
 
     pub fn program_parameters(&mut self) -> Checked<Vec<Register>> {
-        let kind = if self.field(&["env", "local"])? == "env" { Parameter::Env } else { Parameter::Local };
-        Ok(self.needed_range(PARAMETERS, self.several)?.map(|index| Register::Parameter(kind(index as u16))).collect())
+        let kind = if self.field(&["env", "local"])? == "env" {
+            Parameter::Env
+        } else {
+            Parameter::Local
+        };
+        Ok(self
+            .needed_range(PARAMETERS, self.several)?
+            .map(|index| Register::Parameter(kind(index as u16)))
+            .collect())
     }
 
     fn matrix_rows(&mut self) -> Checked<Vec<Register>> {
@@ -169,18 +220,35 @@ impl Path<'_, '_> {
                 ));
             }
         };
-        Ok(rows.map(|row| Register::Parameter(Parameter::Matrix(matrix, form, row as u8))).collect())
+        Ok(rows
+            .map(|row| Register::Parameter(Parameter::Matrix(matrix, form, row as u8)))
+            .collect())
     }
 
     pub fn state(&mut self, stage: ShaderStage) -> Checked<Vec<Register>> {
         const COLORS: [&str; 3] = ["ambient", "diffuse", "specular"];
         let groups: &[_] = match stage {
-            ShaderStage::Vertex => {
-                &["matrix", "material", "light", "lightmodel", "lightprod", "fog", "texgen", "clip", "point"]
-            }
-            ShaderStage::Fragment => {
-                &["matrix", "material", "light", "lightmodel", "lightprod", "fog", "texenv", "depth"]
-            }
+            ShaderStage::Vertex => &[
+                "matrix",
+                "material",
+                "light",
+                "lightmodel",
+                "lightprod",
+                "fog",
+                "texgen",
+                "clip",
+                "point",
+            ],
+            ShaderStage::Fragment => &[
+                "matrix",
+                "material",
+                "light",
+                "lightmodel",
+                "lightprod",
+                "fog",
+                "texenv",
+                "depth",
+            ],
         };
         let group = self.field(groups)?;
         let rest = match group {
@@ -192,14 +260,27 @@ impl Path<'_, '_> {
             ),
             "light" => match (
                 self.index(LIGHTS)?,
-                self.field(&["ambient", "diffuse", "specular", "position", "attenuation", "spot", "half"])?,
+                self.field(&[
+                    "ambient",
+                    "diffuse",
+                    "specular",
+                    "position",
+                    "attenuation",
+                    "spot",
+                    "half",
+                ])?,
             ) {
                 (light, "spot") => format!("[{light}].spot.{}", self.field(&["direction"])?),
                 (light, property) => format!("[{light}].{property}"),
             },
             "lightmodel" if self.optional(&["ambient"]).is_some() => ".ambient".to_owned(),
             "lightmodel" => format!(".{}.{}", self.face(), self.field(&["scenecolor"])?),
-            "lightprod" => format!("[{}].{}.{}", self.index(LIGHTS)?, self.face(), self.field(&COLORS)?),
+            "lightprod" => format!(
+                "[{}].{}.{}",
+                self.index(LIGHTS)?,
+                self.face(),
+                self.field(&COLORS)?
+            ),
             "fog" => format!(".{}", self.field(&["color", "params"])?),
             "texgen" => format!(
                 "[{}].{}.{}",
@@ -209,9 +290,15 @@ impl Path<'_, '_> {
             ),
             "clip" => format!("[{}].{}", self.index(8)?, self.field(&["plane"])?),
             "point" => format!(".{}", self.field(&["size", "attenuation"])?),
-            "texenv" => format!("[{}].{}", self.optional_index(TEXTURE_COORDS)?, self.field(&["color"])?),
+            "texenv" => format!(
+                "[{}].{}",
+                self.optional_index(TEXTURE_COORDS)?,
+                self.field(&["color"])?
+            ),
             _ => format!(".{}", self.field(&["range"])?),
         };
-        Ok(vec![Register::Parameter(Parameter::State(format!("state.{group}{rest}").into()))])
+        Ok(vec![Register::Parameter(Parameter::State(
+            format!("state.{group}{rest}").into(),
+        ))])
     }
 }

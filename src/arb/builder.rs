@@ -32,7 +32,11 @@ impl Lane {
     }
 
     pub fn constant(self) -> Option<f32> {
-        if let Self::Constant(bits) = self { Some(f32::from_bits(bits)) } else { None }
+        if let Self::Constant(bits) = self {
+            Some(f32::from_bits(bits))
+        } else {
+            None
+        }
     }
 
     /// The components of a vec4.
@@ -92,7 +96,9 @@ fn size(count: usize) -> VectorSize {
 
 impl Builder {
     pub fn ty(&mut self, name: Option<String>, inner: TypeInner) -> Handle<ir::Type> {
-        self.module.types.insert(ir::Type { name, inner }, Span::UNDEFINED)
+        self.module
+            .types
+            .insert(ir::Type { name, inner }, Span::UNDEFINED)
     }
 
     /// `f32`, or a vector of them.
@@ -100,15 +106,30 @@ impl Builder {
         let scalar = ir::Scalar::F32;
         self.ty(
             None,
-            if count == 1 { TypeInner::Scalar(scalar) } else { TypeInner::Vector { size: size(count), scalar } },
+            if count == 1 {
+                TypeInner::Scalar(scalar)
+            } else {
+                TypeInner::Vector {
+                    size: size(count),
+                    scalar,
+                }
+            },
         )
     }
 
     pub fn vec4_array(&mut self, count: usize) -> Handle<ir::Type> {
-        let size =
-            ir::ArraySize::Constant(std::num::NonZeroU32::new(count as u32).unwrap_or(std::num::NonZeroU32::MIN));
+        let size = ir::ArraySize::Constant(
+            std::num::NonZeroU32::new(count as u32).unwrap_or(std::num::NonZeroU32::MIN),
+        );
         let base = self.floats(4);
-        self.ty(None, TypeInner::Array { base, size, stride: 16 })
+        self.ty(
+            None,
+            TypeInner::Array {
+                base,
+                size,
+                stride: 16,
+            },
+        )
     }
 
     pub fn statement(&mut self, statement: Statement) {
@@ -117,14 +138,22 @@ impl Builder {
 
     pub fn add(&mut self, expression: Expression) -> Expr {
         let is_computed = !expression.needs_pre_emit();
-        let handle = self.body.function.expressions.append(expression, Span::UNDEFINED);
+        let handle = self
+            .body
+            .function
+            .expressions
+            .append(expression, Span::UNDEFINED);
         match self.body.function.body.last_mut() {
             _ if !is_computed => {}
             Some(Statement::Emit(range)) if range.index_range().end as usize == handle.index() => {
-                *range =
-                    naga::Range::new_from_bounds(range.first_and_last().map_or(handle, |(first, _)| first), handle);
+                *range = naga::Range::new_from_bounds(
+                    range.first_and_last().map_or(handle, |(first, _)| first),
+                    handle,
+                );
             }
-            _ => self.statement(Statement::Emit(naga::Range::new_from_bounds(handle, handle))),
+            _ => self.statement(Statement::Emit(naga::Range::new_from_bounds(
+                handle, handle,
+            ))),
         }
         handle
     }
@@ -155,7 +184,9 @@ impl Builder {
             init: None,
             memory_decorations: ir::MemoryDecorations::empty(),
         };
-        self.module.global_variables.append(variable, Span::UNDEFINED)
+        self.module
+            .global_variables
+            .append(variable, Span::UNDEFINED)
     }
 
     /// Declares a texture at `binding` and its sampler at the one after.
@@ -174,24 +205,49 @@ impl Builder {
         let class = if comparison {
             ir::ImageClass::Depth { multi: false }
         } else {
-            ir::ImageClass::Sampled { kind: ir::ScalarKind::Float, multi: false }
+            ir::ImageClass::Sampled {
+                kind: ir::ScalarKind::Float,
+                multi: false,
+            }
         };
         let (image, sampler) = (
-            self.ty(None, TypeInner::Image { dim, arrayed: false, class }),
+            self.ty(
+                None,
+                TypeInner::Image {
+                    dim,
+                    arrayed: false,
+                    class,
+                },
+            ),
             self.ty(None, TypeInner::Sampler { comparison }),
         );
         [
-            self.declare(format!("unit{index}_texture"), ir::AddressSpace::Handle, [group, binding], image),
-            self.declare(format!("unit{index}_sampler"), ir::AddressSpace::Handle, [group, binding + 1], sampler),
+            self.declare(
+                format!("unit{index}_texture"),
+                ir::AddressSpace::Handle,
+                [group, binding],
+                image,
+            ),
+            self.declare(
+                format!("unit{index}_sampler"),
+                ir::AddressSpace::Handle,
+                [group, binding + 1],
+                sampler,
+            ),
         ]
     }
 
     pub fn global(&mut self, variable: Handle<ir::GlobalVariable>) -> Expr {
-        self.shared(Key::Global(variable), |_| Expression::GlobalVariable(variable))
+        self.shared(Key::Global(variable), |_| {
+            Expression::GlobalVariable(variable)
+        })
     }
 
     pub fn member(&mut self, base: Expr, index: u32) -> Expr {
-        self.shared(Key::Member(base, index), |_| Expression::AccessIndex { base, index })
+        self.shared(Key::Member(base, index), |_| Expression::AccessIndex {
+            base,
+            index,
+        })
     }
 
     /// Loads through a pointer to something that never changes.
@@ -200,33 +256,59 @@ impl Builder {
     }
 
     pub fn local(&mut self, name: &str, ty: Handle<ir::Type>, value: Expr) -> Expr {
-        let variable = ir::LocalVariable { name: Some(name.to_owned()), ty, init: None };
-        let variable = self.body.function.local_variables.append(variable, Span::UNDEFINED);
+        let variable = ir::LocalVariable {
+            name: Some(name.to_owned()),
+            ty,
+            init: None,
+        };
+        let variable = self
+            .body
+            .function
+            .local_variables
+            .append(variable, Span::UNDEFINED);
         let pointer = self.add(Expression::LocalVariable(variable));
         self.statement(Statement::Store { pointer, value });
         pointer
     }
 
     pub fn argument(&mut self, name: String, ty: Handle<ir::Type>, binding: ir::Binding) -> Expr {
-        self.body.function.arguments.push(ir::FunctionArgument { name: Some(name), ty, binding: Some(binding) });
-        self.add(Expression::FunctionArgument(self.body.function.arguments.len() as u32 - 1))
+        self.body.function.arguments.push(ir::FunctionArgument {
+            name: Some(name),
+            ty,
+            binding: Some(binding),
+        });
+        self.add(Expression::FunctionArgument(
+            self.body.function.arguments.len() as u32 - 1,
+        ))
     }
 
     /// The scalar or vector with these components.
     pub fn gather(&mut self, lanes: &[Lane]) -> Expr {
         let component = |lane: &Lane, vector| {
-            if let Lane::Of(of, _, index) = *lane { (of == vector).then_some(index) } else { None }
+            if let Lane::Of(of, _, index) = *lane {
+                (of == vector).then_some(index)
+            } else {
+                None
+            }
         };
-        let picked = |vector| lanes.iter().map(|lane| component(lane, vector)).collect::<Option<SmallVec<[u8; 4]>>>();
+        let picked = |vector| {
+            lanes
+                .iter()
+                .map(|lane| component(lane, vector))
+                .collect::<Option<SmallVec<[u8; 4]>>>()
+        };
         let key = || Key::Gather(lanes.into());
         match *lanes {
             [Lane::Scalar(scalar)] => scalar,
-            [Lane::Constant(bits)] => {
-                self.shared(key(), |_| Expression::Literal(ir::Literal::F32(f32::from_bits(bits))))
-            }
+            [Lane::Constant(bits)] => self.shared(key(), |_| {
+                Expression::Literal(ir::Literal::F32(f32::from_bits(bits)))
+            }),
             [Lane::Of(vector, _, index)] => self.member(vector, index.into()),
             [first, ..] if lanes.iter().all(|&lane| lane == first) => {
-                self.shared(key(), |this| Expression::Splat { size: size(lanes.len()), value: this.gather(&[first]) })
+                self.shared(key(), |this| Expression::Splat {
+                    size: size(lanes.len()),
+                    value: this.gather(&[first]),
+                })
             }
             [Lane::Of(vector, length, _), ..]
                 if picked(vector).is_some_and(|picked| picked.into_iter().eq(0..length)) =>
@@ -236,10 +318,18 @@ impl Builder {
             [Lane::Of(vector, ..), ..] if picked(vector).is_some() => self.shared(key(), |_| {
                 let pattern = [0, 1, 2, 3].map(|index| {
                     ir::SwizzleComponent::from_index(
-                        lanes.get(index).and_then(|lane| component(lane, vector)).unwrap_or(0).into(),
+                        lanes
+                            .get(index)
+                            .and_then(|lane| component(lane, vector))
+                            .unwrap_or(0)
+                            .into(),
                     )
                 });
-                Expression::Swizzle { size: size(lanes.len()), vector, pattern }
+                Expression::Swizzle {
+                    size: size(lanes.len()),
+                    vector,
+                    pattern,
+                }
             }),
             _ => self.shared(key(), |this| Expression::Compose {
                 ty: this.floats(lanes.len()),
@@ -261,8 +351,15 @@ impl Builder {
     fn operation(&mut self, op: Each, operands: &[&[Lane]]) -> Expr {
         let values: SmallVec<[Expr; 4]> = operands.iter().map(|lanes| self.gather(lanes)).collect();
         self.shared(Key::Each(op, values.clone()), |this| match op {
-            Each::Negate => Expression::Unary { op: ir::UnaryOperator::Negate, expr: values[0] },
-            Each::Binary(op) => Expression::Binary { op, left: values[0], right: values[1] },
+            Each::Negate => Expression::Unary {
+                op: ir::UnaryOperator::Negate,
+                expr: values[0],
+            },
+            Each::Binary(op) => Expression::Binary {
+                op,
+                left: values[0],
+                right: values[1],
+            },
             Each::Math(fun) => Expression::Math {
                 fun,
                 arg: values[0],
@@ -271,8 +368,16 @@ impl Builder {
                 arg3: None,
             },
             Each::Choose(op) => {
-                let condition = this.add(Expression::Binary { op, left: values[0], right: values[1] });
-                Expression::Select { condition, accept: values[2], reject: values[3] }
+                let condition = this.add(Expression::Binary {
+                    op,
+                    left: values[0],
+                    right: values[1],
+                });
+                Expression::Select {
+                    condition,
+                    accept: values[2],
+                    reject: values[3],
+                }
             }
         })
     }
@@ -289,8 +394,11 @@ impl Builder {
             (Each::Binary(Multiply), Some(a), Some(b)) => a * b,
             (Each::Math(MathFunction::Saturate), Some(a), _) => a.clamp(0.0, 1.0),
             (Each::Binary(Multiply), Some(0.0), _) | (Each::Binary(Multiply), _, Some(0.0)) => 0.0,
-            (Each::Binary(Add), Some(0.0), _) | (Each::Binary(Multiply), Some(1.0), _) => return Some(operands[1]),
-            (Each::Binary(Add | Subtract), _, Some(0.0)) | (Each::Binary(Multiply | Divide), _, Some(1.0)) => {
+            (Each::Binary(Add), Some(0.0), _) | (Each::Binary(Multiply), Some(1.0), _) => {
+                return Some(operands[1]);
+            }
+            (Each::Binary(Add | Subtract), _, Some(0.0))
+            | (Each::Binary(Multiply | Divide), _, Some(1.0)) => {
                 return Some(operands[0]);
             }
             _ => return None,
@@ -304,12 +412,18 @@ impl Builder {
         let column = |index: usize| operands.iter().map(|lanes| lanes[index]).collect::<Lanes>();
         if self.scalarize
             || count == 1
-            || operands.iter().all(|lanes| lanes.iter().all(|lane| lane.constant().is_some()))
+            || operands
+                .iter()
+                .all(|lanes| lanes.iter().all(|lane| lane.constant().is_some()))
         {
-            return (0..count).map(|index| self.one(op, &column(index))).collect();
+            return (0..count)
+                .map(|index| self.one(op, &column(index)))
+                .collect();
         }
         let result = self.operation(op, operands);
-        (0..count as u8).map(|index| Lane::Of(result, count as u8, index)).collect()
+        (0..count as u8)
+            .map(|index| Lane::Of(result, count as u8, index))
+            .collect()
     }
 
     /// Applies an operation to single components.
@@ -319,7 +433,15 @@ impl Builder {
             if operands.iter().all(|lane| lane.constant().is_some()) {
                 operands[0] = self.opaque(operands[0]);
             }
-            Lane::Scalar(self.operation(op, &operands.iter().map(std::slice::from_ref).collect::<SmallVec<[_; 4]>>()))
+            Lane::Scalar(
+                self.operation(
+                    op,
+                    &operands
+                        .iter()
+                        .map(std::slice::from_ref)
+                        .collect::<SmallVec<[_; 4]>>(),
+                ),
+            )
         })
     }
 
@@ -332,7 +454,12 @@ impl Builder {
     }
 
     pub fn dot(&mut self, left: &[Lane], right: &[Lane]) -> Lane {
-        if self.scalarize || left.iter().chain(right).all(|lane| lane.constant().is_some()) {
+        if self.scalarize
+            || left
+                .iter()
+                .chain(right)
+                .all(|lane| lane.constant().is_some())
+        {
             let products = self.each(Each::Binary(BinaryOperator::Multiply), &[left, right]);
             return products
                 .into_iter()
@@ -350,40 +477,67 @@ impl Builder {
         coordinates: &[Lane],
         extra: Option<Lane>,
     ) -> Vector {
-        let (coordinate, extra) = (self.gather(coordinates), extra.map(|lane| self.gather(&[lane])));
+        let (coordinate, extra) = (
+            self.gather(coordinates),
+            extra.map(|lane| self.gather(&[lane])),
+        );
         let depth_ref = extra.filter(|_| target.is_shadow());
-        let level = extra.filter(|_| !target.is_shadow()).map_or(ir::SampleLevel::Auto, ir::SampleLevel::Bias);
-        let sample = self.shared(Key::Sample(image, coordinate, extra), |_| Expression::ImageSample {
-            image,
-            sampler,
-            gather: None,
-            coordinate,
-            array_index: None,
-            offset: None,
-            level,
-            depth_ref,
-            clamp_to_edge: false,
+        let level = extra
+            .filter(|_| !target.is_shadow())
+            .map_or(ir::SampleLevel::Auto, ir::SampleLevel::Bias);
+        let sample = self.shared(Key::Sample(image, coordinate, extra), |_| {
+            Expression::ImageSample {
+                image,
+                sampler,
+                gather: None,
+                coordinate,
+                array_index: None,
+                offset: None,
+                level,
+                depth_ref,
+                clamp_to_edge: false,
+            }
         });
         if target.is_shadow() {
-            [Lane::Scalar(sample), Lane::Scalar(sample), Lane::Scalar(sample), Lane::ONE]
+            [
+                Lane::Scalar(sample),
+                Lane::Scalar(sample),
+                Lane::Scalar(sample),
+                Lane::ONE,
+            ]
         } else {
             Lane::split(sample)
         }
     }
 
     pub fn convert(&mut self, expr: Expr, kind: ir::ScalarKind) -> Expr {
-        self.add(Expression::As { expr, kind, convert: Some(4) })
+        self.add(Expression::As {
+            expr,
+            kind,
+            convert: Some(4),
+        })
     }
 
     /// Discards the fragment if any of the components is below zero.
     pub fn discard_below_zero(&mut self, lanes: &[Lane]) {
         let zero = self.gather(&[Lane::ZERO]);
         let mut condition = None;
-        for &lane in lanes.iter().filter(|lane| lane.constant().is_none_or(|number| number < 0.0)) {
+        for &lane in lanes
+            .iter()
+            .filter(|lane| lane.constant().is_none_or(|number| number < 0.0))
+        {
             let left = self.gather(&[lane]);
-            let below = self.add(Expression::Binary { op: BinaryOperator::Less, left, right: zero });
+            let below = self.add(Expression::Binary {
+                op: BinaryOperator::Less,
+                left,
+                right: zero,
+            });
             condition = Some(condition.map_or(below, |left| {
-                self.add(Expression::Binary { op: BinaryOperator::LogicalOr, left, right: below })
+                self.add(Expression::Binary {
+                    op: BinaryOperator::LogicalOr,
+                    left,
+                    right: below,
+                })
             }));
         }
         if let Some(condition) = condition {
@@ -396,7 +550,11 @@ impl Builder {
     }
 
     /// Ends the function by returning `outputs`, and adds it to the module as an entry point.
-    pub fn finish_entry_point(&mut self, stage: super::ShaderStage, outputs: Vec<(String, ir::Binding, &[Lane])>) {
+    pub fn finish_entry_point(
+        &mut self,
+        stage: super::ShaderStage,
+        outputs: Vec<(String, ir::Binding, &[Lane])>,
+    ) {
         let (mut members, mut components) = (Vec::new(), Vec::new());
         for (name, binding, lanes) in outputs {
             members.push(ir::StructMember {
@@ -417,7 +575,9 @@ impl Builder {
         self.statement(Statement::Return { value });
         let mut function = std::mem::take(&mut self.body).function;
         function.result = Some(ir::FunctionResult { ty, binding: None });
-        self.longest_chain = self.longest_chain.max(super::chains::break_up(&mut function));
+        self.longest_chain = self
+            .longest_chain
+            .max(super::chains::break_up(&mut function));
         self.module.entry_points.push(ir::EntryPoint {
             name: format!("{stage}_main"),
             stage: naga_stage,

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use super::bindings::{Checked, failure};
 use super::syntax::{Declared, Operand, Parsed, Statement, Word};
 use super::{
-    Array, Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Options, Parameter, Program, Register, ShaderStage,
-    Target,
+    Array, Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Options, Parameter, Program,
+    Register, ShaderStage, Target,
 };
 use crate::diagnostic::{Code, Diagnostic, Place, Span, closest};
 use crate::limits;
@@ -44,24 +44,44 @@ pub(super) struct Checker<'s> {
 
 /// Splits `_SAT` off an instruction's name.
 fn opcode(word: &str, stage: ShaderStage) -> Option<(Opcode, bool)> {
-    let plain = word.strip_suffix("_SAT").filter(|plain| stage == ShaderStage::Fragment && *plain != "KIL");
-    let opcode = Opcode::ALL.iter().copied().find(|opcode| opcode.name() == plain.unwrap_or(word))?;
+    let plain = word
+        .strip_suffix("_SAT")
+        .filter(|plain| stage == ShaderStage::Fragment && *plain != "KIL");
+    let opcode = Opcode::ALL
+        .iter()
+        .copied()
+        .find(|opcode| opcode.name() == plain.unwrap_or(word))?;
     opcode.is_in(stage).then_some((opcode, plain.is_some()))
 }
 
 fn is_reserved(word: &str, stage: ShaderStage) -> bool {
-    let own = if stage == ShaderStage::Vertex { word == "vertex" } else { matches!(word, "fragment" | "texture") };
-    own || matches!(word, "program" | "result" | "state" | "1D" | "2D" | "3D") || opcode(word, stage).is_some()
+    let own = if stage == ShaderStage::Vertex {
+        word == "vertex"
+    } else {
+        matches!(word, "fragment" | "texture")
+    };
+    own || matches!(word, "program" | "result" | "state" | "1D" | "2D" | "3D")
+        || opcode(word, stage).is_some()
 }
 
 fn over_limit(span: Span, what: &str, limit: usize) -> super::bindings::Failure {
-    (span, Box::new(Diagnostic::new(Code::OverLimit, format!("a program can have at most {limit} {what}"))))
+    (
+        span,
+        Box::new(Diagnostic::new(
+            Code::OverLimit,
+            format!("a program can have at most {limit} {what}"),
+        )),
+    )
 }
 
 impl<'s> Checker<'s> {
     fn declare(&mut self, name: Word<'s>, symbol: Checked<Symbol>) -> Checked<()> {
         if is_reserved(name.text, self.stage) {
-            return Err(failure(name.span, format!("`{}` is a reserved word", name.text), "choose another name"));
+            return Err(failure(
+                name.span,
+                format!("`{}` is a reserved word", name.text),
+                "choose another name",
+            ));
         }
         if self.symbols.contains_key(name.text) {
             return Err(failure(
@@ -70,7 +90,10 @@ impl<'s> Checker<'s> {
                 "remove one declaration, or rename it",
             ));
         }
-        self.symbols.insert(name.text, symbol.as_ref().map_or(Symbol::Broken, Symbol::clone));
+        self.symbols.insert(
+            name.text,
+            symbol.as_ref().map_or(Symbol::Broken, Symbol::clone),
+        );
         symbol.map(drop)
     }
 
@@ -87,20 +110,38 @@ impl<'s> Checker<'s> {
             "ARB_fog_exp",
             "ARB_fog_exp2",
         ];
-        let known: &[&str] = if self.stage == ShaderStage::Vertex { &["ARB_position_invariant"] } else { &FRAGMENT };
-        let conflict =
-            || Err(failure(name.span, format!("`{}` conflicts with an option above", name.text), "keep one of them"));
+        let known: &[&str] = if self.stage == ShaderStage::Vertex {
+            &["ARB_position_invariant"]
+        } else {
+            &FRAGMENT
+        };
+        let conflict = || {
+            Err(failure(
+                name.span,
+                format!("`{}` conflicts with an option above", name.text),
+                "keep one of them",
+            ))
+        };
         match name.text {
             text if text.starts_with("NV_") => {
-                let message = format!("`{text}` is an NVIDIA extension, which other drivers refuse");
-                return Err(failure(name.span, message, "remove the option, and use only instructions of ARB 1.0"));
+                let message =
+                    format!("`{text}` is an NVIDIA extension, which other drivers refuse");
+                return Err(failure(
+                    name.span,
+                    message,
+                    "remove the option, and use only instructions of ARB 1.0",
+                ));
             }
             text if !known.contains(&text) => {
                 let hint = closest(text, known.iter().copied())
                     .map_or(format!("the options are {}", known.join(", ")), |likely| {
                         format!("did you mean `{likely}`?")
                     });
-                return Err(failure(name.span, format!("`{text}` is not an option of {} programs", self.stage), hint));
+                return Err(failure(
+                    name.span,
+                    format!("`{text}` is not an option of {} programs", self.stage),
+                    hint,
+                ));
             }
             "ARB_position_invariant" => self.options.position_invariant = true,
             "ARB_fragment_program_shadow" => self.options.shadow = true,
@@ -116,7 +157,12 @@ impl<'s> Checker<'s> {
         Ok(())
     }
 
-    fn array(&mut self, name: Word<'s>, size: Option<u32>, list: &[Operand<'s>]) -> Checked<Symbol> {
+    fn array(
+        &mut self,
+        name: Word<'s>,
+        size: Option<u32>,
+        list: &[Operand<'s>],
+    ) -> Checked<Symbol> {
         let mut items = Vec::new();
         for item in list {
             items.append(&mut self.binding(Declared::Param, item, true)?);
@@ -125,41 +171,67 @@ impl<'s> Checker<'s> {
             }
         }
         if let Some(size) = size.filter(|&size| size as usize != items.len()) {
-            let message = format!("`{}` is declared with {size} elements, but is given {}", name.text, items.len());
-            return Err(failure(name.span, message, "correct the size, or leave it out: `[]`"));
+            let message = format!(
+                "`{}` is declared with {size} elements, but is given {}",
+                name.text,
+                items.len()
+            );
+            return Err(failure(
+                name.span,
+                message,
+                "correct the size, or leave it out: `[]`",
+            ));
         }
         self.array_items += items.len();
-        self.arrays.push(Array { name: name.text.to_owned(), items, is_relative: false });
+        self.arrays.push(Array {
+            name: name.text.to_owned(),
+            items,
+            is_relative: false,
+        });
         Ok(Symbol::Array(self.arrays.len() as u16 - 1))
     }
 
     fn statement(&mut self, statement: &Statement<'s>) -> Checked<()> {
         match *statement {
             Statement::Broken => Ok(()),
-            Statement::Option(name) if self.symbols.is_empty() && self.instructions.is_empty() => self.option(name),
-            Statement::Option(name) => {
-                Err(failure(name.span, "options must come before all other statements", "move it to the top"))
+            Statement::Option(name) if self.symbols.is_empty() && self.instructions.is_empty() => {
+                self.option(name)
             }
+            Statement::Option(name) => Err(failure(
+                name.span,
+                "options must come before all other statements",
+                "move it to the top",
+            )),
             Statement::Temps(ref names) => names.iter().try_for_each(|&name| {
                 if self.temporaries.len() >= limits::ARB_REGISTERS {
                     return Err(over_limit(name.span, "temporaries", limits::ARB_REGISTERS));
                 }
                 self.temporaries.push(name.text.to_owned());
-                self.declare(name, Ok(Symbol::Register(Register::Temporary(self.temporaries.len() as u16 - 1))))
+                self.declare(
+                    name,
+                    Ok(Symbol::Register(Register::Temporary(
+                        self.temporaries.len() as u16 - 1,
+                    ))),
+                )
             }),
             Statement::Addresses(ref names) => names.iter().try_for_each(|&name| {
                 if self.addresses >= 2 {
                     return Err(over_limit(name.span, "address registers", 2));
                 }
                 self.addresses += 1;
-                self.declare(name, Ok(Symbol::Register(Register::Address(self.addresses - 1))))
+                self.declare(
+                    name,
+                    Ok(Symbol::Register(Register::Address(self.addresses - 1))),
+                )
             }),
             Statement::Alias(name, other) => {
                 let symbol = self.symbol(other);
                 self.declare(name, symbol)
             }
             Statement::Binding(kind, name, ref value) => {
-                let register = self.binding(kind, value, false).map(|mut registers| registers.swap_remove(0));
+                let register = self
+                    .binding(kind, value, false)
+                    .map(|mut registers| registers.swap_remove(0));
                 self.names.extend(
                     register
                         .iter()
@@ -172,11 +244,18 @@ impl<'s> Checker<'s> {
                 let array = self.array(name, size, list);
                 self.declare(name, array)
             }
-            Statement::Instruction(name, _) if self.instructions.len() >= limits::ARB_INSTRUCTIONS => {
-                Err(over_limit(name.span, "instructions", limits::ARB_INSTRUCTIONS))
+            Statement::Instruction(name, _)
+                if self.instructions.len() >= limits::ARB_INSTRUCTIONS =>
+            {
+                Err(over_limit(
+                    name.span,
+                    "instructions",
+                    limits::ARB_INSTRUCTIONS,
+                ))
             }
             Statement::Instruction(name, ref operands) => {
-                let (opcode, saturate) = opcode(name.text, self.stage).ok_or_else(|| self.unknown_instruction(name))?;
+                let (opcode, saturate) =
+                    opcode(name.text, self.stage).ok_or_else(|| self.unknown_instruction(name))?;
                 let instruction = self.instruction(name, opcode, saturate, operands)?;
                 self.instructions.push(instruction);
                 Ok(())
@@ -185,40 +264,70 @@ impl<'s> Checker<'s> {
     }
 
     fn unknown_instruction(&self, name: Word<'_>) -> super::bindings::Failure {
-        let other = if self.stage == ShaderStage::Vertex { ShaderStage::Fragment } else { ShaderStage::Vertex };
-        let own = Opcode::ALL.iter().filter(|opcode| opcode.is_in(self.stage)).map(|opcode| opcode.name());
+        let other = if self.stage == ShaderStage::Vertex {
+            ShaderStage::Fragment
+        } else {
+            ShaderStage::Vertex
+        };
+        let own = Opcode::ALL
+            .iter()
+            .filter(|opcode| opcode.is_in(self.stage))
+            .map(|opcode| opcode.name());
         let hint = if opcode(name.text, other).is_some() || name.text == "ADDRESS" {
             format!("only {other} programs have it")
         } else if opcode(&name.text.to_ascii_uppercase(), self.stage).is_some() {
             "instructions are written in upper case".to_owned()
         } else {
-            closest(name.text, own).map_or("it may belong to one of NVIDIA's extensions".to_owned(), |likely| {
-                format!("did you mean `{likely}`?")
-            })
+            closest(name.text, own).map_or(
+                "it may belong to one of NVIDIA's extensions".to_owned(),
+                |likely| format!("did you mean `{likely}`?"),
+            )
         };
-        failure(name.span, format!("`{}` is not an instruction of {} programs", name.text, self.stage), hint)
+        failure(
+            name.span,
+            format!(
+                "`{}` is not an instruction of {} programs",
+                name.text, self.stage
+            ),
+            hint,
+        )
     }
 
     /// Records what the options read without naming it.
     fn implied_bindings(&mut self, header: Span) -> Checked<()> {
         let mut implied = Vec::new();
         if self.options.position_invariant {
-            implied
-                .extend((0..4).map(|row| Register::Parameter(Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row))));
-            implied.push(Register::Attribute(self.slots[0].unwrap_or(Attribute::Position)));
+            implied.extend((0..4).map(|row| {
+                Register::Parameter(Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row))
+            }));
+            implied.push(Register::Attribute(
+                self.slots[0].unwrap_or(Attribute::Position),
+            ));
         }
         if self.options.fog.is_some() {
             implied.extend(
-                ["state.fog.color", "state.fog.params"].map(|name| Register::Parameter(Parameter::State(name.into()))),
+                ["state.fog.color", "state.fog.params"]
+                    .map(|name| Register::Parameter(Parameter::State(name.into()))),
             );
             implied.push(Register::Attribute(Attribute::FogCoord));
         }
-        implied.iter().try_for_each(|register| self.mark_read(register, header))
+        implied
+            .iter()
+            .try_for_each(|register| self.mark_read(register, header))
     }
 }
 
-pub(super) fn check(parsed: Parsed<'_>, stage: ShaderStage, place: Place) -> Result<Program, Vec<Diagnostic>> {
-    let Parsed { statements, mut errors, unread, .. } = parsed;
+pub(super) fn check(
+    parsed: Parsed<'_>,
+    stage: ShaderStage,
+    place: Place,
+) -> Result<Program, Vec<Diagnostic>> {
+    let Parsed {
+        statements,
+        mut errors,
+        unread,
+        ..
+    } = parsed;
     let mut checker = Checker {
         stage,
         options: Options::default(),
@@ -236,18 +345,27 @@ pub(super) fn check(parsed: Parsed<'_>, stage: ShaderStage, place: Place) -> Res
         array_items: 0,
         precision: None,
     };
-    let header = Span { end: place.span.start + stage.marker().len() as u32, ..place.span };
+    let header = Span {
+        end: place.span.start + stage.marker().len() as u32,
+        ..place.span
+    };
     for statement in statements.iter().map(Some).chain([None]) {
         let result = statement.map_or_else(|| Ok(()), |statement| checker.statement(statement));
-        let Err((span, error)) =
-            result.and_then(|()| if statement.is_none() { checker.implied_bindings(header) } else { Ok(()) })
-        else {
+        let Err((span, error)) = result.and_then(|()| {
+            if statement.is_none() {
+                checker.implied_bindings(header)
+            } else {
+                Ok(())
+            }
+        }) else {
             continue;
         };
         let at = place.source.at(span);
         let is_limit = error.code == Code::OverLimit;
         // A name from a statement that could not be read may well have been declared there.
-        if !std::mem::take(&mut checker.follows) && !unread.iter().any(|name| name.as_bytes() == at.text()) {
+        if !std::mem::take(&mut checker.follows)
+            && !unread.iter().any(|name| name.as_bytes() == at.text())
+        {
             errors.push(error.at(at));
         }
         if is_limit || errors.len() >= limits::ERRORS {
@@ -258,7 +376,17 @@ pub(super) fn check(parsed: Parsed<'_>, stage: ShaderStage, place: Place) -> Res
         errors.sort_by_key(|error| error.place.as_ref().map(|place| place.span.start));
         return Err(errors);
     }
-    let Checker { options, arrays, parameters, attributes, textures, instructions, temporaries, names, .. } = checker;
+    let Checker {
+        options,
+        arrays,
+        parameters,
+        attributes,
+        textures,
+        instructions,
+        temporaries,
+        names,
+        ..
+    } = checker;
     Ok(Program {
         stage,
         fingerprint: crate::files::fingerprint(place.text()),
@@ -266,7 +394,10 @@ pub(super) fn check(parsed: Parsed<'_>, stage: ShaderStage, place: Place) -> Res
         options,
         parameters: parameters.into_iter().collect(),
         attributes: attributes.into_iter().collect(),
-        textures: textures.into_iter().map(|(unit, (target, span))| (unit, target, span)).collect(),
+        textures: textures
+            .into_iter()
+            .map(|(unit, (target, span))| (unit, target, span))
+            .collect(),
         early_end: None,
         instructions,
         arrays,

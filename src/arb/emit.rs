@@ -7,14 +7,19 @@ use naga::ir::{self, BinaryOperator as B, Expression, MathFunction as M};
 
 use super::builder::{Builder, Each, Expr, Lane, Lanes, Vector};
 use super::{
-    Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Operand, Options, Output, Parameter, Program, Register,
-    Target,
+    Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Operand, Options, Output, Parameter,
+    Program, Register, Target,
 };
 
 /// Supplies what a program reads.
 pub(crate) trait Host {
     /// `needed` tells which components the program uses; the others may be anything.
-    fn attribute(&mut self, builder: &mut Builder, attribute: Attribute, needed: [bool; 4]) -> Vector;
+    fn attribute(
+        &mut self,
+        builder: &mut Builder,
+        attribute: Attribute,
+        needed: [bool; 4],
+    ) -> Vector;
     fn parameter(&mut self, builder: &mut Builder, parameter: &Parameter) -> Vector;
     /// A pointer to the program's array with this index, if the host keeps its elements side by side.
     fn array(&mut self, _builder: &mut Builder, _index: usize) -> Option<Expr> {
@@ -22,7 +27,12 @@ pub(crate) trait Host {
     }
     /// The texture and sampler of a unit. If the host knows what is at `coordinates` without sampling, it
     /// returns that as the `Err`.
-    fn texture(&mut self, builder: &mut Builder, unit: u8, coordinates: &[Lane]) -> Result<[Expr; 2], Vector>;
+    fn texture(
+        &mut self,
+        builder: &mut Builder,
+        unit: u8,
+        coordinates: &[Lane],
+    ) -> Result<[Expr; 2], Vector>;
 }
 
 /// What a program computes.
@@ -37,7 +47,10 @@ pub(crate) struct Results {
 impl Results {
     /// A result, with zeros where nothing was written.
     pub fn get(&self, output: Output) -> Vector {
-        self.outputs.get(&output).copied().unwrap_or([Lane::ZERO; 4])
+        self.outputs
+            .get(&output)
+            .copied()
+            .unwrap_or([Lane::ZERO; 4])
     }
 
     /// What a fragment program reads of a vertex program's result.
@@ -63,8 +76,13 @@ pub(crate) fn fragment_position(
     flip: Option<Lane>,
 ) -> Vector {
     let y = flip.map_or(y, |height| builder.binary(B::Subtract, height, y));
-    let [x, y] = [x, y]
-        .map(|at| if options.pixel_center_integer { builder.binary(B::Subtract, at, Lane::number(0.5)) } else { at });
+    let [x, y] = [x, y].map(|at| {
+        if options.pixel_center_integer {
+            builder.binary(B::Subtract, at, Lane::number(0.5))
+        } else {
+            at
+        }
+    });
     [x, y, z, w]
 }
 
@@ -80,10 +98,16 @@ struct Emitter<'a, H> {
 
 impl<H: Host> Emitter<'_, H> {
     fn name(&mut self, lanes: &[Lane], name: &str) {
-        if let Some(&(Lane::Scalar(value) | Lane::Of(value, ..))) = lanes.first().filter(|_| !self.builder.scalarize)
+        if let Some(&(Lane::Scalar(value) | Lane::Of(value, ..))) =
+            lanes.first().filter(|_| !self.builder.scalarize)
             && !self.builder.body.function.expressions[value].needs_pre_emit()
         {
-            self.builder.body.function.named_expressions.entry(value).or_insert_with(|| name.replace('$', "_"));
+            self.builder
+                .body
+                .function
+                .named_expressions
+                .entry(value)
+                .or_insert_with(|| name.replace('$', "_"));
         }
     }
 
@@ -93,7 +117,11 @@ impl<H: Host> Emitter<'_, H> {
             Register::Attribute(attribute) => self.host.attribute(self.builder, attribute, needed),
             Register::Parameter(ref parameter) => self.host.parameter(self.builder, parameter),
             Register::Constant(numbers) => numbers.map(Lane::number),
-            Register::Relative { array, address, offset } => self.element(array.into(), address.into(), offset),
+            Register::Relative {
+                array,
+                address,
+                offset,
+            } => self.element(array.into(), address.into(), offset),
             Register::Address(_) | Register::Output(_) => [Lane::ZERO; 4],
         }
     }
@@ -126,34 +154,62 @@ impl<H: Host> Emitter<'_, H> {
         let index = builder.convert(index, ir::ScalarKind::Uint);
         let pointer = builder.add(Expression::Access { base, index });
         let value = Lane::split(builder.load(pointer));
-        vector(&builder.each(Each::Choose(B::Equal), &[&[wanted; 4], &[clamped; 4], &value, &[Lane::ZERO; 4]]))
+        vector(&builder.each(
+            Each::Choose(B::Equal),
+            &[&[wanted; 4], &[clamped; 4], &value, &[Lane::ZERO; 4]],
+        ))
     }
 
     /// The components of a source that the instruction reads; the others are zero.
     fn source(&mut self, instruction: &Instruction, index: usize) -> Vector {
         let source = &instruction.sources[index];
         let (mut read, mut needed) = ([false; 4], [false; 4]);
-        for lane in instruction.written().flat_map(|component| instruction.reads(index, component)) {
+        for lane in instruction
+            .written()
+            .flat_map(|component| instruction.reads(index, component))
+        {
             read[lane] = true;
-            needed.get_mut(usize::from(source.swizzle[lane])).into_iter().for_each(|needed| *needed = true);
+            needed
+                .get_mut(usize::from(source.swizzle[lane]))
+                .into_iter()
+                .for_each(|needed| *needed = true);
         }
         let value = self.register(&source.register, needed);
         let pick = |component: u8| {
-            value.get(usize::from(component)).copied().unwrap_or(Lane::number(f32::from(component == Operand::ONE)))
+            value
+                .get(usize::from(component))
+                .copied()
+                .unwrap_or(Lane::number(f32::from(component == Operand::ONE)))
         };
-        let mut lanes: Vector =
-            std::array::from_fn(|lane| if read[lane] { pick(source.swizzle[lane]) } else { Lane::ZERO });
-        let negated: smallvec::SmallVec<[usize; 4]> =
-            (0..4).filter(|&lane| read[lane] && source.negate[lane]).collect();
+        let mut lanes: Vector = std::array::from_fn(|lane| {
+            if read[lane] {
+                pick(source.swizzle[lane])
+            } else {
+                Lane::ZERO
+            }
+        });
+        let negated: smallvec::SmallVec<[usize; 4]> = (0..4)
+            .filter(|&lane| read[lane] && source.negate[lane])
+            .collect();
         if !negated.is_empty() {
-            let values =
-                self.builder.each(Each::Negate, &[&negated.iter().map(|&lane| lanes[lane]).collect::<Lanes>()]);
-            negated.into_iter().zip(values).for_each(|(lane, value)| lanes[lane] = value);
+            let values = self.builder.each(
+                Each::Negate,
+                &[&negated.iter().map(|&lane| lanes[lane]).collect::<Lanes>()],
+            );
+            negated
+                .into_iter()
+                .zip(values)
+                .for_each(|(lane, value)| lanes[lane] = value);
         }
         lanes
     }
 
-    fn sample(&mut self, opcode: Opcode, (unit, target): (u8, Target), [s, t, r, q]: Vector) -> Vector {
+    fn sample(
+        &mut self,
+        opcode: Opcode,
+        (unit, target): (u8, Target),
+        [s, t, r, q]: Vector,
+    ) -> Vector {
         let builder = &mut *self.builder;
         let mut used = Lanes::from(&[s, t, r][..target.dimensions()]);
         used.extend(target.is_shadow().then_some(r));
@@ -161,7 +217,11 @@ impl<H: Host> Emitter<'_, H> {
         if opcode == Opcode::Txp && target != Target::Cube {
             used = builder.each(Each::Binary(B::Divide), &[&used, &[q; 3][..used.len()]]);
         }
-        let extra = if target.is_shadow() { used.pop() } else { (opcode == Opcode::Txb).then_some(q) };
+        let extra = if target.is_shadow() {
+            used.pop()
+        } else {
+            (opcode == Opcode::Txb).then_some(q)
+        };
         let texture = match self.host.texture(builder, unit, &used) {
             Ok(texture) => texture,
             Err(known) => return known,
@@ -170,10 +230,15 @@ impl<H: Host> Emitter<'_, H> {
             used.push(Lane::number(0.5));
         }
         if matches!(target, Target::Rect | Target::ShadowRect) {
-            let size =
-                builder.add(Expression::ImageQuery { image: texture[0], query: ir::ImageQuery::Size { level: None } });
+            let size = builder.add(Expression::ImageQuery {
+                image: texture[0],
+                query: ir::ImageQuery::Size { level: None },
+            });
             let size = builder.convert(size, ir::ScalarKind::Float);
-            used = builder.each(Each::Binary(B::Divide), &[&used, &[0, 1].map(|axis| Lane::Of(size, 2, axis))]);
+            used = builder.each(
+                Each::Binary(B::Divide),
+                &[&used, &[0, 1].map(|axis| Lane::Of(size, 2, axis))],
+            );
         }
         builder.sample(texture, target, &used, extra)
     }
@@ -217,27 +282,40 @@ impl<H: Host> Emitter<'_, H> {
             (Opcode::Pow, _) => math(M::Pow, &[x, b[0]]),
             (Opcode::Arl, _) => math(M::Floor, &[x]),
             (Opcode::Exp, 1) => math(M::Fract, &[x]),
-            (Opcode::Exp, 0) => [M::Floor, M::Exp2].into_iter().fold(x, |value, function| math(function, &[value])),
-            (Opcode::Rsq, _) => {
-                [M::Abs, M::InverseSqrt].into_iter().fold(x, |value, function| math(function, &[value]))
-            }
-            (Opcode::Log, 0) => {
-                [M::Abs, M::Log2, M::Floor].into_iter().fold(x, |value, function| math(function, &[value]))
-            }
-            (Opcode::Log, 2) => [M::Abs, M::Log2].into_iter().fold(x, |value, function| math(function, &[value])),
+            (Opcode::Exp, 0) => [M::Floor, M::Exp2]
+                .into_iter()
+                .fold(x, |value, function| math(function, &[value])),
+            (Opcode::Rsq, _) => [M::Abs, M::InverseSqrt]
+                .into_iter()
+                .fold(x, |value, function| math(function, &[value])),
+            (Opcode::Log, 0) => [M::Abs, M::Log2, M::Floor]
+                .into_iter()
+                .fold(x, |value, function| math(function, &[value])),
+            (Opcode::Log, 2) => [M::Abs, M::Log2]
+                .into_iter()
+                .fold(x, |value, function| math(function, &[value])),
             (Opcode::Log, 1) => {
                 let size = math(M::Abs, &[x]);
-                let power =
-                    [M::Log2, M::Floor, M::Exp2].into_iter().fold(size, |value, function| math(function, &[value]));
+                let power = [M::Log2, M::Floor, M::Exp2]
+                    .into_iter()
+                    .fold(size, |value, function| math(function, &[value]));
                 builder.binary(B::Divide, size, power)
             }
             (Opcode::Lit, 1) => math(M::Max, &[x, Lane::ZERO]),
             (Opcode::Lit, 2) => {
-                let (base, power) =
-                    (math(M::Max, &[y, Lane::ZERO]), math(M::Clamp, &[w, Lane::number(-128.0), Lane::number(128.0)]));
+                let (base, power) = (
+                    math(M::Max, &[y, Lane::ZERO]),
+                    math(M::Clamp, &[w, Lane::number(-128.0), Lane::number(128.0)]),
+                );
                 let raised = math(M::Pow, &[base, power]);
-                let raised = builder.one(Each::Choose(B::Equal), &[power, Lane::ZERO, Lane::ONE, raised]);
-                builder.one(Each::Choose(B::Greater), &[x, Lane::ZERO, raised, Lane::ZERO])
+                let raised = builder.one(
+                    Each::Choose(B::Equal),
+                    &[power, Lane::ZERO, Lane::ONE, raised],
+                );
+                builder.one(
+                    Each::Choose(B::Greater),
+                    &[x, Lane::ZERO, raised, Lane::ZERO],
+                )
             }
             (Opcode::Rcp, _) => builder.binary(B::Divide, Lane::ONE, x),
             (Opcode::Dp3, _) => builder.dot(&a[..3], &b[..3]),
@@ -248,8 +326,10 @@ impl<H: Host> Emitter<'_, H> {
             (Opcode::Dst, 3) => b[3],
             (Opcode::Xpd, 0..3) => {
                 let (next, last) = ((component + 1) % 3, (component + 2) % 3);
-                let (first, second) =
-                    (builder.binary(B::Multiply, a[next], b[last]), builder.binary(B::Multiply, a[last], b[next]));
+                let (first, second) = (
+                    builder.binary(B::Multiply, a[next], b[last]),
+                    builder.binary(B::Multiply, a[last], b[next]),
+                );
                 builder.binary(B::Subtract, first, second)
             }
             (Opcode::Scs | Opcode::Xpd, _) => Lane::ZERO,
@@ -259,10 +339,19 @@ impl<H: Host> Emitter<'_, H> {
 
     fn instruction(&mut self, instruction: &Instruction) {
         let mut sources = [[Lane::ZERO; 4]; 3];
-        for (index, source) in sources.iter_mut().enumerate().take(instruction.sources.len()) {
+        for (index, source) in sources
+            .iter_mut()
+            .enumerate()
+            .take(instruction.sources.len())
+        {
             *source = self.source(instruction, index);
         }
-        let masked = |value: &Vector| instruction.written().map(|component| value[component]).collect::<Lanes>();
+        let masked = |value: &Vector| {
+            instruction
+                .written()
+                .map(|component| value[component])
+                .collect::<Lanes>()
+        };
         let ([a, b, c], opcode) = (sources.each_ref().map(masked), instruction.opcode);
         let mut value = match instruction.texture {
             Some(texture) => masked(&self.sample(opcode, texture, sources[0])),
@@ -277,61 +366,114 @@ impl<H: Host> Emitter<'_, H> {
             value = self.builder.each(Each::Math(M::Saturate), &[&value]);
         }
         let program = self.program;
-        let target = match instruction.destination.as_ref().map(|destination| &destination.register) {
+        let target = match instruction
+            .destination
+            .as_ref()
+            .map(|destination| &destination.register)
+        {
             Some(&Register::Temporary(index)) => {
                 self.name(&value, &program.temporaries[usize::from(index)]);
                 &mut self.temporaries[usize::from(index)]
             }
-            Some(&Register::Output(output)) => self.results.outputs.entry(output).or_insert([Lane::ZERO; 4]),
+            Some(&Register::Output(output)) => self
+                .results
+                .outputs
+                .entry(output)
+                .or_insert([Lane::ZERO; 4]),
             Some(&Register::Address(index)) => {
                 return self.addresses[usize::from(index)] = Some(self.builder.gather(&value));
             }
             _ => return self.results.kills.extend(value),
         };
-        instruction.written().zip(value).for_each(|(component, lane)| target[component] = lane);
+        instruction
+            .written()
+            .zip(value)
+            .for_each(|(component, lane)| target[component] = lane);
     }
 
     fn fixed_position(&mut self) {
-        let name =
-            self.program.attributes.iter().map(|&(attribute, _)| attribute).find(|attribute| attribute.slot() == 0);
-        let position = self.host.attribute(self.builder, name.unwrap_or(Attribute::Position), [true; 4]);
+        let name = self
+            .program
+            .attributes
+            .iter()
+            .map(|&(attribute, _)| attribute)
+            .find(|attribute| attribute.slot() == 0);
+        let position =
+            self.host
+                .attribute(self.builder, name.unwrap_or(Attribute::Position), [true; 4]);
         let clip = [0, 1, 2, 3].map(|row| {
-            let row = self.host.parameter(self.builder, &Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row));
+            let row = self.host.parameter(
+                self.builder,
+                &Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row),
+            );
             self.builder.dot(&position, &row)
         });
         self.results.outputs.insert(Output::Position, clip);
     }
 
     fn fog(&mut self, fog: Fog) {
-        let [color, [density, _, end, scale]] = ["state.fog.color", "state.fog.params"]
-            .map(|name| self.host.parameter(self.builder, &Parameter::State(name.into())));
-        let [distance, ..] = self.host.attribute(self.builder, Attribute::FogCoord, [true, false, false, false]);
+        let [color, [density, _, end, scale]] =
+            ["state.fog.color", "state.fog.params"].map(|name| {
+                self.host
+                    .parameter(self.builder, &Parameter::State(name.into()))
+            });
+        let [distance, ..] = self.host.attribute(
+            self.builder,
+            Attribute::FogCoord,
+            [true, false, false, false],
+        );
         let builder = &mut *self.builder;
         let clear = if fog == Fog::Linear {
             let remaining = builder.binary(B::Subtract, end, distance);
             builder.binary(B::Multiply, remaining, scale)
         } else {
             let depth = builder.binary(B::Multiply, density, distance);
-            let depth = if fog == Fog::Exp2 { builder.binary(B::Multiply, depth, depth) } else { depth };
+            let depth = if fog == Fog::Exp2 {
+                builder.binary(B::Multiply, depth, depth)
+            } else {
+                depth
+            };
             let negated = builder.one(Each::Negate, &[depth]);
             builder.math(M::Exp, &[negated])
         };
         let clear = builder.math(M::Saturate, &[clear]);
-        let clamped = builder.each(Each::Math(M::Saturate), &[&self.results.get(Output::FragmentColor(0))]);
-        let fogged = builder.each(Each::Math(M::Mix), &[&color[..3], &clamped[..3], &[clear; 3]]);
-        self.results.outputs.insert(Output::FragmentColor(0), [fogged[0], fogged[1], fogged[2], clamped[3]]);
+        let clamped = builder.each(
+            Each::Math(M::Saturate),
+            &[&self.results.get(Output::FragmentColor(0))],
+        );
+        let fogged = builder.each(
+            Each::Math(M::Mix),
+            &[&color[..3], &clamped[..3], &[clear; 3]],
+        );
+        self.results.outputs.insert(
+            Output::FragmentColor(0),
+            [fogged[0], fogged[1], fogged[2], clamped[3]],
+        );
     }
 }
 
 /// Appends a program to the function being built. Unwritten values are 0, as on Mesa.
 pub(crate) fn emit(builder: &mut Builder, host: &mut impl Host, program: &Program) -> Results {
-    let (temporaries, arrays) = (vec![[Lane::ZERO; 4]; program.temporaries.len()], vec![None; program.arrays.len()]);
-    let mut emitter =
-        Emitter { builder, host, program, temporaries, addresses: [None; 2], arrays, results: Results::default() };
+    let (temporaries, arrays) = (
+        vec![[Lane::ZERO; 4]; program.temporaries.len()],
+        vec![None; program.arrays.len()],
+    );
+    let mut emitter = Emitter {
+        builder,
+        host,
+        program,
+        temporaries,
+        addresses: [None; 2],
+        arrays,
+        results: Results::default(),
+    };
     if program.options.position_invariant {
         emitter.fixed_position();
     }
-    program.instructions.iter().for_each(|instruction| emitter.instruction(instruction));
+    program
+        .instructions
+        .iter()
+        .for_each(|instruction| emitter.instruction(instruction));
     if let Some(fog) = program.options.fog {
         emitter.fog(fog);
     }

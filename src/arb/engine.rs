@@ -24,11 +24,13 @@ fn stale(
             .at(program.place.source.at(span))
             .note("it holds whatever an earlier draw left there, so the picture depends on the scene and the driver")
     };
-    let parameters = program
-        .parameters
+    let parameters = program.parameters.iter().filter(|(parameter, _)| {
+        matches!(parameter, Parameter::Env(_) | Parameter::Local(_)) && !is_set(parameter)
+    });
+    let units = program
+        .textures
         .iter()
-        .filter(|(parameter, _)| matches!(parameter, Parameter::Env(_) | Parameter::Local(_)) && !is_set(parameter));
-    let units = program.textures.iter().filter(|&&(unit, target, _)| !is_bound(unit, target));
+        .filter(|&&(unit, target, _)| !is_bound(unit, target));
     // The engine feeds an interaction's coordinates as a generic attribute, and all else by name.
     let is_alias = |attribute: Attribute| match attribute {
         Attribute::TexCoord(0) => fed == FED_INTERACTION,
@@ -36,24 +38,32 @@ fn stale(
         _ => false,
     };
     let attributes = program.attributes.iter().filter(|&&(attribute, _)| {
-        program.stage == ShaderStage::Vertex && (fed >> attribute.slot() & 1 == 0 || is_alias(attribute))
+        program.stage == ShaderStage::Vertex
+            && (fed >> attribute.slot() & 1 == 0 || is_alias(attribute))
     });
     (parameters.map(|(parameter, span)| warning(*span, parameter.to_string())))
-        .chain(units.map(|(unit, target, span)| warning(*span, format!("texture[{unit}], {target}"))))
+        .chain(
+            units.map(|(unit, target, span)| warning(*span, format!("texture[{unit}], {target}"))),
+        )
         .chain(attributes.map(|(attribute, span)| warning(*span, format!("vertex.{attribute}"))))
         .collect()
 }
 
 /// What a program reads that the engine leaves stale in a program stage. Without the stage, its parms and
 /// maps are taken to be set.
-pub(crate) fn engine_binding_warnings(program: &Program, stage: Option<&StageProgram>) -> Vec<Diagnostic> {
+pub(crate) fn engine_binding_warnings(
+    program: &Program,
+    stage: Option<&StageProgram>,
+) -> Vec<Diagnostic> {
     let is_set = |parameter: &Parameter| match (program.stage, parameter) {
         (ShaderStage::Vertex, Parameter::Env(index)) => matches!(index, 0 | 1 | 5..=8),
         (ShaderStage::Fragment, Parameter::Env(index)) => matches!(index, 0 | 1 | 21 | 22),
         (ShaderStage::Vertex, &Parameter::Local(index)) => {
             usize::from(index) < stage.map_or(8, |stage| stage.vertex_parms.len())
         }
-        (_, &Parameter::Local(index)) => usize::from(index) < stage.map_or(8, |stage| stage.fragment_parms.len()),
+        (_, &Parameter::Local(index)) => {
+            usize::from(index) < stage.map_or(8, |stage| stage.fragment_parms.len())
+        }
         _ => true,
     };
     let is_bound = |unit: u8, target: Target| {
@@ -66,7 +76,17 @@ pub(crate) fn engine_binding_warnings(program: &Program, stage: Option<&StagePro
                 |stage| matches!(stage.fragment_maps.get(usize::from(unit)), Some(Some(image)) if fits(image)),
             )
     };
-    stale(program, FED_STAGE, is_set, is_bound, if stage.is_some() { "this stage" } else { "a program stage" })
+    stale(
+        program,
+        FED_STAGE,
+        is_set,
+        is_bound,
+        if stage.is_some() {
+            "this stage"
+        } else {
+            "a program stage"
+        },
+    )
 }
 
 /// The same, for `interaction.vfp`.
@@ -74,7 +94,8 @@ pub(crate) fn interaction_binding_warnings(program: &Program) -> Vec<Diagnostic>
     let is_set = |parameter: &Parameter| {
         matches!(
             (program.stage, parameter),
-            (ShaderStage::Vertex, Parameter::Env(4..=17)) | (ShaderStage::Fragment, Parameter::Env(0 | 1 | 21))
+            (ShaderStage::Vertex, Parameter::Env(4..=17))
+                | (ShaderStage::Fragment, Parameter::Env(0 | 1 | 21))
         )
     };
     stale(

@@ -34,7 +34,9 @@ impl Opcode {
     pub const fn is_in(self, stage: ShaderStage) -> bool {
         use Opcode::*;
         match stage {
-            ShaderStage::Vertex => !matches!(self, Cmp | Cos | Kil | Lrp | Scs | Sin | Tex | Txb | Txp),
+            ShaderStage::Vertex => {
+                !matches!(self, Cmp | Cos | Kil | Lrp | Scs | Sin | Tex | Txb | Txp)
+            }
             ShaderStage::Fragment => !matches!(self, Arl | Exp | Log),
         }
     }
@@ -95,7 +97,10 @@ impl Opcode {
     /// Whether its sources are single components.
     pub const fn is_scalar(self) -> bool {
         use Opcode::*;
-        matches!(self, Arl | Cos | Ex2 | Exp | Lg2 | Log | Pow | Rcp | Rsq | Scs | Sin)
+        matches!(
+            self,
+            Arl | Cos | Ex2 | Exp | Lg2 | Log | Pow | Rcp | Rsq | Scs | Sin
+        )
     }
 
     /// Whether it reads a texture.
@@ -187,8 +192,14 @@ impl Attribute {
     /// The vertex program's result that a fragment program reads under this name.
     pub(crate) const fn written_as(self) -> Option<Output> {
         match self {
-            Self::Color => Some(Output::Color { back: false, secondary: false }),
-            Self::SecondaryColor => Some(Output::Color { back: false, secondary: true }),
+            Self::Color => Some(Output::Color {
+                back: false,
+                secondary: false,
+            }),
+            Self::SecondaryColor => Some(Output::Color {
+                back: false,
+                secondary: true,
+            }),
             Self::FogCoord => Some(Output::FogCoord),
             Self::TexCoord(unit) => Some(Output::TexCoord(unit)),
             _ => None,
@@ -242,7 +253,12 @@ impl fmt::Display for Output {
             Self::Position => f.write_str("position"),
             Self::TexCoord(unit) => write!(f, "texcoord[{unit}]"),
             Self::Color { back, secondary } => {
-                write!(f, "color{}{}", if back { ".back" } else { "" }, if secondary { ".secondary" } else { "" })
+                write!(
+                    f,
+                    "color{}{}",
+                    if back { ".back" } else { "" },
+                    if secondary { ".secondary" } else { "" }
+                )
             }
             Self::FogCoord => f.write_str("fogcoord"),
             Self::PointSize => f.write_str("pointsize"),
@@ -299,7 +315,11 @@ impl fmt::Display for Parameter {
                     Matrix::Texture(unit) => format!("texture[{unit}]"),
                     Matrix::Program(index) => format!("program[{index}]"),
                 };
-                write!(f, "state.matrix.{name}{}{form}.row[{row}]", if *form == MatrixForm::Plain { "" } else { "." })
+                write!(
+                    f,
+                    "state.matrix.{name}{}{form}.row[{row}]",
+                    if *form == MatrixForm::Plain { "" } else { "." }
+                )
             }
             Self::State(name) => f.write_str(name),
             Self::Env(index) => write!(f, "program.env[{index}]"),
@@ -369,7 +389,9 @@ impl Instruction {
         use Opcode::*;
         let bits: u8 = match (self.opcode, self.texture) {
             (opcode, Some((_, target))) => {
-                ((1 << target.dimensions()) - 1) | u8::from(target.is_shadow()) << 2 | u8::from(opcode != Tex) << 3
+                ((1 << target.dimensions()) - 1)
+                    | u8::from(target.is_shadow()) << 2
+                    | u8::from(opcode != Tex) << 3
             }
             (opcode, _) if opcode.is_scalar() => 1,
             (Dp3, _) => 0b0111,
@@ -385,7 +407,10 @@ impl Instruction {
 
     /// The components of the result that are written.
     pub fn written(&self) -> impl Iterator<Item = usize> + use<> {
-        let mask = self.destination.as_ref().map_or([true; 4], |destination| destination.mask);
+        let mask = self
+            .destination
+            .as_ref()
+            .map_or([true; 4], |destination| destination.mask);
         (0..4).filter(move |&component| mask[component])
     }
 }

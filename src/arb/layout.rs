@@ -88,15 +88,27 @@ pub(super) fn output_location(output: Output) -> Option<u32> {
 }
 
 pub(super) fn input_location(stage: ShaderStage, attribute: Attribute) -> Option<u32> {
-    if stage == ShaderStage::Vertex { Some(attribute.slot().into()) } else { output_location(attribute.written_as()?) }
+    if stage == ShaderStage::Vertex {
+        Some(attribute.slot().into())
+    } else {
+        output_location(attribute.written_as()?)
+    }
 }
 
 /// The author's name for a binding, or its own name as an identifier.
 pub(super) fn name_of(program: &Program, register: &Register, binding: &str) -> String {
-    let own = program.names.iter().find(|(named, _)| named == register).map(|(_, name)| name.clone());
+    let own = program
+        .names
+        .iter()
+        .find(|(named, _)| named == register)
+        .map(|(_, name)| name.clone());
     let in_array = || {
         let index_in = |array: &super::Array| {
-            Some(format!("{}_{}", array.name, array.items.iter().position(|item| item == register)?))
+            Some(format!(
+                "{}_{}",
+                array.name,
+                array.items.iter().position(|item| item == register)?
+            ))
         };
         program.arrays.iter().find_map(index_in)
     };
@@ -107,22 +119,46 @@ pub(super) fn name_of(program: &Program, register: &Register, binding: &str) -> 
             .unwrap_or(binding);
         short.replace(['[', ']'], "").replace('.', "_")
     };
-    own.or_else(in_array).unwrap_or_else(made_up).replace('$', "_")
+    own.or_else(in_array)
+        .unwrap_or_else(made_up)
+        .replace('$', "_")
 }
 
 pub(super) fn port(program: &Program, register: &Register, binding: String, location: u32) -> Port {
-    Port { name: name_of(program, register, &binding), binding, location }
+    Port {
+        name: name_of(program, register, &binding),
+        binding,
+        location,
+    }
 }
 
 impl StageLayout {
     /// Everything but the outputs, which are known only once the program has been emitted.
     pub(super) fn new(program: &Program, needs_viewport: bool) -> Self {
-        let as_parameter =
-            |item: &Register| if let Register::Parameter(parameter) = item { Some(parameter.clone()) } else { None };
-        let whole_arrays =
-            program.arrays.iter().enumerate().filter(|(_, array)| array.is_relative).filter_map(|(index, array)| {
-                let parameters = array.items.iter().map(as_parameter).collect::<Option<_>>()?;
-                Some(Uniform { name: array.name.replace('$', "_"), offset: 0, parameters, array: Some(index) })
+        let as_parameter = |item: &Register| {
+            if let Register::Parameter(parameter) = item {
+                Some(parameter.clone())
+            } else {
+                None
+            }
+        };
+        let whole_arrays = program
+            .arrays
+            .iter()
+            .enumerate()
+            .filter(|(_, array)| array.is_relative)
+            .filter_map(|(index, array)| {
+                let parameters = array
+                    .items
+                    .iter()
+                    .map(as_parameter)
+                    .collect::<Option<_>>()?;
+                Some(Uniform {
+                    name: array.name.replace('$', "_"),
+                    offset: 0,
+                    parameters,
+                    array: Some(index),
+                })
             });
         let arrays: Vec<_> = whole_arrays.collect();
         let singles = program
@@ -130,12 +166,25 @@ impl StageLayout {
             .iter()
             .map(|(parameter, _)| parameter)
             .chain(needs_viewport.then_some(&Parameter::Viewport));
-        let singles = singles.filter(|parameter| !arrays.iter().any(|array| array.parameters.contains(parameter))).map(
-            |parameter| {
-                let name = name_of(program, &Register::Parameter(parameter.clone()), &parameter.to_string());
-                Uniform { name, offset: 0, parameters: vec![parameter.clone()], array: None }
-            },
-        );
+        let singles = singles
+            .filter(|parameter| {
+                !arrays
+                    .iter()
+                    .any(|array| array.parameters.contains(parameter))
+            })
+            .map(|parameter| {
+                let name = name_of(
+                    program,
+                    &Register::Parameter(parameter.clone()),
+                    &parameter.to_string(),
+                );
+                Uniform {
+                    name,
+                    offset: 0,
+                    parameters: vec![parameter.clone()],
+                    array: None,
+                }
+            });
         let mut uniforms: Vec<_> = singles.collect();
         uniforms.extend(arrays);
         let mut offset = 0;
@@ -171,6 +220,8 @@ impl StageLayout {
 
     /// Bytes in the uniform block.
     pub fn uniform_size(&self) -> u32 {
-        self.uniforms.last().map_or(0, |last| last.offset + 16 * last.parameters.len() as u32)
+        self.uniforms
+            .last()
+            .map_or(0, |last| last.offset + 16 * last.parameters.len() as u32)
     }
 }

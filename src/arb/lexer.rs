@@ -28,7 +28,10 @@ pub enum Token<'s> {
     /// An integer and the `..` after it, which would otherwise start a float.
     #[regex(br"[0-9]+\.\.", |lexer| text(lexer).trim_end_matches('.'))]
     RangeStart(&'s str),
-    #[regex(br"([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+", text)]
+    #[regex(
+        br"([0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?|[0-9]+[eE][+-]?[0-9]+",
+        text
+    )]
     Float(&'s str),
     #[token(b"..")]
     DotDot,

@@ -36,7 +36,9 @@ pub(crate) use builder::{Builder, Each, Expr, Lane, Vector, location};
 #[cfg(feature = "gpu")]
 pub(crate) use emit::{Host, Results, emit, fragment_position};
 pub(crate) use ir::{Array, Destination, Instruction, Operand, Register};
-pub use ir::{Attribute, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter, ShaderStage, Target};
+pub use ir::{
+    Attribute, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter, ShaderStage, Target,
+};
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
 pub use translate::{Language, Shader, TranslateError, translate};
 
@@ -85,10 +87,14 @@ impl Program {
     /// Reads the first program for `stage` in a file. Text around it is ignored, as the engine ignores it.
     pub fn parse(source: &Arc<Source>, stage: ShaderStage) -> Result<Self, Vec<Diagnostic>> {
         let text = source.text();
-        let fail = |span, message: String| Diagnostic::new(Code::BadProgram, message).at(source.at(span));
+        let fail =
+            |span, message: String| Diagnostic::new(Code::BadProgram, message).at(source.at(span));
         let header = format!("{}1.0", stage.marker());
         let Some(start) = find(text, stage.marker()) else {
-            let error = fail(Span::default(), format!("this file holds no {stage} program"));
+            let error = fail(
+                Span::default(),
+                format!("this file holds no {stage} program"),
+            );
 
             return Err(vec![error.hint(if crate::files::is_utf16(text) {
                 "it is UTF-16; save it as UTF-8".to_owned()
@@ -105,14 +111,23 @@ impl Program {
         let parsed = syntax::parse(source, start + header.len(), stage);
         let end = find(&text[start..], "END").map(|at| Span::new(start + at, start + at + 3));
         let early_end = end.filter(|end| end.end < parsed.end);
-        let place = source.at(Span { start: start as u32, end: parsed.end });
-        check::check(parsed, stage, place).map(|program| Self { early_end, ..program })
+        let place = source.at(Span {
+            start: start as u32,
+            end: parsed.end,
+        });
+        check::check(parsed, stage, place).map(|program| Self {
+            early_end,
+            ..program
+        })
     }
 
     /// Whether it only computes colours or varyings: it moves no vertex, discards nothing and writes no depth.
     pub(crate) fn only_shades(&self) -> bool {
         let affects_coverage = |instruction: &Instruction| {
-            instruction.destination.as_ref().is_none_or(|to| to.register == Register::Output(Output::Depth))
+            instruction
+                .destination
+                .as_ref()
+                .is_none_or(|to| to.register == Register::Output(Output::Depth))
         };
         if self.stage == ShaderStage::Vertex {
             self.options.position_invariant
@@ -130,7 +145,9 @@ impl Program {
                 .note("it looks for the three letters anywhere, even in a comment or a name, and what is left does not compile")
                 .hint("write it in lower case")
         });
-        cut.into_iter().chain(unwritten::warnings(self, fed_by)).collect()
+        cut.into_iter()
+            .chain(unwritten::warnings(self, fed_by))
+            .collect()
     }
 }
 

@@ -3,21 +3,41 @@
 use super::bindings::{Checked, Path, TEXTURE_UNITS, failure};
 use super::check::{Checker, Symbol};
 use super::syntax::{self, Base, Declared, Index, Segment, Word};
-use super::{Attribute, Destination, Instruction, Opcode, Operand, Output, Register, ShaderStage, Target};
+use super::{
+    Attribute, Destination, Instruction, Opcode, Operand, Output, Register, ShaderStage, Target,
+};
 use crate::diagnostic::{Span, closest};
 
 fn path<'p, 's>(operand: &'p syntax::Operand<'s>, several: bool) -> Path<'p, 's> {
-    let last = if let Base::Name(word) = operand.base { word.span } else { operand.span };
-    Path { rest: &operand.path, last, several }
+    let last = if let Base::Name(word) = operand.base {
+        word.span
+    } else {
+        operand.span
+    };
+    Path {
+        rest: &operand.path,
+        last,
+        several,
+    }
 }
 
 fn finished(path: &Path<'_, '_>) -> Checked<()> {
-    path.rest.first().map_or(Ok(()), |extra| Err(failure(extra.span(), "this cannot follow here", "remove it")))
+    path.rest.first().map_or(Ok(()), |extra| {
+        Err(failure(
+            extra.span(),
+            "this cannot follow here",
+            "remove it",
+        ))
+    })
 }
 
 /// The word of an operand that is nothing but a word.
 fn bare<'s>(operand: &syntax::Operand<'s>) -> Option<&'s str> {
-    if let (Base::Name(word), []) = (&operand.base, &operand.path[..]) { Some(word.text) } else { None }
+    if let (Base::Name(word), []) = (&operand.base, &operand.path[..]) {
+        Some(word.text)
+    } else {
+        None
+    }
 }
 
 impl<'s> Checker<'s> {
@@ -28,27 +48,44 @@ impl<'s> Checker<'s> {
                 self.follows = found.is_some();
                 let roots = [self.stage.name(), "result", "program", "state"];
                 let likely = closest(name.text, self.symbols.keys().copied().chain(roots));
-                let hint = likely.map_or(format!("declare it first, for example `TEMP {};`", name.text), |likely| {
-                    format!("did you mean `{likely}`?")
-                });
-                Err(failure(name.span, format!("`{}` is not declared", name.text), hint))
+                let hint = likely.map_or(
+                    format!("declare it first, for example `TEMP {};`", name.text),
+                    |likely| format!("did you mean `{likely}`?"),
+                );
+                Err(failure(
+                    name.span,
+                    format!("`{}` is not declared", name.text),
+                    hint,
+                ))
             }
         }
     }
 
     /// The registers of a binding or a constant, or `None` if the operand starts with a declared name.
-    fn inline(&mut self, operand: &syntax::Operand<'s>, path: &mut Path<'_, 's>) -> Checked<Option<Vec<Register>>> {
+    fn inline(
+        &mut self,
+        operand: &syntax::Operand<'s>,
+        path: &mut Path<'_, 's>,
+    ) -> Checked<Option<Vec<Register>>> {
         let register = match operand.base {
             Base::Scalar(number) => Register::Constant([number; 4]),
             Base::Vector(ref numbers) if numbers.len() > 4 => {
-                return Err(failure(operand.span, "a constant has at most four components", "remove the rest"));
+                return Err(failure(
+                    operand.span,
+                    "a constant has at most four components",
+                    "remove the rest",
+                ));
             }
             Base::Vector(ref numbers) => Register::Constant(std::array::from_fn(|index| {
                 numbers.get(index).copied().unwrap_or(f32::from(index == 3))
             })),
-            Base::Name(Word { text: "program", .. }) => return path.program_parameters().map(Some),
+            Base::Name(Word {
+                text: "program", ..
+            }) => return path.program_parameters().map(Some),
             Base::Name(Word { text: "state", .. }) => return path.state(self.stage).map(Some),
-            Base::Name(Word { text: "result", .. }) => Register::Output(path.output(self.stage, &self.options)?),
+            Base::Name(Word { text: "result", .. }) => {
+                Register::Output(path.output(self.stage, &self.options)?)
+            }
             Base::Name(word) if word.text == self.stage.name() => {
                 let attribute = path.attribute(self.stage)?;
                 self.claim_slot(attribute, operand.span)?;
@@ -73,7 +110,12 @@ impl<'s> Checker<'s> {
     }
 
     /// What stands after the `=` of a declaration. At least one register.
-    pub fn binding(&mut self, kind: Declared, operand: &syntax::Operand<'s>, several: bool) -> Checked<Vec<Register>> {
+    pub fn binding(
+        &mut self,
+        kind: Declared,
+        operand: &syntax::Operand<'s>,
+        several: bool,
+    ) -> Checked<Vec<Register>> {
         let mut path = path(operand, several);
         let mut registers = self.inline(operand, &mut path)?.unwrap_or_default();
         match (kind, registers.first_mut(), operand.sign) {
@@ -99,9 +141,18 @@ impl<'s> Checker<'s> {
         finished(&path).map(|()| registers)
     }
 
-    fn element(&mut self, array: u16, name: Word<'_>, path: &mut Path<'_, 's>) -> Checked<Register> {
+    fn element(
+        &mut self,
+        array: u16,
+        name: Word<'_>,
+        path: &mut Path<'_, 's>,
+    ) -> Checked<Register> {
         let [Segment::Index(index, span), ref rest @ ..] = *path.rest else {
-            return Err(failure(name.span, format!("`{}` is an array", name.text), "add an index, such as `[0]`"));
+            return Err(failure(
+                name.span,
+                format!("`{}` is an array", name.text),
+                "add an index, such as `[0]`",
+            ));
         };
         path.rest = rest;
         let count = self.arrays[usize::from(array)].items.len();
@@ -118,7 +169,9 @@ impl<'s> Checker<'s> {
                 ));
             }
         };
-        let (Symbol::Register(Register::Address(address)), "x") = (self.symbol(address)?, component.text) else {
+        let (Symbol::Register(Register::Address(address)), "x") =
+            (self.symbol(address)?, component.text)
+        else {
             return Err(failure(
                 span,
                 "only the `.x` of an address register can be an index",
@@ -126,11 +179,22 @@ impl<'s> Checker<'s> {
             ));
         };
         // The specification stops at 63. Drivers go further, and programs rely on it.
-        let offset = i16::try_from(offset).ok().filter(|offset| (-4096..4096).contains(offset));
-        let offset =
-            offset.ok_or_else(|| failure(span, "this offset is out of range", "offsets run from -4096 to 4095"))?;
+        let offset = i16::try_from(offset)
+            .ok()
+            .filter(|offset| (-4096..4096).contains(offset));
+        let offset = offset.ok_or_else(|| {
+            failure(
+                span,
+                "this offset is out of range",
+                "offsets run from -4096 to 4095",
+            )
+        })?;
         self.make_relative(array, span)?;
-        Ok(Register::Relative { array, address, offset })
+        Ok(Register::Relative {
+            array,
+            address,
+            offset,
+        })
     }
 
     /// No parameter may stand twice in the arrays that are indexed at run time.
@@ -138,14 +202,20 @@ impl<'s> Checker<'s> {
         if std::mem::replace(&mut self.arrays[usize::from(array)].is_relative, true) {
             return Ok(());
         }
-        let items = self.arrays.iter().filter(|array| array.is_relative).flat_map(|array| &array.items);
+        let items = self
+            .arrays
+            .iter()
+            .filter(|array| array.is_relative)
+            .flat_map(|array| &array.items);
         let mut seen = foldhash::HashSet::default();
         for item in items {
             if let Register::Parameter(parameter) = item {
                 if !seen.insert(parameter) {
                     return Err(failure(
                         span,
-                        format!("`{parameter}` is bound twice in arrays that an address register indexes"),
+                        format!(
+                            "`{parameter}` is bound twice in arrays that an address register indexes"
+                        ),
                         "bind it once",
                     ));
                 }
@@ -160,7 +230,8 @@ impl<'s> Checker<'s> {
         let mut path = path(operand, false);
         let register = match operand.base {
             Base::Name(name)
-                if !matches!(name.text, "program" | "state" | "result") && name.text != self.stage.name() =>
+                if !matches!(name.text, "program" | "state" | "result")
+                    && name.text != self.stage.name() =>
             {
                 match self.symbol(name)? {
                     Symbol::Array(array) => self.element(array, name, &mut path)?,
@@ -181,18 +252,40 @@ impl<'s> Checker<'s> {
 
     /// The components that letters name. They cannot mix `xyzw` with a fragment program's `rgba`.
     fn components(&self, letters: &str) -> Option<smallvec::SmallVec<[u8; 4]>> {
-        let sets = ["xyzw", "rgba"].into_iter().take(if self.stage == ShaderStage::Vertex { 1 } else { 2 });
-        sets.into_iter()
-            .find_map(|set| letters.chars().map(|letter| set.find(letter).map(|index| index as u8)).collect())
+        let sets = ["xyzw", "rgba"]
+            .into_iter()
+            .take(if self.stage == ShaderStage::Vertex {
+                1
+            } else {
+                2
+            });
+        sets.into_iter().find_map(|set| {
+            letters
+                .chars()
+                .map(|letter| set.find(letter).map(|index| index as u8))
+                .collect()
+        })
     }
 
     pub fn mark_read(&mut self, register: &Register, span: Span) -> Checked<()> {
         match register {
             Register::Attribute(attribute) => _ = self.attributes.entry(*attribute).or_insert(span),
-            Register::Parameter(parameter) => _ = self.parameters.entry(parameter.clone()).or_insert(span),
-            Register::Output(_) => return Err(failure(span, "a result cannot be read", "keep the value in a `TEMP`")),
+            Register::Parameter(parameter) => {
+                _ = self.parameters.entry(parameter.clone()).or_insert(span)
+            }
+            Register::Output(_) => {
+                return Err(failure(
+                    span,
+                    "a result cannot be read",
+                    "keep the value in a `TEMP`",
+                ));
+            }
             Register::Address(_) => {
-                return Err(failure(span, "an address register can only be an index", "use it as in `list[A0.x]`"));
+                return Err(failure(
+                    span,
+                    "an address register can only be an index",
+                    "use it as in `list[A0.x]`",
+                ));
             }
             _ => {}
         }
@@ -202,7 +295,11 @@ impl<'s> Checker<'s> {
     fn source(&mut self, operand: &syntax::Operand<'s>, opcode: Opcode) -> Checked<Operand> {
         let (register, suffix) = self.register(operand)?;
         self.mark_read(&register, operand.span)?;
-        let swizzle = match suffix.map(|suffix| self.components(suffix.text)).as_ref().map(Option::as_deref) {
+        let swizzle = match suffix
+            .map(|suffix| self.components(suffix.text))
+            .as_ref()
+            .map(Option::as_deref)
+        {
             Some(Some(&[one])) => [one; 4],
             _ if opcode.is_scalar() => {
                 return Err(failure(
@@ -214,7 +311,11 @@ impl<'s> Checker<'s> {
             None => [0, 1, 2, 3],
             Some(Some(&[x, y, z, w])) => [x, y, z, w],
             _ => {
-                let letters = if self.stage == ShaderStage::Vertex { "xyzw" } else { "xyzw, or of rgba" };
+                let letters = if self.stage == ShaderStage::Vertex {
+                    "xyzw"
+                } else {
+                    "xyzw, or of rgba"
+                };
                 let span = suffix.map_or(operand.span, |suffix| suffix.span);
                 return Err(failure(
                     span,
@@ -223,7 +324,12 @@ impl<'s> Checker<'s> {
                 ));
             }
         };
-        Ok(Operand { register, swizzle, negate: [operand.sign == Some(-1.0); 4], span: operand.span })
+        Ok(Operand {
+            register,
+            swizzle,
+            negate: [operand.sign == Some(-1.0); 4],
+            span: operand.span,
+        })
     }
 
     /// The source of `SWZ`, and its four selectors.
@@ -237,9 +343,13 @@ impl<'s> Checker<'s> {
             ));
         }
         let mut source = self.source(first, Opcode::Swz)?;
-        let mixes_sets = self.components(&selectors.iter().filter_map(bare).collect::<String>()).is_none();
+        let mixes_sets = self
+            .components(&selectors.iter().filter_map(bare).collect::<String>())
+            .is_none();
         for (index, selector) in selectors.iter().enumerate() {
-            let letter = bare(selector).filter(|_| !mixes_sets).and_then(|letter| self.components(letter));
+            let letter = bare(selector)
+                .filter(|_| !mixes_sets)
+                .and_then(|letter| self.components(letter));
             source.negate[index] = selector.sign == Some(-1.0);
             source.swizzle[index] = match (&selector.base, letter.as_deref()) {
                 (_, Some(&[component])) => component,
@@ -257,10 +367,18 @@ impl<'s> Checker<'s> {
         Ok(source)
     }
 
-    fn destination(&mut self, operand: &syntax::Operand<'s>, opcode: Opcode) -> Checked<Destination> {
+    fn destination(
+        &mut self,
+        operand: &syntax::Operand<'s>,
+        opcode: Opcode,
+    ) -> Checked<Destination> {
         let (register, suffix) = self.register(operand)?;
-        let components = suffix.map_or(Some([0, 1, 2, 3].into()), |suffix| self.components(suffix.text));
-        let Some(components) = components.filter(|components| components.is_sorted_by(|a, b| a < b)) else {
+        let components = suffix.map_or(Some([0, 1, 2, 3].into()), |suffix| {
+            self.components(suffix.text)
+        });
+        let Some(components) =
+            components.filter(|components| components.is_sorted_by(|a, b| a < b))
+        else {
             return Err(failure(
                 operand.span,
                 "this is not a write mask",
@@ -270,28 +388,59 @@ impl<'s> Checker<'s> {
         let mask = [0, 1, 2, 3].map(|component| components.contains(&component));
         let (message, hint) = match (&register, opcode == Opcode::Arl) {
             _ if operand.sign.is_some() => ("a destination has no sign", "negate the sources"),
-            (Register::Output(Output::Position), _) if self.options.position_invariant => {
-                ("a position-invariant program cannot write `result.position`", "remove this, or the option")
+            (Register::Output(Output::Position), _) if self.options.position_invariant => (
+                "a position-invariant program cannot write `result.position`",
+                "remove this, or the option",
+            ),
+            (Register::Address(_), true) if components[..] == [0] => {
+                return Ok(Destination { register, mask });
             }
-            (Register::Address(_), true) if components[..] == [0] => return Ok(Destination { register, mask }),
-            (_, true) => ("`ARL` writes the `.x` of an address register", "declare one with `ADDRESS`"),
-            (Register::Temporary(_) | Register::Output(_), _) => return Ok(Destination { register, mask }),
+            (_, true) => (
+                "`ARL` writes the `.x` of an address register",
+                "declare one with `ADDRESS`",
+            ),
+            (Register::Temporary(_) | Register::Output(_), _) => {
+                return Ok(Destination { register, mask });
+            }
             _ => ("this cannot be written", "write to a `TEMP` or a result"),
         };
         Err(failure(operand.span, message, hint))
     }
 
-    fn texture(&mut self, unit: &syntax::Operand<'s>, target: &syntax::Operand<'s>) -> Checked<(u8, Target)> {
-        if !matches!((&unit.base, unit.sign), (Base::Name(Word { text: "texture", .. }), None)) {
-            return Err(failure(unit.span, "a texture unit is due here", "write it like `texture[0]`"));
+    fn texture(
+        &mut self,
+        unit: &syntax::Operand<'s>,
+        target: &syntax::Operand<'s>,
+    ) -> Checked<(u8, Target)> {
+        if !matches!(
+            (&unit.base, unit.sign),
+            (
+                Base::Name(Word {
+                    text: "texture",
+                    ..
+                }),
+                None
+            )
+        ) {
+            return Err(failure(
+                unit.span,
+                "a texture unit is due here",
+                "write it like `texture[0]`",
+            ));
         }
         let mut path = path(unit, false);
         let index = path.optional_index(TEXTURE_UNITS)?;
         finished(&path)?;
-        let named =
-            Target::ALL.iter().copied().find(|known| Some(known.name()) == bare(target) && target.sign.is_none());
+        let named = Target::ALL
+            .iter()
+            .copied()
+            .find(|known| Some(known.name()) == bare(target) && target.sign.is_none());
         let kind = named.ok_or_else(|| {
-            failure(target.span, "this is not a texture target", "the targets are 1D, 2D, 3D, CUBE and RECT")
+            failure(
+                target.span,
+                "this is not a texture target",
+                "the targets are 1D, 2D, 3D, CUBE and RECT",
+            )
         })?;
         if kind.is_shadow() && !self.options.shadow {
             return Err(failure(
@@ -322,20 +471,41 @@ impl<'s> Checker<'s> {
             Opcode::Kil => (1, "value"),
             Opcode::Swz => (6, "destination, source, x, -y, 0, 1"),
             _ if opcode.samples() => (4, "destination, coordinates, texture[0], 2D"),
-            _ => (1 + opcode.sources(), &"destination, a, b, c"[..11 + 3 * opcode.sources()]),
+            _ => (
+                1 + opcode.sources(),
+                &"destination, a, b, c"[..11 + 3 * opcode.sources()],
+            ),
         };
         if operands.len() != count {
             let message = format!("`{opcode}` takes {count} operands, not {}", operands.len());
-            return Err(failure(name.span, message, format!("write it like `{opcode} {form};`")));
+            return Err(failure(
+                name.span,
+                message,
+                format!("write it like `{opcode} {form};`"),
+            ));
         }
-        let destination = (opcode != Opcode::Kil).then(|| self.destination(&operands[0], opcode)).transpose()?;
+        let destination = (opcode != Opcode::Kil)
+            .then(|| self.destination(&operands[0], opcode))
+            .transpose()?;
         let rest = &operands[usize::from(destination.is_some())..];
         let sources = if opcode == Opcode::Swz {
             [self.extended_source(rest)?].into_iter().collect()
         } else {
-            rest[..opcode.sources()].iter().map(|operand| self.source(operand, opcode)).collect::<Checked<_>>()?
+            rest[..opcode.sources()]
+                .iter()
+                .map(|operand| self.source(operand, opcode))
+                .collect::<Checked<_>>()?
         };
-        let texture = opcode.samples().then(|| self.texture(&rest[1], &rest[2])).transpose()?;
-        Ok(Instruction { opcode, saturate, destination, sources, texture })
+        let texture = opcode
+            .samples()
+            .then(|| self.texture(&rest[1], &rest[2]))
+            .transpose()?;
+        Ok(Instruction {
+            opcode,
+            saturate,
+            destination,
+            sources,
+            texture,
+        })
     }
 }

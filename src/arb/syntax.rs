@@ -94,15 +94,23 @@ fn tokens(text: &[u8], start: usize, stage: ShaderStage) -> (Vec<Spanned<'_>>, R
         let Span { start, end } = Span::new(lexer.span().start, lexer.span().end);
         match token {
             Ok(Token::End) => return (tokens, Ok(Span { start, end })),
-            Ok(Token::RangeStart(first)) => {
-                tokens.extend([(start, Token::Integer(first), end - 2), (end - 2, Token::DotDot, end)])
+            Ok(Token::RangeStart(first)) => tokens.extend([
+                (start, Token::Integer(first), end - 2),
+                (end - 2, Token::DotDot, end),
+            ]),
+            Ok(Token::Address) if stage == ShaderStage::Fragment => {
+                tokens.push((start, Token::Name("ADDRESS"), end))
             }
-            Ok(Token::Address) if stage == ShaderStage::Fragment => tokens.push((start, Token::Name("ADDRESS"), end)),
             Err(()) if text[start as usize..].starts_with(b"!!ARB") => break,
             token => tokens.push((start, token.unwrap_or(Token::Unknown), end)),
         }
     }
-    let last = tokens.last().map_or(Span::new(start, start), |&(start, _, end)| Span { start, end });
+    let last = tokens
+        .last()
+        .map_or(Span::new(start, start), |&(start, _, end)| Span {
+            start,
+            end,
+        });
     (tokens, Err(last))
 }
 
@@ -113,10 +121,18 @@ fn describe(
     expected: &[String],
 ) -> Diagnostic {
     let text = source.text();
-    let before = tokens[..found.map_or(tokens.len(), |found| tokens.partition_point(|token| token.0 < found.0))].last();
+    let before = tokens[..found.map_or(tokens.len(), |found| {
+        tokens.partition_point(|token| token.0 < found.0)
+    })]
+        .last();
     let before = before.map_or(Span::default(), |&(start, _, end)| Span { start, end });
-    let error = |span, message: String| Diagnostic::new(Code::BadProgram, message).at(source.at(span));
-    let takes = |terminal: &str| expected.iter().any(|name| name.trim_matches('"') == terminal);
+    let error =
+        |span, message: String| Diagnostic::new(Code::BadProgram, message).at(source.at(span));
+    let takes = |terminal: &str| {
+        expected
+            .iter()
+            .any(|name| name.trim_matches('"') == terminal)
+    };
     match found.map(|(start, token, end)| (token, Span { start, end })) {
         Some((Token::Unknown, span)) => {
             let hint = match text[span.start as usize] {
@@ -124,19 +140,40 @@ fn describe(
                 b'|' | b'(' => "absolute values and condition codes belong to NVIDIA's extensions",
                 _ => "outside comments, a program is plain ASCII",
             };
-            error(span, format!("{} cannot stand in an ARB program", quote(&text[span.range()]))).hint(hint)
+            error(
+                span,
+                format!(
+                    "{} cannot stand in an ARB program",
+                    quote(&text[span.range()])
+                ),
+            )
+            .hint(hint)
         }
-        Some((_, span)) if !takes(";") || !text[before.end as usize..span.start as usize].contains(&b'\n') => {
+        Some((_, span))
+            if !takes(";") || !text[before.end as usize..span.start as usize].contains(&b'\n') =>
+        {
             let names = expected.iter().map(|name| {
-                name.strip_prefix('"').map_or(format!("a {name}"), |mark| format!("`{}`", mark.trim_end_matches('"')))
+                name.strip_prefix('"').map_or(format!("a {name}"), |mark| {
+                    format!("`{}`", mark.trim_end_matches('"'))
+                })
             });
-            let choices = names.collect::<Vec<_>>().join(", ").replace("a integer", "an integer");
-            error(span, format!("{} is not expected here", quote(&text[span.range()])))
-                .hint(format!("what can stand here: {choices}"))
+            let choices = names
+                .collect::<Vec<_>>()
+                .join(", ")
+                .replace("a integer", "an integer");
+            error(
+                span,
+                format!("{} is not expected here", quote(&text[span.range()])),
+            )
+            .hint(format!("what can stand here: {choices}"))
         }
-        _ if takes(";") => error(before, "a `;` is missing after this".into()).hint("every statement ends with `;`"),
-        _ => error(before, "the program ends in the middle of a statement".into())
-            .hint("finish the statement before `END`"),
+        _ if takes(";") => error(before, "a `;` is missing after this".into())
+            .hint("every statement ends with `;`"),
+        _ => error(
+            before,
+            "the program ends in the middle of a statement".into(),
+        )
+        .hint("finish the statement before `END`"),
     }
 }
 
@@ -145,22 +182,39 @@ pub fn parse(source: &Arc<Source>, start: usize, stage: ShaderStage) -> Parsed<'
     let (tokens, end) = tokens(source.text(), start, stage);
     let mut recovered = Vec::new();
     let result = grammar::ProgramParser::new().parse(&mut recovered, tokens.iter().copied());
-    let (statements, fatal) = result.map_or_else(|error| (Vec::new(), Some(error)), |statements| (statements, None));
+    let (statements, fatal) = result.map_or_else(
+        |error| (Vec::new(), Some(error)),
+        |statements| (statements, None),
+    );
     let (mut errors, mut unread) = (Vec::new(), Vec::new());
-    for error in recovered.into_iter().map(|recovery| recovery.error).chain(fatal).take(limits::ERRORS) {
+    for error in recovered
+        .into_iter()
+        .map(|recovery| recovery.error)
+        .chain(fatal)
+        .take(limits::ERRORS)
+    {
         let (found, expected) = match error {
             ParseError::UnrecognizedToken { token, expected } => (Some(token), expected),
             ParseError::UnrecognizedEof { expected, .. } => (None, expected),
             _ => continue,
         };
         errors.push(describe(source, &tokens, found, &expected));
-        let (before, after) =
-            tokens.split_at(found.map_or(tokens.len(), |found| tokens.partition_point(|token| token.0 < found.0)));
+        let (before, after) = tokens.split_at(found.map_or(tokens.len(), |found| {
+            tokens.partition_point(|token| token.0 < found.0)
+        }));
         let in_statement = |token: &&Spanned<'_>| token.1 != Token::Semicolon;
-        let statement = before.iter().rev().take_while(in_statement).chain(after.iter().take_while(in_statement));
-        unread.extend(
-            statement.take(256).filter_map(|token| if let Token::Name(name) = token.1 { Some(name) } else { None }),
-        );
+        let statement = before
+            .iter()
+            .rev()
+            .take_while(in_statement)
+            .chain(after.iter().take_while(in_statement));
+        unread.extend(statement.take(256).filter_map(|token| {
+            if let Token::Name(name) = token.1 {
+                Some(name)
+            } else {
+                None
+            }
+        }));
     }
     if let Err(last) = end {
         errors.push(
@@ -169,5 +223,10 @@ pub fn parse(source: &Arc<Source>, start: usize, stage: ShaderStage) -> Parsed<'
                 .hint("add `END` after the last statement"),
         );
     }
-    Parsed { statements, errors, unread, end: end.unwrap_or_else(|last| last).end }
+    Parsed {
+        statements,
+        errors,
+        unread,
+        end: end.unwrap_or_else(|last| last).end,
+    }
 }

@@ -25,16 +25,27 @@ fn trace(program: &Program, varyings: Option<&Outputs>) -> (Outputs, Vec<Compone
         let state = |source: &super::Operand, lane: usize| {
             let component = source.swizzle[lane];
             let (found, is_varying) = match (&source.register, varyings) {
-                (Register::Temporary(index), _) => {
-                    (*temporaries[usize::from(*index)].get(usize::from(component))?, false)
-                }
+                (Register::Temporary(index), _) => (
+                    *temporaries[usize::from(*index)].get(usize::from(component))?,
+                    false,
+                ),
                 (Register::Attribute(attribute), Some(varyings)) => {
                     // Only the x of the fog coordinate comes from the vertex program.
-                    let output =
-                        attribute.written_as().filter(|&output| output != Output::FogCoord || component == 0)?;
-                    let found =
-                        *varyings.get(&output).unwrap_or(&[Component::Unwritten; 4]).get(usize::from(component))?;
-                    (if found == Component::Defined { found } else { Component::Unwritten }, true)
+                    let output = attribute
+                        .written_as()
+                        .filter(|&output| output != Output::FogCoord || component == 0)?;
+                    let found = *varyings
+                        .get(&output)
+                        .unwrap_or(&[Component::Unwritten; 4])
+                        .get(usize::from(component))?;
+                    (
+                        if found == Component::Defined {
+                            found
+                        } else {
+                            Component::Unwritten
+                        },
+                        true,
+                    )
                 }
                 _ => return None,
             };
@@ -45,31 +56,51 @@ fn trace(program: &Program, varyings: Option<&Outputs>) -> (Outputs, Vec<Compone
             })
         };
         let result = [0, 1, 2, 3].map(|component| {
-            let mut read = instruction.sources.iter().enumerate().flat_map(|(index, source)| {
-                instruction.reads(index, component).filter_map(move |lane| state(source, lane))
-            });
-            let is_undefined = matches!((instruction.opcode, component), (Opcode::Scs, 2 | 3) | (Opcode::Xpd, 3));
+            let mut read = instruction
+                .sources
+                .iter()
+                .enumerate()
+                .flat_map(|(index, source)| {
+                    instruction
+                        .reads(index, component)
+                        .filter_map(move |lane| state(source, lane))
+                });
+            let is_undefined = matches!(
+                (instruction.opcode, component),
+                (Opcode::Scs, 2 | 3) | (Opcode::Xpd, 3)
+            );
             if is_undefined {
                 Component::Unwritten
             } else {
-                read.find(|&found| found != Component::Defined).unwrap_or(Component::Defined)
+                read.find(|&found| found != Component::Defined)
+                    .unwrap_or(Component::Defined)
             }
         });
-        let target = match instruction.destination.as_ref().map(|destination| &destination.register) {
+        let target = match instruction
+            .destination
+            .as_ref()
+            .map(|destination| &destination.register)
+        {
             Some(Register::Temporary(index)) => &mut temporaries[usize::from(*index)],
-            Some(Register::Output(output)) => outputs.entry(*output).or_insert([Component::Unwritten; 4]),
+            Some(Register::Output(output)) => {
+                outputs.entry(*output).or_insert([Component::Unwritten; 4])
+            }
             _ => {
                 used.extend(instruction.written().map(|component| result[component]));
                 continue;
             }
         };
-        instruction.written().for_each(|component| target[component] = result[component]);
+        instruction
+            .written()
+            .for_each(|component| target[component] = result[component]);
     }
     (outputs, used)
 }
 
 pub(super) fn warnings(program: &Program, fed_by: Option<&Program>) -> Vec<Diagnostic> {
-    let varyings = fed_by.filter(|_| program.stage == ShaderStage::Fragment).map(|vertex| trace(vertex, None).0);
+    let varyings = fed_by
+        .filter(|_| program.stage == ShaderStage::Fragment)
+        .map(|vertex| trace(vertex, None).0);
     let (outputs, mut used) = trace(program, varyings.as_ref());
     let warning = |span, message| {
         Diagnostic::new(Code::UnwrittenRead, message)
@@ -85,18 +116,32 @@ pub(super) fn warnings(program: &Program, fed_by: Option<&Program>) -> Vec<Diagn
             .collect::<String>()
     };
     let mut warnings = Vec::new();
-    let main = if program.stage == ShaderStage::Vertex { Output::Position } else { Output::FragmentColor(0) };
-    let is_optional =
-        program.options.position_invariant || (outputs.contains_key(&Output::Depth) && !outputs.contains_key(&main));
+    let main = if program.stage == ShaderStage::Vertex {
+        Output::Position
+    } else {
+        Output::FragmentColor(0)
+    };
+    let is_optional = program.options.position_invariant
+        || (outputs.contains_key(&Output::Depth) && !outputs.contains_key(&main));
     if !is_optional {
-        let components = outputs.get(&main).copied().unwrap_or([Component::Unwritten; 4]);
-        let missing =
-            (0..4).filter(|&index| components[index] == Component::Unwritten).fold(0, |mask, index| mask | 1 << index);
-        let end = Span { start: program.place.span.end.saturating_sub(3), ..program.place.span };
+        let components = outputs
+            .get(&main)
+            .copied()
+            .unwrap_or([Component::Unwritten; 4]);
+        let missing = (0..4)
+            .filter(|&index| components[index] == Component::Unwritten)
+            .fold(0, |mask, index| mask | 1 << index);
+        let end = Span {
+            start: program.place.span.end.saturating_sub(3),
+            ..program.place.span
+        };
         if missing != 0 {
             const ALPHA: u8 = 1 << 3;
-            let finding =
-                warning(end, format!("`{main}.{}` is never written", letters(missing))).hint("write every component");
+            let finding = warning(
+                end,
+                format!("`{main}.{}` is never written", letters(missing)),
+            )
+            .hint("write every component");
             // Most stages never use the alpha that their program gives.
             let is_only_alpha = program.stage == ShaderStage::Fragment && missing == ALPHA;
             warnings.push(if is_only_alpha {
@@ -116,10 +161,22 @@ pub(super) fn warnings(program: &Program, fed_by: Option<&Program>) -> Vec<Diagn
     }
     warnings.extend(reads.into_iter().map(|((span, is_varying), mask)| {
         match is_varying {
-            true => warning(span, format!("the vertex program does not write the `.{}` of this", letters(mask)))
-                .hint("write it there, or do not read it here"),
-            false => warning(span, format!("the `.{}` of this is read before it is written", letters(mask)))
-                .hint("give it a value first"),
+            true => warning(
+                span,
+                format!(
+                    "the vertex program does not write the `.{}` of this",
+                    letters(mask)
+                ),
+            )
+            .hint("write it there, or do not read it here"),
+            false => warning(
+                span,
+                format!(
+                    "the `.{}` of this is read before it is written",
+                    letters(mask)
+                ),
+            )
+            .hint("give it a value first"),
         }
     }));
     warnings

@@ -4,7 +4,8 @@ use std::ffi::{CString, c_char};
 use std::sync::Arc;
 
 use super::{
-    IdmtrLibrary, IdmtrMaterial, IdmtrStatus, bad, c_text, failed, free, given, guarded, hand_over, optional_text, put,
+    IdmtrLibrary, IdmtrMaterial, IdmtrStatus, bad, c_text, failed, free, given, guarded, hand_over,
+    optional_text, put,
 };
 use crate::arb::{Language, ShaderStage, translate};
 use crate::image::Texture;
@@ -44,9 +45,14 @@ pub unsafe extern "C" fn idmtr_texture_get(
     out: *mut *mut IdmtrTexture,
 ) -> IdmtrStatus {
     guarded(|| {
-        let stage = given(material)?.material.stages.get(stage).ok_or_else(|| bad("the material has no such stage"))?;
-        let image = usize::try_from(unit)
-            .map_or(stage.image.as_ref(), |unit| stage.program.as_ref()?.fragment_maps.get(unit)?.as_ref());
+        let stage = given(material)?
+            .material
+            .stages
+            .get(stage)
+            .ok_or_else(|| bad("the material has no such stage"))?;
+        let image = usize::try_from(unit).map_or(stage.image.as_ref(), |unit| {
+            stage.program.as_ref()?.fragment_maps.get(unit)?.as_ref()
+        });
         let texture = given(library)?
             .library
             .texture(image.ok_or_else(|| bad("the stage has no such image"))?)
@@ -81,8 +87,11 @@ pub unsafe extern "C" fn idmtr_texture_level(
             Filter::Linear => 0x2601,
             Filter::Mipmapped => 0x2703,
         };
-        let (face_count, level_count, x_in_alpha) =
-            (texture.faces.len(), texture.faces[0].len(), texture.has_bump_layout);
+        let (face_count, level_count, x_in_alpha) = (
+            texture.faces.len(),
+            texture.faces[0].len(),
+            texture.has_bump_layout,
+        );
         // SAFETY: the interface's contract.
         unsafe {
             put(out, || IdmtrLevel {
@@ -124,20 +133,36 @@ pub unsafe extern "C" fn idmtr_shader_translate(
 ) -> IdmtrStatus {
     guarded(|| {
         // SAFETY: the interface's contract.
-        let [vertex, fragment, language] =
-            [vertex_file, fragment_file, language].map(|text| given(unsafe { optional_text(text) }?));
-        let (library, language) =
-            (&given(library)?.library, Language::from_name(language?).ok_or_else(|| bad("the language is unknown"))?);
+        let [vertex, fragment, language] = [vertex_file, fragment_file, language]
+            .map(|text| given(unsafe { optional_text(text) }?));
+        let (library, language) = (
+            &given(library)?.library,
+            Language::from_name(language?).ok_or_else(|| bad("the language is unknown"))?,
+        );
         let (vertex, fragment) = (
-            library.program(vertex?, ShaderStage::Vertex).map_err(failed)?,
-            library.program(fragment?, ShaderStage::Fragment).map_err(failed)?,
+            library
+                .program(vertex?, ShaderStage::Vertex)
+                .map_err(failed)?,
+            library
+                .program(fragment?, ShaderStage::Fragment)
+                .map_err(failed)?,
         );
         let shader = translate(&[&vertex, &fragment], language).map_err(failed)?;
-        let [vertex, fragment] = [ShaderStage::Vertex, ShaderStage::Fragment]
-            .map(|stage| shader.stage_code(stage).map(|code| [code, vec![0]].concat()).map_err(failed));
+        let [vertex, fragment] = [ShaderStage::Vertex, ShaderStage::Fragment].map(|stage| {
+            shader
+                .stage_code(stage)
+                .map(|code| [code, vec![0]].concat())
+                .map_err(failed)
+        });
         // SAFETY: the interface's contract.
         unsafe {
-            hand_over(out, IdmtrShader { code: [vertex?, fragment?], layout: c_text(serde_json::json!(shader.layout)) })
+            hand_over(
+                out,
+                IdmtrShader {
+                    code: [vertex?, fragment?],
+                    layout: c_text(serde_json::json!(shader.layout)),
+                },
+            )
         }
     })
 }
@@ -150,7 +175,9 @@ pub unsafe extern "C" fn idmtr_shader_code(
     fragment: bool,
     length: *mut usize,
 ) -> *const c_char {
-    let Some(code) = shader.map(|shader| &shader.code[usize::from(fragment)]) else { return std::ptr::null() };
+    let Some(code) = shader.map(|shader| &shader.code[usize::from(fragment)]) else {
+        return std::ptr::null();
+    };
     // SAFETY: the interface's contract.
     _ = unsafe { put(length, || code.len() - 1) };
     code.as_ptr().cast()

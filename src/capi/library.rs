@@ -4,7 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::sync::Mutex;
 
 use super::{
-    Failure, IdmtrStatus, IdmtrStrings, bad, c_text, failed, free, given, guarded, hand_over, optional_text, slice,
+    Failure, IdmtrStatus, IdmtrStrings, bad, c_text, failed, free, given, guarded, hand_over,
+    optional_text, slice,
 };
 use crate::files::{self, Entry, File, Files, Layers};
 use crate::syntax::DeclarationKind;
@@ -31,9 +32,12 @@ pub struct IdmtrFiles {
     /// Passed to both callbacks.
     pub user: *mut c_void,
     /// Calls `idmtr_sink_file` if the file exists.
-    pub read: Option<unsafe extern "C" fn(user: *mut c_void, path: *const c_char, sink: *mut IdmtrSink)>,
+    pub read:
+        Option<unsafe extern "C" fn(user: *mut c_void, path: *const c_char, sink: *mut IdmtrSink)>,
     /// Calls `idmtr_sink_entry` for each name directly in the folder.
-    pub list: Option<unsafe extern "C" fn(user: *mut c_void, folder: *const c_char, sink: *mut IdmtrSink)>,
+    pub list: Option<
+        unsafe extern "C" fn(user: *mut c_void, folder: *const c_char, sink: *mut IdmtrSink),
+    >,
 }
 
 struct HostFiles(IdmtrFiles);
@@ -51,8 +55,8 @@ impl HostFiles {
         path: &str,
     ) -> IdmtrSink {
         let mut sink = IdmtrSink::default();
-        if let Some((callback, path)) =
-            callback.zip(files::clean(path).filter(|path| !path.starts_with('/') && !path.contains(':')))
+        if let Some((callback, path)) = callback
+            .zip(files::clean(path).filter(|path| !path.starts_with('/') && !path.contains(':')))
         {
             // SAFETY: the host gave this callback for these arguments, and both outlive the call.
             unsafe { callback(self.0.user, c_text(path).as_ptr(), &raw mut sink) };
@@ -63,7 +67,10 @@ impl HostFiles {
 
 impl Files for HostFiles {
     fn read(&self, path: &str) -> std::io::Result<Option<File>> {
-        Ok(self.ask(self.0.read, path).bytes.map(|bytes| File::new(path, bytes)))
+        Ok(self
+            .ask(self.0.read, path)
+            .bytes
+            .map(|bytes| File::new(path, bytes)))
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
@@ -73,7 +80,11 @@ impl Files for HostFiles {
 
 /// Gives a file's bytes to idmtr, which copies them.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn idmtr_sink_file(sink: Option<&mut IdmtrSink>, bytes: *const u8, length: usize) -> IdmtrStatus {
+pub unsafe extern "C" fn idmtr_sink_file(
+    sink: Option<&mut IdmtrSink>,
+    bytes: *const u8,
+    length: usize,
+) -> IdmtrStatus {
     guarded(|| {
         // SAFETY: the interface's contract.
         given(sink)?.bytes = Some(unsafe { slice(bytes, length) }?.to_vec());
@@ -99,11 +110,18 @@ pub unsafe extern "C" fn idmtr_sink_entry(
 fn open(files: impl Files + 'static, dialect: Option<&str>) -> Result<IdmtrLibrary, Failure> {
     let dialect = dialect
         .map(|name| {
-            Dialect::from_name(name).ok_or_else(|| bad("the dialects are doom3, darkmod, bfg, rbdoom, quake4 and prey"))
+            Dialect::from_name(name)
+                .ok_or_else(|| bad("the dialects are doom3, darkmod, bfg, rbdoom, quake4 and prey"))
         })
         .transpose()?;
     Ok(IdmtrLibrary {
-        library: Library::new(files, Options { dialect, supply_missing: false }),
+        library: Library::new(
+            files,
+            Options {
+                dialect,
+                supply_missing: false,
+            },
+        ),
         watcher: Mutex::default(),
     })
 }
@@ -119,8 +137,10 @@ pub unsafe extern "C" fn idmtr_library_open(
 ) -> IdmtrStatus {
     // SAFETY: the interface's contract.
     guarded(|| unsafe {
-        let paths =
-            slice(paths, count)?.iter().map(|&path| given(optional_text(path)?)).collect::<Result<Vec<_>, _>>()?;
+        let paths = slice(paths, count)?
+            .iter()
+            .map(|&path| given(optional_text(path)?))
+            .collect::<Result<Vec<_>, _>>()?;
         let layers = if paths.is_empty() {
             Layers::default().over(files::builtin())
         } else {
@@ -156,7 +176,14 @@ pub unsafe extern "C" fn idmtr_library_materials(
 ) -> IdmtrStatus {
     // SAFETY: the interface's contract.
     guarded(|| unsafe {
-        hand_over(out, given(library)?.library.names(DeclarationKind::Material).into_iter().collect())
+        hand_over(
+            out,
+            given(library)?
+                .library
+                .names(DeclarationKind::Material)
+                .into_iter()
+                .collect(),
+        )
     })
 }
 
@@ -175,17 +202,27 @@ impl From<Changes> for IdmtrChanges {
     fn from(changes: Changes) -> Self {
         let [materials, images, programs] = [changes.materials, changes.images, changes.programs]
             .map(|names| Box::into_raw(Box::new(names.into_iter().collect())));
-        Self { materials, images, programs }
+        Self {
+            materials,
+            images,
+            programs,
+        }
     }
 }
 
 /// Takes in whatever has been saved on disk, without waiting. The first call starts watching.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn idmtr_library_poll(library: Option<&IdmtrLibrary>, out: *mut IdmtrChanges) -> IdmtrStatus {
+pub unsafe extern "C" fn idmtr_library_poll(
+    library: Option<&IdmtrLibrary>,
+    out: *mut IdmtrChanges,
+) -> IdmtrStatus {
     guarded(|| {
         let IdmtrLibrary { library, watcher } = given(library)?;
         let mut slot = sync::lock(watcher);
-        let watcher = slot.take().map_or_else(|| Watcher::new(library), Ok).map_err(failed)?;
+        let watcher = slot
+            .take()
+            .map_or_else(|| Watcher::new(library), Ok)
+            .map_err(failed)?;
         let watcher = slot.insert(watcher);
         // SAFETY: the interface's contract.
         unsafe { super::put(out, || watcher.poll(library).into()) }

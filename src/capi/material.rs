@@ -5,7 +5,10 @@ use std::ffi::{CString, c_char};
 use std::ptr::null;
 use std::sync::Arc;
 
-use super::{IdmtrLibrary, IdmtrStatus, bad, c_text, free, given, guarded, hand_over, optional_text, put, slice};
+use super::{
+    IdmtrLibrary, IdmtrStatus, bad, c_text, free, given, guarded, hand_over, optional_text, put,
+    slice,
+};
 use crate::material::{BlendFactor, Stage};
 use crate::{Batch, Inputs, Material, Value};
 
@@ -124,7 +127,8 @@ fn gl_factor(factor: BlendFactor) -> u32 {
 impl IdmtrMaterial {
     fn new(material: Arc<Material>, dialect: crate::Dialect) -> Self {
         let mut texts = Vec::new();
-        let mut lend = |text: Option<&str>| text.map_or(null(), |text| texts.push_mut(c_text(text)).as_ptr());
+        let mut lend =
+            |text: Option<&str>| text.map_or(null(), |text| texts.push_mut(c_text(text)).as_ptr());
         let describe = |stage: &Stage| IdmtrStage {
             lighting: lend(Some(stage.lighting.name())),
             blend_source: gl_factor(stage.blend.source),
@@ -136,9 +140,22 @@ impl IdmtrMaterial {
             image: lend(stage.image.as_ref().map(|image| &*image.name)),
             texgen: lend(stage.texgen.map(|texgen| texgen.name())),
             vertex_color: lend(stage.vertex_color.map(|mode| mode.name())),
-            vertex_program: lend(stage.program.as_ref().and_then(|program| Some(&*program.vertex.as_ref()?.0))),
-            fragment_program: lend(stage.program.as_ref().and_then(|program| Some(&*program.fragment.as_ref()?.0))),
-            fragment_map_count: stage.program.as_ref().map_or(0, |program| program.fragment_maps.len()),
+            vertex_program: lend(
+                stage
+                    .program
+                    .as_ref()
+                    .and_then(|program| Some(&*program.vertex.as_ref()?.0)),
+            ),
+            fragment_program: lend(
+                stage
+                    .program
+                    .as_ref()
+                    .and_then(|program| Some(&*program.fragment.as_ref()?.0)),
+            ),
+            fragment_map_count: stage
+                .program
+                .as_ref()
+                .map_or(0, |program| program.fragment_maps.len()),
         };
         let stages: Vec<_> = material.stages.iter().map(describe).collect();
         let info = IdmtrMaterialInfo {
@@ -153,7 +170,12 @@ impl IdmtrMaterial {
             stage_count: stages.len(),
             stages: stages.as_ptr(),
         };
-        Self { material, info, _held: (stages, texts), dialect }
+        Self {
+            material,
+            info,
+            _held: (stages, texts),
+            dialect,
+        }
     }
 }
 
@@ -167,7 +189,13 @@ pub unsafe extern "C" fn idmtr_material_get(
     // SAFETY: the interface's contract.
     guarded(|| unsafe {
         let library = &given(library)?.library;
-        hand_over(out, IdmtrMaterial::new(library.material(given(optional_text(name)?)?), library.dialect()))
+        hand_over(
+            out,
+            IdmtrMaterial::new(
+                library.material(given(optional_text(name)?)?),
+                library.dialect(),
+            ),
+        )
     })
 }
 
@@ -180,7 +208,9 @@ pub unsafe extern "C" fn idmtr_material_free(material: *mut IdmtrMaterial) {
 
 /// Lends a material's description; null for null.
 #[unsafe(no_mangle)]
-pub extern "C" fn idmtr_material_info(material: Option<&IdmtrMaterial>) -> *const IdmtrMaterialInfo {
+pub extern "C" fn idmtr_material_info(
+    material: Option<&IdmtrMaterial>,
+) -> *const IdmtrMaterialInfo {
     material.map_or(null(), |material| &material.info)
 }
 
@@ -191,9 +221,18 @@ pub unsafe extern "C" fn idmtr_material_json(
     out: *mut *mut super::IdmtrStrings,
 ) -> IdmtrStatus {
     guarded(|| {
-        let IdmtrMaterial { material, dialect, .. } = given(material)?;
+        let IdmtrMaterial {
+            material, dialect, ..
+        } = given(material)?;
         // SAFETY: the interface's contract.
-        unsafe { hand_over(out, [crate::export::dump(material, &Inputs::default(), *dialect)].into_iter().collect()) }
+        unsafe {
+            hand_over(
+                out,
+                [crate::export::dump(material, &Inputs::default(), *dialect)]
+                    .into_iter()
+                    .collect(),
+            )
+        }
     })
 }
 
@@ -220,11 +259,16 @@ pub unsafe extern "C" fn idmtr_material_evaluate(
         given((needed == 0 || !values.is_null()).then_some(()))?;
         BATCH.with_borrow_mut(|batch| {
             material.evaluate_many(
-                &Inputs { globals: view.globals, sound: view.sound, ..Inputs::at(view.time) },
+                &Inputs {
+                    globals: view.globals,
+                    sound: view.sound,
+                    ..Inputs::at(view.time)
+                },
                 entities,
                 batch,
             );
-            let all = (0..entity_count).flat_map(|entity| material.stages.iter().map(move |stage| (entity, stage)));
+            let all = (0..entity_count)
+                .flat_map(|entity| material.stages.iter().map(move |stage| (entity, stage)));
             all.enumerate().try_for_each(|(index, (entity, stage))| {
                 let get = |value: Value| batch.get(value, entity);
                 let parm = |slot: usize| {
@@ -237,7 +281,9 @@ pub unsafe extern "C" fn idmtr_material_evaluate(
                 let matrix = stage
                     .matrix
                     .as_ref()
-                    .map_or([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], |matrix| matrix.map(|row| row.map(get)));
+                    .map_or([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], |matrix| {
+                        matrix.map(|row| row.map(get))
+                    });
                 let alpha_test = stage.alpha_test.map_or(0.0, |test| get(test.threshold));
                 // SAFETY: `index` is below `needed`, for which the caller has room.
                 unsafe {

@@ -8,7 +8,10 @@
 //!
 //! For all functions: each pointer is null, which is reported, or valid for its type and count; text ends in a
 //! zero byte; and a handle is one that this interface made and that has not been freed.
-#![allow(clippy::missing_safety_doc, reason = "one contract covers every function; the module's docs state it")]
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "one contract covers every function; the module's docs state it"
+)]
 
 mod assets;
 mod library;
@@ -54,9 +57,12 @@ fn bad(what: &str) -> Failure {
 /// Runs the body of a function, and turns its failure or panic into a status.
 fn guarded(body: impl FnOnce() -> Result<(), Failure>) -> IdmtrStatus {
     let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(body));
-    let Err((status, message)) =
-        result.unwrap_or_else(|_| Err((IdmtrStatus::Internal, "idmtr met an internal error".to_owned())))
-    else {
+    let Err((status, message)) = result.unwrap_or_else(|_| {
+        Err((
+            IdmtrStatus::Internal,
+            "idmtr met an internal error".to_owned(),
+        ))
+    }) else {
         return IdmtrStatus::Ok;
     };
     _ = LAST_ERROR.try_with(|last| last.replace(c_text(message)));
@@ -73,7 +79,11 @@ fn given<T>(pointer: Option<T>) -> Result<T, Failure> {
 unsafe fn optional_text<'a>(text: *const c_char) -> Result<Option<&'a str>, Failure> {
     // SAFETY: it is not null, and the caller vouches for the rest.
     (!text.is_null())
-        .then(|| unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| bad("text is not UTF-8")))
+        .then(|| {
+            unsafe { CStr::from_ptr(text) }
+                .to_str()
+                .map_err(|_| bad("text is not UTF-8"))
+        })
         .transpose()
 }
 
@@ -121,7 +131,9 @@ unsafe fn free<T>(handle: *mut T) {
 /// Why this thread's last failed call failed. The text lasts until its next failure.
 #[unsafe(no_mangle)]
 pub extern "C" fn idmtr_last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+    LAST_ERROR
+        .try_with(|last| last.borrow().as_ptr())
+        .unwrap_or(c"".as_ptr())
 }
 
 /// A list of names or messages.
@@ -143,7 +155,9 @@ pub extern "C" fn idmtr_strings_count(strings: Option<&IdmtrStrings>) -> usize {
 /// Lends one string of a list; null past its end.
 #[unsafe(no_mangle)]
 pub extern "C" fn idmtr_strings_get(strings: Option<&IdmtrStrings>, index: usize) -> *const c_char {
-    strings.and_then(|strings| strings.0.get(index)).map_or(std::ptr::null(), |text| text.as_ptr())
+    strings
+        .and_then(|strings| strings.0.get(index))
+        .map_or(std::ptr::null(), |text| text.as_ptr())
 }
 
 /// Frees a list. Null is allowed.

@@ -11,7 +11,11 @@ pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
     findings.retain(|finding| {
         let is_in_program = matches!(
             finding.code,
-            Code::BadProgram | Code::UnwrittenRead | Code::EarlyEnd | Code::StaleBinding | Code::UnreadableFile
+            Code::BadProgram
+                | Code::UnwrittenRead
+                | Code::EarlyEnd
+                | Code::StaleBinding
+                | Code::UnreadableFile
         );
         !is_in_program || seen.insert(finding.to_string())
     });
@@ -38,7 +42,10 @@ pub fn gather_uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     for (finding, first) in findings.into_iter().zip(firsts) {
         match kept.get_mut(first) {
             Some(Some(first)) => {
-                first.uses.extend(finding.place.map(|place| Use { place, material: finding.material }));
+                first.uses.extend(finding.place.map(|place| Use {
+                    place,
+                    material: finding.material,
+                }));
                 kept.push(None);
             }
             _ => kept.push(Some(finding)),
@@ -52,7 +59,10 @@ pub(super) fn unknown_names(findings: &mut Vec<Diagnostic>) {
     let is_unknown = |finding: &mut Diagnostic| {
         finding.code == Code::NotChecked && finding.subject.is_some() && finding.hints.is_empty()
     };
-    let names: BTreeSet<_> = findings.extract_if(.., is_unknown).filter_map(|finding| finding.subject).collect();
+    let names: BTreeSet<_> = findings
+        .extract_if(.., is_unknown)
+        .filter_map(|finding| finding.subject)
+        .collect();
     if !names.is_empty() {
         let message = format!(
             "{} could not be checked, since idmtr does not read `.resources` or `.bimage` files: {}",

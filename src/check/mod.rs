@@ -45,20 +45,42 @@ pub struct Checker {
 impl Checker {
     /// A checker with these levels.
     pub fn new(levels: Levels) -> Self {
-        Self { levels, ..Self::default() }
+        Self {
+            levels,
+            ..Self::default()
+        }
     }
 
     /// Checks every file for which `is_wanted` holds, on all cores. Findings come in the order of their files.
     /// A missing image is reported at each use; [`gather_uses`] joins those.
-    pub fn check(&self, library: &Library, is_wanted: impl Fn(&Origin) -> bool + Sync) -> Vec<Diagnostic> {
+    pub fn check(
+        &self,
+        library: &Library,
+        is_wanted: impl Fn(&Origin) -> bool + Sync,
+    ) -> Vec<Diagnostic> {
         let index = library.index();
-        let files: Vec<_> = index.files().into_iter().filter(|file| is_wanted(file.source.origin())).collect();
+        let files: Vec<_> = index
+            .files()
+            .into_iter()
+            .filter(|file| is_wanted(file.source.origin()))
+            .collect();
         let (findings, paths) = rayon::join(
-            || files.par_iter().flat_map_iter(|file| self.file(library, &index, file)).collect(),
+            || {
+                files
+                    .par_iter()
+                    .flat_map_iter(|file| self.file(library, &index, file))
+                    .collect()
+            },
             || own_paths(library, &is_wanted),
         );
-        let mut subject =
-            GameSubject { checker: self, library, index: &index, paths: &paths, is_wanted: &is_wanted, findings };
+        let mut subject = GameSubject {
+            checker: self,
+            library,
+            index: &index,
+            paths: &paths,
+            is_wanted: &is_wanted,
+            findings,
+        };
         for check in lints::CHECKING.iter().filter_map(|lint| lint.on_game) {
             check(&mut subject);
         }
@@ -67,7 +89,12 @@ impl Checker {
         findings.extend(in_programs);
         // These come last, since reading the files is what meets them.
         let problems = library.problems().into_iter();
-        findings.extend(problems.filter(|found| found.place.as_ref().is_none_or(|at| is_wanted(at.source.origin()))));
+        findings.extend(problems.filter(|found| {
+            found
+                .place
+                .as_ref()
+                .is_none_or(|at| is_wanted(at.source.origin()))
+        }));
         gather::unknown_names(&mut findings);
         self.finish(findings)
     }
@@ -76,7 +103,12 @@ impl Checker {
     pub fn check_readable(&self, library: &Library) -> Vec<Diagnostic> {
         let index = library.index();
         let check = |file: &Arc<DeclFile>| {
-            let mut subject = FileSubject { library, index: &index, file, findings: Vec::new() };
+            let mut subject = FileSubject {
+                library,
+                index: &index,
+                file,
+                findings: Vec::new(),
+            };
             lints::check_encoding(&mut subject);
             levels::drop_allowed(file, &mut subject.findings);
             subject.findings
@@ -88,7 +120,12 @@ impl Checker {
     /// Checks the file of declarations at a game path.
     pub fn check_file(&self, library: &Library, path: &str) -> Vec<Diagnostic> {
         let index = library.index();
-        self.finish(index.file(path).map(|file| self.file(library, &index, file)).unwrap_or_default())
+        self.finish(
+            index
+                .file(path)
+                .map(|file| self.file(library, &index, file))
+                .unwrap_or_default(),
+        )
     }
 
     /// Checks the declaration that the engine uses for a material.
@@ -120,7 +157,10 @@ impl Checker {
                         .into_iter()
                         .filter(|error| error.code == Code::MissingBrace)
                         .take(1)
-                        .map(|error| Diagnostic { defaulted: false, ..error })
+                        .map(|error| Diagnostic {
+                            defaulted: false,
+                            ..error
+                        })
                         .collect();
                 }
                 let mut subject = Subject {
@@ -139,29 +179,49 @@ impl Checker {
                 }
                 // What else is odd on a line with an error most likely follows from that error.
                 let line = |finding: &Diagnostic| {
-                    finding.place.as_ref().map(|place| place.source.line_of(place.span.start as usize))
+                    finding
+                        .place
+                        .as_ref()
+                        .map(|place| place.source.line_of(place.span.start as usize))
                 };
-                subject.findings.retain(|finding| !errors.iter().any(|error| line(error) == line(finding)));
-                errors.into_iter().map(|error| library.unless_contained(error)).chain(subject.findings).collect()
+                subject
+                    .findings
+                    .retain(|finding| !errors.iter().any(|error| line(error) == line(finding)));
+                errors
+                    .into_iter()
+                    .map(|error| library.unless_contained(error))
+                    .chain(subject.findings)
+                    .collect()
             },
         )
     }
 
     fn file(&self, library: &Library, index: &Index, file: &DeclFile) -> Vec<Diagnostic> {
-        let materials: Vec<_> = file.entries().filter(|found| found.kind() == DeclarationKind::Material).collect();
+        let materials: Vec<_> = file
+            .entries()
+            .filter(|found| found.kind() == DeclarationKind::Material)
+            .collect();
         let findings = materials
             .par_iter()
             .with_min_len(64)
             .flat_map_iter(|&found| self.material(library, index, found))
             .collect();
-        let mut subject = FileSubject { library, index, file, findings };
+        let mut subject = FileSubject {
+            library,
+            index,
+            file,
+            findings,
+        };
         for check in lints::CHECKING.iter().filter_map(|lint| lint.on_file) {
             check(&mut subject);
         }
         let mut findings = subject.findings;
         levels::drop_allowed(file, &mut findings);
         findings.sort_by_key(|finding| {
-            finding.place.as_ref().map(|place| (!Arc::ptr_eq(&place.source, &file.source), place.span.start))
+            finding
+                .place
+                .as_ref()
+                .map(|place| (!Arc::ptr_eq(&place.source, &file.source), place.span.start))
         });
         findings
     }
@@ -178,7 +238,8 @@ impl Checker {
 fn own_paths(library: &Library, is_wanted: impl Fn(&Origin) -> bool) -> Vec<String> {
     let missions = library.dialect().rules().missions_folder;
     let is_mission = |path: &str| {
-        path.split_once('/').is_some_and(|(top, _)| missions.is_some_and(|name| top.eq_ignore_ascii_case(name)))
+        path.split_once('/')
+            .is_some_and(|(top, _)| missions.is_some_and(|name| top.eq_ignore_ascii_case(name)))
     };
     let mut paths = library.files().own_paths();
     paths.retain(|path| !is_mission(path) && is_wanted(&Origin::named(path)));
@@ -189,6 +250,8 @@ fn own_paths(library: &Library, is_wanted: impl Fn(&Origin) -> bool) -> Vec<Stri
 
 impl std::fmt::Debug for Checker {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Checker").field("levels", &self.levels).finish_non_exhaustive()
+        f.debug_struct("Checker")
+            .field("levels", &self.levels)
+            .finish_non_exhaustive()
     }
 }

@@ -6,16 +6,29 @@ use super::lints;
 use crate::dialect::{Dialect, bits};
 use crate::syntax::keywords::{Keyword, Level};
 
-const GENERATED: &str = "<!-- Generated from the source. Update with `BLESS=1 cargo test docs`. -->";
+const GENERATED: &str =
+    "<!-- Generated from the source. Update with `BLESS=1 cargo test docs`. -->";
 
 fn row(keyword: &Keyword) -> String {
-    let others = keyword.names[1..].iter().map(|name| format!(", `{name}`")).collect::<String>();
+    let others = keyword.names[1..]
+        .iter()
+        .map(|name| format!(", `{name}`"))
+        .collect::<String>();
     let dialects = if keyword.dialects.0 == bits::ALL {
         "all".to_owned()
     } else {
-        keyword.dialects.iter().map(Dialect::name).collect::<Vec<_>>().join(", ")
+        keyword
+            .dialects
+            .iter()
+            .map(Dialect::name)
+            .collect::<Vec<_>>()
+            .join(", ")
     };
-    format!("| `{}`{others} | {dialects} | {} |\n", keyword.example(), keyword.doc)
+    format!(
+        "| `{}`{others} | {dialects} | {} |\n",
+        keyword.example(),
+        keyword.doc
+    )
 }
 
 /// The text of `docs/keywords.md`.
@@ -28,7 +41,10 @@ pub fn keyword_reference() -> String {
         let _ = write!(
             page,
             "\n## {}s\n\n| Example | Dialects | Meaning |\n| --- | --- | --- |\n{rows}",
-            level.name().replacen("material", "Material", 1).replacen("stage", "Stage", 1)
+            level
+                .name()
+                .replacen("material", "Material", 1)
+                .replacen("stage", "Stage", 1)
         );
     }
     page
@@ -40,8 +56,17 @@ pub fn lint_reference() -> String {
         "# Errors and lints\n\n{GENERATED}\n\nEach code that idmtr reports. [check.md](check.md) tells how to turn one off. Every example below is run as a test.\n"
     );
     for lint in lints() {
-        let _ = write!(page, "\n## {}\n\n*{}.* {}\n", lint.code, lint.code.severity(), lint.about);
-        for (label, example) in ["Reported:", "Repaired:"].iter().zip(lint.examples.iter().flatten()) {
+        let _ = write!(
+            page,
+            "\n## {}\n\n*{}.* {}\n",
+            lint.code,
+            lint.code.severity(),
+            lint.about
+        );
+        for (label, example) in ["Reported:", "Repaired:"]
+            .iter()
+            .zip(lint.examples.iter().flatten())
+        {
             let _ = write!(page, "\n{label}\n\n```\n{}\n```\n", example.trim_end());
         }
     }

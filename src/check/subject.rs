@@ -27,7 +27,10 @@ pub(super) struct Subject<'a> {
 impl<'a> Subject<'a> {
     /// The text that spans refer to.
     pub fn source(&self) -> &'a [u8] {
-        self.material.place.as_ref().map_or(&[], |place| place.source.text())
+        self.material
+            .place
+            .as_ref()
+            .map_or(&[], |place| place.source.text())
     }
 
     pub fn text(&self, span: Span) -> &'a [u8] {
@@ -47,43 +50,65 @@ impl<'a> Subject<'a> {
     pub fn report_both(&mut self, span: Span, finding: Diagnostic, other: Span, label: &str) {
         self.report(
             span,
-            self.material.at(other).into_iter().fold(finding, |finding, other| finding.also(other, label)),
+            self.material
+                .at(other)
+                .into_iter()
+                .fold(finding, |finding, other| finding.also(other, label)),
         );
     }
 
     /// The statements outside all stages.
     pub fn own_statements(&self) -> impl Iterator<Item = &'a Statement> + use<'a> {
-        self.tree.statements().filter(|(_, stage)| stage.is_none()).map(|(statement, _)| statement)
+        self.tree
+            .statements()
+            .filter(|(_, stage)| stage.is_none())
+            .map(|(statement, _)| statement)
     }
 
     /// Each written stage's extent and statements.
     pub fn stages(
         &self,
-    ) -> impl Iterator<Item = (Span, impl Iterator<Item = &'a Statement> + Clone + use<'a>)> + use<'a> {
-        self.tree.items.split_inclusive(|item| matches!(item, Item::CloseStage(_))).filter_map(|items| {
-            let (&Item::CloseStage(span), open) =
-                (items.last()?, items.iter().position(|item| matches!(item, Item::OpenStage(_)))?)
-            else {
-                return None;
-            };
-            Some((
-                span,
-                items[open..]
-                    .iter()
-                    .filter_map(|item| if let Item::Statement(statement) = item { Some(statement) } else { None }),
-            ))
-        })
+    ) -> impl Iterator<Item = (Span, impl Iterator<Item = &'a Statement> + Clone + use<'a>)> + use<'a>
+    {
+        self.tree
+            .items
+            .split_inclusive(|item| matches!(item, Item::CloseStage(_)))
+            .filter_map(|items| {
+                let (&Item::CloseStage(span), open) = (
+                    items.last()?,
+                    items
+                        .iter()
+                        .position(|item| matches!(item, Item::OpenStage(_)))?,
+                ) else {
+                    return None;
+                };
+                Some((
+                    span,
+                    items[open..].iter().filter_map(|item| {
+                        if let Item::Statement(statement) = item {
+                            Some(statement)
+                        } else {
+                            None
+                        }
+                    }),
+                ))
+            })
     }
 
     /// The statements that a stage was written with.
     pub fn statements_of(&self, stage: &Stage) -> impl Iterator<Item = &'a Statement> + use<'a> {
         let wanted = stage.span;
-        self.stages().filter(move |(span, _)| *span == wanted).flat_map(|(_, statements)| statements)
+        self.stages()
+            .filter(move |(span, _)| *span == wanted)
+            .flat_map(|(_, statements)| statements)
     }
 
     /// Where a stage's last statement with this key is, or else the stage.
     pub fn last_in(&self, stage: &Stage, key: Key) -> Span {
-        let last = self.statements_of(stage).filter(|statement| self.does(statement, |own| own == key)).last();
+        let last = self
+            .statements_of(stage)
+            .filter(|statement| self.does(statement, |own| own == key))
+            .last();
         last.map_or(stage.span, |statement| statement.span)
     }
 
@@ -98,14 +123,20 @@ impl<'a> Subject<'a> {
     /// Whether a statement's key, or one in its bundle, passes a test.
     pub fn does(&self, statement: &Statement, test: impl Fn(Key) -> bool + Copy) -> bool {
         fn any(key: Key, test: impl Fn(Key) -> bool + Copy) -> bool {
-            if let Key::Bundle(keys) = key { keys.iter().any(|&key| any(key, test)) } else { test(key) }
+            if let Key::Bundle(keys) = key {
+                keys.iter().any(|&key| any(key, test))
+            } else {
+                test(key)
+            }
         }
         any(self.key(statement), test)
     }
 
     /// Compiles one expression on its own.
     pub fn expression(&self, root: ExprId) -> (Program, Value) {
-        Program::of_expression(self.tree, root, |name| self.library.table(&String::from_utf8_lossy(name)))
+        Program::of_expression(self.tree, root, |name| {
+            self.library.table(&String::from_utf8_lossy(name))
+        })
     }
 }
 
@@ -119,7 +150,11 @@ pub(super) struct FileSubject<'a> {
 
 impl<'a> FileSubject<'a> {
     pub fn text(&self, span: Span) -> &'a [u8] {
-        self.file.source.text().get(span.range()).unwrap_or_default()
+        self.file
+            .source
+            .text()
+            .get(span.range())
+            .unwrap_or_default()
     }
 
     pub fn report(&mut self, span: Span, finding: Diagnostic) {
@@ -141,14 +176,21 @@ pub(super) struct GameSubject<'a> {
 impl GameSubject<'_> {
     /// Reports a finding about a whole file.
     pub fn report(&mut self, path: &str, finding: Diagnostic) {
-        self.findings.push(finding.at(self.library.origin_of(path).place()));
+        self.findings
+            .push(finding.at(self.library.origin_of(path).place()));
     }
 
     /// The materials that were not checked, such as the base's. They may still use the game's own files.
     pub fn unchecked_materials(&self) -> Vec<Arc<Material>> {
         let all = self.index.in_order(DeclarationKind::Material);
-        let unchecked: Vec<_> = all.filter(|found| !(self.is_wanted)(found.source().origin())).collect();
+        let unchecked: Vec<_> = all
+            .filter(|found| !(self.is_wanted)(found.source().origin()))
+            .collect();
         let scope = self.library.context(self.index);
-        unchecked.par_iter().with_min_len(64).map(|found| found.material(&scope)).collect()
+        unchecked
+            .par_iter()
+            .with_min_len(64)
+            .map(|found| found.material(&scope))
+            .collect()
     }
 }

@@ -90,7 +90,8 @@ impl Diagnostic {
     /// Sets the place. Text that came from a guide is traced to its template, and the use is named too.
     pub fn at(mut self, place: Place) -> Self {
         let (written, used) = place.written();
-        self.related.extend(used.map(|used| (used, "the guide is used here".to_owned())));
+        self.related
+            .extend(used.map(|used| (used, "the guide is used here".to_owned())));
         self.place = Some(written);
         self
     }
@@ -130,7 +131,10 @@ impl Diagnostic {
 
     /// Names the subject.
     pub fn about(mut self, kind: SubjectKind, name: impl Into<String>) -> Self {
-        self.subject = Some(Subject { kind, name: name.into() });
+        self.subject = Some(Subject {
+            kind,
+            name: name.into(),
+        });
         self
     }
 
@@ -141,7 +145,10 @@ impl Diagnostic {
 
     /// Every material concerned: its own, and those of its other uses.
     pub fn materials(&self) -> impl Iterator<Item = &str> {
-        self.material.iter().chain(self.uses.iter().flat_map(|other| &other.material)).map(String::as_str)
+        self.material
+            .iter()
+            .chain(self.uses.iter().flat_map(|other| &other.material))
+            .map(String::as_str)
     }
 
     /// Names the material concerned.
@@ -162,25 +169,43 @@ impl std::fmt::Display for Diagnostic {
         if let Some(place) = &self.place {
             write!(f, "{}: ", printable(&place.to_string()))?;
         }
-        write!(f, "{}[{}]: {}", self.severity, self.code, printable(&self.message))
+        write!(
+            f,
+            "{}[{}]: {}",
+            self.severity,
+            self.code,
+            printable(&self.message)
+        )
     }
 }
 
 impl std::error::Error for Diagnostic {}
 
 /// The candidate that `word` most likely misspells, ignoring case.
-pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn closest<'a>(
+    word: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
     /// Candidates that are glanced at, and of those the likeliest that are measured. These keep a file with very many
     /// mistakes among very many names from taking quadratic time.
     const EFFORT: [usize; 2] = [16384, 64];
     let (word, most) = (word.to_ascii_lowercase(), (word.len() / 4).clamp(1, 3));
-    let letters = |text: &str| text.bytes().fold(0u64, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64));
+    let letters = |text: &str| {
+        text.bytes().fold(0u64, |set, byte| {
+            set | 1 << (byte.to_ascii_lowercase() % 64)
+        })
+    };
     let own = letters(&word);
     // The bytes that are left between the start and the end that two names share: few, for a slip of the hand.
     let between = |other: &str| {
         let is_same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
         let start = word.bytes().zip(other.bytes()).take_while(is_same).count();
-        let end = word.bytes().rev().zip(other.bytes().rev()).take_while(is_same).count();
+        let end = word
+            .bytes()
+            .rev()
+            .zip(other.bytes().rev())
+            .take_while(is_same)
+            .count();
         word.len().max(other.len()).saturating_sub(start + end)
     };
     let mut near: Vec<_> = (candidates.into_iter().take(EFFORT[0]))
@@ -192,9 +217,17 @@ pub(crate) fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a s
     if near.len() > EFFORT[1] {
         near.select_nth_unstable(EFFORT[1]);
     }
-    let measure = |&(_, name): &(usize, &'a str)| (strsim::osa_distance(&word, &name.to_ascii_lowercase()), name);
+    let measure = |&(_, name): &(usize, &'a str)| {
+        (
+            strsim::osa_distance(&word, &name.to_ascii_lowercase()),
+            name,
+        )
+    };
     let measured = near.iter().take(EFFORT[1]).map(measure);
-    measured.filter(|(distance, _)| (1..=most).contains(distance)).min().map(|(_, name)| name)
+    measured
+        .filter(|(distance, _)| (1..=most).contains(distance))
+        .min()
+        .map(|(_, name)| name)
 }
 
 /// Names for use in a message: the first few, and how many more there are.
@@ -202,7 +235,11 @@ pub(crate) fn quote_some(names: impl ExactSizeIterator<Item = impl AsRef<[u8]>>)
     const MOST: usize = 8;
     let more = names.len().saturating_sub(MOST);
     let shown = names.take(MOST).map(quote).collect::<Vec<_>>().join(", ");
-    if more == 0 { shown } else { format!("{shown} and {more} more") }
+    if more == 0 {
+        shown
+    } else {
+        format!("{shown} and {more} more")
+    }
 }
 
 /// `3 images`, `1 table`.
@@ -215,5 +252,8 @@ pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
     const MOST: usize = 120;
     let text = text.as_ref();
     let more = if text.len() > MOST { "…" } else { "" };
-    format!("`{}{more}`", String::from_utf8_lossy(&text[..text.len().min(MOST)]))
+    format!(
+        "`{}{more}`",
+        String::from_utf8_lossy(&text[..text.len().min(MOST)])
+    )
 }

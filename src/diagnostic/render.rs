@@ -14,7 +14,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         let turns_direction = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         (c.is_control() && c != '\t') || turns_direction || crate::names::byte_of(c).is_some()
     };
-    if text.contains(unsafe_char) { text.replace(unsafe_char, "\u{fffd}").into() } else { text.into() }
+    if text.contains(unsafe_char) {
+        text.replace(unsafe_char, "\u{fffd}").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Bytes shown on each side of the start of a mark, however long its line is.
@@ -22,16 +26,28 @@ const AROUND: usize = 400;
 
 /// The first line of a place as safe text, and the part of that text to mark.
 fn excerpt(place: &Place) -> (String, Range<usize>) {
-    let line = place.source.line_span(place.source.line_of(place.span.start as usize)).range();
+    let line = place
+        .source
+        .line_span(place.source.line_of(place.span.start as usize))
+        .range();
     let start = (place.span.start as usize).clamp(line.start, line.end);
     let last = line.end.min(start + AROUND);
     let end = (place.span.end as usize).clamp(start, last);
     let show = |range: Range<usize>| {
-        printable(String::from_utf8_lossy(&place.source.text()[range]).trim_start_matches('\u{feff}')).into_owned()
+        printable(
+            String::from_utf8_lossy(&place.source.text()[range]).trim_start_matches('\u{feff}'),
+        )
+        .into_owned()
     };
-    let (before, marked, after) =
-        (show(line.start.max(start.saturating_sub(AROUND))..start), show(start..end), show(end..last));
-    (format!("{before}{marked}{after}"), before.len()..before.len() + marked.len())
+    let (before, marked, after) = (
+        show(line.start.max(start.saturating_sub(AROUND))..start),
+        show(start..end),
+        show(end..last),
+    );
+    (
+        format!("{before}{marked}{after}"),
+        before.len()..before.len() + marked.len(),
+    )
 }
 
 impl Diagnostic {
@@ -42,15 +58,26 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(printable(&self.message)).id(self.code.name()));
+        let mut group = Group::with_title(
+            level
+                .primary_title(printable(&self.message))
+                .id(self.code.name()),
+        );
         // The advice that goes with an edit stands at the mark.
         let (at_mark, hints) = match self.hints.split_first() {
-            Some((first, rest)) if self.replacement.is_some() && self.place.is_some() => (Some(printable(first)), rest),
+            Some((first, rest)) if self.replacement.is_some() && self.place.is_some() => {
+                (Some(printable(first)), rest)
+            }
             _ => (None, &self.hints[..]),
         };
-        let primary = self.place.iter().map(|place| (place, AnnotationKind::Primary, at_mark.clone()));
-        let related =
-            self.related.iter().map(|(place, label)| (place, AnnotationKind::Context, Some(printable(label))));
+        let primary = self
+            .place
+            .iter()
+            .map(|place| (place, AnnotationKind::Primary, at_mark.clone()));
+        let related = self
+            .related
+            .iter()
+            .map(|(place, label)| (place, AnnotationKind::Context, Some(printable(label))));
         for (place, kind, label) in primary.chain(related) {
             let (text, mark) = excerpt(place);
             let path = printable(&place.source.origin().to_string()).into_owned();
@@ -62,25 +89,45 @@ impl Diagnostic {
             let mut snippet = Snippet::source(text).line_start(at.line);
             if place.span.start as usize > place.source.line_span(at.line).start as usize + AROUND {
                 // The excerpt has lost the start of its line, so the column cannot be counted in it.
-                group = group.element(annotate_snippets::Origin::path(path).line(at.line).char_column(at.column));
+                group = group.element(
+                    annotate_snippets::Origin::path(path)
+                        .line(at.line)
+                        .char_column(at.column),
+                );
             } else {
                 snippet = snippet.path(path);
             }
             group = group.element(snippet.annotation(kind.span(mark).label(label)));
         }
-        let notes = self.notes.iter().map(|note| Level::NOTE.message(printable(note)));
-        let uses = self.use_lines().into_iter().map(|line| Level::NOTE.message(line));
-        let hints = hints.iter().map(|hint| Level::HELP.message(printable(hint)));
-        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        let notes = self
+            .notes
+            .iter()
+            .map(|note| Level::NOTE.message(printable(note)));
+        let uses = self
+            .use_lines()
+            .into_iter()
+            .map(|line| Level::NOTE.message(line));
+        let hints = hints
+            .iter()
+            .map(|hint| Level::HELP.message(printable(hint)));
+        let renderer = if color {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
         renderer.render(&[group.elements(notes.chain(uses).chain(hints))])
     }
 
     fn use_lines(&self) -> Vec<String> {
         const MOST: usize = 4;
-        let line = |other: &super::Use| printable(&format!("also used at {}", other.place)).into_owned();
+        let line =
+            |other: &super::Use| printable(&format!("also used at {}", other.place)).into_owned();
         let mut lines: Vec<_> = self.uses.iter().take(MOST).map(line).collect();
         if self.uses.len() > MOST {
-            lines.push(format!("and at {}", super::count(self.uses.len() - MOST, "more place")));
+            lines.push(format!(
+                "and at {}",
+                super::count(self.uses.len() - MOST, "more place")
+            ));
         }
         lines
     }

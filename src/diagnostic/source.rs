@@ -17,22 +17,34 @@ pub struct Span {
 impl Span {
     /// The bytes from `start` up to `end`.
     pub const fn new(start: usize, end: usize) -> Self {
-        Self { start: start as u32, end: end as u32 }
+        Self {
+            start: start as u32,
+            end: end as u32,
+        }
     }
 
     /// From the start of this span to the end of another.
     pub fn to(self, last: Self) -> Self {
-        Self { start: self.start, end: last.end.max(self.start) }
+        Self {
+            start: self.start,
+            end: last.end.max(self.start),
+        }
     }
 
     /// The empty span at its start, where text can be inserted.
     pub const fn start_point(self) -> Self {
-        Self { end: self.start, ..self }
+        Self {
+            end: self.start,
+            ..self
+        }
     }
 
     /// The empty span at its end.
     pub const fn end_point(self) -> Self {
-        Self { start: self.end, ..self }
+        Self {
+            start: self.end,
+            ..self
+        }
     }
 
     /// The span as a slice index.
@@ -62,7 +74,10 @@ pub struct Origin {
 impl Origin {
     /// A file that is not on disk.
     pub fn named(path: impl Into<String>) -> Self {
-        Self { path: path.into(), ..Self::default() }
+        Self {
+            path: path.into(),
+            ..Self::default()
+        }
     }
 
     /// The file as a whole, as the place of a finding.
@@ -81,7 +96,11 @@ impl fmt::Display for Origin {
         match &self.disk {
             Some(disk) => {
                 write!(f, "{}", disk.strip_prefix(".").unwrap_or(disk).display())?;
-                if self.archived { write!(f, "/{}", self.path) } else { Ok(()) }
+                if self.archived {
+                    write!(f, "/{}", self.path)
+                } else {
+                    Ok(())
+                }
             }
             None => f.write_str(&self.path),
         }
@@ -122,7 +141,12 @@ impl Source {
 
     /// Text put together from other sources. `pieces` are in order of their `start`.
     pub(crate) fn expanded(origin: Origin, text: Vec<u8>, pieces: Vec<Piece>) -> Arc<Self> {
-        Arc::new(Self { origin, text, pieces, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            origin,
+            text,
+            pieces,
+            line_starts: OnceLock::new(),
+        })
     }
 
     /// Where the file was found.
@@ -137,26 +161,39 @@ impl Source {
 
     /// A place in this file.
     pub fn at(self: &Arc<Self>, span: Span) -> Place {
-        Place { source: Arc::clone(self), span }
+        Place {
+            source: Arc::clone(self),
+            span,
+        }
     }
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1))
+                .collect()
         })
     }
 
     /// The line that holds a byte, counted from 1.
     pub fn line_of(&self, offset: usize) -> usize {
-        self.line_starts().partition_point(|&start| start as usize <= offset)
+        self.line_starts()
+            .partition_point(|&start| start as usize <= offset)
     }
 
     /// The bytes of a line, without its line end. Past the last line this is the end of the text.
     pub fn line_span(&self, line: usize) -> Span {
         let starts = self.line_starts();
-        let start = starts.get(line.saturating_sub(1)).map_or(self.text.len(), |&start| start as usize);
-        let end = starts.get(line.max(1)).map_or(self.text.len(), |&next| next as usize - 1);
-        Span::new(start, end - usize::from(self.text[start..end].ends_with(b"\r")))
+        let start = starts
+            .get(line.saturating_sub(1))
+            .map_or(self.text.len(), |&start| start as usize);
+        let end = starts
+            .get(line.max(1))
+            .map_or(self.text.len(), |&next| next as usize - 1);
+        Span::new(
+            start,
+            end - usize::from(self.text[start..end].ends_with(b"\r")),
+        )
     }
 
     /// The line and column of a byte. A byte order mark takes no column, and past 4 KiB along a line each byte takes one.
@@ -166,7 +203,10 @@ impl Source {
         let before = &self.text[self.line_span(line).start as usize..offset];
         let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
         let (near, far) = before.split_at(before.len().min(4096));
-        Position { line, column: String::from_utf8_lossy(near).chars().count() + far.len() + 1 }
+        Position {
+            line,
+            column: String::from_utf8_lossy(near).chars().count() + far.len() + 1,
+        }
     }
 }
 
@@ -199,11 +239,20 @@ impl Place {
     /// The place in a real file, and if that is a guide's template, the use that expanded it.
     pub fn written(self) -> (Place, Option<Place>) {
         let pieces = &self.source.pieces;
-        let piece = |offset: u32| pieces[..pieces.partition_point(|piece| piece.start <= offset)].last();
-        let Some(first) = piece(self.span.start) else { return (self, None) };
+        let piece =
+            |offset: u32| pieces[..pieces.partition_point(|piece| piece.start <= offset)].last();
+        let Some(first) = piece(self.span.start) else {
+            return (self, None);
+        };
         let Span { start, end } = first.written.span;
         let map = |offset: u32| (start + offset.saturating_sub(first.start)).min(end);
-        (first.written.source.at(Span { start: map(self.span.start), end: map(self.span.end) }), first.used.clone())
+        (
+            first.written.source.at(Span {
+                start: map(self.span.start),
+                end: map(self.span.end),
+            }),
+            first.used.clone(),
+        )
     }
 }
 

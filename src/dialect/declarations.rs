@@ -38,8 +38,18 @@ struct TypeWord {
     known_from: Phase,
 }
 
-const fn word(word: &'static str, kind: DeclarationKind, dialects: u8, known_from: Phase) -> TypeWord {
-    TypeWord { word, kind, dialects, known_from }
+const fn word(
+    word: &'static str,
+    kind: DeclarationKind,
+    dialects: u8,
+    known_from: Phase,
+) -> TypeWord {
+    TypeWord {
+        word,
+        kind,
+        dialects,
+        known_from,
+    }
 }
 
 const TYPE_WORDS: &[TypeWord] = &[
@@ -86,7 +96,13 @@ const fn folder(
     dialects: u8,
     phase: Phase,
 ) -> DeclarationFolder {
-    DeclarationFolder { name, extension, kind, dialects: Dialects(dialects), phase }
+    DeclarationFolder {
+        name,
+        extension,
+        kind,
+        dialects: Dialects(dialects),
+        phase,
+    }
 }
 
 impl DeclarationFolder {
@@ -108,14 +124,19 @@ impl DeclarationFolder {
 
     /// The folders that an engine reads, in order.
     pub fn read_by(dialect: Dialect) -> impl Iterator<Item = &'static Self> {
-        Self::ALL.iter().filter(move |folder| folder.dialects.contains(dialect))
+        Self::ALL
+            .iter()
+            .filter(move |folder| folder.dialects.contains(dialect))
     }
 
     /// The folder that a game path belongs to, if the engine reads declarations from that file.
     pub fn of(path: &str, dialect: Dialect) -> Option<&'static Self> {
-        let (name, rest) = path.trim_start_matches(['/', '\\']).split_once(['/', '\\'])?;
+        let (name, rest) = path
+            .trim_start_matches(['/', '\\'])
+            .split_once(['/', '\\'])?;
         let (_, extension) = rest.rsplit_once('.')?;
-        let folder = Self::read_by(dialect).find(|folder| folder.name.eq_ignore_ascii_case(name))?;
+        let folder =
+            Self::read_by(dialect).find(|folder| folder.name.eq_ignore_ascii_case(name))?;
         let is_read = folder.extension.eq_ignore_ascii_case(extension)
             && rest.matches(['/', '\\']).count() <= folder.depth(dialect);
         is_read.then_some(folder)
@@ -123,12 +144,19 @@ impl DeclarationFolder {
 
     /// How many levels of subfolders an engine reads.
     pub fn depth(&self, dialect: Dialect) -> usize {
-        if self.kind == Material && dialect.rules().reads_material_subfolders { limits::FOLDER_DEPTH } else { 0 }
+        if self.kind == Material && dialect.rules().reads_material_subfolders {
+            limits::FOLDER_DEPTH
+        } else {
+            0
+        }
     }
 
     /// Its place in the order of reading.
     pub(crate) fn rank(&self) -> usize {
-        Self::ALL.iter().take_while(|folder| *folder != self).count()
+        Self::ALL
+            .iter()
+            .take_while(|folder| *folder != self)
+            .count()
     }
 
     /// Whether the game's own code reads it. A mod can bring its own code, and with it type words of its own.
@@ -138,8 +166,11 @@ impl DeclarationFolder {
 
     /// The kind that a word introduces in this folder's files, if it is a type word.
     pub(crate) fn type_word(&self, text: &[u8], dialect: Dialect) -> Option<DeclarationKind> {
-        let row = TYPE_WORDS.iter().find(|row| row.word.as_bytes().eq_ignore_ascii_case(text))?;
-        (Dialects(row.dialects).contains(dialect) && row.known_from <= self.phase).then_some(row.kind)
+        let row = TYPE_WORDS
+            .iter()
+            .find(|row| row.word.as_bytes().eq_ignore_ascii_case(text))?;
+        (Dialects(row.dialects).contains(dialect) && row.known_from <= self.phase)
+            .then_some(row.kind)
     }
 }
 

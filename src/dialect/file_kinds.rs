@@ -48,7 +48,11 @@ pub struct FileKind {
 }
 
 const fn kind(extension: &'static str, role: FileRole, dialects: u8) -> FileKind {
-    FileKind { extension, role, dialects: Dialects(dialects) }
+    FileKind {
+        extension,
+        role,
+        dialects: Dialects(dialects),
+    }
 }
 
 /// The files of declarations are not here: their folders' table has them.
@@ -109,8 +113,13 @@ pub const ASSET_FOLDERS: &[&str] = &[
 impl FileKind {
     /// Every kind.
     pub fn all() -> impl Iterator<Item = Self> {
-        let of_folder = |folder: &DeclarationFolder| kind(folder.extension, FileRole::Declarations, folder.dialects.0);
-        KINDS.iter().copied().chain(DeclarationFolder::ALL.iter().map(of_folder))
+        let of_folder = |folder: &DeclarationFolder| {
+            kind(folder.extension, FileRole::Declarations, folder.dialects.0)
+        };
+        KINDS
+            .iter()
+            .copied()
+            .chain(DeclarationFolder::ALL.iter().map(of_folder))
     }
 
     /// The kind with this extension, ignoring case.

@@ -54,13 +54,22 @@ impl Dialects {
 
     /// The members, in order.
     pub fn iter(self) -> impl Iterator<Item = Dialect> {
-        Dialect::ALL.iter().copied().filter(move |&dialect| self.contains(dialect))
+        Dialect::ALL
+            .iter()
+            .copied()
+            .filter(move |&dialect| self.contains(dialect))
     }
 }
 
 impl std::fmt::Display for Dialects {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.iter().map(Dialect::title).collect::<Vec<_>>().join(", "))
+        f.write_str(
+            &self
+                .iter()
+                .map(Dialect::title)
+                .collect::<Vec<_>>()
+                .join(", "),
+        )
     }
 }
 

@@ -199,13 +199,22 @@ const ID_TECH_4: Rules = Rules {
     has_strict_obj: false,
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
-    videos: VideoRules { plays_only_roq: true, fallback: None },
+    videos: VideoRules {
+        plays_only_roq: true,
+        fallback: None,
+    },
 };
 
 const DOOM_3: Rules = Rules {
     title: "Doom 3",
     skips_binary_archives: true,
-    images: ImageRules { dds: Some(DdsRules { formats: &[Dxt1, Dxt3, Dxt5, Rxgb, Bc7], ..ID_DDS }), ..ID_IMAGES },
+    images: ImageRules {
+        dds: Some(DdsRules {
+            formats: &[Dxt1, Dxt3, Dxt5, Rxgb, Bc7],
+            ..ID_DDS
+        }),
+        ..ID_IMAGES
+    },
     ..ID_TECH_4
 };
 
@@ -235,16 +244,27 @@ const DARK_MOD: Rules = Rules {
         }),
     },
     programs: ProgramLanguage::Glsl,
-    videos: VideoRules { plays_only_roq: false, fallback: None },
+    videos: VideoRules {
+        plays_only_roq: false,
+        fallback: None,
+    },
     ..ID_TECH_4
 };
 
 const BFG: Rules = Rules {
     title: "Doom 3 BFG",
     splits_alpha_test: true,
-    images: ImageRules { resizes: false, normal_x: NormalX::Red, dds: None, ..ID_IMAGES },
+    images: ImageRules {
+        resizes: false,
+        normal_x: NormalX::Red,
+        dds: None,
+        ..ID_IMAGES
+    },
     programs: ProgramLanguage::RenderProgs,
-    videos: VideoRules { plays_only_roq: false, fallback: Some("bik") },
+    videos: VideoRules {
+        plays_only_roq: false,
+        fallback: Some("bik"),
+    },
     ..ID_TECH_4
 };
 
@@ -276,7 +296,10 @@ const QUAKE_4: Rules = Rules {
     ..ID_TECH_4
 };
 
-const PREY: Rules = Rules { title: "Prey", ..ID_TECH_4 };
+const PREY: Rules = Rules {
+    title: "Prey",
+    ..ID_TECH_4
+};
 
 impl Dialect {
     /// The engine's row of rules.

@@ -7,7 +7,8 @@ use crate::diagnostic::Place;
 use crate::expr::{Inputs, Registers, Value};
 use crate::image::is_builtin;
 use crate::material::{
-    AlphaFunc, Blend, Contents, Decal, Filter, ImageRef, Material, Skin, Stage, StageSource, TexGen, Usage,
+    AlphaFunc, Blend, Contents, Decal, Filter, ImageRef, Material, Skin, Stage, StageSource,
+    TexGen, Usage,
 };
 use crate::syntax::Dialect;
 
@@ -44,13 +45,19 @@ impl Object {
         self
     }
 
-    fn unless_default<T: Serialize + PartialEq + Default>(&mut self, key: &str, value: T) -> &mut Self {
+    fn unless_default<T: Serialize + PartialEq + Default>(
+        &mut self,
+        key: &str,
+        value: T,
+    ) -> &mut Self {
         self.unless(key, value, T::default())
     }
 
     fn declared(name: &str, place: Option<&Place>) -> Self {
         let mut object = Self::default();
-        object.put("name", crate::names::lossy(name)).put("implicit", place.is_none());
+        object
+            .put("name", crate::names::lossy(name))
+            .put("implicit", place.is_none());
         // A material that a guide declares starts with its name, which is written in the file.
         if let Some((place, _)) = place.cloned().map(Place::written) {
             object
@@ -82,7 +89,9 @@ impl Describer<'_> {
     }
 
     fn image(&mut self, image: Option<&ImageRef>) -> Json {
-        let Some(image) = image else { return Json::Null };
+        let Some(image) = image else {
+            return Json::Null;
+        };
         let mut object = Object::default();
         object.put("source", image.name.to_ascii_lowercase());
         if !is_builtin(&image.name, self.dialect) {
@@ -90,7 +99,9 @@ impl Describer<'_> {
                 .put("cube", image.cube)
                 .unless("filter", image.filter, Filter::Mipmapped)
                 .unless_default("wrap", image.wrap);
-            object.unless("quality", image.usage, Usage::Default).put("no_picmip", image.no_picmip);
+            object
+                .unless("quality", image.usage, Usage::Default)
+                .put("no_picmip", image.no_picmip);
         }
         (self.image)(image, &mut object.0);
         object.take()
@@ -98,9 +109,17 @@ impl Describer<'_> {
 
     fn stage(&mut self, material: &Material, stage: &Stage) -> Json {
         let mut object = Object::default();
-        object.unless_default("lighting", stage.lighting).unless("condition", (self.value)(stage.condition), json!(1));
+        object.unless_default("lighting", stage.lighting).unless(
+            "condition",
+            (self.value)(stage.condition),
+            json!(1),
+        );
         object
-            .put("blend", (stage.blend != Blend::REPLACE).then_some([stage.blend.source, stage.blend.destination]))
+            .put(
+                "blend",
+                (stage.blend != Blend::REPLACE)
+                    .then_some([stage.blend.source, stage.blend.destination]),
+            )
             .put("masked", stage.masked);
         object
             .unless_default("depth_test", stage.depth_test)
@@ -108,38 +127,51 @@ impl Describer<'_> {
             .json("image", self.image(stage.image.as_ref()));
         object.put(
             "dynamic",
-            stage.subview.map(|(kind, [width, height])| json!({ "kind": kind, "width": width, "height": height })),
+            stage.subview.map(
+                |(kind, [width, height])| json!({ "kind": kind, "width": width, "height": height }),
+            ),
         );
         match stage.source.as_deref() {
-            Some(StageSource::Video { file, looping }) => {
-                object.json("video", Object::default().put("file", file).put("loop", looping).take())
-            }
+            Some(StageSource::Video { file, looping }) => object.json(
+                "video",
+                Object::default()
+                    .put("file", file)
+                    .put("loop", looping)
+                    .take(),
+            ),
             Some(StageSource::Sound { waveform }) => {
                 object.put("sound_map", if *waveform { "waveform" } else { "meters" })
             }
             None => &mut object,
         };
-        object.unless("color", self.values(&stage.color), json!([1, 1, 1, 1])).put("vertex_color", stage.vertex_color);
+        object
+            .unless("color", self.values(&stage.color), json!([1, 1, 1, 1]))
+            .put("vertex_color", stage.vertex_color);
         if let Some(test) = stage.alpha_test {
-            object.json("alpha_test", (self.value)(test.threshold)).unless(
-                "alpha_func",
-                test.function,
-                AlphaFunc::Greater,
+            object
+                .json("alpha_test", (self.value)(test.threshold))
+                .unless("alpha_func", test.function, AlphaFunc::Greater);
+        }
+        object
+            .put("ignore_alpha_test", stage.ignore_alpha_test)
+            .unless("polygon_offset", number(stage.polygon_offset), json!(0));
+        object.put(
+            "matrix",
+            stage.matrix.as_ref().map(|matrix| self.rows(&matrix[..])),
+        );
+        if let Some(kind) = stage.texgen {
+            let args = material
+                .wobble
+                .filter(|_| kind == TexGen::WobbleSky)
+                .map(|args| self.values(&args));
+            object.json(
+                "texgen",
+                Object::default().put("kind", kind).put("args", args).take(),
             );
         }
-        object.put("ignore_alpha_test", stage.ignore_alpha_test).unless(
-            "polygon_offset",
-            number(stage.polygon_offset),
-            json!(0),
-        );
-        object.put("matrix", stage.matrix.as_ref().map(|matrix| self.rows(&matrix[..])));
-        if let Some(kind) = stage.texgen {
-            let args = material.wobble.filter(|_| kind == TexGen::WobbleSky).map(|args| self.values(&args));
-            object.json("texgen", Object::default().put("kind", kind).put("args", args).take());
-        }
         if let Some(program) = &stage.program {
-            let [vertex, fragment] =
-                [&program.vertex, &program.fragment].map(|file| file.as_ref().map(|(name, _)| name));
+            let [vertex, fragment] = [&program.vertex, &program.fragment]
+                .map(|file| file.as_ref().map(|(name, _)| name));
             object
                 .put("vertex_program", vertex)
                 .put("fragment_program", fragment)
@@ -148,8 +180,14 @@ impl Describer<'_> {
             object
                 .json("vertex_parms", self.rows(&program.vertex_parms))
                 .json("fragment_parms", self.rows(&program.fragment_parms));
-            object
-                .json("fragment_maps", program.fragment_maps.iter().map(|image| self.image(image.as_ref())).collect());
+            object.json(
+                "fragment_maps",
+                program
+                    .fragment_maps
+                    .iter()
+                    .map(|image| self.image(image.as_ref()))
+                    .collect(),
+            );
         }
         object.take()
     }
@@ -158,16 +196,22 @@ impl Describer<'_> {
     pub fn material(&mut self, material: &Material, even_defaulted: bool) -> Json {
         let mut object = Object::declared(&material.name, material.place.as_ref());
         if let Some(error) = material.errors.first() {
-            object.put("defaulted", true).put("extra", json!({ "warning": error.to_string() }));
+            object
+                .put("defaulted", true)
+                .put("extra", json!({ "warning": error.to_string() }));
             if !even_defaulted {
                 return object.take();
             }
         }
         let details = material.details();
-        let source = |image: &Option<ImageRef>| image.as_ref().map(|image| image.name.to_ascii_lowercase());
+        let source =
+            |image: &Option<ImageRef>| image.as_ref().map(|image| image.name.to_ascii_lowercase());
         object.unless_default("coverage", material.coverage).unless(
             "sort",
-            material.sort.name().map_or_else(|| number(material.sort.0), Json::from),
+            material
+                .sort
+                .name()
+                .map_or_else(|| number(material.sort.0), Json::from),
             json!("opaque"),
         );
         object
@@ -175,7 +219,11 @@ impl Describer<'_> {
             .put("polygon_offset", material.polygon_offset.map(number))
             .put("flags", material.flags);
         object
-            .unless("contents", material.contents, Contents::OPAQUE | Contents::SOLID)
+            .unless(
+                "contents",
+                material.contents,
+                Contents::OPAQUE | Contents::SOLID,
+            )
             .put("surface_flags", material.surface_flags);
         object
             .put("surface_type", material.surface_type)
@@ -185,7 +233,13 @@ impl Describer<'_> {
             .put("falloff_image", source(&material.falloff_image))
             .put("editor_image", source(&material.editor_image));
         object
-            .put("description", details.description.as_ref().filter(|text| *text != "<none>"))
+            .put(
+                "description",
+                details
+                    .description
+                    .as_ref()
+                    .filter(|text| *text != "<none>"),
+            )
             .put("gui", &details.gui)
             .put("entity_gui", details.entity_gui);
         if let Some(deform) = &material.deform {
@@ -200,11 +254,23 @@ impl Describer<'_> {
                     .take(),
             );
         }
-        let Decal { stay_ms, fade_ms, start, end } = details.decal;
+        let Decal {
+            stay_ms,
+            fade_ms,
+            start,
+            end,
+        } = details.decal;
         object.put("decal", (details.decal != Decal::default()).then(|| json!({ "stay_ms": stay_ms, "fade_ms": fade_ms, "start": start.map(number), "end": end.map(number) })));
         object
             .unless("renderbump", &*details.renderbump, "")
-            .json("stages", material.stages.iter().map(|stage| self.stage(material, stage)).collect())
+            .json(
+                "stages",
+                material
+                    .stages
+                    .iter()
+                    .map(|stage| self.stage(material, stage))
+                    .collect(),
+            )
             .take()
     }
 }
@@ -213,7 +279,12 @@ impl Describer<'_> {
 pub fn dump(material: &Material, inputs: &Inputs, dialect: Dialect) -> Json {
     let mut registers = Registers::default();
     material.evaluate(inputs, &mut registers);
-    Describer { dialect, value: &|value| number(registers.get(value)), image: &mut |_, _| {} }.material(material, false)
+    Describer {
+        dialect,
+        value: &|value| number(registers.get(value)),
+        image: &mut |_, _| {},
+    }
+    .material(material, false)
 }
 
 /// A skin: one line of `idmtr dump --skins`.
@@ -222,6 +293,14 @@ pub fn dump_skin(skin: &Skin) -> Json {
     if skin.defaulted {
         return object.put("defaulted", true).take();
     }
-    let remaps = skin.remaps.iter().map(|remap| Object::default().put("from", &remap.from).put("to", &remap.to).take());
-    object.put("models", &skin.models).json("remap", remaps.collect()).take()
+    let remaps = skin.remaps.iter().map(|remap| {
+        Object::default()
+            .put("from", &remap.from)
+            .put("to", &remap.to)
+            .take()
+    });
+    object
+        .put("models", &skin.models)
+        .json("remap", remaps.collect())
+        .take()
 }

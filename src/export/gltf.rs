@@ -26,7 +26,13 @@ struct Geometry {
 }
 
 impl Geometry {
-    fn accessor<T: bytemuck::Pod>(&mut self, items: &[T], kind: &str, component: u32, target: u32) -> usize {
+    fn accessor<T: bytemuck::Pod>(
+        &mut self,
+        items: &[T],
+        kind: &str,
+        component: u32,
+        target: u32,
+    ) -> usize {
         self.views.push(
             json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": size_of_val(items), "target": target }),
         );
@@ -35,24 +41,44 @@ impl Geometry {
         self.accessors.len() - 1
     }
 
-    fn attribute<const N: usize>(&mut self, mesh: &Mesh, value: impl Fn(&Vertex) -> [f32; N]) -> usize
+    fn attribute<const N: usize>(
+        &mut self,
+        mesh: &Mesh,
+        value: impl Fn(&Vertex) -> [f32; N],
+    ) -> usize
     where
         [f32; N]: bytemuck::Pod,
     {
-        self.accessor(&mesh.vertices().iter().map(value).collect::<Vec<_>>(), &format!("VEC{N}"), 5126, 34962)
+        self.accessor(
+            &mesh.vertices().iter().map(value).collect::<Vec<_>>(),
+            &format!("VEC{N}"),
+            5126,
+            34962,
+        )
     }
 
     fn primitive(&mut self, mesh: &Mesh, material: usize, has_colors: bool) -> Json {
         let normal = |vertex: &Vertex| upright(vertex.normal).normalize_or(Vec3::Y);
         let position = self.attribute(mesh, |vertex| upright(vertex.position).into());
-        let [low, high] = crate::mesh::bounds(mesh.vertices().iter().map(|vertex| upright(vertex.position)));
+        let [low, high] = crate::mesh::bounds(
+            mesh.vertices()
+                .iter()
+                .map(|vertex| upright(vertex.position)),
+        );
         self.accessors[position]["min"] = json!(low.to_array());
         self.accessors[position]["max"] = json!(high.to_array());
         // glTF's bitangent points up the picture, and the engine's down.
         let tangent = |vertex: &Vertex| {
-            let tangent = upright(vertex.tangent).normalize_or(normal(vertex).any_orthonormal_vector());
+            let tangent =
+                upright(vertex.tangent).normalize_or(normal(vertex).any_orthonormal_vector());
             tangent
-                .extend(if normal(vertex).cross(tangent).dot(upright(vertex.bitangent)) > 0.0 { -1.0 } else { 1.0 })
+                .extend(
+                    if normal(vertex).cross(tangent).dot(upright(vertex.bitangent)) > 0.0 {
+                        -1.0
+                    } else {
+                        1.0
+                    },
+                )
                 .into()
         };
         let mut attributes = json!({
@@ -62,10 +88,17 @@ impl Geometry {
             "TEXCOORD_0": self.attribute(mesh, |vertex| if vertex.st.is_finite() { vertex.st.into() } else { [0.0; 2] }),
         });
         if has_colors {
-            attributes["COLOR_0"] =
-                self.attribute(mesh, |vertex| vertex.color.map(|channel| f32::from(channel) / 255.0)).into();
+            attributes["COLOR_0"] = self
+                .attribute(mesh, |vertex| {
+                    vertex.color.map(|channel| f32::from(channel) / 255.0)
+                })
+                .into();
         }
-        let indices: Vec<_> = mesh.triangles().iter().flat_map(|&[a, b, c]| [a, c, b]).collect();
+        let indices: Vec<_> = mesh
+            .triangles()
+            .iter()
+            .flat_map(|&[a, b, c]| [a, c, b])
+            .collect();
         json!({ "attributes": attributes, "indices": self.accessor(&indices, "SCALAR", 5125, 34963), "material": material })
     }
 }
@@ -80,7 +113,10 @@ pub fn write_gltf(
 ) -> std::io::Result<Vec<Diagnostic>> {
     let mut export = Output::new(destination);
     for (name, surfaces) in models.iter().filter(|(_, surfaces)| !surfaces.is_empty()) {
-        let (mut geometry, mut materials) = (Geometry::default(), Materials::new(library, inputs, &mut export));
+        let (mut geometry, mut materials) = (
+            Geometry::default(),
+            Materials::new(library, inputs, &mut export),
+        );
         let primitive = |surface: &ModelSurface| {
             let (index, has_colors) = materials.add(&surface.material);
             geometry.primitive(&surface.mesh, index, has_colors)
@@ -98,8 +134,10 @@ pub fn write_gltf(
             ("bufferViews", geometry.views.into()),
             ("buffers", json!([{ "uri": export.add("", name, "bin", &geometry.bytes), "byteLength": length }])),
         ]);
-        let document: Json =
-            document.into_iter().filter(|(_, value)| value.as_array().is_none_or(|list| !list.is_empty())).collect();
+        let document: Json = document
+            .into_iter()
+            .filter(|(_, value)| value.as_array().is_none_or(|list| !list.is_empty()))
+            .collect();
         export.add("", name, "gltf", format!("{document:#}\n").as_bytes());
         export.check()?;
         library.trim();

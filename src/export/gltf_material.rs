@@ -10,7 +10,9 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Input, Inputs, Registers};
 use crate::image::{Image, Texture};
 use crate::library::Library;
-use crate::material::{Blend, Coverage, Cull, Filter, Flags, Lighting, Material, Stage, VertexColor, Wrap};
+use crate::material::{
+    Blend, Coverage, Cull, Filter, Flags, Lighting, Material, Stage, VertexColor, Wrap,
+};
 
 /// The materials of one glTF document.
 pub(super) struct Materials<'a, 'o> {
@@ -32,13 +34,26 @@ type Picked<'a> = (&'a Stage, &'a Texture);
 impl<'a, 'o> Materials<'a, 'o> {
     pub fn new(library: &'a Library, inputs: &'a Inputs, export: &'a mut Output<'o>) -> Self {
         let (registers, known, materials, images, samplers, extensions, lost) = Default::default();
-        Self { library, inputs, export, registers, known, materials, images, samplers, extensions, lost }
+        Self {
+            library,
+            inputs,
+            export,
+            registers,
+            known,
+            materials,
+            images,
+            samplers,
+            extensions,
+            lost,
+        }
     }
 
     /// A stage's colour. glTF's factors are linear light, and the engine's are not.
     fn factor(&self, stage: &Stage) -> [f32; 4] {
-        let [red, green, blue, alpha] =
-            self.registers.all(stage.color).map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 });
+        let [red, green, blue, alpha] = self
+            .registers
+            .all(stage.color)
+            .map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 });
         [red.powf(2.2), green.powf(2.2), blue.powf(2.2), alpha]
     }
 
@@ -50,7 +65,13 @@ impl<'a, 'o> Materials<'a, 'o> {
         if along.dot(second).abs() > 1e-4 * second.length() {
             self.lost.push("the shear of a texture transform".into());
         }
-        let parts = [s, t, -along.to_angle(), first.length(), along.perp_dot(second)];
+        let parts = [
+            s,
+            t,
+            -along.to_angle(),
+            first.length(),
+            along.perp_dot(second),
+        ];
         self.extensions.insert("KHR_texture_transform");
         parts.iter().all(|part| part.is_finite()).then(
             || json!({ "KHR_texture_transform": { "offset": parts[..2], "rotation": parts[2], "scale": parts[3..] } }),
@@ -71,7 +92,9 @@ impl<'a, 'o> Materials<'a, 'o> {
             Filter::Linear => (9729, 9729),
             Filter::Nearest => (9728, 9728),
         };
-        self.samplers.push(json!({ "wrapS": wrap, "wrapT": wrap, "magFilter": magnify, "minFilter": minify }));
+        self.samplers.push(
+            json!({ "wrapS": wrap, "wrapT": wrap, "magFilter": magnify, "minFilter": minify }),
+        );
         let mut info = json!({ "index": self.images.len() - 1 });
         if let Some(transform) = self.transform(stage) {
             info["extensions"] = transform;
@@ -87,17 +110,25 @@ impl<'a, 'o> Materials<'a, 'o> {
         cut: Option<Picked<'_>>,
     ) {
         let is_blended = material.coverage == Coverage::Translucent;
-        let mut factor = base.map_or([0.0, 0.0, 0.0, f32::from(!is_blended)], |(stage, _)| self.factor(stage));
+        let mut factor = base.map_or([0.0, 0.0, 0.0, f32::from(!is_blended)], |(stage, _)| {
+            self.factor(stage)
+        });
         let mut pbr = json!({ "metallicFactor": 0, "roughnessFactor": 0.55 });
         if let Some(picked @ (_, texture)) = base.or(cut) {
-            let (colors, holes) = (texture.base(), cut.map_or(texture.base(), |(_, texture)| texture.base()));
+            let (colors, holes) = (
+                texture.base(),
+                cut.map_or(texture.base(), |(_, texture)| texture.base()),
+            );
             let image = Image::from_fn(colors.width(), colors.height(), |x, y| {
                 let [red, green, blue, _] = colors.texel(x, y);
                 [
                     red,
                     green,
                     blue,
-                    holes.texel(x * holes.width() / colors.width(), y * holes.height() / colors.height())[3],
+                    holes.texel(
+                        x * holes.width() / colors.width(),
+                        y * holes.height() / colors.height(),
+                    )[3],
                 ]
             });
             pbr["baseColorTexture"] = self.texture(picked, &image, "color");
@@ -117,23 +148,36 @@ impl<'a, 'o> Materials<'a, 'o> {
 
     /// glTF has no additive blending, and its alpha scales emission too. So a glow with nothing under it becomes a
     /// blended surface that covers as much as it is bright. Returns the colours to emit, which make up for that.
-    fn cover_by_brightness(&mut self, object: &mut Json, picked @ (stage, texture): Picked<'_>) -> Image {
+    fn cover_by_brightness(
+        &mut self,
+        object: &mut Json,
+        picked @ (stage, texture): Picked<'_>,
+    ) -> Image {
         let glow = texture.base();
         let brightest = |x, y| glow.texel(x, y)[..3].iter().copied().max().unwrap_or(0);
-        let coverage = Image::from_fn(glow.width(), glow.height(), |x, y| [0, 0, 0, brightest(x, y)]);
+        let coverage = Image::from_fn(glow.width(), glow.height(), |x, y| {
+            [0, 0, 0, brightest(x, y)]
+        });
         let is_lit_up = self.factor(stage)[..3].iter().any(|&channel| channel > 0.0);
-        object["pbrMetallicRoughness"]["baseColorTexture"] = self.texture(picked, &coverage, "coverage");
-        object["pbrMetallicRoughness"]["baseColorFactor"] = json!([0.0, 0.0, 0.0, f32::from(is_lit_up)]);
+        object["pbrMetallicRoughness"]["baseColorTexture"] =
+            self.texture(picked, &coverage, "coverage");
+        object["pbrMetallicRoughness"]["baseColorFactor"] =
+            json!([0.0, 0.0, 0.0, f32::from(is_lit_up)]);
         Image::from_fn(glow.width(), glow.height(), |x, y| {
             let [red, green, blue, _] = glow.texel(x, y);
             let coverage = f32::from(brightest(x, y).max(1)) / 255.0;
             // Blending is in linear light, and the image is not.
-            let brighten = |channel: u8| (f32::from(channel) / coverage.powf(1.0 / 2.2)).round() as u8;
+            let brighten =
+                |channel: u8| (f32::from(channel) / coverage.powf(1.0 / 2.2)).round() as u8;
             [brighten(red), brighten(green), brighten(blue), 255]
         })
     }
 
-    fn convert(&mut self, material: &Material, stages: &[(&Stage, Option<&Texture>)]) -> (Json, bool) {
+    fn convert(
+        &mut self,
+        material: &Material,
+        stages: &[(&Stage, Option<&Texture>)],
+    ) -> (Json, bool) {
         let is_simple = |stage: &Stage| {
             stage.program.is_none()
                 && stage.texgen.is_none()
@@ -148,10 +192,22 @@ impl<'a, 'o> Materials<'a, 'o> {
                 .filter(|(stage, texture)| is_simple(stage) && !texture.is_cube())
         };
         let lit = |lighting| usable().find(|(stage, _)| stage.lighting == lighting);
-        let plain = |blends: &[Blend]| usable().find(|(stage, _)| !stage.is_lit() && blends.contains(&stage.blend));
-        let (bump, specular, glow) = (lit(Lighting::Bump), lit(Lighting::Specular), plain(&[Blend::ADD]));
-        let base = if material.is_lit() { lit(Lighting::Diffuse) } else { plain(&[Blend::REPLACE, Blend::ALPHA]) };
-        let cut = usable().find(|(stage, _)| stage.alpha_test.is_some() && material.coverage == Coverage::Perforated);
+        let plain = |blends: &[Blend]| {
+            usable().find(|(stage, _)| !stage.is_lit() && blends.contains(&stage.blend))
+        };
+        let (bump, specular, glow) = (
+            lit(Lighting::Bump),
+            lit(Lighting::Specular),
+            plain(&[Blend::ADD]),
+        );
+        let base = if material.is_lit() {
+            lit(Lighting::Diffuse)
+        } else {
+            plain(&[Blend::REPLACE, Blend::ALPHA])
+        };
+        let cut = usable().find(|(stage, _)| {
+            stage.alpha_test.is_some() && material.coverage == Coverage::Perforated
+        });
 
         let mut object = json!({ "name": material.name, "doubleSided": material.cull == Cull::TwoSided || material.flags.contains(Flags::DUPLICATE_BACK_SIDES) });
         self.base_color(&mut object, material, base, cut);
@@ -166,7 +222,11 @@ impl<'a, 'o> Materials<'a, 'o> {
         if let Some(picked @ (stage, texture)) = glow {
             let stands_alone = base.is_none() && material.coverage == Coverage::Translucent;
             let adjusted = stands_alone.then(|| self.cover_by_brightness(&mut object, picked));
-            object["emissiveTexture"] = self.texture(picked, adjusted.as_ref().unwrap_or(texture.base()), "emissive");
+            object["emissiveTexture"] = self.texture(
+                picked,
+                adjusted.as_ref().unwrap_or(texture.base()),
+                "emissive",
+            );
             object["emissiveFactor"] = json!(self.factor(stage)[..3]);
         }
         let (extension, settings) = match specular {
@@ -174,22 +234,33 @@ impl<'a, 'o> Materials<'a, 'o> {
                 "KHR_materials_specular",
                 json!({ "specularColorTexture": self.texture(picked, texture.base(), "specular"), "specularColorFactor": self.factor(stage)[..3] }),
             ),
-            None if material.is_lit() || glow.is_some() => ("KHR_materials_specular", json!({ "specularFactor": 0 })),
+            None if material.is_lit() || glow.is_some() => {
+                ("KHR_materials_specular", json!({ "specularFactor": 0 }))
+            }
             None => ("KHR_materials_unlit", json!({})),
         };
         self.extensions.insert(extension);
         object["extensions"] = json!({ extension: settings });
 
         let is_used = |stage: &Stage| {
-            [base, bump, specular, glow, cut].iter().flatten().any(|(used, _)| std::ptr::eq(*used, stage))
+            [base, bump, specular, glow, cut]
+                .iter()
+                .flatten()
+                .any(|(used, _)| std::ptr::eq(*used, stage))
         };
         self.lost.extend(
-            stages.iter().filter(|(stage, _)| !is_used(stage)).map(|(stage, _)| format!("a `{}` stage", stage.role())),
+            stages
+                .iter()
+                .filter(|(stage, _)| !is_used(stage))
+                .map(|(stage, _)| format!("a `{}` stage", stage.role())),
         );
         let others = [
             (material.inputs().contains(Input::TIME), "its animation"),
             (material.deform.is_some(), "its deform"),
-            (!material.light.is_empty() || material.falloff_image.is_some(), "its use as a light"),
+            (
+                !material.light.is_empty() || material.falloff_image.is_some(),
+                "its use as a light",
+            ),
             (material.flags.contains(Flags::SUBVIEW), "its subview"),
             (material.polygon_offset.is_some(), "its polygon offset"),
             (material.cull == Cull::BackSided, "`backSided`"),
@@ -198,12 +269,22 @@ impl<'a, 'o> Materials<'a, 'o> {
                 "additive blending, which glTF lacks",
             ),
             (
-                base.is_some_and(|(stage, _)| stage.vertex_color == Some(VertexColor::InverseModulate)),
+                base.is_some_and(|(stage, _)| {
+                    stage.vertex_color == Some(VertexColor::InverseModulate)
+                }),
                 "`inverseVertexColor`",
             ),
         ];
-        self.lost.extend(others.iter().filter(|(applies, _)| *applies).map(|(_, what)| (*what).to_owned()));
-        (object, base.is_some_and(|(stage, _)| stage.vertex_color == Some(VertexColor::Modulate)))
+        self.lost.extend(
+            others
+                .iter()
+                .filter(|(applies, _)| *applies)
+                .map(|(_, what)| (*what).to_owned()),
+        );
+        (
+            object,
+            base.is_some_and(|(stage, _)| stage.vertex_color == Some(VertexColor::Modulate)),
+        )
     }
 
     /// A material's index in the document, and whether it uses vertex colours.
@@ -214,26 +295,41 @@ impl<'a, 'o> Materials<'a, 'o> {
         let loaded = self.library.load(name);
         let material = &loaded.material;
         material.evaluate(self.inputs, &mut self.registers);
-        let stages =
-            material.stages.iter().zip(&loaded.stages).filter(|(stage, _)| self.registers.get(stage.condition) != 0.0);
-        let stages: Vec<_> = stages.map(|(stage, loaded)| (stage, loaded.texture.as_deref())).collect();
+        let stages = material
+            .stages
+            .iter()
+            .zip(&loaded.stages)
+            .filter(|(stage, _)| self.registers.get(stage.condition) != 0.0);
+        let stages: Vec<_> = stages
+            .map(|(stage, loaded)| (stage, loaded.texture.as_deref()))
+            .collect();
         let (mut object, has_colors) = self.convert(material, &stages);
         let lost = std::mem::take(&mut self.lost);
         if !lost.is_empty() {
             self.export.diagnostics.push(
-                Diagnostic::new(Code::NotDrawn, format!("`{}` loses in glTF: {}", material.name, lost.join("; ")))
-                    .of(&material.name),
+                Diagnostic::new(
+                    Code::NotDrawn,
+                    format!("`{}` loses in glTF: {}", material.name, lost.join("; ")),
+                )
+                .of(&material.name),
             );
             object["extras"] = json!({ "notCarriedOver": lost });
         }
-        self.export.diagnostics.extend(loaded.diagnostics.iter().cloned());
+        self.export
+            .diagnostics
+            .extend(loaded.diagnostics.iter().cloned());
         self.materials.push(object);
-        *self.known.entry(name.to_owned()).or_insert((self.materials.len() - 1, has_colors))
+        *self
+            .known
+            .entry(name.to_owned())
+            .or_insert((self.materials.len() - 1, has_colors))
     }
 
     /// The document's keys for materials.
     pub fn finish(self) -> Vec<(&'static str, Json)> {
-        let textures = (0..self.images.len()).map(|index| json!({ "source": index, "sampler": index })).collect();
+        let textures = (0..self.images.len())
+            .map(|index| json!({ "source": index, "sampler": index }))
+            .collect();
         vec![
             ("extensionsUsed", json!(self.extensions)),
             ("materials", self.materials.into()),

@@ -51,19 +51,33 @@ struct Exporter<'a> {
 impl Exporter<'_> {
     /// The PNG files of an image: one, or a cube's six. A missing image is `_default`.
     fn image(&mut self, image: &ImageRef) -> Json {
-        let texture = self.library.texture(image).unwrap_or_else(|_| crate::image::stock("_default").clone());
+        let texture = self
+            .library
+            .texture(image)
+            .unwrap_or_else(|_| crate::image::stock("_default").clone());
         let texels = Texels {
             name: image.name.to_ascii_lowercase(),
             cube: image.cube,
-            border: Some(image.wrap).filter(|wrap| matches!(wrap, Wrap::ZeroClamp | Wrap::AlphaZeroClamp)),
+            border: Some(image.wrap)
+                .filter(|wrap| matches!(wrap, Wrap::ZeroClamp | Wrap::AlphaZeroClamp)),
             is_bump: texture.has_bump_layout,
-            is_swapped: image.usage == Usage::Specular && self.library.image_loader().is_rmao(image),
+            is_swapped: image.usage == Usage::Specular
+                && self.library.image_loader().is_rmao(image),
         };
         let files = self.images.entry(texels).or_insert_with(|| {
-            let suffixes = if texture.is_cube() { &["_px", "_nx", "_py", "_ny", "_pz", "_nz"][..] } else { &[""] };
+            let suffixes = if texture.is_cube() {
+                &["_px", "_nx", "_py", "_ny", "_pz", "_nz"][..]
+            } else {
+                &[""]
+            };
             let mut files = Vec::new();
             for (levels, suffix) in texture.faces.iter().zip(suffixes) {
-                files.push(self.export.add("images/", &format!("{}{suffix}", image.name), "png", &levels[0].to_png()));
+                files.push(self.export.add(
+                    "images/",
+                    &format!("{}{suffix}", image.name),
+                    "png",
+                    &levels[0].to_png(),
+                ));
             }
             files
         });
@@ -116,16 +130,23 @@ impl Exporter<'_> {
             .any(|finding| finding.code == Code::OverLimit)
             .then(|| ImageRef::named("_default"));
         let mut bake = |image: &ImageRef, object: &mut Map<String, Json>| {
-            object.insert("baked".into(), self.image(refused.as_ref().unwrap_or(image)));
+            object.insert(
+                "baked".into(),
+                self.image(refused.as_ref().unwrap_or(image)),
+            );
         };
-        let mut object =
-            Describer { dialect: library.dialect(), value: &value, image: &mut bake }.material(&material, true);
+        let mut object = Describer {
+            dialect: library.dialect(),
+            value: &value,
+            image: &mut bake,
+        }
+        .material(&material, true);
         if let Some(image) = &material.falloff_image {
             object["falloff_baked"] = self.image(image);
         }
         for (index, stage) in loaded.stages.iter().enumerate() {
-            if let StageDrawing::Programs([vertex, fragment]) | StageDrawing::Reflection([vertex, fragment]) =
-                &stage.drawing
+            if let StageDrawing::Programs([vertex, fragment])
+            | StageDrawing::Reflection([vertex, fragment]) = &stage.drawing
             {
                 object["stages"][index]["shader"] = self.shader([vertex, fragment]);
             }
@@ -138,7 +159,9 @@ impl Exporter<'_> {
         };
         object["ops"] = material.program.ops().iter().map(op).collect();
         for table in material.program.tables() {
-            self.tables.entry(table.name.clone()).or_insert_with(|| Arc::clone(table));
+            self.tables
+                .entry(table.name.clone())
+                .or_insert_with(|| Arc::clone(table));
         }
         self.export.diagnostics.extend(loaded.diagnostics);
         object
@@ -174,16 +197,31 @@ pub fn write_json(
     let inputs: Vec<_> = Input::all().map(Input::name).collect();
     let head = json!({ "format": "idmtr-materials", "version": SCHEMA_VERSION, "dialect": library.dialect(), "inputs": inputs });
     // The document is written piece by piece, so its last two keys are added to the text of the first four.
-    let head = format!("{},\n  \"materials\": [", indented(&head, 0).trim_end_matches(['\n', '}']));
-    let document = exporter.export.add("", "materials", "json", head.as_bytes());
+    let head = format!(
+        "{},\n  \"materials\": [",
+        indented(&head, 0).trim_end_matches(['\n', '}'])
+    );
+    let document = exporter
+        .export
+        .add("", "materials", "json", head.as_bytes());
     for (index, name) in names.iter().enumerate() {
         let material = exporter.material(name);
         let separator = if index == 0 { "" } else { "," };
-        exporter.export.append(&document, &format!("{separator}\n    {}", indented(&material, 2)))?;
+        exporter.export.append(
+            &document,
+            &format!("{separator}\n    {}", indented(&material, 2)),
+        )?;
         library.trim();
     }
-    let tables: Json = exporter.tables.iter().map(|(name, found)| (name, table(found))).collect();
-    exporter.export.append(&document, &format!("\n  ],\n  \"tables\": {}\n}}\n", indented(&tables, 1)))?;
+    let tables: Json = exporter
+        .tables
+        .iter()
+        .map(|(name, found)| (name, table(found)))
+        .collect();
+    exporter.export.append(
+        &document,
+        &format!("\n  ],\n  \"tables\": {}\n}}\n", indented(&tables, 1)),
+    )?;
     Ok(exporter.export.diagnostics)
 }
 

@@ -51,7 +51,11 @@ impl Destination for Export {
     }
 
     fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let (_, file) = self.files.iter_mut().find(|(known, _)| known == path).ok_or(io::ErrorKind::NotFound)?;
+        let (_, file) = self
+            .files
+            .iter_mut()
+            .find(|(known, _)| known == path)
+            .ok_or(io::ErrorKind::NotFound)?;
         file.extend_from_slice(bytes);
         Ok(())
     }
@@ -68,7 +72,12 @@ struct Output<'a> {
 
 impl<'a> Output<'a> {
     fn new(destination: &'a mut dyn Destination) -> Self {
-        Self { destination, diagnostics: Vec::new(), uses: foldhash::HashMap::default(), failure: None }
+        Self {
+            destination,
+            diagnostics: Vec::new(),
+            uses: foldhash::HashMap::default(),
+            failure: None,
+        }
     }
 
     /// Adds a file under a safe name like `name` that no other has, and returns its path.
@@ -76,8 +85,14 @@ impl<'a> Output<'a> {
         const LONGEST_STEM: usize = 120;
         /// Windows keeps some names up to this length for devices.
         const LONGEST_DEVICE: usize = 4;
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter(|word| !word.is_empty());
-        let mut stem = words.collect::<Vec<_>>().join("_").to_ascii_lowercase().replace("--", "__");
+        let words = name
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+            .filter(|word| !word.is_empty());
+        let mut stem = words
+            .collect::<Vec<_>>()
+            .join("_")
+            .to_ascii_lowercase()
+            .replace("--", "__");
         stem.truncate(LONGEST_STEM);
         if stem.len() <= LONGEST_DEVICE {
             stem.push('_');
@@ -86,7 +101,11 @@ impl<'a> Output<'a> {
         let plain = format!("{folder}{stem}.{extension}");
         let uses = self.uses.entry(plain.clone()).or_default();
         *uses += 1;
-        let path = if *uses == 1 { plain } else { format!("{folder}{stem}--{uses}.{extension}") };
+        let path = if *uses == 1 {
+            plain
+        } else {
+            format!("{folder}{stem}--{uses}.{extension}")
+        };
         if self.failure.is_none() {
             self.failure = self.destination.create(&path, bytes).err();
         }

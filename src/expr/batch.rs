@@ -21,7 +21,10 @@ impl Batch {
     /// The number that a value stands for, for the entity with this index.
     #[inline]
     pub fn get(&self, value: Value, entity: usize) -> f32 {
-        self.column(value).and_then(|column| column.get(entity)).copied().unwrap_or_else(|| self.shared.get(value))
+        self.column(value)
+            .and_then(|column| column.get(entity))
+            .copied()
+            .unwrap_or_else(|| self.shared.get(value))
     }
 
     /// The numbers of all entities, or `None` if they share one.
@@ -31,8 +34,15 @@ impl Batch {
     }
 }
 
-fn column_in<'a>(columns: &'a [f32], column_of: &[Option<usize>], count: usize, value: Value) -> Option<&'a [f32]> {
-    let Value::Register(register) = value else { return None };
+fn column_in<'a>(
+    columns: &'a [f32],
+    column_of: &[Option<usize>],
+    count: usize,
+    value: Value,
+) -> Option<&'a [f32]> {
+    let Value::Register(register) = value else {
+        return None;
+    };
     let column = (*column_of.get(register.index())?)?;
     columns.get(column * count..(column + 1) * count)
 }
@@ -43,9 +53,19 @@ type Operand<'a> = Result<&'a [f32], f32>;
 #[inline(always)]
 fn each(out: &mut [f32], left: Operand<'_>, right: Operand<'_>, f: impl Fn(f32, f32) -> f32) {
     match (left, right) {
-        (Ok(left), Ok(right)) => out.iter_mut().zip(left).zip(right).for_each(|((out, &a), &b)| *out = f(a, b)),
-        (Ok(left), Err(b)) => out.iter_mut().zip(left).for_each(|(out, &a)| *out = f(a, b)),
-        (Err(a), Ok(right)) => out.iter_mut().zip(right).for_each(|(out, &b)| *out = f(a, b)),
+        (Ok(left), Ok(right)) => out
+            .iter_mut()
+            .zip(left)
+            .zip(right)
+            .for_each(|((out, &a), &b)| *out = f(a, b)),
+        (Ok(left), Err(b)) => out
+            .iter_mut()
+            .zip(left)
+            .for_each(|(out, &a)| *out = f(a, b)),
+        (Err(a), Ok(right)) => out
+            .iter_mut()
+            .zip(right)
+            .for_each(|(out, &b)| *out = f(a, b)),
         (Err(a), Err(b)) => out.fill(f(a, b)),
     }
 }
@@ -69,11 +89,17 @@ fn binary(op: Operator, out: &mut [f32], left: Operand<'_>, right: Operand<'_>) 
 fn lookup(table: &Table, out: &mut [f32], indices: &[f32]) {
     const BLOCK: usize = 64;
     let (values, count) = (&table.values[..], table.values.len() as i32);
-    let Some(last) = values.len().checked_sub(1) else { return };
+    let Some(last) = values.len().checked_sub(1) else {
+        return;
+    };
     for (out, indices) in out.chunks_mut(BLOCK).zip(indices.chunks(BLOCK)) {
         let (mut positions, mut firsts) = ([0.0; BLOCK], [0u32; BLOCK]);
         for (position, &index) in positions.iter_mut().zip(indices) {
-            *position = if table.clamp { table.clamped_position(index) } else { table.wrapped_position(index) };
+            *position = if table.clamp {
+                table.clamped_position(index)
+            } else {
+                table.wrapped_position(index)
+            };
         }
         let mut fractions = positions;
         for (first, fraction) in firsts.iter_mut().zip(&mut fractions) {
@@ -90,8 +116,13 @@ fn lookup(table: &Table, out: &mut [f32], indices: &[f32]) {
             *next = values[if first == last { 0 } else { first + 1 }];
         }
         for (lane, out) in out.iter_mut().enumerate().take(BLOCK) {
-            let holds = table.snap | (table.clamp & ((positions[lane] == 0.0) | (firsts[lane] as usize == last)));
-            *out = if holds { here[lane] } else { here[lane] * (1.0 - fractions[lane]) + next[lane] * fractions[lane] };
+            let holds = table.snap
+                | (table.clamp & ((positions[lane] == 0.0) | (firsts[lane] as usize == last)));
+            *out = if holds {
+                here[lane]
+            } else {
+                here[lane] * (1.0 - fractions[lane]) + next[lane] * fractions[lane]
+            };
         }
     }
 }
@@ -107,7 +138,12 @@ impl Program {
         batch: &mut Batch,
     ) {
         self.evaluate(inputs, &mut batch.shared);
-        let Batch { count, shared, column_of, columns } = batch;
+        let Batch {
+            count,
+            shared,
+            column_of,
+            columns,
+        } = batch;
         *count = entities.len();
         column_of.clear();
         column_of.resize(Input::COUNT + self.ops.len(), None);
@@ -131,11 +167,16 @@ impl Program {
             || {
                 for (parm, column) in column_of[parms].iter().enumerate().take(12) {
                     let Some(column) = column else { continue };
-                    columns[column * count..].iter_mut().zip(entities).for_each(|(out, parms)| *out = parms[parm]);
+                    columns[column * count..]
+                        .iter_mut()
+                        .zip(entities)
+                        .for_each(|(out, parms)| *out = parms[parm]);
                 }
                 for (index, op) in self.ops.iter().enumerate() {
                     let (done, rest) = columns.split_at_mut(next * count);
-                    let operand = |value| column_in(done, column_of, count, value).ok_or_else(|| shared.get(value));
+                    let operand = |value| {
+                        column_in(done, column_of, count, value).ok_or_else(|| shared.get(value))
+                    };
                     match (*op, op.operands().map(operand)) {
                         (Op::Binary(op, ..), [left, right]) if left.is_ok() || right.is_ok() => {
                             binary(op, &mut rest[..count], left, right)

@@ -23,7 +23,10 @@ pub(crate) struct Term {
 
 impl Term {
     pub const fn input(input: Input) -> Self {
-        Self { value: Value::input(input), literal: false }
+        Self {
+            value: Value::input(input),
+            literal: false,
+        }
     }
 
     fn is(self, number: f32) -> bool {
@@ -51,15 +54,26 @@ impl Builder {
 
     /// Equal constants share a slot, so the first of 0 and -0 sets the sign of both.
     pub fn constant(&mut self, number: f32) -> Term {
-        let known = self.constants.iter().copied().find(|&known| known == number);
+        let known = self
+            .constants
+            .iter()
+            .copied()
+            .find(|&known| known == number);
         if known.is_none() && !self.is_over_limit() {
             self.constants.push(number);
         }
-        Term { value: Value::Constant(known.unwrap_or(number)), literal: true }
+        Term {
+            value: Value::Constant(known.unwrap_or(number)),
+            literal: true,
+        }
     }
 
     pub fn binary(&mut self, op: Operator, left: Term, right: Term) -> Term {
-        let folded = left.value.constant().zip(right.value.constant()).map(|(a, b)| apply(op, a, b));
+        let folded = left
+            .value
+            .constant()
+            .zip(right.value.constant())
+            .map(|(a, b)| apply(op, a, b));
         match (op, folded) {
             (Operator::Add, _) if left.is(0.0) => right,
             (Operator::Add, _) if right.is(0.0) => left,
@@ -74,14 +88,20 @@ impl Builder {
     }
 
     pub fn lookup(&mut self, table: &Arc<Table>, index: Term) -> Term {
-        let folded =
-            if table.values.len() < 2 { Some(1.0) } else { index.value.constant().map(|index| table.lookup(index)) };
+        let folded = if table.values.len() < 2 {
+            Some(1.0)
+        } else {
+            index.value.constant().map(|index| table.lookup(index))
+        };
         let id = self.table(table);
         self.temporary(folded, Op::Lookup(id, index.value))
     }
 
     pub fn table(&mut self, table: &Arc<Table>) -> TableId {
-        let known = self.tables.iter().position(|known| Arc::ptr_eq(known, table));
+        let known = self
+            .tables
+            .iter()
+            .position(|known| Arc::ptr_eq(known, table));
         if known.is_none() && self.tables.len() <= limits::EXPRESSION_SLOTS {
             self.tables.push(Arc::clone(table));
         }
@@ -97,7 +117,10 @@ impl Builder {
             None if self.is_over_limit() => Value::ZERO,
             None => {
                 // Equality would confuse 0 with -0, which a division tells apart.
-                let signs = |op: &Op| op.operands().map(|value| value.constant().map(f32::is_sign_negative));
+                let signs = |op: &Op| {
+                    op.operands()
+                        .map(|value| value.constant().map(f32::is_sign_negative))
+                };
                 let same = self
                     .ops
                     .iter()
@@ -113,7 +136,10 @@ impl Builder {
                 Value::Register(Reg((Input::COUNT + index) as u16))
             }
         };
-        Term { value, literal: false }
+        Term {
+            value,
+            literal: false,
+        }
     }
 
     /// Builds an expression. A table that `tables` does not find counts as 0.
@@ -123,7 +149,10 @@ impl Builder {
         root: ExprId,
         tables: &mut dyn FnMut(Text) -> Option<Arc<Table>>,
     ) -> Term {
-        let zero = Term { value: Value::ZERO, literal: false };
+        let zero = Term {
+            value: Value::ZERO,
+            literal: false,
+        };
         let mut stack: SmallVec<[Term; 8]> = SmallVec::new();
         let outer = self.span;
         for node in &tree.nodes[tree.subtree(root)] {
@@ -135,7 +164,9 @@ impl Builder {
                     self.temporaries += usize::from(input == Input::SOUND);
                     Term::input(input)
                 }
-                NodeKind::PowerOfTwoShare(input) => self.binary(Operator::PowerOfTwoShare, Term::input(input), zero),
+                NodeKind::PowerOfTwoShare(input) => {
+                    self.binary(Operator::PowerOfTwoShare, Term::input(input), zero)
+                }
                 NodeKind::Lookup(name, _) => {
                     let index = stack.pop().unwrap_or(zero);
                     tables(name).map_or(zero, |table| self.lookup(&table, index))
@@ -153,7 +184,11 @@ impl Builder {
 
     /// The program so far.
     pub fn program(&self) -> Program {
-        Program { ops: self.ops[..].into(), tables: self.tables[..].into(), spans: self.spans[..].into() }
+        Program {
+            ops: self.ops[..].into(),
+            tables: self.tables[..].into(),
+            spans: self.spans[..].into(),
+        }
     }
 }
 

@@ -50,7 +50,14 @@ impl Default for Inputs {
 impl Inputs {
     /// The default inputs at a time in seconds.
     pub const fn at(time: f32) -> Self {
-        Self { time, parms: DEFAULT_PARMS, globals: [0.0; 8], sound: 0.0, distance: 0.0, screen: [640.0, 480.0] }
+        Self {
+            time,
+            parms: DEFAULT_PARMS,
+            globals: [0.0; 8],
+            sound: 0.0,
+            distance: 0.0,
+            screen: [640.0, 480.0],
+        }
     }
 
     #[inline]
@@ -111,7 +118,11 @@ impl Value {
 
     /// The number, if it never changes.
     pub const fn constant(self) -> Option<f32> {
-        if let Self::Constant(value) = self { Some(value) } else { None }
+        if let Self::Constant(value) = self {
+            Some(value)
+        } else {
+            None
+        }
     }
 }
 
@@ -249,7 +260,9 @@ impl Program {
 
     /// The text that computes a value, unless it is a constant or a bare input.
     pub fn span(&self, value: Value) -> Option<Span> {
-        let Value::Register(register) = value else { return None };
+        let Value::Register(register) = value else {
+            return None;
+        };
         self.spans.get(register.op()?).copied()
     }
 
@@ -264,10 +277,18 @@ impl Program {
         registers[..Input::COUNT].copy_from_slice(inputs.as_array());
         for (op, target) in self.ops.iter().zip(Input::COUNT..count) {
             registers[target] = match *op {
-                Op::Binary(Operator::Multiply, left, right) => read(registers, left) * read(registers, right),
-                Op::Binary(Operator::Add, left, right) => read(registers, left) + read(registers, right),
-                Op::Binary(op, left, right) => apply(op, read(registers, left), read(registers, right)),
-                Op::Lookup(table, index) => self.tables[table.index()].lookup(read(registers, index)),
+                Op::Binary(Operator::Multiply, left, right) => {
+                    read(registers, left) * read(registers, right)
+                }
+                Op::Binary(Operator::Add, left, right) => {
+                    read(registers, left) + read(registers, right)
+                }
+                Op::Binary(op, left, right) => {
+                    apply(op, read(registers, left), read(registers, right))
+                }
+                Op::Lookup(table, index) => {
+                    self.tables[table.index()].lookup(read(registers, index))
+                }
             };
         }
     }
@@ -285,6 +306,8 @@ impl Program {
         for [left, right] in self.ops.iter().map(|op| op.operands()) {
             sets.push(of(&sets, left) | of(&sets, right));
         }
-        values.into_iter().fold(InputSet::default(), |all, value| all | of(&sets, value))
+        values
+            .into_iter()
+            .fold(InputSet::default(), |all, value| all | of(&sets, value))
     }
 }

@@ -10,12 +10,20 @@ type Bounds = (f32, f32);
 const ANY: Bounds = (f32::NEG_INFINITY, f32::INFINITY);
 
 fn enclose(values: impl IntoIterator<Item = f32>) -> Bounds {
-    values.into_iter().fold((ANY.1, ANY.0), |(low, high), value| (low.min(value), high.max(value)))
+    values
+        .into_iter()
+        .fold((ANY.1, ANY.0), |(low, high), value| {
+            (low.min(value), high.max(value))
+        })
 }
 
 fn binary(op: Operator, a: Bounds, b: Bounds) -> Bounds {
     // Zero times an unbounded value is zero, since the value itself is finite.
-    let corner = |(a, b)| Some(apply(op, a, b)).filter(|result| !result.is_nan()).unwrap_or(0.0);
+    let corner = |(a, b)| {
+        Some(apply(op, a, b))
+            .filter(|result| !result.is_nan())
+            .unwrap_or(0.0)
+    };
     match op {
         Operator::Divide if b.0 <= 0.0 && b.1 >= 0.0 => ANY,
         Operator::Add => (a.0 + b.0, a.1 + b.1),
@@ -25,7 +33,10 @@ fn binary(op: Operator, a: Bounds, b: Bounds) -> Bounds {
         }
         Operator::Remainder => {
             let most = (b.0.abs().max(b.1.abs()).trunc() - 1.0).max(0.0);
-            (if a.0 < 0.0 { -most } else { 0.0 }, if a.1 > 0.0 { most } else { 0.0 })
+            (
+                if a.0 < 0.0 { -most } else { 0.0 },
+                if a.1 > 0.0 { most } else { 0.0 },
+            )
         }
         _ => (0.0, 1.0),
     }
@@ -45,11 +56,18 @@ impl Program {
         const LONGEST: usize = 4096;
         let input = |input| match input {
             Input::SOUND => (0.0, 1.0),
-            Input::TIME | Input::DISTANCE | Input::SCREEN_WIDTH | Input::SCREEN_HEIGHT => (0.0, ANY.1),
+            Input::TIME | Input::DISTANCE | Input::SCREEN_WIDTH | Input::SCREEN_HEIGHT => {
+                (0.0, ANY.1)
+            }
             _ => ANY,
         };
-        let table =
-            |table: &Arc<Table>| if table.values.len() > LONGEST { ANY } else { enclose(table.values.iter().copied()) };
+        let table = |table: &Arc<Table>| {
+            if table.values.len() > LONGEST {
+                ANY
+            } else {
+                enclose(table.values.iter().copied())
+            }
+        };
         let tables: Vec<_> = self.tables.iter().map(table).collect();
         let mut bounds: Vec<_> = Input::all().map(input).collect();
         for op in &self.ops {

@@ -23,8 +23,10 @@ pub(crate) enum TableError {
 impl TableError {
     /// Where the mistake is.
     pub fn span(self) -> Span {
-        let (Self::ExpectedNumber(span) | Self::ExpectedComma(span) | Self::UnknownWord(span) | Self::NoValues(span)) =
-            self;
+        let (Self::ExpectedNumber(span)
+        | Self::ExpectedComma(span)
+        | Self::UnknownWord(span)
+        | Self::NoValues(span)) = self;
         span
     }
 }
@@ -50,7 +52,10 @@ impl Table {
         let mut table = Self::broken(name);
         let (mut lexer, texts) = (Lexer::within(text, body), Lexer::new(text));
         let mut next = || lexer.next().and_then(Result::ok);
-        let end = Span { start: body.end.saturating_sub(1), ..body };
+        let end = Span {
+            start: body.end.saturating_sub(1),
+            ..body
+        };
         while let Some(token) = next().filter(|&token| !texts.is(token, "}")) {
             if texts.is(token, "snap") {
                 table.snap = true;
@@ -63,23 +68,36 @@ impl Table {
                     let token = next().ok_or(TableError::ExpectedNumber(end))?;
                     table.values.push(match texts.number(token) {
                         Some(value) => value,
-                        None if texts.is_minus(token) => -next().and_then(|token| texts.number(token)).unwrap_or(0.0),
+                        None if texts.is_minus(token) => {
+                            -next().and_then(|token| texts.number(token)).unwrap_or(0.0)
+                        }
                         None => return Err(TableError::ExpectedNumber(token.span)),
                     });
                     match next() {
                         Some(token) if texts.is(token, "}") => break,
                         Some(token) if texts.is(token, ",") => {}
-                        other => return Err(TableError::ExpectedComma(other.map_or(end, |token| token.span))),
+                        other => {
+                            return Err(TableError::ExpectedComma(
+                                other.map_or(end, |token| token.span),
+                            ));
+                        }
                     }
                 }
             }
         }
-        if table.values.is_empty() { Err(TableError::NoValues(end)) } else { Ok(table) }
+        if table.values.is_empty() {
+            Err(TableError::NoValues(end))
+        } else {
+            Ok(table)
+        }
     }
 
     /// A table that is always 1.
     pub(crate) fn broken(name: &str) -> Self {
-        Self { name: name.to_owned(), ..Self::default() }
+        Self {
+            name: name.to_owned(),
+            ..Self::default()
+        }
     }
 
     /// The value at `index`.
@@ -89,10 +107,18 @@ impl Table {
         if count < 2 {
             return 1.0;
         }
-        let position = if self.clamp { self.clamped_position(index) } else { self.wrapped_position(index) };
+        let position = if self.clamp {
+            self.clamped_position(index)
+        } else {
+            self.wrapped_position(index)
+        };
         let whole = crate::simd::truncate(position);
         let (whole, fraction) = (whole as u32, position - whole as f32);
-        let first = if count.is_power_of_two() { whole & (count as u32 - 1) } else { whole % count as u32 } as usize;
+        let first = if count.is_power_of_two() {
+            whole & (count as u32 - 1)
+        } else {
+            whole % count as u32
+        } as usize;
         if self.snap || (self.clamp && (position == 0.0 || first + 1 == count)) {
             return self.values[first];
         }
@@ -119,7 +145,15 @@ impl Table {
     pub(super) fn wrapped_position(&self, index: f32) -> f32 {
         let count = self.values.len() as i32 as f32;
         let position = index * count;
-        let position = if position < 0.0 { position + count * (-position / count).ceil() } else { position };
-        if (0.0..2_147_483_648.0).contains(&position) { position } else { 0.0 }
+        let position = if position < 0.0 {
+            position + count * (-position / count).ceil()
+        } else {
+            position
+        };
+        if (0.0..2_147_483_648.0).contains(&position) {
+            position
+        } else {
+            0.0
+        }
     }
 }

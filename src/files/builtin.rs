@@ -13,7 +13,12 @@ static FOLDERS: [(&str, Dir<'static>); 3] = [
 ];
 
 fn add(memory: &Memory, root: &str, folder: &Dir<'static>) {
-    folder.files().for_each(|file| memory.insert(&format!("{root}/{}", file.path().display()), file.contents()));
+    folder.files().for_each(|file| {
+        memory.insert(
+            &format!("{root}/{}", file.path().display()),
+            file.contents(),
+        )
+    });
     folder.dirs().for_each(|folder| add(memory, root, folder));
 }
 
@@ -21,7 +26,9 @@ fn add(memory: &Memory, root: &str, folder: &Dir<'static>) {
 pub fn builtin() -> Arc<Memory> {
     static FILES: LazyLock<Arc<Memory>> = LazyLock::new(|| {
         let memory = Memory::default();
-        FOLDERS.iter().for_each(|(root, folder)| add(&memory, root, folder));
+        FOLDERS
+            .iter()
+            .for_each(|(root, folder)| add(&memory, root, folder));
         Arc::new(memory)
     });
     Arc::clone(&FILES)

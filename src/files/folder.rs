@@ -30,7 +30,11 @@ pub(super) struct Folder {
 }
 
 fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{folder}/{name}")
+    }
 }
 
 #[cfg(unix)]
@@ -45,14 +49,21 @@ fn stored_name(name: &str) -> &str {
 
 /// Whether a game would open a file or folder of this name. Emacs marks an open file with a link named `.#NAME`.
 fn concerns_game(name: &str) -> bool {
-    let mut folders = DeclarationFolder::ALL.iter().map(|folder| folder.name).chain(ASSET_FOLDERS.iter().copied());
-    !name.starts_with(".#") && (FileKind::of(name).is_some() || folders.any(|known| known.eq_ignore_ascii_case(name)))
+    let mut folders = DeclarationFolder::ALL
+        .iter()
+        .map(|folder| folder.name)
+        .chain(ASSET_FOLDERS.iter().copied());
+    !name.starts_with(".#")
+        && (FileKind::of(name).is_some() || folders.any(|known| known.eq_ignore_ascii_case(name)))
 }
 
 /// Whether joining `part` to a path descends exactly one level on this platform.
 fn is_plain(part: &str) -> bool {
     let mut components = Path::new(part).components();
-    matches!((components.next(), components.next()), (Some(Component::Normal(_)), None))
+    matches!(
+        (components.next(), components.next()),
+        (Some(Component::Normal(_)), None)
+    )
 }
 
 impl Folder {
@@ -70,7 +81,11 @@ impl Folder {
     /// Where a path is on disk, given its stored spelling.
     pub fn on_disk(&self, path: &str) -> PathBuf {
         let mut disk = self.root.clone();
-        disk.extend(path.split('/').filter(|part| !part.is_empty()).map(stored_name));
+        disk.extend(
+            path.split('/')
+                .filter(|part| !part.is_empty())
+                .map(stored_name),
+        );
         disk
     }
 
@@ -79,9 +94,17 @@ impl Folder {
     }
 
     /// Whether an entry is a folder, or `None` if it is left out of its listing.
-    fn classify(&self, entry: &std::fs::DirEntry, path: impl Fn() -> String) -> io::Result<Option<bool>> {
+    fn classify(
+        &self,
+        entry: &std::fs::DirEntry,
+        path: impl Fn() -> String,
+    ) -> io::Result<Option<bool>> {
         let own = entry.file_type()?;
-        let kind = if own.is_symlink() { entry.path().metadata()?.file_type() } else { own };
+        let kind = if own.is_symlink() {
+            entry.path().metadata()?.file_type()
+        } else {
+            own
+        };
         if kind.is_dir() {
             return Ok((!own.is_symlink() || self.follows(&entry.path())).then_some(true));
         }
@@ -99,7 +122,10 @@ impl Folder {
             let name = names::from_bytes(entry.file_name().as_encoded_bytes()).into_owned();
             match self.classify(&entry, || join(folder, &name)) {
                 Ok(Some(is_folder)) => {
-                    listing.entry(name.to_ascii_lowercase()).or_default().push(Entry { name, is_folder });
+                    listing
+                        .entry(name.to_ascii_lowercase())
+                        .or_default()
+                        .push(Entry { name, is_folder });
                 }
                 Err(error) if concerns_game(&name) => {
                     self.note_unreadable(
@@ -129,21 +155,44 @@ impl Folder {
             }
         };
         let is_link = own.is_symlink();
-        let metadata = if is_link { disk.metadata().ok() } else { Some(own) };
-        let Some(size) = metadata.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()) else {
+        let metadata = if is_link {
+            disk.metadata().ok()
+        } else {
+            Some(own)
+        };
+        let Some(size) = metadata
+            .filter(|metadata| metadata.is_file())
+            .map(|metadata| metadata.len())
+        else {
             return Ok(None);
         };
-        let bytes = match links::admit(&self.absolute, &disk, is_link).and_then(|()| std::fs::File::open(&disk)) {
+        let bytes = match links::admit(&self.absolute, &disk, is_link)
+            .and_then(|()| std::fs::File::open(&disk))
+        {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => read_limited(file?, size, length)?,
         };
-        Ok(Some(File { origin: Origin { path, disk: Some(disk), archived: false, layer: 0 }, bytes, size }))
+        Ok(Some(File {
+            origin: Origin {
+                path,
+                disk: Some(disk),
+                archived: false,
+                layer: 0,
+            },
+            bytes,
+            size,
+        }))
     }
 
     /// Notes the folder that keeps a path from being reached: the deepest one on the way that can still be seen.
     fn note_closed_folder(&self, path: &str, error: &io::Error) {
         let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
-        self.note_unreadable(folders.find(|folder| self.on_disk(folder).exists()).unwrap_or_default(), error);
+        self.note_unreadable(
+            folders
+                .find(|folder| self.on_disk(folder).exists())
+                .unwrap_or_default(),
+            error,
+        );
     }
 
     /// Whether a link to a folder is followed. Links among a few folders can make very many paths, so they are counted.
@@ -192,7 +241,10 @@ impl Folder {
 
 /// The components of a path, or `None` if one of them could leave the root.
 fn split(path: &str) -> Option<Vec<&str>> {
-    path.split('/').filter(|part| !matches!(*part, "" | ".")).map(|part| is_plain(part).then_some(part)).collect()
+    path.split('/')
+        .filter(|part| !matches!(*part, "" | "."))
+        .map(|part| is_plain(part).then_some(part))
+        .collect()
 }
 
 impl Files for Folder {
@@ -201,8 +253,12 @@ impl Files for Folder {
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        let Some(path) = clean(path) else { return Ok(None) };
-        let Some(parts) = split(&path) else { return Ok(None) };
+        let Some(path) = clean(path) else {
+            return Ok(None);
+        };
+        let Some(parts) = split(&path) else {
+            return Ok(None);
+        };
 
         // Where the system ignores case, only a listing tells how a name is stored. On Windows it also keeps a game from
         // naming a device such as `con`, a stream such as `a:b`, or a short name.
@@ -212,21 +268,40 @@ impl Files for Folder {
             return Ok(Some(file));
         }
         let mut spellings = self.spellings(&parts, false).into_iter();
-        spellings.find_map(|path| self.read_stored(path, length).transpose()).transpose()
+        spellings
+            .find_map(|path| self.read_stored(path, length).transpose())
+            .transpose()
     }
 
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
-        let Some(path) = clean(path) else { return Vec::new() };
-        let spellings = split(&path).map(|parts| self.spellings(&parts, false)).unwrap_or_default();
-        spellings.into_iter().filter_map(|path| self.read_stored(path, length).ok()?).collect()
+        let Some(path) = clean(path) else {
+            return Vec::new();
+        };
+        let spellings = split(&path)
+            .map(|parts| self.spellings(&parts, false))
+            .unwrap_or_default();
+        spellings
+            .into_iter()
+            .filter_map(|path| self.read_stored(path, length).ok()?)
+            .collect()
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
-        let Some(folder) = clean(folder) else { return Vec::new() };
-        let spellings = split(&folder).map(|parts| self.spellings(&parts, true)).unwrap_or_default();
+        let Some(folder) = clean(folder) else {
+            return Vec::new();
+        };
+        let spellings = split(&folder)
+            .map(|parts| self.spellings(&parts, true))
+            .unwrap_or_default();
         spellings
             .iter()
-            .flat_map(|folder| self.listing(folder).values().flatten().cloned().collect::<Vec<_>>())
+            .flat_map(|folder| {
+                self.listing(folder)
+                    .values()
+                    .flatten()
+                    .cloned()
+                    .collect::<Vec<_>>()
+            })
             .collect()
     }
 
@@ -247,13 +322,24 @@ impl Files for Folder {
 
     fn problems(&self) -> Vec<Diagnostic> {
         let unreadable = |(path, reason): (&String, &String)| {
-            let origin = Origin { disk: Some(self.on_disk(path)), ..Origin::named(path) };
-            Diagnostic::new(Code::UnreadableFile, format!("cannot read {}: {reason}", quote(path))).at(origin.place())
+            let origin = Origin {
+                disk: Some(self.on_disk(path)),
+                ..Origin::named(path)
+            };
+            Diagnostic::new(
+                Code::UnreadableFile,
+                format!("cannot read {}: {reason}", quote(path)),
+            )
+            .at(origin.place())
         };
-        let mut problems: Vec<_> = sync::lock(&self.unreadable).iter().map(unreadable).collect();
+        let mut problems: Vec<_> = sync::lock(&self.unreadable)
+            .iter()
+            .map(unreadable)
+            .collect();
         if self.links.load(Relaxed) > FOLDER_LINKS {
-            let message =
-                format!("more than the limit of {FOLDER_LINKS} links lead to folders; the rest are not followed");
+            let message = format!(
+                "more than the limit of {FOLDER_LINKS} links lead to folders; the rest are not followed"
+            );
             problems.push(Diagnostic::new(Code::OverLimit, message));
         }
         problems

@@ -16,19 +16,27 @@ impl Layers {
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, OpenError> {
         paths.into_iter().try_fold(Self::default(), |layers, path| {
             let path = path.as_ref();
-            Ok(if path.is_file() { layers.over(Archive::open(path)?) } else { layers.over(GameFolder::open(path)?) })
+            Ok(if path.is_file() {
+                layers.over(Archive::open(path)?)
+            } else {
+                layers.over(GameFolder::open(path)?)
+            })
         })
     }
 
     /// Adds a layer that is searched after the others.
     pub fn over(mut self, below: impl Files + 'static) -> Self {
-        self.0.push((self.0.last().map_or(0, |(layer, _)| layer + 1), Box::new(below)));
+        self.0.push((
+            self.0.last().map_or(0, |(layer, _)| layer + 1),
+            Box::new(below),
+        ));
         self
     }
 
     /// Adds files that are searched after the others, but count as part of the last layer.
     pub fn beside(mut self, more: impl Files + 'static) -> Self {
-        self.0.push((self.0.last().map_or(0, |(layer, _)| *layer), Box::new(more)));
+        self.0
+            .push((self.0.last().map_or(0, |(layer, _)| *layer), Box::new(more)));
         self
     }
 }
@@ -72,7 +80,11 @@ impl Files for Layers {
     }
 
     fn own_paths(&self) -> Vec<String> {
-        self.0.iter().filter(|(layer, _)| *layer == 0).flat_map(|(_, files)| files.own_paths()).collect()
+        self.0
+            .iter()
+            .filter(|(layer, _)| *layer == 0)
+            .flat_map(|(_, files)| files.own_paths())
+            .collect()
     }
 
     fn search_as(&self, dialect: Option<Dialect>) -> bool {
@@ -88,10 +100,16 @@ impl Files for Layers {
     }
 
     fn refresh(&self, changed: &[PathBuf]) -> Vec<String> {
-        self.0.iter().flat_map(|(_, files)| files.refresh(changed)).collect()
+        self.0
+            .iter()
+            .flat_map(|(_, files)| files.refresh(changed))
+            .collect()
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        self.0.iter().flat_map(|(_, files)| files.problems()).collect()
+        self.0
+            .iter()
+            .flat_map(|(_, files)| files.problems())
+            .collect()
     }
 }

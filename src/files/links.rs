@@ -13,8 +13,14 @@ fn is_game_file(path: &Path) -> bool {
 
 /// Whether a link leads to or above a folder on the way to it, so that a walk would go round in circles.
 pub(crate) fn leads_back(link: &Path) -> bool {
-    let Ok(target) = link.canonicalize() else { return true };
-    link.ancestors().skip(1).any(|passed| passed.canonicalize().is_ok_and(|passed| passed.starts_with(&target)))
+    let Ok(target) = link.canonicalize() else {
+        return true;
+    };
+    link.ancestors().skip(1).any(|passed| {
+        passed
+            .canonicalize()
+            .is_ok_and(|passed| passed.starts_with(&target))
+    })
 }
 
 /// Refuses a file that is none of a game's, if links lead to it outside the canonical `root` or in its repository.
@@ -22,11 +28,21 @@ pub(super) fn admit(root: &Path, file: &Path, is_link: bool) -> io::Result<()> {
     if !is_link && is_game_file(file) {
         return Ok(());
     }
-    let real = if is_link { dunce::canonicalize(file)? } else { super::real_path(file) };
-    if is_game_file(&real) || real.strip_prefix(root).is_ok_and(|below| !below.starts_with(".git")) {
+    let real = if is_link {
+        dunce::canonicalize(file)?
+    } else {
+        super::real_path(file)
+    };
+    if is_game_file(&real)
+        || real
+            .strip_prefix(root)
+            .is_ok_and(|below| !below.starts_with(".git"))
+    {
         return Ok(());
     }
     let target = quote(real.as_os_str().as_encoded_bytes());
-    let reason = format!("a link leads out of the game to {target}, which does not have the extension of a game file");
+    let reason = format!(
+        "a link leads out of the game to {target}, which does not have the extension of a game file"
+    );
     Err(io::Error::new(io::ErrorKind::PermissionDenied, reason))
 }

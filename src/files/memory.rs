@@ -32,14 +32,19 @@ impl Memory {
 
     /// Every path, in order.
     pub fn paths(&self) -> Vec<String> {
-        sync::read(&self.0).values().map(|(path, _)| path.clone()).collect()
+        sync::read(&self.0)
+            .values()
+            .map(|(path, _)| path.clone())
+            .collect()
     }
 }
 
 impl<P: AsRef<str>, B: Into<Vec<u8>>> FromIterator<(P, B)> for Memory {
     fn from_iter<I: IntoIterator<Item = (P, B)>>(files: I) -> Self {
         let memory = Self::default();
-        files.into_iter().for_each(|(path, bytes)| memory.insert(path.as_ref(), bytes.into()));
+        files
+            .into_iter()
+            .for_each(|(path, bytes)| memory.insert(path.as_ref(), bytes.into()));
         memory
     }
 }
@@ -52,8 +57,15 @@ impl Files for Memory {
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
-        let Some(folder) = key(folder) else { return Vec::new() };
+        let Some(folder) = key(folder) else {
+            return Vec::new();
+        };
         let files = sync::read(&self.0);
-        entries_below(&folder, files.range(folder.clone()..).map(|(key, (path, _))| (key.as_str(), path.as_str())))
+        entries_below(
+            &folder,
+            files
+                .range(folder.clone()..)
+                .map(|(key, (path, _))| (key.as_str(), path.as_str())),
+        )
     }
 }

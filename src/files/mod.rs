@@ -22,10 +22,13 @@ pub use builtin::builtin;
 pub use game::GameFolder;
 pub use layers::Layers;
 pub use locate::{
-    find_bases, find_current_mission, find_game_folder, find_installed_game, holds_game_files, real_path,
+    find_bases, find_current_mission, find_game_folder, find_installed_game, holds_game_files,
+    real_path,
 };
 pub use memory::Memory;
-pub use output::{TEMPORARY_PREFIX, WholeFile, check_writable, move_into_place, write_target, write_whole};
+pub use output::{
+    TEMPORARY_PREFIX, WholeFile, check_writable, move_into_place, write_target, write_whole,
+};
 
 use crate::diagnostic::{Code, Diagnostic, Origin, Source, quote};
 use crate::dialect::{Dialect, FileRole};
@@ -45,7 +48,11 @@ pub struct File {
 impl File {
     /// A whole file that is not on disk.
     pub fn new(path: &str, bytes: Vec<u8>) -> Self {
-        Self { origin: Origin::named(path), size: bytes.len() as u64, bytes }
+        Self {
+            origin: Origin::named(path),
+            size: bytes.len() as u64,
+            bytes,
+        }
     }
 }
 
@@ -76,7 +83,10 @@ pub trait Files: Send + Sync {
 
     /// The start of every file of this path that can be read: the one that is used, then those that it hides.
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
-        self.read_start(path, length).into_iter().flatten().collect()
+        self.read_start(path, length)
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// The path of every file that is the game's own and not a base's, in any order and perhaps more than once.
@@ -169,12 +179,17 @@ pub(crate) fn key(path: &str) -> Option<String> {
 
 /// Whether `path` is `prefix` or lies below it. Both are keys.
 pub(crate) fn is_within(path: &str, prefix: &str) -> bool {
-    prefix.is_empty() || path.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    prefix.is_empty()
+        || path
+            .strip_prefix(prefix)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// The text after the last dot of a path's last component.
 pub(crate) fn extension(path: &str) -> Option<&str> {
-    path.rsplit_once('.').map(|(_, extension)| extension).filter(|extension| !extension.contains('/'))
+    path.rsplit_once('.')
+        .map(|(_, extension)| extension)
+        .filter(|extension| !extension.contains('/'))
 }
 
 /// A path without its [`extension`].
@@ -184,7 +199,13 @@ pub(crate) fn stem(path: &str) -> &str {
 
 /// Whether text was saved as UTF-16, with or without a byte order mark.
 pub(crate) fn is_utf16(text: &[u8]) -> bool {
-    matches!(text, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
+    matches!(
+        text,
+        [0xff, 0xfe, ..]
+            | [0xfe, 0xff, ..]
+            | [1..=255, 0, 1..=255, 0, ..]
+            | [0, 1..=255, 0, 1..=255, ..]
+    )
 }
 
 pub(crate) fn has_extension(path: &str, wanted: &str) -> bool {
@@ -201,7 +222,11 @@ pub(crate) fn walk(files: &(impl Files + ?Sized), folder: &str, depth: usize) ->
     let mut found = Vec::new();
     for entry in files.list(folder) {
         let is_hidden = entry.name.starts_with('.');
-        let path = if folder.is_empty() { entry.name } else { format!("{folder}/{}", entry.name) };
+        let path = if folder.is_empty() {
+            entry.name
+        } else {
+            format!("{folder}/{}", entry.name)
+        };
         if !entry.is_folder {
             found.push(path);
         } else if depth > 0 && !is_hidden {
@@ -212,7 +237,10 @@ pub(crate) fn walk(files: &(impl Files + ?Sized), folder: &str, depth: usize) ->
 }
 
 /// Reads a text file, refusing one past [`limits::TEXT_BYTES`].
-pub(crate) fn read_source(files: &dyn Files, path: &str) -> Result<Option<Arc<Source>>, Box<Diagnostic>> {
+pub(crate) fn read_source(
+    files: &dyn Files,
+    path: &str,
+) -> Result<Option<Arc<Source>>, Box<Diagnostic>> {
     match files.read_start(path, limits::TEXT_BYTES + 1) {
         Ok(Some(file)) if file.bytes.len() as u64 > limits::TEXT_BYTES => {
             Err(unreadable(path, &too_large(limits::TEXT_BYTES)))
@@ -223,13 +251,20 @@ pub(crate) fn read_source(files: &dyn Files, path: &str) -> Result<Option<Arc<So
 }
 
 pub(crate) fn unreadable(path: &str, error: &io::Error) -> Box<Diagnostic> {
-    let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::OverLimit } else { Code::UnreadableFile };
+    let code = if error.kind() == io::ErrorKind::FileTooLarge {
+        Code::OverLimit
+    } else {
+        Code::UnreadableFile
+    };
     let place = Origin::named(path).place();
     Box::new(Diagnostic::new(code, format!("cannot read {}: {error}", quote(path))).at(place))
 }
 
 pub(crate) fn too_large(limit: u64) -> io::Error {
-    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is larger than the limit of {} MiB", limit >> 20))
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!("it is larger than the limit of {} MiB", limit >> 20),
+    )
 }
 
 /// Reads up to `length` bytes of a stream that claims to hold `size`.
@@ -246,15 +281,25 @@ fn read_limited(reader: impl Read, size: u64, length: u64) -> io::Result<Vec<u8>
 
 /// The entries directly in `folder`, among the sorted keys that start with it.
 fn entries_below<'a>(folder: &str, paths: impl Iterator<Item = (&'a str, &'a str)>) -> Vec<Entry> {
-    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let prefix = if folder.is_empty() {
+        String::new()
+    } else {
+        format!("{folder}/")
+    };
     let mut entries: Vec<Entry> = Vec::new();
-    for (_, stored) in
-        paths.skip_while(|(key, _)| *key < prefix.as_str()).take_while(|(key, _)| key.starts_with(&prefix))
+    for (_, stored) in paths
+        .skip_while(|(key, _)| *key < prefix.as_str())
+        .take_while(|(key, _)| key.starts_with(&prefix))
     {
         let rest = &stored[prefix.len()..];
-        let (name, is_folder) = rest.split_once('/').map_or((rest, false), |(name, _)| (name, true));
+        let (name, is_folder) = rest
+            .split_once('/')
+            .map_or((rest, false), |(name, _)| (name, true));
         if entries.last().is_none_or(|last| last.name != name) {
-            entries.push(Entry { name: name.to_owned(), is_folder });
+            entries.push(Entry {
+                name: name.to_owned(),
+                is_folder,
+            });
         }
     }
     entries
@@ -263,7 +308,8 @@ fn entries_below<'a>(folder: &str, paths: impl Iterator<Item = (&'a str, &'a str
 /// A hash of some bytes that is the same throughout one run.
 pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
     use std::hash::BuildHasher;
-    static STATE: std::sync::LazyLock<foldhash::quality::RandomState> = std::sync::LazyLock::new(Default::default);
+    static STATE: std::sync::LazyLock<foldhash::quality::RandomState> =
+        std::sync::LazyLock::new(Default::default);
     STATE.hash_one(bytes)
 }
 
@@ -271,7 +317,9 @@ pub(crate) fn fingerprint(bytes: &[u8]) -> u64 {
 pub fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     let file = std::fs::File::open(path)?;
     let mut bytes = Vec::new();
-    if file.metadata()?.len() <= limit && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit {
+    if file.metadata()?.len() <= limit
+        && file.take(limit + 1).read_to_end(&mut bytes)? as u64 <= limit
+    {
         Ok(bytes)
     } else {
         Err(too_large(limit))

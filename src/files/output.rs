@@ -35,8 +35,14 @@ pub fn write_target(path: &Path) -> PathBuf {
 
 /// Refuses to replace a file that is marked read-only, which renaming another over it would not.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+    if path
+        .metadata()
+        .is_ok_and(|metadata| metadata.permissions().readonly())
+    {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
     }
     Ok(())
 }
@@ -69,22 +75,36 @@ impl WholeFile {
     /// `/dev/stdout`, is written to directly.
     pub fn create(path: &Path) -> io::Result<Self> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return Ok(Self { writer: BufWriter::new(fs::File::create(path)?), temporary: None, target: path.into() });
+            return Ok(Self {
+                writer: BufWriter::new(fs::File::create(path)?),
+                temporary: None,
+                target: path.into(),
+            });
         }
         let target = write_target(path);
         check_writable(&target)?;
-        let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let created =
-            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
+        let folder = target
+            .parent()
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .unwrap_or(Path::new("."));
+        let created = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .make_in(folder, |path| fs::File::create_new(path))?;
         let (file, temporary) = created.into_parts();
-        Ok(Self { writer: BufWriter::new(file), temporary: Some(temporary), target })
+        Ok(Self {
+            writer: BufWriter::new(file),
+            temporary: Some(temporary),
+            target,
+        })
     }
 
     /// Gives the file its name.
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()?;
         drop(self.writer);
-        self.temporary.map_or(Ok(()), |temporary| move_into_place(&temporary, &self.target))
+        self.temporary.map_or(Ok(()), |temporary| {
+            move_into_place(&temporary, &self.target)
+        })
     }
 }
 
@@ -115,7 +135,11 @@ mod tests {
             let mut attempts = 0;
             let result = patiently(5, || {
                 attempts += 1;
-                if attempts < 3 { Err(kind.into()) } else { Ok(()) }
+                if attempts < 3 {
+                    Err(kind.into())
+                } else {
+                    Ok(())
+                }
             });
             (attempts, result.is_ok())
         };

@@ -87,8 +87,15 @@ impl Look {
         let source = (object.model.clone().map(Source::Model))
             .or_else(|| object.mesh.clone().map(Source::Mesh))
             .unwrap_or(Source::Shape(object.shape.unwrap_or(Shape::Quad)));
-        let geometry = Geometry { source, adjustment: Adjustment::of(object) };
-        Self { geometry, material: object.material.clone(), skin: object.skin.clone() }
+        let geometry = Geometry {
+            source,
+            adjustment: Adjustment::of(object),
+        };
+        Self {
+            geometry,
+            material: object.material.clone(),
+            skin: object.skin.clone(),
+        }
     }
 }
 
@@ -106,16 +113,29 @@ impl Scene {
     /// Whether the assets of one scene serve the other too.
     pub fn has_same_assets(&self, other: &Self) -> bool {
         let names = super::SceneLight::material_name;
-        self.objects.iter().map(Look::of).eq(other.objects.iter().map(Look::of))
-            && self.lights.iter().map(names).eq(other.lights.iter().map(names))
+        self.objects
+            .iter()
+            .map(Look::of)
+            .eq(other.objects.iter().map(Look::of))
+            && self
+                .lights
+                .iter()
+                .map(names)
+                .eq(other.lights.iter().map(names))
     }
 }
 
 fn read_mesh(path: &Path) -> Result<Arc<Mesh>, AssetError> {
     let name = path.display().to_string();
-    let bytes = crate::files::read_file(path, crate::limits::FILE_BYTES)
-        .map_err(|error| AssetError::Unreadable { path: name.clone(), reason: error.to_string() })?;
-    read_obj(&bytes).map(Arc::new).map_err(|error| AssetError::Model(name, error))
+    let bytes = crate::files::read_file(path, crate::limits::FILE_BYTES).map_err(|error| {
+        AssetError::Unreadable {
+            path: name.clone(),
+            reason: error.to_string(),
+        }
+    })?;
+    read_obj(&bytes)
+        .map(Arc::new)
+        .map_err(|error| AssetError::Model(name, error))
 }
 
 /// Each surface's own material, and its mesh.
@@ -137,9 +157,27 @@ impl Loading<'_> {
         self.assets.diagnostics.extend(model.diagnostics(path));
         let part = |ModelSurface { material, mesh }: &ModelSurface| {
             // A normal map from `renderbump` is made against derived normals, so the engine ignores the file's.
-            let is_baked = !self.library.material(material).details().renderbump.is_empty();
-            let derive = || Mesh::new(mesh.vertices().to_vec(), mesh.triangles().to_vec(), Normals::Derived).ok();
-            (material.clone(), is_baked.then(derive).flatten().map_or_else(|| Arc::clone(mesh), Arc::new))
+            let is_baked = !self
+                .library
+                .material(material)
+                .details()
+                .renderbump
+                .is_empty();
+            let derive = || {
+                Mesh::new(
+                    mesh.vertices().to_vec(),
+                    mesh.triangles().to_vec(),
+                    Normals::Derived,
+                )
+                .ok()
+            };
+            (
+                material.clone(),
+                is_baked
+                    .then(derive)
+                    .flatten()
+                    .map_or_else(|| Arc::clone(mesh), Arc::new),
+            )
         };
         Ok(model.surfaces.iter().map(part).collect())
     }
@@ -150,14 +188,25 @@ impl Loading<'_> {
         }
         let parts = match (&geometry.source, &geometry.adjustment) {
             (source, Some(adjustment)) => {
-                let plain = self.parts(&Geometry { source: source.clone(), adjustment: None })?;
-                plain.iter().map(|(material, mesh)| (material.clone(), Arc::new(adjustment.apply(mesh)))).collect()
+                let plain = self.parts(&Geometry {
+                    source: source.clone(),
+                    adjustment: None,
+                })?;
+                plain
+                    .iter()
+                    .map(|(material, mesh)| (material.clone(), Arc::new(adjustment.apply(mesh))))
+                    .collect()
             }
             (Source::Model(path), None) => self.model_parts(path)?,
-            (Source::Mesh(path), None) => [(String::new(), read_mesh(&self.folder.join(path))?)].into(),
+            (Source::Mesh(path), None) => {
+                [(String::new(), read_mesh(&self.folder.join(path))?)].into()
+            }
             (Source::Shape(shape), None) => [(String::new(), shape.mesh())].into(),
         };
-        self.vertices += parts.iter().map(|(_, mesh)| mesh.vertices().len()).sum::<usize>();
+        self.vertices += parts
+            .iter()
+            .map(|(_, mesh)| mesh.vertices().len())
+            .sum::<usize>();
         if self.vertices > SCENE_VERTICES {
             return Err(SceneError::Invalid(format!(
                 "its meshes have more than the limit of {SCENE_VERTICES} vertices"
@@ -174,9 +223,12 @@ impl Loading<'_> {
                 .iter()
                 .all(|&kind| library.definition(kind, name).is_none())
             {
-                let error = Diagnostic::new(Code::BadModel, format!("no skin is named {}", quote(name)))
-                    .note("the game draws every surface with `_default`");
-                self.assets.diagnostics.push(error.suggest(library.suggest(DeclarationKind::Skin, name).as_deref()));
+                let error =
+                    Diagnostic::new(Code::BadModel, format!("no skin is named {}", quote(name)))
+                        .note("the game draws every surface with `_default`");
+                self.assets
+                    .diagnostics
+                    .push(error.suggest(library.suggest(DeclarationKind::Skin, name).as_deref()));
             }
             library.skin(name)
         })
@@ -184,12 +236,21 @@ impl Loading<'_> {
 
     fn material(&mut self, name: &str, skin: Option<&str>) -> Arc<LoadedMaterial> {
         let library = self.library;
-        let name = skin.map_or(name.to_owned(), |skin| self.skin(skin).remap(&library.material(name)).to_owned());
-        Arc::clone(self.assets.materials.entry(name).or_insert_with_key(|name| {
-            let loaded = library.load(name);
-            self.assets.diagnostics.extend(loaded.diagnostics.iter().cloned());
-            Arc::new(loaded)
-        }))
+        let name = skin.map_or(name.to_owned(), |skin| {
+            self.skin(skin).remap(&library.material(name)).to_owned()
+        });
+        Arc::clone(
+            self.assets
+                .materials
+                .entry(name)
+                .or_insert_with_key(|name| {
+                    let loaded = library.load(name);
+                    self.assets
+                        .diagnostics
+                        .extend(loaded.diagnostics.iter().cloned());
+                    Arc::new(loaded)
+                }),
+        )
     }
 }
 
@@ -197,14 +258,22 @@ impl SceneAssets {
     /// Loads what a scene names. Its `mesh` files are relative to `folder`.
     pub fn load(scene: &Scene, library: &Library, folder: &Path) -> Result<Self, SceneError> {
         let (assets, parts, skins, vertices) = Default::default();
-        let mut loading = Loading { library, folder, assets, parts, skins, vertices };
+        let mut loading = Loading {
+            library,
+            folder,
+            assets,
+            parts,
+            skins,
+            vertices,
+        };
         for look in scene.objects.iter().map(Look::of) {
             if !loading.assets.surfaces.contains_key(&look) {
                 let parts = loading.parts(&look.geometry)?;
                 let surface = |(own, mesh): &(String, Arc<Mesh>)| {
                     Surface::new(
                         Arc::clone(mesh),
-                        loading.material(look.material.as_ref().unwrap_or(own), look.skin.as_deref()),
+                        loading
+                            .material(look.material.as_ref().unwrap_or(own), look.skin.as_deref()),
                     )
                 };
                 let surfaces = parts.iter().map(surface).collect();
@@ -215,33 +284,53 @@ impl SceneAssets {
         for name in scene.lights.iter().map(|light| light.material_name()) {
             if !assets.lights.contains_key(name) {
                 let light = library.load_light(name);
-                assets.diagnostics.extend(light.material.diagnostics.iter().cloned());
+                assets
+                    .diagnostics
+                    .extend(light.material.diagnostics.iter().cloned());
                 assets.lights.insert(name.to_owned(), Arc::new(light));
             }
         }
         let mut seen = foldhash::HashSet::default();
-        assets.diagnostics.retain(|finding| seen.insert(finding.to_string()));
-        assets.diagnostics.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+        assets
+            .diagnostics
+            .retain(|finding| seen.insert(finding.to_string()));
+        assets
+            .diagnostics
+            .sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         Ok(assets)
     }
 
     /// Whether everything that a scene names has been loaded.
     pub fn covers(&self, scene: &Scene) -> bool {
-        scene.objects.iter().all(|object| self.surfaces.contains_key(&Look::of(object)))
-            && scene.lights.iter().all(|light| self.lights.contains_key(light.material_name()))
+        scene
+            .objects
+            .iter()
+            .all(|object| self.surfaces.contains_key(&Look::of(object)))
+            && scene
+                .lights
+                .iter()
+                .all(|light| self.lights.contains_key(light.material_name()))
     }
 
     /// Every material that was loaded, those of lights included.
     pub fn materials(&self) -> impl Iterator<Item = &LoadedMaterial> {
-        self.materials.values().map(|material| &**material).chain(self.lights.values().map(|light| &light.material))
+        self.materials
+            .values()
+            .map(|material| &**material)
+            .chain(self.lights.values().map(|light| &light.material))
     }
 
     /// The frame that a scene describes. Whatever has not been loaded is left out.
     pub fn frame(&self, scene: &Scene) -> Frame {
-        let camera = scene.camera.unwrap_or(SceneCamera::new(glam::Vec3::NEG_Y * 100.0, glam::Vec3::ZERO));
+        let camera = scene.camera.unwrap_or(SceneCamera::new(
+            glam::Vec3::NEG_Y * 100.0,
+            glam::Vec3::ZERO,
+        ));
         let surfaces = scene.objects.iter().flat_map(|object| {
-            let (transform, parms) =
-                (transform(object.position, object.rotation), padded(&object.parms, DEFAULT_PARMS));
+            let (transform, parms) = (
+                transform(object.position, object.rotation),
+                padded(&object.parms, DEFAULT_PARMS),
+            );
             let loaded = self.surfaces.get(&Look::of(object)).into_iter().flatten();
             loaded.map(move |surface| Surface {
                 transform,

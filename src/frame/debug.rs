@@ -15,19 +15,39 @@ impl Planner<'_> {
     /// Draws a surface in the colours of its normals or tangents.
     pub fn show_directions(&mut self, index: usize) {
         let surface = &self.surfaces[index];
-        let bump = surface
-            .enabled()
-            .find(|&(number, stage, _)| stage.lighting == Lighting::Bump && !surface.is_hidden(number));
-        let (matrix, picture) =
-            bump.map_or(([Uniform::ZERO; 2], Picture::of(image::stock("_flat"))), |(number, stage, loaded)| {
-                (surface.matrix(number, stage), self.picture(Some((surface, number)), stage, loaded))
-            });
-        let pick = if self.frame.show == Show::Normals { [Vec4::ONE, Vec4::ZERO] } else { [Vec4::ZERO, Vec4::X] }
-            .map(Uniform::fixed);
-        let feed = Feed { env: [&self.stage_env(surface).0, &[]], local: [&matrix, &pick], pictures: &[picture] };
-        let layer = surface.at.layer([Fixed::TangentFrame.program(), Fixed::Direction.program()], &feed);
+        let bump = surface.enabled().find(|&(number, stage, _)| {
+            stage.lighting == Lighting::Bump && !surface.is_hidden(number)
+        });
+        let (matrix, picture) = bump.map_or(
+            ([Uniform::ZERO; 2], Picture::of(image::stock("_flat"))),
+            |(number, stage, loaded)| {
+                (
+                    surface.matrix(number, stage),
+                    self.picture(Some((surface, number)), stage, loaded),
+                )
+            },
+        );
+        let pick = if self.frame.show == Show::Normals {
+            [Vec4::ONE, Vec4::ZERO]
+        } else {
+            [Vec4::ZERO, Vec4::X]
+        }
+        .map(Uniform::fixed);
+        let feed = Feed {
+            env: [&self.stage_env(surface).0, &[]],
+            local: [&matrix, &pick],
+            pictures: &[picture],
+        };
+        let layer = surface.at.layer(
+            [Fixed::TangentFrame.program(), Fixed::Direction.program()],
+            &feed,
+        );
         let draw = self.draw(Pass::Late, Some(index), &surface.deformed, layer);
-        draw.state = State { depth_test: DepthTest::LessEqual, depth_write: true, ..draw.state };
+        draw.state = State {
+            depth_test: DepthTest::LessEqual,
+            depth_write: true,
+            ..draw.state
+        };
     }
 
     /// Makes every draw add a little warmth, so that one pass is dark red and ten are near white.
@@ -35,8 +55,11 @@ impl Planner<'_> {
         let world = Placement::new(&self.eye, Mat4::IDENTITY);
         self.steps.retain_mut(|step| {
             let Step::Draw(draw) = step else { return false };
-            let at = draw.surface.map_or(&world, |index| &self.surfaces[index].at);
-            let is_shadow = std::mem::replace(&mut draw.state.stencil, Stencil::Ignore) == Stencil::Count;
+            let at = draw
+                .surface
+                .map_or(&world, |index| &self.surfaces[index].at);
+            let is_shadow =
+                std::mem::replace(&mut draw.state.stencil, Stencil::Ignore) == Stencil::Count;
             let (color, blend) = if draw.pass == Pass::Depth {
                 (Vec4::W, Blend::REPLACE)
             } else {
@@ -49,10 +72,31 @@ impl Planner<'_> {
 
     fn show_edges(&mut self, index: usize) {
         let (surface, start) = (&self.surfaces[index], self.indices.len());
-        self.indices.extend(surface.deformed.triangles().iter().copied().flat_map(edges).flatten());
-        let (indices, layer) = (self.indices_since(start), surface.at.color(Vec4::new(0.4, 1.0, 0.8, 0.6)));
-        let draw = self.draw(Pass::Late, Some(index), &surface.deformed, layer.blended(Blend::ALPHA, Channels::ALPHA));
-        draw.state = State { depth_test: DepthTest::LessEqual, cull: Cull::TwoSided, lines: true, ..draw.state };
+        self.indices.extend(
+            surface
+                .deformed
+                .triangles()
+                .iter()
+                .copied()
+                .flat_map(edges)
+                .flatten(),
+        );
+        let (indices, layer) = (
+            self.indices_since(start),
+            surface.at.color(Vec4::new(0.4, 1.0, 0.8, 0.6)),
+        );
+        let draw = self.draw(
+            Pass::Late,
+            Some(index),
+            &surface.deformed,
+            layer.blended(Blend::ALPHA, Channels::ALPHA),
+        );
+        draw.state = State {
+            depth_test: DepthTest::LessEqual,
+            cull: Cull::TwoSided,
+            lines: true,
+            ..draw.state
+        };
         (draw.indices, draw.depth_offset) = (Some(indices), -3000.0);
     }
 
@@ -75,7 +119,11 @@ impl Planner<'_> {
                 &[Picture::Copy],
             );
             let draw = self.draw(Pass::Late, None, &Shape::Quad.mesh(), layer);
-            draw.state = State { depth_test: DepthTest::Always, cull: Cull::TwoSided, ..draw.state };
+            draw.state = State {
+                depth_test: DepthTest::Always,
+                cull: Cull::TwoSided,
+                ..draw.state
+            };
         }
     }
 }

@@ -33,10 +33,16 @@ pub(crate) struct Uniform {
 }
 
 impl Uniform {
-    pub const ZERO: Self = Self { value: [0.0; 4], scope: Scope::Fixed };
+    pub const ZERO: Self = Self {
+        value: [0.0; 4],
+        scope: Scope::Fixed,
+    };
 
     pub fn new(value: impl Into<[f32; 4]>, scope: Scope) -> Self {
-        Self { value: value.into(), scope }
+        Self {
+            value: value.into(),
+            scope,
+        }
     }
 
     pub fn fixed(value: Vec4) -> Self {
@@ -70,7 +76,9 @@ impl Picture {
     pub const UNBOUND: Self = Self::Solid([0, 0, 0, 255]);
 
     pub fn of(texture: &Arc<Texture>) -> Self {
-        texture.solid_color().map_or_else(|| Self::Texture(Arc::clone(texture)), Self::Solid)
+        texture
+            .solid_color()
+            .map_or_else(|| Self::Texture(Arc::clone(texture)), Self::Solid)
     }
 
     pub fn is_cube(&self) -> bool {
@@ -107,7 +115,11 @@ pub(crate) struct Layer {
 
 impl Layer {
     pub fn blended(self, blend: Blend, masked: Channels) -> Self {
-        Self { blend, masked, ..self }
+        Self {
+            blend,
+            masked,
+            ..self
+        }
     }
 
     pub fn only_shades(&self) -> bool {
@@ -169,7 +181,11 @@ impl Draw {
     pub fn sampled(&self) -> SmallVec<[&Picture; 8]> {
         let mut sampled = SmallVec::<[&Picture; 8]>::new();
         for picture in self.layers.iter().flat_map(|layer| &layer.pictures) {
-            if picture.identity().is_some() && !sampled.iter().any(|known| known.identity() == picture.identity()) {
+            if picture.identity().is_some()
+                && !sampled
+                    .iter()
+                    .any(|known| known.identity() == picture.identity())
+            {
                 sampled.push(picture);
             }
         }
@@ -197,7 +213,13 @@ pub(crate) struct View {
 
 impl View {
     pub fn draws(&self) -> impl Iterator<Item = &Draw> {
-        self.steps.iter().filter_map(|step| if let Step::Draw(draw) = step { Some(draw) } else { None })
+        self.steps.iter().filter_map(|step| {
+            if let Step::Draw(draw) = step {
+                Some(draw)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -214,13 +236,22 @@ mod tests {
                 "table t {{ {{ {number}, 1 }} }} m {{ {{ blend diffusemap map _white rgb {number} }}
                 {{ blend {blend} map _white scroll time * {number}, {number} alpha t[time] }} }}"
             );
-            let options = Options { dialect: None, supply_missing: true };
+            let options = Options {
+                dialect: None,
+                supply_missing: true,
+            };
             let library = Library::new(Memory::from_iter([("materials/a.mtr", text)]), options);
             let scene = Scene::for_material(&library.material("m"));
-            let frame = SceneAssets::load(&scene, &library, "".as_ref()).unwrap().frame(&scene);
+            let frame = SceneAssets::load(&scene, &library, "".as_ref())
+                .unwrap()
+                .frame(&scene);
             let plan = Plan::new(&frame, scene.size, true);
-            [plan.clone(), plan.fused()]
-                .map(|plan| plan.views[0].draws().map(crate::frame::keys::PipelineKey::of).collect::<Vec<_>>())
+            [plan.clone(), plan.fused()].map(|plan| {
+                plan.views[0]
+                    .draws()
+                    .map(crate::frame::keys::PipelineKey::of)
+                    .collect::<Vec<_>>()
+            })
         };
         assert!(structures(0.25, "add") == structures(0.75, "add"));
         assert!(structures(0.25, "add") != structures(0.25, "filter"));

@@ -17,7 +17,8 @@ impl<'a> Planner<'a> {
     pub fn fog_or_blend(&mut self, light: &'a Light) {
         let light = self.shining(light);
         let mut reached = self.reached(&light);
-        reached.retain(|(index, _)| self.surfaces[*index].material.coverage != Coverage::Translucent);
+        reached
+            .retain(|(index, _)| self.surfaces[*index].material.coverage != Coverage::Translucent);
         if light.material.light.contains(LightKinds::FOG) {
             self.fog(&light, &reached)
         } else {
@@ -29,7 +30,12 @@ impl<'a> Planner<'a> {
         let surfaces = self.surfaces;
         // The engine keeps `noSelfShadow` surfaces in a list of their own, and gives up if the other is empty.
         if light.light.shadows
-            && reached.iter().all(|(index, _)| surfaces[*index].material.flags.contains(Flags::NO_SELF_SHADOW))
+            && reached.iter().all(|(index, _)| {
+                surfaces[*index]
+                    .material
+                    .flags
+                    .contains(Flags::NO_SELF_SHADOW)
+            })
         {
             return;
         }
@@ -45,15 +51,24 @@ impl<'a> Planner<'a> {
                     (Fixed::TwoImages, &color),
                     &pictures,
                 );
-                self.draw(Pass::Late, Some(*index), &surface.mesh, layer.blended(stage.blend, stage.masked)).indices =
-                    indices.clone();
+                self.draw(
+                    Pass::Late,
+                    Some(*index),
+                    &surface.mesh,
+                    layer.blended(stage.blend, stage.masked),
+                )
+                .indices = indices.clone();
             }
         }
     }
 
     fn fog(&mut self, light: &Shining<'_>, reached: &[Reached]) {
-        let Some(stage) = light.material.stages.first() else { return };
-        let distance = Some(light.registers.get(stage.color[3])).filter(|&alpha| alpha > 1.0).unwrap_or(500.0);
+        let Some(stage) = light.material.stages.first() else {
+            return;
+        };
+        let distance = Some(light.registers.get(stage.color[3]))
+            .filter(|&alpha| alpha > 1.0)
+            .unwrap_or(500.0);
         let depth = Vec4::W * 0.5 - self.eye.view.row(2) / (2.0 * distance);
         // The second table darkens by how far the eye and the point are below the top of the volume.
         let top = light.planes[3] - Vec4::W;
@@ -61,7 +76,9 @@ impl<'a> Planner<'a> {
         let eye_height = Vec4::W * height.dot(self.eye.position.extend(1.0));
         let (pictures, color) = (
             ["_fog", "_fogEnter"].map(|name| Picture::of(image::stock(name))),
-            [Uniform::own(clamped_color(stage, &light.registers).with_w(1.0))],
+            [Uniform::own(
+                clamped_color(stage, &light.registers).with_w(1.0),
+            )],
         );
         let layer = |at: &Placement| {
             let planes = [
@@ -71,15 +88,26 @@ impl<'a> Planner<'a> {
                 Uniform::own(eye_height),
                 Uniform::own(at.plane(height)),
             ];
-            at.fixed((Fixed::Planes, &planes), (Fixed::TwoImages, &color), &pictures)
-                .blended(Blend::ALPHA, Channels::empty())
+            at.fixed(
+                (Fixed::Planes, &planes),
+                (Fixed::TwoImages, &color),
+                &pictures,
+            )
+            .blended(Blend::ALPHA, Channels::empty())
         };
         for (index, indices) in reached {
             let surface = &self.surfaces[*index];
-            self.draw(Pass::Late, Some(*index), &surface.mesh, layer(&surface.at)).indices = indices.clone();
+            self.draw(Pass::Late, Some(*index), &surface.mesh, layer(&surface.at))
+                .indices = indices.clone();
         }
         let background = layer(&Placement::new(&self.eye, Mat4::IDENTITY));
-        self.draw(Pass::Late, None, &Arc::new(inside_faces(light.planes)), background).state.depth_test =
-            DepthTest::LessEqual;
+        self.draw(
+            Pass::Late,
+            None,
+            &Arc::new(inside_faces(light.planes)),
+            background,
+        )
+        .state
+        .depth_test = DepthTest::LessEqual;
     }
 }

@@ -20,16 +20,28 @@ pub(super) fn group(mut draws: Vec<Draw>, indices: &[u32]) -> Vec<Draw> {
 pub(super) fn merge(steps: Vec<Step>, indices: &[u32]) -> Vec<Step> {
     let keys: Vec<_> = steps
         .iter()
-        .map(|step| if let Step::Draw(draw) = step { Some(InstanceKey::of(draw, indices)) } else { None })
+        .map(|step| {
+            if let Step::Draw(draw) = step {
+                Some(InstanceKey::of(draw, indices))
+            } else {
+                None
+            }
+        })
         .collect();
     let (mut steps, mut merged) = (steps.into_iter(), Vec::new());
     for run in keys.chunk_by(|a, b| a.is_some() && a == b) {
         let mut alike = steps.by_ref().take(run.len());
         merged.extend(alike.next());
         match merged.last_mut() {
-            Some(Step::Draw(first)) if run.len() >= FEWEST => first
-                .instances
-                .extend(alike.filter_map(|step| if let Step::Draw(draw) = step { Some(draw.layers) } else { None })),
+            Some(Step::Draw(first)) if run.len() >= FEWEST => {
+                first.instances.extend(alike.filter_map(|step| {
+                    if let Step::Draw(draw) = step {
+                        Some(draw.layers)
+                    } else {
+                        None
+                    }
+                }))
+            }
             _ => merged.extend(alike),
         }
     }

@@ -18,7 +18,8 @@ use crate::expr::Registers;
 use crate::image;
 use crate::library::LoadedStage;
 use crate::material::{
-    Blend, Channels, Coverage, Cull, DepthTest, Flags, LightKinds, Lighting, Material, Stage, VertexColor,
+    Blend, Channels, Coverage, Cull, DepthTest, Flags, LightKinds, Lighting, Material, Stage,
+    VertexColor,
 };
 
 /// A light in one view.
@@ -40,9 +41,11 @@ impl<'a> Shining<'a> {
     /// S, T, Q and F in a surface's space, with a stage's texture matrix applied.
     pub fn planes_for(&self, stage: &Stage, surface: &Placed<'_>) -> [Uniform; 4] {
         let [s, t, q, f] = self.planes;
-        let [moved_s, moved_t] = texture_matrix(stage, &self.registers).map(|row| row.x * s + row.y * t + row.w * q);
+        let [moved_s, moved_t] =
+            texture_matrix(stage, &self.registers).map(|row| row.x * s + row.y * t + row.w * q);
         let is_box = matches!(self.light.shape, LightShape::Point { .. });
-        let [s, t, q, f] = [moved_s, moved_t, q, f].map(|plane| Uniform::own(surface.at.plane(plane)));
+        let [s, t, q, f] =
+            [moved_s, moved_t, q, f].map(|plane| Uniform::own(surface.at.plane(plane)));
         [s, t, if is_box { Uniform::fixed(Vec4::W) } else { q }, f]
     }
 }
@@ -60,7 +63,11 @@ struct Held {
 
 impl Held {
     fn solid(color: [u8; 4]) -> Self {
-        Self { picture: Picture::Solid(color), matrix: [Vec4::X, Vec4::Y].map(Uniform::fixed), color: Vec4::ONE }
+        Self {
+            picture: Picture::Solid(color),
+            matrix: [Vec4::X, Vec4::Y].map(Uniform::fixed),
+            color: Vec4::ONE,
+        }
     }
 }
 
@@ -70,38 +77,77 @@ type Interaction = ([Option<Held>; 3], Option<VertexColor>);
 impl<'a> Planner<'a> {
     pub fn shining(&self, light: &'a Light) -> Shining<'a> {
         let material = &*light.material.material.material;
-        let falloff =
-            Picture::of(&light.material.falloff[usize::from(matches!(light.shape, LightShape::Projected { .. }))]);
-        let registers = self.eye.evaluate(self.frame, material, light.parms, &light.transform);
-        Shining { light, material, registers, planes: light.planes(), falloff, source: light.source() }
+        let falloff = Picture::of(
+            &light.material.falloff
+                [usize::from(matches!(light.shape, LightShape::Projected { .. }))],
+        );
+        let registers = self
+            .eye
+            .evaluate(self.frame, material, light.parms, &light.transform);
+        Shining {
+            light,
+            material,
+            registers,
+            planes: light.planes(),
+            falloff,
+            source: light.source(),
+        }
     }
 
     /// The sides of a light's volume that cut a surface's box, or `None` if the box is outside.
-    fn cutting_sides(light: &Shining<'_>, surface: &Placed<'_>) -> Option<smallvec::SmallVec<[Vec4; 6]>> {
+    fn cutting_sides(
+        light: &Shining<'_>,
+        surface: &Placed<'_>,
+    ) -> Option<smallvec::SmallVec<[Vec4; 6]>> {
         let tested = sides(light.planes)
             .map(|side| surface.at.plane(side))
             .map(|side| (side, box_side(side, surface.mesh.bounds())));
         let meets = light.material.spectrum == surface.material.spectrum
             && !tested.iter().any(|(_, (is_outside, _))| *is_outside);
-        meets.then(|| tested.iter().filter(|(_, (_, cuts))| *cuts).map(|(side, _)| *side).collect())
+        meets.then(|| {
+            tested
+                .iter()
+                .filter(|(_, (_, cuts))| *cuts)
+                .map(|(side, _)| *side)
+                .collect()
+        })
     }
 
     /// The lit surfaces with triangles that touch a light's volume and, unless that is waived, face it.
     pub fn reached(&mut self, light: &Shining<'_>) -> Vec<Reached> {
         let mut reached = Vec::new();
-        for (index, surface) in self.surfaces.iter().enumerate().filter(|(_, surface)| surface.material.is_lit()) {
-            let Some(cutting) = Self::cutting_sides(light, surface) else { continue };
+        for (index, surface) in self
+            .surfaces
+            .iter()
+            .enumerate()
+            .filter(|(_, surface)| surface.material.is_lit())
+        {
+            let Some(cutting) = Self::cutting_sides(light, surface) else {
+                continue;
+            };
             let lights_backs = !light.material.light.is_empty()
-                || surface.material.flags.intersects(Flags::NO_SHADOWS | Flags::NO_SELF_SHADOW);
+                || surface
+                    .material
+                    .flags
+                    .intersects(Flags::NO_SHADOWS | Flags::NO_SELF_SHADOW);
             let (mesh, start) = (&surface.mesh, self.indices.len());
-            let [source, eye] =
-                [surface.at.to_object.transform_point3(light.source), surface.at.eye].map(|point| point.extend(1.0));
+            let [source, eye] = [
+                surface.at.to_object.transform_point3(light.source),
+                surface.at.eye,
+            ]
+            .map(|point| point.extend(1.0));
             let mut misses_visible = false;
-            for (&triangle, plane) in
-                mesh.triangles().iter().zip(mesh.planes()).filter(|_| !lights_backs || !cutting.is_empty())
+            for (&triangle, plane) in mesh
+                .triangles()
+                .iter()
+                .zip(mesh.planes())
+                .filter(|_| !lights_backs || !cutting.is_empty())
             {
-                let is_outside =
-                    |side: &Vec4| mesh.corners(triangle).iter().all(|corner| side.dot(corner.extend(1.0)) < 0.0);
+                let is_outside = |side: &Vec4| {
+                    mesh.corners(triangle)
+                        .iter()
+                        .all(|corner| side.dot(corner.extend(1.0)) < 0.0)
+                };
                 if (lights_backs || plane.dot(source) >= 0.0) && !cutting.iter().any(is_outside) {
                     self.indices.extend(triangle);
                 } else {
@@ -149,8 +195,9 @@ impl<'a> Planner<'a> {
             });
         }
         // A bump stage shown on its own needs something to light.
-        let is_alone =
-            |(index, stage, _): (usize, &Stage, _)| (stage.lighting == Lighting::Bump) != surface.is_hidden(index);
+        let is_alone = |(index, stage, _): (usize, &Stage, _)| {
+            (stage.lighting == Lighting::Bump) != surface.is_hidden(index)
+        };
         if !surface.surface.hidden_stages.is_empty() && surface.enabled().all(is_alone) {
             held.0[1] = Some(Held::solid([255; 4]));
         }
@@ -168,22 +215,46 @@ impl<'a> Planner<'a> {
     ) -> Option<Layer> {
         let (bump, black) = (bump.as_ref()?, Held::solid([0, 0, 0, 255]));
         let is_ambient = light.material.light.contains(LightKinds::AMBIENT);
-        let diffuse = diffuse.as_ref().filter(|_| self.frame.show != Show::Specular);
-        let specular = specular.as_ref().filter(|_| !is_ambient && self.frame.show != Show::Diffuse);
+        let diffuse = diffuse
+            .as_ref()
+            .filter(|_| self.frame.show != Show::Specular);
+        let specular = specular
+            .as_ref()
+            .filter(|_| !is_ambient && self.frame.show != Show::Diffuse);
         let strength = Vec4::from(light.registers.all(stage.color)) * Vec4::new(2.0, 2.0, 2.0, 1.0);
-        if ![diffuse, specular].iter().flatten().any(|held| (held.color * strength).truncate().max_element() > 0.0) {
+        if ![diffuse, specular]
+            .iter()
+            .flatten()
+            .any(|held| (held.color * strength).truncate().max_element() > 0.0)
+        {
             return None;
         }
         let [diffuse, specular] = [diffuse, specular].map(|held| held.unwrap_or(&black));
         let mut env = [Uniform::ZERO; 18];
-        env[4] = Uniform::own(surface.at.to_object.transform_point3(light.source).extend(0.0));
+        env[4] = Uniform::own(
+            surface
+                .at
+                .to_object
+                .transform_point3(light.source)
+                .extend(0.0),
+        );
         env[5] = Uniform::new(surface.at.eye.extend(1.0), Scope::Surface);
         env[6..10].copy_from_slice(&light.planes_for(stage, surface));
         env[10..16].copy_from_slice([bump.matrix, diffuse.matrix, specular.matrix].as_flattened());
         env[16..].copy_from_slice(&tint(*mode).map(Uniform::fixed));
-        let colors = fragment_env(Uniform::own(diffuse.color * strength), Uniform::own(specular.color * strength));
-        let [directions, table] = [if is_ambient { "_ambient" } else { "_normalCubeMap" }, "_specularTable"]
-            .map(|name| Picture::of(image::stock(name)));
+        let colors = fragment_env(
+            Uniform::own(diffuse.color * strength),
+            Uniform::own(specular.color * strength),
+        );
+        let [directions, table] = [
+            if is_ambient {
+                "_ambient"
+            } else {
+                "_normalCubeMap"
+            },
+            "_specularTable",
+        ]
+        .map(|name| Picture::of(image::stock(name)));
         let pictures = [
             directions,
             bump.picture.clone(),
@@ -195,19 +266,34 @@ impl<'a> Planner<'a> {
         ];
         let layer = surface.at.layer(
             [&programs[0], &programs[1]],
-            &Feed { env: [&env, &colors], pictures: &pictures, ..Feed::default() },
+            &Feed {
+                env: [&env, &colors],
+                pictures: &pictures,
+                ..Feed::default()
+            },
         );
-        Some(Layer { fed: FED_INTERACTION, blend: Blend::ADD, ..layer })
+        Some(Layer {
+            fed: FED_INTERACTION,
+            blend: Blend::ADD,
+            ..layer
+        })
     }
 
     fn illuminate(&mut self, light: &Shining<'_>, (index, indices): &Reached, stencil: Stencil) {
-        let (surface, Some(programs)) = (&self.surfaces[*index], &light.light.material.interaction) else { return };
+        let (surface, Some(programs)) = (&self.surfaces[*index], &light.light.material.interaction)
+        else {
+            return;
+        };
         let interactions = self.interactions_of(surface);
         for (_, stage, loaded) in light.stages() {
             for interaction in &interactions {
-                let Some(layer) =
-                    self.interaction(programs, light, (stage, self.picture(None, stage, loaded)), surface, interaction)
-                else {
+                let Some(layer) = self.interaction(
+                    programs,
+                    light,
+                    (stage, self.picture(None, stage, loaded)),
+                    surface,
+                    interaction,
+                ) else {
                     continue;
                 };
                 let draw = self.draw(Pass::Light, Some(*index), &surface.mesh, layer);
@@ -216,7 +302,14 @@ impl<'a> Planner<'a> {
                 } else {
                     DepthTest::Equal
                 };
-                (draw.indices, draw.state) = (indices.clone(), State { depth_test, stencil, ..draw.state });
+                (draw.indices, draw.state) = (
+                    indices.clone(),
+                    State {
+                        depth_test,
+                        stencil,
+                        ..draw.state
+                    },
+                );
             }
         }
     }
@@ -224,15 +317,16 @@ impl<'a> Planner<'a> {
     /// Counts the volumes of the casters with or without `noSelfShadow`. Returns whether any is counted by now.
     fn shadows(&mut self, light: &Shining<'_>, no_self_shadow: bool, mut counted: bool) -> bool {
         let casts = |material: &Material| {
-            material.casts_shadows() && material.flags.contains(Flags::NO_SELF_SHADOW) == no_self_shadow
+            material.casts_shadows()
+                && material.flags.contains(Flags::NO_SELF_SHADOW) == no_self_shadow
         };
-        for (index, surface) in self
-            .surfaces
-            .iter()
-            .enumerate()
-            .filter(|(_, surface)| casts(surface.material) && Self::cutting_sides(light, surface).is_some())
-        {
-            let (source, start) = (surface.at.to_object.transform_point3(light.source), self.indices.len());
+        for (index, surface) in self.surfaces.iter().enumerate().filter(|(_, surface)| {
+            casts(surface.material) && Self::cutting_sides(light, surface).is_some()
+        }) {
+            let (source, start) = (
+                surface.at.to_object.transform_point3(light.source),
+                self.indices.len(),
+            );
             let volume = surface.mesh.shadow_volume(source, self.indices);
             let indices = self.indices_since(start);
             if indices.is_empty() {
@@ -241,11 +335,23 @@ impl<'a> Planner<'a> {
             if !std::mem::replace(&mut counted, true) {
                 self.steps.push(Step::ClearStencil);
             }
-            let layer =
-                surface.at.fixed((Fixed::Extrude, &[Uniform::own(source.extend(0.0))]), (Fixed::Color, &[]), &[]);
-            let draw = self.draw(Pass::Light, Some(index), volume, layer.blended(Blend::REPLACE, Channels::all()));
-            draw.state =
-                State { depth_test: DepthTest::LessEqual, cull: Cull::TwoSided, stencil: Stencil::Count, ..draw.state };
+            let layer = surface.at.fixed(
+                (Fixed::Extrude, &[Uniform::own(source.extend(0.0))]),
+                (Fixed::Color, &[]),
+                &[],
+            );
+            let draw = self.draw(
+                Pass::Light,
+                Some(index),
+                volume,
+                layer.blended(Blend::REPLACE, Channels::all()),
+            );
+            draw.state = State {
+                depth_test: DepthTest::LessEqual,
+                cull: Cull::TwoSided,
+                stencil: Stencil::Count,
+                ..draw.state
+            };
             (draw.indices, draw.depth_offset) = (Some(indices), 1.0);
         }
         counted
@@ -266,12 +372,25 @@ impl<'a> Planner<'a> {
         let casts = self.stencil
             && light.light.shadows
             && light.material.light_casts_shadows()
-            && reached.iter().any(|(index, _)| turn(surfaces[*index].material) < 2);
+            && reached
+                .iter()
+                .any(|(index, _)| turn(surfaces[*index].material) < 2);
         let mut counted = false;
         for now in 0..3 {
             counted = now < 2 && casts && self.shadows(&light, now == 1, counted);
-            for reached in reached.iter().filter(|(index, _)| turn(surfaces[*index].material) == now) {
-                self.illuminate(&light, reached, if counted { Stencil::Outside } else { Stencil::Ignore });
+            for reached in reached
+                .iter()
+                .filter(|(index, _)| turn(surfaces[*index].material) == now)
+            {
+                self.illuminate(
+                    &light,
+                    reached,
+                    if counted {
+                        Stencil::Outside
+                    } else {
+                        Stencil::Ignore
+                    },
+                );
             }
         }
     }

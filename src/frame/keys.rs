@@ -58,7 +58,11 @@ impl LayerKey {
             Picture::Solid(color) => UnitKey::Solid(color),
             Picture::Normalize => UnitKey::Normalize,
             Picture::SpecularCurve => UnitKey::SpecularCurve,
-            _ => UnitKey::Sampled(sampled.iter().position(|known| known.identity() == picture.identity())),
+            _ => UnitKey::Sampled(
+                sampled
+                    .iter()
+                    .position(|known| known.identity() == picture.identity()),
+            ),
         };
         Self {
             programs: layer.programs.clone().map(ProgramKey),
@@ -67,7 +71,9 @@ impl LayerKey {
             blend: layer.blend,
             masked: layer.masked,
             scopes: uniforms().map(|uniform| uniform.scope).collect(),
-            fixed: fixed.map(|uniform| uniform.value.map(f32::to_bits)).collect(),
+            fixed: fixed
+                .map(|uniform| uniform.value.map(f32::to_bits))
+                .collect(),
             units: layer.pictures.iter().map(unit).collect(),
         }
     }
@@ -87,7 +93,11 @@ impl PipelineKey {
         Self {
             state: draw.state,
             is_instanced: !draw.instances.is_empty(),
-            layers: draw.layers.iter().map(|layer| LayerKey::of(layer, &sampled)).collect(),
+            layers: draw
+                .layers
+                .iter()
+                .map(|layer| LayerKey::of(layer, &sampled))
+                .collect(),
         }
     }
 }
@@ -108,8 +118,15 @@ impl<'a> InstanceKey<'a> {
         Self {
             pipeline: PipelineKey::of(draw),
             mesh_address: Arc::as_ptr(&draw.mesh).addr(),
-            triangles: draw.indices.as_ref().map(|range| &indices[range.start as usize..range.end as usize]),
-            pictures: draw.sampled().iter().map(|picture| picture.identity()).collect(),
+            triangles: draw
+                .indices
+                .as_ref()
+                .map(|range| &indices[range.start as usize..range.end as usize]),
+            pictures: draw
+                .sampled()
+                .iter()
+                .map(|picture| picture.identity())
+                .collect(),
             depth_offset_bits: draw.depth_offset.to_bits(),
         }
     }

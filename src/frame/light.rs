@@ -54,16 +54,28 @@ pub struct Light {
 impl Light {
     /// A white point light that casts shadows.
     pub fn point(material: Arc<LoadedLight>, position: Vec3, radius: f32) -> Self {
-        let shape = LightShape::Point { radius: Vec3::splat(radius), center: Vec3::ZERO, parallel: false };
-        Self { material, transform: Mat4::from_translation(position), shape, parms: DEFAULT_PARMS, shadows: true }
+        let shape = LightShape::Point {
+            radius: Vec3::splat(radius),
+            center: Vec3::ZERO,
+            parallel: false,
+        };
+        Self {
+            material,
+            transform: Mat4::from_translation(position),
+            shape,
+            parms: DEFAULT_PARMS,
+            shadows: true,
+        }
     }
 
     /// Where its rays start, in the world.
     pub(super) fn source(&self) -> Vec3 {
         match self.shape {
-            LightShape::Point { center, parallel: true, .. } => {
-                self.transform.w_axis.truncate() + 100_000.0 * center.normalize_or(Vec3::Z)
-            }
+            LightShape::Point {
+                center,
+                parallel: true,
+                ..
+            } => self.transform.w_axis.truncate() + 100_000.0 * center.normalize_or(Vec3::Z),
             LightShape::Point { center, .. } => self.transform.transform_point3(center),
             LightShape::Projected { .. } => self.transform.w_axis.truncate(),
         }
@@ -76,9 +88,19 @@ impl Light {
                 let [s, t, f] = Vec3::AXES.map(|axis| (axis * 0.5 / radius.dot(axis)).extend(0.5));
                 [s, t, Vec4::W, f]
             }
-            LightShape::Projected { target, right, up, start, end } => {
+            LightShape::Projected {
+                target,
+                right,
+                up,
+                start,
+                end,
+            } => {
                 let forward = up.cross(right).normalize_or_zero();
-                let forward = if forward.dot(target) < 0.0 { -forward } else { forward };
+                let forward = if forward.dot(target) < 0.0 {
+                    -forward
+                } else {
+                    forward
+                };
                 let distance = forward.dot(target);
                 let [s, t] = [right, -up].map(|edge| {
                     let across = edge * distance / (2.0 * edge.length_squared());
@@ -105,7 +127,8 @@ pub(super) fn inside_faces(planes: [Vec4; 4]) -> Mesh {
         let meeting = [0, 1, 2].map(|axis| sides[2 * axis + (index >> axis & 1)]);
         let [a, b, c] = meeting.map(Vec4::truncate);
         Vertex::new(
-            Mat3::from_cols(a, b, c).transpose().inverse() * -Vec3::from(meeting.map(|plane| plane.w)),
+            Mat3::from_cols(a, b, c).transpose().inverse()
+                * -Vec3::from(meeting.map(|plane| plane.w)),
             Vec2::ZERO,
         )
     };
@@ -113,9 +136,17 @@ pub(super) fn inside_faces(planes: [Vec4; 4]) -> Mesh {
     let face = |(side, plane): (usize, &Vec4)| {
         let (axis, first) = (side / 2, (side as u32 % 2) << (side / 2));
         let (across, up) = (1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3));
-        [[first, first + across, first + across + up], [first, first + across + up, first + up]].map(|[a, b, c]| {
+        [
+            [first, first + across, first + across + up],
+            [first, first + across + up, first + up],
+        ]
+        .map(|[a, b, c]| {
             let [p, q, r] = [a, b, c].map(|index| vertices[index as usize].position);
-            if (r - p).cross(q - p).dot(plane.truncate()) >= 0.0 { [a, b, c] } else { [a, c, b] }
+            if (r - p).cross(q - p).dot(plane.truncate()) >= 0.0 {
+                [a, b, c]
+            } else {
+                [a, c, b]
+            }
         })
     };
     let triangles = sides.iter().enumerate().flat_map(face).collect();

@@ -20,7 +20,9 @@ const MOST: usize = 64;
 fn steepest(corners: [(Vec2, f32, Vec2); 3]) -> f32 {
     let [first, second, third] = corners;
     let to_weights = Mat2::from_cols(second.0 - first.0, third.0 - first.0).inverse();
-    let nearness = corners.iter().fold(f32::INFINITY, |least, corner| least.min(corner.1));
+    let nearness = corners
+        .iter()
+        .fold(f32::INFINITY, |least, corner| least.min(corner.1));
     // With perspective the slope is that of (t - t here) / w over 1 / w, and the first is greatest at a corner.
     let slope_at = |here: Vec2| {
         let [a, b, c] = corners.map(|(_, inverse_w, texel)| (texel - here) * inverse_w);
@@ -37,22 +39,43 @@ fn steepest(corners: [(Vec2, f32, Vec2); 3]) -> f32 {
 
 /// Whether a layer's image is magnified all over a mesh. `None` if the layer is not a plain stage with a mipmapped image.
 fn is_magnified(layer: &Layer, mesh: &Mesh, pixels: Vec2) -> Option<bool> {
-    let ([Picture::Texture(texture)], program) = (&layer.pictures[..], Fixed::MeshCoordinates.program()) else {
+    let ([Picture::Texture(texture)], program) =
+        (&layer.pictures[..], Fixed::MeshCoordinates.program())
+    else {
         return None;
     };
-    if !Arc::ptr_eq(&layer.programs[0], program) || texture.is_cube() || texture.filter != Filter::Mipmapped {
+    if !Arc::ptr_eq(&layer.programs[0], program)
+        || texture.is_cube()
+        || texture.filter != Filter::Mipmapped
+    {
         return None;
     }
     let row = |wanted: Parameter| {
-        let index = program.parameters.iter().position(|(known, _)| *known == wanted)?;
+        let index = program
+            .parameters
+            .iter()
+            .position(|(known, _)| *known == wanted)?;
         Some(Vec4::from(layer.uniforms[0].get(index)?.value))
     };
-    let [x, y, w] = [0, 1, 3].map(|index| row(Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, index)));
-    let (x, y, w, s, t) = (x?, y?, w?, row(Parameter::Local(0))?, row(Parameter::Local(1))?);
-    let texels = Vec2::new(texture.base().width() as f32, texture.base().height() as f32);
+    let [x, y, w] =
+        [0, 1, 3].map(|index| row(Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, index)));
+    let (x, y, w, s, t) = (
+        x?,
+        y?,
+        w?,
+        row(Parameter::Local(0))?,
+        row(Parameter::Local(1))?,
+    );
+    let texels = Vec2::new(
+        texture.base().width() as f32,
+        texture.base().height() as f32,
+    );
     let corner = |index: u32| {
         let vertex = &mesh.vertices()[index as usize];
-        let (at, coordinates) = (vertex.position.extend(1.0), vertex.st.extend(0.0).extend(1.0));
+        let (at, coordinates) = (
+            vertex.position.extend(1.0),
+            vertex.st.extend(0.0).extend(1.0),
+        );
         let inverse_w = w.dot(at).recip();
         (
             Vec2::new(x.dot(at), y.dot(at)) * inverse_w * pixels / 2.0,
@@ -60,7 +83,11 @@ fn is_magnified(layer: &Layer, mesh: &Mesh, pixels: Vec2) -> Option<bool> {
             Vec2::new(s.dot(coordinates), t.dot(coordinates)) * texels,
         )
     };
-    Some(mesh.triangles().iter().all(|triangle| steepest(triangle.map(corner)) <= 1.0))
+    Some(
+        mesh.triangles()
+            .iter()
+            .all(|triangle| steepest(triangle.map(corner)) <= 1.0),
+    )
 }
 
 /// Marks all of a draw's plain stages, or none: a software driver compiles a shader again for each mix of samplers.
@@ -69,12 +96,20 @@ pub(super) fn mark(draw: &mut Draw, size: [u32; 2]) {
         return;
     }
     let pixels = Vec2::from(size.map(|side| side as f32));
-    let verdicts: smallvec::SmallVec<[_; 8]> =
-        draw.layers.iter().map(|layer| is_magnified(layer, &draw.mesh, pixels)).collect();
+    let verdicts: smallvec::SmallVec<[_; 8]> = draw
+        .layers
+        .iter()
+        .map(|layer| is_magnified(layer, &draw.mesh, pixels))
+        .collect();
     if verdicts.contains(&Some(false)) {
         return;
     }
-    for (layer, _) in draw.layers.iter_mut().zip(verdicts).filter(|(_, verdict)| verdict.is_some()) {
+    for (layer, _) in draw
+        .layers
+        .iter_mut()
+        .zip(verdicts)
+        .filter(|(_, verdict)| verdict.is_some())
+    {
         if let Picture::Texture(texture) = &layer.pictures[0] {
             layer.pictures[0] = Picture::Magnified(Arc::clone(texture));
         }

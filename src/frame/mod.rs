@@ -56,15 +56,26 @@ enum Lens {
 impl Camera {
     /// The engine's camera, with a vertical field of view in degrees. It sees from 3 units to infinity.
     pub fn looking_at(position: Vec3, target: Vec3, up: Vec3, fov: f32) -> Self {
-        Self { view: glam::camera::rh::view::look_at_mat4(position, target, up), lens: Lens::Engine(fov) }
+        Self {
+            view: glam::camera::rh::view::look_at_mat4(position, target, up),
+            lens: Lens::Engine(fov),
+        }
     }
 
     /// A host's own camera. `projection` leads to wgpu's clip space, with depth from 0 to 1, or from 1 to 0
     /// if `reversed_depth`.
     pub fn from_matrices(view: Mat4, projection: Mat4, reversed_depth: bool) -> Self {
         let sign = if reversed_depth { -1.0 } else { 1.0 };
-        let to_opengl = Mat4::from_cols(Vec4::X, Vec4::Y, Vec4::Z * 2.0 * sign, Vec4::new(0.0, 0.0, -sign, 1.0));
-        Self { view, lens: Lens::Given(to_opengl * projection) }
+        let to_opengl = Mat4::from_cols(
+            Vec4::X,
+            Vec4::Y,
+            Vec4::Z * 2.0 * sign,
+            Vec4::new(0.0, 0.0, -sign, 1.0),
+        );
+        Self {
+            view,
+            lens: Lens::Given(to_opengl * projection),
+        }
     }
 
     /// From eye space to OpenGL's clip space, for a picture of this size.
@@ -103,7 +114,13 @@ pub struct Surface {
 impl Surface {
     /// A surface at the origin, with default parms.
     pub fn new(mesh: Arc<Mesh>, material: Arc<LoadedMaterial>) -> Self {
-        Self { mesh, material, transform: Mat4::IDENTITY, parms: DEFAULT_PARMS, hidden_stages: Vec::new() }
+        Self {
+            mesh,
+            material,
+            transform: Mat4::IDENTITY,
+            parms: DEFAULT_PARMS,
+            hidden_stages: Vec::new(),
+        }
     }
 
     /// Places it.

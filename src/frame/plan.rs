@@ -19,7 +19,10 @@ pub struct Plan {
     pub(crate) views: Vec<View>,
     /// Indices for draws that use only some of a mesh's triangles.
     pub(crate) indices: Vec<u32>,
-    #[cfg_attr(not(feature = "gpu"), expect(dead_code, reason = "only the renderer reads it"))]
+    #[cfg_attr(
+        not(feature = "gpu"),
+        expect(dead_code, reason = "only the renderer reads it")
+    )]
     pub(crate) background: [f32; 3],
     notes: Vec<Diagnostic>,
 }
@@ -27,8 +30,18 @@ pub struct Plan {
 impl Plan {
     /// Plans a picture of this size pass by pass, as the engine draws it. Without `stencil`, there are no shadows.
     pub fn new(frame: &Frame, size: [u32; 2], stencil: bool) -> Self {
-        let mut plan = Self { views: Vec::new(), indices: Vec::new(), background: frame.background, notes: Vec::new() };
-        plan.add_view(frame, Eye::new(&frame.camera, size.map(|side| side.max(1))), stencil, &[]);
+        let mut plan = Self {
+            views: Vec::new(),
+            indices: Vec::new(),
+            background: frame.background,
+            notes: Vec::new(),
+        };
+        plan.add_view(
+            frame,
+            Eye::new(&frame.camera, size.map(|side| side.max(1))),
+            stencil,
+            &[],
+        );
         plan.notes.sort_by(|a, b| a.message.cmp(&b.message));
         plan.notes.dedup_by(|a, b| a.message == b.message);
         plan
@@ -45,14 +58,29 @@ impl Plan {
     }
 
     /// Plans a view and the subviews in it. `within` lists the surfaces through which it is seen.
-    pub(super) fn add_view(&mut self, frame: &Frame, eye: Eye, stencil: bool, within: &[usize]) -> usize {
+    pub(super) fn add_view(
+        &mut self,
+        frame: &Frame,
+        eye: Eye,
+        stencil: bool,
+        within: &[usize],
+    ) -> usize {
         let mut surfaces = Placed::all(frame, &eye, &mut self.notes);
-        for surface in surfaces.iter_mut().filter(|surface| surface.material.flags.contains(Flags::SUBVIEW)) {
+        for surface in surfaces
+            .iter_mut()
+            .filter(|surface| surface.material.flags.contains(Flags::SUBVIEW))
+        {
             self.add_subviews(frame, &eye, stencil, within, surface);
         }
         // Ties keep the frame's order; distance never matters.
         let mut sorted: Vec<_> = (0..surfaces.len()).collect();
-        sorted.sort_by(|&a, &b| surfaces[a].material.sort.0.total_cmp(&surfaces[b].material.sort.0));
+        sorted.sort_by(|&a, &b| {
+            surfaces[a]
+                .material
+                .sort
+                .0
+                .total_cmp(&surfaces[b].material.sort.0)
+        });
         let mut planner = Planner {
             frame,
             eye,
@@ -67,11 +95,16 @@ impl Plan {
             planner.finish_picture();
         }
         let extent = |surface: &Placed<'_>| {
-            let corners = corners(surface.deformed.bounds()).map(|corner| surface.at.to_world.transform_point3(corner));
+            let corners = corners(surface.deformed.bounds())
+                .map(|corner| surface.at.to_world.transform_point3(corner));
             let [low, high] = mesh::bounds(corners);
             ([low, high], low.midpoint(high).distance(eye.position))
         };
-        self.views.push(View { size: eye.size, steps: planner.steps, extents: surfaces.iter().map(extent).collect() });
+        self.views.push(View {
+            size: eye.size,
+            steps: planner.steps,
+            extents: surfaces.iter().map(extent).collect(),
+        });
         self.views.len() - 1
     }
 
@@ -81,12 +114,21 @@ impl Plan {
 }
 
 pub(super) fn corners(bounds: [Vec3; 2]) -> [Vec3; 8] {
-    std::array::from_fn(|index| Vec3::new(bounds[index & 1].x, bounds[index >> 1 & 1].y, bounds[index >> 2].z))
+    std::array::from_fn(|index| {
+        Vec3::new(
+            bounds[index & 1].x,
+            bounds[index >> 1 & 1].y,
+            bounds[index >> 2].z,
+        )
+    })
 }
 
 /// Whether a box lies wholly on the negative side of a plane, and whether any of it does.
 pub(super) fn box_side(plane: Vec4, [low, high]: [Vec3; 2]) -> (bool, bool) {
-    let (middle, reach) = (plane.dot(low.midpoint(high).extend(1.0)), plane.truncate().abs().dot((high - low) / 2.0));
+    let (middle, reach) = (
+        plane.dot(low.midpoint(high).extend(1.0)),
+        plane.truncate().abs().dot((high - low) / 2.0),
+    );
     (middle + reach < 0.0, middle - reach < 0.0)
 }
 
@@ -105,22 +147,27 @@ pub(super) struct Planner<'a> {
 impl Planner<'_> {
     fn passes(&mut self, sorted: &[usize]) {
         if matches!(self.frame.show, Show::Normals | Show::Tangents) {
-            return sorted.iter().for_each(|&surface| self.show_directions(surface));
+            return sorted
+                .iter()
+                .for_each(|&surface| self.show_directions(surface));
         }
         sorted.iter().for_each(|&surface| self.depth(surface));
-        let (lights, fogs): (Vec<_>, Vec<_>) = self
-            .frame
-            .lights
-            .iter()
-            .partition(|light| (light.material.material.material.light - LightKinds::AMBIENT).is_empty());
+        let (lights, fogs): (Vec<_>, Vec<_>) = self.frame.lights.iter().partition(|light| {
+            (light.material.material.material.light - LightKinds::AMBIENT).is_empty()
+        });
         lights.into_iter().for_each(|light| self.light(light));
         if matches!(self.frame.show, Show::Diffuse | Show::Specular) {
             return;
         }
-        let (early, late) = sorted
-            .split_at(sorted.partition_point(|&surface| self.surfaces[surface].material.sort < Sort::POST_PROCESS));
+        let (early, late) =
+            sorted.split_at(sorted.partition_point(|&surface| {
+                self.surfaces[surface].material.sort < Sort::POST_PROCESS
+            }));
         for &surface in early {
-            let needs_copy = self.surfaces[surface].material.flags.contains(Flags::NEED_CURRENT_RENDER);
+            let needs_copy = self.surfaces[surface]
+                .material
+                .flags
+                .contains(Flags::NEED_CURRENT_RENDER);
             if needs_copy {
                 self.copy_picture();
             }
@@ -130,7 +177,8 @@ impl Planner<'_> {
         if !late.is_empty() {
             self.copy_picture();
         }
-        late.iter().for_each(|&surface| self.stages(surface, Pass::Late));
+        late.iter()
+            .for_each(|&surface| self.stages(surface, Pass::Late));
     }
 
     pub fn copy_picture(&mut self) {
@@ -139,9 +187,17 @@ impl Planner<'_> {
     }
 
     /// Adds a draw of the front of a whole mesh, which passes where the depth is equal, and returns it to be adjusted.
-    pub fn draw(&mut self, pass: Pass, surface: Option<usize>, mesh: &Arc<Mesh>, layer: Layer) -> &mut Draw {
-        let mirrored =
-            surface.map_or_else(|| self.eye.view.determinant() < 0.0, |surface| self.surfaces[surface].at.mirrored);
+    pub fn draw(
+        &mut self,
+        pass: Pass,
+        surface: Option<usize>,
+        mesh: &Arc<Mesh>,
+        layer: Layer,
+    ) -> &mut Draw {
+        let mirrored = surface.map_or_else(
+            || self.eye.view.determinant() < 0.0,
+            |surface| self.surfaces[surface].at.mirrored,
+        );
         let state = State {
             depth_test: DepthTest::Equal,
             depth_write: false,

@@ -77,14 +77,20 @@ fixed_programs! {
 
 fn compile(index: usize) -> Arc<Program> {
     let (stage, parts) = TEXTS[index];
-    let source =
-        Source::new(Origin::named("fixed function"), format!("{}1.0\n{}\nEND", stage.marker(), parts.concat()));
-    Arc::new(Program::parse(&source, stage).expect("the fixed programs are constants, and a test compiles each"))
+    let source = Source::new(
+        Origin::named("fixed function"),
+        format!("{}1.0\n{}\nEND", stage.marker(), parts.concat()),
+    );
+    Arc::new(
+        Program::parse(&source, stage)
+            .expect("the fixed programs are constants, and a test compiles each"),
+    )
 }
 
 impl Fixed {
     pub fn program(self) -> &'static Arc<Program> {
-        static PROGRAMS: [OnceLock<Arc<Program>>; TEXTS.len()] = [const { OnceLock::new() }; TEXTS.len()];
+        static PROGRAMS: [OnceLock<Arc<Program>>; TEXTS.len()] =
+            [const { OnceLock::new() }; TEXTS.len()];
         PROGRAMS[self as usize].get_or_init(|| compile(self as usize))
     }
 }

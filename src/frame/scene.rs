@@ -97,12 +97,22 @@ impl SceneCamera {
 
     /// An upright camera with the default field of view.
     pub fn new(position: Vec3, target: Vec3) -> Self {
-        Self { position: position.into(), target: target.into(), up: Self::default_up(), fov: Self::default_fov() }
+        Self {
+            position: position.into(),
+            target: target.into(),
+            up: Self::default_up(),
+            fov: Self::default_fov(),
+        }
     }
 
     /// The camera of a frame.
     pub fn camera(&self) -> Camera {
-        Camera::looking_at(self.position.into(), self.target.into(), self.up.into(), self.fov)
+        Camera::looking_at(
+            self.position.into(),
+            self.target.into(),
+            self.up.into(),
+            self.fov,
+        )
     }
 }
 
@@ -193,22 +203,35 @@ pub(super) fn padded<const N: usize>(values: &[f32], defaults: [f32; N]) -> [f32
     std::array::from_fn(|index| values.get(index).copied().unwrap_or(defaults[index]))
 }
 
-fn with_value<const N: usize>(values: &[f32], defaults: [f32; N], index: usize, value: f32) -> Vec<f32> {
-    (0..).zip(padded(values, defaults)).map(|(at, old)| if at == index { value } else { old }).collect()
+fn with_value<const N: usize>(
+    values: &[f32],
+    defaults: [f32; N],
+    index: usize,
+    value: f32,
+) -> Vec<f32> {
+    (0..)
+        .zip(padded(values, defaults))
+        .map(|(at, old)| if at == index { value } else { old })
+        .collect()
 }
 
 impl SceneLight {
     /// The name of its material.
     pub fn material_name(&self) -> &str {
-        self.material.as_deref().unwrap_or(if self.target.is_some() {
-            "lights/defaultProjectedLight"
-        } else {
-            "lights/defaultPointLight"
-        })
+        self.material
+            .as_deref()
+            .unwrap_or(if self.target.is_some() {
+                "lights/defaultProjectedLight"
+            } else {
+                "lights/defaultPointLight"
+            })
     }
 
     pub(super) fn all_parms(&self) -> Parms {
-        padded(self.color.as_ref().map_or(&[], |color| color), padded(&self.parms, DEFAULT_PARMS))
+        padded(
+            self.color.as_ref().map_or(&[], |color| color),
+            padded(&self.parms, DEFAULT_PARMS),
+        )
     }
 
     pub(super) fn shape(&self) -> LightShape {
@@ -218,7 +241,11 @@ impl SceneLight {
             Radius::Axes(radius) => radius.into(),
         };
         match self.target {
-            None => LightShape::Point { radius, center: vector(self.center), parallel: self.parallel.unwrap_or(false) },
+            None => LightShape::Point {
+                radius,
+                center: vector(self.center),
+                parallel: self.parallel.unwrap_or(false),
+            },
             target => LightShape::Projected {
                 target: vector(target),
                 right: vector(self.right),
@@ -230,19 +257,30 @@ impl SceneLight {
     }
 
     fn problem(&self) -> Option<&'static str> {
-        let has_point_keys = self.radius.is_some() || self.center.is_some() || self.parallel.is_some();
+        let has_point_keys =
+            self.radius.is_some() || self.center.is_some() || self.parallel.is_some();
         Some(match self.shape() {
             _ if self.parms.len() > 12 => "has more than 12 `parms`",
-            LightShape::Point { .. } if [self.right, self.up, self.start, self.end].iter().any(Option::is_some) => {
+            LightShape::Point { .. }
+                if [self.right, self.up, self.start, self.end]
+                    .iter()
+                    .any(Option::is_some) =>
+            {
                 "needs a `target` to be a projected light"
             }
-            LightShape::Point { radius, .. } if radius.min_element() <= 0.0 => "needs a positive `radius`",
+            LightShape::Point { radius, .. } if radius.min_element() <= 0.0 => {
+                "needs a positive `radius`"
+            }
             LightShape::Projected { .. } if has_point_keys => {
                 "is projected, so it takes no `radius`, `center` or `parallel`"
             }
-            LightShape::Projected { target, right, up, start, end }
-                if right.cross(up).dot(target) == 0.0 || start == end =>
-            {
+            LightShape::Projected {
+                target,
+                right,
+                up,
+                start,
+                end,
+            } if right.cross(up).dot(target) == 0.0 || start == end => {
                 "needs a `target`, `right` and `up` that span a volume, and an `end` apart from its `start`"
             }
             _ => return None,
@@ -253,10 +291,14 @@ impl SceneLight {
 impl SceneObject {
     fn problem(&self) -> Option<&'static str> {
         Some(match () {
-            () if [self.mesh.is_some(), self.shape.is_some(), self.model.is_some()]
-                .iter()
-                .filter(|&&given| given)
-                .count()
+            () if [
+                self.mesh.is_some(),
+                self.shape.is_some(),
+                self.model.is_some(),
+            ]
+            .iter()
+            .filter(|&&given| given)
+            .count()
                 != 1 =>
             {
                 "needs exactly one of `mesh`, `shape` and `model`"
@@ -264,7 +306,11 @@ impl SceneObject {
             () if self.material.is_none() && self.model.is_none() => "needs a `material`",
             () if self.scale.is_some_and(|scale| scale <= 0.0) => "needs a positive `scale`",
             () if self.parms.len() > 12 => "has more than 12 `parms`",
-            () if self.vertex_color.as_ref().is_some_and(|color| !(3..=4).contains(&color.len())) => {
+            () if self
+                .vertex_color
+                .as_ref()
+                .is_some_and(|color| !(3..=4).contains(&color.len())) =>
+            {
                 "needs three or four numbers for `vertex_color`"
             }
             () => return None,
@@ -285,26 +331,32 @@ fn has_non_finite(value: &toml::Value) -> bool {
 impl Scene {
     /// Reads a scene file's text. An unknown key is an error.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
-        let scene: Self =
-            toml::from_str(text).map_err(|error| SceneError::Invalid(error.to_string().trim_end().to_owned()))?;
+        let scene: Self = toml::from_str(text)
+            .map_err(|error| SceneError::Invalid(error.to_string().trim_end().to_owned()))?;
         scene.check().map(|()| scene)
     }
 
     /// Checks what the types cannot.
     pub fn check(&self) -> Result<(), SceneError> {
         let invalid = |message: String| Err(SceneError::Invalid(message));
-        let is_blind =
-            |camera: &SceneCamera| !(camera.fov > 0.0 && camera.fov < 180.0 && camera.camera().view.is_finite());
+        let is_blind = |camera: &SceneCamera| {
+            !(camera.fov > 0.0 && camera.fov < 180.0 && camera.camera().view.is_finite())
+        };
         Image::check_size(self.size[0], self.size[1])
             .or_else(|error| invalid(format!("`size` cannot be used: {error}")))?;
         let (objects, lights) = (self.objects.len(), self.lights.len());
         let problem = match () {
-            () if objects > SCENE_OBJECTS || lights > SCENE_LIGHTS || objects * lights > SCENE_PAIRS => {
+            () if objects > SCENE_OBJECTS
+                || lights > SCENE_LIGHTS
+                || objects * lights > SCENE_PAIRS =>
+            {
                 return invalid(format!(
                     "a scene can have at most {SCENE_OBJECTS} objects, {SCENE_LIGHTS} lights, and {SCENE_PAIRS} objects times lights"
                 ));
             }
-            () if toml::Value::try_from(self).is_ok_and(|all| has_non_finite(&all)) => "every number must be finite",
+            () if toml::Value::try_from(self).is_ok_and(|all| has_non_finite(&all)) => {
+                "every number must be finite"
+            }
             () if self.camera.is_none() => "a scene needs a `[camera]` with a `position`",
             () if self.camera.iter().chain(&self.second_camera).any(is_blind) => {
                 "a camera needs a `fov` between 0 and 180, and a view that is not along its `up`"
@@ -314,12 +366,12 @@ impl Scene {
             () if !matches!(self.msaa, 1 | 4) => "`msaa` is 1 or 4",
             () if self.gamma <= 0.0 => "`gamma` must be positive",
             () => {
-                let objects = (1..)
-                    .zip(&self.objects)
-                    .filter_map(|(number, object)| Some(format!("object {number} {}", object.problem()?)));
-                let lights = (1..)
-                    .zip(&self.lights)
-                    .filter_map(|(number, light)| Some(format!("light {number} {}", light.problem()?)));
+                let objects = (1..).zip(&self.objects).filter_map(|(number, object)| {
+                    Some(format!("object {number} {}", object.problem()?))
+                });
+                let lights = (1..).zip(&self.lights).filter_map(|(number, light)| {
+                    Some(format!("light {number} {}", light.problem()?))
+                });
                 return objects.chain(lights).next().map_or(Ok(()), invalid);
             }
         };
@@ -334,20 +386,30 @@ impl Scene {
     /// The light that has the material `subject`, if one does.
     fn subject_light(&self, subject: Option<&str>) -> Option<usize> {
         let subject = crate::syntax::canonical_name(subject?);
-        self.lights.iter().position(|light| light.material.as_ref() == Some(&subject))
+        self.lights
+            .iter()
+            .position(|light| light.material.as_ref() == Some(&subject))
     }
 
     /// The parms of the light whose material is `subject`, or else of the first object.
     pub fn parms(&self, subject: Option<&str>) -> Parms {
-        let of_object = || padded(self.objects.first().map_or(&[], |object| &object.parms), DEFAULT_PARMS);
-        self.subject_light(subject).map_or_else(of_object, |index| self.lights[index].all_parms())
+        let of_object = || {
+            padded(
+                self.objects.first().map_or(&[], |object| &object.parms),
+                DEFAULT_PARMS,
+            )
+        };
+        self.subject_light(subject)
+            .map_or_else(of_object, |index| self.lights[index].all_parms())
     }
 
     /// Sets one of those [`parms`](Self::parms).
     pub fn set_parm(&mut self, subject: Option<&str>, index: usize, value: f32) {
         let parms = with_value(&[], self.parms(subject), index, value);
         match (self.subject_light(subject), self.objects.first_mut()) {
-            (Some(light), _) => (self.lights[light].parms, self.lights[light].color) = (parms, None),
+            (Some(light), _) => {
+                (self.lights[light].parms, self.lights[light].color) = (parms, None)
+            }
             (None, Some(object)) => object.parms = parms,
             (None, None) => {}
         }

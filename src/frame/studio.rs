@@ -29,25 +29,76 @@ impl Backdrop {
     /// reaches down to `floor`.
     pub fn objects(self, radius: f32, floor: f32) -> Vec<SceneObject> {
         let unit = radius / 45.0;
-        let prop = |shape, material: &str, scale: f32, tiling, [x, y, z]: [f32; 3], rotation| SceneObject {
-            shape: Some(shape),
-            material: Some(format!("_studio/{material}")),
-            scale: Some(scale * unit),
-            tiling: Some(tiling),
-            position: [x * unit, y * unit, floor + z * unit],
-            rotation,
-            ..SceneObject::default()
+        let prop = |shape, material: &str, scale: f32, tiling, [x, y, z]: [f32; 3], rotation| {
+            SceneObject {
+                shape: Some(shape),
+                material: Some(format!("_studio/{material}")),
+                scale: Some(scale * unit),
+                tiling: Some(tiling),
+                position: [x * unit, y * unit, floor + z * unit],
+                rotation,
+                ..SceneObject::default()
+            }
         };
         match self {
             Self::None => Vec::new(),
-            Self::Floor => vec![prop(Shape::Quad, "floor", 12.0, 12.0, [0.0, 0.0, -1.0], [0.0, 0.0, -90.0])],
-            Self::Wall => vec![prop(Shape::Room, "backdrop", 12.0, 12.0, [0.0, -310.0, 32.0], [0.0; 3])],
-            Self::LitWall => vec![prop(Shape::Room, "lit_backdrop", 12.0, 12.0, [0.0, -310.0, 32.0], [0.0; 3])],
+            Self::Floor => vec![prop(
+                Shape::Quad,
+                "floor",
+                12.0,
+                12.0,
+                [0.0, 0.0, -1.0],
+                [0.0, 0.0, -90.0],
+            )],
+            Self::Wall => vec![prop(
+                Shape::Room,
+                "backdrop",
+                12.0,
+                12.0,
+                [0.0, -310.0, 32.0],
+                [0.0; 3],
+            )],
+            Self::LitWall => vec![prop(
+                Shape::Room,
+                "lit_backdrop",
+                12.0,
+                12.0,
+                [0.0, -310.0, 32.0],
+                [0.0; 3],
+            )],
             Self::Room => vec![
-                prop(Shape::Room, "floor", 6.0, 6.0, [0.0, -90.0, 191.0], [0.0; 3]),
-                prop(Shape::Sphere, "clay", 0.55, 1.0, [-62.0, -52.0, 17.0], [0.0; 3]),
-                prop(Shape::Cube, "paint", 0.45, 1.0, [58.0, -30.0, 14.0], [0.0, 25.0, 0.0]),
-                prop(Shape::Torus, "paint", 0.6, 1.0, [-75.0, 35.0, 19.0], [0.0, 30.0, 90.0]),
+                prop(
+                    Shape::Room,
+                    "floor",
+                    6.0,
+                    6.0,
+                    [0.0, -90.0, 191.0],
+                    [0.0; 3],
+                ),
+                prop(
+                    Shape::Sphere,
+                    "clay",
+                    0.55,
+                    1.0,
+                    [-62.0, -52.0, 17.0],
+                    [0.0; 3],
+                ),
+                prop(
+                    Shape::Cube,
+                    "paint",
+                    0.45,
+                    1.0,
+                    [58.0, -30.0, 14.0],
+                    [0.0, 25.0, 0.0],
+                ),
+                prop(
+                    Shape::Torus,
+                    "paint",
+                    0.6,
+                    1.0,
+                    [-75.0, 35.0, 19.0],
+                    [0.0, 30.0, 90.0],
+                ),
             ],
         }
     }
@@ -77,15 +128,19 @@ words! {
 impl Setting {
     /// The setting that suits a material.
     pub fn of(material: &Material) -> Self {
-        let is_sky =
-            material.stages.iter().any(|stage| matches!(stage.texgen, Some(TexGen::Skybox | TexGen::WobbleSky)));
+        let is_sky = material
+            .stages
+            .iter()
+            .any(|stage| matches!(stage.texgen, Some(TexGen::Skybox | TexGen::WobbleSky)));
         match () {
             () if material.is_light() => Self::Light,
             () if material.is_defaulted() => Self::Solid,
             () if is_sky => Self::Sky,
             () if material.flags.contains(Flags::SUBVIEW) => Self::Subview,
             () if material.sort == Sort::DECAL && material.polygon_offset.is_some() => Self::Decal,
-            () if material.coverage == Coverage::Translucent && material.is_lit() => Self::LitSeeThrough,
+            () if material.coverage == Coverage::Translucent && material.is_lit() => {
+                Self::LitSeeThrough
+            }
             () if material.coverage == Coverage::Translucent => Self::SeeThrough,
             () => Self::Solid,
         }
@@ -105,7 +160,10 @@ impl Setting {
 
 /// The shape that shows a material best.
 fn shape_for(material: &Material, setting: Setting) -> Shape {
-    let reflects = material.stages.iter().any(|stage| matches!(stage.texgen, Some(TexGen::Reflect | TexGen::Normal)));
+    let reflects = material
+        .stages
+        .iter()
+        .any(|stage| matches!(stage.texgen, Some(TexGen::Reflect | TexGen::Normal)));
     match (material.deform.as_ref().map(|deform| deform.kind), setting) {
         (Some(DeformKind::Tube | DeformKind::Beam), _) => Shape::Strip,
         (Some(DeformKind::Turbulent), _) => Shape::Grid,
@@ -113,7 +171,9 @@ fn shape_for(material: &Material, setting: Setting) -> Shape {
         (Some(_), _) => Shape::Quad,
         (_, Setting::Sky) => Shape::Room,
         (_, Setting::Solid) if reflects => Shape::Sphere,
-        (_, Setting::Solid) if material.coverage == Coverage::Opaque || material.is_lit() => Shape::Cube,
+        (_, Setting::Solid) if material.coverage == Coverage::Opaque || material.is_lit() => {
+            Shape::Cube
+        }
         _ => Shape::Quad,
     }
 }
@@ -144,10 +204,23 @@ impl Scene {
                 Vec3::new(95.0, -170.0, 60.0) * unit,
                 Vec3::new(-10.0, -20.0, -10.0) * unit,
             )),
-            objects: [subject].into_iter().chain(backdrop.objects(radius, floor)).collect(),
+            objects: [subject]
+                .into_iter()
+                .chain(backdrop.objects(radius, floor))
+                .collect(),
             lights: vec![
-                lamp(Vec3::new(-42.0, -88.0, 78.0) * unit, 330.0 * unit, [0.95, 0.88, 0.78], true),
-                lamp(Vec3::new(125.0, -35.0, 35.0) * unit, 320.0 * unit, [0.34, 0.4, 0.52], false),
+                lamp(
+                    Vec3::new(-42.0, -88.0, 78.0) * unit,
+                    330.0 * unit,
+                    [0.95, 0.88, 0.78],
+                    true,
+                ),
+                lamp(
+                    Vec3::new(125.0, -35.0, 35.0) * unit,
+                    320.0 * unit,
+                    [0.34, 0.4, 0.52],
+                    false,
+                ),
             ],
             ..Self::default()
         }
@@ -163,7 +236,10 @@ impl Scene {
         };
         let mut scene = Self::studio(subject.clone(), setting.backdrop(), 45.0, -32.0);
         let mut look = |position: [f32; 3], target: [f32; 3], fov| {
-            scene.camera = Some(SceneCamera { fov, ..SceneCamera::new(position.into(), target.into()) })
+            scene.camera = Some(SceneCamera {
+                fov,
+                ..SceneCamera::new(position.into(), target.into())
+            })
         };
         match setting {
             Setting::Solid if subject.shape != Some(Shape::Quad) => {}
@@ -180,7 +256,10 @@ impl Scene {
                     color: None,
                     ..lamp(Vec3::new(0.0, -35.0, 48.0), 220.0, [1.0; 3], true)
                 };
-                if material.light.intersects(LightKinds::FOG | LightKinds::BLEND) {
+                if material
+                    .light
+                    .intersects(LightKinds::FOG | LightKinds::BLEND)
+                {
                     let parms = if material.light.contains(LightKinds::FOG) {
                         vec![0.5, 0.56, 0.62, 450.0]
                     } else {
@@ -200,7 +279,10 @@ impl Scene {
                 }
             }
             Setting::Subview
-                if material.stages.iter().all(|stage| !matches!(stage.subview, Some((Subview::Remote, _)))) =>
+                if material
+                    .stages
+                    .iter()
+                    .all(|stage| !matches!(stage.subview, Some((Subview::Remote, _)))) =>
             {
                 look([72.0, -105.0, 26.0], [0.0, 0.0, -2.0], 45.0)
             }
@@ -215,7 +297,11 @@ impl Scene {
                 ..SceneObject::default()
             });
         }
-        if material.deform.as_ref().is_some_and(|deform| deform.kind == DeformKind::Flare) {
+        if material
+            .deform
+            .as_ref()
+            .is_some_and(|deform| deform.kind == DeformKind::Flare)
+        {
             scene.objects[0].scale = Some(0.15);
         }
         scene
@@ -233,6 +319,11 @@ impl Scene {
             scale: Some(scale).filter(|&scale| scale != 1.0),
             ..SceneObject::default()
         };
-        Self::studio(subject, Backdrop::Floor, 0.9 * radius * scale, (low.z - high.z) / 2.0 * scale)
+        Self::studio(
+            subject,
+            Backdrop::Floor,
+            0.9 * radius * scale,
+            (low.z - high.z) / 2.0 * scale,
+        )
     }
 }

@@ -30,7 +30,8 @@ fn reflected(eye: &Eye, surface: &Placed<'_>) -> Option<Eye> {
 /// A size on a 640 by 480 screen, scaled to the picture and lowered to a power of two that fits it.
 fn scaled_size(wanted: [i32; 2], picture: [u32; 2]) -> [u32; 2] {
     [0, 1].map(|axis| {
-        let side = (wanted[axis] as f32 * picture[axis] as f32 / [640.0, 480.0][axis]).round() as u32;
+        let side =
+            (wanted[axis] as f32 * picture[axis] as f32 / [640.0, 480.0][axis]).round() as u32;
         1 << side.clamp(1, picture[axis]).ilog2()
     })
 }
@@ -57,13 +58,21 @@ impl Plan {
         within: &[usize],
         surface: &mut Placed<'_>,
     ) {
-        let faces_eye = surface.mesh.planes().iter().all(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
+        let faces_eye = surface
+            .mesh
+            .planes()
+            .iter()
+            .all(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
         let name = &surface.material.name;
         if within.contains(&surface.source) {
             return;
         }
         if !faces_eye {
-            let is_curved = surface.mesh.planes().iter().any(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
+            let is_curved = surface
+                .mesh
+                .planes()
+                .iter()
+                .any(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
             let note = Diagnostic::new(
                 Code::NotDrawn,
                 "the engine draws a subview only on a surface with no triangle facing away; use a flat mesh",
@@ -79,17 +88,26 @@ impl Plan {
         }
         let within = [within, &[surface.source]].concat();
         if surface.material.sort == Sort::SUBVIEW {
-            surface.mirror = reflected(eye, surface).map(|eye| self.add_view(frame, eye, stencil, &within));
+            surface.mirror =
+                reflected(eye, surface).map(|eye| self.add_view(frame, eye, stencil, &within));
             return;
         }
-        let stages: Vec<_> = surface.enabled().filter_map(|(index, stage, _)| Some((index, stage.subview?))).collect();
+        let stages: Vec<_> = surface
+            .enabled()
+            .filter_map(|(index, stage, _)| Some((index, stage.subview?)))
+            .collect();
         for (index, (kind, size)) in stages {
             // A monitor shows a screen of 640 by 480, stretched over the image.
             let from = match (kind, &frame.second_camera) {
                 (Subview::Mirror, _) => reflected(eye, surface),
-                (Subview::Remote | Subview::Xray, Some(camera)) => {
-                    Some(Eye::new(camera, if kind == Subview::Remote { [640, 480] } else { eye.size }))
-                }
+                (Subview::Remote | Subview::Xray, Some(camera)) => Some(Eye::new(
+                    camera,
+                    if kind == Subview::Remote {
+                        [640, 480]
+                    } else {
+                        eye.size
+                    },
+                )),
                 (Subview::Xray, None) => Some(*eye),
                 (Subview::Remote, None) => {
                     self.note(
@@ -105,7 +123,17 @@ impl Plan {
             };
             let view = from
                 .filter(|_| self.has_room_for_subview(depth, name))
-                .map(|from| self.add_view(frame, Eye { size: scaled_size(size, eye.size), ..from }, stencil, &within));
+                .map(|from| {
+                    self.add_view(
+                        frame,
+                        Eye {
+                            size: scaled_size(size, eye.size),
+                            ..from
+                        },
+                        stencil,
+                        &within,
+                    )
+                });
             surface.subviews.extend(view.map(|view| (index, view)));
         }
     }

@@ -37,7 +37,13 @@ impl Eye {
         }
     }
 
-    pub fn evaluate(&self, frame: &Frame, material: &Material, parms: Parms, transform: &Mat4) -> Registers {
+    pub fn evaluate(
+        &self,
+        frame: &Frame,
+        material: &Material,
+        parms: Parms,
+        transform: &Mat4,
+    ) -> Registers {
         let distance = self.position.distance(transform.w_axis.truncate());
         let inputs = Inputs {
             time: frame.time,
@@ -120,18 +126,34 @@ impl Placement {
         let uniforms = [0, 1].map(|stage| {
             let value = |(parameter, _): &(Parameter, _)| match *parameter {
                 Parameter::Matrix(matrix, form, row) => self.matrix_row(matrix, form, row.into()),
-                Parameter::Env(index) => feed.env[stage].get(usize::from(index)).copied().unwrap_or(Uniform::ZERO),
-                Parameter::Local(index) => feed.local[stage].get(usize::from(index)).copied().unwrap_or(Uniform::ZERO),
+                Parameter::Env(index) => feed.env[stage]
+                    .get(usize::from(index))
+                    .copied()
+                    .unwrap_or(Uniform::ZERO),
+                Parameter::Local(index) => feed.local[stage]
+                    .get(usize::from(index))
+                    .copied()
+                    .unwrap_or(Uniform::ZERO),
                 Parameter::State(_) | Parameter::Viewport => Uniform::ZERO,
             };
             programs[stage].parameters.iter().map(value).collect()
         });
         // A unit holds one texture for each target, so an image of another kind is not seen.
-        let picture = |&(unit, target, _): &(u8, Target, _)| match feed.pictures.get(usize::from(unit)) {
-            Some(picture @ Picture::Solid(_)) => picture.clone(),
-            Some(picture) if target == if picture.is_cube() { Target::Cube } else { Target::D2 } => picture.clone(),
-            _ => Picture::UNBOUND,
-        };
+        let picture =
+            |&(unit, target, _): &(u8, Target, _)| match feed.pictures.get(usize::from(unit)) {
+                Some(picture @ Picture::Solid(_)) => picture.clone(),
+                Some(picture)
+                    if target
+                        == if picture.is_cube() {
+                            Target::Cube
+                        } else {
+                            Target::D2
+                        } =>
+                {
+                    picture.clone()
+                }
+                _ => Picture::UNBOUND,
+            };
         let pictures = programs[1].textures.iter().map(picture).collect();
         Layer {
             programs: programs.map(Arc::clone),
@@ -153,12 +175,20 @@ impl Placement {
     ) -> Layer {
         self.layer(
             [vertex.program(), fragment.program()],
-            &Feed { local: [vertex_locals, fragment_locals], pictures, ..Feed::default() },
+            &Feed {
+                local: [vertex_locals, fragment_locals],
+                pictures,
+                ..Feed::default()
+            },
         )
     }
 
     pub fn color(&self, color: Vec4) -> Layer {
-        self.fixed((Fixed::Position, &[]), (Fixed::Color, &[Uniform::fixed(color)]), &[])
+        self.fixed(
+            (Fixed::Position, &[]),
+            (Fixed::Color, &[Uniform::fixed(color)]),
+            &[],
+        )
     }
 }
 
@@ -190,28 +220,42 @@ impl<'a> Placed<'a> {
             } else {
                 &surface.mesh
             };
-            for mesh in
-                [mesh].into_iter().chain(material.flags.contains(Flags::DUPLICATE_BACK_SIDES).then(|| mesh.back()))
-            {
+            for mesh in [mesh].into_iter().chain(
+                material
+                    .flags
+                    .contains(Flags::DUPLICATE_BACK_SIDES)
+                    .then(|| mesh.back()),
+            ) {
                 let (registers, at) = (
                     eye.evaluate(frame, material, surface.parms, &surface.transform),
                     Placement::new(eye, surface.transform),
                 );
                 let deformed = material.deform.as_deref().and_then(|deform| {
-                    let [right, up] = [0, 1].map(|row| at.model_view.row(row).truncate().normalize_or_zero());
-                    let viewer = Viewer { eye: at.eye, right: if at.mirrored { -right } else { right }, up };
+                    let [right, up] =
+                        [0, 1].map(|row| at.model_view.row(row).truncate().normalize_or_zero());
+                    let viewer = Viewer {
+                        eye: at.eye,
+                        right: if at.mirrored { -right } else { right },
+                        up,
+                    };
                     mesh::deform(mesh, deform, &registers, viewer).unwrap_or_else(|reason| {
                         notes.push(
                             Diagnostic::new(
                                 Code::NotDrawn,
-                                format!("`deform {}` {reason}, so this mesh is left as it is", deform.kind),
+                                format!(
+                                    "`deform {}` {reason}, so this mesh is left as it is",
+                                    deform.kind
+                                ),
                             )
                             .of(&material.name),
                         );
                         None
                     })
                 });
-                let (mesh, deformed) = (Arc::clone(mesh), deformed.map_or_else(|| Arc::clone(mesh), Arc::new));
+                let (mesh, deformed) = (
+                    Arc::clone(mesh),
+                    deformed.map_or_else(|| Arc::clone(mesh), Arc::new),
+                );
                 all.push(Self {
                     source,
                     surface,
@@ -239,8 +283,16 @@ impl<'a> Placed<'a> {
 
     /// The rows of a stage's texture matrix.
     pub fn matrix(&self, index: usize, stage: &Stage) -> [Uniform; 2] {
-        texture_matrix(stage, &self.registers)
-            .map(|row| Uniform::new(row, if stage.matrix.is_some() { Scope::Stage(index as u8) } else { Scope::Fixed }))
+        texture_matrix(stage, &self.registers).map(|row| {
+            Uniform::new(
+                row,
+                if stage.matrix.is_some() {
+                    Scope::Stage(index as u8)
+                } else {
+                    Scope::Fixed
+                },
+            )
+        })
     }
 }
 
@@ -248,16 +300,33 @@ pub(super) fn enabled<'a>(
     loaded: &'a crate::library::LoadedMaterial,
     registers: &Registers,
 ) -> impl Iterator<Item = (usize, &'a Stage, &'a LoadedStage)> {
-    let all = loaded.material.stages.iter().zip(&loaded.stages).enumerate();
+    let all = loaded
+        .material
+        .stages
+        .iter()
+        .zip(&loaded.stages)
+        .enumerate();
     all.filter(|(_, (stage, _))| registers.get(stage.condition) != 0.0)
         .map(|(index, (stage, loaded))| (index, stage, loaded))
 }
 
 /// Rows that act on (s, t, r, q). A large offset loses its whole part, to keep precision.
 pub(super) fn texture_matrix(stage: &Stage, registers: &Registers) -> [Vec4; 2] {
-    let row =
-        |[s, t, offset]: [f32; 3]| Vec4::new(s, t, 0.0, if offset.abs() > 40.0 { offset.fract() } else { offset });
-    stage.matrix.as_ref().map_or([Vec4::X, Vec4::Y], |matrix| matrix.map(|values| row(registers.all(values))))
+    let row = |[s, t, offset]: [f32; 3]| {
+        Vec4::new(
+            s,
+            t,
+            0.0,
+            if offset.abs() > 40.0 {
+                offset.fract()
+            } else {
+                offset
+            },
+        )
+    };
+    stage.matrix.as_ref().map_or([Vec4::X, Vec4::Y], |matrix| {
+        matrix.map(|values| row(registers.all(values)))
+    })
 }
 
 /// What the vertex colour is multiplied by, and what is then added.

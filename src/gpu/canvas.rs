@@ -22,7 +22,11 @@ pub(super) fn attachment(
 ) -> wgpu::TextureView {
     let descriptor = wgpu::TextureDescriptor {
         label: Some("idmtr attachment"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: 1,
+        },
         mip_level_count: 1,
         sample_count,
         dimension: wgpu::TextureDimension::D2,
@@ -30,7 +34,9 @@ pub(super) fn attachment(
         usage: usage | Usages::RENDER_ATTACHMENT,
         view_formats: &[],
     };
-    device.create_texture(&descriptor).create_view(&Default::default())
+    device
+        .create_texture(&descriptor)
+        .create_view(&Default::default())
 }
 
 impl Canvas {
@@ -41,16 +47,38 @@ impl Canvas {
             return Err(GpuError::Size { size, most });
         }
         Ok(Self {
-            picture: attachment(device, size, formats.color, 1, Usages::TEXTURE_BINDING | Usages::COPY_SRC),
-            multisampled: (formats.samples > 1)
-                .then(|| attachment(device, size, formats.color, formats.samples, Usages::empty())),
-            depth: attachment(device, size, formats.depth, formats.samples, Usages::empty()),
+            picture: attachment(
+                device,
+                size,
+                formats.color,
+                1,
+                Usages::TEXTURE_BINDING | Usages::COPY_SRC,
+            ),
+            multisampled: (formats.samples > 1).then(|| {
+                attachment(
+                    device,
+                    size,
+                    formats.color,
+                    formats.samples,
+                    Usages::empty(),
+                )
+            }),
+            depth: attachment(
+                device,
+                size,
+                formats.depth,
+                formats.samples,
+                Usages::empty(),
+            ),
         })
     }
 
     /// Its width and height.
     pub fn size(&self) -> [u32; 2] {
-        [self.picture.texture().width(), self.picture.texture().height()]
+        [
+            self.picture.texture().width(),
+            self.picture.texture().height(),
+        ]
     }
 
     /// The finished picture.
@@ -60,9 +88,16 @@ impl Canvas {
 
     /// A target that clears it.
     pub fn target(&self) -> Target<'_> {
-        let (color, resolve) =
-            self.multisampled.as_ref().map_or((&self.picture, None), |color| (color, Some(&self.picture)));
-        Target { color, resolve, depth: &self.depth, clear: true }
+        let (color, resolve) = self
+            .multisampled
+            .as_ref()
+            .map_or((&self.picture, None), |color| (color, Some(&self.picture)));
+        Target {
+            color,
+            resolve,
+            depth: &self.depth,
+            clear: true,
+        }
     }
 
     /// Submits `encoder`, waits, and returns the picture with its alpha made opaque. The colour format must be
@@ -79,7 +114,9 @@ impl Canvas {
         if texture.format().remove_srgb_suffix() != wgpu::TextureFormat::Rgba8Unorm
             || size > device.limits().max_buffer_size
         {
-            return Err(GpuError::Read("it is not 8-bit RGBA, or too large for a buffer".into()));
+            return Err(GpuError::Read(
+                "it is not 8-bit RGBA, or too large for a buffer".into(),
+            ));
         }
         let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
@@ -88,16 +125,27 @@ impl Canvas {
             usage,
             mapped_at_creation: false,
         });
-        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(stride),
+            rows_per_image: None,
+        };
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &buffer,
+                layout,
+            },
             texture.size(),
         );
         queue.submit([encoder.finish()]);
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| GpuError::Read(error.to_string()))?;
-        let mapped = buffer.get_mapped_range(..).map_err(|error| GpuError::Read(error.to_string()))?;
+        device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| GpuError::Read(error.to_string()))?;
+        let mapped = buffer
+            .get_mapped_range(..)
+            .map_err(|error| GpuError::Read(error.to_string()))?;
         let (texels, stride) = (mapped.as_chunks::<4>().0, stride as usize / 4);
         Ok(Image::from_fn(width as usize, height as usize, |x, y| {
             let [red, green, blue, _] = texels[y * stride + x];

@@ -41,7 +41,11 @@ pub struct Gpu {
 impl Gpu {
     /// Finds a device that needs no display. `WGPU_BACKEND` chooses the back end.
     pub fn headless() -> Result<Self, GpuError> {
-        Self::find(wgpu::InstanceDescriptor::new_without_display_handle_from_env, |_| None).map(|(gpu, _)| gpu)
+        Self::find(
+            wgpu::InstanceDescriptor::new_without_display_handle_from_env,
+            |_| None,
+        )
+        .map(|(gpu, _)| gpu)
     }
 
     /// Finds a device that can present to the surface that `surface` creates, if it creates one. OpenGL is
@@ -62,7 +66,11 @@ impl Gpu {
                 power_preference,
                 ..Default::default()
             };
-            Some((pollster::block_on(instance.request_adapter(&options)).ok()?, surface, instance))
+            Some((
+                pollster::block_on(instance.request_adapter(&options)).ok()?,
+                surface,
+                instance,
+            ))
         };
         let (adapter, surface, instance) = [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY]
             .into_iter()
@@ -74,6 +82,14 @@ impl Gpu {
             ..Default::default()
         };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
-        Ok((Self { instance, adapter, device, queue }, surface))
+        Ok((
+            Self {
+                instance,
+                adapter,
+                device,
+                queue,
+            },
+            surface,
+        ))
     }
 }

@@ -111,12 +111,26 @@ impl Renderer {
     }
 
     /// Records the drawing of a frame, and returns what could not be drawn as its material asks.
-    pub fn draw(&mut self, encoder: &mut wgpu::CommandEncoder, target: &Target<'_>, frame: &Frame) -> Vec<Diagnostic> {
+    pub fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        target: &Target<'_>,
+        frame: &Frame,
+    ) -> Vec<Diagnostic> {
         let texture = target.color.texture();
-        let plan = || Plan::new(frame, [texture.width(), texture.height()], self.formats.depth.has_stencil_aspect());
+        let plan = || {
+            Plan::new(
+                frame,
+                [texture.width(), texture.height()],
+                self.formats.depth.has_stencil_aspect(),
+            )
+        };
         let fused = (self.fusion != Fusion::Off)
             .then(|| plan().fused())
-            .filter(|fused| self.pipelines.prepare(fused, self.fusion == Fusion::Background));
+            .filter(|fused| {
+                self.pipelines
+                    .prepare(fused, self.fusion == Fusion::Background)
+            });
         let plan = fused.unwrap_or_else(plan);
         let mut notes = plan.notes().to_vec();
         self.record(encoder, target, &plan, &mut notes);
@@ -128,6 +142,8 @@ impl Renderer {
 
 impl std::fmt::Debug for Renderer {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Renderer").field("formats", &self.formats).finish_non_exhaustive()
+        f.debug_struct("Renderer")
+            .field("formats", &self.formats)
+            .finish_non_exhaustive()
     }
 }

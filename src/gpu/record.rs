@@ -53,20 +53,42 @@ impl Renderer {
         let mut bound = Vec::new();
         for picture in draw.sampled() {
             let (texture, filter, wrap) = match picture {
-                Picture::Texture(texture) => (self.resources.texture(texture, notes)?, texture.filter, texture.wrap),
-                Picture::Magnified(texture) => (self.resources.texture(texture, notes)?, Filter::Linear, texture.wrap),
-                &Picture::View(other) => {
-                    (self.copier.texture(other, plan.views[other].size, true), Filter::Linear, Wrap::Clamp)
-                }
-                _ => (self.copier.texture(view, plan.views[view].size, false), Filter::Linear, Wrap::Clamp),
+                Picture::Texture(texture) => (
+                    self.resources.texture(texture, notes)?,
+                    texture.filter,
+                    texture.wrap,
+                ),
+                Picture::Magnified(texture) => (
+                    self.resources.texture(texture, notes)?,
+                    Filter::Linear,
+                    texture.wrap,
+                ),
+                &Picture::View(other) => (
+                    self.copier.texture(other, plan.views[other].size, true),
+                    Filter::Linear,
+                    Wrap::Clamp,
+                ),
+                _ => (
+                    self.copier.texture(view, plan.views[view].size, false),
+                    Filter::Linear,
+                    Wrap::Clamp,
+                ),
             };
-            bound.push((texture, self.resources.sampler(filter, wrap, self.anisotropy)));
+            bound.push((
+                texture,
+                self.resources.sampler(filter, wrap, self.anisotropy),
+            ));
         }
         let resources = bound.iter().flat_map(|(texture, sampler)| {
-            [wgpu::BindingResource::TextureView(texture), wgpu::BindingResource::Sampler(sampler)]
+            [
+                wgpu::BindingResource::TextureView(texture),
+                wgpu::BindingResource::Sampler(sampler),
+            ]
         });
-        let entries: Vec<_> =
-            (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
         Some(self.device.create_bind_group(&wgpu::BindGroupDescriptor {
             label: None,
             layout: &pipeline.textures,
@@ -74,13 +96,32 @@ impl Renderer {
         }))
     }
 
-    fn slot_value(&self, slot: Slot, layers: &[Layer], draw: &Draw, [width, height]: [u32; 2]) -> [f32; 4] {
+    fn slot_value(
+        &self,
+        slot: Slot,
+        layers: &[Layer],
+        draw: &Draw,
+        [width, height]: [u32; 2],
+    ) -> [f32; 4] {
         match slot {
-            Slot::Uniform { layer, stage, index } => layers[layer].uniforms[stage][index].value,
+            Slot::Uniform {
+                layer,
+                stage,
+                index,
+            } => layers[layer].uniforms[stage][index].value,
             Slot::Viewport => [width as f32, height as f32, 0.0, 0.0],
             Slot::DepthMap => {
-                let sign = if self.formats.reversed_depth { -1.0 } else { 1.0 };
-                [0.5 * sign, 0.5 + sign * draw.depth_offset * f32::EPSILON, 0.0, 0.0]
+                let sign = if self.formats.reversed_depth {
+                    -1.0
+                } else {
+                    1.0
+                };
+                [
+                    0.5 * sign,
+                    0.5 + sign * draw.depth_offset * f32::EPSILON,
+                    0.0,
+                    0.0,
+                ]
             }
         }
     }
@@ -93,50 +134,97 @@ impl Renderer {
         shared: &mut Shared,
         notes: &mut Vec<Diagnostic>,
     ) -> Option<Call> {
-        let indices = Some(draw.indices.clone().unwrap_or(0..3 * draw.mesh.triangles().len() as u32))
-            .filter(|indices| !indices.is_empty())?;
+        let indices = Some(
+            draw.indices
+                .clone()
+                .unwrap_or(0..3 * draw.mesh.triangles().len() as u32),
+        )
+        .filter(|indices| !indices.is_empty())?;
         let mut refuse = |what: String| notes.push(Diagnostic::new(Code::OverLimit, what));
-        let name = || draw.layers[0].programs[1].place.source.origin().path.clone();
+        let name = || {
+            draw.layers[0].programs[1]
+                .place
+                .source
+                .origin()
+                .path
+                .clone()
+        };
         let pipeline = self
             .pipelines
             .get(draw)
             .map_err(|reason| refuse(format!("this device cannot run `{}`: {reason}", name())))
             .ok()?;
-        let mesh =
-            self.resources.mesh(&draw.mesh).ok_or_else(|| refuse("a mesh is too large for this device".into())).ok()?;
-        let key: SmallVec<_> = draw.sampled().iter().map(|picture| picture.identity()).collect();
+        let mesh = self
+            .resources
+            .mesh(&draw.mesh)
+            .ok_or_else(|| refuse("a mesh is too large for this device".into()))
+            .ok()?;
+        let key: SmallVec<_> = draw
+            .sampled()
+            .iter()
+            .map(|picture| picture.identity())
+            .collect();
         let textures = shared
             .texture_groups
             .get(&key)
             .cloned()
             .or_else(|| self.texture_group(plan, view, draw, &pipeline, notes))?;
-        shared.texture_groups.entry(key).or_insert_with(|| textures.clone());
+        shared
+            .texture_groups
+            .entry(key)
+            .or_insert_with(|| textures.clone());
 
-        let alignment = (self.device.limits().min_uniform_buffer_offset_alignment as usize).div_ceil(16);
-        let all: SmallVec<[_; 1]> = std::iter::once(&draw.layers).chain(&draw.instances).collect();
+        let alignment =
+            (self.device.limits().min_uniform_buffer_offset_alignment as usize).div_ceil(16);
+        let all: SmallVec<[_; 1]> = std::iter::once(&draw.layers)
+            .chain(&draw.instances)
+            .collect();
         let pack = |instances: &[&SmallVec<[Layer; 1]>]| {
             let offsets = pipeline.slots.each_ref().map(|slots| {
                 let start = shared.uniforms.len().next_multiple_of(alignment);
                 shared.uniforms.resize(start, [0.0; 4]);
                 shared.uniforms.extend(instances.iter().flat_map(|layers| {
-                    slots.iter().map(|&slot| self.slot_value(slot, layers, draw, plan.views[view].size))
+                    slots
+                        .iter()
+                        .map(|&slot| self.slot_value(slot, layers, draw, plan.views[view].size))
                 }));
                 16 * start as u32
             });
             (offsets, instances.len() as u32)
         };
-        let batches = all.chunks(INSTANCE_BLOCK / pipeline.slots[0].len()).map(pack).collect();
-        let mut sizes = pipeline.slots.each_ref().map(|slots| slots.len().next_power_of_two());
+        let batches = all
+            .chunks(INSTANCE_BLOCK / pipeline.slots[0].len())
+            .map(pack)
+            .collect();
+        let mut sizes = pipeline
+            .slots
+            .each_ref()
+            .map(|slots| slots.len().next_power_of_two());
         if !draw.instances.is_empty() {
             sizes[0] = INSTANCE_BLOCK;
         }
-        Some(Call { pipeline, textures, mesh, uses_plan_indices: draw.indices.is_some(), indices, sizes, batches })
+        Some(Call {
+            pipeline,
+            textures,
+            mesh,
+            uses_plan_indices: draw.indices.is_some(),
+            indices,
+            sizes,
+            batches,
+        })
     }
 
-    fn upload(&self, plan: &Plan, mut uniforms: Vec<[f32; 4]>, calls: &[Vec<Option<Call>>]) -> Option<Buffers> {
+    fn upload(
+        &self,
+        plan: &Plan,
+        mut uniforms: Vec<[f32; 4]>,
+        calls: &[Vec<Option<Call>>],
+    ) -> Option<Buffers> {
         // The last block may be bound with more than it holds.
         uniforms.resize(uniforms.len() + 2 * INSTANCE_BLOCK, [0.0; 4]);
-        let buffer = self.resources.buffer(bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::UNIFORM)?;
+        let buffer = self
+            .resources
+            .buffer(bytemuck::cast_slice(&uniforms), wgpu::BufferUsages::UNIFORM)?;
         let mut uniform_groups = HashMap::default();
         for call in calls.iter().flatten().flatten() {
             uniform_groups.entry(call.sizes).or_insert_with(|| {
@@ -147,8 +235,10 @@ impl Renderer {
                         size: wgpu::BufferSize::new(16 * size as u64),
                     })
                 };
-                let entries = [0, 1]
-                    .map(|binding| wgpu::BindGroupEntry { binding, resource: block(call.sizes[binding as usize]) });
+                let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
+                    binding,
+                    resource: block(call.sizes[binding as usize]),
+                });
                 self.device.create_bind_group(&wgpu::BindGroupDescriptor {
                     label: None,
                     layout: self.pipelines.uniform_layout(),
@@ -157,7 +247,10 @@ impl Renderer {
             });
         }
         Some(Buffers {
-            indices: self.resources.buffer(bytemuck::cast_slice(&plan.indices), wgpu::BufferUsages::INDEX)?,
+            indices: self.resources.buffer(
+                bytemuck::cast_slice(&plan.indices),
+                wgpu::BufferUsages::INDEX,
+            )?,
             uniform_groups,
         })
     }
@@ -176,9 +269,16 @@ impl Renderer {
                 store: wgpu::StoreOp::Store,
             }
         }
-        let channel = |value: f32| if self.formats.is_linear() { super::shader::srgb_to_linear(value) } else { value };
-        let background =
-            clear.map(|color| color.map(channel).map(f64::from)).map(|[r, g, b]| wgpu::Color { r, g, b, a: 1.0 });
+        let channel = |value: f32| {
+            if self.formats.is_linear() {
+                super::shader::srgb_to_linear(value)
+            } else {
+                value
+            }
+        };
+        let background = clear
+            .map(|color| color.map(channel).map(f64::from))
+            .map(|[r, g, b]| wgpu::Color { r, g, b, a: 1.0 });
         let color = wgpu::RenderPassColorAttachment {
             view: target.color,
             depth_slice: None,
@@ -217,25 +317,43 @@ impl Renderer {
             // `_currentRender` is another texture in each view.
             shared.texture_groups.clear();
             let resolve = |step: &Step| {
-                if let Step::Draw(draw) = step { self.resolve(plan, index, draw, &mut shared, notes) } else { None }
+                if let Step::Draw(draw) = step {
+                    self.resolve(plan, index, draw, &mut shared, notes)
+                } else {
+                    None
+                }
             };
             calls.push(view.steps.iter().map(resolve).collect::<Vec<_>>());
         }
         self.pipelines.end_frame();
         let Some(buffers) = self.upload(plan, shared.uniforms, &calls) else {
-            return notes
-                .push(Diagnostic::new(Code::OverLimit, "this frame has more draws than the device's buffers hold"));
+            return notes.push(Diagnostic::new(
+                Code::OverLimit,
+                "this frame has more draws than the device's buffers hold",
+            ));
         };
         for (index, (view, calls)) in plan.views.iter().zip(&calls).enumerate() {
-            let canvas = (index + 1 < plan.views.len()).then(|| self.copier.canvas(index, view.size)).flatten();
+            let canvas = (index + 1 < plan.views.len())
+                .then(|| self.copier.canvas(index, view.size))
+                .flatten();
             let target = canvas.as_ref().map_or(*host, |canvas| canvas.target());
             let picture = target.resolve.unwrap_or(target.color);
-            let is_readable = picture.texture().usage().contains(wgpu::TextureUsages::TEXTURE_BINDING)
+            let is_readable = picture
+                .texture()
+                .usage()
+                .contains(wgpu::TextureUsages::TEXTURE_BINDING)
                 && picture.texture().sample_count() == 1;
-            let mut pass = self.begin(encoder, &target, target.clear.then_some(plan.background), false);
+            let mut pass = self.begin(
+                encoder,
+                &target,
+                target.clear.then_some(plan.background),
+                false,
+            );
             for (step, call) in view.steps.iter().zip(calls) {
                 match step {
-                    Step::Draw(_) => call.iter().for_each(|call| call.record(&mut pass, &buffers)),
+                    Step::Draw(_) => call
+                        .iter()
+                        .for_each(|call| call.record(&mut pass, &buffers)),
                     Step::CopyPicture if !is_readable => notes.push(Diagnostic::new(
                         Code::NotDrawn,
                         "`_currentRender` is black, because the target cannot be sampled",
@@ -246,7 +364,8 @@ impl Renderer {
                             let copy = self.copier.texture(index, view.size, false);
                             self.copier.copy(encoder, picture, &copy);
                         }
-                        pass = self.begin(encoder, &target, None, matches!(step, Step::ClearStencil));
+                        pass =
+                            self.begin(encoder, &target, None, matches!(step, Step::ClearStencil));
                     }
                 }
             }
@@ -265,7 +384,12 @@ impl Call {
         pass.set_bind_group(1, &self.textures, &[]);
         pass.set_vertex_buffer(0, self.mesh.vertices.slice(..));
         pass.set_index_buffer(
-            if self.uses_plan_indices { &buffers.indices } else { &self.mesh.indices }.slice(..),
+            if self.uses_plan_indices {
+                &buffers.indices
+            } else {
+                &self.mesh.indices
+            }
+            .slice(..),
             wgpu::IndexFormat::Uint32,
         );
         for (offsets, count) in &self.batches {

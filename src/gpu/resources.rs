@@ -39,42 +39,82 @@ impl Resources {
     }
 
     pub fn release_unused(&mut self) {
-        self.textures.retain(|_, (source, _)| source.strong_count() > 0);
-        self.meshes.retain(|_, (source, _)| source.strong_count() > 0);
+        self.textures
+            .retain(|_, (source, _)| source.strong_count() > 0);
+        self.meshes
+            .retain(|_, (source, _)| source.strong_count() > 0);
     }
 
     /// A buffer with these contents, or `None` if the device has none so large.
     pub fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> Option<wgpu::Buffer> {
-        let contents = if contents.is_empty() { &[0; 4] } else { contents };
+        let contents = if contents.is_empty() {
+            &[0; 4]
+        } else {
+            contents
+        };
         (contents.len() as u64 <= self.device.limits().max_buffer_size).then(|| {
-            self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: Some("idmtr"), contents, usage })
+            self.device
+                .create_buffer_init(&wgpu::util::BufferInitDescriptor {
+                    label: Some("idmtr"),
+                    contents,
+                    usage,
+                })
         })
     }
 
     pub fn mesh(&mut self, mesh: &Arc<Mesh>) -> Option<MeshBuffers> {
         let address = Arc::as_ptr(mesh).addr();
         if !self.meshes.contains_key(&address) {
-            let vertices = self.buffer(bytemuck::cast_slice(mesh.vertices()), wgpu::BufferUsages::VERTEX)?;
-            let indices = self.buffer(bytemuck::cast_slice(mesh.triangles()), wgpu::BufferUsages::INDEX)?;
-            self.meshes.insert(address, (Arc::downgrade(mesh), MeshBuffers { vertices, indices }));
+            let vertices = self.buffer(
+                bytemuck::cast_slice(mesh.vertices()),
+                wgpu::BufferUsages::VERTEX,
+            )?;
+            let indices = self.buffer(
+                bytemuck::cast_slice(mesh.triangles()),
+                wgpu::BufferUsages::INDEX,
+            )?;
+            self.meshes.insert(
+                address,
+                (Arc::downgrade(mesh), MeshBuffers { vertices, indices }),
+            );
         }
-        self.meshes.get(&address).map(|(_, buffers)| buffers.clone())
+        self.meshes
+            .get(&address)
+            .map(|(_, buffers)| buffers.clone())
     }
 
     /// A texture that is too large for the device loses its largest levels; `None` if that leaves none.
-    pub fn texture(&mut self, texture: &Arc<Texture>, notes: &mut Vec<Diagnostic>) -> Option<wgpu::TextureView> {
+    pub fn texture(
+        &mut self,
+        texture: &Arc<Texture>,
+        notes: &mut Vec<Diagnostic>,
+    ) -> Option<wgpu::TextureView> {
         let most = self.device.limits().max_texture_dimension_2d as usize;
-        let first = texture.faces[0].iter().position(|level| level.width().max(level.height()) <= most);
+        let first = texture.faces[0]
+            .iter()
+            .position(|level| level.width().max(level.height()) <= most);
         if first != Some(0) {
-            let name = texture.files.first().map_or("an image", |file| &file.origin.path);
+            let name = texture
+                .files
+                .first()
+                .map_or("an image", |file| &file.origin.path);
             notes.push(Diagnostic::new(
                 Code::NotDrawn,
                 format!("`{name}` is not drawn at its full size: this device takes at most {most} texels a side"),
             ));
         }
         let (first, address) = (first?, Arc::as_ptr(texture).addr());
-        let view = self.textures.get(&address).map_or_else(|| self.upload(texture, first), |(_, view)| view.clone());
-        Some(self.textures.entry(address).or_insert_with(|| (Arc::downgrade(texture), view)).1.clone())
+        let view = self
+            .textures
+            .get(&address)
+            .map_or_else(|| self.upload(texture, first), |(_, view)| view.clone());
+        Some(
+            self.textures
+                .entry(address)
+                .or_insert_with(|| (Arc::downgrade(texture), view))
+                .1
+                .clone(),
+        )
     }
 
     fn upload(&self, texture: &Texture, first: usize) -> wgpu::TextureView {
@@ -83,7 +123,11 @@ impl Resources {
             height: level.height() as u32,
             depth_or_array_layers: layers,
         };
-        let count = if texture.filter == Filter::Mipmapped { texture.faces[0].len() - first } else { 1 };
+        let count = if texture.filter == Filter::Mipmapped {
+            texture.faces[0].len() - first
+        } else {
+            1
+        };
         let uploaded = self.device.create_texture(&wgpu::TextureDescriptor {
             label: texture.files.first().map(|file| file.origin.path.as_str()),
             size: extent(&texture.faces[0][first], texture.faces.len() as u32),
@@ -106,21 +150,35 @@ impl Resources {
                     bytes_per_row: Some(4 * level.width() as u32),
                     rows_per_image: None,
                 };
-                self.queue.write_texture(target, level.bytes(), layout, extent(level, 1));
+                self.queue
+                    .write_texture(target, level.bytes(), layout, extent(level, 1));
             }
         }
-        let dimension = texture.is_cube().then_some(wgpu::TextureViewDimension::Cube);
-        uploaded.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
+        let dimension = texture
+            .is_cube()
+            .then_some(wgpu::TextureViewDimension::Cube);
+        uploaded.create_view(&wgpu::TextureViewDescriptor {
+            dimension,
+            ..Default::default()
+        })
     }
 
     pub fn sampler(&mut self, filter: Filter, wrap: Wrap, anisotropy: u16) -> wgpu::Sampler {
-        let anisotropy_clamp = if filter == Filter::Mipmapped { anisotropy.clamp(1, 16) } else { 1 };
+        let anisotropy_clamp = if filter == Filter::Mipmapped {
+            anisotropy.clamp(1, 16)
+        } else {
+            1
+        };
         let address = match wrap {
             Wrap::Repeat => wgpu::AddressMode::Repeat,
             Wrap::MirroredRepeat => wgpu::AddressMode::MirrorRepeat,
             Wrap::Clamp | Wrap::ZeroClamp | Wrap::AlphaZeroClamp => wgpu::AddressMode::ClampToEdge,
         };
-        let between = if filter == Filter::Nearest { wgpu::FilterMode::Nearest } else { wgpu::FilterMode::Linear };
+        let between = if filter == Filter::Nearest {
+            wgpu::FilterMode::Nearest
+        } else {
+            wgpu::FilterMode::Linear
+        };
         let descriptor = wgpu::SamplerDescriptor {
             address_mode_u: address,
             address_mode_v: address,
@@ -133,7 +191,11 @@ impl Resources {
                 wgpu::MipmapFilterMode::Nearest
             },
             anisotropy_clamp,
-            lod_max_clamp: if filter == Filter::Mipmapped { 32.0 } else { 0.0 },
+            lod_max_clamp: if filter == Filter::Mipmapped {
+                32.0
+            } else {
+                0.0
+            },
             ..Default::default()
         };
         self.samplers

@@ -9,8 +9,8 @@ use naga::ir::{self, BinaryOperator as B, BuiltIn, Interpolation, MathFunction a
 
 use super::Formats;
 use crate::arb::{
-    Attribute, Builder, Each, Expr, Host, Lane, Output, Parameter, Results, ShaderStage, Target, Vector, emit,
-    fragment_position, location,
+    Attribute, Builder, Each, Expr, Host, Lane, Output, Parameter, Results, ShaderStage, Target,
+    Vector, emit, fragment_position, location,
 };
 use crate::frame::{Draw, Layer, Picture, Scope};
 use crate::material::{BlendFactor, Channels};
@@ -55,13 +55,20 @@ impl Varyings {
             return lane;
         }
         *self.known.entry((lane, how)).or_insert_with(|| {
-            let index =
-                self.groups.iter().position(|(lanes, own, _)| *own == how && lanes.len() < 4).unwrap_or_else(|| {
+            let index = self
+                .groups
+                .iter()
+                .position(|(lanes, own, _)| *own == how && lanes.len() < 4)
+                .unwrap_or_else(|| {
                     let (ty, index) = (builder.floats(4), self.groups.len());
                     self.groups.push((
                         Vec::new(),
                         how,
-                        builder.argument(format!("varying{index}"), ty, location(index as u32, how)),
+                        builder.argument(
+                            format!("varying{index}"),
+                            ty,
+                            location(index as u32, how),
+                        ),
                     ));
                     index
                 });
@@ -99,13 +106,20 @@ impl<'a> Composer<'a> {
     /// Loads a slot. In an instanced draw all slots are loaded by the vertex shader.
     fn load(&mut self, builder: &mut Builder, slot: Slot) -> Vector {
         let value = self.loaded.get(&slot).copied().unwrap_or_else(|| {
-            let (base, index) = (builder.global(self.blocks[self.stage]), self.slots[self.stage].len() as u32);
+            let (base, index) = (
+                builder.global(self.blocks[self.stage]),
+                self.slots[self.stage].len() as u32,
+            );
             self.slots[self.stage].push(slot);
             let pointer = match self.instance {
                 None => builder.member(base, index),
                 Some((left, _)) => {
                     let right = builder.add(ir::Expression::Literal(ir::Literal::U32(index)));
-                    let index = builder.add(ir::Expression::Binary { op: B::Add, left, right });
+                    let index = builder.add(ir::Expression::Binary {
+                        op: B::Add,
+                        left,
+                        right,
+                    });
                     builder.add(ir::Expression::Access { base, index })
                 }
             };
@@ -120,11 +134,24 @@ impl<'a> Composer<'a> {
     }
 
     fn uniform(&mut self, builder: &mut Builder, stage: usize, index: usize) -> Vector {
-        let (uniform, own) = (self.current().uniforms[stage][index], Slot::Uniform { layer: self.layer, stage, index });
-        let slot = match (uniform.scope, self.current().programs[stage].parameters.get(index)) {
+        let (uniform, own) = (
+            self.current().uniforms[stage][index],
+            Slot::Uniform {
+                layer: self.layer,
+                stage,
+                index,
+            },
+        );
+        let slot = match (
+            uniform.scope,
+            self.current().programs[stage].parameters.get(index),
+        ) {
             (Scope::Fixed, _) => return uniform.value.map(Lane::number),
             (Scope::Layer, _) | (_, None) => own,
-            (scope, Some((parameter, _))) => *self.shared.entry((stage, parameter.clone(), scope)).or_insert(own),
+            (scope, Some((parameter, _))) => *self
+                .shared
+                .entry((stage, parameter.clone(), scope))
+                .or_insert(own),
         };
         self.load(builder, slot)
     }
@@ -133,8 +160,12 @@ impl<'a> Composer<'a> {
         let layer = self.current();
         // Locations follow the fields of `mesh::Vertex`.
         let (at, size) = match slot {
-            _ if layer.fed >> slot & 1 == 0 => return [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE],
-            3 if layer.has_constant_color => return self.uniform(builder, 0, layer.uniforms[0].len() - 1),
+            _ if layer.fed >> slot & 1 == 0 => {
+                return [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE];
+            }
+            3 if layer.has_constant_color => {
+                return self.uniform(builder, 0, layer.uniforms[0].len() - 1);
+            }
             0 => (0, 3),
             2 | 11 => (1, 3),
             9 => (2, 3),
@@ -144,17 +175,29 @@ impl<'a> Composer<'a> {
         };
         *self.attributes.entry(at).or_insert_with(|| {
             let ty = builder.floats(size.into());
-            let argument =
-                builder.argument(format!("attribute{at}"), ty, location(at.into(), Interpolation::Perspective));
+            let argument = builder.argument(
+                format!("attribute{at}"),
+                ty,
+                location(at.into(), Interpolation::Perspective),
+            );
             [0, 1, 2, 3].map(|index| {
-                if index < size { Lane::Of(argument, size, index) } else { Lane::number(f32::from(index == 3)) }
+                if index < size {
+                    Lane::Of(argument, size, index)
+                } else {
+                    Lane::number(f32::from(index == 3))
+                }
             })
         })
     }
 }
 
 impl Host for Composer<'_> {
-    fn attribute(&mut self, builder: &mut Builder, attribute: Attribute, needed: [bool; 4]) -> Vector {
+    fn attribute(
+        &mut self,
+        builder: &mut Builder,
+        attribute: Attribute,
+        needed: [bool; 4],
+    ) -> Vector {
         if self.stage == 0 {
             return self.vertex_attribute(builder, attribute.slot());
         }
@@ -168,13 +211,18 @@ impl Host for Composer<'_> {
                 ))
             });
             let options = self.current().programs[1].options;
-            let height = (!options.origin_upper_left).then(|| self.load(builder, Slot::Viewport)[1]);
+            let height =
+                (!options.origin_upper_left).then(|| self.load(builder, Slot::Viewport)[1]);
             return fragment_position(builder, position, &options, height);
         }
-        let value = self.outputs[self.layer].get(&attribute).copied().unwrap_or([Lane::ZERO; 4]);
+        let value = self.outputs[self.layer]
+            .get(&attribute)
+            .copied()
+            .unwrap_or([Lane::ZERO; 4]);
         std::array::from_fn(|index| {
             if needed[index] {
-                self.varyings.pass(builder, value[index], Interpolation::Perspective)
+                self.varyings
+                    .pass(builder, value[index], Interpolation::Perspective)
             } else {
                 Lane::ZERO
             }
@@ -182,11 +230,20 @@ impl Host for Composer<'_> {
     }
 
     fn parameter(&mut self, builder: &mut Builder, parameter: &Parameter) -> Vector {
-        let index = self.current().programs[self.stage].parameters.binary_search_by(|(known, _)| known.cmp(parameter));
-        index.map_or([Lane::ZERO; 4], |index| self.uniform(builder, self.stage, index))
+        let index = self.current().programs[self.stage]
+            .parameters
+            .binary_search_by(|(known, _)| known.cmp(parameter));
+        index.map_or([Lane::ZERO; 4], |index| {
+            self.uniform(builder, self.stage, index)
+        })
     }
 
-    fn texture(&mut self, builder: &mut Builder, unit: u8, coordinates: &[Lane]) -> Result<[Expr; 2], Vector> {
+    fn texture(
+        &mut self,
+        builder: &mut Builder,
+        unit: u8,
+        coordinates: &[Lane],
+    ) -> Result<[Expr; 2], Vector> {
         let layer = self.current();
         let picture = layer.programs[1]
             .textures
@@ -212,20 +269,35 @@ impl Host for Composer<'_> {
                 })
             }
             Picture::SpecularCurve => {
-                let rise = linear(builder, coordinates[0], 4.0 * 256.0 / 255.0, -3.0 - 2.0 / 255.0);
+                let rise = linear(
+                    builder,
+                    coordinates[0],
+                    4.0 * 256.0 / 255.0,
+                    -3.0 - 2.0 / 255.0,
+                );
                 let rise = builder.math(M::Saturate, &[rise]);
                 [builder.binary(B::Multiply, rise, rise); 4]
             }
             _ => {
-                let index =
-                    self.draw.sampled().iter().position(|known| known.identity() == picture.identity()).unwrap_or(0);
+                let index = self
+                    .draw
+                    .sampled()
+                    .iter()
+                    .position(|known| known.identity() == picture.identity())
+                    .unwrap_or(0);
                 return Ok(self.textures[index].map(|variable| builder.global(variable)));
             }
         })
     }
 }
 
-fn factor(builder: &mut Builder, factor: BlendFactor, channel: usize, source: Vector, destination: Vector) -> Lane {
+fn factor(
+    builder: &mut Builder,
+    factor: BlendFactor,
+    channel: usize,
+    source: Vector,
+    destination: Vector,
+) -> Lane {
     use BlendFactor::*;
     let mut inverse = |lane| builder.binary(B::Subtract, Lane::ONE, lane);
     match factor {
@@ -250,22 +322,36 @@ fn factor(builder: &mut Builder, factor: BlendFactor, channel: usize, source: Ve
 /// What the GPU would leave in the picture after drawing a layer over `destination`.
 fn blend(builder: &mut Builder, layer: &Layer, source: Vector, destination: Vector) -> Vector {
     std::array::from_fn(|channel| {
-        if layer.masked.contains(Channels::from_bits_truncate(1 << channel)) {
+        if layer
+            .masked
+            .contains(Channels::from_bits_truncate(1 << channel))
+        {
             return destination[channel];
         }
-        let [new, old] =
-            [(layer.blend.source, source), (layer.blend.destination, destination)].map(|(which, color)| {
-                let weight = factor(builder, which, channel, source, destination);
-                builder.binary(B::Multiply, color[channel], weight)
-            });
+        let [new, old] = [
+            (layer.blend.source, source),
+            (layer.blend.destination, destination),
+        ]
+        .map(|(which, color)| {
+            let weight = factor(builder, which, channel, source, destination);
+            builder.binary(B::Multiply, color[channel], weight)
+        });
         let sum = builder.binary(B::Add, new, old);
-        if new == Lane::ZERO || old == Lane::ZERO { sum } else { builder.math(M::Min, &[sum, Lane::ONE]) }
+        if new == Lane::ZERO || old == Lane::ZERO {
+            sum
+        } else {
+            builder.math(M::Min, &[sum, Lane::ONE])
+        }
     })
 }
 
 /// From an sRGB value to linear light, as [`decode_srgb`] does it in a shader.
 pub(super) fn srgb_to_linear(value: f32) -> f32 {
-    if value < 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+    if value < 0.04045 {
+        value / 12.92
+    } else {
+        ((value + 0.055) / 1.055).powf(2.4)
+    }
 }
 
 /// From an sRGB value to linear light.
@@ -274,7 +360,10 @@ fn decode_srgb(builder: &mut Builder, value: Lane) -> Lane {
     let shifted = builder.binary(B::Add, value, Lane::number(0.055));
     let base = builder.binary(B::Multiply, shifted, Lane::number(1.0 / 1.055));
     let high = builder.math(M::Pow, &[base, Lane::number(2.4)]);
-    builder.one(Each::Choose(B::Less), &[value, Lane::number(0.04045), low, high])
+    builder.one(
+        Each::Choose(B::Less),
+        &[value, Lane::number(0.04045), low, high],
+    )
 }
 
 impl Composer<'_> {
@@ -288,15 +377,19 @@ impl Composer<'_> {
             let read = layer.programs[1]
                 .attributes
                 .iter()
-                .filter_map(|&(attribute, _)| Some((attribute, results.varying(builder, attribute.written_as()?))));
+                .filter_map(|&(attribute, _)| {
+                    Some((attribute, results.varying(builder, attribute.written_as()?)))
+                });
             self.outputs.push(read.collect());
             if self.instance.is_some() {
                 (0..layer.uniforms[1].len()).for_each(|index| _ = self.uniform(builder, 1, index));
                 self.load(builder, Slot::Viewport);
             }
         }
-        let ([x, y, z, w], [of_z, of_w, ..]) =
-            (position.unwrap_or([Lane::ZERO; 4]), self.load(builder, Slot::DepthMap));
+        let ([x, y, z, w], [of_z, of_w, ..]) = (
+            position.unwrap_or([Lane::ZERO; 4]),
+            self.load(builder, Slot::DepthMap),
+        );
         [x, y, builder.dot(&[z, w], &[of_z, of_w]), w]
     }
 
@@ -306,41 +399,87 @@ impl Composer<'_> {
         for (index, layer) in self.draw.layers.iter().enumerate() {
             self.layer = index;
             let results = emit(builder, self, &layer.programs[1]);
-            let source = results.get(Output::FragmentColor(0)).map(|lane| builder.math(M::Saturate, &[lane]));
-            color = Some(color.map_or(source, |destination| blend(builder, layer, source, destination)));
+            let source = results
+                .get(Output::FragmentColor(0))
+                .map(|lane| builder.math(M::Saturate, &[lane]));
+            color = Some(color.map_or(source, |destination| {
+                blend(builder, layer, source, destination)
+            }));
             first.get_or_insert(results);
         }
         let (first, mut color) = (first.unwrap_or_default(), color.unwrap_or([Lane::ZERO; 4]));
         builder.discard_below_zero(&first.kills);
         if formats.is_linear() {
-            color[..3].iter_mut().for_each(|lane| *lane = decode_srgb(builder, *lane));
+            color[..3]
+                .iter_mut()
+                .for_each(|lane| *lane = decode_srgb(builder, *lane));
         }
         let depth = first.outputs.get(&Output::Depth).map(|depth| {
-            [if formats.reversed_depth { builder.binary(B::Subtract, Lane::ONE, depth[2]) } else { depth[2] }]
+            [if formats.reversed_depth {
+                builder.binary(B::Subtract, Lane::ONE, depth[2])
+            } else {
+                depth[2]
+            }]
         });
-        let mut outputs = vec![("color".to_owned(), location(0, Interpolation::Perspective), &color[..])];
-        outputs.extend(
-            depth.as_ref().map(|depth| ("depth".to_owned(), ir::Binding::BuiltIn(BuiltIn::FragDepth), &depth[..])),
-        );
+        let mut outputs = vec![(
+            "color".to_owned(),
+            location(0, Interpolation::Perspective),
+            &color[..],
+        )];
+        outputs.extend(depth.as_ref().map(|depth| {
+            (
+                "depth".to_owned(),
+                ir::Binding::BuiltIn(BuiltIn::FragDepth),
+                &depth[..],
+            )
+        }));
         builder.finish_entry_point(ShaderStage::Fragment, outputs);
     }
 }
 
 pub(super) fn compose(draw: &Draw, formats: Formats) -> Composed {
-    let mut builder = Builder { scalarize: true, ..Builder::default() };
+    let mut builder = Builder {
+        scalarize: true,
+        ..Builder::default()
+    };
     // The blocks get their real lengths once it is known what they hold.
     let unsized_block = builder.vec4_array(1);
-    let blocks = [0, 1]
-        .map(|stage| builder.declare(format!("uniforms{stage}"), ir::AddressSpace::Uniform, [0, stage], unsized_block));
+    let blocks = [0, 1].map(|stage| {
+        builder.declare(
+            format!("uniforms{stage}"),
+            ir::AddressSpace::Uniform,
+            [0, stage],
+            unsized_block,
+        )
+    });
     let declare = |(index, picture): (usize, &&Picture)| {
-        builder.declare_texture(index, if picture.is_cube() { Target::Cube } else { Target::D2 }, [1, 2 * index as u32])
+        builder.declare_texture(
+            index,
+            if picture.is_cube() {
+                Target::Cube
+            } else {
+                Target::D2
+            },
+            [1, 2 * index as u32],
+        )
     };
     let textures = draw.sampled().iter().enumerate().map(declare).collect();
     let instance = (!draw.instances.is_empty()).then(|| {
         let ty = builder.ty(None, ir::TypeInner::Scalar(ir::Scalar::U32));
-        let left = builder.argument("instance".into(), ty, ir::Binding::BuiltIn(BuiltIn::InstanceIndex));
+        let left = builder.argument(
+            "instance".into(),
+            ty,
+            ir::Binding::BuiltIn(BuiltIn::InstanceIndex),
+        );
         let stride = builder.add(ir::Expression::Literal(ir::Literal::U32(0)));
-        (builder.add(ir::Expression::Binary { op: B::Multiply, left, right: stride }), stride)
+        (
+            builder.add(ir::Expression::Binary {
+                op: B::Multiply,
+                left,
+                right: stride,
+            }),
+            stride,
+        )
     });
     let (slots, shared, loaded, attributes, outputs, varyings) = Default::default();
     let mut composer = Composer {
@@ -362,23 +501,41 @@ pub(super) fn compose(draw: &Draw, formats: Formats) -> Composed {
     composer.fragment_shader(&mut builder, formats);
     builder.body = vertex_body;
 
-    let Composer { slots, varyings: Varyings { mut groups, .. }, .. } = composer;
+    let Composer {
+        slots,
+        varyings: Varyings { mut groups, .. },
+        ..
+    } = composer;
     if let Some((_, stride)) = instance {
-        builder.body.function.expressions[stride] = ir::Expression::Literal(ir::Literal::U32(slots[0].len() as u32));
+        builder.body.function.expressions[stride] =
+            ir::Expression::Literal(ir::Literal::U32(slots[0].len() as u32));
     }
-    for (block, length) in
-        blocks.into_iter().zip([if instance.is_some() { INSTANCE_BLOCK } else { slots[0].len() }, slots[1].len()])
-    {
+    for (block, length) in blocks.into_iter().zip([
+        if instance.is_some() {
+            INSTANCE_BLOCK
+        } else {
+            slots[0].len()
+        },
+        slots[1].len(),
+    ]) {
         builder.module.global_variables[block].ty = builder.vec4_array(length);
     }
-    groups.iter_mut().for_each(|(lanes, ..)| lanes.resize(4, Lane::ZERO));
-    let mut outputs =
-        vec![("position".to_owned(), ir::Binding::BuiltIn(BuiltIn::Position { invariant: true }), &position[..])];
-    outputs.extend(
-        (0..)
-            .zip(&groups)
-            .map(|(index, (lanes, how, _))| (format!("varying{index}"), location(index, *how), &lanes[..])),
-    );
+    groups
+        .iter_mut()
+        .for_each(|(lanes, ..)| lanes.resize(4, Lane::ZERO));
+    let mut outputs = vec![(
+        "position".to_owned(),
+        ir::Binding::BuiltIn(BuiltIn::Position { invariant: true }),
+        &position[..],
+    )];
+    outputs.extend((0..).zip(&groups).map(|(index, (lanes, how, _))| {
+        (format!("varying{index}"), location(index, *how), &lanes[..])
+    }));
     builder.finish_entry_point(ShaderStage::Vertex, outputs);
-    Composed { module: builder.module, slots, varyings: groups.len(), longest_chain: builder.longest_chain }
+    Composed {
+        module: builder.module,
+        slots,
+        varyings: groups.len(),
+        longest_chain: builder.longest_chain,
+    }
 }

@@ -37,12 +37,24 @@ const RBDOOM_TARGETS: &[&str] = &[
     "_smaaEdges", "_smaaInput", "_smaaSearch", "_taaFeedback1", "_taaFeedback2", "_taaMotionVectors",
     "_taaResolved",
 ];
-const RBDOOM_NOISE: &[&str] = &["_blueNoise256", "_grain1", "_jitter1", "_jitter16", "_jitter4", "_random256"];
+const RBDOOM_NOISE: &[&str] = &[
+    "_blueNoise256",
+    "_grain1",
+    "_jitter1",
+    "_jitter16",
+    "_jitter4",
+    "_random256",
+];
 const RBDOOM_PROBES: &[&str] = &["_defaultUACIrradiance", "_defaultUACRadiance"];
 
 /// Whether the game fills a built-in image in a way that idmtr does not follow, so that something else stands in.
 pub(crate) fn is_stand_in(name: &str, dialect: Dialect) -> bool {
-    let lists = [DARK_MOD_TARGETS, RBDOOM_TARGETS, RBDOOM_NOISE, RBDOOM_PROBES];
+    let lists = [
+        DARK_MOD_TARGETS,
+        RBDOOM_TARGETS,
+        RBDOOM_NOISE,
+        RBDOOM_PROBES,
+    ];
     find(name, dialect).is_some_and(|index| lists.contains(&BUILTINS[index].0))
 }
 
@@ -87,12 +99,22 @@ const BUILTINS: &[Builtin] = &[
 ];
 
 fn ring(x: usize, y: usize, width: usize, height: usize) -> [u8; 4] {
-    [if x == 0 || y == 0 || x == width - 1 || y == height - 1 { 0 } else { 255 }; 4]
+    [if x == 0 || y == 0 || x == width - 1 || y == height - 1 {
+        0
+    } else {
+        255
+    }; 4]
 }
 
 /// `_default` as the engine makes it under `developer 1`: a white frame, so that a missing image can be seen.
 pub fn developer_default() -> Texture {
-    let image = Image::from_fn(16, 16, |x, y| if ring(x, y, 16, 16) == [0; 4] { [255; 4] } else { [32, 32, 32, 255] });
+    let image = Image::from_fn(16, 16, |x, y| {
+        if ring(x, y, 16, 16) == [0; 4] {
+            [255; 4]
+        } else {
+            [32, 32, 32, 255]
+        }
+    });
     Texture::flat(image, Usage::Default, Repeat, Mipmapped)
 }
 
@@ -142,7 +164,12 @@ fn fog(x: usize, y: usize) -> [u8; 4] {
     let [dx, dy] = [x, y].map(|at| at as f32 - 64.0);
     let steps = (root(dx * dx + dy * dy) / 63.0 * 255.0) as u32 % 256;
     let remaining = (0..steps).fold(1.0f32, |remaining, _| remaining * 0.982);
-    [255, 255, 255, (255.0 * (1.0 - f64::from(remaining))) as u8 | !ring(x, y, 128, 128)[0]]
+    [
+        255,
+        255,
+        255,
+        (255.0 * (1.0 - f64::from(remaining))) as u8 | !ring(x, y, 128, 128)[0],
+    ]
 }
 
 fn fog_enter(x: usize, y: usize) -> [u8; 4] {
@@ -164,7 +191,8 @@ fn fog_enter(x: usize, y: usize) -> [u8; 4] {
 
 fn find(name: &str, dialect: Dialect) -> Option<usize> {
     let fits = |Builtin(names, dialects, ..): &Builtin| {
-        Dialects(*dialects).contains(dialect) && names.iter().any(|known| known.eq_ignore_ascii_case(name))
+        Dialects(*dialects).contains(dialect)
+            && names.iter().any(|known| known.eq_ignore_ascii_case(name))
     };
     BUILTINS.iter().position(fits)
 }
@@ -184,9 +212,9 @@ pub fn builtin_names(dialect: Dialect) -> impl Iterator<Item = &'static str> {
 fn faces(texels: &Texels) -> Vec<Image> {
     match *texels {
         Flat(width, height, _, texel) => vec![Image::from_fn(width, height, texel)],
-        Cube(size, texel) => {
-            (0..6).map(|face| Image::from_fn(size, size, |x, y| texel(cube::direction(face, x, y, size)))).collect()
-        }
+        Cube(size, texel) => (0..6)
+            .map(|face| Image::from_fn(size, size, |x, y| texel(cube::direction(face, x, y, size))))
+            .collect(),
     }
 }
 
@@ -196,11 +224,21 @@ pub(super) fn image(name: &str, dialect: Dialect) -> Option<Image> {
 }
 
 fn texture(index: usize) -> &'static Arc<Texture> {
-    static TEXTURES: [OnceLock<Arc<Texture>>; BUILTINS.len()] = [const { OnceLock::new() }; BUILTINS.len()];
+    static TEXTURES: [OnceLock<Arc<Texture>>; BUILTINS.len()] =
+        [const { OnceLock::new() }; BUILTINS.len()];
     let Builtin(_, _, filter, texels) = &BUILTINS[index];
     TEXTURES[index].get_or_init(|| match *texels {
-        Flat(_, _, wrap, _) => Texture::flat(faces(texels).remove(0), Usage::Default, wrap, *filter).into(),
-        Cube(..) => Texture::cube(faces(texels), &ImageRef { filter: *filter, ..ImageRef::default() }).into(),
+        Flat(_, _, wrap, _) => {
+            Texture::flat(faces(texels).remove(0), Usage::Default, wrap, *filter).into()
+        }
+        Cube(..) => Texture::cube(
+            faces(texels),
+            &ImageRef {
+                filter: *filter,
+                ..ImageRef::default()
+            },
+        )
+        .into(),
     })
 }
 

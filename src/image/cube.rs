@@ -11,7 +11,14 @@ use crate::syntax::{Dialect, ImageFunction};
 /// The direction through the centre of a texel of a face that is `size` texels wide.
 pub(super) fn direction(face: usize, x: usize, y: usize, size: usize) -> [f32; 3] {
     let [s, t] = [x, y].map(|at| (2 * at + 1) as f32 / size as f32 - 1.0);
-    [[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]][face]
+    [
+        [1.0, -t, -s],
+        [-1.0, -t, s],
+        [s, 1.0, t],
+        [s, -1.0, -t],
+        [s, -t, 1.0],
+        [-s, -t, -1.0],
+    ][face]
 }
 
 /// What the cube functions around a name leave to do: its name, its layout, and the bakes from the inside out.
@@ -22,14 +29,26 @@ struct Plan {
 }
 
 fn plan(name: &str, layout: CubeLayout, dialect: Dialect) -> Result<Plan, ImageError> {
-    let mut plan = Plan { name: name.to_owned(), layout, bakes: Vec::new() };
+    let mut plan = Plan {
+        name: name.to_owned(),
+        layout,
+        bakes: Vec::new(),
+    };
     if dialect.rules().images.has_cube_functions {
         for node in Node::parse(name, dialect, true)?.all().into_iter().rev() {
             match *node {
                 Node::File(ref name) => plan.name.clone_from(name),
-                Node::Call { function: ImageFunction::NativeLayout, .. } => plan.layout = CubeLayout::Native,
-                Node::Call { function: ImageFunction::CameraLayout, .. } => plan.layout = CubeLayout::Camera,
-                Node::Call { function, numbers, .. } => plan.bakes.insert(0, (function, numbers[0])),
+                Node::Call {
+                    function: ImageFunction::NativeLayout,
+                    ..
+                } => plan.layout = CubeLayout::Native,
+                Node::Call {
+                    function: ImageFunction::CameraLayout,
+                    ..
+                } => plan.layout = CubeLayout::Camera,
+                Node::Call {
+                    function, numbers, ..
+                } => plan.bakes.insert(0, (function, numbers[0])),
             }
         }
     }
@@ -39,16 +58,33 @@ fn plan(name: &str, layout: CubeLayout, dialect: Dialect) -> Result<Plan, ImageE
 /// The programs that give a cube's faces. The engine appends to the whole name, so functions do not work.
 fn sources(plan: &Plan, dialect: Dialect) -> Result<Vec<Node>, ImageError> {
     let suffixes: &[&str] = match plan.layout {
-        CubeLayout::Native => &["_px.tga", "_nx.tga", "_py.tga", "_ny.tga", "_pz.tga", "_nz.tga"],
-        CubeLayout::Camera => &["_forward.tga", "_back.tga", "_left.tga", "_right.tga", "_up.tga", "_down.tga"],
-        CubeLayout::Quake => &["_rt.tga", "_lf.tga", "_bk.tga", "_ft.tga", "_up.tga", "_dn.tga"],
+        CubeLayout::Native => &[
+            "_px.tga", "_nx.tga", "_py.tga", "_ny.tga", "_pz.tga", "_nz.tga",
+        ],
+        CubeLayout::Camera => &[
+            "_forward.tga",
+            "_back.tga",
+            "_left.tga",
+            "_right.tga",
+            "_up.tga",
+            "_down.tga",
+        ],
+        CubeLayout::Quake => &[
+            "_rt.tga", "_lf.tga", "_bk.tga", "_ft.tga", "_up.tga", "_dn.tga",
+        ],
         CubeLayout::Single | CubeLayout::Panorama => &[""],
     };
-    suffixes.iter().map(|suffix| Node::parse(&format!("{}{suffix}", plan.name), dialect, false)).collect()
+    suffixes
+        .iter()
+        .map(|suffix| Node::parse(&format!("{}{suffix}", plan.name), dialect, false))
+        .collect()
 }
 
 fn check_faces(name: &str, sizes: &[[usize; 2]]) -> Result<(), ImageError> {
-    match sizes.iter().find(|&&size| sizes.len() == 6 && size != [sizes[0][0]; 2]) {
+    match sizes
+        .iter()
+        .find(|&&size| sizes.len() == 6 && size != [sizes[0][0]; 2])
+    {
         Some([width, height]) => Err(ImageError::Malformed(format!(
             "the faces of the cube map `{name}` must be square and of one size, but one is {width} by {height}"
         ))),
@@ -75,32 +111,63 @@ fn from_tiles(image: &Image) -> Vec<Image> {
         .max(1);
     let across = (image.width / size).max(1);
     (0..6)
-        .map(|face| Image::from_fn(size, size, |x, y| image.texel(face % across * size + x, face / across * size + y)))
+        .map(|face| {
+            Image::from_fn(size, size, |x, y| {
+                image.texel(face % across * size + x, face / across * size + y)
+            })
+        })
         .collect()
 }
 
 fn from_directions(size: usize, texel: impl Fn(Vec3) -> [u8; 4] + Sync) -> Vec<Image> {
-    let face = |face| Image::from_fn(size, size, |x, y| texel(Vec3::from(direction(face, x, y, size)).normalize()));
+    let face = |face| {
+        Image::from_fn(size, size, |x, y| {
+            texel(Vec3::from(direction(face, x, y, size)).normalize())
+        })
+    };
     (0..6).into_par_iter().map(face).collect()
 }
 
 fn from_panorama(image: &Image) -> Vec<Image> {
     use std::f32::consts::{PI, TAU};
     from_directions(image.width.div_ceil(4), |towards| {
-        let (u, v) = (0.5 - towards.y.atan2(towards.x) / TAU, towards.z.acos() / PI);
-        image.texel((u * image.width as f32) as usize, (v * image.height as f32) as usize)
+        let (u, v) = (
+            0.5 - towards.y.atan2(towards.x) / TAU,
+            towards.z.acos() / PI,
+        );
+        image.texel(
+            (u * image.width as f32) as usize,
+            (v * image.height as f32) as usize,
+        )
     })
 }
 
 /// Integrates a cube over the hemisphere about each direction.
 fn bake(faces: Vec<Image>, function: ImageFunction, factor: f32) -> Vec<Image> {
-    let (size, power) = if function == ImageFunction::BakeAmbientDiffuse { (32, 1) } else { (64, 4) };
+    let (size, power) = if function == ImageFunction::BakeAmbientDiffuse {
+        (32, 1)
+    } else {
+        (64, 4)
+    };
     let mut samples = Vec::new();
-    for (face, levels) in Texture::cube(faces, &ImageRef::default()).faces.iter().enumerate() {
-        let Some(level) = levels.iter().find(|level| level.width <= 8) else { continue };
+    for (face, levels) in Texture::cube(faces, &ImageRef::default())
+        .faces
+        .iter()
+        .enumerate()
+    {
+        let Some(level) = levels.iter().find(|level| level.width <= 8) else {
+            continue;
+        };
         for (x, y) in (0..level.height).flat_map(|y| (0..level.width).map(move |x| (x, y))) {
-            let (towards, [r, g, b, _]) = (Vec3::from(direction(face, x, y, level.width)), level.texel(x, y));
-            samples.push((towards.normalize(), towards.length().powi(-3), Vec3::new(r.into(), g.into(), b.into())));
+            let (towards, [r, g, b, _]) = (
+                Vec3::from(direction(face, x, y, level.width)),
+                level.texel(x, y),
+            );
+            samples.push((
+                towards.normalize(),
+                towards.length().powi(-3),
+                Vec3::new(r.into(), g.into(), b.into()),
+            ));
         }
     }
     from_directions(size, |normal| {
@@ -108,7 +175,10 @@ fn bake(faces: Vec<Image>, function: ImageFunction, factor: f32) -> Vec<Image> {
             color.extend(1.0) * area * normal.dot(towards).max(0.0).powi(power)
         };
         let sum: glam::Vec4 = samples.iter().map(weigh).sum();
-        (sum.truncate() / sum.w * factor).extend(255.0).to_array().map(|channel| channel.round() as u8)
+        (sum.truncate() / sum.w * factor)
+            .extend(255.0)
+            .to_array()
+            .map(|channel| channel.round() as u8)
     })
 }
 
@@ -118,23 +188,58 @@ pub(super) fn load(
     layout: CubeLayout,
 ) -> Result<(Vec<Image>, Vec<ImageFile>), ImageError> {
     let plan = plan(name, layout, loader.dialect)?;
-    let results: Vec<_> = sources(&plan, loader.dialect)?.par_iter().map(|node| loader.evaluate(node)).collect();
+    let results: Vec<_> = sources(&plan, loader.dialect)?
+        .par_iter()
+        .map(|node| loader.evaluate(node))
+        .collect();
     let (images, files): (Vec<Image>, Vec<_>) = results.into_iter().collect::<Result<_, _>>()?;
-    check_faces(name, &images.iter().map(|image| [image.width, image.height]).collect::<Vec<_>>())?;
-    let turned = |images: Vec<Image>| images.iter().enumerate().map(|(face, image)| from_camera(face, image)).collect();
+    check_faces(
+        name,
+        &images
+            .iter()
+            .map(|image| [image.width, image.height])
+            .collect::<Vec<_>>(),
+    )?;
+    let turned = |images: Vec<Image>| {
+        images
+            .iter()
+            .enumerate()
+            .map(|(face, image)| from_camera(face, image))
+            .collect()
+    };
     let faces = match plan.layout {
         CubeLayout::Native => images,
         CubeLayout::Camera | CubeLayout::Quake => turned(images),
         CubeLayout::Single => turned(from_tiles(&images[0])),
         CubeLayout::Panorama => from_panorama(&images[0]),
     };
-    Ok((plan.bakes.into_iter().fold(faces, |faces, (function, factor)| bake(faces, function, factor)), files.concat()))
+    Ok((
+        plan.bakes
+            .into_iter()
+            .fold(faces, |faces, (function, factor)| {
+                bake(faces, function, factor)
+            }),
+        files.concat(),
+    ))
 }
 
-pub(super) fn probe(loader: &Loader<'_>, name: &str, layout: CubeLayout) -> Result<Vec<ImageFile>, ImageError> {
+pub(super) fn probe(
+    loader: &Loader<'_>,
+    name: &str,
+    layout: CubeLayout,
+) -> Result<Vec<ImageFile>, ImageError> {
     let nodes = sources(&plan(name, layout, loader.dialect)?, loader.dialect)?;
-    let files: Vec<_> =
-        nodes.iter().flat_map(Node::files).map(|name| loader.probe_file(name)).collect::<Result<_, _>>()?;
-    check_faces(name, &files.iter().map(|file| file.loaded_size).collect::<Vec<_>>())?;
+    let files: Vec<_> = nodes
+        .iter()
+        .flat_map(Node::files)
+        .map(|name| loader.probe_file(name))
+        .collect::<Result<_, _>>()?;
+    check_faces(
+        name,
+        &files
+            .iter()
+            .map(|file| file.loaded_size)
+            .collect::<Vec<_>>(),
+    )?;
     Ok(files)
 }

@@ -110,7 +110,10 @@ fn known_format(header: &RawHeader) -> Option<DdsFormat> {
     let block = match &pixels.four_cc.0.to_le_bytes() {
         b"BC70" | b"BC7L" => BlockFormat::Bc7,
         b"DX10" if header.dx10.as_ref()?.dxgi_format == DXGI_BC7 => BlockFormat::Bc7,
-        code => BlockFormat::ALL.iter().copied().find(|format| format.name().as_bytes() == code)?,
+        code => BlockFormat::ALL
+            .iter()
+            .copied()
+            .find(|format| format.name().as_bytes() == code)?,
     };
     Some(DdsFormat::Block(block))
 }
@@ -119,11 +122,16 @@ fn known_format(header: &RawHeader) -> Option<DdsFormat> {
 fn format_name(header: &RawHeader) -> String {
     let pixels = &header.pixel_format;
     let code = pixels.four_cc.0.to_le_bytes();
-    let modern = Header::from_raw(header, &Default::default()).ok().and_then(|read| Format::from_header(&read).ok());
+    let modern = Header::from_raw(header, &Default::default())
+        .ok()
+        .and_then(|read| Format::from_header(&read).ok());
     match modern {
-        _ if pixels.flags.bits() & HAS_FOUR_CC == 0 => format!("{} bits a pixel", pixels.rgb_bit_count),
+        _ if pixels.flags.bits() & HAS_FOUR_CC == 0 => {
+            format!("{} bits a pixel", pixels.rgb_bit_count)
+        }
         Some(_) if let Some(more) = &header.dx10 => {
-            let name = dds::header::DxgiFormat::try_from(more.dxgi_format).map(|format| format!("{format:?}"));
+            let name = dds::header::DxgiFormat::try_from(more.dxgi_format)
+                .map(|format| format!("{format:?}"));
             format!("{} with a DX10 header", name.unwrap_or_default())
         }
         Some(format) => format!("{} ({format:?})", code.escape_ascii()),
@@ -146,7 +154,10 @@ fn refusal(header: &RawHeader, readable: &[BlockFormat], dialect: Dialect) -> St
 }
 
 fn level_size(header: &RawHeader, level: u32) -> Size {
-    Size::new((header.width >> level).max(1), (header.height >> level).max(1))
+    Size::new(
+        (header.width >> level).max(1),
+        (header.height >> level).max(1),
+    )
 }
 
 /// Two-channel normal maps leave z to the shader.
@@ -162,7 +173,11 @@ impl<'a> Dds<'a> {
         let mut data = start;
         Header::read_magic(&mut data).map_err(|_| "it is not a DDS file")?;
         let header = RawHeader::read(&mut data).map_err(|_| "it ends within its header")?;
-        let readable = dialect.rules().images.dds.map_or(&[][..], |rules| rules.formats);
+        let readable = dialect
+            .rules()
+            .images
+            .dds
+            .map_or(&[][..], |rules| rules.formats);
         let format = match known_format(&header) {
             Some(DdsFormat::Block(block)) if !readable.contains(&block) => None,
             known => known,
@@ -170,7 +185,11 @@ impl<'a> Dds<'a> {
         let format = format.ok_or_else(|| refusal(&header, readable, dialect))?;
         Image::check_size(header.width, header.height).map_err(|error| error.to_string())?;
 
-        let counted = if header.flags.bits() & HAS_MIP_COUNT != 0 { header.mipmap_count } else { 1 };
+        let counted = if header.flags.bits() & HAS_MIP_COUNT != 0 {
+            header.mipmap_count
+        } else {
+            1
+        };
         let counted = counted.clamp(1, header.width.max(header.height).ilog2() + 1);
         let mut end = (start.len() - data.len()) as u64;
         let mut levels = 0;
@@ -181,7 +200,13 @@ impl<'a> Dds<'a> {
         if levels == 0 {
             return Err(CUT_SHORT.into());
         }
-        Ok(Self { header, format, data, levels, missing_levels: counted - levels })
+        Ok(Self {
+            header,
+            format,
+            data,
+            levels,
+            missing_levels: counted - levels,
+        })
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -191,7 +216,11 @@ impl<'a> Dds<'a> {
     /// Decodes the next texels as an image of this size.
     fn decode_next(&self, data: &mut &[u8], size: Size) -> Option<Image> {
         let mut image = Image::blank(size.width as usize, size.height as usize);
-        let view = ImageViewMut::new(bytemuck::cast_slice_mut(&mut image.texels), size, ColorFormat::RGBA_U8)?;
+        let view = ImageViewMut::new(
+            bytemuck::cast_slice_mut(&mut image.texels),
+            size,
+            ColorFormat::RGBA_U8,
+        )?;
         dds::decode(data, view, self.format.decoder(), &Default::default()).ok()?;
         let has_alpha = self.header.pixel_format.flags.bits() & HAS_ALPHA != 0;
         Some(match self.format {
@@ -204,9 +233,11 @@ impl<'a> Dds<'a> {
     /// Decodes up to `most` of the mip levels, and at least one.
     pub fn decode(&self, most: u32) -> Result<Vec<Image>, String> {
         let mut data = self.data;
-        let levels =
-            (0..self.levels.min(most)).map(|level| self.decode_next(&mut data, level_size(&self.header, level)));
-        levels.collect::<Option<_>>().ok_or_else(|| CUT_SHORT.into())
+        let levels = (0..self.levels.min(most))
+            .map(|level| self.decode_next(&mut data, level_size(&self.header, level)));
+        levels
+            .collect::<Option<_>>()
+            .ok_or_else(|| CUT_SHORT.into())
     }
 
     /// A normal's x is near the middle of its channel on average, and a channel that is not used is 0 or 255.
@@ -216,13 +247,22 @@ impl<'a> Dds<'a> {
         const ALPHA: u32 = 3;
         match self.format {
             DdsFormat::Block(BlockFormat::Rxgb) => return Some(NormalX::Alpha),
-            DdsFormat::Block(BlockFormat::Dxt1 | BlockFormat::Ati2) | DdsFormat::Bgr => return Some(NormalX::Red),
+            DdsFormat::Block(BlockFormat::Dxt1 | BlockFormat::Ati2) | DdsFormat::Bgr => {
+                return Some(NormalX::Red);
+            }
             _ => {}
         }
-        let size = Size::new(self.header.width.min(SAMPLE_WIDTH), self.header.height.min(4));
+        let size = Size::new(
+            self.header.width.min(SAMPLE_WIDTH),
+            self.header.height.min(4),
+        );
         let sample = self.decode_next(&mut &*self.data, size)?;
         let is_used = |index| {
-            let sum: i32 = sample.texels.iter().map(|&texel| channel(texel, index)).sum();
+            let sum: i32 = sample
+                .texels
+                .iter()
+                .map(|&texel| channel(texel, index))
+                .sum();
             (8..248).contains(&(sum / sample.texels.len() as i32))
         };
         match (is_used(RED), is_used(ALPHA)) {
@@ -239,6 +279,11 @@ impl<'a> Dds<'a> {
             DdsFormat::Bgra | DdsFormat::Bgr => !matches!(pixels.b_bit_mask, 0 | FIRST_BYTE),
             DdsFormat::Alpha => pixels.r_bit_mask != 0 || pixels.a_bit_mask == 0,
         };
-        DdsFacts { format: self.format, is_misread, missing_levels: self.missing_levels, normal_x: self.normal_x() }
+        DdsFacts {
+            format: self.format,
+            is_misread,
+            missing_levels: self.missing_levels,
+            normal_x: self.normal_x(),
+        }
     }
 }

@@ -57,8 +57,13 @@ impl ImageFile {
 
     /// Its size in words: `64x64`, or `96x64, shrunk to 64x64`.
     pub fn sizes(&self) -> String {
-        let [size, loaded] = [self.size, self.loaded_size].map(|[width, height]| format!("{width}x{height}"));
-        if size == loaded { size } else { format!("{size}, shrunk to {loaded}") }
+        let [size, loaded] =
+            [self.size, self.loaded_size].map(|[width, height]| format!("{width}x{height}"));
+        if size == loaded {
+            size
+        } else {
+            format!("{size}, shrunk to {loaded}")
+        }
     }
 }
 
@@ -69,9 +74,17 @@ fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
     let stem = stem(&name);
     let written = extension(&name).filter(|written| *written != "tga");
     let own = written.filter(|_| dialect.reads(FileRole::Image, &name));
-    let usual = if written.is_none() || rules.always_falls_back { rules.extensions } else { &[] };
-    let extensions = own.into_iter().chain(usual.iter().copied().filter(|&other| Some(other) != own));
-    let mut paths: Vec<_> = extensions.map(|extension| format!("{stem}.{extension}")).collect();
+    let usual = if written.is_none() || rules.always_falls_back {
+        rules.extensions
+    } else {
+        &[]
+    };
+    let extensions = own
+        .into_iter()
+        .chain(usual.iter().copied().filter(|&other| Some(other) != own));
+    let mut paths: Vec<_> = extensions
+        .map(|extension| format!("{stem}.{extension}"))
+        .collect();
     if rules.dds.is_some_and(|dds| dds.serves_as_operand) {
         paths.extend(stand_in_path(stem, dialect));
     }
@@ -83,28 +96,49 @@ pub(super) const HEADER: u64 = 4096;
 
 impl Loader<'_> {
     /// The first of `paths` that is there, with up to `length` of its bytes.
-    pub(super) fn first_of(&self, name: &str, paths: Vec<String>, length: u64) -> Result<File, ImageError> {
+    pub(super) fn first_of(
+        &self,
+        name: &str,
+        paths: Vec<String>,
+        length: u64,
+    ) -> Result<File, ImageError> {
         for path in &paths {
             match self.files.read_start(path, length) {
-                Err(error) => return Err(ImageError::Refused { path: path.clone(), reason: error.to_string() }),
+                Err(error) => {
+                    return Err(ImageError::Refused {
+                        path: path.clone(),
+                        reason: error.to_string(),
+                    });
+                }
                 // The engine takes a TGA that declares no texels for one that is not there.
                 Ok(Some(file))
                     if path.ends_with(".tga")
-                        && file.bytes.get(12..16).is_some_and(|size| size[..2] == [0, 0] || size[2..] == [0, 0]) => {}
+                        && file
+                            .bytes
+                            .get(12..16)
+                            .is_some_and(|size| size[..2] == [0, 0] || size[2..] == [0, 0]) => {}
                 Ok(Some(file)) => return Ok(file),
                 Ok(None) => {}
             }
         }
-        Err(ImageError::Missing { name: name.to_owned(), tried: paths })
+        Err(ImageError::Missing {
+            name: name.to_owned(),
+            tried: paths,
+        })
     }
 
     pub(super) fn describe(&self, file: &File) -> Result<ImageFile, ImageError> {
-        let heading = decode::heading(file, self.dialect).map_err(|reason| refused(file, reason))?;
+        let heading =
+            decode::heading(file, self.dialect).map_err(|reason| refused(file, reason))?;
         let is_resized = self.dialect.rules().images.resizes && heading.dds.is_none();
         Ok(ImageFile {
             origin: file.origin.clone(),
             size: heading.size,
-            loaded_size: if is_resized { functions::power_of_two_size(heading.size) } else { heading.size },
+            loaded_size: if is_resized {
+                functions::power_of_two_size(heading.size)
+            } else {
+                heading.size
+            },
             dds: heading.dds,
             is_whole: heading.is_whole,
         })
@@ -117,8 +151,9 @@ impl Loader<'_> {
 
     /// A source file for a name among the game's own files, whether or not one of the base's comes before it.
     pub(crate) fn probe_own(&self, name: &str) -> Option<ImageFile> {
-        let mut files =
-            candidates(name, self.dialect).into_iter().filter_map(|path| self.files.read_start(&path, HEADER).ok()?);
+        let mut files = candidates(name, self.dialect)
+            .into_iter()
+            .filter_map(|path| self.files.read_start(&path, HEADER).ok()?);
         let own = files.find(|file| file.origin.layer == 0)?;
         self.describe(&own).ok().filter(|file| file.dds.is_none())
     }
@@ -155,12 +190,22 @@ impl Loader<'_> {
     pub(super) fn load_file(&self, name: &str) -> Result<(Image, ImageFile), ImageError> {
         let file = self.first_of(name, candidates(name, self.dialect), u64::MAX)?;
         let image = decode::decode(&file, self.dialect).map_err(|reason| refused(&file, reason))?;
-        let described = ImageFile { is_whole: true, ..self.describe(&file)? };
-        let image = if described.size == described.loaded_size { image } else { functions::to_power_of_two(image) };
+        let described = ImageFile {
+            is_whole: true,
+            ..self.describe(&file)?
+        };
+        let image = if described.size == described.loaded_size {
+            image
+        } else {
+            functions::to_power_of_two(image)
+        };
         Ok((image, described))
     }
 }
 
 pub(super) fn refused(file: &File, reason: String) -> ImageError {
-    ImageError::Refused { path: file.origin.path.clone(), reason }
+    ImageError::Refused {
+        path: file.origin.path.clone(),
+        reason,
+    }
 }

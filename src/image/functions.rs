@@ -40,12 +40,21 @@ fn saturating_add(a: u32, b: u32) -> u32 {
 #[inline(always)]
 fn scaled(texel: u32, index: u32, factor: f32) -> u32 {
     let product = channel(texel, index) as f32 * factor;
-    (truncate(if product < 2_147_483_648.0 { product } else { 0.0 }) as u32 & 0xff) << (8 * index)
+    (truncate(if product < 2_147_483_648.0 {
+        product
+    } else {
+        0.0
+    }) as u32
+        & 0xff)
+        << (8 * index)
 }
 
 /// Applies one function to `first`, with any further operands and its numbers. A function that lacks an
 /// operand, or that works on cube maps, leaves the image as it is.
-#[expect(clippy::redundant_closure, reason = "only a closure that is always inlined gets vectorised")]
+#[expect(
+    clippy::redundant_closure,
+    reason = "only a closure that is always inlined gets vectorised"
+)]
 pub fn apply(function: ImageFunction, first: Image, others: &[Image], numbers: [f32; 4]) -> Image {
     use ImageFunction::*;
     let [red, green, blue, alpha] = numbers;
@@ -66,7 +75,9 @@ pub fn apply(function: ImageFunction, first: Image, others: &[Image], numbers: [
         ),
         (Scale, _) => first.map(
             #[inline(always)]
-            move |t| scaled(t, 0, red) | scaled(t, 1, green) | scaled(t, 2, blue) | scaled(t, 3, alpha),
+            move |t| {
+                scaled(t, 0, red) | scaled(t, 1, green) | scaled(t, 2, blue) | scaled(t, 3, alpha)
+            },
         ),
         (InvertAlpha, _) => first.map(|texel| texel ^ ALPHA),
         (InvertColor, _) => first.map(|texel| texel ^ !ALPHA),
@@ -105,12 +116,15 @@ pub(super) fn to_power_of_two(image: Image) -> Image {
         return image;
     }
     let step = 65536 * image.width / width;
-    let columns: Vec<_> = (0..width).map(|x| [1, 3].map(|quarters| (quarters * (step / 4) + step * x) >> 16)).collect();
+    let columns: Vec<_> = (0..width)
+        .map(|x| [1, 3].map(|quarters| (quarters * (step / 4) + step * x) >> 16))
+        .collect();
     let mut out = Image::blank(width, height);
     out.for_bands(|top, band| {
         for (y, row) in (top..).zip(band.chunks_exact_mut(width)) {
             let source_row = |offset: f32| {
-                (((y as f32 + offset) * image.height as f32 / height as f32) as usize).min(image.height - 1)
+                (((y as f32 + offset) * image.height as f32 / height as f32) as usize)
+                    .min(image.height - 1)
             };
             let (upper, lower) = (image.row(source_row(0.25)), image.row(source_row(0.75)));
             for (texel, &[left, right]) in row.iter_mut().zip(&columns) {

@@ -28,7 +28,10 @@ pub use texture::Texture;
 
 use crate::limits;
 
-const _: () = assert!(cfg!(target_endian = "little"), "texels are handled as little-endian words");
+const _: () = assert!(
+    cfg!(target_endian = "little"),
+    "texels are handled as little-endian words"
+);
 
 /// An RGBA8 picture. Row 0 is at the top, where t = 0.
 #[derive(Clone, PartialEq, Eq)]
@@ -72,19 +75,36 @@ impl Image {
         if bytes.len() != width * height * 4 {
             return Err(SizeError::WrongLength);
         }
-        Ok(Self { width, height, texels: bytemuck::pod_collect_to_vec(bytes) })
+        Ok(Self {
+            width,
+            height,
+            texels: bytemuck::pod_collect_to_vec(bytes),
+        })
     }
 
     /// Computes each texel from its x and y. A side of 0 counts as 1.
-    pub fn from_fn(width: usize, height: usize, mut texel: impl FnMut(usize, usize) -> [u8; 4]) -> Self {
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        mut texel: impl FnMut(usize, usize) -> [u8; 4],
+    ) -> Self {
         let (width, height) = (width.max(1), height.max(1));
         let mut texels = Vec::with_capacity(width * height);
-        (0..height).for_each(|y| texels.extend((0..width).map(|x| u32::from_le_bytes(texel(x, y)))));
-        Self { width, height, texels }
+        (0..height)
+            .for_each(|y| texels.extend((0..width).map(|x| u32::from_le_bytes(texel(x, y)))));
+        Self {
+            width,
+            height,
+            texels,
+        }
     }
 
     fn blank(width: usize, height: usize) -> Self {
-        Self { width, height, texels: vec![0; width * height] }
+        Self {
+            width,
+            height,
+            texels: vec![0; width * height],
+        }
     }
 
     /// Texels across.
@@ -117,8 +137,12 @@ impl Image {
         let mut file = Vec::new();
         let encoder = ::image::codecs::png::PngEncoder::new(&mut file);
         // Writing to memory fails only for a size that an `Image` cannot have.
-        let _ =
-            encoder.write_image(self.bytes(), self.width as u32, self.height as u32, ::image::ExtendedColorType::Rgba8);
+        let _ = encoder.write_image(
+            self.bytes(),
+            self.width as u32,
+            self.height as u32,
+            ::image::ExtendedColorType::Rgba8,
+        );
         file
     }
 
@@ -141,7 +165,10 @@ impl Image {
         if self.height <= rows {
             run((0, &mut self.texels))
         } else {
-            self.texels.par_chunks_mut(rows * self.width).enumerate().for_each(run)
+            self.texels
+                .par_chunks_mut(rows * self.width)
+                .enumerate()
+                .for_each(run)
         }
     }
 

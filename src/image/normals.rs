@@ -20,7 +20,11 @@ fn seed(q: f32) -> f32 {
     let bits = (q.to_bits() & 0x7fff_8000).max(f32::MIN_POSITIVE.to_bits());
     let exact = 1.0 / f32::from_bits(bits).sqrt();
     let is_power_of_four = bits & 0x00ff_ffff == 0x0080_0000;
-    if is_power_of_four { exact * (511.0 / 512.0) } else { f32::from_bits((exact.to_bits() + 0x2000) & 0xffff_8000) }
+    if is_power_of_four {
+        exact * (511.0 / 512.0)
+    } else {
+        f32::from_bits((exact.to_bits() + 0x2000) & 0xffff_8000)
+    }
 }
 
 /// Two Newton steps in double precision. A negative `q` keeps its sign in them, as in the engine.
@@ -83,8 +87,9 @@ fn with_neighbours<T: Copy + Default>(
 ) -> Image {
     let (width, height, rows) = (image.width, image.height, image.band_rows());
     // Other bands change while one is worked on, so the rows just outside each are saved first.
-    let outside =
-        |y: usize| [(y + height - 1) % height, (y + rows).min(height) % height].map(|y| image.row(y).to_vec());
+    let outside = |y: usize| {
+        [(y + height - 1) % height, (y + rows).min(height) % height].map(|y| image.row(y).to_vec())
+    };
     let borders: Vec<_> = (0..height).step_by(rows).map(outside).collect();
     image.for_bands(
         #[inline(always)]
@@ -94,14 +99,21 @@ fn with_neighbours<T: Copy + Default>(
             let count = band.len() / width;
             for step in 0..count + 2 {
                 window.rotate_left(1);
-                let row = if step == 0 { above } else { band.get((step - 1) * width..step * width).unwrap_or(below) };
+                let row = if step == 0 {
+                    above
+                } else {
+                    band.get((step - 1) * width..step * width).unwrap_or(below)
+                };
                 let line = &mut window[2];
                 for (out, &texel) in line[1..].iter_mut().zip(row) {
                     *out = prepare(texel);
                 }
                 (line[0], line[width + 1]) = (line[width], line[1]);
                 if step >= 2 {
-                    finish([&window[0], &window[1], &window[2]], &mut band[(step - 2) * width..][..width]);
+                    finish(
+                        [&window[0], &window[1], &window[2]],
+                        &mut band[(step - 2) * width..][..width],
+                    );
                 }
             }
         },
@@ -118,8 +130,12 @@ pub(super) fn heightmap(image: Image, strength: f32) -> Image {
         #[inline(always)]
         |[_, here, below], out| {
             let count = out.len();
-            let (h00, h10, h01, h11) =
-                (&here[1..][..count], &here[2..][..count], &below[1..][..count], &below[2..][..count]);
+            let (h00, h10, h01, h11) = (
+                &here[1..][..count],
+                &here[2..][..count],
+                &below[1..][..count],
+                &below[2..][..count],
+            );
             for x in 0..count {
                 let down = (h00[x] - h01[x]) * s;
                 let u = unit_fast([(h00[x] - h10[x]) * s, down, 1.0]);
@@ -143,7 +159,11 @@ pub(super) fn add_normals(a: u32, b: u32) -> u32 {
     let [x, y, z] = [signed(a, 0), signed(a, 1), signed(a, 2)];
     let length = square([x, y, z]);
     let raised = root((1.0 - f64::from(x * x) - f64::from(y * y)) as f32);
-    let z = if length * fast_inverse_sqrt(length) < 1.0 { raised } else { z };
+    let z = if length * fast_inverse_sqrt(length) < 1.0 {
+        raised
+    } else {
+        z
+    };
     pack_unit([plus(x, b, 0), plus(y, b, 1), z]) | ALPHA
 }
 
@@ -154,11 +174,18 @@ pub(super) fn smooth_normals(image: Image) -> Image {
         image,
         // A texel that is left out adds the same as a grey one: nothing.
         #[inline(always)]
-        |texel| if texel & !ALPHA == 0 { 0x0080_8080 } else { texel },
+        |texel| {
+            if texel & !ALPHA == 0 {
+                0x0080_8080
+            } else {
+                texel
+            }
+        },
         #[inline(always)]
         |[above, here, below], out| {
             let count = out.len();
-            let (above, here, below) = (&above[..count + 2], &here[..count + 2], &below[..count + 2]);
+            let (above, here, below) =
+                (&above[..count + 2], &here[..count + 2], &below[..count + 2]);
             for x in 0..count {
                 let (mut even, mut odd) = (0, 0);
                 for texel in [
@@ -175,8 +202,11 @@ pub(super) fn smooth_normals(image: Image) -> Image {
                     even += texel & EVEN;
                     odd += texel & 0xff00;
                 }
-                let sum =
-                    [(even & 0xffff) as i32 - 9 * 128, (odd >> 8) as i32 - 9 * 128, (even >> 16) as i32 - 9 * 128];
+                let sum = [
+                    (even & 0xffff) as i32 - 9 * 128,
+                    (odd >> 8) as i32 - 9 * 128,
+                    (even >> 16) as i32 - 9 * 128,
+                ];
                 out[x] = pack_unit([sum[0] as f32, sum[1] as f32, sum[2] as f32]) | out[x] & ALPHA;
             }
         },
@@ -192,14 +222,19 @@ mod tests {
     fn single_precision_gives_every_seed() {
         for bits in (0x3f80_8000..0x4080_0000u32).step_by(0x8000) {
             let exact = (1.0 / f64::from(f32::from_bits(bits)).sqrt()) as f32;
-            assert_eq!(seed(f32::from_bits(bits)).to_bits(), (exact.to_bits() + 0x2000) & 0xffff_8000);
+            assert_eq!(
+                seed(f32::from_bits(bits)).to_bits(),
+                (exact.to_bits() + 0x2000) & 0xffff_8000
+            );
         }
     }
 
     #[test]
     fn grey_divides_by_three() {
         for sum in 0..=765u32 {
-            let texel = sum.min(255) | sum.saturating_sub(255).min(255) << 8 | sum.saturating_sub(510) << 16;
+            let texel = sum.min(255)
+                | sum.saturating_sub(255).min(255) << 8
+                | sum.saturating_sub(510) << 16;
             assert_eq!(grey(texel), sum / 3);
         }
     }

@@ -14,7 +14,12 @@ use crate::syntax::{Dialect, ImageFunction, ImageProgram, ImageStep};
 /// An image program as a tree. Its text is at most 255 bytes, which bounds the depth.
 pub(super) enum Node {
     File(String),
-    Call { function: ImageFunction, operands: Vec<Node>, numbers: [f32; 4], text: String },
+    Call {
+        function: ImageFunction,
+        operands: Vec<Node>,
+        numbers: [f32; 4],
+        text: String,
+    },
 }
 
 impl Node {
@@ -34,22 +39,39 @@ impl Node {
                 }
                 ImageStep::Call(function, numbers, span) => {
                     let operands = stack.split_off(stack.len().saturating_sub(function.arity().0));
-                    Self::Call { function, operands, numbers, text: name.get(span.range()).unwrap_or(name).to_owned() }
+                    Self::Call {
+                        function,
+                        operands,
+                        numbers,
+                        text: name.get(span.range()).unwrap_or(name).to_owned(),
+                    }
                 }
             };
             stack.push(node);
         }
-        stack.pop().ok_or_else(|| ImageError::Malformed("the image program is empty".into()))
+        stack
+            .pop()
+            .ok_or_else(|| ImageError::Malformed("the image program is empty".into()))
     }
 
     /// This node and all below it, operands first.
     pub fn all(&self) -> Vec<&Self> {
-        let below = if let Self::Call { operands, .. } = self { &operands[..] } else { &[] };
+        let below = if let Self::Call { operands, .. } = self {
+            &operands[..]
+        } else {
+            &[]
+        };
         below.iter().flat_map(Self::all).chain([self]).collect()
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.all().into_iter().filter_map(|node| if let Self::File(name) = node { Some(name.as_str()) } else { None })
+        self.all().into_iter().filter_map(|node| {
+            if let Self::File(name) = node {
+                Some(name.as_str())
+            } else {
+                None
+            }
+        })
     }
 
     fn rename_files(&mut self, rename: &impl Fn(&str) -> Option<String>) {
@@ -68,7 +90,9 @@ impl Node {
     }
 
     fn makes_normals(&self) -> bool {
-        self.all().iter().any(|node| matches!(node, Self::Call { function, .. } if function.makes_normals()))
+        self.all()
+            .iter()
+            .any(|node| matches!(node, Self::Call { function, .. } if function.makes_normals()))
     }
 }
 
@@ -102,16 +126,34 @@ impl Loader<'_> {
     fn admit(&self, node: &Node) -> Result<(), ImageError> {
         let most = limits::MATERIAL_TEXELS / node.all().len() as u64;
         let is_over = |name| self.probe_file(name).is_ok_and(|file| file.texels() > most);
-        if most < limits::IMAGE_TEXELS && node.files().any(is_over) { Err(ImageError::OverLimit) } else { Ok(()) }
+        if most < limits::IMAGE_TEXELS && node.files().any(is_over) {
+            Err(ImageError::OverLimit)
+        } else {
+            Ok(())
+        }
     }
 
     fn compute(&self, node: &Node) -> Result<(Image, Vec<ImageFile>), ImageError> {
         match node {
-            Node::File(name) => self.load_file(name).map(|(image, file)| (image, vec![file])),
-            Node::Call { function, operands, numbers, .. } => {
-                let results: Vec<_> = operands.par_iter().map(|operand| self.compute(operand)).collect();
-                let (mut images, files): (Vec<_>, Vec<_>) = results.into_iter().collect::<Result<_, _>>()?;
-                Ok((functions::apply(*function, images.remove(0), &images, *numbers), files.concat()))
+            Node::File(name) => self
+                .load_file(name)
+                .map(|(image, file)| (image, vec![file])),
+            Node::Call {
+                function,
+                operands,
+                numbers,
+                ..
+            } => {
+                let results: Vec<_> = operands
+                    .par_iter()
+                    .map(|operand| self.compute(operand))
+                    .collect();
+                let (mut images, files): (Vec<_>, Vec<_>) =
+                    results.into_iter().collect::<Result<_, _>>()?;
+                Ok((
+                    functions::apply(*function, images.remove(0), &images, *numbers),
+                    files.concat(),
+                ))
             }
         }
     }
@@ -122,11 +164,17 @@ impl Loader<'_> {
             return Ok(image);
         }
         let node = Node::parse(name, self.dialect, false)?;
-        self.choose(name, u64::MAX, || Ok(self.evaluate(&node)?.0), |file| self.first_level(file))
+        self.choose(
+            name,
+            u64::MAX,
+            || Ok(self.evaluate(&node)?.0),
+            |file| self.first_level(file),
+        )
     }
 
     fn levels(&self, file: &File, most: u32) -> Result<Vec<Image>, ImageError> {
-        let levels = Dds::open(&file.bytes, file.size, self.dialect).and_then(|dds| dds.decode(most));
+        let levels =
+            Dds::open(&file.bytes, file.size, self.dialect).and_then(|dds| dds.decode(most));
         levels.map_err(|reason| refused(file, reason))
     }
 
@@ -139,8 +187,16 @@ impl Loader<'_> {
         let step = |node: &Node| {
             let (image, mut files) = self.compute(node)?;
             Ok(match node {
-                Node::File(name) => Step { text: name.clone(), image, file: files.pop() },
-                Node::Call { text, .. } => Step { text: text.clone(), image, file: None },
+                Node::File(name) => Step {
+                    text: name.clone(),
+                    image,
+                    file: files.pop(),
+                },
+                Node::Call { text, .. } => Step {
+                    text: text.clone(),
+                    image,
+                    file: None,
+                },
             })
         };
         let node = Node::parse(name, self.dialect, false)?;
@@ -149,13 +205,19 @@ impl Loader<'_> {
             node.all().into_iter().map(step).collect()
         };
         self.choose(name, u64::MAX, sources, |file| {
-            Ok(vec![Step { text: name.to_owned(), image: self.first_level(file)?, file: Some(self.describe(file)?) }])
+            Ok(vec![Step {
+                text: name.to_owned(),
+                image: self.first_level(file)?,
+                file: Some(self.describe(file)?),
+            }])
         })
     }
 
     /// What a program's outermost function is applied to.
     pub(crate) fn operand(&self, name: &str) -> Option<Image> {
-        let Node::Call { operands, .. } = Node::parse(name, self.dialect, false).ok()? else { return None };
+        let Node::Call { operands, .. } = Node::parse(name, self.dialect, false).ok()? else {
+            return None;
+        };
         Some(self.evaluate(operands.first()?).ok()?.0)
     }
 
@@ -187,7 +249,12 @@ impl Loader<'_> {
         stand_in: impl Fn(&File) -> Result<T, ImageError>,
     ) -> Result<T, ImageError> {
         let found = std::cell::LazyCell::new(|| self.find_stand_in(name, length));
-        let comes_first = self.dialect.rules().images.dds.is_some_and(|dds| dds.preference == DdsPreference::Always);
+        let comes_first = self
+            .dialect
+            .rules()
+            .images
+            .dds
+            .is_some_and(|dds| dds.preference == DdsPreference::Always);
         if comes_first
             && let Some(Ok(file)) = &*found
             && dds::has_magic(&file.bytes)
@@ -214,8 +281,12 @@ impl Loader<'_> {
         let mut node = Node::parse(&image.name, self.dialect, false)?;
         if self.dialect.rules().images.has_rmao && image.usage == Usage::Specular {
             node.rename_files(&|name| {
-                let sibling = format!("{}_rmao", files::stem(name).to_ascii_lowercase().strip_suffix("_s")?);
-                let is_missing = matches!(self.probe_file(&sibling), Err(ImageError::Missing { .. }));
+                let sibling = format!(
+                    "{}_rmao",
+                    files::stem(name).to_ascii_lowercase().strip_suffix("_s")?
+                );
+                let is_missing =
+                    matches!(self.probe_file(&sibling), Err(ImageError::Missing { .. }));
                 (!is_missing).then_some(sibling)
             });
         }
@@ -225,16 +296,21 @@ impl Loader<'_> {
     /// Whether the engine takes a specular image for roughness, metalness and occlusion.
     pub(crate) fn is_rmao(&self, image: &ImageRef) -> bool {
         self.dialect.rules().images.has_rmao
-            && self
-                .program_of(image)
-                .is_ok_and(|node| node.files().any(|name| name.to_ascii_lowercase().contains("_rmao")))
+            && self.program_of(image).is_ok_and(|node| {
+                node.files()
+                    .any(|name| name.to_ascii_lowercase().contains("_rmao"))
+            })
     }
 
     /// What the engine loads a flat image for. A function that makes normals overrides the stage.
     pub(crate) fn usage_of(&self, image: &ImageRef) -> Usage {
         let makes_normals = image.name.contains('(')
             && Node::parse(&image.name, self.dialect, false).is_ok_and(|node| node.makes_normals());
-        if makes_normals { Usage::Bump } else { image.usage }
+        if makes_normals {
+            Usage::Bump
+        } else {
+            image.usage
+        }
     }
 
     /// Loads the texture for one use of an image.
@@ -244,19 +320,29 @@ impl Loader<'_> {
         }
         if let Some(layout) = image.cube {
             let (faces, files) = cube::load(self, &image.name, layout)?;
-            return Ok(Texture { files, ..Texture::cube(faces, image) });
+            return Ok(Texture {
+                files,
+                ..Texture::cube(faces, image)
+            });
         }
         let node = self.program_of(image)?;
         let usage = self.usage_of(image);
         let sources = || {
             let (result, files) = self.evaluate(&node)?;
-            Ok(Texture { files, ..Texture::flat(result, usage, image.wrap, image.filter) })
+            Ok(Texture {
+                files,
+                ..Texture::flat(result, usage, image.wrap, image.filter)
+            })
         };
         self.choose(&image.name, u64::MAX, sources, |file| {
             // The lighting program reads x from alpha, so a file for an engine that reads red is moved to suit it.
-            let moves_x = usage == Usage::Bump && self.dialect.rules().images.normal_x == NormalX::Red;
+            let moves_x =
+                usage == Usage::Bump && self.dialect.rules().images.normal_x == NormalX::Red;
             let texture = Texture::stored(self.levels(file, u32::MAX)?, moves_x, image);
-            Ok(Texture { files: vec![self.describe(file)?], ..texture })
+            Ok(Texture {
+                files: vec![self.describe(file)?],
+                ..texture
+            })
         })
     }
 
@@ -266,8 +352,10 @@ impl Loader<'_> {
             return Vec::new();
         }
         if let Some(layout) = image.cube {
-            return cube::probe(self, &image.name, layout)
-                .map_or_else(|error| vec![Err(error)], |files| files.into_iter().map(Ok).collect());
+            return cube::probe(self, &image.name, layout).map_or_else(
+                |error| vec![Err(error)],
+                |files| files.into_iter().map(Ok).collect(),
+            );
         }
         let node = match self.program_of(image) {
             Ok(node) => node,
@@ -277,11 +365,20 @@ impl Loader<'_> {
         let sources = || {
             results.extend(node.files().map(|name| self.probe_file(name)));
             results.extend(self.admit(&node).err().map(Err));
-            results.iter().find_map(|result| result.clone().err()).map_or(Ok(None), Err)
+            results
+                .iter()
+                .find_map(|result| result.clone().err())
+                .map_or(Ok(None), Err)
         };
-        match self.choose(&image.name, HEADER, sources, |file| self.describe(file).map(Some)) {
+        match self.choose(&image.name, HEADER, sources, |file| {
+            self.describe(file).map(Some)
+        }) {
             Ok(Some(stand_in)) => vec![Ok(stand_in)],
-            Err(refusal @ ImageError::Refused { .. }) if !results.contains(&Err(refusal.clone())) => vec![Err(refusal)],
+            Err(refusal @ ImageError::Refused { .. })
+                if !results.contains(&Err(refusal.clone())) =>
+            {
+                vec![Err(refusal)]
+            }
             _ => results,
         }
     }
@@ -290,5 +387,6 @@ impl Loader<'_> {
 /// Whether an image is in `lights/`, where the engines avoid compressed files.
 pub(crate) fn is_light_image(name: &str) -> bool {
     const FOLDER: &str = "lights/";
-    name.get(..FOLDER.len()).is_some_and(|start| start.eq_ignore_ascii_case(FOLDER))
+    name.get(..FOLDER.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(FOLDER))
 }

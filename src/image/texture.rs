@@ -35,7 +35,11 @@ impl Format {
         }
         let (mut any, mut all, mut differs) = (0, u32::MAX, 0);
         for &texel in faces.iter().flat_map(|face| &face.texels) {
-            (any, all, differs) = (any | texel, all & texel, differs | texel ^ texel.rotate_left(8));
+            (any, all, differs) = (
+                any | texel,
+                all & texel,
+                differs | texel ^ texel.rotate_left(8),
+            );
         }
         match (any & ALPHA, all & ALPHA, differs) {
             (0, ..) | (_, ALPHA, _) => Self::Rgb,
@@ -56,7 +60,11 @@ impl Format {
 fn paint_border(image: &mut Image, texel: u32) {
     let (width, last) = (image.width, image.height - 1);
     for (y, row) in image.texels.chunks_exact_mut(width).enumerate() {
-        if y == 0 || y == last { row.fill(texel) } else { (row[0], row[width - 1]) = (texel, texel) }
+        if y == 0 || y == last {
+            row.fill(texel)
+        } else {
+            (row[0], row[width - 1]) = (texel, texel)
+        }
     }
 }
 
@@ -71,9 +79,16 @@ fn half(image: &Image) -> Image {
         #[inline(always)]
         |top, band| {
             for (y, row) in (top..).zip(band.chunks_exact_mut(width)) {
-                let (upper, lower) = (image.row(2 * y), image.row((2 * y + 1).min(image.height - 1)));
+                let (upper, lower) = (
+                    image.row(2 * y),
+                    image.row((2 * y + 1).min(image.height - 1)),
+                );
                 row[0] = mean([upper[0], upper[0], lower[0], lower[0]]);
-                for ((texel, &[a, b]), &[c, d]) in row.iter_mut().zip(upper.as_chunks().0).zip(lower.as_chunks().0) {
+                for ((texel, &[a, b]), &[c, d]) in row
+                    .iter_mut()
+                    .zip(upper.as_chunks().0)
+                    .zip(lower.as_chunks().0)
+                {
                     *texel = mean([a, b, c, d]);
                 }
             }
@@ -84,7 +99,9 @@ fn half(image: &Image) -> Image {
 
 fn mip_chain(image: Image, keeps_border: bool) -> Vec<Image> {
     let next = |before: &Image| {
-        let mut level = Some(before).filter(|before| before.texels.len() > 1).map(half)?;
+        let mut level = Some(before)
+            .filter(|before| before.texels.len() > 1)
+            .map(half)?;
         if keeps_border {
             paint_border(&mut level, before.texels[0]);
         }
@@ -103,7 +120,11 @@ impl Texture {
             _ => {}
         }
         let has_bump_layout = usage == Usage::Bump;
-        let image = if has_bump_layout { image.map(x_to_alpha) } else { format.sampled(image) };
+        let image = if has_bump_layout {
+            image.map(x_to_alpha)
+        } else {
+            format.sampled(image)
+        };
         Self {
             faces: vec![mip_chain(image, wrap == Wrap::ZeroClamp)],
             wrap,
@@ -126,13 +147,31 @@ impl Texture {
 
     pub(super) fn cube(faces: Vec<Image>, options: &ImageRef) -> Self {
         let format = Format::of(&faces, options.usage);
-        let faces = faces.into_iter().map(|face| mip_chain(format.sampled(face), false)).collect();
-        Self { faces, wrap: Wrap::Clamp, filter: options.filter, has_bump_layout: false, files: Vec::new() }
+        let faces = faces
+            .into_iter()
+            .map(|face| mip_chain(format.sampled(face), false))
+            .collect();
+        Self {
+            faces,
+            wrap: Wrap::Clamp,
+            filter: options.filter,
+            has_bump_layout: false,
+            files: Vec::new(),
+        }
     }
 
     /// Levels from a `.dds` file, which get none of the usual steps.
     pub(super) fn stored(levels: Vec<Image>, moves_x: bool, options: &ImageRef) -> Self {
-        let levels = levels.into_iter().map(|level| if moves_x { level.map(x_to_alpha) } else { level }).collect();
+        let levels = levels
+            .into_iter()
+            .map(|level| {
+                if moves_x {
+                    level.map(x_to_alpha)
+                } else {
+                    level
+                }
+            })
+            .collect();
         Self {
             faces: vec![levels],
             wrap: options.wrap,
@@ -152,7 +191,8 @@ impl Texture {
     pub(crate) fn solid_color(&self) -> Option<[u8; 4]> {
         let base = self.base();
         let is_generated = self.files.is_empty() && self.faces[0].len() > 1 && base.width <= 16;
-        (is_generated && base.texels.iter().all(|&texel| texel == base.texels[0])).then(|| base.texel(0, 0))
+        (is_generated && base.texels.iter().all(|&texel| texel == base.texels[0]))
+            .then(|| base.texel(0, 0))
     }
 
     /// The largest level of the first face.

@@ -16,20 +16,32 @@ pub(super) struct Header {
 impl Header {
     /// Reads the header of a file of `length` bytes, and refuses what the engine refuses.
     pub fn read(bytes: &[u8], length: u64) -> Result<Self, String> {
-        let Some(&[id, colour_map, kind, .., w0, w1, h0, h1, bits, descriptor]) = bytes.first_chunk::<HEADER>() else {
+        let Some(&[id, colour_map, kind, .., w0, w1, h0, h1, bits, descriptor]) =
+            bytes.first_chunk::<HEADER>()
+        else {
             return Err("it ends within its header".into());
         };
         match (kind, bits) {
             (1 | 9, _) => {
-                return Err("it has a palette, which the engine does not read; save it as 24-bit or 32-bit".into());
+                return Err(
+                    "it has a palette, which the engine does not read; save it as 24-bit or 32-bit"
+                        .into(),
+                );
             }
-            (11, _) => return Err("it is compressed grey, which the engine does not read; save it as 24-bit".into()),
+            (11, _) => {
+                return Err(
+                    "it is compressed grey, which the engine does not read; save it as 24-bit"
+                        .into(),
+                );
+            }
             (2 | 3 | 10, _) if colour_map != 0 => {
                 return Err("it has a colour map, which the engine does not read".into());
             }
             (2 | 3 | 10, 24 | 32) | (3, 8) => {}
             (2 | 3 | 10, _) => {
-                return Err(format!("it has {bits} bits a pixel; the engine reads 24, 32 and 8-bit grey"));
+                return Err(format!(
+                    "it has {bits} bits a pixel; the engine reads 24, 32 and 8-bit grey"
+                ));
             }
             _ => return Err("it is not a TGA file".into()),
         }
@@ -43,8 +55,16 @@ impl Header {
         };
         let texels = u64::from(size[0]) * u64::from(size[1]);
         let stride = header.bytes_per_texel as u64;
-        let least = if header.compressed { texels.div_ceil(128) * (stride + 1) } else { texels * stride };
-        if length < header.data as u64 + least { Err(CUT_SHORT.into()) } else { Ok(header) }
+        let least = if header.compressed {
+            texels.div_ceil(128) * (stride + 1)
+        } else {
+            texels * stride
+        };
+        if length < header.data as u64 + least {
+            Err(CUT_SHORT.into())
+        } else {
+            Ok(header)
+        }
     }
 }
 
@@ -52,7 +72,10 @@ impl Header {
 #[inline(always)]
 pub(super) fn expand(bytes: &[u8], bytes_per_texel: usize, out: &mut [u32]) {
     match bytes_per_texel {
-        1 => out.iter_mut().zip(bytes).for_each(|(out, &grey)| *out = u32::from_le_bytes([grey, grey, grey, 255])),
+        1 => out
+            .iter_mut()
+            .zip(bytes)
+            .for_each(|(out, &grey)| *out = u32::from_le_bytes([grey, grey, grey, 255])),
         3 => {
             for (out, &[b, g, r]) in out.iter_mut().zip(bytes.as_chunks().0) {
                 *out = u32::from_le_bytes([r, g, b, 255]);
@@ -82,7 +105,11 @@ pub(super) fn raw(
         #[inline(always)]
         |top, band| {
             for (y, row) in (top..).zip(band.chunks_exact_mut(width)) {
-                expand(&data[if top_first { y } else { height - 1 - y } * stride..][..stride], bytes_per_texel, row);
+                expand(
+                    &data[if top_first { y } else { height - 1 - y } * stride..][..stride],
+                    bytes_per_texel,
+                    row,
+                );
             }
         },
     );
@@ -99,12 +126,19 @@ struct Packet<'a> {
 
 /// Takes the next packet, of which no more than `wanted` texels count.
 #[inline]
-fn next_packet<'a>(data: &mut &'a [u8], stride: usize, wanted: usize) -> Result<Packet<'a>, &'static str> {
+fn next_packet<'a>(
+    data: &mut &'a [u8],
+    stride: usize,
+    wanted: usize,
+) -> Result<Packet<'a>, &'static str> {
     const REPEATS: u8 = 0x80;
     let &head = data.split_off_first().ok_or(CUT_SHORT)?;
     let length = (usize::from(head & !REPEATS) + 1).min(wanted);
     let count = if head & REPEATS == 0 { length } else { 1 };
-    Ok(Packet { length, stored: data.split_off(..count * stride).ok_or(CUT_SHORT)? })
+    Ok(Packet {
+        length,
+        stored: data.split_off(..count * stride).ok_or(CUT_SHORT)?,
+    })
 }
 
 /// Checks that the packets of a compressed file reach its last texel.
@@ -119,7 +153,10 @@ pub(super) fn check_packets(header: &Header, bytes: &[u8]) -> Result<(), String>
 
 /// Decodes a file whose size has been checked.
 pub(super) fn decode(header: &Header, bytes: &[u8]) -> Result<Image, String> {
-    let ([width, height], stride) = (header.size.map(|side| side as usize), header.bytes_per_texel);
+    let ([width, height], stride) = (
+        header.size.map(|side| side as usize),
+        header.bytes_per_texel,
+    );
     let mut data = bytes.get(header.data..).ok_or(CUT_SHORT)?;
     if !header.compressed {
         return raw(data, [width, height], stride, header.top_first);
@@ -136,7 +173,10 @@ pub(super) fn decode(header: &Header, bytes: &[u8]) -> Result<Image, String> {
     }
     if !header.top_first {
         let (upper, lower) = image.texels.split_at_mut(height / 2 * width);
-        upper.chunks_exact_mut(width).zip(lower.rchunks_exact_mut(width)).for_each(|(a, b)| a.swap_with_slice(b));
+        upper
+            .chunks_exact_mut(width)
+            .zip(lower.rchunks_exact_mut(width))
+            .for_each(|(a, b)| a.swap_with_slice(b));
     }
     Ok(image)
 }

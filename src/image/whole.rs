@@ -9,7 +9,9 @@ pub(super) fn png(bytes: &[u8]) -> Result<(), String> {
     let mut rest = bytes.get(SIGNATURE..).ok_or(CUT_SHORT)?;
     loop {
         let (&length, after) = rest.split_first_chunk().ok_or(CUT_SHORT)?;
-        let (chunk, after) = after.split_at_checked(KIND + u32::from_be_bytes(length) as usize).ok_or(CUT_SHORT)?;
+        let (chunk, after) = after
+            .split_at_checked(KIND + u32::from_be_bytes(length) as usize)
+            .ok_or(CUT_SHORT)?;
         let (&checksum, after) = after.split_first_chunk().ok_or(CUT_SHORT)?;
         if chunk.starts_with(b"IEND") {
             return Ok(());
@@ -36,5 +38,7 @@ pub(super) fn jpeg(bytes: &[u8]) -> Result<(), String> {
         };
         rest = rest.get(skipped..).ok_or(CUT_SHORT)?;
     }
-    memchr::memmem::rfind(rest, &[MARKER, END_OF_IMAGE]).map(drop).ok_or_else(|| CUT_SHORT.into())
+    memchr::memmem::rfind(rest, &[MARKER, END_OF_IMAGE])
+        .map(drop)
+        .ok_or_else(|| CUT_SHORT.into())
 }

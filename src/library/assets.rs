@@ -57,9 +57,10 @@ pub(super) struct Caches {
 }
 
 fn read(files: &dyn Files, path: &str) -> Result<File, AssetError> {
-    let file = files
-        .read(path)
-        .map_err(|error| AssetError::Unreadable { path: path.to_owned(), reason: error.to_string() })?;
+    let file = files.read(path).map_err(|error| AssetError::Unreadable {
+        path: path.to_owned(),
+        reason: error.to_string(),
+    })?;
     file.ok_or_else(|| AssetError::Missing(path.to_owned()))
 }
 
@@ -69,7 +70,11 @@ fn key(path: &str) -> String {
 
 /// As in the engine, a name with no folder is looked for in `video/`.
 pub(super) fn video_path(file: &str) -> String {
-    key(&if file.contains(['/', '\\']) { file.to_owned() } else { format!("video/{file}") })
+    key(&if file.contains(['/', '\\']) {
+        file.to_owned()
+    } else {
+        format!("video/{file}")
+    })
 }
 
 /// Equal for the uses of an image that share a texture.
@@ -96,39 +101,50 @@ impl Library {
             return Ok(Arc::clone(texture));
         }
         let key = texture_key(image, self.dialect());
-        self.caches.textures.get(
-            &key,
-            &self.files,
-            |files| Ok(Loader { files, dialect: self.dialect() }.texture(&key)?),
-        )
+        self.caches.textures.get(&key, &self.files, |files| {
+            Ok(Loader {
+                files,
+                dialect: self.dialect(),
+            }
+            .texture(&key)?)
+        })
     }
 
     /// One program of a file in `glprogs/`, as the engine reads it.
     pub fn program(&self, file: &str, stage: ShaderStage) -> Result<Arc<Program>, AssetError> {
         let path = key(&format!("glprogs/{file}"));
-        self.caches.programs.get(&(path.clone(), stage), &self.files, |files| {
-            let File { origin, bytes, .. } = read(files, &path)?;
-            if bytes.len() as u64 > crate::limits::TEXT_BYTES {
-                return Err(AssetError::Unreadable {
-                    path: path.clone(),
-                    reason: files::too_large(crate::limits::TEXT_BYTES).to_string(),
-                });
-            }
-            let program = Program::parse(&Source::new(origin, bytes), stage).map_err(AssetError::Program)?;
-            match program.warnings(None).into_iter().find(|warning| warning.code == Code::EarlyEnd) {
-                Some(cut) => {
-                    Err(AssetError::Program(vec![Diagnostic { severity: crate::diagnostic::Severity::Error, ..cut }]))
+        self.caches
+            .programs
+            .get(&(path.clone(), stage), &self.files, |files| {
+                let File { origin, bytes, .. } = read(files, &path)?;
+                if bytes.len() as u64 > crate::limits::TEXT_BYTES {
+                    return Err(AssetError::Unreadable {
+                        path: path.clone(),
+                        reason: files::too_large(crate::limits::TEXT_BYTES).to_string(),
+                    });
                 }
-                None => Ok(program),
-            }
-        })
+                let program = Program::parse(&Source::new(origin, bytes), stage)
+                    .map_err(AssetError::Program)?;
+                match program
+                    .warnings(None)
+                    .into_iter()
+                    .find(|warning| warning.code == Code::EarlyEnd)
+                {
+                    Some(cut) => Err(AssetError::Program(vec![Diagnostic {
+                        severity: crate::diagnostic::Severity::Error,
+                        ..cut
+                    }])),
+                    None => Ok(program),
+                }
+            })
     }
 
     /// A RoQ video. As in the engine, a name with no folder is looked for in `video/`.
     pub fn video(&self, file: &str) -> Result<Arc<Video>, AssetError> {
         let path = video_path(file);
         self.caches.videos.get(&path, &self.files, |files| {
-            Video::open(read(files, &path)?.bytes).map_err(|error| AssetError::Video(path.clone(), error))
+            Video::open(read(files, &path)?.bytes)
+                .map_err(|error| AssetError::Video(path.clone(), error))
         })
     }
 
@@ -153,7 +169,10 @@ impl Library {
         self.caches.models.get(&path, &self.files, |files| {
             let roots = self.files.roots();
             let opened = roots.iter().filter_map(|root| root.file_name()?.to_str());
-            let folders: Vec<_> = opened.chain([self.dialect().rules().base_folder]).map(str::to_owned).collect();
+            let folders: Vec<_> = opened
+                .chain([self.dialect().rules().base_folder])
+                .map(str::to_owned)
+                .collect();
             Model::read_as(self.dialect(), &path, &read(files, &path)?.bytes, &folders)
                 .map_err(|error| AssetError::Model(path.clone(), error))
         })
@@ -173,7 +192,10 @@ impl Library {
     /// The `.dds` file that is there for a flat image, whether or not idmtr takes it.
     pub(crate) fn probe_stand_in(&self, name: &str) -> Option<Result<ImageFile, ImageError>> {
         // Most games have no such folder, and then nothing need be looked for.
-        let in_own_folder = matches!(self.dialect().rules().images.dds?.layout, DdsLayout::Folder(_));
+        let in_own_folder = matches!(
+            self.dialect().rules().images.dds?.layout,
+            DdsLayout::Folder(_)
+        );
         if in_own_folder && !self.has_top_folder("dds") {
             return None;
         }

@@ -22,7 +22,9 @@ struct Read {
 fn state(result: &io::Result<Option<File>>) -> u64 {
     match result {
         Ok(Some(file)) => {
-            files::fingerprint(&file.bytes) ^ files::fingerprint(file.origin.to_string().as_bytes()) ^ file.size
+            files::fingerprint(&file.bytes)
+                ^ files::fingerprint(file.origin.to_string().as_bytes())
+                ^ file.size
         }
         Ok(None) => 0,
         Err(error) => files::fingerprint(error.to_string().as_bytes()),
@@ -42,7 +44,11 @@ impl Files for Recorder<'_> {
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
         let result = self.files.read_start(path, length);
-        let read = files::key(path).map(|key| Read { key, length, state: state(&result) });
+        let read = files::key(path).map(|key| Read {
+            key,
+            length,
+            state: state(&result),
+        });
         sync::lock(&self.reads).extend(read);
         result
     }
@@ -72,7 +78,11 @@ pub(super) struct Cache<K, T>(Mutex<State<K, T>>);
 
 impl<K, T> Default for Cache<K, T> {
     fn default() -> Self {
-        Self(Mutex::new(State { entries: HashMap::default(), loaded: HashSet::default(), generation: 0 }))
+        Self(Mutex::new(State {
+            entries: HashMap::default(),
+            loaded: HashSet::default(),
+            generation: 0,
+        }))
     }
 }
 
@@ -87,18 +97,39 @@ impl<K: Hash + Eq + Clone, T> Cache<K, T> {
         loop {
             let mut state = sync::lock(&self.0);
             let generation = state.generation;
-            if let Some(value) = state.entries.get(key).and_then(|cached| cached.value.clone()) {
+            if let Some(value) = state
+                .entries
+                .get(key)
+                .and_then(|cached| cached.value.clone())
+            {
                 return value;
             }
-            if let Some((_, value, reads)) = loaded.take().filter(|(started, ..)| *started == generation) {
-                state.loaded.extend(Result::is_ok(&value).then(|| key.clone()));
-                state.entries.insert(key.clone(), Cached { value: Some(Result::clone(&value)), reads });
+            if let Some((_, value, reads)) =
+                loaded.take().filter(|(started, ..)| *started == generation)
+            {
+                state
+                    .loaded
+                    .extend(Result::is_ok(&value).then(|| key.clone()));
+                state.entries.insert(
+                    key.clone(),
+                    Cached {
+                        value: Some(Result::clone(&value)),
+                        reads,
+                    },
+                );
                 return value;
             }
             drop(state);
-            let recorder = Recorder { files, reads: Mutex::default() };
+            let recorder = Recorder {
+                files,
+                reads: Mutex::default(),
+            };
             let value = load(&recorder).map(Arc::new);
-            loaded = Some((generation, value, sync::lock(&recorder.reads).drain(..).collect()));
+            loaded = Some((
+                generation,
+                value,
+                sync::lock(&recorder.reads).drain(..).collect(),
+            ));
         }
     }
 
@@ -107,26 +138,49 @@ impl<K: Hash + Eq + Clone, T> Cache<K, T> {
         let suspects: Vec<_> = {
             let mut state = sync::lock(&self.0);
             state.generation += 1;
-            let touched =
-                state.entries.iter().filter(|(_, cached)| cached.reads.iter().any(|read| is_suspect(&read.key)));
-            touched.map(|(key, cached)| (key.clone(), Arc::clone(&cached.reads))).collect()
+            let touched = state
+                .entries
+                .iter()
+                .filter(|(_, cached)| cached.reads.iter().any(|read| is_suspect(&read.key)));
+            touched
+                .map(|(key, cached)| (key.clone(), Arc::clone(&cached.reads)))
+                .collect()
         };
         let mut now = HashMap::default();
         let mut differs = |read: &Read| {
             let current = || state(&files.read_start(&read.key, read.length));
-            is_suspect(&read.key) && *now.entry((read.key.clone(), read.length)).or_insert_with(current) != read.state
+            is_suspect(&read.key)
+                && *now
+                    .entry((read.key.clone(), read.length))
+                    .or_insert_with(current)
+                    != read.state
         };
-        let changed: Vec<_> =
-            suspects.into_iter().filter(|(_, reads)| reads.iter().any(&mut differs)).map(|(key, _)| key).collect();
+        let changed: Vec<_> = suspects
+            .into_iter()
+            .filter(|(_, reads)| reads.iter().any(&mut differs))
+            .map(|(key, _)| key)
+            .collect();
         let mut state = sync::lock(&self.0);
-        changed.iter().for_each(|key| _ = (state.entries.remove(key), state.loaded.remove(key)));
+        changed
+            .iter()
+            .for_each(|key| _ = (state.entries.remove(key), state.loaded.remove(key)));
         changed
     }
 
     /// Drops the values that nobody else holds.
     pub fn trim(&self) {
-        let State { entries, loaded, .. } = &mut *sync::lock(&self.0);
-        let is_unused = |value: &mut Result<Arc<T>, _>| value.as_ref().is_ok_and(|value| Arc::strong_count(value) == 1);
-        loaded.retain(|key| entries.get_mut(key).is_some_and(|cached| cached.value.take_if(is_unused).is_none()));
+        let State {
+            entries, loaded, ..
+        } = &mut *sync::lock(&self.0);
+        let is_unused = |value: &mut Result<Arc<T>, _>| {
+            value
+                .as_ref()
+                .is_ok_and(|value| Arc::strong_count(value) == 1)
+        };
+        loaded.retain(|key| {
+            entries
+                .get_mut(key)
+                .is_some_and(|cached| cached.value.take_if(is_unused).is_none())
+        });
     }
 }

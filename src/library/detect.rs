@@ -20,7 +20,10 @@ pub struct Detected {
 
 impl Detected {
     fn by(dialect: Dialect, sign: impl Into<String>) -> Self {
-        Self { dialect, sign: Some(sign.into()) }
+        Self {
+            dialect,
+            sign: Some(sign.into()),
+        }
     }
 }
 
@@ -44,14 +47,20 @@ const FOLDER_SIGNS: &[(Dialect, FolderSign)] = &[
     (Dialect::DarkMod, FolderSign::OwnName),
     (Dialect::Quake4, FolderSign::OwnName),
     (Dialect::Quake4, FolderSign::FileIn("guides", "guide")),
-    (Dialect::Quake4, FolderSign::FileIn("materials/types", "mtt")),
+    (
+        Dialect::Quake4,
+        FolderSign::FileIn("materials/types", "mtt"),
+    ),
     (Dialect::Bfg, FolderSign::Container),
     (Dialect::Bfg, FolderSign::Entry("renderprogs")),
     (Dialect::Bfg, FolderSign::Filled("generated/images")),
 ];
 
 fn holds(files: &dyn Files, folder: &str, extension: &str) -> bool {
-    files.list(folder).iter().any(|entry| has_extension(&entry.name, extension))
+    files
+        .list(folder)
+        .iter()
+        .any(|entry| has_extension(&entry.name, extension))
 }
 
 fn folder_sign(files: &dyn Files) -> Option<Detected> {
@@ -59,19 +68,27 @@ fn folder_sign(files: &dyn Files) -> Option<Detected> {
     let roots = files.roots();
     FOLDER_SIGNS.iter().find_map(|(dialect, sign)| {
         let found = match *sign {
-            FolderSign::Entry(name) => {
-                top.iter().any(|entry| entry.name.eq_ignore_ascii_case(name)).then(|| name.to_owned())
-            }
+            FolderSign::Entry(name) => top
+                .iter()
+                .any(|entry| entry.name.eq_ignore_ascii_case(name))
+                .then(|| name.to_owned()),
             FolderSign::OwnName => {
                 let name = dialect.rules().base_folder;
                 let mut names = roots.iter().filter_map(|root| root.file_name());
-                names.any(|found| found.eq_ignore_ascii_case(name)).then(|| format!("a folder named {name}"))
+                names
+                    .any(|found| found.eq_ignore_ascii_case(name))
+                    .then(|| format!("a folder named {name}"))
             }
-            FolderSign::FileIn(folder, extension) => holds(files, folder, extension).then(|| format!("{folder}/")),
-            FolderSign::Container => {
-                top.iter().any(|entry| FileRole::Container.fits(&entry.name)).then(|| "a .resources file".to_owned())
+            FolderSign::FileIn(folder, extension) => {
+                holds(files, folder, extension).then(|| format!("{folder}/"))
             }
-            FolderSign::Filled(folder) => (!files.list(folder).is_empty()).then(|| format!("{folder}/")),
+            FolderSign::Container => top
+                .iter()
+                .any(|entry| FileRole::Container.fits(&entry.name))
+                .then(|| "a .resources file".to_owned()),
+            FolderSign::Filled(folder) => {
+                (!files.list(folder).is_empty()).then(|| format!("{folder}/"))
+            }
         };
         Some(Detected::by(*dialect, found?))
     })
@@ -87,7 +104,10 @@ fn weak_folder_sign(files: &dyn Files) -> Option<Detected> {
 const DESCENDANTS: [(Dialect, Dialect); 1] = [(Dialect::Bfg, Dialect::RbDoom)];
 
 fn descendant_of(dialect: Dialect) -> Option<Dialect> {
-    DESCENDANTS.iter().find(|(ancestor, _)| *ancestor == dialect).map(|(_, descendant)| *descendant)
+    DESCENDANTS
+        .iter()
+        .find(|(ancestor, _)| *ancestor == dialect)
+        .map(|(_, descendant)| *descendant)
 }
 
 fn from_word(dialect: Dialect, word: &str) -> Detected {
@@ -96,11 +116,21 @@ fn from_word(dialect: Dialect, word: &str) -> Detected {
 
 /// The engine with the most uses of its words. A descendant's count for its ancestor.
 fn most_used(tally: &Tally) -> Option<Detected> {
-    let ancestors = Dialect::ALL.iter().copied().filter(|dialect| DESCENDANTS.iter().all(|pair| pair.1 != *dialect));
+    let ancestors = Dialect::ALL
+        .iter()
+        .copied()
+        .filter(|dialect| DESCENDANTS.iter().all(|pair| pair.1 != *dialect));
     let family = |dialect| std::iter::once(dialect).chain(descendant_of(dialect));
-    let uses = |dialect| family(dialect).map(|member| tally.uses(member)).sum::<usize>();
+    let uses = |dialect| {
+        family(dialect)
+            .map(|member| tally.uses(member))
+            .sum::<usize>()
+    };
     let winner = ancestors.rev().max_by_key(|&dialect| uses(dialect))?;
-    Some(from_word(winner, family(winner).find_map(|member| tally.deciding_word(member))?))
+    Some(from_word(
+        winner,
+        family(winner).find_map(|member| tally.deciding_word(member))?,
+    ))
 }
 
 fn detect(files: &dyn Files, index: &Index, in_folder: Option<Detected>) -> Detected {
@@ -110,9 +140,14 @@ fn detect(files: &dyn Files, index: &Index, in_folder: Option<Detected>) -> Dete
         .or_else(|| most_used(&own))
         .or_else(|| most_used(&base))
         .or_else(|| weak_folder_sign(files))
-        .unwrap_or(Detected { dialect: Dialect::default(), sign: None });
+        .unwrap_or(Detected {
+            dialect: Dialect::default(),
+            sign: None,
+        });
     let later = descendant_of(found.dialect).and_then(|descendant| {
-        let word = own.deciding_word(descendant).or_else(|| base.deciding_word(descendant))?;
+        let word = own
+            .deciding_word(descendant)
+            .or_else(|| base.deciding_word(descendant))?;
         Some(from_word(descendant, word))
     });
     later.unwrap_or(found)
@@ -122,10 +157,21 @@ fn detect(files: &dyn Files, index: &Index, in_folder: Option<Detected>) -> Dete
 pub(super) fn open(files: &dyn Files, given: Option<Dialect>) -> (Index, Detected) {
     files.search_as(given);
     if let Some(dialect) = given {
-        return (Index::open(files, dialect), Detected { dialect, sign: None });
+        return (
+            Index::open(files, dialect),
+            Detected {
+                dialect,
+                sign: None,
+            },
+        );
     }
     let in_folder = folder_sign(files);
-    let index = Index::open(files, in_folder.as_ref().map_or(Dialect::default(), |found| found.dialect));
+    let index = Index::open(
+        files,
+        in_folder
+            .as_ref()
+            .map_or(Dialect::default(), |found| found.dialect),
+    );
     let detected = detect(files, &index, in_folder);
     let files_differ = files.search_as(Some(detected.dialect));
     if files_differ || detected.dialect != index.dialect {

@@ -16,13 +16,16 @@ use crate::expr::Table;
 use crate::files::{self, Files};
 use crate::material::{self, Context, Material};
 use crate::sync;
-use crate::syntax::{self, Cut, Declaration, DeclarationKind, Dialect, Guide, Lexer, canonical_into};
+use crate::syntax::{
+    self, Cut, Declaration, DeclarationKind, Dialect, Guide, Lexer, canonical_into,
+};
 
 /// The keys of the files of declarations in a folder.
 pub(super) fn list(files: &dyn Files, folder: &DeclarationFolder, dialect: Dialect) -> Vec<String> {
     let paths = files::walk(files, folder.name, folder.depth(dialect));
     let keys = paths.iter().filter_map(|path| files::key(path));
-    keys.filter(|key| DeclarationFolder::of(key, dialect).is_some()).collect()
+    keys.filter(|key| DeclarationFolder::of(key, dialect).is_some())
+        .collect()
 }
 
 /// One declaration, and where it is.
@@ -85,8 +88,12 @@ impl DeclFile {
         let mut cut = syntax::cut(text, Span::new(0, text.len()), folder, dialect);
         cut.declarations.shrink_to_fit();
         let lexer = Lexer::new(text);
-        let mut names =
-            String::with_capacity(cut.declarations.iter().map(|declaration| declaration.name.span.range().len()).sum());
+        let mut names = String::with_capacity(
+            cut.declarations
+                .iter()
+                .map(|declaration| declaration.name.span.range().len())
+                .sum(),
+        );
         let slot = |declaration: &Declaration| {
             let start = names.len();
             name_into(declaration.kind, &lexer.text(declaration.name), &mut names);
@@ -98,8 +105,19 @@ impl DeclFile {
             }
         };
         let slots = cut.declarations.iter().map(slot).collect();
-        let layer = if dialect.rules().mod_declarations_win { source.origin().layer } else { 0 };
-        Self { rank: (layer, folder.rank(), key.to_owned()), folder, source, cut, names, slots }
+        let layer = if dialect.rules().mod_declarations_win {
+            source.origin().layer
+        } else {
+            0
+        };
+        Self {
+            rank: (layer, folder.rank(), key.to_owned()),
+            folder,
+            source,
+            cut,
+            names,
+            slots,
+        }
     }
 
     pub fn entries(&self) -> impl Iterator<Item = Found<'_>> {
@@ -137,7 +155,8 @@ impl<'a> Found<'a> {
 
     /// All that decides what it means: from after its name to its end.
     pub fn text(self) -> &'a [u8] {
-        &self.source().text()[self.declaration().name.span.end as usize..self.declaration().body.end as usize]
+        &self.source().text()
+            [self.declaration().name.span.end as usize..self.declaration().body.end as usize]
     }
 
     pub fn is(self, other: Found<'_>) -> bool {
@@ -145,20 +164,36 @@ impl<'a> Found<'a> {
     }
 
     pub fn definition(self) -> Definition {
-        Definition { name: self.name().to_owned(), source: Arc::clone(self.source()), declaration: *self.declaration() }
+        Definition {
+            name: self.name().to_owned(),
+            source: Arc::clone(self.source()),
+            declaration: *self.declaration(),
+        }
     }
 
     /// The material, if it has been compiled at some time.
     pub fn compiled(self) -> Option<Arc<Material>> {
-        sync::lock(&self.slot().material).as_ref().map(|(material, _)| Arc::clone(material))
+        sync::lock(&self.slot().material)
+            .as_ref()
+            .map(|(material, _)| Arc::clone(material))
     }
 
     pub fn material(self, scope: &Scope<'_>) -> Arc<Material> {
         let mut slot = sync::lock(&self.slot().material);
-        let is_current =
-            |(material, epoch): &(Arc<Material>, u32)| *epoch == scope.index.epoch || !material.has_dependencies;
-        let compile =
-            || (Arc::new(material::compile(scope, self.name(), self.source(), self.declaration())), scope.index.epoch);
+        let is_current = |(material, epoch): &(Arc<Material>, u32)| {
+            *epoch == scope.index.epoch || !material.has_dependencies
+        };
+        let compile = || {
+            (
+                Arc::new(material::compile(
+                    scope,
+                    self.name(),
+                    self.source(),
+                    self.declaration(),
+                )),
+                scope.index.epoch,
+            )
+        };
         let current = slot.take().filter(is_current).unwrap_or_else(compile);
         Arc::clone(&slot.insert(current).0)
     }
@@ -194,7 +229,10 @@ pub(crate) struct Index {
 }
 
 fn resolve(files: &[Option<Arc<DeclFile>>], [file, index]: Handle) -> Option<Found<'_>> {
-    Some(Found { file: files[file as usize].as_deref()?, index: index as usize })
+    Some(Found {
+        file: files[file as usize].as_deref()?,
+        index: index as usize,
+    })
 }
 
 /// What reading a file of declarations gave: nothing if it is gone.
@@ -202,13 +240,14 @@ pub(super) type Update = (String, Result<Option<DeclFile>, Box<Diagnostic>>);
 
 impl Index {
     pub fn open(files: &dyn Files, dialect: Dialect) -> Self {
-        let mut keys: Vec<_> =
-            DeclarationFolder::read_by(dialect).flat_map(|folder| list(files, folder, dialect)).collect();
+        let mut keys: Vec<_> = DeclarationFolder::read_by(dialect)
+            .flat_map(|folder| list(files, folder, dialect))
+            .collect();
         keys.sort_unstable();
         keys.dedup();
         let read = |key: String| {
-            let file =
-                files::read_source(files, &key).map(|source| source.map(|source| DeclFile::new(&key, source, dialect)));
+            let file = files::read_source(files, &key)
+                .map(|source| source.map(|source| DeclFile::new(&key, source, dialect)));
             (key, file)
         };
         let mut index = Self {
@@ -227,8 +266,14 @@ impl Index {
     }
 
     fn position(&self, key: &str) -> Option<u32> {
-        let is_it = |&at: &u32| self.files[at as usize].as_ref().is_some_and(|file| file.rank.2 == key);
-        self.by_key.find(files::fingerprint(key.as_bytes()), is_it).copied()
+        let is_it = |&at: &u32| {
+            self.files[at as usize]
+                .as_ref()
+                .is_some_and(|file| file.rank.2 == key)
+        };
+        self.by_key
+            .find(files::fingerprint(key.as_bytes()), is_it)
+            .copied()
     }
 
     pub fn file(&self, path: &str) -> Option<&Arc<DeclFile>> {
@@ -243,7 +288,11 @@ impl Index {
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &String> {
-        self.files.iter().flatten().map(|file| &file.rank.2).chain(self.unreadable.keys())
+        self.files
+            .iter()
+            .flatten()
+            .map(|file| &file.rank.2)
+            .chain(self.unreadable.keys())
     }
 
     fn remove(&mut self, key: &str) {
@@ -255,7 +304,10 @@ impl Index {
             .map(|entry| entry.remove());
         let file = self.files[at as usize].take();
         for (index, slot) in (0..).zip(file.iter().flat_map(|file| &file.slots)) {
-            _ = self.winners.find_entry(slot.hash, |&handle| handle == [at, index]).map(|entry| entry.remove());
+            _ = self
+                .winners
+                .find_entry(slot.hash, |&handle| handle == [at, index])
+                .map(|entry| entry.remove());
         }
         self.free.push(at);
     }
@@ -276,7 +328,8 @@ impl Index {
                 Err(error) => _ = self.unreadable.insert(key, *error),
                 Ok(Some(file)) => {
                     let at = self.free.pop().unwrap_or(self.files.len() as u32);
-                    self.files.resize(self.files.len().max(at as usize + 1), None);
+                    self.files
+                        .resize(self.files.len().max(at as usize + 1), None);
                     contenders.extend(
                         (0..)
                             .zip(file.entries())
@@ -285,27 +338,32 @@ impl Index {
                     );
                     self.files[at as usize] = Some(Arc::new(file));
                     let rehash = |&at: &u32| {
-                        self.files[at as usize].as_ref().map_or(0, |file| files::fingerprint(file.rank.2.as_bytes()))
+                        self.files[at as usize]
+                            .as_ref()
+                            .map_or(0, |file| files::fingerprint(file.rank.2.as_bytes()))
                     };
                     self.by_key.insert_unique(rehash(&at), at, rehash);
                 }
             }
         }
-        let rehash = |&handle: &Handle| resolve(&self.files, handle).map_or(0, |found| found.slot().hash);
+        let rehash =
+            |&handle: &Handle| resolve(&self.files, handle).map_or(0, |found| found.slot().hash);
         self.winners.reserve(contenders.len(), rehash);
-        for (mut handle, found) in
-            contenders.into_iter().filter_map(|handle| Some((handle, resolve(&self.files, handle)?)))
+        for (mut handle, found) in contenders
+            .into_iter()
+            .filter_map(|handle| Some((handle, resolve(&self.files, handle)?)))
         {
             let is_same = |&other: &Handle| {
-                resolve(&self.files, other)
-                    .is_some_and(|other| other.kind() == found.kind() && other.name() == found.name())
+                resolve(&self.files, other).is_some_and(|other| {
+                    other.kind() == found.kind() && other.name() == found.name()
+                })
             };
             match self.winners.entry(found.slot().hash, is_same, rehash) {
                 hashbrown::hash_table::Entry::Vacant(entry) => _ = entry.insert(handle),
                 hashbrown::hash_table::Entry::Occupied(mut entry) => {
-                    if resolve(&self.files, *entry.get())
-                        .is_some_and(|other| (&found.file.rank, found.index) < (&other.file.rank, other.index))
-                    {
+                    if resolve(&self.files, *entry.get()).is_some_and(|other| {
+                        (&found.file.rank, found.index) < (&other.file.rank, other.index)
+                    }) {
                         std::mem::swap(entry.get_mut(), &mut handle);
                     }
                     self.shadowed.push(handle);
@@ -316,15 +374,21 @@ impl Index {
 
     /// The declaration that the engine uses for a name that is already canonical.
     pub fn find_canonical(&self, kind: DeclarationKind, name: &str) -> Option<Found<'_>> {
-        let mut candidates =
-            self.winners.iter_hash(hash(kind, name)).filter_map(|&handle| resolve(&self.files, handle));
+        let mut candidates = self
+            .winners
+            .iter_hash(hash(kind, name))
+            .filter_map(|&handle| resolve(&self.files, handle));
         candidates.find(|found| found.kind() == kind && found.name() == name)
     }
 
     /// The declaration that the engine uses for a name as written.
     pub fn find(&self, kind: DeclarationKind, name: &[u8]) -> Option<Found<'_>> {
         let mut canonical = String::new();
-        name_into(kind, if name.is_empty() { b"_emptyname" } else { name }, &mut canonical);
+        name_into(
+            kind,
+            if name.is_empty() { b"_emptyname" } else { name },
+            &mut canonical,
+        );
         self.find_canonical(kind, &canonical)
     }
 
@@ -339,12 +403,17 @@ impl Index {
 
     pub fn is_winner(&self, found: Found<'_>) -> bool {
         self.shadowed.is_empty()
-            || self.find_canonical(found.kind(), found.name()).is_some_and(|winner| winner.is(found))
+            || self
+                .find_canonical(found.kind(), found.name())
+                .is_some_and(|winner| winner.is(found))
     }
 
     /// The declarations of a kind that the engine uses, in no order.
     pub fn winners(&self, kind: DeclarationKind) -> impl Iterator<Item = Found<'_>> {
-        self.winners.iter().filter_map(|&handle| resolve(&self.files, handle)).filter(move |found| found.kind() == kind)
+        self.winners
+            .iter()
+            .filter_map(|&handle| resolve(&self.files, handle))
+            .filter(move |found| found.kind() == kind)
     }
 
     /// The same, in the order that the engine reads them.
@@ -356,7 +425,9 @@ impl Index {
     }
 
     pub fn shadowed(&self) -> impl Iterator<Item = Found<'_>> {
-        self.shadowed.iter().filter_map(|&handle| resolve(&self.files, handle))
+        self.shadowed
+            .iter()
+            .filter_map(|&handle| resolve(&self.files, handle))
     }
 }
 
@@ -373,18 +444,26 @@ impl Context for Scope<'_> {
     }
 
     fn table(&self, name: &[u8]) -> Option<Arc<Table>> {
-        let own = self.index.find(DeclarationKind::Table, name).map(|found| Arc::clone(found.table()));
+        let own = self
+            .index
+            .find(DeclarationKind::Table, name)
+            .map(|found| Arc::clone(found.table()));
         own.or_else(|| self.supply_missing.then(|| supplied::table(name)).flatten())
     }
 
     fn table_names(&self) -> &[String] {
-        self.index
-            .table_names
-            .get_or_init(|| self.index.winners(DeclarationKind::Table).map(|found| found.name().to_owned()).collect())
+        self.index.table_names.get_or_init(|| {
+            self.index
+                .winners(DeclarationKind::Table)
+                .map(|found| found.name().to_owned())
+                .collect()
+        })
     }
 
     fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Guide> {
-        self.index.find(kind, name).map(|found| (Arc::clone(found.source()), *found.declaration()))
+        self.index
+            .find(kind, name)
+            .map(|found| (Arc::clone(found.source()), *found.declaration()))
     }
 
     fn has_program(&self, file: &str) -> bool {

@@ -11,7 +11,9 @@ use crate::diagnostic::{Code, Diagnostic, Span, quote};
 
 use crate::image::Texture;
 
-use crate::material::{self, ImageRef, Lighting, Material, Stage, StageSource, TexGen, lookup_name};
+use crate::material::{
+    self, ImageRef, Lighting, Material, Stage, StageSource, TexGen, lookup_name,
+};
 use crate::syntax::DeclarationKind;
 use crate::video::Video;
 
@@ -74,14 +76,25 @@ struct Loading<'a> {
 
 impl Loading<'_> {
     fn report(&mut self, span: Span, finding: Diagnostic) {
-        let finding =
-            if finding.place.is_some() { finding.of(&self.material.name) } else { self.material.report(span, finding) };
-        if !self.diagnostics.iter().any(|known| known.message == finding.message) {
+        let finding = if finding.place.is_some() {
+            finding.of(&self.material.name)
+        } else {
+            self.material.report(span, finding)
+        };
+        if !self
+            .diagnostics
+            .iter()
+            .any(|known| known.message == finding.message)
+        {
             self.diagnostics.push(finding);
         }
     }
 
-    fn texture(&mut self, image: &ImageRef, loaded: Result<Arc<Texture>, AssetError>) -> Arc<Texture> {
+    fn texture(
+        &mut self,
+        image: &ImageRef,
+        loaded: Result<Arc<Texture>, AssetError>,
+    ) -> Arc<Texture> {
         let texture = loaded.unwrap_or_else(|error| {
             let finding = match &error {
                 AssetError::Image(error) => self.library.explain_image_use(error, image),
@@ -93,14 +106,24 @@ impl Loading<'_> {
                     quote(&self.material.name)
                 )
             });
-            self.report(image.span, undeclared.into_iter().fold(finding, Diagnostic::note));
+            self.report(
+                image.span,
+                undeclared.into_iter().fold(finding, Diagnostic::note),
+            );
             Arc::clone(crate::image::stock("_default"))
         });
-        if let Some(finding) = texture.files.first().and_then(|file| self.library.dds_only(image, file)) {
+        if let Some(finding) = texture
+            .files
+            .first()
+            .and_then(|file| self.library.dds_only(image, file))
+        {
             self.report(image.span, finding);
         }
         if crate::image::is_stand_in(&image.name, self.library.dialect()) {
-            let message = format!("the game makes {} as it runs, so a plain image stands in", quote(&*image.name));
+            let message = format!(
+                "the game makes {} as it runs, so a plain image stands in",
+                quote(&*image.name)
+            );
             self.report(image.span, Diagnostic::new(Code::NotDrawn, message));
         }
         texture
@@ -114,7 +137,9 @@ impl Loading<'_> {
         } else {
             Err(AssetError::Missing(file.to_owned()))
         };
-        let stand_in = library.stand_in_program(file).filter(|_| matches!(own, Err(AssetError::Missing(_))));
+        let stand_in = library
+            .stand_in_program(file)
+            .filter(|_| matches!(own, Err(AssetError::Missing(_))));
         let finding = match (own, stand_in) {
             (Ok(program), _) => return Some(program),
             (_, Some(stock)) => {
@@ -125,18 +150,28 @@ impl Loading<'_> {
                 };
                 self.report(
                     span,
-                    Diagnostic::new(Code::BuiltIn, format!("{reason}, so idmtr's own `{stock}` stands in")),
+                    Diagnostic::new(
+                        Code::BuiltIn,
+                        format!("{reason}, so idmtr's own `{stock}` stands in"),
+                    ),
                 );
                 return supplied::LIBRARY.program(stock, stage).ok();
             }
             (Err(AssetError::Missing(_)), _) if !library.dialect().runs_arb() => {
-                let reason =
-                    format!("the stage with {} is not drawn: idmtr does not run the shaders of {title}", quote(file));
-                library.missing_shader(file).unwrap_or_else(|| Diagnostic::new(Code::NotDrawn, reason))
+                let reason = format!(
+                    "the stage with {} is not drawn: idmtr does not run the shaders of {title}",
+                    quote(file)
+                );
+                library
+                    .missing_shader(file)
+                    .unwrap_or_else(|| Diagnostic::new(Code::NotDrawn, reason))
             }
             (Err(AssetError::Program(errors)), _) => {
                 errors.into_iter().for_each(|error| {
-                    self.report(span, error.note("the game draws nothing with a program that does not compile"))
+                    self.report(
+                        span,
+                        error.note("the game draws nothing with a program that does not compile"),
+                    )
                 });
                 return None;
             }
@@ -166,8 +201,10 @@ impl Loading<'_> {
                     .programs([(&vertex.0, vertex.1), (&fragment.0, fragment.1)])
                     .map_or(StageDrawing::Nothing, StageDrawing::Programs),
                 _ => {
-                    if let Some(missing) =
-                        program.glsl.as_ref().and_then(|file| self.library.missing_glsl_program(file))
+                    if let Some(missing) = program
+                        .glsl
+                        .as_ref()
+                        .and_then(|file| self.library.missing_glsl_program(file))
                     {
                         self.report(stage.span, missing);
                         return StageDrawing::Nothing;
@@ -179,16 +216,28 @@ impl Loading<'_> {
                     };
                     self.report(
                         stage.span,
-                        Diagnostic::new(Code::NotDrawn, format!("this stage is not drawn: {reason}")),
+                        Diagnostic::new(
+                            Code::NotDrawn,
+                            format!("this stage is not drawn: {reason}"),
+                        ),
                     );
                     StageDrawing::Nothing
                 }
             },
             None if stage.texgen == Some(TexGen::GlassWarp) => StageDrawing::Nothing,
             None if stage.texgen == Some(TexGen::Reflect) => {
-                let has_bump = self.material.stages.iter().any(|stage| stage.lighting == Lighting::Bump);
-                let file = if has_bump { "bumpyEnvironment.vfp" } else { "environment.vfp" };
-                self.programs([(file, stage.span); 2]).map_or(StageDrawing::Nothing, StageDrawing::Reflection)
+                let has_bump = self
+                    .material
+                    .stages
+                    .iter()
+                    .any(|stage| stage.lighting == Lighting::Bump);
+                let file = if has_bump {
+                    "bumpyEnvironment.vfp"
+                } else {
+                    "environment.vfp"
+                };
+                self.programs([(file, stage.span); 2])
+                    .map_or(StageDrawing::Nothing, StageDrawing::Reflection)
             }
             None => StageDrawing::Plain,
         }
@@ -218,21 +267,37 @@ impl Loading<'_> {
         // Uses of one image with the same filter and wrap share a texture, at the highest of their usages.
         let shared = |image: &ImageRef| {
             let is_same = |other: &&ImageRef| {
-                other.name.eq_ignore_ascii_case(&image.name) && (other.filter, other.wrap) == (image.filter, image.wrap)
+                other.name.eq_ignore_ascii_case(&image.name)
+                    && (other.filter, other.wrap) == (image.filter, image.wrap)
             };
             ImageRef {
-                usage: material.images().filter(is_same).map(|other| other.usage).max().unwrap_or(image.usage),
+                usage: material
+                    .images()
+                    .filter(is_same)
+                    .map(|other| other.usage)
+                    .max()
+                    .unwrap_or(image.usage),
                 ..image.clone()
             }
         };
-        let images: Vec<_> = material.stages.iter().flat_map(Stage::images).map(shared).collect();
+        let images: Vec<_> = material
+            .stages
+            .iter()
+            .flat_map(Stage::images)
+            .map(shared)
+            .collect();
         let refusal = self.library.over_limit(material);
         let fits = refusal.is_none();
         if let (Some(refusal), Some(first)) = (refusal, material.stages.first()) {
             self.report(first.span, refusal);
         }
-        let load =
-            |image| if fits { self.library.texture(image) } else { Ok(Arc::clone(crate::image::stock("_default"))) };
+        let load = |image| {
+            if fits {
+                self.library.texture(image)
+            } else {
+                Ok(Arc::clone(crate::image::stock("_default")))
+            }
+        };
         let loaded: Vec<_> = images.par_iter().map(load).collect();
         let mut textures = images
             .iter()
@@ -243,30 +308,54 @@ impl Loading<'_> {
         let stage = |stage: &Stage| {
             let mut next = |image: &Option<ImageRef>| image.as_ref().and_then(|_| textures.next());
             let texture = next(&stage.image);
-            let maps = stage.program.iter().flat_map(|program| &program.fragment_maps).map(next).collect();
+            let maps = stage
+                .program
+                .iter()
+                .flat_map(|program| &program.fragment_maps)
+                .map(next)
+                .collect();
             let video = if fits { self.video(stage) } else { None };
-            LoadedStage { texture, maps, video, drawing: self.drawing(stage) }
+            LoadedStage {
+                texture,
+                maps,
+                video,
+                drawing: self.drawing(stage),
+            }
         };
         material.stages.iter().map(stage).collect()
     }
 
     fn notes(&mut self) {
         let material = self.material;
-        let name = material.place.as_ref().map_or(Span::default(), |place| place.span);
-        for table in material.program.tables().iter().filter(|table| table.built_in) {
+        let name = material
+            .place
+            .as_ref()
+            .map_or(Span::default(), |place| place.span);
+        for table in material
+            .program
+            .tables()
+            .iter()
+            .filter(|table| table.built_in)
+        {
             self.report(
                 name,
                 Diagnostic::new(
                     Code::BuiltIn,
-                    format!("the game has no table `{}`, so idmtr's own stands in", table.name),
+                    format!(
+                        "the game has no table `{}`, so idmtr's own stands in",
+                        table.name
+                    ),
                 ),
             );
         }
         for &(keyword, span) in &material.unshown {
             self.report(
                 span,
-                Diagnostic::new(Code::NotDrawn, format!("the effect of `{}` is not drawn", keyword.name()))
-                    .note(keyword.doc),
+                Diagnostic::new(
+                    Code::NotDrawn,
+                    format!("the effect of `{}` is not drawn", keyword.name()),
+                )
+                .note(keyword.doc),
             );
         }
     }
@@ -282,9 +371,13 @@ impl Library {
             && (canonical.starts_with(supplied::STUDIO) || supplied::is_default_light(&canonical))
         {
             let mut loaded = supplied::LIBRARY.load(name);
-            let note =
-                Diagnostic::new(Code::BuiltIn, format!("the game has no {}, so a plain one stands in", quote(name)));
-            loaded.diagnostics.extend(supplied::is_default_light(&canonical).then_some(note));
+            let note = Diagnostic::new(
+                Code::BuiltIn,
+                format!("the game has no {}, so a plain one stands in", quote(name)),
+            );
+            loaded
+                .diagnostics
+                .extend(supplied::is_default_light(&canonical).then_some(note));
             return loaded;
         }
         let written = self.material(name);
@@ -296,53 +389,111 @@ impl Library {
         let is_missing = |(file, _): &&(String, Span)| {
             self.dialect().runs_arb()
                 && self.stand_in_program(file).is_none()
-                && matches!(self.program(file, ShaderStage::Vertex), Err(AssetError::Missing(_)))
+                && matches!(
+                    self.program(file, ShaderStage::Vertex),
+                    Err(AssetError::Missing(_))
+                )
         };
-        let missing: Vec<_> =
-            files.flat_map(|program| program.vertex.iter().chain(&program.fragment)).filter(is_missing).collect();
+        let missing: Vec<_> = files
+            .flat_map(|program| program.vertex.iter().chain(&program.fragment))
+            .filter(is_missing)
+            .collect();
         let material = match found.filter(|_| !missing.is_empty()) {
             None => Arc::clone(&written),
             Some(found) => {
-                let missing_programs: Vec<_> = missing.iter().map(|(file, _)| file.as_str()).collect();
-                let scope = super::index::Scope { missing_programs: &missing_programs, ..self.context(&index) };
-                Arc::new(material::compile(&scope, found.name(), found.source(), found.declaration()))
+                let missing_programs: Vec<_> =
+                    missing.iter().map(|(file, _)| file.as_str()).collect();
+                let scope = super::index::Scope {
+                    missing_programs: &missing_programs,
+                    ..self.context(&index)
+                };
+                Arc::new(material::compile(
+                    &scope,
+                    found.name(),
+                    found.source(),
+                    found.declaration(),
+                ))
             }
         };
-        let mut loading = Loading { library: self, material: &material, diagnostics: Vec::new() };
-        loading.diagnostics.extend(material.errors.iter().map(|error| self.unless_contained(error.clone())));
-        missing.iter().for_each(|(file, span)| loading.report(*span, self.missing_program(file)));
+        let mut loading = Loading {
+            library: self,
+            material: &material,
+            diagnostics: Vec::new(),
+        };
+        loading.diagnostics.extend(
+            material
+                .errors
+                .iter()
+                .map(|error| self.unless_contained(error.clone())),
+        );
+        missing
+            .iter()
+            .for_each(|(file, span)| loading.report(*span, self.missing_program(file)));
         let stages = loading.stages();
         loading.notes();
-        LoadedMaterial { stages, diagnostics: loading.diagnostics, material }
+        LoadedMaterial {
+            stages,
+            diagnostics: loading.diagnostics,
+            material,
+        }
     }
 
     /// Loads a material for use as a light, with its falloff image and the game's interaction program.
     pub fn load_light(&self, name: &str) -> LoadedLight {
         let mut loaded = self.load(name);
         let material = Arc::clone(&loaded.material);
-        let is_supplied = self.definition(DeclarationKind::Material, name).is_none() && material.place.is_some();
+        let is_supplied =
+            self.definition(DeclarationKind::Material, name).is_none() && material.place.is_some();
         let mut loading = Loading {
-            library: if is_supplied { &supplied::LIBRARY } else { self },
+            library: if is_supplied {
+                &supplied::LIBRARY
+            } else {
+                self
+            },
             material: &material,
             diagnostics: loaded.diagnostics,
         };
         let falloff = ["lights/defaultPointLight", "lights/defaultProjectedLight"].map(|default| {
             let inherited = || {
-                self.material(default).falloff_image.clone().map(|image| ImageRef { span: Span::default(), ..image })
+                self.material(default)
+                    .falloff_image
+                    .clone()
+                    .map(|image| ImageRef {
+                        span: Span::default(),
+                        ..image
+                    })
             };
-            let image =
-                material.falloff_image.clone().or_else(inherited).unwrap_or_else(|| ImageRef::named("_noFalloff"));
-            let library = if material.falloff_image.is_some() { loading.library } else { self };
+            let image = material
+                .falloff_image
+                .clone()
+                .or_else(inherited)
+                .unwrap_or_else(|| ImageRef::named("_noFalloff"));
+            let library = if material.falloff_image.is_some() {
+                loading.library
+            } else {
+                self
+            };
             loading.texture(&image, library.texture(&image))
         });
         // The program is the game's, whoever made the light, so its diagnostics belong to no material.
         let nobody = Material::default();
-        let mut fixed = Loading { library: self, material: &nobody, diagnostics: Vec::new() };
+        let mut fixed = Loading {
+            library: self,
+            material: &nobody,
+            diagnostics: Vec::new(),
+        };
         let interaction = fixed.programs([("interaction.vfp", Span::default()); 2]);
         loaded.diagnostics = loading.diagnostics;
         loaded
             .diagnostics
-            .extend(fixed.diagnostics.into_iter().map(|finding| Diagnostic { material: None, ..finding }));
-        LoadedLight { material: loaded, falloff, interaction }
+            .extend(fixed.diagnostics.into_iter().map(|finding| Diagnostic {
+                material: None,
+                ..finding
+            }));
+        LoadedLight {
+            material: loaded,
+            falloff,
+            interaction,
+        }
     }
 }

@@ -67,18 +67,29 @@ impl Library {
     /// Opens a game folder or `.pk4` over the base that lies beside it, with default options. An installation stands
     /// for the game in it.
     pub fn open(game: impl AsRef<Path>) -> Result<Self, OpenError> {
-        let game = files::find_installed_game(game.as_ref()).unwrap_or_else(|| game.as_ref().to_owned());
+        let game =
+            files::find_installed_game(game.as_ref()).unwrap_or_else(|| game.as_ref().to_owned());
         let bases = files::find_bases(&game);
-        Ok(Self::new(Layers::open(std::iter::once(game).chain(bases))?, Options::default()))
+        Ok(Self::new(
+            Layers::open(std::iter::once(game).chain(bases))?,
+            Options::default(),
+        ))
     }
 
     /// Finds the declarations in `files`. Nothing is compiled or loaded until it is asked for.
     pub fn new(files: impl Files + 'static, options: Options) -> Self {
         let files = overlay::Overlay::new(Box::new(files));
         let (index, detected) = detect::open(&files, options.dialect);
-        let has_containers = FileRole::Container.extensions(detected.dialect).next().is_some();
+        let has_containers = FileRole::Container
+            .extensions(detected.dialect)
+            .next()
+            .is_some();
         Self {
-            containers: if has_containers { failures::find_containers(&files) } else { Vec::new() },
+            containers: if has_containers {
+                failures::find_containers(&files)
+            } else {
+                Vec::new()
+            },
             files,
             detected,
             supply_missing: options.supply_missing,
@@ -108,8 +119,16 @@ impl Library {
         if let Ok(Some(file)) = self.files.read_start(path, 0) {
             return file.origin;
         }
-        let disk = self.files.roots().iter().map(|root| root.join(path)).find(|disk| disk.symlink_metadata().is_ok());
-        Origin { disk, ..Origin::named(path) }
+        let disk = self
+            .files
+            .roots()
+            .iter()
+            .map(|root| root.join(path))
+            .find(|disk| disk.symlink_metadata().is_ok());
+        Origin {
+            disk,
+            ..Origin::named(path)
+        }
     }
 
     /// The dialect, and the sign that it was detected from.
@@ -134,7 +153,10 @@ impl Library {
 
     /// Loads images without caching them.
     pub fn image_loader(&self) -> Loader<'_> {
-        Loader { files: &self.files, dialect: self.dialect() }
+        Loader {
+            files: &self.files,
+            dialect: self.dialect(),
+        }
     }
 
     /// The declarations as they are now. Holding this blocks nothing.
@@ -146,38 +168,59 @@ impl Library {
         self.context_with(index, self.supply_missing)
     }
 
-    pub(crate) fn context_with<'a>(&self, index: &'a Index, supply_missing: bool) -> index::Scope<'a> {
+    pub(crate) fn context_with<'a>(
+        &self,
+        index: &'a Index,
+        supply_missing: bool,
+    ) -> index::Scope<'a> {
         // A game's containers surely hold the standard tables.
         let supply_missing = supply_missing || !self.containers.is_empty();
-        index::Scope { index, supply_missing, missing_programs: &[] }
+        index::Scope {
+            index,
+            supply_missing,
+            missing_programs: &[],
+        }
     }
 
     /// The canonical names of all declarations of a kind, sorted.
     pub fn names(&self, kind: DeclarationKind) -> Vec<String> {
         let index = self.index();
-        let mut names: Vec<_> = index.winners(kind).map(|found| found.name().to_owned()).collect();
+        let mut names: Vec<_> = index
+            .winners(kind)
+            .map(|found| found.name().to_owned())
+            .collect();
         names.sort_unstable();
         names
     }
 
     /// The declaration that the engine uses for a name.
     pub fn definition(&self, kind: DeclarationKind, name: &str) -> Option<Definition> {
-        self.index().find_listed(kind, name).map(|found| found.definition())
+        self.index()
+            .find_listed(kind, name)
+            .map(|found| found.definition())
     }
 
     /// Every declaration of a name: the one that the engine uses, then those that it ignores.
     pub fn definitions(&self, kind: DeclarationKind, name: &str) -> Vec<Definition> {
         let index = self.index();
         let winner = index.find_listed(kind, name);
-        let losers = index
-            .shadowed()
-            .filter(|other| other.kind() == kind && winner.is_some_and(|winner| winner.name() == other.name()));
-        winner.into_iter().chain(losers).map(|found| found.definition()).collect()
+        let losers = index.shadowed().filter(|other| {
+            other.kind() == kind && winner.is_some_and(|winner| winner.name() == other.name())
+        });
+        winner
+            .into_iter()
+            .chain(losers)
+            .map(|found| found.definition())
+            .collect()
     }
 
     /// The text of every file of declarations, in the order that the engine reads them.
     pub fn sources(&self) -> Vec<Arc<Source>> {
-        self.index().files().into_iter().map(|file| Arc::clone(&file.source)).collect()
+        self.index()
+            .files()
+            .into_iter()
+            .map(|file| Arc::clone(&file.source))
+            .collect()
     }
 
     /// The text of one file of declarations.
@@ -187,7 +230,10 @@ impl Library {
 
     /// The declarations in one file, in order, whether or not the engine uses them.
     pub fn definitions_in(&self, path: &str) -> Vec<Definition> {
-        self.index().file(path).map(|file| file.entries().map(|found| found.definition()).collect()).unwrap_or_default()
+        self.index()
+            .file(path)
+            .map(|file| file.entries().map(|found| found.definition()).collect())
+            .unwrap_or_default()
     }
 
     /// The material with this name. As in the engine, a name that is not declared gives an implicit
@@ -197,7 +243,10 @@ impl Library {
         let scope = self.context(&index);
         match index.find_listed(DeclarationKind::Material, name) {
             Some(found) => found.material(&scope),
-            None => Arc::new(material::compile_implicit(&scope, lookup_name(name.as_bytes()))),
+            None => Arc::new(material::compile_implicit(
+                &scope,
+                lookup_name(name.as_bytes()),
+            )),
         }
     }
 
@@ -206,7 +255,10 @@ impl Library {
         let index = self.index();
         let scope = self.context(&index);
         let all: Vec<_> = index.in_order(DeclarationKind::Material).collect();
-        all.par_iter().with_min_len(64).map(|found| found.material(&scope)).collect()
+        all.par_iter()
+            .with_min_len(64)
+            .map(|found| found.material(&scope))
+            .collect()
     }
 
     /// The table with this name.
@@ -221,7 +273,9 @@ impl Library {
             Some(found) => Skin::compile(found.name(), found.source(), found.declaration()),
             None => Skin::undeclared(
                 &lookup_name(name.as_bytes()),
-                index.find(DeclarationKind::Material, name.as_bytes()).is_some(),
+                index
+                    .find(DeclarationKind::Material, name.as_bytes())
+                    .is_some(),
             ),
         }
     }
@@ -230,9 +284,18 @@ impl Library {
     pub fn suggest(&self, kind: DeclarationKind, name: &str) -> Option<String> {
         let (index, name) = (self.index(), lookup_name(name.as_bytes()));
         let names = || index.winners(kind).map(|found| found.name());
-        let by_ending =
-            || names().filter(|known| known.strip_suffix(&name).is_some_and(|start| start.ends_with('/'))).min();
-        crate::diagnostic::closest(&name, names()).or_else(by_ending).map(str::to_owned)
+        let by_ending = || {
+            names()
+                .filter(|known| {
+                    known
+                        .strip_suffix(&name)
+                        .is_some_and(|start| start.ends_with('/'))
+                })
+                .min()
+        };
+        crate::diagnostic::closest(&name, names())
+            .or_else(by_ending)
+            .map(str::to_owned)
     }
 
     /// The paths of the files in a folder and all folders below it.

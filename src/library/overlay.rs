@@ -14,24 +14,36 @@ pub(super) struct Overlay {
 
 impl Overlay {
     pub fn new(saved: Box<dyn Files>) -> Self {
-        Self { unsaved: Memory::default(), saved }
+        Self {
+            unsaved: Memory::default(),
+            saved,
+        }
     }
 
     /// Unsaved text keeps the place of the file that it stands for.
     fn unsaved(&self, path: &str) -> io::Result<Option<File>> {
-        let Some(file) = self.unsaved.read(path)? else { return Ok(None) };
+        let Some(file) = self.unsaved.read(path)? else {
+            return Ok(None);
+        };
         let saved = self.saved.read_start(path, 0).ok().flatten();
-        Ok(Some(File { origin: saved.map_or(file.origin, |saved| saved.origin), ..file }))
+        Ok(Some(File {
+            origin: saved.map_or(file.origin, |saved| saved.origin),
+            ..file
+        }))
     }
 }
 
 impl Files for Overlay {
     fn read(&self, path: &str) -> io::Result<Option<File>> {
-        self.unsaved(path)?.map_or_else(|| self.saved.read(path), |file| Ok(Some(file)))
+        self.unsaved(path)?
+            .map_or_else(|| self.saved.read(path), |file| Ok(Some(file)))
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        self.unsaved(path)?.map_or_else(|| self.saved.read_start(path, length), |file| Ok(Some(file)))
+        self.unsaved(path)?.map_or_else(
+            || self.saved.read_start(path, length),
+            |file| Ok(Some(file)),
+        )
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {

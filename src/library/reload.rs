@@ -44,8 +44,18 @@ impl Changes {
 
     /// Adds the changes of a later refresh.
     pub fn merge(&mut self, later: Self) {
-        let merge = |list: &mut Vec<String>, more| *list = sorted(list.drain(..).chain::<Vec<_>>(more));
-        let Self { materials, edited, tables, skins, images, programs, media, files } = later;
+        let merge =
+            |list: &mut Vec<String>, more| *list = sorted(list.drain(..).chain::<Vec<_>>(more));
+        let Self {
+            materials,
+            edited,
+            tables,
+            skins,
+            images,
+            programs,
+            media,
+            files,
+        } = later;
         merge(&mut self.materials, materials);
         merge(&mut self.edited, edited);
         merge(&mut self.tables, tables);
@@ -58,13 +68,19 @@ impl Changes {
 }
 
 fn sorted(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    names.into_iter().collect::<BTreeSet<_>>().into_iter().collect()
+    names
+        .into_iter()
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }
 
 /// Whether two compilations of one declaration give the same material.
 fn is_same(old: &Material, new: &Material) -> bool {
     let text = |material: &Material| material.place.as_ref().map(|place| place.text().to_vec());
-    old.is_defaulted() == new.is_defaulted() && old.program.tables() == new.program.tables() && text(old) == text(new)
+    old.is_defaulted() == new.is_defaulted()
+        && old.program.tables() == new.program.tables()
+        && text(old) == text(new)
 }
 
 impl Library {
@@ -76,7 +92,11 @@ impl Library {
     /// Whether a change to one of these absolute paths can change what `check` finds. A log or a saved game cannot.
     pub fn is_concerned_by(&self, changed: &[PathBuf]) -> bool {
         let roots = self.files.roots();
-        changed.iter().any(|path| roots.iter().any(|root| super::watch::may_concern_game(root, path)))
+        changed.iter().any(|path| {
+            roots
+                .iter()
+                .any(|root| super::watch::may_concern_game(root, path))
+        })
     }
 
     /// Shows `text` in place of the file at a game path, as an editor does before it saves. `None` goes back
@@ -91,23 +111,35 @@ impl Library {
 
     /// Reads these game paths again. A folder stands for all below it, and `""` for the whole game.
     pub fn refresh_paths(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Changes {
-        let mut paths: Vec<_> = paths.into_iter().filter_map(|path| files::clean(path.as_ref())).collect();
+        let mut paths: Vec<_> = paths
+            .into_iter()
+            .filter_map(|path| files::clean(path.as_ref()))
+            .collect();
         // Folders and archives remember their listings, so they have to hear of it too.
         let roots = self.files.roots();
-        let on_disk: Vec<_> = roots.iter().flat_map(|root| paths.iter().map(|path| root.join(path))).collect();
+        let on_disk: Vec<_> = roots
+            .iter()
+            .flat_map(|root| paths.iter().map(|path| root.join(path)))
+            .collect();
         paths.append(&mut self.files.refresh(&on_disk));
         self.reread(paths)
     }
 
     fn reread(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Changes {
-        let paths: BTreeSet<_> = paths.into_iter().filter_map(|path| files::key(path.as_ref())).collect();
+        let paths: BTreeSet<_> = paths
+            .into_iter()
+            .filter_map(|path| files::key(path.as_ref()))
+            .collect();
         let _refreshing = sync::lock(&self.refreshing);
         let is_suspect = |path: &str| {
             paths.contains("")
                 || paths.contains(path)
-                || path.match_indices('/').any(|(end, _)| paths.contains(&path[..end]))
+                || path
+                    .match_indices('/')
+                    .any(|(end, _)| paths.contains(&path[..end]))
         };
-        self.refreshes.fetch_add(1, std::sync::atomic::Ordering::SeqCst);
+        self.refreshes
+            .fetch_add(1, std::sync::atomic::Ordering::SeqCst);
         self.caches.listings.clear();
         sync::lock(&self.caches.wholeness).retain(|path, _| !is_suspect(path));
         let media = [
@@ -117,9 +149,19 @@ impl Library {
         .concat();
         Changes {
             images: sorted(
-                self.caches.textures.refresh(&self.files, &is_suspect).into_iter().map(|image| image.name.into()),
+                self.caches
+                    .textures
+                    .refresh(&self.files, &is_suspect)
+                    .into_iter()
+                    .map(|image| image.name.into()),
             ),
-            programs: sorted(self.caches.programs.refresh(&self.files, &is_suspect).into_iter().map(|(path, _)| path)),
+            programs: sorted(
+                self.caches
+                    .programs
+                    .refresh(&self.files, &is_suspect)
+                    .into_iter()
+                    .map(|(path, _)| path),
+            ),
             media: sorted(media),
             ..self.refresh_declarations(&paths)
         }
@@ -128,27 +170,47 @@ impl Library {
     /// The files of declarations at or below `paths` that differ from those in the index.
     fn updates(&self, index: &Index, paths: &BTreeSet<String>) -> Vec<Update> {
         let dialect = index.dialect;
-        let (mut keys, others): (BTreeSet<_>, BTreeSet<_>) =
-            paths.iter().cloned().partition(|path| declaration_kind_of(path, dialect).is_some());
+        let (mut keys, others): (BTreeSet<_>, BTreeSet<_>) = paths
+            .iter()
+            .cloned()
+            .partition(|path| declaration_kind_of(path, dialect).is_some());
         for folder in DeclarationFolder::read_by(dialect) {
             // A path below the folder matters only if it can be a subfolder that holds such files.
             let holds_files = |path: &String| {
-                declaration_kind_of(&format!("{path}/_.mtr"), dialect).is_some() && files::is_within(path, folder.name)
+                declaration_kind_of(&format!("{path}/_.mtr"), dialect).is_some()
+                    && files::is_within(path, folder.name)
             };
-            if others.iter().any(|path| files::is_within(folder.name, path) || holds_files(path)) {
+            if others
+                .iter()
+                .any(|path| files::is_within(folder.name, path) || holds_files(path))
+            {
                 keys.extend(index::list(&self.files, folder, dialect));
-                keys.extend(index.keys().filter(|key| files::is_within(key, folder.name)).cloned());
+                keys.extend(
+                    index
+                        .keys()
+                        .filter(|key| files::is_within(key, folder.name))
+                        .cloned(),
+                );
             }
         }
         let read = |key: String| {
-            let (old, new) = (index.file(&key).map(|file| &file.source), files::read_source(&self.files, &key));
+            let (old, new) = (
+                index.file(&key).map(|file| &file.source),
+                files::read_source(&self.files, &key),
+            );
             let is_unchanged = match (old, &new) {
-                (Some(old), Ok(Some(new))) => old.text() == new.text() && old.origin() == new.origin(),
+                (Some(old), Ok(Some(new))) => {
+                    old.text() == new.text() && old.origin() == new.origin()
+                }
                 (None, Ok(None)) => !index.unreadable.contains_key(&key),
                 _ => false,
             };
-            (!is_unchanged)
-                .then(|| (key.clone(), new.map(|source| source.map(|source| DeclFile::new(&key, source, dialect)))))
+            (!is_unchanged).then(|| {
+                (
+                    key.clone(),
+                    new.map(|source| source.map(|source| DeclFile::new(&key, source, dialect))),
+                )
+            })
         };
         keys.into_par_iter().filter_map(read).collect()
     }
@@ -166,13 +228,18 @@ impl Library {
             .into_iter()
             .flat_map(|index| files.iter().filter_map(|key| index.file(key)))
             .flat_map(|file| file.entries());
-        let text = |index, kind, name| Index::find_canonical(index, kind, name).map(|found| found.text());
+        let text =
+            |index, kind, name| Index::find_canonical(index, kind, name).map(|found| found.text());
         let changed: BTreeSet<_> = touched
             .map(|found| (found.kind(), found.name()))
             .filter(|&(kind, name)| text(&old, kind, name) != text(&new, kind, name))
             .collect();
         let of_kind = |wanted| {
-            changed.iter().filter(|(kind, _)| *kind == wanted).map(|(_, name)| (*name).to_owned()).collect::<Vec<_>>()
+            changed
+                .iter()
+                .filter(|(kind, _)| *kind == wanted)
+                .map(|(_, name)| (*name).to_owned())
+                .collect::<Vec<_>>()
         };
         let mut changes = Changes {
             materials: of_kind(DeclarationKind::Material),
@@ -180,25 +247,43 @@ impl Library {
             skins: of_kind(DeclarationKind::Skin),
             ..Changes::default()
         };
-        let is_declared = |name: &&String| new.find_canonical(DeclarationKind::Material, name).is_some();
-        changes.edited = changes.materials.iter().filter(is_declared).cloned().collect();
+        let is_declared = |name: &&String| {
+            new.find_canonical(DeclarationKind::Material, name)
+                .is_some()
+        };
+        changes.edited = changes
+            .materials
+            .iter()
+            .filter(is_declared)
+            .cloned()
+            .collect();
         // Guides also matter when they only move, since materials point into their text.
-        if !changes.tables.is_empty() || files.iter().any(|key| files::has_extension(key, "guide")) {
+        if !changes.tables.is_empty() || files.iter().any(|key| files::has_extension(key, "guide"))
+        {
             new.next_epoch();
             let scope = self.context(&new);
             let differs = |found: index::Found<'_>| {
                 let may_differ = |material: &Arc<Material>| {
-                    let uses_table =
-                        material.program.tables().iter().any(|table| changes.tables.binary_search(&table.name).is_ok());
+                    let uses_table = material
+                        .program
+                        .tables()
+                        .iter()
+                        .any(|table| changes.tables.binary_search(&table.name).is_ok());
                     material.has_dependencies
                         && (uses_table || material.is_defaulted() || old.dialect.rules().has_guides)
                 };
                 let before = found.compiled().filter(may_differ)?;
                 let now = new.find_canonical(DeclarationKind::Material, found.name())?;
-                (!is_same(&before, &material::compile(&scope, now.name(), now.source(), now.declaration())))
-                    .then(|| before.name.clone())
+                (!is_same(
+                    &before,
+                    &material::compile(&scope, now.name(), now.source(), now.declaration()),
+                ))
+                .then(|| before.name.clone())
             };
-            let dependents: Vec<_> = old.winners(DeclarationKind::Material).filter_map(differs).collect();
+            let dependents: Vec<_> = old
+                .winners(DeclarationKind::Material)
+                .filter_map(differs)
+                .collect();
             changes.materials = sorted(changes.materials.into_iter().chain(dependents));
         }
         *sync::write(&self.index) = Arc::new(new);

@@ -13,25 +13,48 @@ pub(super) const STUDIO: &str = "_studio/";
 
 /// The built-in game folder, with the studio's materials in sight.
 pub(super) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let studio = files::builtin().read("materials/studio/studio.mtr").ok().flatten();
-    let studio: Memory = studio.into_iter().map(|file| ("materials/studio.mtr", file.bytes)).collect();
+    let studio = files::builtin()
+        .read("materials/studio/studio.mtr")
+        .ok()
+        .flatten();
+    let studio: Memory = studio
+        .into_iter()
+        .map(|file| ("materials/studio.mtr", file.bytes))
+        .collect();
     Library::new(
         Layers::default().over(studio).over(files::builtin()),
-        Options { dialect: Some(Dialect::Doom3), supply_missing: false },
+        Options {
+            dialect: Some(Dialect::Doom3),
+            supply_missing: false,
+        },
     )
 });
 
 pub(super) fn table(name: &[u8]) -> Option<Arc<Table>> {
     static TABLES: LazyLock<Vec<Arc<Table>>> = LazyLock::new(|| {
-        let standard = ["sinTable", "cosTable"].into_iter().filter_map(|name| LIBRARY.table(name));
-        standard.map(|table| Arc::new(Table { built_in: true, ..Table::clone(&table) })).collect()
+        let standard = ["sinTable", "cosTable"]
+            .into_iter()
+            .filter_map(|name| LIBRARY.table(name));
+        standard
+            .map(|table| {
+                Arc::new(Table {
+                    built_in: true,
+                    ..Table::clone(&table)
+                })
+            })
+            .collect()
     });
     let name = canonical_name(name);
-    matches!(&*name, "sintable" | "costable").then(|| TABLES.iter().find(|table| table.name == name).cloned()).flatten()
+    matches!(&*name, "sintable" | "costable")
+        .then(|| TABLES.iter().find(|table| table.name == name).cloned())
+        .flatten()
 }
 
 pub(super) fn is_default_light(name: &str) -> bool {
-    matches!(name, "lights/defaultpointlight" | "lights/defaultprojectedlight")
+    matches!(
+        name,
+        "lights/defaultpointlight" | "lights/defaultprojectedlight"
+    )
 }
 
 /// The built-in file that stands in for one of the engine's stock programs.

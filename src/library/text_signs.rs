@@ -11,7 +11,9 @@ use rayon::prelude::*;
 use super::{DeclFile, Index};
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::syntax::keywords::Key;
-use crate::syntax::{Argument, CutProblem, Input, NodeKind, Operator, Statement, Tree, parse_material};
+use crate::syntax::{
+    Argument, CutProblem, Input, NodeKind, Operator, Statement, Tree, parse_material,
+};
 
 /// Where a word has to stand.
 #[derive(Clone, Copy)]
@@ -40,33 +42,78 @@ struct Sign {
     needle: Option<&'static str>,
 }
 
-const fn deciding(dialect: Dialect, word: &'static str, position: Position, needle: &'static str) -> Sign {
-    Sign { dialect, word, position, needle: Some(needle) }
+const fn deciding(
+    dialect: Dialect,
+    word: &'static str,
+    position: Position,
+    needle: &'static str,
+) -> Sign {
+    Sign {
+        dialect,
+        word,
+        position,
+        needle: Some(needle),
+    }
 }
 
 const fn weak(dialect: Dialect, word: &'static str, position: Position) -> Sign {
-    Sign { dialect, word, position, needle: None }
+    Sign {
+        dialect,
+        word,
+        position,
+        needle: None,
+    }
 }
 
 const SIGNS: &[Sign] = &[
-    deciding(Dialect::DarkMod, "frobstage_", Position::KeywordStart, "frobstage_"),
+    deciding(
+        Dialect::DarkMod,
+        "frobstage_",
+        Position::KeywordStart,
+        "frobstage_",
+    ),
     deciding(Dialect::DarkMod, "parm11", Position::Highlight, "rm11"),
-    deciding(Dialect::DarkMod, "textures/darkmod/", Position::ImagePathStart, "rkmod"),
+    deciding(
+        Dialect::DarkMod,
+        "textures/darkmod/",
+        Position::ImagePathStart,
+        "rkmod",
+    ),
     deciding(Dialect::Bfg, "stereoEye", Position::Keyword, "eoeye"),
     deciding(Dialect::Bfg, "vertexParm2", Position::Keyword, "xparm2"),
-    deciding(Dialect::RbDoom, "basecolormap", Position::StageKind, "secolormap"),
+    deciding(
+        Dialect::RbDoom,
+        "basecolormap",
+        Position::StageKind,
+        "secolormap",
+    ),
     deciding(Dialect::RbDoom, "rmaomap", Position::StageKind, "aomap"),
     deciding(Dialect::RbDoom, "mikktspace", Position::Keyword, "kktspace"),
     weak(Dialect::RbDoom, "normalmap", Position::StageKind),
     weak(Dialect::RbDoom, "origin", Position::Keyword),
     weak(Dialect::RbDoom, "occlusion", Position::Keyword),
     deciding(Dialect::Quake4, "materialType", Position::Keyword, "ltype"),
-    deciding(Dialect::Quake4, "glslProgram", Position::Keyword, "glslprogram"),
-    deciding(Dialect::Quake4, "downsize", Position::ImageFunction, "wnsize"),
+    deciding(
+        Dialect::Quake4,
+        "glslProgram",
+        Position::Keyword,
+        "glslprogram",
+    ),
+    deciding(
+        Dialect::Quake4,
+        "downsize",
+        Position::ImageFunction,
+        "wnsize",
+    ),
     weak(Dialect::Quake4, "guide", Position::TypeWord),
     deciding(Dialect::Prey, "matter_", Position::KeywordStart, "tter_"),
     deciding(Dialect::Prey, "glowStage", Position::Keyword, "wstage"),
-    deciding(Dialect::Prey, "shaderLevel", Position::KeywordStart, "hader"),
+    deciding(
+        Dialect::Prey,
+        "shaderLevel",
+        Position::KeywordStart,
+        "hader",
+    ),
     deciding(Dialect::Prey, "shader", Position::BlendMode, "hader"),
     weak(Dialect::Prey, "distance", Position::Term(Input::DISTANCE)),
 ];
@@ -74,8 +121,9 @@ const SIGNS: &[Sign] = &[
 impl Sign {
     fn starts(&self, text: &[u8]) -> bool {
         let word = self.word.bytes();
-        let is_same =
-            |(byte, wanted): (&u8, u8)| byte.eq_ignore_ascii_case(&wanted) || (*byte, wanted) == (b'\\', b'/');
+        let is_same = |(byte, wanted): (&u8, u8)| {
+            byte.eq_ignore_ascii_case(&wanted) || (*byte, wanted) == (b'\\', b'/')
+        };
         text.len() >= word.len() && text.iter().zip(word).all(is_same)
     }
 
@@ -115,7 +163,9 @@ impl Sign {
             Position::ImageFunction => {
                 image_words.any(|word| word.strip_suffix(b"(").is_some_and(|name| self.is(name)))
             }
-            Position::Highlight => statement.keyword.key == Key::Condition && nodes.any(|node| is_highlight(node.kind)),
+            Position::Highlight => {
+                statement.keyword.key == Key::Condition && nodes.any(|node| is_highlight(node.kind))
+            }
             Position::Term(input) => nodes.any(|node| node.kind == NodeKind::Input(input)),
             Position::TypeWord => false,
         }
@@ -128,18 +178,24 @@ pub(super) struct Tally([usize; SIGNS.len()]);
 
 impl Tally {
     fn of(&self, dialect: Dialect) -> impl Iterator<Item = (&'static Sign, usize)> {
-        SIGNS.iter().zip(self.0).filter(move |(sign, uses)| sign.dialect == dialect && *uses > 0)
+        SIGNS
+            .iter()
+            .zip(self.0)
+            .filter(move |(sign, uses)| sign.dialect == dialect && *uses > 0)
     }
 
     /// The most used of an engine's words that decide alone.
     pub fn deciding_word(&self, dialect: Dialect) -> Option<&'static str> {
         let deciding = self.of(dialect).filter(|(sign, _)| sign.needle.is_some());
-        deciding.max_by_key(|(_, uses)| *uses).map(|(sign, _)| sign.word)
+        deciding
+            .max_by_key(|(_, uses)| *uses)
+            .map(|(sign, _)| sign.word)
     }
 
     /// The uses of all an engine's words, or 0 if none of them decides.
     pub fn uses(&self, dialect: Dialect) -> usize {
-        self.deciding_word(dialect).map_or(0, |_| self.of(dialect).map(|(_, uses)| uses).sum())
+        self.deciding_word(dialect)
+            .map_or(0, |_| self.of(dialect).map(|(_, uses)| uses).sum())
     }
 
     fn plus(mut self, other: Self) -> Self {
@@ -152,18 +208,28 @@ impl Tally {
     /// Counts an engine's signs in one of a file's declarations.
     fn add_material(&mut self, file: &DeclFile, declaration: usize, dialect: Dialect) {
         let tree = parse_material(&file.source, &file.cut.declarations[declaration], dialect);
-        for (sign, uses) in SIGNS.iter().zip(&mut self.0).filter(|(sign, _)| sign.dialect == dialect) {
-            *uses +=
-                tree.statements().filter(|(statement, _)| sign.is_in(&tree, statement, file.source.text())).count();
+        for (sign, uses) in SIGNS
+            .iter()
+            .zip(&mut self.0)
+            .filter(|(sign, _)| sign.dialect == dialect)
+        {
+            *uses += tree
+                .statements()
+                .filter(|(statement, _)| sign.is_in(&tree, statement, file.source.text()))
+                .count();
         }
     }
 
     /// Counts type words that the file's own dialect does not know, and so has dropped.
     fn add_type_words(&mut self, file: &DeclFile) {
         for problem in &file.cut.problems {
-            let CutProblem::Dropped(tokens) = problem else { continue };
+            let CutProblem::Dropped(tokens) = problem else {
+                continue;
+            };
             for (sign, uses) in SIGNS.iter().zip(&mut self.0) {
-                let is_sign = tokens.iter().any(|token| sign.is(&file.source.text()[token.span.range()]));
+                let is_sign = tokens
+                    .iter()
+                    .any(|token| sign.is(&file.source.text()[token.span.range()]));
                 *uses += usize::from(matches!(sign.position, Position::TypeWord) && is_sign);
             }
         }
@@ -177,13 +243,19 @@ fn search(text: &[u8], mut found: impl FnMut(usize, Dialect)) {
     /// At least the longest needle.
     const OVERLAP: usize = 16;
     static NEEDLES: LazyLock<Option<(AhoCorasick, Vec<Dialect>)>> = LazyLock::new(|| {
-        let (needles, dialects): (Vec<_>, _) =
-            SIGNS.iter().filter_map(|sign| Some((sign.needle?, sign.dialect))).unzip();
+        let (needles, dialects): (Vec<_>, _) = SIGNS
+            .iter()
+            .filter_map(|sign| Some((sign.needle?, sign.dialect)))
+            .unzip();
         let mut builder = AhoCorasick::builder();
-        builder.match_kind(MatchKind::LeftmostFirst).kind(Some(AhoCorasickKind::NoncontiguousNFA));
+        builder
+            .match_kind(MatchKind::LeftmostFirst)
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA));
         Some((builder.build(needles).ok()?, dialects))
     });
-    let Some((searcher, dialects)) = &*NEEDLES else { return };
+    let Some((searcher, dialects)) = &*NEEDLES else {
+        return;
+    };
     let mut buffer = [0; PIECE + OVERLAP];
     for start in (0..text.len()).step_by(PIECE) {
         let piece = &text[start..text.len().min(start + PIECE + OVERLAP)];
@@ -200,8 +272,11 @@ fn tally_file(file: &DeclFile) -> Tally {
     let declarations = &file.cut.declarations;
     let mut suspects = Vec::new();
     search(file.source.text(), |offset, dialect| {
-        let at = declarations.partition_point(|declaration| declaration.body.end as usize <= offset);
-        let holder = declarations.get(at).filter(|declaration| declaration.body.touches(offset));
+        let at =
+            declarations.partition_point(|declaration| declaration.body.end as usize <= offset);
+        let holder = declarations
+            .get(at)
+            .filter(|declaration| declaration.body.touches(offset));
         if holder.is_some_and(|declaration| declaration.kind == DeclarationKind::Material) {
             suspects.push((at, dialect));
         }
@@ -219,6 +294,11 @@ fn tally_file(file: &DeclFile) -> Tally {
 /// Counts the signs in the material files of the layers that are wanted.
 pub(super) fn tally(index: &Index, is_wanted: impl Fn(usize) -> bool) -> Tally {
     let mut files = index.files();
-    files.retain(|file| file.folder.kind == DeclarationKind::Material && is_wanted(file.source.origin().layer));
-    files.into_par_iter().map(|file| tally_file(file)).reduce(Tally::default, Tally::plus)
+    files.retain(|file| {
+        file.folder.kind == DeclarationKind::Material && is_wanted(file.source.origin().layer)
+    });
+    files
+        .into_par_iter()
+        .map(|file| tally_file(file))
+        .reduce(Tally::default, Tally::plus)
 }

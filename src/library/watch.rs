@@ -17,7 +17,11 @@ use crate::files::real_path;
 use crate::limits::FOLDER_LINKS;
 
 /// How long it must be quiet after a save that looks complete.
-const SETTLED: Duration = Duration::from_micros(if cfg!(target_os = "linux") { 300 } else { 10_000 });
+const SETTLED: Duration = Duration::from_micros(if cfg!(target_os = "linux") {
+    300
+} else {
+    10_000
+});
 /// How long it must be quiet while a file is empty, gone or still open: an editor is midway through a save.
 const MIDWAY: Duration = Duration::from_millis(60);
 /// The longest that a steady stream of changes can hold a reload back.
@@ -67,7 +71,9 @@ struct Identity {
 impl Identity {
     /// That of a folder, or of the folder that a file is in, since that is what is watched.
     fn of(root: &Path) -> Option<Self> {
-        let metadata = if root.is_dir() { root } else { root.parent()? }.metadata().ok()?;
+        let metadata = if root.is_dir() { root } else { root.parent()? }
+            .metadata()
+            .ok()?;
         Some(Self {
             created: metadata.created().ok(),
             #[cfg(unix)]
@@ -78,12 +84,20 @@ impl Identity {
 
 /// Whether a path that changed is, or may hold, something that a game reads.
 pub(super) fn may_concern_game(root: &Path, path: &Path) -> bool {
-    let Ok(below) = path.strip_prefix(root) else { return root.starts_with(path) };
-    if below.iter().any(|name| name.as_encoded_bytes().starts_with(b".")) {
+    let Ok(below) = path.strip_prefix(root) else {
+        return root.starts_with(path);
+    };
+    if below
+        .iter()
+        .any(|name| name.as_encoded_bytes().starts_with(b"."))
+    {
         return false;
     }
     // Programs and videos can have any name, and a misnamed file of declarations is reported.
-    let mut any_name = DeclarationFolder::ALL.iter().map(|folder| folder.name).chain(["glprogs", "video"]);
+    let mut any_name = DeclarationFolder::ALL
+        .iter()
+        .map(|folder| folder.name)
+        .chain(["glprogs", "video"]);
     let top = below.iter().next().unwrap_or_default();
     below == Path::new("")
         || FileKind::of(path).is_some()
@@ -95,13 +109,22 @@ pub(super) fn may_concern_game(root: &Path, path: &Path) -> bool {
 /// Whether another program keeps a file from being read, as many do on Windows while they save.
 fn is_locked(path: &Path) -> bool {
     const SHARING_VIOLATION: i32 = 32;
-    cfg!(windows) && std::fs::File::open(path).is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
+    cfg!(windows)
+        && std::fs::File::open(path)
+            .is_err_and(|error| error.raw_os_error() == Some(SHARING_VIOLATION))
 }
 
 /// Windows may report a file or folder by its short name, such as `MATERI~1`. The folder above then stands for it.
 fn above_short_names(root: &Path, path: &Path) -> PathBuf {
-    let is_long = |name: &&OsStr| !name.as_encoded_bytes().windows(2).any(|pair| matches!(pair, [b'~', b'0'..=b'9']));
-    root.iter().chain(path.iter().skip(root.iter().count()).take_while(is_long)).collect()
+    let is_long = |name: &&OsStr| {
+        !name
+            .as_encoded_bytes()
+            .windows(2)
+            .any(|pair| matches!(pair, [b'~', b'0'..=b'9']))
+    };
+    root.iter()
+        .chain(path.iter().skip(root.iter().count()).take_while(is_long))
+        .collect()
 }
 
 impl Watcher {
@@ -109,7 +132,8 @@ impl Watcher {
     pub fn new(library: &Library) -> Result<Self, WatchError> {
         let (sender, events) = channel();
         // The default also reports reads, so reloading a file would trigger another reload.
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let config = notify::Config::default()
+            .with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
         // Only Linux's watcher would follow links, and it would follow any number to anywhere.
         let config = config.with_follow_symlinks(false);
         let inner = RecommendedWatcher::new(sender, config)?;
@@ -136,7 +160,11 @@ impl Watcher {
     pub fn also(&mut self, path: &Path) -> Result<PathBuf, WatchError> {
         let absolute = std::path::absolute(path).map_err(notify::Error::io)?;
         let missing = || Some(real_path(absolute.parent()?).join(absolute.file_name()?));
-        let root = if path.exists() { real_path(path) } else { missing().unwrap_or(absolute) };
+        let root = if path.exists() {
+            real_path(path)
+        } else {
+            missing().unwrap_or(absolute)
+        };
         if !self.roots.contains(&root) {
             let identity = Identity::of(&root);
             self.watch_root(&root)?;
@@ -148,12 +176,18 @@ impl Watcher {
 
     fn watch_root(&mut self, root: &Path) -> notify::Result<()> {
         // The parent sees the root itself being replaced. It may not be readable, and then that is missed.
-        let parent = root.parent().filter(|parent| !self.roots.iter().any(|known| parent.starts_with(known)));
+        let parent = root
+            .parent()
+            .filter(|parent| !self.roots.iter().any(|known| parent.starts_with(known)));
         let parent = parent.map_or(Ok(()), |parent| {
             _ = self.inner.unwatch(parent);
             self.inner.watch(parent, RecursiveMode::NonRecursive)
         });
-        if root.is_dir() { self.watch_tree(root) } else { parent }
+        if root.is_dir() {
+            self.watch_tree(root)
+        } else {
+            parent
+        }
     }
 
     /// Starts over with each root that is no longer the one that was watched, as after a folder above it was replaced.
@@ -181,9 +215,14 @@ impl Watcher {
 
     /// Watches the folders that links at or below `path` lead to. A junction counts as a link.
     fn watch_links(&mut self, path: &Path) {
-        let is_followed =
-            |entry: &DirEntry| entry.file_type().is_dir() && !(entry.path_is_symlink() && leads_back(entry.path()));
-        let folders = WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_followed).flatten();
+        let is_followed = |entry: &DirEntry| {
+            entry.file_type().is_dir() && !(entry.path_is_symlink() && leads_back(entry.path()))
+        };
+        let folders = WalkDir::new(path)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_followed)
+            .flatten();
         for link in folders.filter(DirEntry::path_is_symlink).take(FOLDER_LINKS) {
             _ = self.inner.watch(link.path(), RecursiveMode::Recursive);
         }
@@ -192,7 +231,10 @@ impl Watcher {
     fn mark(&mut self, path: PathBuf) {
         let now = Instant::now();
         let is_urgent = self.may_concern_game(&path);
-        let pending = self.pending.get_or_insert(Pending { first: now, last: now });
+        let pending = self.pending.get_or_insert(Pending {
+            first: now,
+            last: now,
+        });
         // A log that is written all the time must not hold a save back.
         if is_urgent {
             pending.last = now;
@@ -209,7 +251,10 @@ impl Watcher {
         let Event { kind, paths, .. } = event
             .ok()
             .filter(|event| !event.need_rescan())
-            .unwrap_or_else(|| Event { paths: self.roots.clone(), ..Event::default() });
+            .unwrap_or_else(|| Event {
+                paths: self.roots.clone(),
+                ..Event::default()
+            });
         for path in paths {
             if matches!(kind, EventKind::Remove(_)) && !path.exists() {
                 // A folder that is made anew may get the old one's number.
@@ -217,8 +262,14 @@ impl Watcher {
                     identity.take_if(|_| root.starts_with(&path) && Identity::of(root).is_none());
                 }
             }
-            let Some(root) = self.roots.iter().find(|root| path.starts_with(root)) else { continue };
-            let stands_for = if cfg!(windows) { above_short_names(root, &path) } else { path.clone() };
+            let Some(root) = self.roots.iter().find(|root| path.starts_with(root)) else {
+                continue;
+            };
+            let stands_for = if cfg!(windows) {
+                above_short_names(root, &path)
+            } else {
+                path.clone()
+            };
             match kind {
                 EventKind::Modify(ModifyKind::Data(_)) if cfg!(target_os = "linux") => {
                     _ = self.open.insert(path.clone())
@@ -244,13 +295,22 @@ impl Watcher {
         /// With more paths than this, it is a checkout and not a save.
         const FEW: usize = 16;
         let Pending { first, last } = self.pending?;
-        let saved: Vec<_> = self.changed.iter().filter(|path| self.may_concern_game(path)).take(FEW + 1).collect();
+        let saved: Vec<_> = self
+            .changed
+            .iter()
+            .filter(|path| self.may_concern_game(path))
+            .take(FEW + 1)
+            .collect();
         // A save by rename leaves its temporary file's name behind, so what is gone counts only if all is.
         let states = || saved.iter().map(|path| path.metadata().ok());
         let is_midway = self.open.iter().any(|path| self.may_concern_game(path))
             || saved.len() > FEW
-            || states().flatten().any(|found| found.is_dir() || found.len() == 0)
-            || states().zip(&saved).all(|(found, path)| found.is_none() || path.to_string_lossy().ends_with('~'));
+            || states()
+                .flatten()
+                .any(|found| found.is_dir() || found.len() == 0)
+            || states()
+                .zip(&saved)
+                .all(|(found, path)| found.is_none() || path.to_string_lossy().ends_with('~'));
         Some((last + if is_midway { MIDWAY } else { SETTLED }).min(first + LONGEST))
     }
 
@@ -264,13 +324,19 @@ impl Watcher {
             if self.roots_checked.elapsed() >= ROOT_CHECK {
                 self.check_roots();
             }
-            let released: Vec<_> = self.locked.extract_if(.., |path| !is_locked(path)).collect();
+            let released: Vec<_> = self
+                .locked
+                .extract_if(.., |path| !is_locked(path))
+                .collect();
             released.into_iter().for_each(|path| self.mark(path));
-            let until_due = self.due().map(|due| due.saturating_duration_since(Instant::now()));
+            let until_due = self
+                .due()
+                .map(|due| due.saturating_duration_since(Instant::now()));
             if until_due == Some(Duration::ZERO) {
                 self.pending = None;
                 self.open.clear();
-                self.locked.extend(self.changed.extract_if(.., |path| is_locked(path)));
+                self.locked
+                    .extend(self.changed.extract_if(.., |path| is_locked(path)));
                 if !self.changed.is_empty() {
                     return std::mem::take(&mut self.changed).into_iter().collect();
                 }
@@ -293,7 +359,11 @@ impl Watcher {
     /// Waits up to `timeout` for changes on disk, and refreshes the library with them.
     pub fn wait(&mut self, library: &Library, timeout: Duration) -> Changes {
         let paths = self.next_paths(timeout);
-        if paths.is_empty() { Changes::default() } else { library.refresh(&paths) }
+        if paths.is_empty() {
+            Changes::default()
+        } else {
+            library.refresh(&paths)
+        }
     }
 
     /// Refreshes the library with whatever has been saved, without waiting. Call it once a frame.
@@ -308,9 +378,20 @@ mod tests {
 
     #[test]
     fn a_short_name_below_the_root_stands_for_its_folder() {
-        let above = |path: &str| above_short_names("/GAMES~1/mod".as_ref(), &Path::new("/GAMES~1/mod").join(path));
-        assert_eq!(above("materials/LONGNA~1.MTR"), Path::new("/GAMES~1/mod/materials"));
+        let above = |path: &str| {
+            above_short_names(
+                "/GAMES~1/mod".as_ref(),
+                &Path::new("/GAMES~1/mod").join(path),
+            )
+        };
+        assert_eq!(
+            above("materials/LONGNA~1.MTR"),
+            Path::new("/GAMES~1/mod/materials")
+        );
         assert_eq!(above("MATERI~2/a.mtr"), Path::new("/GAMES~1/mod"));
-        assert_eq!(above("materials/a.mtr~"), Path::new("/GAMES~1/mod/materials/a.mtr~"));
+        assert_eq!(
+            above("materials/a.mtr~"),
+            Path::new("/GAMES~1/mod/materials/a.mtr~")
+        );
     }
 }

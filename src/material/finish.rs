@@ -2,7 +2,8 @@
 
 use super::lower::Lowering;
 use super::{
-    Contents, Coverage, Cull, DepthTest, Flags, ImageRef, Lighting, Material, Reason, Sort, Stage, SurfaceFlags, TexGen,
+    Contents, Coverage, Cull, DepthTest, Flags, ImageRef, Lighting, Material, Reason, Sort, Stage,
+    SurfaceFlags, TexGen,
 };
 use crate::diagnostic::Span;
 use crate::dialect::StageGroups;
@@ -10,8 +11,18 @@ use crate::expr::Input;
 use crate::limits;
 
 fn implicit(lighting: Lighting, span: Span) -> Stage {
-    let image = ImageRef::named(if lighting == Lighting::Bump { "_flat" } else { "_white" });
-    Stage { lighting, image: Some(image), implicit: true, depth_write: true, ..Stage::new(span) }
+    let image = ImageRef::named(if lighting == Lighting::Bump {
+        "_flat"
+    } else {
+        "_white"
+    });
+    Stage {
+        lighting,
+        image: Some(image),
+        implicit: true,
+        depth_write: true,
+        ..Stage::new(span)
+    }
 }
 
 fn has(stages: &[Stage], lighting: Lighting) -> bool {
@@ -26,12 +37,16 @@ impl Lowering<'_> {
             if !has(stages, Lighting::Bump) {
                 stages.push(implicit(Lighting::Bump, lit));
             }
-            let reflects = stages.iter().any(|stage| stage.texgen == Some(TexGen::Reflect));
+            let reflects = stages
+                .iter()
+                .any(|stage| stage.texgen == Some(TexGen::Reflect));
             if !has(stages, Lighting::Diffuse) && !has(stages, Lighting::Specular) && !reflects {
                 stages.push(implicit(Lighting::Diffuse, lit));
             }
         }
-        let grouped = stages.first().is_some_and(|stage| stage.lighting == Lighting::Bump);
+        let grouped = stages
+            .first()
+            .is_some_and(|stage| stage.lighting == Lighting::Bump);
         for group in stages.chunk_by_mut(|_, next| !grouped || next.lighting != Lighting::Bump) {
             group.sort_by_key(|stage| stage.lighting);
         }
@@ -40,7 +55,12 @@ impl Lowering<'_> {
     /// Adds the usual highlight to a material that has none of its own.
     fn add_implicit_highlight(&mut self, lit: Span) {
         let conditions = self.stages.iter().map(|stage| stage.condition);
-        if !self.builder.program().inputs_of(conditions).contains(Input::parm(11)) {
+        if !self
+            .builder
+            .program()
+            .inputs_of(conditions)
+            .contains(Input::parm(11))
+        {
             let diffuse = self
                 .stages
                 .iter()
@@ -54,11 +74,18 @@ impl Lowering<'_> {
     fn group_at_repeats(&mut self, lit: Span) {
         let (mut groups, mut unlit): (Vec<Vec<Stage>>, _) = (vec![Vec::new()], Vec::new());
         for (index, stage) in std::mem::take(&mut self.stages).into_iter().enumerate() {
-            let repeats = stage.is_lit() && groups.last().is_some_and(|group| has(group, stage.lighting));
+            let repeats = stage.is_lit()
+                && groups
+                    .last()
+                    .is_some_and(|group| has(group, stage.lighting));
             if self.separators.contains(&index) || (repeats && self.separators.is_empty()) {
                 groups.push(Vec::new());
             }
-            groups.last_mut().filter(|_| stage.is_lit()).unwrap_or(&mut unlit).push(stage);
+            groups
+                .last_mut()
+                .filter(|_| stage.is_lit())
+                .unwrap_or(&mut unlit)
+                .push(stage);
         }
         for mut group in groups.into_iter().filter(|group| !group.is_empty()) {
             group.extend((!has(&group, Lighting::Bump)).then(|| implicit(Lighting::Bump, lit)));
@@ -69,7 +96,11 @@ impl Lowering<'_> {
     }
 
     pub fn finish(mut self) -> Material {
-        let lit = self.stages.iter().find(|stage| stage.is_lit()).map(|stage| stage.span);
+        let lit = self
+            .stages
+            .iter()
+            .find(|stage| stage.is_lit())
+            .map(|stage| stage.span);
         if let Some(lit) = lit {
             let rules = self.tree.dialect.rules();
             if rules.has_frob_highlight {
@@ -80,9 +111,21 @@ impl Lowering<'_> {
                 StageGroups::AtRepeat => self.group_at_repeats(lit),
             }
         }
-        let Self { mut material, mut stages, builder, coverage, sort, force_overlays, .. } = self;
+        let Self {
+            mut material,
+            mut stages,
+            builder,
+            coverage,
+            sort,
+            force_overlays,
+            ..
+        } = self;
 
-        if material.cull == Cull::TwoSided && stages.iter().any(|stage| stage.is_lit() || stage.texgen.is_some()) {
+        if material.cull == Cull::TwoSided
+            && stages
+                .iter()
+                .any(|stage| stage.is_lit() || stage.texgen.is_some())
+        {
             material.cull = Cull::FrontSided;
             material.flags |= Flags::DUPLICATE_BACK_SIDES;
         }
@@ -93,7 +136,9 @@ impl Lowering<'_> {
             (Some(coverage), _) => (coverage, material.coverage_reason),
             (None, None) => (Coverage::Translucent, Reason::NoStages),
             (None, Some(_)) if lit.is_some() => (Coverage::Opaque, Reason::Lit),
-            (None, Some(first)) if first.blend.reads_destination() => (Coverage::Translucent, Reason::FirstBlend),
+            (None, Some(first)) if first.blend.reads_destination() => {
+                (Coverage::Translucent, Reason::FirstBlend)
+            }
             (None, Some(_)) => (Coverage::Opaque, Reason::FirstBlend),
         };
         if material.coverage == Coverage::Translucent {
@@ -107,16 +152,25 @@ impl Lowering<'_> {
             None if material.coverage == Coverage::Translucent => (Sort::MEDIUM, Reason::Coverage),
             None => (Sort::OPAQUE, Reason::Coverage),
         };
-        let keeps_sort = material.sort == Sort::PORTAL_SKY || material.flags.contains(Flags::NEED_CURRENT_RENDER);
-        if !keeps_sort && stages.iter().any(|stage| stage.images().any(ImageRef::is_current_render)) {
+        let keeps_sort = material.sort == Sort::PORTAL_SKY
+            || material.flags.contains(Flags::NEED_CURRENT_RENDER);
+        if !keeps_sort
+            && stages
+                .iter()
+                .any(|stage| stage.images().any(ImageRef::is_current_render))
+        {
             (material.sort, material.sort_reason) = (Sort::POST_PROCESS, Reason::CurrentRender);
-            (material.coverage, material.coverage_reason) = (Coverage::Translucent, Reason::CurrentRender);
+            (material.coverage, material.coverage_reason) =
+                (Coverage::Translucent, Reason::CurrentRender);
         }
         for stage in &mut stages {
             let is_post_process = material.sort == Sort::POST_PROCESS;
             stage.depth_write &= is_post_process;
             stage.depth_test = match stage.depth_test {
-                _ if !is_post_process && material.coverage != Coverage::Translucent && !stage.ignore_alpha_test => {
+                _ if !is_post_process
+                    && material.coverage != Coverage::Translucent
+                    && !stage.ignore_alpha_test =>
+                {
                     DepthTest::Equal
                 }
                 DepthTest::Always => DepthTest::Always,
@@ -128,7 +182,9 @@ impl Lowering<'_> {
             || material.surface_flags.contains(SurfaceFlags::NO_IMPACT)
             || material.coverage != Coverage::Opaque
             || !material.is_drawn();
-        material.flags.set(Flags::NO_OVERLAYS, takes_no_marks && !force_overlays);
+        material
+            .flags
+            .set(Flags::NO_OVERLAYS, takes_no_marks && !force_overlays);
         material.program = builder.program();
         material
     }

@@ -4,14 +4,17 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::lower_stage::OpenStage;
-use super::{Blend, Contents, Coverage, Deform, Details, ImageRef, Lighting, Material, Reason, Sort, Stage, Wrap};
+use super::{
+    Blend, Contents, Coverage, Deform, Details, ImageRef, Lighting, Material, Reason, Sort, Stage,
+    Wrap,
+};
 use crate::diagnostic::{Code, Diagnostic, Source, Span, SubjectKind, closest, quote};
 use crate::expr::{Builder, Input, Operator, Table, Term, Value};
 use crate::limits;
 use crate::syntax::keywords::{Key, Keyword, Level};
 use crate::syntax::{
-    Argument, Declaration, DeclarationKind, Dialect, Guide, Item, Text, Tree, canonical_name, expand_guides,
-    image_name, leading_float, leading_integer, parse_material_into, uses_guides,
+    Argument, Declaration, DeclarationKind, Dialect, Guide, Item, Text, Tree, canonical_name,
+    expand_guides, image_name, leading_float, leading_integer, parse_material_into, uses_guides,
 };
 
 /// What a material's text can refer to.
@@ -84,7 +87,11 @@ impl Lowering<'_> {
     pub fn image(&self, text: Text) -> ImageRef {
         let name = image_name(self.tree.text(text));
         let no_picmip = name.len() >= 10 && name.contains("fontImage_");
-        ImageRef { no_picmip, span: text.span, ..ImageRef::named(name) }
+        ImageRef {
+            no_picmip,
+            span: text.span,
+            ..ImageRef::named(name)
+        }
     }
 
     pub fn table(&mut self, name: &[u8]) -> Option<Arc<Table>> {
@@ -94,44 +101,67 @@ impl Lowering<'_> {
 
     /// Builds the argument at `index`, if it is an expression.
     pub fn term(&mut self, statement: Use<'_>, index: usize) -> Option<Term> {
-        let &Argument::Expr(root) = statement.arguments.get(index)? else { return None };
+        let &Argument::Expr(root) = statement.arguments.get(index)? else {
+            return None;
+        };
         let (tree, context, made_up) = (self.tree, self.context, &self.made_up_tables);
         let (mut missing, mut looked) = (Vec::new(), false);
         let term = self.builder.expression(tree, root, &mut |name| {
             looked = true;
-            let table = context
-                .table(tree.text(name))
-                .or_else(|| made_up.iter().find(|table| table.name == lookup_name(tree.text(name))).cloned());
+            let table = context.table(tree.text(name)).or_else(|| {
+                made_up
+                    .iter()
+                    .find(|table| table.name == lookup_name(tree.text(name)))
+                    .cloned()
+            });
             missing.extend((table.is_none() && missing.len() < limits::ERRORS).then_some(name));
             table
         });
         self.material.has_dependencies |= looked;
-        missing.into_iter().for_each(|name| self.unknown_table(tree.text(name), name.span));
+        missing
+            .into_iter()
+            .for_each(|name| self.unknown_table(tree.text(name), name.span));
         Some(term)
     }
 
     pub fn terms<const N: usize>(&mut self, statement: Use<'_>) -> [Term; N] {
-        std::array::from_fn(|index| self.term(statement, index).unwrap_or(Term::input(Input::TIME)))
+        std::array::from_fn(|index| {
+            self.term(statement, index)
+                .unwrap_or(Term::input(Input::TIME))
+        })
     }
 
     /// Builds every argument that is an expression.
     pub fn values(&mut self, statement: Use<'_>) -> Vec<Value> {
-        (0..statement.arguments.len()).filter_map(|index| self.term(statement, index)).map(|term| term.value).collect()
+        (0..statement.arguments.len())
+            .filter_map(|index| self.term(statement, index))
+            .map(|term| term.value)
+            .collect()
     }
 
     pub fn unknown_table(&mut self, name: &[u8], span: Span) {
         let message = format!("cannot find the table {}", quote(name));
         if self.material.errors.len() < limits::ERRORS
-            && !self.material.errors.iter().any(|error| error.message == message)
+            && !self
+                .material
+                .errors
+                .iter()
+                .any(|error| error.message == message)
         {
             let canonical = canonical_name(name);
             let written = String::from_utf8_lossy(name);
-            let error = Diagnostic::new(Code::UnknownTable, message).about(SubjectKind::Table, written.clone());
+            let error = Diagnostic::new(Code::UnknownTable, message)
+                .about(SubjectKind::Table, written.clone());
             let error = if matches!(&*canonical, "sintable" | "costable") {
                 error.hint("the base game declares it; name that game with `--base DIR`")
             } else {
-                match closest(&canonical, self.context.table_names().iter().map(String::as_str)) {
-                    None => error.hint(format!("declare it in any material file: `table {written} {{ {{ 0, 1 }} }}`")),
+                match closest(
+                    &canonical,
+                    self.context.table_names().iter().map(String::as_str),
+                ) {
+                    None => error.hint(format!(
+                        "declare it in any material file: `table {written} {{ {{ 0, 1 }} }}`"
+                    )),
                     likely => error.suggest(likely),
                 }
             };
@@ -151,12 +181,24 @@ impl Lowering<'_> {
     /// Applies a key, inside the stage if one is open.
     pub fn apply(&mut self, key: Key, statement: Use<'_>, mut stage: Option<&mut OpenStage>) {
         match (key, statement.arguments) {
-            (Key::Bundle(keys), _) => keys.iter().for_each(|&key| self.apply(key, statement, stage.as_deref_mut())),
+            (Key::Bundle(keys), _) => keys
+                .iter()
+                .for_each(|&key| self.apply(key, statement, stage.as_deref_mut())),
             (Key::Chosen, &[Argument::Keyword(keyword, word), ref arguments @ ..]) => {
-                self.apply(keyword.key, Use { keyword, word, arguments }, stage);
+                self.apply(
+                    keyword.key,
+                    Use {
+                        keyword,
+                        word,
+                        arguments,
+                    },
+                    stage,
+                );
             }
             (Key::Inert | Key::Unshown, _) => {
-                self.material.unshown.extend((key == Key::Unshown).then_some((statement.keyword, statement.word)));
+                self.material
+                    .unshown
+                    .extend((key == Key::Unshown).then_some((statement.keyword, statement.word)));
                 // Expressions that nothing uses can still name a table that does not exist.
                 if key == Key::Inert || key == statement.keyword.key {
                     self.values(statement);
@@ -171,7 +213,10 @@ impl Lowering<'_> {
 
     fn material_key(&mut self, key: Key, statement: Use<'_>) {
         let tree = self.tree;
-        let first = statement.text(0).map(|text| tree.text(text)).unwrap_or_default();
+        let first = statement
+            .text(0)
+            .map(|text| tree.text(text))
+            .unwrap_or_default();
         let material = &mut self.material;
         match key {
             Key::Flags(flags) => material.flags |= flags,
@@ -179,8 +224,9 @@ impl Lowering<'_> {
             Key::NonSolid => material.contents -= Contents::SOLID,
             Key::Surface(flags) => material.surface_flags |= flags,
             Key::SurfaceType => {
-                let word =
-                    material.at(statement.word).map_or(0, |place| statement.keyword.spelling(unquoted(place.text())));
+                let word = material.at(statement.word).map_or(0, |place| {
+                    statement.keyword.spelling(unquoted(place.text()))
+                });
                 material.surface_type = Some(statement.keyword.names[word]);
             }
             Key::ForceOverlays => self.force_overlays = true,
@@ -188,10 +234,15 @@ impl Lowering<'_> {
             Key::Cull(cull) => material.cull = cull,
             Key::DefaultWrap(wrap) => self.default_wrap = wrap,
             Key::Light(kind) => material.light |= kind,
-            Key::PolygonOffset => material.polygon_offset = Some(statement.number(0).unwrap_or(1.0)),
+            Key::PolygonOffset => {
+                material.polygon_offset = Some(statement.number(0).unwrap_or(1.0))
+            }
             Key::Sort => {
                 let named = Level::Sort.find(first, tree.dialect).map(|row| row.key);
-                self.material_key(named.unwrap_or(Key::SortAs(Sort(leading_float(first).unwrap_or(0.0)))), statement);
+                self.material_key(
+                    named.unwrap_or(Key::SortAs(Sort(leading_float(first).unwrap_or(0.0)))),
+                    statement,
+                );
             }
             Key::SortAs(sort) => {
                 // The engine marks a sort that is not set with -1.
@@ -199,32 +250,47 @@ impl Lowering<'_> {
                 material.sort_reason = Reason::Keyword(statement.keyword, statement.word);
             }
             Key::Spectrum => material.spectrum = leading_integer(first),
-            Key::Description => self.details().description = Some(String::from_utf8_lossy(first).into_owned()),
+            Key::Description => {
+                self.details().description = Some(String::from_utf8_lossy(first).into_owned())
+            }
             Key::EditorImage => {
-                self.material.editor_image =
-                    statement.text(0).filter(|_| !first.is_empty()).map(|text| self.image(text))
+                self.material.editor_image = statement
+                    .text(0)
+                    .filter(|_| !first.is_empty())
+                    .map(|text| self.image(text))
             }
             Key::RenderBump => {
                 let words = (0..statement.arguments.len())
                     .filter_map(|index| statement.text(index))
                     .map(|text| self.string(text));
-                self.details().renderbump = words.skip_while(String::is_empty).collect::<Vec<_>>().join(" ");
+                self.details().renderbump = words
+                    .skip_while(String::is_empty)
+                    .collect::<Vec<_>>()
+                    .join(" ");
             }
             Key::Gui => match (1..)
                 .zip(["entity", "entity2", "entity3"])
                 .find(|(_, word)| word.as_bytes().eq_ignore_ascii_case(first))
             {
                 Some((index, _)) => self.details().entity_gui = Some(index),
-                None => self.details().gui = (!first.is_empty()).then(|| String::from_utf8_lossy(first).into_owned()),
+                None => {
+                    self.details().gui =
+                        (!first.is_empty()).then(|| String::from_utf8_lossy(first).into_owned())
+                }
             },
             Key::Falloff => {
                 let image = statement.text(0).map(|text| self.image(text));
-                self.material.falloff_image =
-                    image.map(|image| ImageRef { wrap: Wrap::Clamp, no_picmip: true, ..image });
+                self.material.falloff_image = image.map(|image| ImageRef {
+                    wrap: Wrap::Clamp,
+                    no_picmip: true,
+                    ..image
+                });
             }
             Key::DecalInfo => self.decal_info(statement),
             Key::Deform(kind) => self.deform(kind, statement),
-            Key::FrobTexture | Key::FrobDiffuse | Key::FrobNone => self.frob_keyword(key, statement),
+            Key::FrobTexture | Key::FrobDiffuse | Key::FrobNone => {
+                self.frob_keyword(key, statement)
+            }
             Key::InteractionSeparator => self.separators.push(self.stages.len()),
             _ => {}
         }
@@ -249,12 +315,20 @@ impl Lowering<'_> {
         if let (super::DeformKind::Turbulent, Some(name)) = (kind, name) {
             // The engine makes a broken table of a name that it does not know.
             let found = self.table(name).unwrap_or_else(|| {
-                Arc::clone(self.made_up_tables.push_mut(Arc::new(Table::broken(&lookup_name(name)))))
+                Arc::clone(
+                    self.made_up_tables
+                        .push_mut(Arc::new(Table::broken(&lookup_name(name)))),
+                )
             });
             self.builder.table(&found);
             (table, particle) = (Some(found), None);
         }
-        self.material.deform = Some(Box::new(Deform { kind, args: self.values(statement), table, particle }));
+        self.material.deform = Some(Box::new(Deform {
+            kind,
+            args: self.values(statement),
+            table,
+            particle,
+        }));
     }
 
     fn frob_keyword(&mut self, key: Key, statement: Use<'_>) {
@@ -268,17 +342,32 @@ impl Lowering<'_> {
             Key::FrobDiffuse => (diffuse, 0),
             _ => (None, 0),
         };
-        let color =
-            |start: usize| std::array::from_fn(|channel| statement.number(first + start + channel).unwrap_or(0.0));
+        let color = |start: usize| {
+            std::array::from_fn(|channel| statement.number(first + start + channel).unwrap_or(0.0))
+        };
         self.add_frob_stages(image, color(0), color(3), statement.word);
     }
 
     /// The Dark Mod's highlight: the lit colour times `add`, and the image times `multiply`, while `parm11 > 0`.
-    pub fn add_frob_stages(&mut self, image: Option<ImageRef>, multiply: [f32; 3], add: [f32; 3], span: Span) {
-        let brighten = Blend { source: super::BlendFactor::DstColor, ..Blend::ADD };
-        let stages = [(Some(ImageRef::named("_white")), brighten, add), (image, Blend::ADD, multiply)];
+    pub fn add_frob_stages(
+        &mut self,
+        image: Option<ImageRef>,
+        multiply: [f32; 3],
+        add: [f32; 3],
+        span: Span,
+    ) {
+        let brighten = Blend {
+            source: super::BlendFactor::DstColor,
+            ..Blend::ADD
+        };
+        let stages = [
+            (Some(ImageRef::named("_white")), brighten, add),
+            (image, Blend::ADD, multiply),
+        ];
         self.builder.span = span;
-        for (image, blend, color) in stages.into_iter().filter_map(|(image, blend, color)| Some((image?, blend, color)))
+        for (image, blend, color) in stages
+            .into_iter()
+            .filter_map(|(image, blend, color)| Some((image?, blend, color)))
         {
             let (frob, zero) = (Term::input(Input::parm(11)), self.builder.constant(0.0));
             let condition = self.builder.binary(Operator::Greater, frob, zero).value;
@@ -286,7 +375,11 @@ impl Lowering<'_> {
                 let factor = self.builder.constant(factor);
                 self.builder.binary(Operator::Multiply, factor, frob).value
             });
-            let image = Some(ImageRef { wrap: self.default_wrap, span: image.span, ..ImageRef::named(image.name) });
+            let image = Some(ImageRef {
+                wrap: self.default_wrap,
+                span: image.span,
+                ..ImageRef::named(image.name)
+            });
             self.stages.push(Stage {
                 condition,
                 blend,
@@ -300,20 +393,35 @@ impl Lowering<'_> {
 }
 
 fn unquoted(word: &[u8]) -> &[u8] {
-    if let [b'"' | b'\'', inner @ .., _] = word { inner } else { word }
+    if let [b'"' | b'\'', inner @ .., _] = word {
+        inner
+    } else {
+        word
+    }
 }
 
 /// The canonical name that looking `name` up asks for.
 pub(crate) fn lookup_name(name: &[u8]) -> String {
-    if name.is_empty() { "_emptyname".to_owned() } else { canonical_name(name) }
+    if name.is_empty() {
+        "_emptyname".to_owned()
+    } else {
+        canonical_name(name)
+    }
 }
 
 fn start<'a>(context: &'a dyn Context, tree: &'a Tree, material: Material) -> Lowering<'a> {
-    let stages = tree.items.iter().filter(|item| matches!(item, Item::CloseStage(_))).count();
+    let stages = tree
+        .items
+        .iter()
+        .filter(|item| matches!(item, Item::CloseStage(_)))
+        .count();
     Lowering {
         context,
         tree,
-        material: Material { contents: Contents::SOLID, ..material },
+        material: Material {
+            contents: Contents::SOLID,
+            ..material
+        },
         builder: Builder::default(),
         stages: Vec::with_capacity(stages.min(limits::STAGES)),
         coverage: None,
@@ -336,20 +444,32 @@ fn lower(context: &dyn Context, tree: &Tree, material: Material) -> Material {
                 continue;
             }
             Item::CloseStage(span) => {
-                stage.take().into_iter().for_each(|stage| lowering.close_stage(stage, *span));
+                stage
+                    .take()
+                    .into_iter()
+                    .for_each(|stage| lowering.close_stage(stage, *span));
                 *span
             }
             Item::Statement(statement) => {
                 lowering.builder.span = statement.span;
-                let used =
-                    Use { keyword: statement.keyword, word: statement.word, arguments: tree.arguments(statement) };
+                let used = Use {
+                    keyword: statement.keyword,
+                    word: statement.word,
+                    arguments: tree.arguments(statement),
+                };
                 lowering.apply(statement.keyword.key, used, stage.as_mut());
                 statement.span
             }
         };
-        let limit = match (lowering.stages.len() > limits::STAGES, lowering.builder.is_over_limit()) {
+        let limit = match (
+            lowering.stages.len() > limits::STAGES,
+            lowering.builder.is_over_limit(),
+        ) {
             (true, _) => format!("a material can have at most {} stages", limits::STAGES),
-            (_, true) => format!("a material can have at most {} constants and operations", limits::EXPRESSION_SLOTS),
+            (_, true) => format!(
+                "a material can have at most {} constants and operations",
+                limits::EXPRESSION_SLOTS
+            ),
             _ => continue,
         };
         lowering.error(span, Diagnostic::new(Code::OverLimit, limit));
@@ -359,7 +479,12 @@ fn lower(context: &dyn Context, tree: &Tree, material: Material) -> Material {
 }
 
 /// A material that is one blended image: the default material, or an implicit one.
-fn single_image(context: &dyn Context, material: Material, image: ImageRef, color: [Value; 4]) -> Material {
+fn single_image(
+    context: &dyn Context,
+    material: Material,
+    image: ImageRef,
+    color: [Value; 4],
+) -> Material {
     let tree = Tree::default();
     let mut lowering = start(context, &tree, material);
     lowering.stages.push(Stage {
@@ -377,11 +502,16 @@ fn single_image(context: &dyn Context, material: Material, image: ImageRef, colo
 pub(crate) fn compile_implicit(context: &dyn Context, name: String) -> Material {
     let image = ImageRef {
         wrap: Wrap::Clamp,
-        ..ImageRef::named(image_name(&name.as_bytes()[..name.len().min(limits::IMAGE_PROGRAM_BYTES)]))
+        ..ImageRef::named(image_name(
+            &name.as_bytes()[..name.len().min(limits::IMAGE_PROGRAM_BYTES)],
+        ))
     };
     single_image(
         context,
-        Material { name, ..Material::default() },
+        Material {
+            name,
+            ..Material::default()
+        },
         image,
         [0, 1, 2, 3].map(|parm| Value::input(Input::parm(parm))),
     )
@@ -397,26 +527,40 @@ pub(crate) fn lower_checked<R>(
     inspect: impl FnOnce(&Tree, Material) -> R,
 ) -> R {
     thread_local!(static TREE: Cell<Tree> = Cell::default());
-    let mut material =
-        Material { name: name.to_owned(), place: Some(source.at(declaration.span())), ..Material::default() };
+    let mut material = Material {
+        name: name.to_owned(),
+        place: Some(source.at(declaration.span())),
+        ..Material::default()
+    };
     let mut expanded = None;
     if uses_guides(source, declaration, context.dialect()) {
         material.has_dependencies = true;
-        match expand_guides(source, declaration, &mut |kind, name| context.guide(kind, name)) {
+        match expand_guides(source, declaration, &mut |kind, name| {
+            context.guide(kind, name)
+        }) {
             Ok(guide) => material.place = Some(guide.0.at(expanded.insert(guide.clone()).1.span())),
             Err(error) => material.errors.push(*error),
         }
     }
-    let (source, declaration) =
-        expanded.as_ref().map_or((source, declaration), |(source, declaration)| (source, declaration));
-    let mut tree = if material.is_defaulted() { Tree::default() } else { TREE.take() };
+    let (source, declaration) = expanded
+        .as_ref()
+        .map_or((source, declaration), |(source, declaration)| {
+            (source, declaration)
+        });
+    let mut tree = if material.is_defaulted() {
+        Tree::default()
+    } else {
+        TREE.take()
+    };
     if !material.is_defaulted() {
         parse_material_into(source, declaration, context.dialect(), &mut tree);
         material.errors.clone_from(&tree.errors);
     }
     let mut material = lower(context, &tree, material);
     if expanded.is_none() {
-        material.errors.sort_by_key(|error| error.place.as_ref().map(|place| place.span.start));
+        material
+            .errors
+            .sort_by_key(|error| error.place.as_ref().map(|place| place.span.start));
     }
     for (index, error) in material.errors.iter_mut().enumerate() {
         (error.material, error.defaulted) = (Some(name.to_owned()), true);
@@ -434,12 +578,34 @@ pub(crate) fn lower_checked<R>(
 }
 
 /// The material that the engine makes of a declaration.
-pub(crate) fn compile(context: &dyn Context, name: &str, source: &Arc<Source>, declaration: &Declaration) -> Material {
+pub(crate) fn compile(
+    context: &dyn Context,
+    name: &str,
+    source: &Arc<Source>,
+    declaration: &Declaration,
+) -> Material {
     let material = lower_checked(context, name, source, declaration, |_, material| material);
     if !material.is_defaulted() {
         return material;
     }
-    let Material { name, place, errors, has_dependencies, .. } = material;
-    let broken = Material { name, place, errors, has_dependencies, ..Material::default() };
-    single_image(context, broken, ImageRef::named("_default"), [Value::ONE; 4])
+    let Material {
+        name,
+        place,
+        errors,
+        has_dependencies,
+        ..
+    } = material;
+    let broken = Material {
+        name,
+        place,
+        errors,
+        has_dependencies,
+        ..Material::default()
+    };
+    single_image(
+        context,
+        broken,
+        ImageRef::named("_default"),
+        [Value::ONE; 4],
+    )
 }

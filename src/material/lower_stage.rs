@@ -2,8 +2,8 @@
 
 use super::lower::{Lowering, Use};
 use super::{
-    AlphaFunc, AlphaTest, Blend, Channels, Coverage, DepthTest, ImageRef, Lighting, Stage, StageProgram, StageSource,
-    TexGen, Usage,
+    AlphaFunc, AlphaTest, Blend, Channels, Coverage, DepthTest, ImageRef, Lighting, Stage,
+    StageProgram, StageSource, TexGen, Usage,
 };
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::dialect::ProgramLanguage;
@@ -45,9 +45,22 @@ impl Lowering<'_> {
     pub fn open_stage(&mut self, span: Span) -> OpenStage {
         self.builder.constant(1.0);
         // Until the material is finished, `depth_write` means only that `maskDepth` was not given.
-        let stage = Stage { depth_write: true, ..Stage::new(span) };
-        let options = ImageRef { wrap: self.default_wrap, ..ImageRef::default() };
-        OpenStage { stage, options, matrix: None, program: None, alpha_func: AlphaFunc::Greater, hidden: false }
+        let stage = Stage {
+            depth_write: true,
+            ..Stage::new(span)
+        };
+        let options = ImageRef {
+            wrap: self.default_wrap,
+            ..ImageRef::default()
+        };
+        OpenStage {
+            stage,
+            options,
+            matrix: None,
+            program: None,
+            alpha_func: AlphaFunc::Greater,
+            hidden: false,
+        }
     }
 
     pub fn stage_key(&mut self, key: Key, statement: Use<'_>, open: &mut OpenStage) {
@@ -67,38 +80,58 @@ impl Lowering<'_> {
                 if let [Argument::Keyword(second, _)] = statement.arguments
                     && let Key::Factor(destination, ..) = second.key
                 {
-                    self.stage_key(Key::Blend(Blend { source, destination }), statement, open);
+                    self.stage_key(
+                        Key::Blend(Blend {
+                            source,
+                            destination,
+                        }),
+                        statement,
+                        open,
+                    );
                 }
             }
             Key::Mask(channels) => stage.masked |= channels,
             Key::MaskDepth => stage.depth_write = false,
             Key::IgnoreDepth => stage.depth_test = DepthTest::Always,
             Key::Map => {
-                stage.image =
-                    statement.text(0).filter(|&text| !self.tree.text(text).is_empty()).map(|text| self.image(text))
+                stage.image = statement
+                    .text(0)
+                    .filter(|&text| !self.tree.text(text).is_empty())
+                    .map(|text| self.image(text))
             }
             Key::Option(option) => set_option(&mut open.options, option),
             Key::Subview(kind) => {
-                let size =
-                    [(0, 640.0), (1, 480.0)].map(|(index, whole)| statement.number(index).unwrap_or(whole) as i32);
+                let size = [(0, 640.0), (1, 480.0)]
+                    .map(|(index, whole)| statement.number(index).unwrap_or(whole) as i32);
                 stage.subview = Some((kind, size));
             }
             Key::Video => {
                 let words: Vec<_> = (0..statement.arguments.len())
                     .filter_map(|index| Some(self.string(statement.text(index)?)))
                     .collect();
-                let Some((file, switches)) = words.split_last() else { return };
-                let looping = !switches.is_empty() && switches.iter().all(|word| word.eq_ignore_ascii_case("loop"));
-                stage.source = Some(Box::new(StageSource::Video { file: file.clone(), looping }));
+                let Some((file, switches)) = words.split_last() else {
+                    return;
+                };
+                let looping = !switches.is_empty()
+                    && switches
+                        .iter()
+                        .all(|word| word.eq_ignore_ascii_case("loop"));
+                stage.source = Some(Box::new(StageSource::Video {
+                    file: file.clone(),
+                    looping,
+                }));
             }
             Key::SoundMap => {
-                let waveform =
-                    statement.text(0).is_some_and(|text| self.tree.text(text).eq_ignore_ascii_case(b"waveform"));
+                let waveform = statement
+                    .text(0)
+                    .is_some_and(|text| self.tree.text(text).eq_ignore_ascii_case(b"waveform"));
                 stage.source = Some(Box::new(StageSource::Sound { waveform }));
             }
             Key::Channels(channels) => {
                 let [term] = self.terms(statement);
-                channels.iter().for_each(|channel| stage.color[channel.bits().trailing_zeros() as usize] = term.value);
+                channels.iter().for_each(|channel| {
+                    stage.color[channel.bits().trailing_zeros() as usize] = term.value
+                });
             }
             Key::Color => stage.color = self.terms(statement).map(|term| term.value),
             Key::Colored => stage.color = [0, 1, 2, 3].map(|parm| Value::input(Input::parm(parm))),
@@ -107,7 +140,10 @@ impl Lowering<'_> {
             Key::Hidden => open.hidden = true,
             Key::AlphaTest => {
                 let [threshold] = self.terms(statement).map(|term| term.value);
-                stage.alpha_test = Some(AlphaTest { threshold, function: AlphaFunc::Greater });
+                stage.alpha_test = Some(AlphaTest {
+                    threshold,
+                    function: AlphaFunc::Greater,
+                });
                 self.set_coverage(Coverage::Perforated, statement);
             }
             Key::AlphaFunc(function) => open.alpha_func = function,
@@ -121,14 +157,23 @@ impl Lowering<'_> {
             }
             Key::Transform(transform) => {
                 if let Some(next) = self.transform(transform, statement) {
-                    open.matrix = Some(open.matrix.map_or(next, |before| self.multiply(before, next)));
+                    open.matrix = Some(
+                        open.matrix
+                            .map_or(next, |before| self.multiply(before, next)),
+                    );
                 }
             }
             Key::ParallaxOnly => {
                 self.values(statement);
                 if stage.lighting != Lighting::Parallax {
-                    let error = Diagnostic::new(Code::UnknownKeyword, "this keyword belongs in a parallax stage");
-                    self.error(statement.word, error.hint("put `blend parallaxmap` above it"));
+                    let error = Diagnostic::new(
+                        Code::UnknownKeyword,
+                        "this keyword belongs in a parallax stage",
+                    );
+                    self.error(
+                        statement.word,
+                        error.hint("put `blend parallaxmap` above it"),
+                    );
                 }
             }
             _ => self.program_key(key, statement, open.program.get_or_insert_default()),
@@ -153,10 +198,14 @@ impl Lowering<'_> {
             Key::ShaderParm => {
                 self.values(statement);
                 if program.glsl.is_none() {
-                    let message = format!("`{}` must come after `glslProgram`", statement.keyword.name());
+                    let message = format!(
+                        "`{}` must come after `glslProgram`",
+                        statement.keyword.name()
+                    );
                     self.error(
                         statement.word,
-                        Diagnostic::new(Code::BadArgument, message).hint("move `glslProgram` above it"),
+                        Diagnostic::new(Code::BadArgument, message)
+                            .hint("move `glslProgram` above it"),
                     );
                 }
             }
@@ -173,13 +222,18 @@ impl Lowering<'_> {
                     [a, b, c, d] => [a, b, c, d],
                     _ => return,
                 };
-                let list = if key == Key::VertexParm { &mut program.vertex_parms } else { &mut program.fragment_parms };
+                let list = if key == Key::VertexParm {
+                    &mut program.vertex_parms
+                } else {
+                    &mut program.fragment_parms
+                };
                 // An unset slot names register 0, which is the time.
                 set_slot(list, statement, [Value::input(Input::TIME); 4], values);
             }
             Key::FragmentMap => {
-                let Some(mut image) =
-                    statement.text(statement.arguments.len().saturating_sub(1)).map(|text| self.image(text))
+                let Some(mut image) = statement
+                    .text(statement.arguments.len().saturating_sub(1))
+                    .map(|text| self.image(text))
                 else {
                     return;
                 };
@@ -208,7 +262,10 @@ impl Lowering<'_> {
         let [a, b] = self.terms(statement);
         let one = self.builder.constant(1.0);
         if transform == Transform::Shear {
-            return Some([[one, a, self.scaled(-0.5, a)], [b, one, self.scaled(-0.5, b)]]);
+            return Some([
+                [one, a, self.scaled(-0.5, a)],
+                [b, one, self.scaled(-0.5, b)],
+            ]);
         }
         let zero = self.builder.constant(0.0);
         Some(match transform {
@@ -222,7 +279,8 @@ impl Lowering<'_> {
                 [[a, zero, s], [zero, b, t]]
             }
             Transform::Rotate | Transform::Shear => {
-                let [sin, cos] = ["sinTable", "cosTable"].map(|name| self.table(name.as_bytes()).ok_or(name));
+                let [sin, cos] =
+                    ["sinTable", "cosTable"].map(|name| self.table(name.as_bytes()).ok_or(name));
                 let (sin, cos) = match sin.and_then(|sin| Ok((sin, cos?))) {
                     Ok((sin, cos)) => (self.builder.lookup(&sin, a), self.builder.lookup(&cos, a)),
                     Err(name) => {
@@ -231,12 +289,18 @@ impl Lowering<'_> {
                     }
                 };
                 let [s, t] = [(cos, 0.5, sin), (sin, -0.5, cos)].map(|(first, factor, second)| {
-                    let (first, second, half) =
-                        (self.scaled(-0.5, first), self.scaled(factor, second), self.builder.constant(0.5));
+                    let (first, second, half) = (
+                        self.scaled(-0.5, first),
+                        self.scaled(factor, second),
+                        self.builder.constant(0.5),
+                    );
                     let sum = self.builder.binary(Operator::Add, first, second);
                     self.builder.binary(Operator::Add, sum, half)
                 });
-                [[cos, self.builder.binary(Operator::Subtract, zero, sin), s], [sin, cos, t]]
+                [
+                    [cos, self.builder.binary(Operator::Subtract, zero, sin), s],
+                    [sin, cos, t],
+                ]
             }
         })
     }
@@ -245,20 +309,38 @@ impl Lowering<'_> {
     fn multiply(&mut self, before: Matrix, next: Matrix) -> Matrix {
         before.map(|row| {
             std::array::from_fn(|column| {
-                let [first, second] = [0, 1].map(|k| self.builder.binary(Operator::Multiply, row[k], next[k][column]));
+                let [first, second] = [0, 1].map(|k| {
+                    self.builder
+                        .binary(Operator::Multiply, row[k], next[k][column])
+                });
                 let sum = self.builder.binary(Operator::Add, first, second);
-                if column == 2 { self.builder.binary(Operator::Add, sum, row[2]) } else { sum }
+                if column == 2 {
+                    self.builder.binary(Operator::Add, sum, row[2])
+                } else {
+                    sum
+                }
             })
         })
     }
 
     pub fn close_stage(&mut self, open: OpenStage, span: Span) {
-        let OpenStage { mut stage, mut options, matrix, program, alpha_func, hidden } = open;
+        let OpenStage {
+            mut stage,
+            mut options,
+            matrix,
+            program,
+            alpha_func,
+            hidden,
+        } = open;
         stage.span = span;
         stage.matrix = matrix.map(|matrix| Box::new(matrix.map(|row| row.map(|term| term.value))));
-        stage.program =
-            program.filter(|program| program.vertex.is_some() || program.fragment.is_some() || program.glsl.is_some());
-        stage.alpha_test.iter_mut().for_each(|test| test.function = alpha_func);
+        stage.program = program.filter(|program| {
+            program.vertex.is_some() || program.fragment.is_some() || program.glsl.is_some()
+        });
+        stage
+            .alpha_test
+            .iter_mut()
+            .for_each(|test| test.function = alpha_func);
         if hidden {
             stage.condition = Value::ZERO;
         }
@@ -270,12 +352,24 @@ impl Lowering<'_> {
                 Lighting::Ambient | Lighting::Parallax => Usage::Default,
             };
         }
-        let needs_image = stage.subview.is_none() && stage.source.is_none() && stage.program.is_none();
+        let needs_image =
+            stage.subview.is_none() && stage.source.is_none() && stage.program.is_none();
         stage.image = match stage.image {
-            Some(ImageRef { name, no_picmip, span, .. }) => {
-                Some(ImageRef { name, no_picmip: no_picmip || options.no_picmip, span, ..options })
-            }
-            None => needs_image.then(|| ImageRef { span, ..ImageRef::named("_default") }),
+            Some(ImageRef {
+                name,
+                no_picmip,
+                span,
+                ..
+            }) => Some(ImageRef {
+                name,
+                no_picmip: no_picmip || options.no_picmip,
+                span,
+                ..options
+            }),
+            None => needs_image.then(|| ImageRef {
+                span,
+                ..ImageRef::named("_default")
+            }),
         };
         // BFG moves a diffuse stage's alpha test into a stage that only cuts the holes.
         if self.tree.dialect.rules().splits_alpha_test

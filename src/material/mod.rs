@@ -20,8 +20,9 @@ use crate::diagnostic::{Diagnostic, Place, Span};
 use crate::expr::{Batch, InputSet, Inputs, Parms, Program, Registers, Table, Value};
 use crate::syntax::keywords::Keyword;
 pub use crate::syntax::{
-    AlphaFunc, Blend, BlendFactor, Channels, Contents, Coverage, CubeLayout, Cull, DeformKind, Filter, Flags,
-    LightKinds, Lighting, Sort, Subview, SurfaceFlags, TexGen, Usage, VertexColor, Wrap,
+    AlphaFunc, Blend, BlendFactor, Channels, Contents, Coverage, CubeLayout, Cull, DeformKind,
+    Filter, Flags, LightKinds, Lighting, Sort, Subview, SurfaceFlags, TexGen, Usage, VertexColor,
+    Wrap,
 };
 
 /// How a surface's vertices are moved for each view.
@@ -53,7 +54,12 @@ pub struct Decal {
 
 impl Default for Decal {
     fn default() -> Self {
-        Self { stay_ms: 10_000, fade_ms: 4_000, start: [1.0; 4], end: [0.0; 4] }
+        Self {
+            stay_ms: 10_000,
+            fade_ms: 4_000,
+            start: [1.0; 4],
+            end: [0.0; 4],
+        }
     }
 }
 
@@ -171,13 +177,18 @@ impl Material {
 
     /// The settings that no picture depends on.
     pub fn details(&self) -> std::borrow::Cow<'_, Details> {
-        self.details.as_deref().map_or_else(Default::default, std::borrow::Cow::Borrowed)
+        self.details
+            .as_deref()
+            .map_or_else(Default::default, std::borrow::Cow::Borrowed)
     }
 
     /// Whether it has a stage or a GUI.
     fn is_drawn(&self) -> bool {
         !self.stages.is_empty()
-            || self.details.as_ref().is_some_and(|details| details.gui.is_some() || details.entity_gui.is_some())
+            || self
+                .details
+                .as_ref()
+                .is_some_and(|details| details.gui.is_some() || details.entity_gui.is_some())
     }
 
     /// Whether lights shine on it.
@@ -187,7 +198,9 @@ impl Material {
 
     /// Whether it is meant for a light, by its keywords or its folder.
     pub fn is_light(&self) -> bool {
-        let is_named_light = ["lights/", "fogs/"].iter().any(|folder| self.name.starts_with(folder));
+        let is_named_light = ["lights/", "fogs/"]
+            .iter()
+            .any(|folder| self.name.starts_with(folder));
         !self.light.is_empty() || self.falloff_image.is_some() || (is_named_light && !self.is_lit())
     }
 
@@ -203,13 +216,23 @@ impl Material {
 
     /// Every image that the game loads for it.
     pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
-        self.stages.iter().flat_map(Stage::images).chain(&self.falloff_image)
+        self.stages
+            .iter()
+            .flat_map(Stage::images)
+            .chain(&self.falloff_image)
     }
 
     /// Every number in it.
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        let deform = self.deform.iter().flat_map(|deform| deform.args.iter().copied());
-        self.stages.iter().flat_map(Stage::values).chain(deform).chain(self.wobble.into_iter().flatten())
+        let deform = self
+            .deform
+            .iter()
+            .flat_map(|deform| deform.args.iter().copied());
+        self.stages
+            .iter()
+            .flat_map(Stage::values)
+            .chain(deform)
+            .chain(self.wobble.into_iter().flatten())
     }
 
     /// The inputs that it reads.
@@ -218,15 +241,29 @@ impl Material {
             matches!(stage.source.as_deref(), Some(StageSource::Video { .. }))
                 || stage.texgen == Some(TexGen::WobbleSky)
         };
-        let sound = |stage: &Stage| matches!(stage.source.as_deref(), Some(StageSource::Sound { .. }));
-        let time = self.stages.iter().any(clock).then_some(crate::expr::Input::TIME);
-        let sound = self.stages.iter().any(sound).then_some(crate::expr::Input::SOUND);
-        self.program.inputs_of(self.values().chain(time.into_iter().chain(sound).map(Value::input)))
+        let sound =
+            |stage: &Stage| matches!(stage.source.as_deref(), Some(StageSource::Sound { .. }));
+        let time = self
+            .stages
+            .iter()
+            .any(clock)
+            .then_some(crate::expr::Input::TIME);
+        let sound = self
+            .stages
+            .iter()
+            .any(sound)
+            .then_some(crate::expr::Input::SOUND);
+        self.program.inputs_of(
+            self.values()
+                .chain(time.into_iter().chain(sound).map(Value::input)),
+        )
     }
 
     /// The indices of its stages in the order that they reach the picture: lights draw the lit ones first.
     pub fn drawing_order(&self) -> impl Iterator<Item = usize> {
-        let those = |is_lit| (0..self.stages.len()).filter(move |&index| self.stages[index].is_lit() == is_lit);
+        let those = |is_lit| {
+            (0..self.stages.len()).filter(move |&index| self.stages[index].is_lit() == is_lit)
+        };
         those(true).chain(those(false))
     }
 
@@ -238,7 +275,8 @@ impl Material {
 
     /// Computes its numbers for many entities that differ only in their parms. Read them with [`Batch::get`].
     pub fn evaluate_many(&self, inputs: &Inputs, entities: &[Parms], batch: &mut Batch) {
-        self.program.evaluate_many(inputs, entities, self.values(), batch);
+        self.program
+            .evaluate_many(inputs, entities, self.values(), batch);
     }
 
     /// A span of the material's text as a place, unless the material is implicit.
@@ -248,6 +286,8 @@ impl Material {
 
     /// Places a finding at a span of this material.
     pub(crate) fn report(&self, span: Span, finding: Diagnostic) -> Diagnostic {
-        self.at(span).into_iter().fold(finding.of(&self.name), Diagnostic::at)
+        self.at(span)
+            .into_iter()
+            .fold(finding.of(&self.name), Diagnostic::at)
     }
 }

@@ -35,23 +35,45 @@ pub struct Skin {
 
 impl Skin {
     fn new(name: &str, place: Option<Place>, models: Vec<String>, remaps: Vec<Remap>) -> Self {
-        let first = remaps.iter().enumerate().rev().map(|(index, remap)| (remap.from.clone(), index)).collect();
-        Self { name: name.to_owned(), place, defaulted: false, models, remaps, first }
+        let first = remaps
+            .iter()
+            .enumerate()
+            .rev()
+            .map(|(index, remap)| (remap.from.clone(), index))
+            .collect();
+        Self {
+            name: name.to_owned(),
+            place,
+            defaulted: false,
+            models,
+            remaps,
+            first,
+        }
     }
 
     pub(crate) fn compile(name: &str, source: &Arc<Source>, declaration: &Declaration) -> Self {
-        let (place, mut models, mut remaps) = (Some(source.at(declaration.span())), Vec::new(), Vec::new());
-        let (texts, mut tokens) =
-            (Lexer::new(source.text()), Lexer::within(source.text(), declaration.body).map_while(Result::ok));
+        let (place, mut models, mut remaps) =
+            (Some(source.at(declaration.span())), Vec::new(), Vec::new());
+        let (texts, mut tokens) = (
+            Lexer::new(source.text()),
+            Lexer::within(source.text(), declaration.body).map_while(Result::ok),
+        );
         while let Some(from) = tokens.next().filter(|&token| !texts.is(token, "}")) {
             let Some(to) = tokens.next().map(|token| texts.text(token)) else {
-                return Self { place, defaulted: true, ..Self::undeclared(name, false) };
+                return Self {
+                    place,
+                    defaulted: true,
+                    ..Self::undeclared(name, false)
+                };
             };
             if texts.is(from, "model") {
                 models.push(String::from_utf8_lossy(&to).into_owned());
             } else {
                 let from = (!texts.is(from, "*")).then(|| lookup_name(&texts.text(from)));
-                remaps.push(Remap { from, to: lookup_name(&to) });
+                remaps.push(Remap {
+                    from,
+                    to: lookup_name(&to),
+                });
             }
         }
         Self::new(name, place, models, remaps)
@@ -61,17 +83,28 @@ impl Skin {
     pub(crate) fn undeclared(name: &str, is_material: bool) -> Self {
         let default = "_default".to_owned();
         let remap = if is_material {
-            Remap { from: Some(default), to: name.to_owned() }
+            Remap {
+                from: Some(default),
+                to: name.to_owned(),
+            }
         } else {
-            Remap { from: None, to: default }
+            Remap {
+                from: None,
+                to: default,
+            }
         };
         Self::new(name, None, Vec::new(), vec![remap])
     }
 
     /// The name of the material that is drawn in place of `material`.
     pub fn remap<'a>(&'a self, material: &'a super::Material) -> &'a str {
-        let first = [Some(material.name.clone()), None].iter().filter_map(|from| self.first.get(from)).min();
-        let remap = first.and_then(|&index| self.remaps.get(index)).filter(|_| material.is_drawn());
+        let first = [Some(material.name.clone()), None]
+            .iter()
+            .filter_map(|from| self.first.get(from))
+            .min();
+        let remap = first
+            .and_then(|&index| self.remaps.get(index))
+            .filter(|_| material.is_drawn());
         remap.map_or(&material.name, |remap| &remap.to)
     }
 }

@@ -1,6 +1,9 @@
 //! One stage of a material.
 
-use super::{AlphaFunc, Blend, Channels, CubeLayout, Filter, Lighting, Subview, TexGen, Usage, VertexColor, Wrap};
+use super::{
+    AlphaFunc, Blend, Channels, CubeLayout, Filter, Lighting, Subview, TexGen, Usage, VertexColor,
+    Wrap,
+};
 use crate::diagnostic::Span;
 use crate::expr::Value;
 
@@ -32,7 +35,10 @@ pub struct ImageRef {
 impl ImageRef {
     /// The image with this cleaned name and default options.
     pub fn named(name: impl Into<Box<str>>) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self {
+            name: name.into(),
+            ..Self::default()
+        }
     }
 
     /// Whether it is the copy of the picture drawn so far.
@@ -163,17 +169,27 @@ impl Stage {
 
     /// Its own image and its programs' images.
     pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
-        self.image.iter().chain(self.program.iter().flat_map(|program| program.fragment_maps.iter().flatten()))
+        self.image.iter().chain(
+            self.program
+                .iter()
+                .flat_map(|program| program.fragment_maps.iter().flatten()),
+        )
     }
 
     /// Every number in it.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let matrix = self.matrix.iter().flat_map(|matrix| matrix.as_flattened());
-        let parms = self
-            .program
-            .iter()
-            .flat_map(|program| program.vertex_parms.iter().chain(&program.fragment_parms).flatten());
-        let own = [self.condition].into_iter().chain(self.color).chain(self.alpha_test.map(|test| test.threshold));
+        let parms = self.program.iter().flat_map(|program| {
+            program
+                .vertex_parms
+                .iter()
+                .chain(&program.fragment_parms)
+                .flatten()
+        });
+        let own = [self.condition]
+            .into_iter()
+            .chain(self.color)
+            .chain(self.alpha_test.map(|test| test.threshold));
         own.chain(matrix.chain(parms).copied())
     }
 
@@ -181,7 +197,9 @@ impl Stage {
     pub fn role(&self) -> String {
         match (self.lighting, self.blend) {
             (Lighting::Ambient, Blend::REPLACE) if self.program.is_some() => "program".to_owned(),
-            (Lighting::Ambient, Blend::REPLACE) if self.masked == Channels::rgb() => "alpha mask".to_owned(),
+            (Lighting::Ambient, Blend::REPLACE) if self.masked == Channels::rgb() => {
+                "alpha mask".to_owned()
+            }
             (Lighting::Ambient, Blend::REPLACE) => "replace".to_owned(),
             (Lighting::Ambient, blend) => format!("blend {blend}"),
             (lighting, _) => lighting.to_string(),

@@ -16,7 +16,12 @@ struct Material {
 
 impl Default for Material {
     fn default() -> Self {
-        Self { name: String::new(), offset: Vec2::ZERO, tiling: Vec2::ONE, angle: 0.0 }
+        Self {
+            name: String::new(),
+            offset: Vec2::ZERO,
+            tiling: Vec2::ONE,
+            angle: 0.0,
+        }
     }
 }
 
@@ -38,7 +43,11 @@ fn material_name(bitmap: &str, game_folders: &[String]) -> Option<String> {
     let path = bitmap.replace('\\', "/");
     let mut folders = std::iter::once("base").chain(game_folders.iter().map(String::as_str));
     let (_, rest) = folders.find_map(|folder| path.split_once(&format!("/{folder}/")))?;
-    Some(rest.split_once(".pk4/").map_or(rest, |(_, inner)| inner).to_owned())
+    Some(
+        rest.split_once(".pk4/")
+            .map_or(rest, |(_, inner)| inner)
+            .to_owned(),
+    )
 }
 
 impl Object {
@@ -53,9 +62,11 @@ impl Object {
             "*TM_ROW2" => self.axes.z_axis = words.lenient_vector()?,
             "*MESH_VERTEX" => self.positions.push(vector(words)?),
             "*MESH_TVERT" => self.coordinates.push(vector(words)?.truncate()),
-            "*MESH_VERTCOL" => {
-                self.colors.push((vector(words)?.extend(1.0) * 255.0).to_array().map(|channel| channel as u8))
-            }
+            "*MESH_VERTCOL" => self.colors.push(
+                (vector(words)?.extend(1.0) * 255.0)
+                    .to_array()
+                    .map(|channel| channel as u8),
+            ),
             "*MESH_TFACE" => self.coordinate_faces.push(corners(words)?),
             "*MESH_CFACE" => self.color_faces.push(corners(words)?),
             "*MESH_FACE" => {
@@ -68,9 +79,13 @@ impl Object {
                 let vertex: usize = words.number()?;
                 let normal = words.lenient_vector()?;
                 let face = self.normals.len().wrapping_sub(1);
-                let corner = self.faces.get(face).and_then(|face| face.iter().position(|&corner| corner == vertex));
-                let corner =
-                    corner.ok_or_else(|| words.error("this normal is for a vertex that its face does not have"))?;
+                let corner = self
+                    .faces
+                    .get(face)
+                    .and_then(|face| face.iter().position(|&corner| corner == vertex));
+                let corner = corner.ok_or_else(|| {
+                    words.error("this normal is for a vertex that its face does not have")
+                })?;
                 self.normals[face][corner] = (self.axes * normal).normalize_or_zero();
             }
             _ => {}
@@ -83,25 +98,38 @@ impl Object {
         let positions = weld::positions(&self.positions);
         for (face, corners) in self.faces.iter().enumerate() {
             let corner = |corner: usize| -> Result<_, ModelError> {
-                let mut vertex = Vertex::new(item(&positions, corners[corner], "vertex")?, Vec2::ZERO);
+                let mut vertex =
+                    Vertex::new(item(&positions, corners[corner], "vertex")?, Vec2::ZERO);
                 if let Some(indices) = self.coordinate_faces.get(face) {
                     let uv = item(&self.coordinates, indices[corner], "texture vertex")?;
-                    let moved = Vec2::new(uv.x, 1.0 - uv.y) * material.tiling + material.offset * Vec2::new(-1.0, 1.0);
+                    let moved = Vec2::new(uv.x, 1.0 - uv.y) * material.tiling
+                        + material.offset * Vec2::new(-1.0, 1.0);
                     vertex.st = Vec2::from_angle(-material.angle).rotate(moved);
                 }
                 if let Some(indices) = self.color_faces.get(face) {
                     vertex.color = item(&self.colors, indices[corner], "vertex colour")?;
                 }
-                vertex.normal = self.normals.get(face).map_or(Vec3::ZERO, |normals| normals[corner]);
+                vertex.normal = self
+                    .normals
+                    .get(face)
+                    .map_or(Vec3::ZERO, |normals| normals[corner]);
                 Ok(vertex)
             };
             builder.triangle([corner(0)?, corner(2)?, corner(1)?]);
         }
-        builder.finish(if self.normals.is_empty() { Normals::Derived } else { Normals::Given })
+        builder.finish(if self.normals.is_empty() {
+            Normals::Derived
+        } else {
+            Normals::Given
+        })
     }
 }
 
-pub(super) fn read(bytes: &[u8], game_folders: &[String], model: &mut Model) -> Result<(), ModelError> {
+pub(super) fn read(
+    bytes: &[u8],
+    game_folders: &[String],
+    model: &mut Model,
+) -> Result<(), ModelError> {
     let text = String::from_utf8_lossy(bytes);
     let mut words = Words::new(&text);
     let (mut materials, mut objects) = (Vec::<Material>::new(), Vec::<Object>::new());
@@ -120,14 +148,26 @@ pub(super) fn read(bytes: &[u8], game_folders: &[String], model: &mut Model) -> 
                     String::new()
                 });
             }
-            ("*UVW_U_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => material.offset.x = words.lenient_number()?,
-            ("*UVW_V_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => material.offset.y = words.lenient_number()?,
-            ("*UVW_U_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => material.tiling.x = words.lenient_number()?,
-            ("*UVW_V_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => material.tiling.y = words.lenient_number()?,
-            ("*UVW_ANGLE", [.., "*MAP_DIFFUSE"], Some(material), _) => material.angle = words.lenient_number()?,
+            ("*UVW_U_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => {
+                material.offset.x = words.lenient_number()?
+            }
+            ("*UVW_V_OFFSET", [.., "*MAP_DIFFUSE"], Some(material), _) => {
+                material.offset.y = words.lenient_number()?
+            }
+            ("*UVW_U_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => {
+                material.tiling.x = words.lenient_number()?
+            }
+            ("*UVW_V_TILING", [.., "*MAP_DIFFUSE"], Some(material), _) => {
+                material.tiling.y = words.lenient_number()?
+            }
+            ("*UVW_ANGLE", [.., "*MAP_DIFFUSE"], Some(material), _) => {
+                material.angle = words.lenient_number()?
+            }
             (
                 _,
-                [.., "*GEOMOBJECT"] | [.., "*GEOMOBJECT", "*NODE_TM" | "*MESH"] | [.., "*GEOMOBJECT", "*MESH", _],
+                [.., "*GEOMOBJECT"]
+                | [.., "*GEOMOBJECT", "*NODE_TM" | "*MESH"]
+                | [.., "*GEOMOBJECT", "*MESH", _],
                 _,
                 Some(object),
             ) => object.key(key, &mut words)?,
@@ -138,14 +178,17 @@ pub(super) fn read(bytes: &[u8], game_folders: &[String], model: &mut Model) -> 
         }
     }
     if let Some(number) = words.with_comma {
-        model
-            .warnings
-            .push(format!("numbers such as `{number}` have a decimal comma, so the engine drops their fractions"));
+        model.warnings.push(format!(
+            "numbers such as `{number}` have a decimal comma, so the engine drops their fractions"
+        ));
     }
     if !blocks.is_empty() {
         return Err(ModelError::Truncated);
     }
-    let fallback = Material { name: "_default".to_owned(), ..Material::default() };
+    let fallback = Material {
+        name: "_default".to_owned(),
+        ..Material::default()
+    };
     for object in objects {
         let material = materials.get(object.material).unwrap_or(&fallback);
         model.add(&material.name, object.mesh(material)?);

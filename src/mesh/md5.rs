@@ -20,7 +20,10 @@ fn joints(words: &mut Words<'_>) -> Read<Vec<(Vec3, Quat)>> {
         words.number::<i32>()?;
         let (position, axis) = (Vec3::from(tuple(words)?), Vec3::from(tuple(words)?));
         // The quaternion's w is left out, and is the negative root.
-        joints.push((position, Quat::from_vec4(axis.extend(-(1.0 - axis.length_squared()).max(0.0).sqrt()))));
+        joints.push((
+            position,
+            Quat::from_vec4(axis.extend(-(1.0 - axis.length_squared()).max(0.0).sqrt())),
+        ));
     }
     Ok(joints)
 }
@@ -29,14 +32,16 @@ fn mesh(words: &mut Words<'_>, joints: &[(Vec3, Quat)], model: &mut Model) -> Re
     /// More weights on one vertex than any exporter writes; it bounds the work on a degenerate file.
     const MOST_WEIGHTS: usize = 256;
     words.expect("{")?;
-    let (mut material, mut corners, mut triangles, mut weights) = ("", Vec::new(), Vec::new(), Vec::new());
+    let (mut material, mut corners, mut triangles, mut weights) =
+        ("", Vec::new(), Vec::new(), Vec::new());
     loop {
         match words.word()? {
             "}" => break,
             "shader" => material = words.word()?,
-            "vert" => {
-                corners.push((words.word().and_then(|_| tuple(words)).map(Vec2::from)?, words.numbers::<usize, 2>()?))
-            }
+            "vert" => corners.push((
+                words.word().and_then(|_| tuple(words)).map(Vec2::from)?,
+                words.numbers::<usize, 2>()?,
+            )),
             "tri" => triangles.push(words.word().and_then(|_| words.numbers())?),
             "weight" => {
                 let ([_, joint], share): (_, f32) = (words.numbers()?, words.number()?);
@@ -48,13 +53,26 @@ fn mesh(words: &mut Words<'_>, joints: &[(Vec3, Quat)], model: &mut Model) -> Re
         check_count(corners.len().max(triangles.len()))?;
     }
     let vertex = |&(st, [first, count]): &(Vec2, [usize; 2])| {
-        let used = weights.get(first..).and_then(|rest| rest.get(..count)).filter(|_| count <= MOST_WEIGHTS);
+        let used = weights
+            .get(first..)
+            .and_then(|rest| rest.get(..count))
+            .filter(|_| count <= MOST_WEIGHTS);
         let used = used.ok_or_else(|| {
-            ModelError::Malformed(format!("a vertex uses {count} weights from {first} on, of {}", weights.len()))
+            ModelError::Malformed(format!(
+                "a vertex uses {count} weights from {first} on, of {}",
+                weights.len()
+            ))
         })?;
         Ok(Vertex::new(used.iter().sum(), st))
     };
-    model.add(material, Mesh::new(corners.iter().map(vertex).collect::<Read<_>>()?, triangles, Normals::Derived)?);
+    model.add(
+        material,
+        Mesh::new(
+            corners.iter().map(vertex).collect::<Read<_>>()?,
+            triangles,
+            Normals::Derived,
+        )?,
+    );
     Ok(())
 }
 

@@ -44,7 +44,14 @@ pub struct Vertex {
 impl Vertex {
     /// A white vertex with no normal.
     pub const fn new(position: Vec3, st: Vec2) -> Self {
-        Self { position, normal: Vec3::ZERO, tangent: Vec3::ZERO, bitangent: Vec3::ZERO, st, color: [255; 4] }
+        Self {
+            position,
+            normal: Vec3::ZERO,
+            tangent: Vec3::ZERO,
+            bitangent: Vec3::ZERO,
+            st,
+            color: [255; 4],
+        }
     }
 }
 
@@ -74,13 +81,26 @@ pub struct Mesh {
 impl Mesh {
     /// Prepares a mesh as the engine does: triangles with two corners in one place are dropped, vertices
     /// on a mirrored seam are split, and tangents are derived.
-    pub fn new(mut vertices: Vec<Vertex>, mut triangles: Vec<[u32; 3]>, normals: Normals) -> Result<Self, ModelError> {
+    pub fn new(
+        mut vertices: Vec<Vertex>,
+        mut triangles: Vec<[u32; 3]>,
+        normals: Normals,
+    ) -> Result<Self, ModelError> {
         model::check_count(vertices.len().max(triangles.len()))?;
-        if let Some(index) = triangles.as_flattened().iter().find(|&&index| index as usize >= vertices.len()) {
-            return Err(ModelError::Malformed(format!("a triangle uses vertex {index} of {}", vertices.len())));
+        if let Some(index) = triangles
+            .as_flattened()
+            .iter()
+            .find(|&&index| index as usize >= vertices.len())
+        {
+            return Err(ModelError::Malformed(format!(
+                "a triangle uses vertex {index} of {}",
+                vertices.len()
+            )));
         }
         if !vertices.iter().all(|vertex| vertex.position.is_finite()) {
-            return Err(ModelError::Malformed("a position is not a finite number".into()));
+            return Err(ModelError::Malformed(
+                "a position is not a finite number".into(),
+            ));
         }
         triangles.retain(|triangle| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
@@ -92,7 +112,11 @@ impl Mesh {
 
     /// Takes vertices as they are. The caller keeps the indices in range.
     pub(crate) fn prepared(vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
-        Self { vertices, triangles, ..Self::default() }
+        Self {
+            vertices,
+            triangles,
+            ..Self::default()
+        }
     }
 
     /// The vertices.
@@ -107,7 +131,9 @@ impl Mesh {
 
     /// The least and greatest corner of the box around it.
     pub fn bounds(&self) -> [Vec3; 2] {
-        *self.bounds.get_or_init(|| bounds(self.vertices.iter().map(|vertex| vertex.position)))
+        *self
+            .bounds
+            .get_or_init(|| bounds(self.vertices.iter().map(|vertex| vertex.position)))
     }
 
     /// Whether two triangles have the same corners and face the same way, so that the engine lights both.
@@ -124,7 +150,10 @@ impl Mesh {
 
     /// A copy with each vertex changed. Normals and tangents are kept.
     pub fn map(&self, change: impl FnMut(Vertex) -> Vertex) -> Self {
-        Self::prepared(self.vertices.iter().copied().map(change).collect(), self.triangles.clone())
+        Self::prepared(
+            self.vertices.iter().copied().map(change).collect(),
+            self.triangles.clone(),
+        )
     }
 
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
@@ -138,19 +167,31 @@ impl Mesh {
             let normal = (c - a).cross(b - a).normalize_or_zero();
             normal.extend(-normal.dot(a))
         };
-        self.planes.get_or_init(|| self.triangles.iter().map(plane).collect())
+        self.planes
+            .get_or_init(|| self.triangles.iter().map(plane).collect())
     }
 
     /// The mesh as a material with `unsmoothedTangents` has it.
     pub(crate) fn unsmoothed(&self) -> &Arc<Self> {
-        self.unsmoothed.get_or_init(|| Arc::new(tangents::unsmoothed(self)))
+        self.unsmoothed
+            .get_or_init(|| Arc::new(tangents::unsmoothed(self)))
     }
 
     /// The second surface of a lit, two-sided material.
     pub(crate) fn back(&self) -> &Arc<Self> {
         self.back.get_or_init(|| {
-            let vertices = self.vertices.iter().map(|&vertex| Vertex { normal: -vertex.normal, ..vertex }).collect();
-            Arc::new(Self::prepared(vertices, self.triangles.iter().map(|&[a, b, c]| [b, a, c]).collect()))
+            let vertices = self
+                .vertices
+                .iter()
+                .map(|&vertex| Vertex {
+                    normal: -vertex.normal,
+                    ..vertex
+                })
+                .collect();
+            Arc::new(Self::prepared(
+                vertices,
+                self.triangles.iter().map(|&[a, b, c]| [b, a, c]).collect(),
+            ))
         })
     }
 }
@@ -174,6 +215,10 @@ fn welded(vertices: &[Vertex]) -> Vec<u32> {
     // Adding zero makes -0 the same as 0.
     (0..)
         .zip(vertices)
-        .map(|(index, vertex)| *first.entry((vertex.position + 0.0).to_array().map(f32::to_bits)).or_insert(index))
+        .map(|(index, vertex)| {
+            *first
+                .entry((vertex.position + 0.0).to_array().map(f32::to_bits))
+                .or_insert(index)
+        })
         .collect()
 }

@@ -32,19 +32,29 @@ pub enum ModelError {
     #[error("it has no triangles")]
     Empty,
     /// It is past [`limits::MODEL_TRIANGLES`].
-    #[error("it has more than the limit of {} triangles or vertices", limits::MODEL_TRIANGLES)]
+    #[error(
+        "it has more than the limit of {} triangles or vertices",
+        limits::MODEL_TRIANGLES
+    )]
     TooLarge,
 }
 
 pub(super) fn check_count(count: usize) -> Result<(), ModelError> {
-    if count > limits::MODEL_TRIANGLES { Err(ModelError::TooLarge) } else { Ok(()) }
+    if count > limits::MODEL_TRIANGLES {
+        Err(ModelError::TooLarge)
+    } else {
+        Ok(())
+    }
 }
 
 /// The item that a file's index refers to.
 pub(super) fn item<T: Copy>(list: &[T], index: usize, what: &str) -> Result<T, ModelError> {
-    list.get(index)
-        .copied()
-        .ok_or_else(|| ModelError::Malformed(format!("it uses {what} {index}, but has only {}", list.len())))
+    list.get(index).copied().ok_or_else(|| {
+        ModelError::Malformed(format!(
+            "it uses {what} {index}, but has only {}",
+            list.len()
+        ))
+    })
 }
 
 /// One material's part of a model.
@@ -77,8 +87,17 @@ impl Model {
     }
 
     /// Reads a model file as an engine does. One of a format that the engine lacks is read too, with a warning.
-    pub fn read_as(dialect: Dialect, path: &str, bytes: &[u8], game_folders: &[String]) -> Result<Self, ModelError> {
-        let faces = if dialect.rules().has_strict_obj { obj::Faces::WholeTriangles } else { obj::Faces::Any };
+    pub fn read_as(
+        dialect: Dialect,
+        path: &str,
+        bytes: &[u8],
+        game_folders: &[String],
+    ) -> Result<Self, ModelError> {
+        let faces = if dialect.rules().has_strict_obj {
+            obj::Faces::WholeTriangles
+        } else {
+            obj::Faces::Any
+        };
         let mut model = Self::read_with(path, bytes, game_folders, faces)?;
         if !dialect.reads(FileRole::Model, path) {
             let formats: Vec<_> = FileRole::Model.extensions(dialect).collect();
@@ -93,13 +112,23 @@ impl Model {
 
     /// Its warnings as findings, for a model at this path.
     pub fn diagnostics(&self, path: &str) -> Vec<Diagnostic> {
-        let finding = |warning| Diagnostic::new(Code::PartialModel, format!("{}: {warning}", quote(path)));
+        let finding =
+            |warning| Diagnostic::new(Code::PartialModel, format!("{}: {warning}", quote(path)));
         self.warnings.iter().map(finding).collect()
     }
 
-    fn read_with(path: &str, bytes: &[u8], game_folders: &[String], faces: obj::Faces) -> Result<Self, ModelError> {
+    fn read_with(
+        path: &str,
+        bytes: &[u8],
+        game_folders: &[String],
+        faces: obj::Faces,
+    ) -> Result<Self, ModelError> {
         let mut model = Self::default();
-        match extension(path).unwrap_or_default().to_ascii_lowercase().as_str() {
+        match extension(path)
+            .unwrap_or_default()
+            .to_ascii_lowercase()
+            .as_str()
+        {
             "ase" | "md5mesh" if crate::files::is_utf16(bytes) => Err(ModelError::Utf16),
             "ase" => ase::read(bytes, game_folders, &mut model),
             "lwo" => lwo::read(bytes, &mut model),
@@ -112,26 +141,37 @@ impl Model {
         match (model.surfaces.is_empty(), model.warnings.is_empty()) {
             (false, _) => Ok(model),
             (true, true) => Err(ModelError::Empty),
-            (true, false) => {
-                Err(ModelError::Malformed(format!("nothing is left to draw: {}", model.warnings.join("; "))))
-            }
+            (true, false) => Err(ModelError::Malformed(format!(
+                "nothing is left to draw: {}",
+                model.warnings.join("; ")
+            ))),
         }
     }
 
     pub(super) fn add(&mut self, material: impl Into<String>, mesh: Mesh) {
         if !mesh.triangles.is_empty() {
-            self.surfaces.push(ModelSurface { material: material.into(), mesh: Arc::new(mesh) });
+            self.surfaces.push(ModelSurface {
+                material: material.into(),
+                mesh: Arc::new(mesh),
+            });
         }
     }
 
     /// How many triangles it has.
     pub fn triangle_count(&self) -> usize {
-        self.surfaces.iter().map(|surface| surface.mesh.triangles.len()).sum()
+        self.surfaces
+            .iter()
+            .map(|surface| surface.mesh.triangles.len())
+            .sum()
     }
 
     /// The least and greatest corner of the box around it.
     pub fn bounds(&self) -> [Vec3; 2] {
-        super::bounds(self.surfaces.iter().flat_map(|surface| surface.mesh.bounds()))
+        super::bounds(
+            self.surfaces
+                .iter()
+                .flat_map(|surface| surface.mesh.bounds()),
+        )
     }
 }
 
@@ -164,27 +204,42 @@ pub(super) struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, rest: text.trim_start_matches('\u{feff}'), with_comma: None }
+        Self {
+            text,
+            rest: text.trim_start_matches('\u{feff}'),
+            with_comma: None,
+        }
     }
 
     /// A number as C's `atof` reads it: as much of the word as is one, so `-1.#IND` is -1.
     pub fn lenient_number(&mut self) -> Result<f32, ModelError> {
         let word = self.word()?;
-        Ok(word.parse().ok().filter(|number: &f32| !number.is_nan()).unwrap_or_else(|| {
-            if word.contains(',') {
-                self.with_comma.get_or_insert(word);
-            }
-            crate::syntax::leading_float(word.as_bytes()).unwrap_or(0.0)
-        }))
+        Ok(word
+            .parse()
+            .ok()
+            .filter(|number: &f32| !number.is_nan())
+            .unwrap_or_else(|| {
+                if word.contains(',') {
+                    self.with_comma.get_or_insert(word);
+                }
+                crate::syntax::leading_float(word.as_bytes()).unwrap_or(0.0)
+            }))
     }
 
     pub fn lenient_vector(&mut self) -> Result<Vec3, ModelError> {
-        Ok(Vec3::new(self.lenient_number()?, self.lenient_number()?, self.lenient_number()?))
+        Ok(Vec3::new(
+            self.lenient_number()?,
+            self.lenient_number()?,
+            self.lenient_number()?,
+        ))
     }
 
     /// An error that names the current line.
     pub fn error(&self, message: &str) -> ModelError {
-        let line = self.text[..self.text.len() - self.rest.len()].matches('\n').count() + 1;
+        let line = self.text[..self.text.len() - self.rest.len()]
+            .matches('\n')
+            .count()
+            + 1;
         ModelError::Malformed(format!("line {line}: {message}"))
     }
 
@@ -193,17 +248,26 @@ impl<'a> Words<'a> {
     }
 
     pub fn expect(&mut self, wanted: &str) -> Result<(), ModelError> {
-        if self.word()? == wanted { Ok(()) } else { Err(self.error(&format!("expected `{wanted}`"))) }
+        if self.word()? == wanted {
+            Ok(())
+        } else {
+            Err(self.error(&format!("expected `{wanted}`")))
+        }
     }
 
     pub fn number<T: std::str::FromStr>(&mut self) -> Result<T, ModelError> {
         let word = self.word()?;
-        word.parse().map_err(|_| self.error(&format!("expected a number, found {}", quote(word))))
+        word.parse()
+            .map_err(|_| self.error(&format!("expected a number, found {}", quote(word))))
     }
 
-    pub fn numbers<T: std::str::FromStr + Default + Copy, const N: usize>(&mut self) -> Result<[T; N], ModelError> {
+    pub fn numbers<T: std::str::FromStr + Default + Copy, const N: usize>(
+        &mut self,
+    ) -> Result<[T; N], ModelError> {
         let mut numbers = [T::default(); N];
-        numbers.iter_mut().try_for_each(|number| self.number().map(|read| *number = read))?;
+        numbers
+            .iter_mut()
+            .try_for_each(|number| self.number().map(|read| *number = read))?;
         Ok(numbers)
     }
 }
@@ -214,13 +278,22 @@ impl<'a> Iterator for Words<'a> {
     fn next(&mut self) -> Option<&'a str> {
         self.rest = self.rest.trim_ascii_start();
         while self.rest.starts_with("//") {
-            self.rest = self.rest.split_once('\n').unwrap_or_default().1.trim_ascii_start();
+            self.rest = self
+                .rest
+                .split_once('\n')
+                .unwrap_or_default()
+                .1
+                .trim_ascii_start();
         }
         let (word, rest) = match self.rest.as_bytes().first()? {
-            b'"' => self.rest[1..].split_once(['"', '\n']).unwrap_or((&self.rest[1..], "")),
+            b'"' => self.rest[1..]
+                .split_once(['"', '\n'])
+                .unwrap_or((&self.rest[1..], "")),
             b'(' | b')' | b'{' | b'}' => self.rest.split_at(1),
             _ => self.rest.split_at(
-                self.rest.find(|c: char| c.is_ascii_whitespace() || "(){}".contains(c)).unwrap_or(self.rest.len()),
+                self.rest
+                    .find(|c: char| c.is_ascii_whitespace() || "(){}".contains(c))
+                    .unwrap_or(self.rest.len()),
             ),
         };
         self.rest = rest;

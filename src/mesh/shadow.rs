@@ -21,7 +21,10 @@ impl Caster {
         let mut neighbours = vec![[None; 3]; mesh.triangles.len()];
         let mut waiting: foldhash::HashMap<[u32; 2], Vec<(u32, usize)>> = Default::default();
         for (index, triangle) in (0..).zip(&mesh.triangles) {
-            for (side, [from, to]) in edges(triangle.map(|corner| place[corner as usize])).into_iter().enumerate() {
+            for (side, [from, to]) in edges(triangle.map(|corner| place[corner as usize]))
+                .into_iter()
+                .enumerate()
+            {
                 match waiting.get_mut(&[to, from]).and_then(Vec::pop) {
                     Some((other, other_side)) => {
                         neighbours[index as usize][side] = Some(other);
@@ -31,9 +34,14 @@ impl Caster {
                 }
             }
         }
-        let doubled =
-            mesh.vertices.iter().flat_map(|vertex| [Vec2::X, Vec2::ZERO].map(|st| Vertex::new(vertex.position, st)));
-        Self { doubled: Arc::new(Mesh::prepared(doubled.collect(), Vec::new())), neighbours }
+        let doubled = mesh
+            .vertices
+            .iter()
+            .flat_map(|vertex| [Vec2::X, Vec2::ZERO].map(|st| Vertex::new(vertex.position, st)));
+        Self {
+            doubled: Arc::new(Mesh::prepared(doubled.collect(), Vec::new())),
+            neighbours,
+        }
     }
 }
 
@@ -43,10 +51,16 @@ impl Mesh {
     pub(crate) fn shadow_volume(&self, source: Vec3, indices: &mut Vec<u32>) -> &Arc<Mesh> {
         let (caster, planes) = (self.caster.get_or_init(|| Caster::new(self)), self.planes());
         let faces_away = |triangle: u32| planes[triangle as usize].dot(source.extend(1.0)) < 0.0;
-        for (index, triangle) in (0..).zip(&self.triangles).filter(|&(index, _)| faces_away(index)) {
+        for (index, triangle) in (0..)
+            .zip(&self.triangles)
+            .filter(|&(index, _)| faces_away(index))
+        {
             let [a, b, c] = triangle.map(|corner| 2 * corner);
             indices.extend([c, b, a, a + 1, b + 1, c + 1]);
-            for ([from, to], neighbour) in edges([a, b, c]).into_iter().zip(caster.neighbours[index as usize]) {
+            for ([from, to], neighbour) in edges([a, b, c])
+                .into_iter()
+                .zip(caster.neighbours[index as usize])
+            {
                 if !neighbour.is_some_and(faces_away) {
                     indices.extend([from, to, to + 1, from, to + 1, from + 1]);
                 }

@@ -21,7 +21,10 @@ struct NearPoints<const N: usize> {
 
 impl<const N: usize> NearPoints<N> {
     fn new(slop: f32) -> Self {
-        Self { slop, cells: foldhash::HashMap::default() }
+        Self {
+            slop,
+            cells: foldhash::HashMap::default(),
+        }
     }
 
     fn cell(&self, point: [f32; N], offset: f32) -> [i32; N] {
@@ -32,13 +35,24 @@ impl<const N: usize> NearPoints<N> {
     fn snap(&mut self, point: [f32; N]) -> [f32; N] {
         let low = self.cell(point, -self.slop);
         let high = self.cell(point, self.slop);
-        let is_near = |other: &&[f32; N]| (0..N).all(|axis| (other[axis] - point[axis]).abs() <= self.slop);
+        let is_near =
+            |other: &&[f32; N]| (0..N).all(|axis| (other[axis] - point[axis]).abs() <= self.slop);
         // Each bit picks the upper cell on one axis.
-        let is_distinct = |corner: &usize| (0..N).all(|axis| corner >> axis & 1 == 0 || high[axis] != low[axis]);
+        let is_distinct =
+            |corner: &usize| (0..N).all(|axis| corner >> axis & 1 == 0 || high[axis] != low[axis]);
         for corner in (0..1 << N).filter(is_distinct) {
-            let cell: [i32; N] =
-                std::array::from_fn(|axis| if corner >> axis & 1 == 0 { low[axis] } else { high[axis] });
-            if let Some(earlier) = self.cells.get(&cell).and_then(|points| points.iter().find(is_near)) {
+            let cell: [i32; N] = std::array::from_fn(|axis| {
+                if corner >> axis & 1 == 0 {
+                    low[axis]
+                } else {
+                    high[axis]
+                }
+            });
+            if let Some(earlier) = self
+                .cells
+                .get(&cell)
+                .and_then(|points| points.iter().find(is_near))
+            {
                 return *earlier;
             }
         }
@@ -53,7 +67,10 @@ impl<const N: usize> NearPoints<N> {
 /// Each position, or an earlier one that is near it.
 pub(super) fn positions(points: &[glam::Vec3]) -> Vec<glam::Vec3> {
     let mut near = NearPoints::new(POSITION_SLOP);
-    points.iter().map(|point| near.snap(point.to_array()).into()).collect()
+    points
+        .iter()
+        .map(|point| near.snap(point.to_array()).into())
+        .collect()
 }
 
 /// All of a vertex but its normal, as bits.
@@ -96,7 +113,13 @@ impl MeshBuilder {
             let normal = self.vertices[index as usize].normal;
             normal == vertex.normal || normal.dot(vertex.normal) > SAME_NORMAL
         };
-        if let Some(index) = alike.iter().rev().take(MOST_COMPARED).copied().find(has_same_normal) {
+        if let Some(index) = alike
+            .iter()
+            .rev()
+            .take(MOST_COMPARED)
+            .copied()
+            .find(has_same_normal)
+        {
             return index;
         }
         let index = self.vertices.len() as u32;

@@ -10,7 +10,9 @@ use std::sync::Arc;
 
 use super::grammar::BodyParser;
 use super::keywords::{Keyword, Level, Shape};
-use super::{Argument, Declaration, Dialect, Lexer, NodeKind, Operator, Text, Token, Tree, braces, errors};
+use super::{
+    Argument, Declaration, Dialect, Lexer, NodeKind, Operator, Text, Token, Tree, braces, errors,
+};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::limits;
 
@@ -108,7 +110,10 @@ impl Adapter<'_> {
         if let Some(token) = self.ahead {
             self.last = token.span;
         }
-        self.ahead = self.lexer.next().and_then(|read| read.map_err(|error| self.lexical = Some(error)).ok());
+        self.ahead = self
+            .lexer
+            .next()
+            .and_then(|read| read.map_err(|error| self.lexical = Some(error)).ok());
     }
 
     /// The next token, which must exist.
@@ -141,7 +146,10 @@ impl Adapter<'_> {
 
     /// Takes the next token if its text is `word`.
     pub fn eat(&mut self, word: &str) -> bool {
-        self.ahead.filter(|&token| self.lexer.is(token, word)).inspect(|_| self.advance()).is_some()
+        self.ahead
+            .filter(|&token| self.lexer.is(token, word))
+            .inspect(|_| self.advance())
+            .is_some()
     }
 
     #[inline]
@@ -151,7 +159,8 @@ impl Adapter<'_> {
     }
 
     pub fn store(&mut self, token: Token) -> Text {
-        self.tree.store(&self.lexer.text(token), self.written(token.span))
+        self.tree
+            .store(&self.lexer.text(token), self.written(token.span))
     }
 
     pub fn is_brace(&self, token: Token) -> bool {
@@ -160,19 +169,33 @@ impl Adapter<'_> {
 
     /// Whether a token most likely starts the next statement, and so is no argument of this one.
     pub fn starts_statement(&self, token: Token) -> bool {
-        let is_keyword = |level: Level| level.find(&self.lexer.text(token), self.dialect()).is_some();
-        self.is_brace(token) || (token.on_new_line && (is_keyword(Level::Stage) || is_keyword(Level::Material)))
+        let is_keyword = |level: Level| {
+            level
+                .find(&self.lexer.text(token), self.dialect())
+                .is_some()
+        };
+        self.is_brace(token)
+            || (token.on_new_line && (is_keyword(Level::Stage) || is_keyword(Level::Material)))
     }
 
     /// Whether only space lies between the last whole statement and a token.
     pub fn statement_ends_before(&self, token: Token) -> bool {
-        let between = self.lexer.source().get(self.statement_end as usize..token.span.start as usize);
+        let between = self
+            .lexer
+            .source()
+            .get(self.statement_end as usize..token.span.start as usize);
         between.is_some_and(|text| text.trim_ascii().is_empty())
     }
 
     /// The keyword whose arguments are being read, as it was written.
     pub fn written_word(&self) -> String {
-        String::from_utf8_lossy(self.lexer.source().get(self.word.range()).unwrap_or_default()).into_owned()
+        String::from_utf8_lossy(
+            self.lexer
+                .source()
+                .get(self.word.range())
+                .unwrap_or_default(),
+        )
+        .into_owned()
     }
 
     /// Records an error that has been repaired, so that reading goes on.
@@ -186,13 +209,24 @@ impl Adapter<'_> {
     /// Records an error, and gives the statement up.
     pub fn fail(&mut self, span: Span, mut error: Diagnostic) -> Stop {
         if self.shortcut.is_some() {
-            error =
-                Diagnostic::new(Code::BadArgument, "this image's name is not one word, and quotes do not make it one")
-                    .note(format!("the engine removes the quotes and reads the name again: {}", error.message))
-                    .hint("rename the file, with only letters, digits and underscores");
+            error = Diagnostic::new(
+                Code::BadArgument,
+                "this image's name is not one word, and quotes do not make it one",
+            )
+            .note(format!(
+                "the engine removes the quotes and reads the name again: {}",
+                error.message
+            ))
+            .hint("rename the file, with only letters, digits and underscores");
         }
-        self.tree.errors.push(error.at(self.source.at(self.written(span))));
-        if self.tree.errors.len() < limits::ERRORS && self.shortcut.is_none() { Stop::Statement } else { Stop::Body }
+        self.tree
+            .errors
+            .push(error.at(self.source.at(self.written(span))));
+        if self.tree.errors.len() < limits::ERRORS && self.shortcut.is_none() {
+            Stop::Statement
+        } else {
+            Stop::Body
+        }
     }
 
     pub fn open_stage(&mut self, span: Span) {
@@ -209,7 +243,11 @@ impl Adapter<'_> {
     /// Reads to the end of the material, or of a shortcut's stage. `Err` if the text ends first.
     pub fn body(&mut self) -> Read<()> {
         loop {
-            let level = if self.stage.is_some() { Level::Stage } else { Level::Material };
+            let level = if self.stage.is_some() {
+                Level::Stage
+            } else {
+                Level::Material
+            };
             let before = self.last;
             let token = self.take(Wanted::Word(level))?;
             let word = self.lexer.text(token);
@@ -249,7 +287,10 @@ impl Adapter<'_> {
         self.word = word.span;
         if self.is_strict && self.eat("=") {
             let message = format!("unexpected `=` after `{}`", self.written_word());
-            self.report(self.last, Diagnostic::new(Code::BadArgument, message).fix("remove it", ""))?;
+            self.report(
+                self.last,
+                Diagnostic::new(Code::BadArgument, message).fix("remove it", ""),
+            )?;
         }
         let read = self.arguments(keyword);
         if read.is_ok() {
@@ -263,7 +304,10 @@ impl Adapter<'_> {
 
     /// Skips what is left of a statement with an error in it.
     fn resume(&mut self) {
-        while self.ahead.is_some_and(|token| !token.on_new_line && !self.is_brace(token)) {
+        while self
+            .ahead
+            .is_some_and(|token| !token.on_new_line && !self.is_brace(token))
+        {
             self.advance();
         }
     }
@@ -277,7 +321,12 @@ pub fn parse_material(source: &Arc<Source>, declaration: &Declaration, dialect: 
 }
 
 /// As [`parse_material`], reusing the buffers of a tree.
-pub(crate) fn parse_material_into(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect, tree: &mut Tree) {
+pub(crate) fn parse_material_into(
+    source: &Arc<Source>,
+    declaration: &Declaration,
+    dialect: Dialect,
+    tree: &mut Tree,
+) {
     read_body(source, declaration, dialect, false, tree);
     if tree.errors.is_empty() {
         return;
@@ -291,13 +340,23 @@ pub(crate) fn parse_material_into(source: &Arc<Source>, declaration: &Declaratio
 }
 
 /// What a strict reading finds in a body that the engine accepts.
-pub(crate) fn mistakes_in(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect) -> Tree {
+pub(crate) fn mistakes_in(
+    source: &Arc<Source>,
+    declaration: &Declaration,
+    dialect: Dialect,
+) -> Tree {
     let mut strict = Tree::default();
     read_body(source, declaration, dialect, true, &mut strict);
     strict
 }
 
-fn read_body(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect, is_strict: bool, tree: &mut Tree) {
+fn read_body(
+    source: &Arc<Source>,
+    declaration: &Declaration,
+    dialect: Dialect,
+    is_strict: bool,
+    tree: &mut Tree,
+) {
     thread_local!(static TOKENS: std::cell::Cell<Vec<Spanned>> = const { std::cell::Cell::new(Vec::new()) });
     let mut out = TOKENS.take();
     tree.reset(dialect);
@@ -325,7 +384,10 @@ fn read_body(source: &Arc<Source>, declaration: &Declaration, dialect: Dialect, 
     adapter.close_stage(adapter.last);
     adapter.tree.end = adapter.last.end;
     if BodyParser::new().parse(tree, out.drain(..)).is_err() {
-        tree.errors.push(Diagnostic::new(Code::BadExpression, "this material cannot be read").at(source.at(last)));
+        tree.errors.push(
+            Diagnostic::new(Code::BadExpression, "this material cannot be read")
+                .at(source.at(last)),
+        );
     }
     TOKENS.set(out);
 }

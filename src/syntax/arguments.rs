@@ -30,7 +30,10 @@ const SHADER_BINDINGS: [&str; 16] = [
 impl<'a> Adapter<'a> {
     pub fn arguments(&mut self, keyword: &'static Keyword) -> Read<()> {
         self.keyword = Some(keyword);
-        keyword.shapes.iter().try_for_each(|&shape| self.argument(keyword, shape))
+        keyword
+            .shapes
+            .iter()
+            .try_for_each(|&shape| self.argument(keyword, shape))
     }
 
     fn argument(&mut self, keyword: &'static Keyword, shape: Shape) -> Read<()> {
@@ -43,22 +46,42 @@ impl<'a> Adapter<'a> {
             Shape::Shortcut => self.shortcut_image()?,
             Shape::OptionsAndImage => self.options_and_image()?,
             Shape::Token | Shape::TableName => {
-                self.expect_own_token(if shape == Shape::Token { "a value" } else { "a table" })?;
-                let token = self.take(if shape == Shape::Token { Wanted::Other } else { Wanted::Table })?;
+                self.expect_own_token(if shape == Shape::Token {
+                    "a value"
+                } else {
+                    "a table"
+                })?;
+                let token = self.take(if shape == Shape::Token {
+                    Wanted::Other
+                } else {
+                    Wanted::Table
+                })?;
                 self.word(Some(token));
             }
             Shape::OnLine | Shape::ProgramFile => {
-                let token = self.take_on_line(if shape == Shape::OnLine { Wanted::Other } else { Wanted::ProgramFile });
+                let token = self.take_on_line(if shape == Shape::OnLine {
+                    Wanted::Other
+                } else {
+                    Wanted::ProgramFile
+                });
                 self.word(token);
             }
             Shape::NeededOnLine => {
-                let wanted = if keyword.key == Key::Sort { Wanted::Word(Level::Sort) } else { Wanted::Other };
+                let wanted = if keyword.key == Key::Sort {
+                    Wanted::Word(Level::Sort)
+                } else {
+                    Wanted::Other
+                };
                 let token = self.needed_on_line(keyword, wanted, "a value")?;
                 self.word(Some(token));
             }
             Shape::Rest | Shape::SkipRest => {
                 while let Some(token) = self.take_on_line(Wanted::Other) {
-                    if shape == Shape::Rest { self.word(Some(token)) } else { self.skip(token, keyword, "") }
+                    if shape == Shape::Rest {
+                        self.word(Some(token))
+                    } else {
+                        self.skip(token, keyword, "")
+                    }
                 }
             }
             Shape::LooseOnLine if self.peek_on_line(Wanted::Other).is_none() => self.word(None),
@@ -70,7 +93,9 @@ impl<'a> Adapter<'a> {
             Shape::Switches(words) => {
                 // Doom 3 takes one switch; a second `loop` is the file's name.
                 for _ in 0..if words.len() == 1 { 1 } else { usize::MAX } {
-                    let Some(token) = self.ahead.filter(|&token| words.iter().any(|word| self.lexer.is(token, word)))
+                    let Some(token) = self
+                        .ahead
+                        .filter(|&token| words.iter().any(|word| self.lexer.is(token, word)))
                     else {
                         break;
                     };
@@ -91,29 +116,39 @@ impl<'a> Adapter<'a> {
     /// In a strict reading, refuses to take the start of the next statement for an argument.
     fn expect_own_token(&mut self, what: &str) -> Read<()> {
         if self.is_strict && self.ahead.is_some_and(|token| self.starts_statement(token)) {
-            return Err(self.fail(self.last, errors::missing_argument(self, Code::BadArgument, what)));
+            return Err(self.fail(
+                self.last,
+                errors::missing_argument(self, Code::BadArgument, what),
+            ));
         }
         Ok(())
     }
 
     fn word(&mut self, token: Option<Token>) {
-        let argument = token.map_or(Argument::Absent, |token| match (self.lexer.number(token), self.store(token)) {
-            (Some(value), text) => Argument::Number(value, text),
-            (None, text) => Argument::Word(text),
+        let argument = token.map_or(Argument::Absent, |token| {
+            match (self.lexer.number(token), self.store(token)) {
+                (Some(value), text) => Argument::Number(value, text),
+                (None, text) => Argument::Word(text),
+            }
         });
         self.emit(Tok::Argument(argument), self.last);
     }
 
     fn skip(&mut self, token: Token, by: &'static Keyword, due: &'static str) {
         if self.shortcut.is_none() {
-            self.tree.skipped.push(Skipped { span: token.span, by, due });
+            self.tree.skipped.push(Skipped {
+                span: token.span,
+                by,
+                due,
+            });
         }
     }
 
     fn bad_argument(&mut self, keyword: &Keyword, span: Span, message: String) -> Stop {
         self.fail(
             span,
-            Diagnostic::new(Code::BadArgument, message).hint(format!("write it like `{}`", keyword.example())),
+            Diagnostic::new(Code::BadArgument, message)
+                .hint(format!("write it like `{}`", keyword.example())),
         )
     }
 
@@ -124,7 +159,10 @@ impl<'a> Adapter<'a> {
             None => Err(self.bad_argument(
                 keyword,
                 self.last,
-                format!("expected {what} after `{}`, on the same line", self.written_word()),
+                format!(
+                    "expected {what} after `{}`, on the same line",
+                    self.written_word()
+                ),
             )),
         }
     }
@@ -136,14 +174,21 @@ impl<'a> Adapter<'a> {
         }
         let name = self.written_word();
         if token.on_new_line || self.is_brace(token) {
-            return Err(self.bad_argument(keyword, self.last, format!("expected `,` and another value for `{name}`")));
+            return Err(self.bad_argument(
+                keyword,
+                self.last,
+                format!("expected `,` and another value for `{name}`"),
+            ));
         }
-        let message =
-            format!("expected `,` before the next value of `{name}`, found {}", quote(self.lexer.text(token)));
+        let message = format!(
+            "expected `,` before the next value of `{name}`, found {}",
+            quote(self.lexer.text(token))
+        );
         if token.kind == TokenKind::Punctuation && !self.lexer.is(token, "(") {
             return Err(self.bad_argument(keyword, token.span, message));
         }
-        let error = errors::with_token_hints(self, token, Diagnostic::new(Code::BadArgument, message));
+        let error =
+            errors::with_token_hints(self, token, Diagnostic::new(Code::BadArgument, message));
         Err(if error.hints.is_empty() {
             self.fail(self.last.end_point(), error.fix("add `,`", ","))
         } else {
@@ -156,15 +201,18 @@ impl<'a> Adapter<'a> {
             let before = self.last;
             match self.take_on_line(Wanted::Other) {
                 Some(token) if self.lexer.is(token, ",") => self.expression()?,
-                Some(token) if self.is_strict && !self.is_brace(token) && !self.lexer.is(token, ";") => {
+                Some(token)
+                    if self.is_strict && !self.is_brace(token) && !self.lexer.is(token, ";") =>
+                {
                     let message = format!(
                         "expected `,` before the next value of `{}`, found {}",
                         self.written_word(),
                         quote(self.lexer.text(token))
                     );
-                    return Err(
-                        self.fail(before.end_point(), Diagnostic::new(Code::BadArgument, message).fix("add `,`", ","))
-                    );
+                    return Err(self.fail(
+                        before.end_point(),
+                        Diagnostic::new(Code::BadArgument, message).fix("add `,`", ","),
+                    ));
                 }
                 Some(token) => {
                     self.skip(token, keyword, "a comma");
@@ -179,10 +227,10 @@ impl<'a> Adapter<'a> {
     fn binding_or_expressions(&mut self, keyword: &'static Keyword) -> Read<()> {
         let token = self.peek(Wanted::Word(Level::Term))?;
         let text = self.lexer.text(token);
-        if SHADER_BINDINGS
-            .iter()
-            .any(|name| text.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes())))
-        {
+        if SHADER_BINDINGS.iter().any(|name| {
+            text.get(..name.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
+        }) {
             self.advance();
             self.word(Some(token));
             return Ok(());
@@ -195,14 +243,21 @@ impl<'a> Adapter<'a> {
         self.expect_own_token("a number")?;
         let first = self.take(Wanted::Other)?;
         let negative = self.lexer.is_minus(first);
-        let token = if negative { self.take(Wanted::Other)? } else { first };
+        let token = if negative {
+            self.take(Wanted::Other)?
+        } else {
+            first
+        };
         let value = self.lexer.number(token).unwrap_or_else(|| {
             self.skip(token, keyword, "a number");
             0.0
         });
         let text = self.store(token);
         self.emit(
-            Tok::Argument(Argument::Number(if negative { -value } else { value }, text)),
+            Tok::Argument(Argument::Number(
+                if negative { -value } else { value },
+                text,
+            )),
             first.span.to(token.span),
         );
         Ok(())
@@ -243,7 +298,10 @@ impl<'a> Adapter<'a> {
             Err(self.bad_argument(
                 keyword,
                 token.span,
-                format!("expected `)` after a colour's three numbers, found {}", quote(self.lexer.text(token))),
+                format!(
+                    "expected `)` after a colour's three numbers, found {}",
+                    quote(self.lexer.text(token))
+                ),
             ))
         }
     }
@@ -252,7 +310,10 @@ impl<'a> Adapter<'a> {
         let token = self.needed_on_line(keyword, Wanted::Other, "a slot number")?;
         let text = self.lexer.text(token);
         let digits = text.strip_prefix(b"-").unwrap_or(&text);
-        let numeric = digits.splitn(2, |&byte| byte == b'.').flatten().all(u8::is_ascii_digit);
+        let numeric = digits
+            .splitn(2, |&byte| byte == b'.')
+            .flatten()
+            .all(u8::is_ascii_digit);
         let slot = self.lexer.number(token).unwrap_or(0.0).trunc();
         if !numeric || slot >= f32::from(count) {
             let message = format!(
@@ -272,13 +333,17 @@ impl<'a> Adapter<'a> {
     fn try_choice(&mut self, level: Level, token: Token) -> Option<&'static Keyword> {
         let chosen = level.find(&self.lexer.text(token), self.dialect())?;
         self.advance();
-        self.emit(Tok::Argument(Argument::Keyword(chosen, self.written(token.span))), token.span);
+        self.emit(
+            Tok::Argument(Argument::Keyword(chosen, self.written(token.span))),
+            token.span,
+        );
         Some(chosen)
     }
 
     fn choice(&mut self, level: Level) -> Read<&'static Keyword> {
         let token = self.peek(Wanted::Word(level))?;
-        self.try_choice(level, token).ok_or_else(|| errors::unknown_argument(self, &[level], token))
+        self.try_choice(level, token)
+            .ok_or_else(|| errors::unknown_argument(self, &[level], token))
     }
 
     fn blend(&mut self, keyword: &'static Keyword) -> Read<()> {
@@ -287,7 +352,11 @@ impl<'a> Adapter<'a> {
             return Ok(());
         }
         let Some(source) = self.try_choice(Level::Factor, token) else {
-            return Err(errors::unknown_argument(self, &[Level::Blend, Level::Factor], token));
+            return Err(errors::unknown_argument(
+                self,
+                &[Level::Blend, Level::Factor],
+                token,
+            ));
         };
         self.check_side(source, true)?;
         self.comma(keyword)?;
@@ -296,26 +365,52 @@ impl<'a> Adapter<'a> {
     }
 
     fn check_side(&mut self, factor: &Keyword, is_source: bool) -> Read<()> {
-        let Key::Factor(_, source, destination) = factor.key else { return Ok(()) };
+        let Key::Factor(_, source, destination) = factor.key else {
+            return Ok(());
+        };
         if Dialects(if is_source { source } else { destination }).contains(self.dialect()) {
             return Ok(());
         }
-        let (side, other) = if is_source { ("first", "second") } else { ("second", "first") };
-        let error =
-            Diagnostic::new(Code::BadArgument, format!("`{}` cannot be the {side} blend factor", factor.name()));
-        Err(self.fail(self.last, error.hint(format!("{} takes it only as the {other}", self.dialect().title()))))
+        let (side, other) = if is_source {
+            ("first", "second")
+        } else {
+            ("second", "first")
+        };
+        let error = Diagnostic::new(
+            Code::BadArgument,
+            format!("`{}` cannot be the {side} blend factor", factor.name()),
+        );
+        Err(self.fail(
+            self.last,
+            error.hint(format!(
+                "{} takes it only as the {other}",
+                self.dialect().title()
+            )),
+        ))
     }
 
     fn stencil(&mut self, keyword: &'static Keyword) -> Read<()> {
-        const COMPARISONS: &[&str] = &["Greater", "GEqual", "Less", "LEqual", "Equal", "NotEqual", "Always", "Never"];
-        const ACTIONS: &[&str] = &["Keep", "Zero", "Replace", "IncrSat", "DecrSat", "Invert", "IncrWrap", "DecrWrap"];
+        const COMPARISONS: &[&str] = &[
+            "Greater", "GEqual", "Less", "LEqual", "Equal", "NotEqual", "Always", "Never",
+        ];
+        const ACTIONS: &[&str] = &[
+            "Keep", "Zero", "Replace", "IncrSat", "DecrSat", "Invert", "IncrWrap", "DecrWrap",
+        ];
         if !self.eat("{") {
-            return Err(self.bad_argument(keyword, self.last, "expected `{` after `stencil`".into()));
+            return Err(self.bad_argument(
+                keyword,
+                self.last,
+                "expected `{` after `stencil`".into(),
+            ));
         }
         while !self.eat("}") {
             let (setting, value) = (self.take(Wanted::Other)?, self.peek(Wanted::Other)?);
             let among = |token, words: &[&str]| words.iter().any(|word| self.lexer.is(token, word));
-            let valid = (among(setting, &["Ref"]) && self.lexer.number(value).is_some_and(|number| number <= 255.0))
+            let valid = (among(setting, &["Ref"])
+                && self
+                    .lexer
+                    .number(value)
+                    .is_some_and(|number| number <= 255.0))
                 || (among(setting, &["Comp"]) && among(value, COMPARISONS))
                 || (among(setting, &["Pass", "Fail", "ZFail"]) && among(value, ACTIONS));
             if !valid {
@@ -337,7 +432,12 @@ impl<'a> Adapter<'a> {
         let mut cube = false;
         while let Some(token) = self.peek_on_line(Wanted::Image) {
             match self.try_choice(Level::MapOption, token) {
-                Some(option) => cube |= matches!(option.key, Key::Option(super::keywords::ImageOption::Cube(_))),
+                Some(option) => {
+                    cube |= matches!(
+                        option.key,
+                        Key::Option(super::keywords::ImageOption::Cube(_))
+                    )
+                }
                 None => return self.image(cube).map(drop),
             }
         }
@@ -359,32 +459,50 @@ impl<'a> Adapter<'a> {
         let stored = Span::new(from, text.len());
         self.tree.text = text;
         let Some(verbatim) = read else {
-            let message = format!("this image program is nested more than {} deep", limits::NESTING);
+            let message = format!(
+                "this image program is nested more than {} deep",
+                limits::NESTING
+            );
             self.fail(start, Diagnostic::new(Code::OverLimit, message));
             return Err(Stop::Body);
         };
         let span = self.written(start.to(self.last));
-        self.emit(Tok::Argument(Argument::Image(super::Text { stored, span })), span);
+        self.emit(
+            Tok::Argument(Argument::Image(super::Text { stored, span })),
+            span,
+        );
         Ok(verbatim)
     }
 
     /// The engine turns a shortcut into the text of a stage, and reads that. It matters only if the text changed.
     fn shortcut_image(&mut self) -> Read<()> {
         let verbatim = self.image(false)?;
-        let Some(&(_, Tok::Argument(Argument::Image(image)), _)) = self.out.last().filter(|_| !verbatim) else {
+        let Some(&(_, Tok::Argument(Argument::Image(image)), _)) =
+            self.out.last().filter(|_| !verbatim)
+        else {
             self.close_stage(self.last);
             return Ok(());
         };
         self.out.pop();
         let text = [b"map ", self.tree.text(image), b"\n}\n"].concat();
         let (lexer, shortcut) = (Lexer::new(&text), Some(image.span));
-        let mut again =
-            Adapter { lexer, shortcut, tree: self.tree, out: self.out, ahead: None, lexical: None, ..*self };
+        let mut again = Adapter {
+            lexer,
+            shortcut,
+            tree: self.tree,
+            out: self.out,
+            ahead: None,
+            lexical: None,
+            ..*self
+        };
         again.advance();
         let (errors, wanted) = (again.tree.errors.len(), again.tree.wanted);
         let read = again.body();
         if read.is_err() && again.tree.errors.len() == errors {
-            again.fail(image.span, Diagnostic::new(Code::BadArgument, "the text ends before the stage does"));
+            again.fail(
+                image.span,
+                Diagnostic::new(Code::BadArgument, "the text ends before the stage does"),
+            );
         }
         (self.stage, self.tree.wanted) = (None, wanted);
         read.map_err(|_| Stop::Statement)

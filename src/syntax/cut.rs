@@ -63,16 +63,28 @@ struct Cutter<'a> {
 impl Cutter<'_> {
     /// The next token between declarations, where an error ends the file.
     fn next(&mut self) -> Option<Token> {
-        self.lexer.next()?.map_err(|(error, span)| self.cut.problems.push(CutProblem::Lexical(error, span, true))).ok()
+        self.lexer
+            .next()?
+            .map_err(|(error, span)| {
+                self.cut
+                    .problems
+                    .push(CutProblem::Lexical(error, span, true))
+            })
+            .ok()
     }
 
     /// The body after `open`, and whether the file ends before it does.
     fn body(&mut self, open: Token) -> (Span, bool) {
         let end = skip_body(self.level, &mut self.lexer);
         if let End::Error(error, span) = end {
-            self.cut.problems.push(CutProblem::Lexical(error, span, error == LexError::BadByte));
+            self.cut
+                .problems
+                .push(CutProblem::Lexical(error, span, error == LexError::BadByte));
         }
-        (Span::new(open.span.end as usize, self.lexer.offset()), end == End::Unclosed)
+        (
+            Span::new(open.span.end as usize, self.lexer.offset()),
+            end == End::Unclosed,
+        )
     }
 
     /// Reads up to the `)` that ends a guide's parameters or arguments.
@@ -88,16 +100,28 @@ impl Cutter<'_> {
     fn declaration(&mut self, folder: &DeclarationFolder, dialect: Dialect) -> Option<()> {
         let first = self.next()?;
         let typed = folder.type_word(&self.lexer.text(first), dialect);
-        let (kind, name) = if let Some(kind) = typed { (kind, self.next()?) } else { (folder.kind, first) };
+        let (kind, name) = if let Some(kind) = typed {
+            (kind, self.next()?)
+        } else {
+            (folder.kind, first)
+        };
         if self.lexer.is(name, "{") {
             let (body, _) = self.body(name);
-            self.cut.problems.push(CutProblem::Nameless(first.span.to(body)));
+            self.cut
+                .problems
+                .push(CutProblem::Nameless(first.span.to(body)));
             return Some(());
         }
-        if matches!(typed, Some(DeclarationKind::Guide | DeclarationKind::InlineGuide)) {
+        if matches!(
+            typed,
+            Some(DeclarationKind::Guide | DeclarationKind::InlineGuide)
+        ) {
             let close = self.parenthesis()?;
             if folder.kind != DeclarationKind::Guide {
-                let body = Span { start: name.span.end, end: close.span.end };
+                let body = Span {
+                    start: name.span.end,
+                    end: close.span.end,
+                };
                 self.cut.declarations.push(Declaration {
                     kind: DeclarationKind::Material,
                     name,
@@ -110,14 +134,31 @@ impl Cutter<'_> {
         }
         let problems = self.cut.problems.len();
         let Some(open) = self.next() else {
-            self.cut.problems.extend((self.cut.problems.len() == problems).then_some(CutProblem::Unfinished(name)));
+            self.cut.problems.extend(
+                (self.cut.problems.len() == problems).then_some(CutProblem::Unfinished(name)),
+            );
             return None;
         };
         if self.lexer.is(open, "{") {
             // A quoted brace is accepted but not counted, so the body balances at once.
-            let (body, is_unclosed) =
-                if open.is_verbatim() { self.body(open) } else { (Span { start: open.span.end, ..open.span }, false) };
-            self.cut.declarations.push(Declaration { kind, name, body, by_guide: false, is_unclosed });
+            let (body, is_unclosed) = if open.is_verbatim() {
+                self.body(open)
+            } else {
+                (
+                    Span {
+                        start: open.span.end,
+                        ..open.span
+                    },
+                    false,
+                )
+            };
+            self.cut.declarations.push(Declaration {
+                kind,
+                name,
+                body,
+                by_guide: false,
+                is_unclosed,
+            });
         } else {
             self.cut.problems.push(CutProblem::Dropped([name, open]));
         }
@@ -127,14 +168,26 @@ impl Cutter<'_> {
 
 /// Cuts the part of `text` in `span`, as a file in `folder`.
 pub(crate) fn cut(text: &[u8], span: Span, folder: &DeclarationFolder, dialect: Dialect) -> Cut {
-    let mut cutter = Cutter { lexer: Lexer::within(text, span), level: crate::simd::level(), cut: Cut::default() };
+    let mut cutter = Cutter {
+        lexer: Lexer::within(text, span),
+        level: crate::simd::level(),
+        cut: Cut::default(),
+    };
     while cutter.declaration(folder, dialect).is_some() {}
     let is_open = |comment: &&Span| memchr::memmem::find(&text[comment.range()], b"*/").is_none();
-    cutter
-        .cut
-        .problems
-        .extend(cutter.lexer.block_comments.last().filter(is_open).copied().map(CutProblem::OpenComment));
-    Cut { block_comments: cutter.lexer.block_comments, ..cutter.cut }
+    cutter.cut.problems.extend(
+        cutter
+            .lexer
+            .block_comments
+            .last()
+            .filter(is_open)
+            .copied()
+            .map(CutProblem::OpenComment),
+    );
+    Cut {
+        block_comments: cutter.lexer.block_comments,
+        ..cutter.cut
+    }
 }
 
 /// Appends the canonical form of a name.

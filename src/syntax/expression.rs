@@ -20,7 +20,9 @@ enum Open {
 
 /// The infix operator with this text.
 pub(super) fn operator(text: &[u8]) -> Option<Operator> {
-    matches!(text, [b'!'..=b'>' | b'|'] | [b'!'..=b'>' | b'|', _]).then(|| Operator::from_name(text)).flatten()
+    matches!(text, [b'!'..=b'>' | b'|'] | [b'!'..=b'>' | b'|', _])
+        .then(|| Operator::from_name(text))
+        .flatten()
 }
 
 impl Adapter<'_> {
@@ -36,13 +38,18 @@ impl Adapter<'_> {
             while let Some(bracket) = self.term()? {
                 open.push((bracket, self.last));
                 if open.len() > limits::NESTING {
-                    let message = format!("this expression is nested more than {} deep", limits::NESTING);
+                    let message = format!(
+                        "this expression is nested more than {} deep",
+                        limits::NESTING
+                    );
                     self.fail(first.span, Diagnostic::new(Code::OverLimit, message));
                     return Err(Stop::Body);
                 }
             }
             while !self.operator() {
-                let Some((bracket, at)) = open.pop() else { return Ok(()) };
+                let Some((bracket, at)) = open.pop() else {
+                    return Ok(());
+                };
                 let token = self.peek(Wanted::Other)?;
                 let tok = match (bracket, &*self.lexer.text(token)) {
                     (Open::Paren | Open::FullCall, b")") => Tok::CloseParen,
@@ -62,10 +69,21 @@ impl Adapter<'_> {
 
     /// Takes an operator, if one comes next.
     fn operator(&mut self) -> bool {
-        let Some(op) = self.ahead.and_then(|token| operator(&self.lexer.text(token))) else { return false };
+        let Some(op) = self
+            .ahead
+            .and_then(|token| operator(&self.lexer.text(token)))
+        else {
+            return false;
+        };
         self.advance();
-        let role = [Tok::Product, Tok::Sum, Tok::Order, Tok::Equality, Tok::And, Tok::Or]
-            [usize::from(op.rank(self.dialect())) - 1];
+        let role = [
+            Tok::Product,
+            Tok::Sum,
+            Tok::Order,
+            Tok::Equality,
+            Tok::And,
+            Tok::Or,
+        ][usize::from(op.rank(self.dialect())) - 1];
         self.emit(role(op), self.last);
         true
     }
@@ -74,8 +92,12 @@ impl Adapter<'_> {
     fn term(&mut self) -> Read<Option<Open>> {
         let token = self.peek(Wanted::Word(Level::Term))?;
         let text = self.lexer.text(token);
-        let literal =
-            |adapter: &Self, token| adapter.lexer.number(token).or(adapter.lexer.is(token, ".").then_some(0.0));
+        let literal = |adapter: &Self, token| {
+            adapter
+                .lexer
+                .number(token)
+                .or(adapter.lexer.is(token, ".").then_some(0.0))
+        };
         if matches!(&*text, b"{" | b"}") {
             return Err(errors::unknown_term(self, token));
         }
@@ -91,19 +113,30 @@ impl Adapter<'_> {
             let Some(value) = literal(self, next) else {
                 let error = Diagnostic::new(
                     Code::BadExpression,
-                    format!("expected a number after `-`, found {}", quote(self.lexer.text(next))),
+                    format!(
+                        "expected a number after `-`, found {}",
+                        quote(self.lexer.text(next))
+                    ),
                 )
                 .note("the language has no negation")
-                .fix(format!("write `-1 * {}`", String::from_utf8_lossy(&self.lexer.text(next))), "-1 * ");
+                .fix(
+                    format!(
+                        "write `-1 * {}`",
+                        String::from_utf8_lossy(&self.lexer.text(next))
+                    ),
+                    "-1 * ",
+                );
                 return Err(self.fail(token.span, error));
             };
             self.advance();
             NodeKind::Number(-value)
         } else if let Some(row) = Level::Term.find(&text, self.dialect()) {
             match row.key {
-                Key::Input(first) => {
-                    NodeKind::Input(Input::all().nth(first.index() + row.spelling(&text)).unwrap_or(first))
-                }
+                Key::Input(first) => NodeKind::Input(
+                    Input::all()
+                        .nth(first.index() + row.spelling(&text))
+                        .unwrap_or(first),
+                ),
                 Key::PowerOfTwoShare(input) => NodeKind::PowerOfTwoShare(input),
                 Key::Constant(value) => NodeKind::Number(value),
                 Key::Function(op) if self.eat("(") => {
@@ -113,8 +146,11 @@ impl Adapter<'_> {
                 _ => {
                     return Err(self.fail(
                         token.span,
-                        Diagnostic::new(Code::BadExpression, format!("expected `(` after `{}`", row.name()))
-                            .hint(format!("write it like `{}`", row.example())),
+                        Diagnostic::new(
+                            Code::BadExpression,
+                            format!("expected `(` after `{}`", row.name()),
+                        )
+                        .hint(format!("write it like `{}`", row.example())),
                     ));
                 }
             }
@@ -144,15 +180,21 @@ impl Adapter<'_> {
             _ if at_end => format!("expected `{wanted}` before the end of the line"),
             _ => format!("expected an operator or `{wanted}`, found {}", quote(&text)),
         };
-        let error = Diagnostic::new(Code::BadExpression, message).also(self.source.at(self.written(at)), "opened here");
+        let error = Diagnostic::new(Code::BadExpression, message)
+            .also(self.source.at(self.written(at)), "opened here");
         let is_between_digits = matches!(
-            self.lexer.source().get(found.span.start as usize - 1..=found.span.end as usize),
+            self.lexer
+                .source()
+                .get(found.span.start as usize - 1..=found.span.end as usize),
             Some([b'0'..=b'9', b',', b'0'..=b'9'])
         );
         if bracket != Open::Call && is_between_digits {
             self.fail(found.span, error.fix("a decimal point is written `.`", "."))
         } else if bracket != Open::Call && (at_end || *text == *b",") {
-            self.fail(self.last.end_point(), error.fix(format!("add `{wanted}`"), wanted))
+            self.fail(
+                self.last.end_point(),
+                error.fix(format!("add `{wanted}`"), wanted),
+            )
         } else if at_end {
             self.fail(self.last, error)
         } else {

@@ -41,7 +41,10 @@ fn list(lexer: &mut Lexer<'_>) -> Option<(Vec<Span>, u32)> {
             b"," => items.extend(item.take()),
             b")" => return Some((items.into_iter().chain(item).collect(), token.span.end)),
             _ => {
-                let inner = Span { start: token.span.start + quote, end: token.span.end - quote };
+                let inner = Span {
+                    start: token.span.start + quote,
+                    end: token.span.end - quote,
+                };
                 item = Some(item.map_or(inner, |first| first.to(inner)));
             }
         }
@@ -54,28 +57,48 @@ struct Rope(Vec<(Place, Option<Place>)>);
 
 impl Rope {
     fn len(&self) -> usize {
-        self.0.iter().map(|(place, _)| place.text().len().max(1)).sum()
+        self.0
+            .iter()
+            .map(|(place, _)| place.text().len().max(1))
+            .sum()
     }
 
     fn replace(&mut self, parameter: &[u8], argument: &Place) {
         for (place, used) in std::mem::take(&mut self.0) {
             let mut start = place.span.start;
-            for at in memmem::find_iter(place.text(), parameter).map(|at| place.span.start + at as u32) {
-                self.0.push((place.source.at(Span { start, end: at }), used.clone()));
+            for at in
+                memmem::find_iter(place.text(), parameter).map(|at| place.span.start + at as u32)
+            {
+                self.0
+                    .push((place.source.at(Span { start, end: at }), used.clone()));
                 self.0.push((argument.clone(), None));
                 start = at + parameter.len() as u32;
             }
-            self.0.push((place.source.at(Span { start, ..place.span }), used));
+            self.0.push((
+                place.source.at(Span {
+                    start,
+                    ..place.span
+                }),
+                used,
+            ));
         }
     }
 
     fn into_source(self, like: &Source) -> Arc<Source> {
         let (mut text, mut pieces) = (Vec::new(), Vec::new());
-        for (written, used) in self.0.into_iter().filter(|(place, _)| !place.text().is_empty()) {
+        for (written, used) in self
+            .0
+            .into_iter()
+            .filter(|(place, _)| !place.text().is_empty())
+        {
             let start = text.len() as u32;
             text.extend_from_slice(written.text());
             let (written, outer) = written.written();
-            pieces.push(Piece { start, written, used: outer.or(used.map(|used| used.written().0)) });
+            pieces.push(Piece {
+                start,
+                written,
+                used: outer.or(used.map(|used| used.written().0)),
+            });
         }
         Source::expanded(like.origin().clone(), text, pieces)
     }
@@ -90,27 +113,60 @@ fn expand_use(
     kind: DeclarationKind,
     find: Find<'_>,
 ) -> Result<(Rope, u32), Box<Diagnostic>> {
-    let fail = |span, message: String| Box::new(Diagnostic::new(Code::BadGuide, message).at(source.at(span)));
+    let fail = |span, message: String| {
+        Box::new(Diagnostic::new(Code::BadGuide, message).at(source.at(span)))
+    };
     let here = Span::new(lexer.offset(), lexer.offset());
     let name = lexer.next().and_then(Result::ok);
     let Some((name, (arguments, end))) = name.zip(list(lexer)) else {
-        return Err(fail(here, "a guide is used as `name( argument, ... )`".into()));
+        return Err(fail(
+            here,
+            "a guide is used as `name( argument, ... )`".into(),
+        ));
     };
     let Some((file, guide)) = find(kind, &lexer.text(name)) else {
-        let error = fail(name.span, format!("no {kind} is named {}", quote(lexer.text(name))));
-        return Err(Box::new(error.hint("declare it in a `.guide` file in `guides/`")));
+        let error = fail(
+            name.span,
+            format!("no {kind} is named {}", quote(lexer.text(name))),
+        );
+        return Err(Box::new(
+            error.hint("declare it in a `.guide` file in `guides/`"),
+        ));
     };
-    let head = Span { start: guide.name.span.end, end: guide.body.start };
-    let used = source.at(Span { start: name.span.start, end });
+    let head = Span {
+        start: guide.name.span.end,
+        end: guide.body.start,
+    };
+    let used = source.at(Span {
+        start: name.span.start,
+        end,
+    });
     within_limit(head.range().len(), &used)?;
-    let parameters = list(&mut Lexer::within(file.text(), head)).unwrap_or_default().0;
+    let parameters = list(&mut Lexer::within(file.text(), head))
+        .unwrap_or_default()
+        .0;
     if parameters.len() != arguments.len() {
-        let message = format!("this guide takes {} arguments, not {}", parameters.len(), arguments.len());
-        return Err(Box::new(fail(used.span, message).also(file.at(guide.name.span), "it is declared here")));
+        let message = format!(
+            "this guide takes {} arguments, not {}",
+            parameters.len(),
+            arguments.len()
+        );
+        return Err(Box::new(
+            fail(used.span, message).also(file.at(guide.name.span), "it is declared here"),
+        ));
     }
     let brace = u32::from(kind == DeclarationKind::InlineGuide && !guide.body.range().is_empty());
-    let mut rope = Rope(vec![(file.at(Span { end: guide.body.end - brace, ..guide.body }), Some(used.clone()))]);
-    for (parameter, argument) in parameters.iter().zip(arguments).filter(|(parameter, _)| !parameter.range().is_empty())
+    let mut rope = Rope(vec![(
+        file.at(Span {
+            end: guide.body.end - brace,
+            ..guide.body
+        }),
+        Some(used.clone()),
+    )]);
+    for (parameter, argument) in parameters
+        .iter()
+        .zip(arguments)
+        .filter(|(parameter, _)| !parameter.range().is_empty())
     {
         if rope.len() > limits::GUIDE_BYTES {
             break;
@@ -125,8 +181,13 @@ fn within_limit(length: usize, used: &Place) -> Result<(), Box<Diagnostic>> {
     if length <= limits::GUIDE_BYTES {
         return Ok(());
     }
-    let message = format!("this guide expands to more than the limit of {} KiB", limits::GUIDE_BYTES >> 10);
-    Err(Box::new(Diagnostic::new(Code::OverLimit, message).at(used.clone())))
+    let message = format!(
+        "this guide expands to more than the limit of {} KiB",
+        limits::GUIDE_BYTES >> 10
+    );
+    Err(Box::new(
+        Diagnostic::new(Code::OverLimit, message).at(used.clone()),
+    ))
 }
 
 /// Expands the guide that declares a material, then the inline guides in its body.
@@ -140,15 +201,33 @@ pub(crate) fn expand_guides(
     let finish = |rope: Rope, body_start: u32| {
         let expanded = rope.into_source(source);
         let mut name = declaration.name;
-        name.span = Span { start: 0, end: name.span.end - start };
+        name.span = Span {
+            start: 0,
+            end: name.span.end - start,
+        };
         let body = Span::new(body_start as usize, expanded.text().len());
-        (expanded, Declaration { name, body, by_guide: false, ..*declaration })
+        (
+            expanded,
+            Declaration {
+                name,
+                body,
+                by_guide: false,
+                ..*declaration
+            },
+        )
     };
     let (source, declaration) = if declaration.by_guide {
-        let (mut rope, _) =
-            expand_use(source, &mut Lexer::within(source.text(), declaration.body), DeclarationKind::Guide, find)?;
+        let (mut rope, _) = expand_use(
+            source,
+            &mut Lexer::within(source.text(), declaration.body),
+            DeclarationKind::Guide,
+            find,
+        )?;
         let opening = Source::new(source.origin().clone(), "\n{").at(Span::new(0, 2));
-        rope.0.splice(0..0, [(source.at(declaration.name.span), None), (opening, None)]);
+        rope.0.splice(
+            0..0,
+            [(source.at(declaration.name.span), None), (opening, None)],
+        );
         finish(rope, declaration.name.span.end - start + 2)
     } else {
         (Arc::clone(source), *declaration)
@@ -159,13 +238,28 @@ pub(crate) fn expand_guides(
         let (mut inner, end) = expand_use(&source, &mut lexer, DeclarationKind::InlineGuide, find)?;
         grown += inner.len();
         within_limit(grown, &source.at(word.span))?;
-        rope.0.push((source.at(Span { start: copied, end: word.span.start }), None));
+        rope.0.push((
+            source.at(Span {
+                start: copied,
+                end: word.span.start,
+            }),
+            None,
+        ));
         rope.0.append(&mut inner.0);
         copied = end;
     }
     if rope.0.is_empty() {
         return Ok((source, declaration));
     }
-    rope.0.push((source.at(Span { start: copied, ..declaration.body }), None));
-    Ok(finish(rope, declaration.body.start - declaration.name.span.start))
+    rope.0.push((
+        source.at(Span {
+            start: copied,
+            ..declaration.body
+        }),
+        None,
+    ));
+    Ok(finish(
+        rope,
+        declaration.body.start - declaration.name.span.start,
+    ))
 }

@@ -48,7 +48,8 @@ impl<'a, T: Tokens<'a>> Reader<'_, T> {
         if self.text.len() > self.start {
             self.text.push(b' ');
         }
-        self.text.extend_from_slice(&self.tokens.lexer().text(token));
+        self.text
+            .extend_from_slice(&self.tokens.lexer().text(token));
         Some(token)
     }
 
@@ -56,7 +57,9 @@ impl<'a, T: Tokens<'a>> Reader<'_, T> {
     fn mark(&mut self, function: &'static Keyword, due: &'static str) {
         let mark = due.trim_matches('`');
         match self.take(Wanted::Other) {
-            Some(token) if self.tokens.lexer().is(token, mark) => return self.text.extend_from_slice(mark.as_bytes()),
+            Some(token) if self.tokens.lexer().is(token, mark) => {
+                return self.text.extend_from_slice(mark.as_bytes());
+            }
             Some(token) => self.tokens.skipped(token, function, due),
             None => {}
         }
@@ -65,14 +68,19 @@ impl<'a, T: Tokens<'a>> Reader<'_, T> {
 
     fn program(&mut self, depth: usize) -> Option<()> {
         let token = self.word(Wanted::Image);
-        let row =
-            token.and_then(|token| Level::ImageFunction.find(&self.tokens.lexer().text(token), self.tokens.dialect()));
+        let row = token.and_then(|token| {
+            Level::ImageFunction.find(&self.tokens.lexer().text(token), self.tokens.dialect())
+        });
         let (name, row, function) = match (token, row) {
-            (Some(name), Some(row @ &Keyword { key: Key::ImageFunction(function), .. }))
-                if function.is_cubic() == self.cube =>
-            {
-                (name, row, function)
-            }
+            (
+                Some(name),
+                Some(
+                    row @ &Keyword {
+                        key: Key::ImageFunction(function),
+                        ..
+                    },
+                ),
+            ) if function.is_cubic() == self.cube => (name, row, function),
             _ => {
                 self.tokens.step(ImageStep::File(token));
                 return Some(());
@@ -85,7 +93,11 @@ impl<'a, T: Tokens<'a>> Reader<'_, T> {
         }
         // A number that is due at the end of the text repeats the one before.
         let mut values = [f32::from(function.is_cubic()); 4];
-        for index in 0..if function.is_cubic() && !self.tokens.next_is(",") { 0 } else { numbers } {
+        for index in 0..if function.is_cubic() && !self.tokens.next_is(",") {
+            0
+        } else {
+            numbers
+        } {
             self.mark(row, "`,`");
             if let Some(token) = self.word(Wanted::Other) {
                 let value = self.tokens.lexer().number(token);
@@ -96,16 +108,28 @@ impl<'a, T: Tokens<'a>> Reader<'_, T> {
             }
         }
         self.mark(row, "`)`");
-        self.tokens.step(ImageStep::Call(function, values, name.span.to(self.last)));
+        self.tokens
+            .step(ImageStep::Call(function, values, name.span.to(self.last)));
         Some(())
     }
 }
 
 /// Reads one program and appends its text. Returns whether that text reads the same again, or `None` if
 /// it is nested too deeply. `cube` selects The Dark Mod's cube functions in place of the flat ones.
-pub(super) fn read<'a>(tokens: &mut impl Tokens<'a>, text: &mut Vec<u8>, cube: bool) -> Option<bool> {
+pub(super) fn read<'a>(
+    tokens: &mut impl Tokens<'a>,
+    text: &mut Vec<u8>,
+    cube: bool,
+) -> Option<bool> {
     let start = text.len();
-    let mut reader = Reader { tokens, text, start, cube, verbatim: true, last: Span::default() };
+    let mut reader = Reader {
+        tokens,
+        text,
+        start,
+        cube,
+        verbatim: true,
+        last: Span::default(),
+    };
     reader.program(limits::NESTING)?;
     let verbatim = reader.verbatim && text.len() - start <= limits::IMAGE_PROGRAM_BYTES;
     text.truncate(start + limits::IMAGE_PROGRAM_BYTES);
@@ -133,10 +157,23 @@ impl<'a> ImageProgram<'a> {
     pub fn parse(text: &'a [u8], dialect: Dialect, cube: bool) -> Self {
         let mut lexer = Lexer::new(text);
         let ahead = lexer.next().and_then(Result::ok);
-        let mut program =
-            Self { lexer, steps: Vec::new(), skipped: Vec::new(), text: Vec::new(), is_whole: true, dialect, ahead };
+        let mut program = Self {
+            lexer,
+            steps: Vec::new(),
+            skipped: Vec::new(),
+            text: Vec::new(),
+            is_whole: true,
+            dialect,
+            ahead,
+        };
         let mut text = Vec::new();
-        if read(&mut program, &mut text, cube && dialect.rules().images.has_cube_functions).is_none() {
+        if read(
+            &mut program,
+            &mut text,
+            cube && dialect.rules().images.has_cube_functions,
+        )
+        .is_none()
+        {
             program.steps.clear();
         }
         program.is_whole &= program.ahead.is_none() && program.skipped.is_empty();
@@ -170,13 +207,20 @@ impl<'a> Tokens<'a> for ImageProgram<'a> {
     }
 
     fn skipped(&mut self, token: Token, by: &'static Keyword, due: &'static str) {
-        self.skipped.push(Skipped { span: token.span, by, due });
+        self.skipped.push(Skipped {
+            span: token.span,
+            by,
+            due,
+        });
     }
 }
 
 /// Cleans a program's text into the name that identifies its image: no `.tga`, and `/` for `\`.
 pub fn image_name(text: &[u8]) -> String {
-    if text.is_empty() || text.eq_ignore_ascii_case(b"default") || text.eq_ignore_ascii_case(b"_default") {
+    if text.is_empty()
+        || text.eq_ignore_ascii_case(b"default")
+        || text.eq_ignore_ascii_case(b"_default")
+    {
         return "_default".to_owned();
     }
     let text = String::from_utf8_lossy(text);

@@ -77,7 +77,9 @@ enum Raw {
     Number(u8),
     #[regex(br#"["']"#, string)]
     String,
-    #[regex(br">>=|<<=|##|&&|\|\||[><=!*%+\-&|^]=|\+\+|--|>>|<<|->|::|[*%+\-=&|^~!><,;:?(){}\[\]#$]")]
+    #[regex(
+        br">>=|<<=|##|&&|\|\||[><=!*%+\-&|^]=|\+\+|--|>>|<<|->|::|[*%+\-=&|^~!><,;:?(){}\[\]#$]"
+    )]
     Punctuation,
     #[token(b"\0")]
     End,
@@ -92,15 +94,27 @@ fn line_comment(lexer: &mut logos::Lexer<'_, Raw>) {
 fn block_comment(lexer: &mut logos::Lexer<'_, Raw>) -> bool {
     let rest = lexer.remainder();
     let closes = |&at: &usize| rest[at] == 0 || at == 0 || rest[at - 1] == b'*';
-    let end = memchr::memchr2_iter(b'/', 0, rest).find(closes).unwrap_or(rest.len());
-    lexer.bump(end + rest[end..].iter().take(2).take_while(|&&byte| byte != 0).count());
+    let end = memchr::memchr2_iter(b'/', 0, rest)
+        .find(closes)
+        .unwrap_or(rest.len());
+    lexer.bump(
+        end + rest[end..]
+            .iter()
+            .take(2)
+            .take_while(|&&byte| byte != 0)
+            .count(),
+    );
     rest[..end].contains(&b'\n')
 }
 
 fn number(lexer: &mut logos::Lexer<'_, Raw>) -> Result<u8, LexError> {
     let extent = number::extent(&lexer.source()[lexer.span().start..]);
     lexer.bump(extent.length + extent.suffix - lexer.span().len());
-    if extent.two_dots { Err(LexError::TwoDots) } else { Ok(extent.suffix as u8) }
+    if extent.two_dots {
+        Err(LexError::TwoDots)
+    } else {
+        Ok(extent.suffix as u8)
+    }
 }
 
 fn string(lexer: &mut logos::Lexer<'_, Raw>) -> Result<(), LexError> {
@@ -108,7 +122,11 @@ fn string(lexer: &mut logos::Lexer<'_, Raw>) -> Result<(), LexError> {
     let end = memchr::memchr3(quote, b'\n', 0, rest).unwrap_or(rest.len());
     let closed = rest.get(end) == Some(&quote);
     lexer.bump(end + usize::from(closed));
-    if closed { Ok(()) } else { Err(LexError::OpenString) }
+    if closed {
+        Ok(())
+    } else {
+        Err(LexError::OpenString)
+    }
 }
 
 /// Reads tokens from a range of a file's bytes. Spans count from the start of the file.
@@ -132,7 +150,11 @@ impl<'a> Lexer<'a> {
         let text = &text[..text.len().min(span.end as usize)];
         let mut raw = Raw::lexer(text);
         raw.bump(text.len().min(span.start as usize));
-        Self { raw, on_new_line: false, block_comments: Vec::new() }
+        Self {
+            raw,
+            on_new_line: false,
+            block_comments: Vec::new(),
+        }
     }
 
     /// Where the next read starts.
@@ -142,7 +164,11 @@ impl<'a> Lexer<'a> {
 
     /// Goes on from a later offset, which must lie between tokens.
     pub(super) fn skip_to(&mut self, offset: usize) {
-        self.raw.bump(offset.saturating_sub(self.offset()).min(self.raw.remainder().len()));
+        self.raw.bump(
+            offset
+                .saturating_sub(self.offset())
+                .min(self.raw.remainder().len()),
+        );
     }
 
     pub(super) fn source(&self) -> &'a [u8] {
@@ -197,7 +223,9 @@ impl<'a> Lexer<'a> {
 }
 
 fn next_token_start(mut raw: logos::Lexer<'_, Raw>) -> usize {
-    while let Some(Ok(Raw::Space | Raw::LineEnd | Raw::LineComment | Raw::BlockComment(_))) = raw.next() {}
+    while let Some(Ok(Raw::Space | Raw::LineEnd | Raw::LineComment | Raw::BlockComment(_))) =
+        raw.next()
+    {}
     raw.span().start
 }
 
@@ -207,7 +235,9 @@ fn joined_text(mut written: &[u8]) -> Vec<u8> {
     while let Some(end) = written.get(1..).and_then(|rest| memchr::memchr(b'"', rest)) {
         text.extend_from_slice(&written[1..=end]);
         written = &written[end + 2..];
-        written = written.get(next_token_start(Raw::lexer(written)) + 1..).unwrap_or_default();
+        written = written
+            .get(next_token_start(Raw::lexer(written)) + 1..)
+            .unwrap_or_default();
         written = &written[next_token_start(Raw::lexer(written))..];
     }
     text
@@ -241,9 +271,16 @@ impl Iterator for Lexer<'_> {
                 Ok(Raw::Punctuation) => Ok((TokenKind::Punctuation, 0)),
                 Ok(Raw::Number(suffix)) => Ok((TokenKind::Number, suffix)),
                 Ok(Raw::String) if self.source()[start] == b'\'' => Ok((TokenKind::String, 0)),
-                Ok(Raw::String) => {
-                    self.join().map(|joined| (if joined { TokenKind::Joined } else { TokenKind::String }, 0))
-                }
+                Ok(Raw::String) => self.join().map(|joined| {
+                    (
+                        if joined {
+                            TokenKind::Joined
+                        } else {
+                            TokenKind::String
+                        },
+                        0,
+                    )
+                }),
                 Err(error) => Err(error),
             };
             let span = Span::new(start, self.offset());
@@ -252,7 +289,13 @@ impl Iterator for Lexer<'_> {
                 self.skip_to(usize::MAX);
             }
             return Some(
-                read.map(|(kind, suffix)| Token { kind, on_new_line, suffix, span }).map_err(|error| (error, span)),
+                read.map(|(kind, suffix)| Token {
+                    kind,
+                    on_new_line,
+                    suffix,
+                    span,
+                })
+                .map_err(|error| (error, span)),
             );
         }
     }

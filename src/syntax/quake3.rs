@@ -7,19 +7,49 @@ use crate::diagnostic::{Code, Diagnostic, quote};
 /// Each word, and what to do about it. A word that ends in `_` stands for all that start with it.
 const ADVICE: [(&str, &str); 18] = [
     ("alphaFunc", "use `alphaTest`, such as `alphaTest 0.5`"),
-    ("blendFunc", "write `blend`, with a comma between two factors: `blend gl_one, gl_one`"),
-    ("tcMod", "use `scroll`, `scale`, `centerScale`, `rotate` or `shear`, with `time` in the expression"),
-    ("surfaceparm", "write the property as a keyword of its own, such as `nonsolid`"),
+    (
+        "blendFunc",
+        "write `blend`, with a comma between two factors: `blend gl_one, gl_one`",
+    ),
+    (
+        "tcMod",
+        "use `scroll`, `scale`, `centerScale`, `rotate` or `shear`, with `time` in the expression",
+    ),
+    (
+        "surfaceparm",
+        "write the property as a keyword of its own, such as `nonsolid`",
+    ),
     ("cull", "use `twoSided` or `backSided`"),
-    ("rgbGen", "use `rgb` with an expression, `colored` or `vertexColor`"),
-    ("alphaGen", "use `alpha` with an expression, or `vertexColor`"),
-    ("tcGen", "use `texGen`, such as `texGen reflect` with a `cubeMap`"),
+    (
+        "rgbGen",
+        "use `rgb` with an expression, `colored` or `vertexColor`",
+    ),
+    (
+        "alphaGen",
+        "use `alpha` with an expression, or `vertexColor`",
+    ),
+    (
+        "tcGen",
+        "use `texGen`, such as `texGen reflect` with a `cubeMap`",
+    ),
     ("clampMap", "use `map` and `clamp`"),
-    ("animMap", "write one stage for each frame, with a condition such as `if (time * 10) % 4 == 0`"),
+    (
+        "animMap",
+        "write one stage for each frame, with a condition such as `if (time * 10) % 4 == 0`",
+    ),
     ("depthWrite", "remove it; the depth pass writes depth"),
-    ("depthFunc", "remove it; the coverage decides the depth test"),
-    ("deformVertexes", "use `deform`, such as `deform turbulent` or `deform sprite`"),
-    ("skyParms", "use a stage with `cameraCubeMap` and `texGen skybox`"),
+    (
+        "depthFunc",
+        "remove it; the coverage decides the depth test",
+    ),
+    (
+        "deformVertexes",
+        "use `deform`, such as `deform turbulent` or `deform sprite`",
+    ),
+    (
+        "skyParms",
+        "use a stage with `cameraCubeMap` and `texGen skybox`",
+    ),
     ("fogParms", "use a light whose material has `fogLight`"),
     ("nomipmaps", "use `linear` in the stage"),
     ("qer_trans", "remove it"),
@@ -28,7 +58,10 @@ const ADVICE: [(&str, &str); 18] = [
 
 /// The same statement in this language, where there is just one way to write it.
 fn translation(keyword: &str, arguments: &[&str], dialect: Dialect) -> Option<String> {
-    let lower: Vec<_> = arguments.iter().map(|word| word.to_ascii_lowercase()).collect();
+    let lower: Vec<_> = arguments
+        .iter()
+        .map(|word| word.to_ascii_lowercase())
+        .collect();
     let lower: Vec<_> = lower.iter().map(String::as_str).collect();
     Some(match (keyword, &lower[..]) {
         ("blendFunc", [mode]) => format!("blend {mode}"),
@@ -40,7 +73,10 @@ fn translation(keyword: &str, arguments: &[&str], dialect: Dialect) -> Option<St
         ("cull", ["back" | "backside" | "backsided"]) => "backSided".to_owned(),
         ("surfaceparm", ["trans"]) => "translucent".to_owned(),
         ("surfaceparm", ["nomarks"]) => "noOverlays".to_owned(),
-        ("surfaceparm", [word]) => Level::Material.find(word.as_bytes(), dialect)?.name().to_owned(),
+        ("surfaceparm", [word]) => Level::Material
+            .find(word.as_bytes(), dialect)?
+            .name()
+            .to_owned(),
         ("alphaFunc", ["ge128"]) => "alphaTest 0.5".to_owned(),
         ("alphaFunc", ["gt0"]) => "alphaTest 0".to_owned(),
         ("rgbGen", ["vertex"]) => "vertexColor".to_owned(),
@@ -52,10 +88,16 @@ fn translation(keyword: &str, arguments: &[&str], dialect: Dialect) -> Option<St
 /// The error for a statement that starts with one of Quake 3's words. Its edit replaces the whole statement.
 pub(super) fn explain(statement: &[u8], dialect: Dialect) -> Option<Diagnostic> {
     let statement = String::from_utf8_lossy(statement);
-    let mut words = statement.split([' ', '\t', ',']).filter(|word| !word.is_empty());
+    let mut words = statement
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty());
     let first = words.next()?;
     let is_it = |known: &str| {
-        let compared = if known.ends_with('_') { first.get(..known.len()) } else { Some(first) };
+        let compared = if known.ends_with('_') {
+            first.get(..known.len())
+        } else {
+            Some(first)
+        };
         compared.is_some_and(|compared| compared.eq_ignore_ascii_case(known))
     };
     let &(keyword, advice) = ADVICE.iter().find(|(known, _)| is_it(known))?;
@@ -63,10 +105,16 @@ pub(super) fn explain(statement: &[u8], dialect: Dialect) -> Option<Diagnostic> 
     if keyword == "alphaFunc" && !words.clone().any(|word| word.ends_with(['0', '8'])) {
         return None;
     }
-    let message = format!("{} is a keyword of Quake 3, not of {}", quote(first), dialect.title());
+    let message = format!(
+        "{} is a keyword of Quake 3, not of {}",
+        quote(first),
+        dialect.title()
+    );
     let error = Diagnostic::new(Code::UnknownKeyword, message);
-    Some(match translation(keyword, &words.collect::<Vec<_>>(), dialect) {
-        Some(text) => error.fix(format!("write `{text}`"), text),
-        None => error.hint(advice),
-    })
+    Some(
+        match translation(keyword, &words.collect::<Vec<_>>(), dialect) {
+            Some(text) => error.fix(format!("write `{text}`"), text),
+            None => error.hint(advice),
+        },
+    )
 }

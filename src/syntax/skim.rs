@@ -13,9 +13,16 @@ const LANES: usize = 32;
 /// One bit for each byte that is a brace, or may start a string, a comment or an error.
 #[inline(always)]
 fn suspects<S: Simd>(simd: S, window: &[u8]) -> u64 {
-    let (this, next) = (u8x32::from_slice(simd, &window[..LANES]), u8x32::from_slice(simd, &window[1..=LANES]));
+    let (this, next) = (
+        u8x32::from_slice(simd, &window[..LANES]),
+        u8x32::from_slice(simd, &window[1..=LANES]),
+    );
     let single = this.simd_eq(b'{') | this.simd_eq(b'}') | this.simd_eq(b'"') | this.simd_eq(b'\'');
-    let bad = this.simd_eq(b'#') | this.simd_eq(b'@') | this.simd_eq(b'`') | this.simd_eq(0x7f) | this.simd_eq(0);
+    let bad = this.simd_eq(b'#')
+        | this.simd_eq(b'@')
+        | this.simd_eq(b'`')
+        | this.simd_eq(0x7f)
+        | this.simd_eq(0);
     let comment = this.simd_eq(b'/') & (next.simd_eq(b'/') | next.simd_eq(b'*'));
     let dot = this.simd_eq(b'.') & next.simd_ge(b'.') & next.simd_le(b'9');
     (single | bad | comment | dot).to_bitmask()
@@ -58,13 +65,24 @@ fn skim<S: Simd>(simd: S, lexer: &mut Lexer<'_>) -> End {
             }
             match text[at] {
                 b'{' | b'}' => {
-                    depth = if text[at] == b'{' { depth + 1 } else { depth - 1 };
+                    depth = if text[at] == b'{' {
+                        depth + 1
+                    } else {
+                        depth - 1
+                    };
                     done = at + 1;
                 }
-                b'.' if text[at + 1..].iter().find(|byte| !byte.is_ascii_digit()) != Some(&b'.') => continue,
+                b'.' if text[at + 1..].iter().find(|byte| !byte.is_ascii_digit())
+                    != Some(&b'.') =>
+                {
+                    continue;
+                }
                 _ => {
                     lexer.skip_to(
-                        text[done..at].iter().rposition(|&byte| byte <= b' ').map_or(done, |space| done + space),
+                        text[done..at]
+                            .iter()
+                            .rposition(|&byte| byte <= b' ')
+                            .map_or(done, |space| done + space),
                     );
                     if let Some(end) = read_past(lexer, at, &mut depth) {
                         return end;
@@ -136,11 +154,17 @@ mod tests {
         ];
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {
-            let mut text: String = (0..random.usize(0..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            let mut text: String = (0..random.usize(0..40))
+                .map(|_| pieces[random.usize(..pieces.len())])
+                .collect();
             text.push_str(["", "}", "@ }", "\0}"][random.usize(..4)]);
             let (mut quick, mut slow) = (Lexer::new(text.as_bytes()), Lexer::new(text.as_bytes()));
             let found = (skip_body(Level::new(), &mut quick), quick.offset());
-            assert_eq!((Some(found.0), found.1), (read_past(&mut slow, usize::MAX, &mut 1), slow.offset()), "{text:?}");
+            assert_eq!(
+                (Some(found.0), found.1),
+                (read_past(&mut slow, usize::MAX, &mut 1), slow.offset()),
+                "{text:?}"
+            );
         }
     }
 }

@@ -29,9 +29,12 @@ struct Mistake {
 fn operand_name(function: ImageFunction, index: usize) -> &'static str {
     match (function, index.checked_sub(function.arity().0)) {
         (_, None) => ["the image", "the second image", "the third image"][index.min(2)],
-        (ImageFunction::Scale, Some(number)) => {
-            ["the red factor", "the green factor", "the blue factor", "the alpha factor"][number.min(3)]
-        }
+        (ImageFunction::Scale, Some(number)) => [
+            "the red factor",
+            "the green factor",
+            "the blue factor",
+            "the alpha factor",
+        ][number.min(3)],
         (ImageFunction::HeightMap, _) => "the scale",
         _ => "the number",
     }
@@ -51,19 +54,35 @@ impl Preview<'_, '_> {
     fn own_token(&self) -> Option<Token> {
         let token = self.ahead?;
         // `scale` is a stage keyword and an image function.
-        let is_call = || self.lexer.clone().next().and_then(Result::ok).is_some_and(|next| self.lexer.is(next, "("));
-        let is_function = Level::ImageFunction.find(&self.lexer.text(token), self.adapter.dialect()).is_some();
+        let is_call = || {
+            self.lexer
+                .clone()
+                .next()
+                .and_then(Result::ok)
+                .is_some_and(|next| self.lexer.is(next, "("))
+        };
+        let is_function = Level::ImageFunction
+            .find(&self.lexer.text(token), self.adapter.dialect())
+            .is_some();
         (!self.adapter.starts_statement(token) || (is_function && is_call())).then_some(token)
     }
 
     fn expected(&self, what: &str, example: Option<&Keyword>) -> Mistake {
         let (span, found) = match self.own_token() {
-            Some(token) => (token.span, format!(", found {}", quote(self.lexer.text(token)))),
+            Some(token) => (
+                token.span,
+                format!(", found {}", quote(self.lexer.text(token))),
+            ),
             None => (self.last, String::new()),
         };
         let mut error = Diagnostic::new(Code::BadArgument, format!("expected {what}{found}"));
-        error.hints.extend(example.map(|keyword| format!("write it like `{}`", keyword.example())));
-        Mistake { span, error: Box::new(error) }
+        error
+            .hints
+            .extend(example.map(|keyword| format!("write it like `{}`", keyword.example())));
+        Mistake {
+            span,
+            error: Box::new(error),
+        }
     }
 
     /// Takes a bracket or a comma. `role` says what it is for.
@@ -74,21 +93,34 @@ impl Preview<'_, '_> {
             return Ok(());
         }
         let what = format!("`{mark}` {role} `{}`", function.name());
-        let is_punctuation = self.own_token().is_some_and(|token| token.kind == TokenKind::Punctuation);
+        let is_punctuation = self
+            .own_token()
+            .is_some_and(|token| token.kind == TokenKind::Punctuation);
         if is_punctuation || (mark == "," && self.own_token().is_none()) {
             return Err(self.expected(&what, Some(function)));
         }
-        let error = self.expected(&what, None).error.fix(format!("add `{mark}`"), mark);
-        Err(Mistake { span: self.last.end_point(), error: Box::new(error) })
+        let error = self
+            .expected(&what, None)
+            .error
+            .fix(format!("add `{mark}`"), mark);
+        Err(Mistake {
+            span: self.last.end_point(),
+            error: Box::new(error),
+        })
     }
 
     /// `what` names the operand that this program is.
     fn program(&mut self, what: &str, within: Option<&Keyword>) -> Result<(), Mistake> {
-        let Some(token) = self.own_token().filter(|token| token.kind != TokenKind::Punctuation) else {
+        let Some(token) = self
+            .own_token()
+            .filter(|token| token.kind != TokenKind::Punctuation)
+        else {
             let mut mistake = self.expected(what, within);
             if self.next_is("$") {
-                mistake.error.hints =
-                    vec!["Quake 3's `$whiteimage` is `_white` here; remove a stage with `$lightmap`".into()];
+                mistake.error.hints = vec![
+                    "Quake 3's `$whiteimage` is `_white` here; remove a stage with `$lightmap`"
+                        .into(),
+                ];
             }
             return Err(mistake);
         };
@@ -104,14 +136,34 @@ impl Preview<'_, '_> {
                 }
             }
             Some(_) if self.next_is("(") => {
-                let kind = if self.cube { "a cube map" } else { "a flat image" };
-                let error = Diagnostic::new(Code::BadArgument, format!("{} cannot be used on {kind}", quote(&word)));
-                Err(Mistake { span: token.span, error: Box::new(error) })
+                let kind = if self.cube {
+                    "a cube map"
+                } else {
+                    "a flat image"
+                };
+                let error = Diagnostic::new(
+                    Code::BadArgument,
+                    format!("{} cannot be used on {kind}", quote(&word)),
+                );
+                Err(Mistake {
+                    span: token.span,
+                    error: Box::new(error),
+                })
             }
             // A colour in parentheses may follow the image of a highlight.
-            None if self.next_is("(") && (within.is_some_and(|row| row.key != Key::FrobTexture)) => {
-                let error = errors::unknown_word(self.adapter, &[Level::ImageFunction], &word, Code::UnknownKeyword);
-                Err(Mistake { span: token.span, error: Box::new(error) })
+            None if self.next_is("(")
+                && (within.is_some_and(|row| row.key != Key::FrobTexture)) =>
+            {
+                let error = errors::unknown_word(
+                    self.adapter,
+                    &[Level::ImageFunction],
+                    &word,
+                    Code::UnknownKeyword,
+                );
+                Err(Mistake {
+                    span: token.span,
+                    error: Box::new(error),
+                })
             }
             _ => Ok(()),
         }
@@ -131,14 +183,17 @@ impl Preview<'_, '_> {
             let what = format!("{name} of `{}`", row.name());
             if index < images {
                 self.program(&what, Some(row))?;
-            } else if self.ahead.is_some_and(|token| matches!(token.kind, TokenKind::Number | TokenKind::String)) {
+            } else if self
+                .ahead
+                .is_some_and(|token| matches!(token.kind, TokenKind::Number | TokenKind::String))
+            {
                 self.advance();
             } else {
                 let mut mistake = self.expected(&format!("a number for {what}"), Some(row));
-                mistake
-                    .error
-                    .notes
-                    .extend(self.next_is("-").then(|| "the numbers of an image program have no sign".into()));
+                mistake.error.notes.extend(
+                    self.next_is("-")
+                        .then(|| "the numbers of an image program have no sign".into()),
+                );
                 return Err(mistake);
             }
         }
@@ -150,17 +205,27 @@ impl Adapter<'_> {
     /// Reports the first mistake in the image program ahead, if it has one, and skips the program.
     pub fn expect_image(&mut self, cube: bool) -> Read<()> {
         self.peek(Wanted::Image)?;
-        let mut preview =
-            Preview { adapter: self, lexer: self.lexer.clone(), ahead: self.ahead, last: self.last, cube, open: 0 };
+        let mut preview = Preview {
+            adapter: self,
+            lexer: self.lexer.clone(),
+            ahead: self.ahead,
+            last: self.last,
+            cube,
+            open: 0,
+        };
         let what = format!("an image after `{}`", self.written_word());
-        let Err(Mistake { span, error }) = preview.program(&what, self.keyword) else { return Ok(()) };
+        let Err(Mistake { span, error }) = preview.program(&what, self.keyword) else {
+            return Ok(());
+        };
         if preview.open >= DEEPEST {
             return Ok(());
         }
         // A program may run over several lines, and none of them is a statement.
         let is_open = preview.open > 0;
         let stop = self.fail(span, *error);
-        while let Some(token) = self.ahead.filter(|&token| token.span.start < span.end || !self.starts_statement(token))
+        while let Some(token) = self
+            .ahead
+            .filter(|&token| token.span.start < span.end || !self.starts_statement(token))
         {
             if token.span.start >= span.end && token.on_new_line && !is_open {
                 break;

@@ -187,9 +187,14 @@ impl Tree {
             };
             let shown = match node.kind {
                 NodeKind::Group(_) => continue,
-                NodeKind::Lookup(name, _) => {
-                    (format!("{}[{}]", String::from_utf8_lossy(self.text(name)), pop(false)), false)
-                }
+                NodeKind::Lookup(name, _) => (
+                    format!(
+                        "{}[{}]",
+                        String::from_utf8_lossy(self.text(name)),
+                        pop(false)
+                    ),
+                    false,
+                ),
                 NodeKind::Binary(op @ (Operator::Min | Operator::Max), ..) => {
                     let (right, left) = (pop(false), pop(false));
                     (format!("{op}({left}, {right})"), false)
@@ -198,7 +203,11 @@ impl Tree {
                     let (right, left) = (pop(true), pop(true));
                     (format!("{left} {op} {right}"), true)
                 }
-                _ => (String::from_utf8_lossy(source.get(node.span.range()).unwrap_or_default()).into_owned(), false),
+                _ => (
+                    String::from_utf8_lossy(source.get(node.span.range()).unwrap_or_default())
+                        .into_owned(),
+                    false,
+                ),
             };
             stack.push(shown);
         }
@@ -208,7 +217,10 @@ impl Tree {
     pub(super) fn store(&mut self, text: &[u8], span: Span) -> Text {
         let start = self.text.len();
         self.text.extend_from_slice(text);
-        Text { stored: Span::new(start, self.text.len()), span }
+        Text {
+            stored: Span::new(start, self.text.len()),
+            span,
+        }
     }
 
     pub(super) fn open_stage(&mut self, span: Span) {
@@ -221,7 +233,12 @@ impl Tree {
 
     pub(super) fn statement(&mut self, keyword: &'static Keyword, word: Span) {
         let next = self.arguments.len() as u32;
-        self.items.push(Item::Statement(Statement { keyword, word, span: word, arguments: next..next }));
+        self.items.push(Item::Statement(Statement {
+            keyword,
+            word,
+            span: word,
+            arguments: next..next,
+        }));
     }
 
     /// Adds an argument, which ends at `end`, to the last statement.
@@ -246,6 +263,9 @@ impl Tree {
     }
 
     pub(super) fn binary(&mut self, op: Operator, left: ExprId, right: ExprId) -> ExprId {
-        self.node(NodeKind::Binary(op, left, right), self.node_at(left).span.to(self.node_at(right).span))
+        self.node(
+            NodeKind::Binary(op, left, right),
+            self.node_at(left).span.to(self.node_at(right).span),
+        )
     }
 }

@@ -58,20 +58,39 @@ pub struct Blend {
 
 impl Blend {
     /// Overwrites the picture: a stage with no `blend`.
-    pub const REPLACE: Self = Self { source: BlendFactor::One, destination: BlendFactor::Zero };
+    pub const REPLACE: Self = Self {
+        source: BlendFactor::One,
+        destination: BlendFactor::Zero,
+    };
     /// `blend blend`.
-    pub const ALPHA: Self = Self { source: BlendFactor::SrcAlpha, destination: BlendFactor::OneMinusSrcAlpha };
+    pub const ALPHA: Self = Self {
+        source: BlendFactor::SrcAlpha,
+        destination: BlendFactor::OneMinusSrcAlpha,
+    };
     /// `blend add`.
-    pub const ADD: Self = Self { source: BlendFactor::One, destination: BlendFactor::One };
+    pub const ADD: Self = Self {
+        source: BlendFactor::One,
+        destination: BlendFactor::One,
+    };
     /// `blend filter`.
-    pub const FILTER: Self = Self { source: BlendFactor::DstColor, destination: BlendFactor::Zero };
+    pub const FILTER: Self = Self {
+        source: BlendFactor::DstColor,
+        destination: BlendFactor::Zero,
+    };
     /// `blend none`.
-    pub const NONE: Self = Self { source: BlendFactor::Zero, destination: BlendFactor::One };
+    pub const NONE: Self = Self {
+        source: BlendFactor::Zero,
+        destination: BlendFactor::One,
+    };
 
     /// Whether the engine takes this blend to depend on what is already drawn.
     pub fn reads_destination(self) -> bool {
         use BlendFactor::{DstAlpha, DstColor, OneMinusDstAlpha, OneMinusDstColor, Zero};
-        self.destination != Zero || matches!(self.source, DstColor | OneMinusDstColor | DstAlpha | OneMinusDstAlpha)
+        self.destination != Zero
+            || matches!(
+                self.source,
+                DstColor | OneMinusDstColor | DstAlpha | OneMinusDstAlpha
+            )
     }
 }
 
@@ -83,7 +102,10 @@ impl std::fmt::Display for Blend {
             Self::ADD => f.write_str("add"),
             Self::FILTER => f.write_str("filter"),
             Self::NONE => f.write_str("none"),
-            Self { source, destination } => write!(f, "gl_{source}, gl_{destination}"),
+            Self {
+                source,
+                destination,
+            } => write!(f, "gl_{source}, gl_{destination}"),
         }
     }
 }
@@ -218,7 +240,12 @@ impl Operator {
             Self::Multiply | Self::Divide | Self::Remainder => 1,
             Self::Add | Self::Subtract => 2,
             Self::Equal | Self::NotEqual if finer => 4,
-            Self::Less | Self::LessEqual | Self::Greater | Self::GreaterEqual | Self::Equal | Self::NotEqual => 3,
+            Self::Less
+            | Self::LessEqual
+            | Self::Greater
+            | Self::GreaterEqual
+            | Self::Equal
+            | Self::NotEqual => 3,
             Self::Or if finer => 6,
             Self::And | Self::Or => 5,
         }
@@ -406,11 +433,23 @@ impl Sort {
 
     /// The name that `idmtr dump` prints for this value, if it has one.
     pub fn name(self) -> Option<&'static str> {
-        const LOW: [&str; 8] = ["opaque", "portal_sky", "decal", "far", "medium", "close", "almost_nearest", "nearest"];
+        const LOW: [&str; 8] = [
+            "opaque",
+            "portal_sky",
+            "decal",
+            "far",
+            "medium",
+            "close",
+            "almost_nearest",
+            "nearest",
+        ];
         match self {
             Self::SUBVIEW => Some("subview"),
             Self::POST_PROCESS => Some("post_process"),
-            Self(value) => (0u8..).zip(LOW).find(|&(index, _)| f32::from(index) == value).map(|(_, name)| name),
+            Self(value) => (0u8..)
+                .zip(LOW)
+                .find(|&(index, _)| f32::from(index) == value)
+                .map(|(_, name)| name),
         }
     }
 }
@@ -450,7 +489,10 @@ impl ImageFunction {
     /// How many images it takes, and how many numbers after them.
     pub(crate) const fn arity(self) -> (usize, usize) {
         match self {
-            Self::HeightMap | Self::Downsize | Self::BakeAmbientDiffuse | Self::BakeAmbientSpecular => (1, 1),
+            Self::HeightMap
+            | Self::Downsize
+            | Self::BakeAmbientDiffuse
+            | Self::BakeAmbientSpecular => (1, 1),
             Self::AddNormals | Self::Add => (2, 0),
             Self::Scale => (1, 4),
             Self::CombineRgba => (3, 0),
@@ -460,11 +502,20 @@ impl ImageFunction {
 
     /// Whether it works on cube maps and not on flat images.
     pub(crate) const fn is_cubic(self) -> bool {
-        matches!(self, Self::NativeLayout | Self::CameraLayout | Self::BakeAmbientDiffuse | Self::BakeAmbientSpecular)
+        matches!(
+            self,
+            Self::NativeLayout
+                | Self::CameraLayout
+                | Self::BakeAmbientDiffuse
+                | Self::BakeAmbientSpecular
+        )
     }
 
     /// Whether its result is a normal map, which makes the whole program a bump image.
     pub(crate) const fn makes_normals(self) -> bool {
-        matches!(self, Self::HeightMap | Self::AddNormals | Self::SmoothNormals)
+        matches!(
+            self,
+            Self::HeightMap | Self::AddNormals | Self::SmoothNormals
+        )
     }
 }

@@ -58,8 +58,16 @@ impl Video {
         const SNAPSHOT_TEXELS: usize = 16 << 20;
         let stream = Stream::index(bytes)?;
         let snapshots = (SNAPSHOT_TEXELS / (2 * stream.width * stream.height)).max(1);
-        let playback = Playback { decoder: Decoder::default(), snapshots: Vec::new(), shown: None };
-        Ok(Self { interval: stream.frames.len().div_ceil(snapshots).max(16), stream, playback: Mutex::new(playback) })
+        let playback = Playback {
+            decoder: Decoder::default(),
+            snapshots: Vec::new(),
+            shown: None,
+        };
+        Ok(Self {
+            interval: stream.frames.len().div_ceil(snapshots).max(16),
+            stream,
+            playback: Mutex::new(playback),
+        })
     }
 
     /// The texels that playing it holds in memory.
@@ -79,19 +87,28 @@ impl Video {
 
     /// The picture at a time in seconds. Past its end a video that does not loop has none, and shows black.
     pub fn at(&self, seconds: f32, looping: bool) -> Option<Arc<Texture>> {
-        let index = ((f64::from(seconds) * 1000.0).round() * f64::from(self.stream.rate) / 1000.0) as usize;
-        self.frame(if looping { index % self.frame_count() } else { index })
+        let index =
+            ((f64::from(seconds) * 1000.0).round() * f64::from(self.stream.rate) / 1000.0) as usize;
+        self.frame(if looping {
+            index % self.frame_count()
+        } else {
+            index
+        })
     }
 
     /// The frame with this index, if there is one.
     pub fn frame(&self, index: usize) -> Option<Arc<Texture>> {
         self.stream.frames.get(index)?;
-        let Playback { decoder, snapshots, shown } = &mut *sync::lock(&self.playback);
+        let Playback {
+            decoder,
+            snapshots,
+            shown,
+        } = &mut *sync::lock(&self.playback);
         if shown.as_ref().is_none_or(|(shown, _)| *shown != index) {
             let nearest = snapshots.get(index / self.interval).or(snapshots.last());
-            if let Some(snapshot) =
-                nearest.filter(|snapshot| decoder.frames_done > index || snapshot.frames_done > decoder.frames_done)
-            {
+            if let Some(snapshot) = nearest.filter(|snapshot| {
+                decoder.frames_done > index || snapshot.frames_done > decoder.frames_done
+            }) {
                 decoder.clone_from(snapshot);
             }
             while decoder.frames_done <= index {
@@ -100,7 +117,10 @@ impl Video {
                 }
                 decoder.advance(&self.stream);
             }
-            *shown = Some((index, Arc::new(Texture::picture(decoder.picture(&self.stream)))));
+            *shown = Some((
+                index,
+                Arc::new(Texture::picture(decoder.picture(&self.stream))),
+            ));
         }
         shown.as_ref().map(|(_, texture)| Arc::clone(texture))
     }
@@ -108,6 +128,12 @@ impl Video {
 
 impl std::fmt::Debug for Video {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Video({}x{}, {} frames)", self.stream.width, self.stream.height, self.frame_count())
+        write!(
+            f,
+            "Video({}x{}, {} frames)",
+            self.stream.width,
+            self.stream.height,
+            self.frame_count()
+        )
     }
 }

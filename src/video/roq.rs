@@ -30,19 +30,39 @@ pub(super) struct Stream {
 
 impl Stream {
     pub fn index(bytes: Vec<u8>) -> Result<Self, VideoError> {
-        let Some(&[0x84, 0x10, _, _, _, _, low, high]) = bytes.first_chunk() else { return Err(VideoError::NotRoq) };
-        let rate = Some(u16::from_le_bytes([low, high])).filter(|&rate| rate != 0).unwrap_or(30).into();
+        let Some(&[0x84, 0x10, _, _, _, _, low, high]) = bytes.first_chunk() else {
+            return Err(VideoError::NotRoq);
+        };
+        let rate = Some(u16::from_le_bytes([low, high]))
+            .filter(|&rate| rate != 0)
+            .unwrap_or(30)
+            .into();
         let (mut size, mut frames, mut codebooks, mut at) = (None, Vec::new(), Vec::new(), 8);
         let mut starts_with_jpeg = false;
         while at < bytes.len() {
-            let &[k0, k1, l0, l1, l2, l3, a0, a1] =
-                bytes[at..].first_chunk().ok_or(VideoError::Truncated(frames.len()))?;
+            let &[k0, k1, l0, l1, l2, l3, a0, a1] = bytes[at..]
+                .first_chunk()
+                .ok_or(VideoError::Truncated(frames.len()))?;
             let kind = u16::from_le_bytes([k0, k1]);
-            let length = if kind == PACKET { 0 } else { u32::from_le_bytes([l0, l1, l2, l3]) as usize };
-            let chunk = Chunk { argument: [a0, a1], data: at + 8..(at + 8).saturating_add(length) };
+            let length = if kind == PACKET {
+                0
+            } else {
+                u32::from_le_bytes([l0, l1, l2, l3]) as usize
+            };
+            let chunk = Chunk {
+                argument: [a0, a1],
+                data: at + 8..(at + 8).saturating_add(length),
+            };
             at = chunk.data.end;
-            match (kind, bytes.get(chunk.data.clone()).ok_or(VideoError::Truncated(frames.len()))?) {
-                (INFO, &[w0, w1, h0, h1, ..]) => _ = size.get_or_insert([[w0, w1], [h0, h1]].map(u16::from_le_bytes)),
+            match (
+                kind,
+                bytes
+                    .get(chunk.data.clone())
+                    .ok_or(VideoError::Truncated(frames.len()))?,
+            ) {
+                (INFO, &[w0, w1, h0, h1, ..]) => {
+                    _ = size.get_or_insert([[w0, w1], [h0, h1]].map(u16::from_le_bytes))
+                }
                 (CODEBOOK, _) => codebooks.push(chunk),
                 (FRAME, _) => frames.push((std::mem::take(&mut codebooks), chunk)),
                 (JPEG_FRAME, _) if frames.is_empty() => {
@@ -52,7 +72,9 @@ impl Stream {
                 _ => {}
             }
         }
-        let [width, height] = size.filter(|_| !frames.is_empty()).ok_or(VideoError::Empty)?;
+        let [width, height] = size
+            .filter(|_| !frames.is_empty())
+            .ok_or(VideoError::Empty)?;
         if u64::from(width) * u64::from(height) > crate::limits::VIDEO_TEXELS {
             return Err(VideoError::TooLarge(width.into(), height.into()));
         }
@@ -61,13 +83,22 @@ impl Stream {
         if (width | height) % 16 != 0 {
             return Err(VideoError::Uneven(width, height));
         }
-        Ok(Self { bytes, rate, width, height, frames, starts_with_jpeg })
+        Ok(Self {
+            bytes,
+            rate,
+            width,
+            height,
+            frames,
+            starts_with_jpeg,
+        })
     }
 
     /// The texels of a first frame that is a JPEG, unless it is damaged or of another size.
     fn jpeg_frame(&self, chunk: &Chunk) -> Option<Vec<Texel>> {
         let data = &self.bytes[chunk.data.clone()];
-        let reader = || image::ImageReader::with_format(std::io::Cursor::new(data), image::ImageFormat::Jpeg);
+        let reader = || {
+            image::ImageReader::with_format(std::io::Cursor::new(data), image::ImageFormat::Jpeg)
+        };
         if reader().into_dimensions().ok()? != (self.width as u32, self.height as u32) {
             return None;
         }
@@ -78,8 +109,18 @@ impl Stream {
 type Texel = [u8; 4];
 
 fn rgb(luma: u8, blue: u8, red: u8) -> Texel {
-    let (y, u, v) = (f32::from(luma), f32::from(blue) - 128.0, f32::from(red) - 128.0);
-    [y + 1.402 * v, y - 0.34414 * u - 0.71414 * v, y + 1.772 * u, 255.0].map(|channel| channel.round() as u8)
+    let (y, u, v) = (
+        f32::from(luma),
+        f32::from(blue) - 128.0,
+        f32::from(red) - 128.0,
+    );
+    [
+        y + 1.402 * v,
+        y - 0.34414 * u - 0.71414 * v,
+        y + 1.772 * u,
+        255.0,
+    ]
+    .map(|channel| channel.round() as u8)
 }
 
 /// The state between frames. A kept block shows the frame before the last, since two buffers alternate.
@@ -117,7 +158,10 @@ struct Codes<'a> {
 impl Codes<'_> {
     fn code(&mut self) -> Option<u16> {
         if self.left == 0 {
-            (self.word, self.left) = (u16::from_le_bytes([self.bytes.next()?, self.bytes.next()?]), 8);
+            (self.word, self.left) = (
+                u16::from_le_bytes([self.bytes.next()?, self.bytes.next()?]),
+                8,
+            );
         }
         self.left -= 1;
         Some(self.word >> (2 * self.left) & 3)
@@ -135,13 +179,24 @@ impl Decoder {
         for (cell, &[a, b, c, d, blue, red]) in self.cells.iter_mut().zip(cell_data.as_chunks().0) {
             *cell = [a, b, c, d].map(|luma| rgb(luma, blue, red));
         }
-        let blocks = if blocks == 0 { 256 } else { usize::from(blocks) };
-        self.blocks.iter_mut().zip(block_data.as_chunks().0).take(blocks).for_each(|(block, read)| *block = *read);
+        let blocks = if blocks == 0 {
+            256
+        } else {
+            usize::from(blocks)
+        };
+        self.blocks
+            .iter_mut()
+            .zip(block_data.as_chunks().0)
+            .take(blocks)
+            .for_each(|(block, read)| *block = *read);
     }
 
     /// Paints a cell as a square of `size` texels.
     fn paint(&mut self, cell: u8, corner: [usize; 2], size: usize, width: usize) {
-        for ([x, y], texel) in quarters(corner, size / 2).into_iter().zip(self.cells[usize::from(cell)]) {
+        for ([x, y], texel) in quarters(corner, size / 2)
+            .into_iter()
+            .zip(self.cells[usize::from(cell)])
+        {
             (y..y + size / 2).for_each(|y| self.older[y * width + x..][..size / 2].fill(texel));
         }
     }
@@ -153,11 +208,14 @@ impl Decoder {
             0 => {}
             1 => {
                 let motion = codes.bytes.next()?;
-                let from = |at: usize, part: u8, drift: isize| at.checked_add_signed(8 - isize::from(part) - drift);
-                let source = from(x, motion >> 4, codes.drift[0]).zip(from(y, motion & 15, codes.drift[1]));
-                if let Some((sx, sy)) =
-                    source.filter(|&(sx, sy)| sx + size <= width && (sy + size) * width <= self.latest.len())
-                {
+                let from = |at: usize, part: u8, drift: isize| {
+                    at.checked_add_signed(8 - isize::from(part) - drift)
+                };
+                let source =
+                    from(x, motion >> 4, codes.drift[0]).zip(from(y, motion & 15, codes.drift[1]));
+                if let Some((sx, sy)) = source.filter(|&(sx, sy)| {
+                    sx + size <= width && (sy + size) * width <= self.latest.len()
+                }) {
                     (0..size).for_each(|row| {
                         self.older[(y + row) * width + x..][..size]
                             .copy_from_slice(&self.latest[(sy + row) * width + sx..][..size])
@@ -168,10 +226,15 @@ impl Decoder {
                 .into_iter()
                 .zip(self.blocks[usize::from(codes.bytes.next()?)])
                 .for_each(|(corner, cell)| self.paint(cell, corner, size / 2, width)),
-            _ if size == 8 => parts.into_iter().try_for_each(|corner| self.block(codes, corner, 4))?,
-            _ => parts
+            _ if size == 8 => parts
                 .into_iter()
-                .try_for_each(|corner| codes.bytes.next().map(|cell| self.paint(cell, corner, 2, width)))?,
+                .try_for_each(|corner| self.block(codes, corner, 4))?,
+            _ => parts.into_iter().try_for_each(|corner| {
+                codes
+                    .bytes
+                    .next()
+                    .map(|cell| self.paint(cell, corner, 2, width))
+            })?,
         }
         Some(())
     }
@@ -179,8 +242,11 @@ impl Decoder {
     /// Decodes the next frame, which must exist.
     pub fn advance(&mut self, stream: &Stream) {
         let (codebooks, frame) = &stream.frames[self.frames_done];
-        codebooks.iter().for_each(|chunk| self.read_codebook(chunk.argument, &stream.bytes[chunk.data.clone()]));
-        self.latest.resize(stream.width * stream.height, [0, 0, 0, 255]);
+        codebooks.iter().for_each(|chunk| {
+            self.read_codebook(chunk.argument, &stream.bytes[chunk.data.clone()])
+        });
+        self.latest
+            .resize(stream.width * stream.height, [0, 0, 0, 255]);
         if self.frames_done == 0 && stream.starts_with_jpeg {
             if let Some(texels) = stream.jpeg_frame(frame) {
                 self.latest = texels;
@@ -199,9 +265,11 @@ impl Decoder {
             drift,
             width: stream.width,
         };
-        let corners = (0..stream.height)
-            .step_by(16)
-            .flat_map(|y| (0..stream.width).step_by(16).flat_map(move |x| quarters([x, y], 8)));
+        let corners = (0..stream.height).step_by(16).flat_map(|y| {
+            (0..stream.width)
+                .step_by(16)
+                .flat_map(move |x| quarters([x, y], 8))
+        });
         for corner in corners {
             if self.block(&mut codes, corner, 8).is_none() {
                 break;
@@ -212,6 +280,8 @@ impl Decoder {
     }
 
     pub fn picture(&self, stream: &Stream) -> Image {
-        Image::from_fn(stream.width, stream.height, |x, y| self.latest[y * stream.width + x])
+        Image::from_fn(stream.width, stream.height, |x, y| {
+            self.latest[y * stream.width + x]
+        })
     }
 }

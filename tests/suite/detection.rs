@@ -15,7 +15,9 @@ const MTR: &str = "materials/a.mtr";
 
 #[test]
 fn one_word_decides_in_a_game_of_any_size() {
-    let plain: String = (0..3000).map(|number| format!("m{number} {{ diffusemap _white }}\n")).collect();
+    let plain: String = (0..3000)
+        .map(|number| format!("m{number} {{ diffusemap _white }}\n"))
+        .collect();
     for (statement, dialect) in [
         ("STEREOEYE left", Bfg),
         ("{ vertexParm2 0 1, 2, 3, 4 }", Bfg),
@@ -33,7 +35,11 @@ fn one_word_decides_in_a_game_of_any_size() {
         ("{ shaderLevel2 }", Prey),
         ("{ blend shader }", Prey),
     ] {
-        assert_eq!(detect(&[(MTR, &format!("{plain}last {{ {statement} }}\n"))], &[]), dialect, "{statement}");
+        assert_eq!(
+            detect(&[(MTR, &format!("{plain}last {{ {statement} }}\n"))], &[]),
+            dialect,
+            "{statement}"
+        );
     }
 }
 
@@ -59,17 +65,29 @@ fn own_files_count_before_the_base_and_text_before_weak_folders() {
     assert_eq!(detect(&[(MTR, "m { basecolormap a }")], &base), RbDoom);
     assert_eq!(detect(&[(MTR, "m { matter_wood }")], &base[..1]), Prey);
     assert_eq!(detect(&[(MTR, "m { }")], &base[..1]), Bfg);
-    assert_eq!(detect(&[(MTR, "m { stereoEye left\nmikktspace } n { matter_wood }")], &[]), RbDoom);
+    assert_eq!(
+        detect(
+            &[(MTR, "m { stereoEye left\nmikktspace } n { matter_wood }")],
+            &[]
+        ),
+        RbDoom
+    );
 
     let glsl = [("glprogs/a.vs", ""), ("glprogs/a.fs", "")];
-    assert_eq!(detect(&[(MTR, "m { { glslProgram a.fs } }")], &glsl), Quake4);
+    assert_eq!(
+        detect(&[(MTR, "m { { glslProgram a.fs } }")], &glsl),
+        Quake4
+    );
     assert_eq!(detect(&[(MTR, "m { }")], &glsl), DarkMod);
 }
 
 #[test]
 fn an_installation_stands_for_the_game_in_it() {
-    let parent =
-        folder(&[("Doom3/base/materials/a.mtr", b"wall { }"), ("Doom3/doom3.exe", b""), ("mod/materials/b.mtr", b"")]);
+    let parent = folder(&[
+        ("Doom3/base/materials/a.mtr", b"wall { }"),
+        ("Doom3/doom3.exe", b""),
+        ("mod/materials/b.mtr", b""),
+    ]);
     run_in(&parent, "dump Doom3").is(0, &["\"wall\"", "installation"]);
     run_in(&parent, "check Doom3").is(0, &["No problems found"]);
     run_in(&parent, "dump mod --base Doom3").is(0, &["\"wall\""]);

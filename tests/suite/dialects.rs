@@ -12,18 +12,35 @@ use crate::support::*;
 
 fn dump(library: &Library) -> Value {
     let mut inputs = Inputs::at(2.0);
-    (inputs.parms[0], inputs.parms[4], inputs.parms[5], inputs.parms[11]) = (0.25, 4.0, 5.0, 0.5);
+    (
+        inputs.parms[0],
+        inputs.parms[4],
+        inputs.parms[5],
+        inputs.parms[11],
+    ) = (0.25, 4.0, 5.0, 0.5);
     idmtr::export::dump(&library.material("m"), &inputs, library.dialect())
 }
 
 /// Each row is a dialect, a body in which `;` ends a line, a JSON pointer into the dump, and what stands there.
 fn assert_rows(rows: &[(Dialect, &str, &str, Value)]) {
-    assert_none(rows.iter().filter_map(|(dialect, body, pointer, expected)| {
-        let record = dump(&game(*dialect, &format!("m {{\n{}\n}}", body.replace(';', "\n"))));
-        let wrongly_defaulted = (record["defaulted"] == true && *pointer != "/defaulted").then(String::new);
-        let found = difference(expected, record.pointer(pointer).unwrap_or(&Value::Null), "").or(wrongly_defaulted);
-        found.map(|found| format!("{dialect} `{body}` {pointer}{found} in {record}"))
-    }));
+    assert_none(
+        rows.iter()
+            .filter_map(|(dialect, body, pointer, expected)| {
+                let record = dump(&game(
+                    *dialect,
+                    &format!("m {{\n{}\n}}", body.replace(';', "\n")),
+                ));
+                let wrongly_defaulted =
+                    (record["defaulted"] == true && *pointer != "/defaulted").then(String::new);
+                let found = difference(
+                    expected,
+                    record.pointer(pointer).unwrap_or(&Value::Null),
+                    "",
+                )
+                .or(wrongly_defaulted);
+                found.map(|found| format!("{dialect} `{body}` {pointer}{found} in {record}"))
+            }),
+    );
 }
 
 #[test]
@@ -42,10 +59,15 @@ fn expressions() {
         (Quake4, "DecalLife + DecalSpawn * 10", 54.0),
         (Quake4, "glslPrograms + IsMultiplayer", 1.0),
         (Quake4, "VertexRandomizer", 5.0),
-        (Quake4, "POTCorrectionX <= 1 && VideoWidth > VideoHeight", 1.0),
+        (
+            Quake4,
+            "POTCorrectionX <= 1 && VideoWidth > VideoHeight",
+            1.0,
+        ),
         (Prey, "distance >= 0", 1.0),
     ];
-    let bodies = rows.map(|(_, expression, _)| format!("{{ map _white; red {expression}; alpha 0 }}"));
+    let bodies =
+        rows.map(|(_, expression, _)| format!("{{ map _white; red {expression}; alpha 0 }}"));
     assert_rows(
         &rows
             .iter()
@@ -142,34 +164,67 @@ fn quake_4_and_prey() {
 }
 
 fn library(dialect: Option<Dialect>, files: &[(&str, &[u8])]) -> Library {
-    Library::new(Memory::from_iter(files.iter().copied()), idmtr::Options { dialect, supply_missing: true })
+    Library::new(
+        Memory::from_iter(files.iter().copied()),
+        idmtr::Options {
+            dialect,
+            supply_missing: true,
+        },
+    )
 }
 
 #[test]
 fn guides_paste_text_and_errors_point_at_both_places() {
     let guides = b"guide wall(Name, Extra) {\nExtra\ndiffusemap textures/Name_d }\nguide wall(A, B) { }\nguide bad(A) { nonsense }\ninlineGuide glow(G) { { blend add\nmap G } }";
-    let open =
-        |text: &str| library(Some(Quake4), &[("guides/a.guide", guides), ("materials/deep/a.mtr", text.as_bytes())]);
+    let open = |text: &str| {
+        library(
+            Some(Quake4),
+            &[
+                ("guides/a.guide", guides),
+                ("materials/deep/a.mtr", text.as_bytes()),
+            ],
+        )
+    };
     let record = dump(&open("guide m wall(\"brick\", translucent)\nnext { }"));
-    assert_eq!([&record["stages"][1]["image"]["source"], &record["coverage"]], ["textures/brick_d", "translucent"]);
-    assert_eq!(dump(&open("m { inlineGuide glow(lamp) }"))["stages"][0]["image"]["source"], "lamp");
+    assert_eq!(
+        [&record["stages"][1]["image"]["source"], &record["coverage"]],
+        ["textures/brick_d", "translucent"]
+    );
+    assert_eq!(
+        dump(&open("m { inlineGuide glow(lamp) }"))["stages"][0]["image"]["source"],
+        "lamp"
+    );
     assert_eq!(dump(&open("guide m wall(one)"))["defaulted"], true);
     let report = open("guide m bad(a)").material("m").errors[0].render(false);
-    assert!(report.contains("a.guide") && report.contains("a.mtr"), "{report}");
+    assert!(
+        report.contains("a.guide") && report.contains("a.mtr"),
+        "{report}"
+    );
 }
 
 #[test]
 fn a_mission_beats_the_core_whatever_the_file_names() {
     let winner = |dialect| {
-        let [mission, core] = ["z", "a"].map(|name| Memory::from_iter([(format!("materials/{name}.mtr"), "m { }")]));
-        dump(&Library::new(idmtr::files::Layers::default().over(mission).over(core), options(dialect)))["file"].clone()
+        let [mission, core] =
+            ["z", "a"].map(|name| Memory::from_iter([(format!("materials/{name}.mtr"), "m { }")]));
+        dump(&Library::new(
+            idmtr::files::Layers::default().over(mission).over(core),
+            options(dialect),
+        ))["file"]
+            .clone()
     };
-    assert_eq!([winner(DarkMod), winner(Doom3)], ["materials/z.mtr", "materials/a.mtr"]);
+    assert_eq!(
+        [winner(DarkMod), winner(Doom3)],
+        ["materials/z.mtr", "materials/a.mtr"]
+    );
 }
 
 #[test]
 fn image_formats_and_functions() {
-    let (png, grey) = (encoded([4, 4], [10, 20, 30, 40], ImageFormat::Png), tga([100; 4]));
+    let (png, grey) = (
+        encoded([4, 4], [10, 20, 30, 40], ImageFormat::Png),
+        tga([100; 4]),
+    );
     let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("e_{face}.tga"));
     let dds = std::fs::read(conformance("images/game/dds/d/dxt1.dds")).unwrap();
     let files: Vec<_> = faces
@@ -178,20 +233,41 @@ fn image_formats_and_functions() {
         .chain([("a.png", &png[..]), ("b.tga", &grey), ("dds/c.dds", &dds)])
         .collect();
     let texel = |dialect, program: &str| {
-        library(Some(dialect), &files).image_loader().run(program).ok().map(|image| image.texel(0, 0))
+        library(Some(dialect), &files)
+            .image_loader()
+            .run(program)
+            .ok()
+            .map(|image| image.texel(0, 0))
     };
     assert_eq!(
         [Doom3, DarkMod, RbDoom].map(|dialect| texel(dialect, "a")),
         [None, Some([10, 20, 30, 40]), Some([10, 20, 30, 40])]
     );
     assert_eq!(texel(RbDoom, "invertGreen( a)"), Some([10, 235, 30, 40]));
-    assert_eq!(texel(RbDoom, "combineRgba( b, b, b)"), Some([100, 100, 100, 255]));
+    assert_eq!(
+        texel(RbDoom, "combineRgba( b, b, b)"),
+        Some([100, 100, 100, 255])
+    );
     assert_eq!(texel(Quake4, "downsize( b, 2)"), Some([100; 4]));
-    assert_eq!([Doom3, DarkMod].map(|dialect| texel(dialect, "invertColor( c)").is_some()), [false, true]);
-    assert_eq!([Doom3, Bfg].map(|dialect| texel(dialect, "_ramp").is_some()), [true, false]);
+    assert_eq!(
+        [Doom3, DarkMod].map(|dialect| texel(dialect, "invertColor( c)").is_some()),
+        [false, true]
+    );
+    assert_eq!(
+        [Doom3, Bfg].map(|dialect| texel(dialect, "_ramp").is_some()),
+        [true, false]
+    );
     let mut cube = ImageRef::named("bakeAmbientDiffuse( nativeLayout( e), 0.5)");
     cube.cube = Some(idmtr::material::CubeLayout::Camera);
-    assert!(library(Some(DarkMod), &files).texture(&cube).unwrap().base().texel(0, 0)[0].abs_diff(50) <= 1);
+    assert!(
+        library(Some(DarkMod), &files)
+            .texture(&cube)
+            .unwrap()
+            .base()
+            .texel(0, 0)[0]
+            .abs_diff(50)
+            <= 1
+    );
 }
 
 #[test]
@@ -200,8 +276,18 @@ fn stock_heat_haze_shows_where_programs_are_not_arb() {
         let text =
             b"m { { program heatHaze.vfp\nfragmentMap 0 _currentRender\nfragmentMap 1 _flat } { program own.vfp } }";
         let loaded = library(Some(dialect), &[("materials/a.mtr", text)]).load("m");
-        assert!(matches!(loaded.stages[0].drawing, idmtr::library::StageDrawing::Programs(_)));
-        assert!(loaded.diagnostics.iter().any(|note| note.message.contains("own")), "{:?}", loaded.diagnostics);
+        assert!(matches!(
+            loaded.stages[0].drawing,
+            idmtr::library::StageDrawing::Programs(_)
+        ));
+        assert!(
+            loaded
+                .diagnostics
+                .iter()
+                .any(|note| note.message.contains("own")),
+            "{:?}",
+            loaded.diagnostics
+        );
     }
 }
 
@@ -218,9 +304,16 @@ fn signs() {
         ("materials/a.mtr", b"m { materialType rock }", Quake4),
         ("materials/a.mtr", b"m { matter_wood }", Prey),
         ("materials/a.mtr", b"m { // matter_wood\n}", Doom3),
-        ("materials/a.mtr", b"m { { fragmentMap 0 normalMap a } }", Doom3),
+        (
+            "materials/a.mtr",
+            b"m { { fragmentMap 0 normalMap a } }",
+            Doom3,
+        ),
     ];
-    assert_eq!(rows.map(|(path, text, _)| library(None, &[(path, text)]).dialect()), rows.map(|row| row.2));
+    assert_eq!(
+        rows.map(|(path, text, _)| library(None, &[(path, text)]).dialect()),
+        rows.map(|row| row.2)
+    );
     for game in ["language", "images/game", "scenes/game"] {
         assert_eq!(Library::open(conformance(game)).unwrap().dialect(), Doom3);
     }

@@ -31,11 +31,24 @@ impl Display {
 
     pub fn start() -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x720x24"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let (mut server, mut number) = (Process(xvfb.spawn().expect("Xvfb is needed")), String::new());
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        xvfb.args([
+            "-displayfd",
+            "1",
+            "-nolisten",
+            "tcp",
+            "-screen",
+            "0",
+            "1280x720x24",
+        ])
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null());
+        let (mut server, mut number) = (
+            Process(xvfb.spawn().expect("Xvfb is needed")),
+            String::new(),
+        );
+        BufReader::new(server.0.stdout.as_mut().unwrap())
+            .read_line(&mut number)
+            .unwrap();
         let name = format!(":{}", number.trim());
         Self {
             connection: x11rb::connect(Some(&name)).unwrap().0,
@@ -48,13 +61,22 @@ impl Display {
     /// Makes a command use this screen.
     pub fn host<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         let home = self.home.path();
-        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY").env("XDG_CONFIG_HOME", home).current_dir(home)
+        command
+            .env("DISPLAY", &self.name)
+            .env_remove("WAYLAND_DISPLAY")
+            .env("XDG_CONFIG_HOME", home)
+            .current_dir(home)
     }
 
     pub fn pixel(&self, [x, y]: [i16; 2]) -> [u8; 3] {
         let root = self.connection.setup().roots[0].root;
-        let bytes =
-            self.connection.get_image(ImageFormat::Z_PIXMAP, root, x, y, 1, 1, !0).unwrap().reply().unwrap().data;
+        let bytes = self
+            .connection
+            .get_image(ImageFormat::Z_PIXMAP, root, x, y, 1, 1, !0)
+            .unwrap()
+            .reply()
+            .unwrap()
+            .data;
         [bytes[2], bytes[1], bytes[0]]
     }
 }

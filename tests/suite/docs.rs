@@ -7,7 +7,10 @@ fn assert_current(path: &str, wanted: &str) {
         write(&repository(""), path, wanted);
     }
     let is_current = std::fs::read_to_string(repository(path)).is_ok_and(|found| found == wanted);
-    assert!(is_current, "{path} is out of date; run `BLESS=1 cargo test docs`");
+    assert!(
+        is_current,
+        "{path} is out of date; run `BLESS=1 cargo test docs`"
+    );
 }
 
 #[test]
@@ -18,7 +21,10 @@ fn references() {
 
 #[test]
 fn c_header() {
-    let (config, mut header) = (cbindgen::Config::from_file(repository("src/capi/cbindgen.toml")).unwrap(), Vec::new());
+    let (config, mut header) = (
+        cbindgen::Config::from_file(repository("src/capi/cbindgen.toml")).unwrap(),
+        Vec::new(),
+    );
     cbindgen::Builder::new()
         .with_config(config)
         .with_src(repository("src/capi/mod.rs"))
@@ -30,6 +36,8 @@ fn c_header() {
 
 #[test]
 fn the_readme_shows_the_example_that_runs() {
-    let (_, code) = include_str!("../../examples/evaluate.rs").split_once("\n\n").unwrap();
+    let (_, code) = include_str!("../../examples/evaluate.rs")
+        .split_once("\n\n")
+        .unwrap();
     assert!(include_str!("../../README.md").contains(code));
 }

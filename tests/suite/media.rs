@@ -14,9 +14,14 @@ pub fn clip(source: &str) -> (Vec<u8>, Vec<u8>) {
         &format!("-f lavfi -i {source}=size=64x64:rate=30 -frames:v 12 a.roq"),
         "-i a.roq -f rawvideo -pix_fmt yuvj444p a.yuv",
     ] {
-        run(Command::new("ffmpeg").arg("-nostdin").args(line.split(' ')).current_dir(out.path()));
+        run(Command::new("ffmpeg")
+            .arg("-nostdin")
+            .args(line.split(' '))
+            .current_dir(out.path()));
     }
-    ["a.roq", "a.yuv"].map(|name| std::fs::read(out.path().join(name)).unwrap()).into()
+    ["a.roq", "a.yuv"]
+        .map(|name| std::fs::read(out.path().join(name)).unwrap())
+        .into()
 }
 
 #[test]
@@ -28,17 +33,22 @@ fn roq_frames_agree_with_ffmpeg() {
         for index in (0..12).chain([3, 11, 0]) {
             let frame = video.frame(index).unwrap();
             for (at, texel) in frame.base().bytes().chunks(4).enumerate() {
-                let [y, u, v] = [0, 1, 2].map(|plane| f32::from(planes[(3 * index + plane) * 4096 + at]));
+                let [y, u, v] =
+                    [0, 1, 2].map(|plane| f32::from(planes[(3 * index + plane) * 4096 + at]));
                 let (u, v) = (u - 128.0, v - 128.0);
-                let expected =
-                    [y + 1.402 * v, y - 0.344 * u - 0.714 * v, y + 1.772 * u].map(|channel| channel.round() as u8);
+                let expected = [y + 1.402 * v, y - 0.344 * u - 0.714 * v, y + 1.772 * u]
+                    .map(|channel| channel.round() as u8);
                 assert!(
                     texel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 2),
                     "frame {index}: {texel:?} {expected:?}"
                 );
             }
         }
-        let at = |seconds, looping| video.at(seconds, looping).map(|frame| frame.base().bytes().to_vec());
+        let at = |seconds, looping| {
+            video
+                .at(seconds, looping)
+                .map(|frame| frame.base().bytes().to_vec())
+        };
         assert!(at(0.51, true) == at(0.11, true) && at(0.11, true) != at(0.21, true));
     }
 }
@@ -57,7 +67,13 @@ fn a_skin_changes_a_models_materials_and_a_bad_model_is_named() {
         ("models/cut.md3", b"IDP3\x0f\0\0\0"),
     ]);
     for (option, color) in [("", [255, 0, 0, 255]), (" --skin cold", [0, 0, 255, 255])] {
-        assert!(within(&game, &format!("render --model models/a.obj --size 32 -o a.png{option}")).0);
+        assert!(
+            within(
+                &game,
+                &format!("render --model models/a.obj --size 32 -o a.png{option}")
+            )
+            .0
+        );
         assert_eq!(picture(&game.path().join("a.png")).texel(16, 16), color);
     }
     let (passes, report) = within(&game, "render --model models/cut.md3 -o b.png");
@@ -78,7 +94,10 @@ fn each_format_gives_its_triangle_and_material_and_refuses_half_a_file() {
         let bytes = std::fs::read(repository("fuzz/seeds").join(&path)).unwrap();
         let read = |bytes| idmtr::mesh::Model::read(&path, bytes, &["base".to_owned()]);
         let model = read(&bytes).unwrap();
-        assert!(model.triangle_count() == 1 && model.surfaces[0].material.starts_with("red"), "{path}: {model:?}");
+        assert!(
+            model.triangle_count() == 1 && model.surfaces[0].material.starts_with("red"),
+            "{path}: {model:?}"
+        );
         assert_eq!(model.bounds()[1].element_sum(), 16.0);
         assert!(read(&bytes[..bytes.len() / 2]).is_err(), "{path}");
     }

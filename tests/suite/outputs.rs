@@ -23,7 +23,12 @@ fn a_shader_replaces_only_shaders() {
     write(parent.path(), "p.pk4", pk4(&[]));
     write(parent.path(), "notes.txt", "mine");
     write(parent.path(), "g/glprogs/water.fs", "mine");
-    let shader = |output: &str| run_in(&parent, &format!("shader g/glprogs/gallery_haze.vfp --to wgsl -o {output}"));
+    let shader = |output: &str| {
+        run_in(
+            &parent,
+            &format!("shader g/glprogs/gallery_haze.vfp --to wgsl -o {output}"),
+        )
+    };
     for path in [
         "g/materials/gallery_effects.mtr",
         "g/glprogs/gallery_hologram.vfp",
@@ -39,7 +44,8 @@ fn a_shader_replaces_only_shaders() {
     for path in ["a.wgsl", "a.wgsl", "fresh.txt", "notes.txt --force"] {
         shader(path).is(0, &[]);
     }
-    run_in(&parent, "shader g/glprogs/heatHaze.vfp --to wgsl").is(0, &["fragment_main", "idmtr's own"]);
+    run_in(&parent, "shader g/glprogs/heatHaze.vfp --to wgsl")
+        .is(0, &["fragment_main", "idmtr's own"]);
 }
 
 #[test]
@@ -47,7 +53,10 @@ fn a_picture_replaces_a_games_file_only_by_force() {
     let art = encoded([4, 4], [1, 2, 3, 255], Png);
     let game = folder(&[
         ("idmtr.toml", b"dialect = 'darkmod'"),
-        ("materials/a.mtr", b"one { { map _white } } two { { map textures/art } { map own/art } }"),
+        (
+            "materials/a.mtr",
+            b"one { { map _white } } two { { map textures/art } { map own/art } }",
+        ),
         ("textures/art.png", &art),
         ("own/art.png", &art),
         ("README", b"mine"),
@@ -58,7 +67,13 @@ fn a_picture_replaces_a_games_file_only_by_force() {
         }
         run_in(&game, &format!("{command} -o preview.png")).is(0, &[]);
     }
-    assert_eq!([read(game.path(), "own/art.png"), read(game.path(), "README")], [art.clone(), b"mine".into()]);
+    assert_eq!(
+        [
+            read(game.path(), "own/art.png"),
+            read(game.path(), "README")
+        ],
+        [art.clone(), b"mine".into()]
+    );
     run_in(&game, "render two --size 8 -o textures/art.png --force").is(1, &["one of the inputs"]);
     run_in(&game, "render one --size 8 -o textures/art.png --force").is(0, &[]);
     assert_ne!(read(game.path(), "textures/art.png"), art);
@@ -68,7 +83,12 @@ fn a_picture_replaces_a_games_file_only_by_force() {
 #[cfg(unix)]
 fn an_output_keeps_its_link_and_its_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let out = folder(&[("locked.png", b"old"), ("private.png", b"old"), ("real.png", b"old"), ("a.txt", b"old")]);
+    let out = folder(&[
+        ("locked.png", b"old"),
+        ("private.png", b"old"),
+        ("real.png", b"old"),
+        ("a.txt", b"old"),
+    ]);
     let path = |name| out.path().join(name);
     std::fs::set_permissions(path("locked.png"), PermissionsExt::from_mode(0o444)).unwrap();
     std::fs::set_permissions(path("private.png"), PermissionsExt::from_mode(0o600)).unwrap();
@@ -78,7 +98,10 @@ fn an_output_keeps_its_link_and_its_permissions() {
     run_in(&out, "image _white -o disguised.png").is(1, &["another kind"]);
     run_in(&out, "image _white -o private.png").is(0, &[]);
     run_in(&out, "image _white -o link.png").is(0, &[]);
-    assert_eq!(path("private.png").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_eq!(
+        path("private.png").metadata().unwrap().permissions().mode() & 0o777,
+        0o600
+    );
     assert!(path("link.png").is_symlink());
     assert_eq!(picture(&path("real.png")).texel(0, 0), [255; 4]);
 }
@@ -86,24 +109,45 @@ fn an_output_keeps_its_link_and_its_permissions() {
 #[test]
 fn a_new_mod_changes_nothing_in_its_base() {
     let base = b"table sinTable { { 0, 1 } } table flicker { { 1, 0 } } lights/round { { map _quadratic } }";
-    let parent = folder(&[("base/materials/lights.mtr", base), ("base/materials/effects.mtr", b"fx { }")]);
+    let parent = folder(&[
+        ("base/materials/lights.mtr", base),
+        ("base/materials/effects.mtr", b"fx { }"),
+    ]);
     let base_alone = run_in(&parent, "dump base").text;
     for (line, name) in [("new full", "full"), ("new lights --empty", "lights")] {
         run_in(&parent, line).is(0, &[]);
         run_in(&parent, &format!("check {name} --deny warnings")).is(0, &["No problems found"]);
-        run_in(&parent, &format!("check {name} --deny warnings --no-base")).is(0, &["No problems found"]);
+        run_in(&parent, &format!("check {name} --deny warnings --no-base"))
+            .is(0, &["No problems found"]);
         let over_base = run_in(&parent, &format!("dump {name}")).text;
-        assert!(base_alone.lines().all(|line| over_base.contains(line)), "{over_base}");
+        assert!(
+            base_alone.lines().all(|line| over_base.contains(line)),
+            "{over_base}"
+        );
     }
     let programs = files_below(&parent.path().join("full"), "vfp");
-    assert!(programs.iter().all(|path| path.file_name().unwrap().to_str().unwrap().starts_with("gallery_")));
-    run_in(&parent, "render gallery/window_glass --game full --no-base --size 32 -o a.png").is(0, &[]).lacks("warning");
+    assert!(programs.iter().all(|path| {
+        path.file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .starts_with("gallery_")
+    }));
+    run_in(
+        &parent,
+        "render gallery/window_glass --game full --no-base --size 32 -o a.png",
+    )
+    .is(0, &[])
+    .lacks("warning");
 }
 
 #[test]
 fn a_name_that_is_neither_a_material_nor_an_image_fails() {
     let out = folder(&[]);
-    for line in ["render gallery/lavaa -o a.png", "export gallery/lavaa -o out"] {
+    for line in [
+        "render gallery/lavaa -o a.png",
+        "export gallery/lavaa -o out",
+    ] {
         run_in(&out, line).is(1, &["did you mean `gallery/lava`?"]);
     }
     assert_eq!(out.path().read_dir().unwrap().count(), 0);
@@ -114,50 +158,106 @@ fn a_name_that_is_neither_a_material_nor_an_image_fails() {
 fn a_gif_lasts_as_long_as_was_asked() {
     let out = folder(&[]);
     for fps in [30, 60] {
-        run_in(&out, &format!("render gallery/lava --size 8 --until 2 --fps {fps} -o g.gif")).is(0, &[]);
-        let decoder = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(read(out.path(), "g.gif"))).unwrap();
-        let delays = decoder.into_frames().map(|frame| std::time::Duration::from(frame.unwrap().delay()).as_millis());
+        run_in(
+            &out,
+            &format!("render gallery/lava --size 8 --until 2 --fps {fps} -o g.gif"),
+        )
+        .is(0, &[]);
+        let decoder =
+            image::codecs::gif::GifDecoder::new(std::io::Cursor::new(read(out.path(), "g.gif")))
+                .unwrap();
+        let delays = decoder
+            .into_frames()
+            .map(|frame| std::time::Duration::from(frame.unwrap().delay()).as_millis());
         let delays: Vec<_> = delays.collect();
-        assert_eq!((delays.iter().sum::<u128>(), delays.iter().all(|&delay| delay >= 20)), (2000, true));
+        assert_eq!(
+            (
+                delays.iter().sum::<u128>(),
+                delays.iter().all(|&delay| delay >= 20)
+            ),
+            (2000, true)
+        );
     }
 }
 
 #[test]
 fn frames_of_an_earlier_run_are_named() {
     let out = folder(&[]);
-    run_in(&out, "render gallery/lava --size 8 --fps 10 --until 1 -o f/f_##.png").is(0, &[]).lacks("old frame");
-    run_in(&out, "render gallery/lava --size 8 --fps 10 --until 0.5 -o f/f_##.png")
-        .is(0, &["5 old frames", "f_05.png"]);
+    run_in(
+        &out,
+        "render gallery/lava --size 8 --fps 10 --until 1 -o f/f_##.png",
+    )
+    .is(0, &[])
+    .lacks("old frame");
+    run_in(
+        &out,
+        "render gallery/lava --size 8 --fps 10 --until 0.5 -o f/f_##.png",
+    )
+    .is(0, &["5 old frames", "f_05.png"]);
 }
 
 #[test]
 fn an_export_writes_each_image_once_and_keeps_a_glow_visible() {
     let text = b"lit { diffusemap a } glow { { blend add\nmap a } }";
-    let game = folder(&[("darkmod.txt", b""), ("materials/a.mtr", text), ("a.tga", &tga([200, 100, 0, 255]))]);
+    let game = folder(&[
+        ("darkmod.txt", b""),
+        ("materials/a.mtr", text),
+        ("a.tga", &tga([200, 100, 0, 255])),
+    ]);
     run_in(&game, "export -o json").is(0, &[]);
     let images = files_below(&game.path().join("json"), "png");
-    assert_eq!(images.iter().filter(|path| picture(path).texel(0, 0) == [200, 100, 0, 255]).count(), 1);
+    assert_eq!(
+        images
+            .iter()
+            .filter(|path| picture(path).texel(0, 0) == [200, 100, 0, 255])
+            .count(),
+        1
+    );
 
     run_in(&game, "export glow --format gltf -o gltf").is(0, &[]);
     let document = read_json(&game.path().join("gltf/glow_.gltf"));
     let base = &document["materials"][0]["pbrMetallicRoughness"];
-    let coverage = &document["images"][base["baseColorTexture"]["index"].as_u64().unwrap() as usize]["uri"];
+    let coverage =
+        &document["images"][base["baseColorTexture"]["index"].as_u64().unwrap() as usize]["uri"];
     assert_eq!(base["baseColorFactor"][3], 1.0);
-    assert_eq!(picture(&game.path().join("gltf").join(crate::support::text(coverage))).texel(0, 0), [0, 0, 0, 200]);
+    assert_eq!(
+        picture(
+            &game
+                .path()
+                .join("gltf")
+                .join(crate::support::text(coverage))
+        )
+        .texel(0, 0),
+        [0, 0, 0, 200]
+    );
 }
 
 #[test]
 fn hlsl_passes_on_only_what_its_fragment_stage_reads() {
-    let program = b"!!ARBvp1.0 OPTION ARB_position_invariant; MOV result.texcoord[0], vertex.texcoord[0];
+    let program =
+        b"!!ARBvp1.0 OPTION ARB_position_invariant; MOV result.texcoord[0], vertex.texcoord[0];
         MOV result.texcoord[1], vertex.position; MOV result.color, vertex.color; END
         !!ARBfp1.0 MUL result.color, fragment.texcoord[1], fragment.color; END";
-    let code = run_in(folder(&[("a.vfp", program)]), "shader a.vfp --to hlsl").is(0, &[]).text;
+    let code = run_in(folder(&[("a.vfp", program)]), "shader a.vfp --to hlsl")
+        .is(0, &[])
+        .text;
     let locations = |structure: &str| -> Vec<_> {
-        let body = code.split_once(&format!("struct {structure}")).unwrap().1.split_once('}').unwrap().0;
-        body.split([' ', ';']).filter(|word| word.starts_with("LOC")).collect()
+        let body = code
+            .split_once(&format!("struct {structure}"))
+            .unwrap()
+            .1
+            .split_once('}')
+            .unwrap()
+            .0;
+        body.split([' ', ';'])
+            .filter(|word| word.starts_with("LOC"))
+            .collect()
     };
     assert_eq!(
-        [locations("VertexOutput_vertex_main"), locations("FragmentInput_fragment_main")],
+        [
+            locations("VertexOutput_vertex_main"),
+            locations("FragmentInput_fragment_main")
+        ],
         [["LOC1", "LOC8"]; 2]
     );
 }
@@ -166,6 +266,16 @@ fn hlsl_passes_on_only_what_its_fragment_stage_reads() {
 fn annotations_name_files_by_their_absolute_path() {
     let game = folder(&[("g/materials/a.mtr", b"m { nonsense }")]);
     let line = run_in(&game, "check g --format github").is(1, &[]).text;
-    let file = line.split_once("file=").unwrap().1.split_once(",line").unwrap().0.replace("%3A", ":");
-    assert!(Path::new(&file).is_absolute() && Path::new(&file).is_file(), "{file}");
+    let file = line
+        .split_once("file=")
+        .unwrap()
+        .1
+        .split_once(",line")
+        .unwrap()
+        .0
+        .replace("%3A", ":");
+    assert!(
+        Path::new(&file).is_absolute() && Path::new(&file).is_file(),
+        "{file}"
+    );
 }

@@ -16,8 +16,15 @@ fn shake(seeds: &[Vec<u8>], rounds: usize, check: impl Fn(&[u8])) {
             match random.u8(..8) {
                 0 => bytes.truncate(at),
                 1 | 2 => drop(bytes.drain(at..bytes.len().min(at + random.usize(..9)))),
-                3 | 4 => drop(bytes.splice(at..at, seed.iter().skip(from).take(random.usize(..24)).copied())),
-                _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte = random.u8(..)),
+                3 | 4 => drop(bytes.splice(
+                    at..at,
+                    seed.iter().skip(from).take(random.usize(..24)).copied(),
+                )),
+                _ => bytes
+                    .iter_mut()
+                    .skip(at)
+                    .take(1)
+                    .for_each(|byte| *byte = random.u8(..)),
             }
         }
         check(&bytes);
@@ -27,24 +34,47 @@ fn shake(seeds: &[Vec<u8>], rounds: usize, check: impl Fn(&[u8])) {
 #[test]
 fn damaged_files_break_no_property() {
     let read = |folder: &str, extension| {
-        files_below(&repository(folder), extension).iter().map(|path| std::fs::read(path).unwrap()).collect::<Vec<_>>()
+        files_below(&repository(folder), extension)
+            .iter()
+            .map(|path| std::fs::read(path).unwrap())
+            .collect::<Vec<_>>()
     };
     shake(&read("materials", "mtr"), 40, properties::declarations);
     shake(&read("glprogs", "vfp"), 150, properties::arb);
-    shake(&read("tests/conformance/scenes", "toml"), 162, properties::scene);
-    shake(&read("tests/conformance/scenes", "obj"), 100, properties::model);
     shake(
-        &["ase", "lwo", "md3", "md5mesh"].map(|extension| read("fuzz/seeds", extension)).concat(),
+        &read("tests/conformance/scenes", "toml"),
+        162,
+        properties::scene,
+    );
+    shake(
+        &read("tests/conformance/scenes", "obj"),
+        100,
+        properties::model,
+    );
+    shake(
+        &["ase", "lwo", "md3", "md5mesh"]
+            .map(|extension| read("fuzz/seeds", extension))
+            .concat(),
         2000,
         properties::model,
     );
-    shake(&read("tests/conformance/images", "pk4"), 200, properties::archive);
     shake(
-        &["tga", "dds", "pcx", "bmp"].map(|extension| read("tests/conformance/images", extension)).concat(),
+        &read("tests/conformance/images", "pk4"),
+        200,
+        properties::archive,
+    );
+    shake(
+        &["tga", "dds", "pcx", "bmp"]
+            .map(|extension| read("tests/conformance/images", extension))
+            .concat(),
         400,
         properties::image_file,
     );
-    shake(&[b"addnormals(a, heightmap(scale(a, 1, .5, 2, 1), 4))".to_vec()], 300, properties::image_program);
+    shake(
+        &[b"addnormals(a, heightmap(scale(a, 1, .5, 2, 1), 4))".to_vec()],
+        300,
+        properties::image_program,
+    );
     shake(&[crate::media::clip("testsrc2").0], 60, properties::video);
 }
 
@@ -55,7 +85,9 @@ fn every_parser_survives_every_kept_input() {
         .map(|entry| std::fs::read(entry.unwrap().path()).unwrap())
         .collect();
     assert!(!kept.is_empty());
-    properties::ALL.iter().for_each(|(_, property)| kept.iter().for_each(|bytes| property(bytes)));
+    properties::ALL
+        .iter()
+        .for_each(|(_, property)| kept.iter().for_each(|bytes| property(bytes)));
 }
 
 #[test]
@@ -83,7 +115,11 @@ fn files_as_people_save_them_give_the_same_picture() {
         |_, text| format!("\u{feff}{text}").into(),
         |_, text| text.trim_end().into(),
         |path, text| {
-            if path.ends_with("toml") { text.into() } else { text.chars().map(|letter| letter as u8).collect() }
+            if path.ends_with("toml") {
+                text.into()
+            } else {
+                text.chars().map(|letter| letter as u8).collect()
+            }
         },
         |path, text| {
             if path.ends_with("mtr") || path.ends_with("skin") {
@@ -95,7 +131,9 @@ fn files_as_people_save_them_give_the_same_picture() {
     ];
     for (index, save) in ways.iter().enumerate() {
         let game = folder(&[("t/a.tga", &tga([0, 0, 200, 255]))]);
-        files.iter().for_each(|(path, text)| write(game.path(), path, save(path, text)));
+        files
+            .iter()
+            .for_each(|(path, text)| write(game.path(), path, save(path, text)));
         let (passes, report) = within(&game, "render --scene s.toml -o out.png");
         assert!(
             passes && picture(&game.path().join("out.png")).texel(8, 8) == [0, 0, 200, 255],
@@ -106,10 +144,25 @@ fn files_as_people_save_them_give_the_same_picture() {
 
 #[test]
 fn every_command_names_a_file_that_the_engine_misreads() {
-    let wide: Vec<_> = "\u{feff}m { }".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let game = folder(&[("materials/wide.mtr", &wide), ("skins/mac.skin", b"// old\rskin s { a b }\r")]);
-    for line in ["check", "dump", "explain m", "render m --size 16 -o a.png", "export m -o out"] {
+    let wide: Vec<_> = "\u{feff}m { }"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let game = folder(&[
+        ("materials/wide.mtr", &wide),
+        ("skins/mac.skin", b"// old\rskin s { a b }\r"),
+    ]);
+    for line in [
+        "check",
+        "dump",
+        "explain m",
+        "render m --size 16 -o a.png",
+        "export m -o out",
+    ] {
         let report = within(&game, line).1;
-        assert!(report.contains("UTF-16") && report.contains("carriage return"), "{line}: {report}");
+        assert!(
+            report.contains("UTF-16") && report.contains("carriage return"),
+            "{line}: {report}"
+        );
     }
 }

@@ -14,15 +14,27 @@ fn assert_scenes(gpu: &Gpu, ways: &[Fusion]) {
     let scenes = files_below(&folder, "toml");
     assert_eq!(scenes.len(), 163);
     for path in scenes {
-        let game = Some(path.with_extension("game")).filter(|own| own.is_dir()).unwrap_or(folder.join("game"));
-        let library = Library::new(Layers::open([game]).unwrap(), Options { dialect: None, supply_missing: true });
+        let game = Some(path.with_extension("game"))
+            .filter(|own| own.is_dir())
+            .unwrap_or(folder.join("game"));
+        let library = Library::new(
+            Layers::open([game]).unwrap(),
+            Options {
+                dialect: None,
+                supply_missing: true,
+            },
+        );
         assert_eq!(library.dialect(), Dialect::Doom3);
         let scene = Scene::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
         let mut known = vec![picture(&path.with_extension("png"))];
         for renderer in &mut renderers {
             let drawn = draw(gpu, renderer, &library, &scene, &folder);
             let found = known.iter().find_map(|known| mismatch(known, &drawn));
-            failures.extend(found.map(|found| format!("{}, fusion {:?}: {found}", path.display(), renderer.fusion)));
+            failures.extend(
+                found.map(|found| {
+                    format!("{}, fusion {:?}: {found}", path.display(), renderer.fusion)
+                }),
+            );
             known.push(drawn);
         }
     }

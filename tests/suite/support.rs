@@ -26,13 +26,23 @@ pub fn conformance(path: &str) -> PathBuf {
 
 /// A folder of other people's files, which an environment variable names.
 pub fn outside(variable: &str) -> PathBuf {
-    std::env::var_os(variable).unwrap_or_else(|| panic!("set {variable}; see CONTRIBUTING.md")).into()
+    std::env::var_os(variable)
+        .unwrap_or_else(|| panic!("set {variable}; see CONTRIBUTING.md"))
+        .into()
 }
 
 /// Every file below a folder with this extension, in order.
 pub fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
-    entries.filter(|path| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))).collect()
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
+    entries
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+        })
+        .collect()
 }
 
 pub fn read_json(path: &Path) -> Value {
@@ -40,7 +50,9 @@ pub fn read_json(path: &Path) -> Value {
 }
 
 pub fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    text.lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn items(list: &Value) -> &[Value] {
@@ -52,13 +64,19 @@ pub fn text(value: &Value) -> &str {
 }
 
 pub fn options(dialect: Dialect) -> Options {
-    Options { dialect: Some(dialect), supply_missing: false }
+    Options {
+        dialect: Some(dialect),
+        supply_missing: false,
+    }
 }
 
 /// A game of one `.mtr` file, over the gallery.
 pub fn game(dialect: Dialect, materials: &str) -> Library {
     let own = Memory::from_iter([("materials/a.mtr", materials)]);
-    Library::new(Layers::default().over(own).over(idmtr::files::builtin()), options(dialect))
+    Library::new(
+        Layers::default().over(own).over(idmtr::files::builtin()),
+        options(dialect),
+    )
 }
 
 pub fn write(folder: &Path, path: &str, bytes: impl AsRef<[u8]>) {
@@ -68,14 +86,21 @@ pub fn write(folder: &Path, path: &str, bytes: impl AsRef<[u8]>) {
 }
 
 pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
-    let folder = tempfile::Builder::new().prefix("my möd ").tempdir().unwrap();
-    files.iter().for_each(|(path, bytes)| write(folder.path(), path, bytes));
+    let folder = tempfile::Builder::new()
+        .prefix("my möd ")
+        .tempdir()
+        .unwrap();
+    files
+        .iter()
+        .for_each(|(path, bytes)| write(folder.path(), path, bytes));
     folder
 }
 
 pub fn encoded(size: [u32; 2], color: [u8; 4], format: image::ImageFormat) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::from_pixel(size[0], size[1], image::Rgba(color)).write_to(&mut bytes, format).unwrap();
+    image::RgbaImage::from_pixel(size[0], size[1], image::Rgba(color))
+        .write_to(&mut bytes, format)
+        .unwrap();
     bytes.into_inner()
 }
 
@@ -84,7 +109,9 @@ pub fn tga(color: [u8; 4]) -> Vec<u8> {
 }
 
 pub fn picture(path: &Path) -> Image {
-    let decoded = image::open(path).unwrap_or_else(|error| panic!("{}: {error}", path.display())).into_rgba8();
+    let decoded = image::open(path)
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        .into_rgba8();
     Image::from_rgba(decoded.width(), decoded.height(), &decoded).unwrap()
 }
 
@@ -96,8 +123,15 @@ pub fn idmtr(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command 
 
 /// Runs a command that has to succeed, and returns what it printed.
 pub fn run(command: &mut Command) -> String {
-    let Output { status, stdout, stderr } = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [stdout, stderr] = [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    let [stdout, stderr] =
+        [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     assert!(status.success(), "{command:?}\n{stdout}{stderr}");
     stdout
 }
@@ -111,7 +145,10 @@ pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: imp
         if is_right(&seen) {
             return;
         }
-        assert!(start.elapsed() < Duration::from_secs(60), "it stayed {seen:?}");
+        assert!(
+            start.elapsed() < Duration::from_secs(60),
+            "it stayed {seen:?}"
+        );
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -122,8 +159,16 @@ pub fn renderer(gpu: &Gpu, fusion: Fusion) -> Renderer {
     renderer
 }
 
-pub fn draw(gpu: &Gpu, renderer: &mut Renderer, library: &Library, scene: &Scene, folder: &Path) -> Image {
-    let frame = SceneAssets::load(scene, library, folder).unwrap().frame(scene);
+pub fn draw(
+    gpu: &Gpu,
+    renderer: &mut Renderer,
+    library: &Library,
+    scene: &Scene,
+    folder: &Path,
+) -> Image {
+    let frame = SceneAssets::load(scene, library, folder)
+        .unwrap()
+        .frame(scene);
     let canvas = Canvas::new(&gpu.device, scene.size, Formats::default()).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     renderer.draw(&mut encoder, &canvas.target(), &frame);
@@ -132,20 +177,35 @@ pub fn draw(gpu: &Gpu, renderer: &mut Renderer, library: &Library, scene: &Scene
 
 /// How two pictures differ, if it is by more than `tests/conformance/README.md` allows.
 pub fn mismatch(expected: &Image, actual: &Image) -> Option<String> {
-    assert_eq!([expected.width(), expected.height()], [actual.width(), actual.height()]);
+    assert_eq!(
+        [expected.width(), expected.height()],
+        [actual.width(), actual.height()]
+    );
     let mut counts = [0usize; 256];
     for (a, b) in expected.bytes().chunks(4).zip(actual.bytes().chunks(4)) {
-        counts[usize::from(a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2])))] += 1;
+        counts[usize::from(
+            a[0].abs_diff(b[0])
+                .max(a[1].abs_diff(b[1]))
+                .max(a[2].abs_diff(b[2])),
+        )] += 1;
     }
-    let share = |step: usize| 400.0 * counts[step + 1..].iter().sum::<usize>() as f64 / expected.bytes().len() as f64;
+    let share = |step: usize| {
+        400.0 * counts[step + 1..].iter().sum::<usize>() as f64 / expected.bytes().len() as f64
+    };
     let shares = [2, 4, 16].map(share);
-    (shares[0] > 15.0 || shares[1] > 2.0 || shares[2] > 0.5).then(|| format!("{shares:.2?} % over 2, 4 and 16"))
+    (shares[0] > 15.0 || shares[1] > 2.0 || shares[2] > 0.5)
+        .then(|| format!("{shares:.2?} % over 2, 4 and 16"))
 }
 
 #[track_caller]
 pub fn assert_none(failures: impl IntoIterator<Item = String>) {
     let failures: Vec<_> = failures.into_iter().collect();
-    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures[..failures.len().min(30)].join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{} failed:\n{}",
+        failures.len(),
+        failures[..failures.len().min(30)].join("\n")
+    );
 }
 
 /// What a command did.
@@ -158,15 +218,27 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
-        let Output { status, stdout, stderr } = command.output().unwrap();
-        Self { status: status.code().unwrap_or(-1), text: String::from_utf8_lossy(&[stdout, stderr].concat()).into() }
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = command.output().unwrap();
+        Self {
+            status: status.code().unwrap_or(-1),
+            text: String::from_utf8_lossy(&[stdout, stderr].concat()).into(),
+        }
     }
 
     /// Asserts the exit status, and that each of `parts` was printed.
     #[track_caller]
     pub fn is(self, status: i32, parts: &[&str]) -> Self {
         let has_all = parts.iter().all(|part| self.text.contains(part));
-        assert!(self.status == status && has_all, "wanted {status} and {parts:?}, got {}:\n{}", self.status, self.text);
+        assert!(
+            self.status == status && has_all,
+            "wanted {status} and {parts:?}, got {}:\n{}",
+            self.status,
+            self.text
+        );
         self
     }
 
@@ -185,9 +257,15 @@ pub fn run_in(folder: impl AsRef<Path>, line: &str) -> Outcome {
 /// The codes that `check` reports for a game, each after its severity.
 pub fn codes(folder: impl AsRef<Path>, arguments: &str) -> Vec<String> {
     let line = format!("check {arguments} --format json");
-    let output = idmtr(line.split(' ')).current_dir(&folder).output().unwrap();
+    let output = idmtr(line.split(' '))
+        .current_dir(&folder)
+        .output()
+        .unwrap();
     let findings = json_lines(&String::from_utf8_lossy(&output.stdout));
-    findings.iter().map(|finding| format!("{} {}", text(&finding["severity"]), text(&finding["code"]))).collect()
+    findings
+        .iter()
+        .map(|finding| format!("{} {}", text(&finding["severity"]), text(&finding["code"])))
+        .collect()
 }
 
 /// A `.pk4` whose files are stored as they are.

@@ -45,7 +45,10 @@ fn findings(text: &str) -> Vec<Diagnostic> {
 
 fn repaired(text: &str, finding: &Diagnostic) -> Option<String> {
     let mut text = text.to_owned();
-    text.replace_range(finding.place.as_ref()?.span.range(), finding.replacement.as_ref()?);
+    text.replace_range(
+        finding.place.as_ref()?.span.range(),
+        finding.replacement.as_ref()?,
+    );
     Some(text)
 }
 
@@ -61,10 +64,17 @@ fn typos_of(line: &str) -> Vec<String> {
     };
     // The engine ignores the rest of this keyword's line, so a semicolon there does no harm.
     typos.extend((!keyword.ends_with("qer_editorimage")).then(|| format!("{line};")));
-    typos.extend([format!("{keyword} = {arguments}"), format!("{keyword}x {arguments}")]);
-    for (right, wrong) in
-        [("0.1", "0,1"), ("rgb 0.5", "rgb 0,5"), ("heightmap", "hightmap"), ("gl_one,", "gl_on,"), ("* 0.1", "*")]
-    {
+    typos.extend([
+        format!("{keyword} = {arguments}"),
+        format!("{keyword}x {arguments}"),
+    ]);
+    for (right, wrong) in [
+        ("0.1", "0,1"),
+        ("rgb 0.5", "rgb 0,5"),
+        ("heightmap", "hightmap"),
+        ("gl_one,", "gl_on,"),
+        ("* 0.1", "*"),
+    ] {
         typos.extend(line.contains(right).then(|| line.replace(right, wrong)));
     }
     typos.extend((!keyword.ends_with("polygonOffset")).then(|| keyword.to_owned()));
@@ -77,18 +87,41 @@ fn each_typo_draws_one_finding_on_its_line_and_its_edit_repairs_it() {
     let lines: Vec<_> = SOUND.lines().collect();
     let mut failures = Vec::new();
     let (mut cases, mut edits) = (0, 0);
-    for (index, line) in lines.iter().enumerate().filter(|(index, line)| line.starts_with('\t') && *index < 27) {
+    for (index, line) in lines
+        .iter()
+        .enumerate()
+        .filter(|(index, line)| line.starts_with('\t') && *index < 27)
+    {
         for typo in typos_of(line) {
-            let text = [&lines[..index], &[&typo], &lines[index + 1..]].concat().join("\n");
+            let text = [&lines[..index], &[&typo], &lines[index + 1..]]
+                .concat()
+                .join("\n");
             let found = findings(&text);
             let slack = usize::from(line.contains(['{', '}']));
-            let is_near =
-                |finding: &Diagnostic| finding.place.as_ref().unwrap().position().line.abs_diff(index + 1) <= slack;
-            let after_edit = found.first().and_then(|first| repaired(&text, first)).map(|text| findings(&text));
+            let is_near = |finding: &Diagnostic| {
+                finding
+                    .place
+                    .as_ref()
+                    .unwrap()
+                    .position()
+                    .line
+                    .abs_diff(index + 1)
+                    <= slack
+            };
+            let after_edit = found
+                .first()
+                .and_then(|first| repaired(&text, first))
+                .map(|text| findings(&text));
             cases += 1;
             edits += usize::from(after_edit.is_some());
-            if found.len() != 1 || !is_near(&found[0]) || after_edit.is_some_and(|left| !left.is_empty()) {
-                failures.push(format!("{typo:?}: {:?}", found.iter().map(|it| it.render(false)).collect::<Vec<_>>()));
+            if found.len() != 1
+                || !is_near(&found[0])
+                || after_edit.is_some_and(|left| !left.is_empty())
+            {
+                failures.push(format!(
+                    "{typo:?}: {:?}",
+                    found.iter().map(|it| it.render(false)).collect::<Vec<_>>()
+                ));
             }
         }
     }
@@ -99,22 +132,39 @@ fn each_typo_draws_one_finding_on_its_line_and_its_edit_repairs_it() {
 #[test]
 fn a_message_says_what_was_expected_and_what_was_found() {
     let report = findings("m {\n bumpmap heightmap( textures/wall_h 4 )\n}")[0].render(false);
-    assert!(report.contains("expected `,` before the scale of `heightmap`, found `4`"), "{report}");
-    assert!(report.contains("^ add `,`") && report.contains("default material"), "{report}");
+    assert!(
+        report.contains("expected `,` before the scale of `heightmap`, found `4`"),
+        "{report}"
+    );
+    assert!(
+        report.contains("^ add `,`") && report.contains("default material"),
+        "{report}"
+    );
     let report = findings("m {\n diffusemap _white\n specularmap\n}")[0].render(false);
-    assert!(report.contains("expected an image after `specularmap`"), "{report}");
+    assert!(
+        report.contains("expected an image after `specularmap`"),
+        "{report}"
+    );
 }
 
 #[test]
 fn quake_3s_words_are_translated() {
     for (wrong, right) in [
-        ("{ map _white\nblendFunc GL_ONE GL_ONE }", "{ map _white\nblend gl_one, gl_one }"),
-        ("{ map _white\ntcMod scroll 0.5 -1 }", "{ map _white\nscroll time * 0.5, time * -1 }"),
+        (
+            "{ map _white\nblendFunc GL_ONE GL_ONE }",
+            "{ map _white\nblend gl_one, gl_one }",
+        ),
+        (
+            "{ map _white\ntcMod scroll 0.5 -1 }",
+            "{ map _white\nscroll time * 0.5, time * -1 }",
+        ),
         ("surfaceparm nonsolid", "nonsolid"),
         ("cull none", "twoSided"),
     ] {
         let text = format!("m {{\n{wrong}\n}}");
-        let [only] = &findings(&text)[..] else { panic!("{wrong}") };
+        let [only] = &findings(&text)[..] else {
+            panic!("{wrong}")
+        };
         assert!(only.message.contains("Quake 3"));
         assert_eq!(repaired(&text, only).unwrap(), format!("m {{\n{right}\n}}"));
     }
@@ -122,7 +172,10 @@ fn quake_3s_words_are_translated() {
 
 #[test]
 fn colours_that_one_line_replaces_are_one_mistake() {
-    assert_eq!(findings("m { { map _white\nred 1\ngreen 0\nblue 0\ncolored } }").len(), 1);
+    assert_eq!(
+        findings("m { { map _white\nred 1\ngreen 0\nblue 0\ncolored } }").len(),
+        1
+    );
 }
 
 #[test]
@@ -137,9 +190,15 @@ fn habits_get_their_fix() {
         "m { diffusemap base/textures/gallery/fan.tga }",
         "m { { program glprogs/gallery_hologram.vfp } }",
     ] {
-        let [only] = &findings(wrong)[..] else { panic!("{wrong}: {:?}", findings(wrong)) };
-        let left = findings(&repaired(wrong, only).unwrap_or_else(|| panic!("{}", only.render(false))));
-        assert!(left.iter().all(|finding| !finding.is_error()), "{wrong}: {left:?}");
+        let [only] = &findings(wrong)[..] else {
+            panic!("{wrong}: {:?}", findings(wrong))
+        };
+        let left =
+            findings(&repaired(wrong, only).unwrap_or_else(|| panic!("{}", only.render(false))));
+        assert!(
+            left.iter().all(|finding| !finding.is_error()),
+            "{wrong}: {left:?}"
+        );
     }
     assert!(findings("demo/my wall { }")[0].message.contains("space"));
 }

@@ -8,11 +8,24 @@ const BAD: &[u8] = b"bad { nonsense }";
 #[test]
 fn a_file_that_hides_the_bases_names_what_is_lost() {
     let base = b"lights/round { } lights/square { }";
-    let parent =
-        folder(&[("base/materials/lights.mtr", base), ("mod/materials/Lights.mtr", b"lights/round { noShadows }")]);
-    run_in(&parent, "check mod").is(0, &["warning[hidden-file]", "loses 1 declaration", "`lights/square`"]);
+    let parent = folder(&[
+        ("base/materials/lights.mtr", base),
+        ("mod/materials/Lights.mtr", b"lights/round { noShadows }"),
+    ]);
+    run_in(&parent, "check mod").is(
+        0,
+        &[
+            "warning[hidden-file]",
+            "loses 1 declaration",
+            "`lights/square`",
+        ],
+    );
     run_in(&parent, "explain lights/square --game mod").is(0, &["Not declared", "hides"]);
-    write(parent.path(), "mod/materials/Lights.mtr", "lights/round { noShadows } lights/square { }");
+    write(
+        parent.path(),
+        "mod/materials/Lights.mtr",
+        "lights/round { noShadows } lights/square { }",
+    );
     assert_eq!(codes(&parent, "mod"), ["note hidden-file"]);
 }
 
@@ -39,21 +52,31 @@ fn an_archive_that_is_left_out_is_named() {
         ("binary.conf", "darkmod", true),
     ] {
         let game = folder(&[("a.pk4", &pk4(&[(marker, b""), ("materials/b.mtr", BAD)]))]);
-        let outcome = run_in(&game, &format!("check . --dialect {dialect}")).lacks("No problems found");
+        let outcome =
+            run_in(&game, &format!("check . --dialect {dialect}")).lacks("No problems found");
         if is_read {
             outcome.is(1, &["nonsense"])
         } else {
             outcome.is(0, &["a.pk4", marker])
         };
     }
-    let detected = folder(&[("a.pk4", &pk4(&[("binary.conf", b""), ("materials/b.mtr", b"m { materialType rock }")]))]);
+    let detected = folder(&[(
+        "a.pk4",
+        &pk4(&[
+            ("binary.conf", b""),
+            ("materials/b.mtr", b"m { materialType rock }"),
+        ]),
+    )]);
     run_in(&detected, "dump .").is(0, &["Quake 4", "\"m\""]);
 }
 
 #[test]
 fn a_changed_byte_in_an_archive_is_found() {
     let mut archive = pk4(&[("materials/a.mtr", b"m { { map _white\nrgb 0.25 } }")]);
-    let at = archive.windows(4).position(|bytes| bytes == b"0.25").unwrap();
+    let at = archive
+        .windows(4)
+        .position(|bytes| bytes == b"0.25")
+        .unwrap();
     archive[at + 2] = b'9';
     let game = folder(&[("a.pk4", &archive)]);
     assert_eq!(codes(&game, "."), ["error damaged-archive"]);
@@ -62,17 +85,32 @@ fn a_changed_byte_in_an_archive_is_found() {
 
 #[test]
 fn quoted_names_that_are_not_utf8_stay_distinct() {
-    let game = folder(&[("materials/a.mtr", b"\"l\xe9\" { noShadows } \"l\xe8\" { nonsolid }")]);
+    let game = folder(&[(
+        "materials/a.mtr",
+        b"\"l\xe9\" { noShadows } \"l\xe8\" { nonsolid }",
+    )]);
     assert_eq!(codes(&game, "."), [""; 0]);
-    assert_eq!(run_in(&game, "dump .").text.matches("\"name\":\"l\u{fffd}\"").count(), 2);
+    assert_eq!(
+        run_in(&game, "dump .")
+            .text
+            .matches("\"name\":\"l\u{fffd}\"")
+            .count(),
+        2
+    );
 }
 
 #[test]
 fn tables_and_skins_are_found_in_the_games_later_folders() {
     let game = folder(&[
         ("materials/a.mtr", b"m { { map _white\nrgb pulse[time] } }"),
-        ("particles/p.prt", b"table pulse { { 0, 1 } } particle smoke { }"),
-        ("def/e.def", b"model walker { } export x { } skin red { a b }"),
+        (
+            "particles/p.prt",
+            b"table pulse { { 0, 1 } } particle smoke { }",
+        ),
+        (
+            "def/e.def",
+            b"model walker { } export x { } skin red { a b }",
+        ),
     ]);
     assert_eq!(codes(&game, "."), ["note not-checked"]);
     run_in(&game, "dump . --skins").is(0, &["\"red\""]);
@@ -81,8 +119,13 @@ fn tables_and_skins_are_found_in_the_games_later_folders() {
 #[test]
 fn a_mod_of_only_programs_or_only_images_is_checked() {
     let program = b"!!ARBvp1.0 OPTION ARB_position_invariant; END !!ARBfp1.0 MOV result.color, program.env[0]; END";
-    run_in(folder(&[("glprogs/interaction.vfp", program)]), "check .").is(0, &["No problems found"]);
-    run_in(folder(&[("glprogs/haze.vfp", b"!!ARBfp1.0 MOVE END")]), "check .").is(0, &["bad-program"]);
+    run_in(folder(&[("glprogs/interaction.vfp", program)]), "check .")
+        .is(0, &["No problems found"]);
+    run_in(
+        folder(&[("glprogs/haze.vfp", b"!!ARBfp1.0 MOVE END")]),
+        "check .",
+    )
+    .is(0, &["bad-program"]);
     run_in(folder(&[("textures/a.tga", &tga([9; 4]))]), "check .").is(0, &["No problems found"]);
     run_in(folder(&[("notes.txt", b"")]), "check .").is(1, &["holds no material files"]);
 }
@@ -90,13 +133,25 @@ fn a_mod_of_only_programs_or_only_images_is_checked() {
 #[test]
 fn what_a_container_may_hold_is_not_called_missing() {
     let materials = b"fan { { map textures/stock\nrotate time\nrgb stockTable[time] } }";
-    let parent = folder(&[("mod/materials/a.mtr", materials), ("base/_common.resources", &[1; 100])]);
+    let parent = folder(&[
+        ("mod/materials/a.mtr", materials),
+        ("base/_common.resources", &[1; 100]),
+    ]);
     run_in(&parent, "check mod")
         .is(0, &["_common.resources", "stockTable", "textures/stock"])
         .lacks("No problems found");
-    run_in(&parent, "image textures/stock --game mod -o a.png").is(1, &["does not read"]).lacks("_default");
+    run_in(&parent, "image textures/stock --game mod -o a.png")
+        .is(1, &["does not read"])
+        .lacks("_default");
     write(parent.path(), "base/_common.resources", [0; 16]);
-    assert_eq!(codes(&parent, "mod"), ["error missing-image", "error unknown-table", "error unknown-table"]);
+    assert_eq!(
+        codes(&parent, "mod"),
+        [
+            "error missing-image",
+            "error unknown-table",
+            "error unknown-table"
+        ]
+    );
 }
 
 #[test]
@@ -111,29 +166,56 @@ fn shaders_and_videos_are_looked_for_in_every_dialect() {
     run_in(&game, "check . --format short").is(1, &["glprogs/riple.vs", "video/a.mp4"]);
     run_in(&game, "check .").is(1, &["did you mean `ripple`?"]);
 
-    let game = folder(&[("materials/a.mtr", b"m { { glslProgram blur.glsl } }"), ("glprogs/blur.glslvp", b"")]);
+    let game = folder(&[
+        ("materials/a.mtr", b"m { { glslProgram blur.glsl } }"),
+        ("glprogs/blur.glslvp", b""),
+    ]);
     run_in(&game, "check . --format short").is(1, &["glprogs/blur.glslfp"]);
 
-    let game = folder(&[("materials/a.mtr", b"m { { videoMap video/logo.roq } }"), ("video/logo.bik", b"BIK")]);
+    let game = folder(&[
+        ("materials/a.mtr", b"m { { videoMap video/logo.roq } }"),
+        ("video/logo.bik", b"BIK"),
+    ]);
     assert_eq!(codes(&game, ". --dialect rbdoom"), ["note not-checked"]);
     assert_eq!(codes(&game, ". --dialect doom3")[0], "error missing-video");
 }
 
 #[test]
 fn a_missing_image_is_reported_once_and_a_long_run_is_folded() {
-    let uses: String = (0..30).map(|number| format!("m{number} {{ {{ map gone\nrgb time - 1 - 2 }} }}\n")).collect();
-    let parent = folder(&[("mod/materials/a.mtr", uses.as_bytes()), ("base/materials/b.mtr", GOOD)]);
+    let uses: String = (0..30)
+        .map(|number| format!("m{number} {{ {{ map gone\nrgb time - 1 - 2 }} }}\n"))
+        .collect();
+    let parent = folder(&[
+        ("mod/materials/a.mtr", uses.as_bytes()),
+        ("base/materials/b.mtr", GOOD),
+    ]);
     let report = run_in(&parent, "check mod")
-        .is(1, &["also used at", "25 more like the first 5", "30 errors and 30 warnings"])
+        .is(
+            1,
+            &[
+                "also used at",
+                "25 more like the first 5",
+                "30 errors and 30 warnings",
+            ],
+        )
         .text;
-    assert_eq!([report.matches("cannot find the image").count(), report.matches("warning[grouping]").count()], [1, 6]);
+    assert_eq!(
+        [
+            report.matches("cannot find the image").count(),
+            report.matches("warning[grouping]").count()
+        ],
+        [1, 6]
+    );
     assert_eq!(codes(&parent, "mod").len(), 60);
 }
 
 #[test]
 fn wildcards_and_windows_paths_are_understood() {
-    let parent =
-        folder(&[("g/materials/a.mtr", GOOD), ("g/materials/b.mtr", BAD), ("other/materials/c.mtr", b"c { }")]);
+    let parent = folder(&[
+        ("g/materials/a.mtr", GOOD),
+        ("g/materials/b.mtr", BAD),
+        ("other/materials/c.mtr", b"c { }"),
+    ]);
     run_in(&parent, "check g/materials/*.mtr").is(1, &["nonsense"]);
     for wrong in [r#"base = "..\base""#, r#"base = "C:\Games\base""#] {
         write(parent.path(), "g/idmtr.toml", wrong);
@@ -145,25 +227,51 @@ fn wildcards_and_windows_paths_are_understood() {
 
 #[test]
 fn text_and_archives_under_other_extensions_are_named() {
-    for path in ["materials/b.txt", "materials/b", "scripts/b.shader", "p.pk3", "p.pk4.zip"] {
-        let game = folder(&[("materials/a.mtr", GOOD), ("materials/readme.txt", b"words"), (path, BAD)]);
+    for path in [
+        "materials/b.txt",
+        "materials/b",
+        "scripts/b.shader",
+        "p.pk3",
+        "p.pk4.zip",
+    ] {
+        let game = folder(&[
+            ("materials/a.mtr", GOOD),
+            ("materials/readme.txt", b"words"),
+            (path, BAD),
+        ]);
         assert_eq!(codes(&game, "."), ["warning unread-file"], "{path}");
     }
 }
 
 #[test]
 fn a_replaced_file_is_checked_for_the_bases_materials() {
-    let base = b"m { { cubeMap env/a } { videoMap video/a.roq } { program a.vfp } { map textures/a } }";
+    let base =
+        b"m { { cubeMap env/a } { videoMap video/a.roq } { program a.vfp } { map textures/a } }";
     let small = tga([9; 4]);
     for (path, bytes, expected) in [
-        ("env/a_px.tga", encoded([16, 16], [9; 4], image::ImageFormat::Tga), "error bad-image"),
+        (
+            "env/a_px.tga",
+            encoded([16, 16], [9; 4], image::ImageFormat::Tga),
+            "error bad-image",
+        ),
         ("video/a.roq", b"junk".into(), "error bad-video"),
-        ("glprogs/a.vfp", b"!!ARBfp1.0 MOV result.colour, 1; END".into(), "error bad-program"),
-        ("textures/a.png", encoded([8, 8], [9; 4], image::ImageFormat::Png), "warning unread-file"),
+        (
+            "glprogs/a.vfp",
+            b"!!ARBfp1.0 MOV result.colour, 1; END".into(),
+            "error bad-program",
+        ),
+        (
+            "textures/a.png",
+            encoded([8, 8], [9; 4], image::ImageFormat::Png),
+            "warning unread-file",
+        ),
         ("mymod/textures/a.tga", small.clone(), "warning unread-file"),
     ] {
-        let parent =
-            folder(&[("base/materials/a.mtr", base), ("base/textures/a.tga", &small), ("mod/materials/b.mtr", b"")]);
+        let parent = folder(&[
+            ("base/materials/a.mtr", base),
+            ("base/textures/a.tga", &small),
+            ("mod/materials/b.mtr", b""),
+        ]);
         for face in ["px", "nx", "py", "ny", "pz", "nz"] {
             write(parent.path(), &format!("base/env/a_{face}.tga"), &small);
         }
@@ -176,10 +284,18 @@ fn a_replaced_file_is_checked_for_the_bases_materials() {
 fn every_name_in_a_material_is_looked_up() {
     let materials =
         b"m {\nqer_editorimage nope\nguiSurf guis/nope.gui\ndeform particle nope\n} n { deform particle smoke }";
-    let game = folder(&[("materials/a.mtr", materials), ("particles/a.prt", b"particle smoke { }")]);
+    let game = folder(&[
+        ("materials/a.mtr", materials),
+        ("particles/a.prt", b"particle smoke { }"),
+    ]);
     assert_eq!(
         codes(&game, ".")[..4],
-        ["warning missing-image", "error missing-reference", "error missing-reference", "note not-checked"]
+        [
+            "warning missing-image",
+            "error missing-reference",
+            "error missing-reference",
+            "note not-checked"
+        ]
     );
 }
 
@@ -194,18 +310,26 @@ mod unix {
     /// Runs a command while a path is closed to it. Nothing is closed to root, so root runs it as nobody.
     fn with_closed(game: &tempfile::TempDir, path: &str, line: &str) -> Outcome {
         const NOBODY: u32 = 65534;
-        let set_mode =
-            |path: &str, mode| std::fs::set_permissions(game.path().join(path), PermissionsExt::from_mode(mode));
+        let set_mode = |path: &str, mode| {
+            std::fs::set_permissions(game.path().join(path), PermissionsExt::from_mode(mode))
+        };
         let mut command = idmtr(line.split(' '));
         if game.path().metadata().unwrap().uid() == 0 {
             // The build folder may be closed to nobody too.
             std::fs::copy(env!("CARGO_BIN_EXE_idmtr"), game.path().join("program")).unwrap();
             command = std::process::Command::new("sh");
             command
-                .args(["-c", &format!("until ./program --version; do :; done >/dev/null 2>&1; ./program {line}")])
+                .args([
+                    "-c",
+                    &format!(
+                        "until ./program --version; do :; done >/dev/null 2>&1; ./program {line}"
+                    ),
+                ])
                 .uid(NOBODY);
         }
-        set_mode("", 0o777).and_then(|()| set_mode(path, 0)).unwrap();
+        set_mode("", 0o777)
+            .and_then(|()| set_mode(path, 0))
+            .unwrap();
         let outcome = Outcome::of(command.current_dir(game.path()));
         set_mode(path, 0o755).unwrap();
         outcome
@@ -219,9 +343,15 @@ mod unix {
             ("textures/a.tga", &tga([9; 4])),
         ]);
         for closed in ["materials", "materials/a.mtr", "textures", "z.pk4"] {
-            with_closed(&game, closed, "check .").is(1, &["unreadable-file", closed, "Permission denied"]).lacks("ZIP");
+            with_closed(&game, closed, "check .")
+                .is(1, &["unreadable-file", closed, "Permission denied"])
+                .lacks("ZIP");
         }
-        for (closed, line) in [("materials", "dump ."), ("materials/a.mtr", "dump ."), ("z.pk4", "export -o out")] {
+        for (closed, line) in [
+            ("materials", "dump ."),
+            ("materials/a.mtr", "dump ."),
+            ("z.pk4", "export -o out"),
+        ] {
             with_closed(&game, closed, line).is(1, &["Permission denied"]);
         }
     }
@@ -230,17 +360,28 @@ mod unix {
     #[cfg(target_os = "linux")]
     fn a_file_whose_name_is_not_utf8_is_read() {
         let game = folder(&[("materials/a.mtr", GOOD)]);
-        std::fs::write(game.path().join(std::ffi::OsStr::from_bytes(b"materials/m\xfcll.mtr")), BAD).unwrap();
+        std::fs::write(
+            game.path()
+                .join(std::ffi::OsStr::from_bytes(b"materials/m\xfcll.mtr")),
+            BAD,
+        )
+        .unwrap();
         assert_eq!(codes(&game, "."), ["error unknown-keyword"]);
     }
 
     #[test]
     fn linked_folders_are_the_games_and_a_dangling_link_is_named() {
-        let parent = folder(&[("art/m/a.mtr", GOOD), ("art/s/s.sndshd", b"boom { }"), ("g/textures/keep", b"")]);
+        let parent = folder(&[
+            ("art/m/a.mtr", GOOD),
+            ("art/s/s.sndshd", b"boom { }"),
+            ("g/textures/keep", b""),
+        ]);
         symlink("../art/m", parent.path().join("g/materials")).unwrap();
         symlink("../art/s", parent.path().join("g/sound")).unwrap();
         run_in(&parent, "check g").is(0, &["No problems found"]);
-        run_in(&parent, "check g/materials/a.mtr").is(0, &[]).lacks("as if it were");
+        run_in(&parent, "check g/materials/a.mtr")
+            .is(0, &[])
+            .lacks("as if it were");
         symlink("gone.mtr", parent.path().join("art/m/b.mtr")).unwrap();
         assert_eq!(codes(&parent, "g"), ["error unreadable-file"]);
     }

@@ -7,7 +7,13 @@ impl Display {
     /// Runs xdotool on the preview window, and returns what it prints.
     fn act(&self, words: &str) -> String {
         let mut xdotool = std::process::Command::new("xdotool");
-        let output = self.host(xdotool.args(["search", "--name", "idmtr"]).args(words.split(' '))).output();
+        let output = self
+            .host(
+                xdotool
+                    .args(["search", "--name", "idmtr"])
+                    .args(words.split(' ')),
+            )
+            .output();
         String::from_utf8_lossy(&output.expect("xdotool is needed").stdout).into_owned()
     }
 
@@ -18,16 +24,25 @@ impl Display {
 }
 
 fn program(color: &str) -> String {
-    format!("!!ARBvp1.0 OPTION ARB_position_invariant; END\n!!ARBfp1.0 MOV result.color, {{ {color} }}; END")
+    format!(
+        "!!ARBvp1.0 OPTION ARB_position_invariant; END\n!!ARBfp1.0 MOV result.color, {{ {color} }}; END"
+    )
 }
 
 #[test]
 fn it_follows_materials_images_and_programs_through_a_bad_save() {
-    let game = folder(&[("materials/a.mtr", b"m { { map t/a\nrgb 1 } }"), ("t/a.tga", &tga([200, 100, 50, 255]))]);
+    let game = folder(&[
+        ("materials/a.mtr", b"m { { map t/a\nrgb 1 } }"),
+        ("t/a.tga", &tga([200, 100, 50, 255])),
+    ]);
     let (display, root) = (Display::start(), game.path());
     let _window = Process(display.host(idmtr(["view"]).arg(root)).spawn().unwrap());
-    let expect_stale =
-        |stale: bool| eventually(|| display.act("getwindowname"), |title| title.contains("(stale)") == stale);
+    let expect_stale = |stale: bool| {
+        eventually(
+            || display.act("getwindowname"),
+            |title| title.contains("(stale)") == stale,
+        )
+    };
     display.expect([200, 100, 50]);
 
     write(root, "materials/a.mtr", "m { { map t/a\nrgb 0.5 } }");
@@ -56,20 +71,40 @@ fn it_follows_materials_images_and_programs_through_a_bad_save() {
 #[test]
 fn screenshots_never_overwrite_and_a_saved_scene_reproduces_them() {
     let display = Display::start();
-    let _window = Process(display.host(&mut idmtr(["view", "--paused", "gallery/chrome"])).spawn().unwrap());
+    let _window = Process(
+        display
+            .host(&mut idmtr(["view", "--paused", "gallery/chrome"]))
+            .spawn()
+            .unwrap(),
+    );
     let home = display.home.path();
-    let count = |extension| files_below(home, extension).iter().filter(|path| path.parent() == Some(home)).count();
-    eventually(|| display.pixel(Display::SUBJECT), |seen| seen.iter().any(|&channel| channel > 60));
+    let count = |extension| {
+        files_below(home, extension)
+            .iter()
+            .filter(|path| path.parent() == Some(home))
+            .count()
+    };
+    eventually(
+        || display.pixel(Display::SUBJECT),
+        |seen| seen.iter().any(|&channel| channel > 60),
+    );
     for (keys, extension, total) in [("F12", "png", 1), ("F12", "png", 2), ("ctrl+s", "toml", 1)] {
         display.act(&format!("windowfocus --sync key --window 0 {keys}"));
         eventually(|| count(extension), |seen| *seen == total);
     }
     let (shot, scene) = (
         files_below(home, "png").remove(0),
-        files_below(home, "toml").into_iter().find(|path| path.parent() == Some(home)),
+        files_below(home, "toml")
+            .into_iter()
+            .find(|path| path.parent() == Some(home)),
     );
-    run(idmtr(["render", "-o", "again.png", "--scene"]).arg(scene.unwrap()).current_dir(home));
-    assert_eq!(mismatch(&picture(&shot), &picture(&home.join("again.png"))), None);
+    run(idmtr(["render", "-o", "again.png", "--scene"])
+        .arg(scene.unwrap())
+        .current_dir(home));
+    assert_eq!(
+        mismatch(&picture(&shot), &picture(&home.join("again.png"))),
+        None
+    );
 
     // It survives being made tiny, and hidden.
 
@@ -80,6 +115,13 @@ fn screenshots_never_overwrite_and_a_saved_scene_reproduces_them() {
 
 #[test]
 fn without_a_display_it_says_to_use_render() {
-    let output = idmtr(["view"]).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
-    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("idmtr render"));
+    let output = idmtr(["view"])
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .output()
+        .unwrap();
+    assert!(
+        !output.status.success()
+            && String::from_utf8_lossy(&output.stderr).contains("idmtr render")
+    );
 }

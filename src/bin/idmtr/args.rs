@@ -78,7 +78,9 @@ pub enum Command {
     /// Run the language server on standard input and output
     Lsp(lsp::Args),
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  idmtr completions bash > ~/.local/share/bash-completion/completions/idmtr")]
+    #[command(
+        after_help = "Example:\n  idmtr completions bash > ~/.local/share/bash-completion/completions/idmtr"
+    )]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -117,7 +119,11 @@ pub fn finite(text: &str) -> Result<f64, String> {
 fn assignment<const COUNT: usize>(text: &str) -> Result<(usize, f32), String> {
     let (index, value) = text.split_once('=').ok_or("write it like 4=0.5")?;
     Ok((
-        index.parse().ok().filter(|&index| index < COUNT).ok_or(format!("the index runs from 0 to {}", COUNT - 1))?,
+        index
+            .parse()
+            .ok()
+            .filter(|&index| index < COUNT)
+            .ok_or(format!("the index runs from 0 to {}", COUNT - 1))?,
         finite(value)? as f32,
     ))
 }
@@ -142,10 +148,16 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn inputs(&self) -> Inputs {
-        let mut inputs =
-            Inputs { sound: self.sound.unwrap_or(0.0) as f32, ..Inputs::at(self.time.unwrap_or(0.0) as f32) };
-        self.parms.iter().for_each(|&(index, value)| inputs.parms[index] = value);
-        self.globals.iter().for_each(|&(index, value)| inputs.globals[index] = value);
+        let mut inputs = Inputs {
+            sound: self.sound.unwrap_or(0.0) as f32,
+            ..Inputs::at(self.time.unwrap_or(0.0) as f32)
+        };
+        self.parms
+            .iter()
+            .for_each(|&(index, value)| inputs.parms[index] = value);
+        self.globals
+            .iter()
+            .for_each(|&(index, value)| inputs.globals[index] = value);
         inputs
     }
 }

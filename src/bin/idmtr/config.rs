@@ -27,8 +27,8 @@ pub struct Config {
 }
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
-    let bytes =
-        files::read_file(path, limits::TEXT_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = files::read_file(path, limits::TEXT_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
     String::from_utf8(bytes)
         .ok()
         .filter(|text| !text.contains('\0'))
@@ -36,15 +36,18 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
 }
 
 /// What to tell someone who wrote a Windows path between double quotes.
-pub const BACKSLASH_HINT: &str =
-    "in TOML a backslash between double quotes starts an escape; write the path with / or between single quotes";
+pub const BACKSLASH_HINT: &str = "in TOML a backslash between double quotes starts an escape; write the path with / or between single quotes";
 
 /// Reads TOML that may hold paths, and says so if a backslash is the likely cause of a mistake.
 pub fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<T> {
     toml::from_str(text).map_err(|error| {
-        let line = error.span().and_then(|span| text.lines().nth(text.get(..span.start)?.matches('\n').count()));
-        let hint =
-            line.filter(|line| line.contains('\\')).map_or(String::new(), |_| format!("\nhelp: {BACKSLASH_HINT}"));
+        let line = error.span().and_then(|span| {
+            text.lines()
+                .nth(text.get(..span.start)?.matches('\n').count())
+        });
+        let hint = line
+            .filter(|line| line.contains('\\'))
+            .map_or(String::new(), |_| format!("\nhelp: {BACKSLASH_HINT}"));
         anyhow::anyhow!("{}{hint}", error.to_string().trim_end())
     })
 }
@@ -57,7 +60,9 @@ impl Config {
         }
         // A mistake in it is quoted, so a link must not pass another file off as this one.
         ensure!(
-            files::write_target(&path).file_name().is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME)),
+            files::write_target(&path)
+                .file_name()
+                .is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME)),
             "{} is a link to a file of another name",
             path.display()
         );
@@ -65,7 +70,10 @@ impl Config {
     }
 
     pub fn levels(&self) -> Levels {
-        Levels { codes: self.lints.clone(), ..Levels::default() }
+        Levels {
+            codes: self.lints.clone(),
+            ..Levels::default()
+        }
     }
 
     /// The bases that it names, if it has that key. A mod from elsewhere brings its own `idmtr.toml`, which may open
@@ -87,7 +95,9 @@ impl Config {
             let base = files::find_installed_game(&base).unwrap_or(base);
             if base.exists() && !files::holds_game_files(&base) {
                 let base = base.display();
-                bail!("{FILE_NAME} names {base} as a base, but no game is there; to read it anyway, give it as --base");
+                bail!(
+                    "{FILE_NAME} names {base} as a base, but no game is there; to read it anyway, give it as --base"
+                );
             }
             bases.push(base);
         }

@@ -36,9 +36,15 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse().command.unwrap_or_else(|| Command::View(Default::default()))).unwrap_or_else(|error| {
+    run(Cli::parse()
+        .command
+        .unwrap_or_else(|| Command::View(Default::default())))
+    .unwrap_or_else(|error| {
         // Whoever was reading has seen enough.
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
+        {
             return ExitCode::SUCCESS;
         }
         terminal::error(&error);

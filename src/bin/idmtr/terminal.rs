@@ -9,7 +9,10 @@ use rayon::prelude::*;
 
 /// Text of several lines, made safe for a terminal.
 pub fn safe(text: &str) -> String {
-    text.split('\n').map(printable).collect::<Vec<_>>().join("\n")
+    text.split('\n')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
@@ -42,7 +45,15 @@ pub fn json_line(value: &serde_json::Value) -> String {
     if !line.contains(is_control) {
         return line;
     }
-    line.chars().map(|c| if is_control(c) { format!("\\u{:04x}", u32::from(c)) } else { c.into() }).collect()
+    line.chars()
+        .map(|c| {
+            if is_control(c) {
+                format!("\\u{:04x}", u32::from(c))
+            } else {
+                c.into()
+            }
+        })
+        .collect()
 }
 
 pub fn say(message: &str) {

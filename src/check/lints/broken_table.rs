@@ -19,11 +19,17 @@ fn check(subject: &mut FileSubject<'_>) {
         .entries()
         .filter(|found| found.kind() == DeclarationKind::Table && !found.declaration().is_unclosed)
     {
-        if let Err(error) = Table::parse(found.name(), found.source().text(), found.declaration().body) {
-            let warning =
-                Diagnostic::new(Code::BrokenTable, format!("the table {} is broken: {error}", quote(found.name())))
-                    .note("every lookup in it gives 1")
-                    .hint("separate the values with commas, and put none after the last");
+        if let Err(error) = Table::parse(
+            found.name(),
+            found.source().text(),
+            found.declaration().body,
+        ) {
+            let warning = Diagnostic::new(
+                Code::BrokenTable,
+                format!("the table {} is broken: {error}", quote(found.name())),
+            )
+            .note("every lookup in it gives 1")
+            .hint("separate the values with commas, and put none after the last");
             subject.report(error.span(), warning);
         }
     }
@@ -39,15 +45,22 @@ fn check_material(subject: &mut Subject<'_>) {
     else {
         return;
     };
-    if let Some(statement) =
-        subject.own_statements().filter(|statement| subject.key(statement) == Key::Deform(DeformKind::Turbulent)).last()
+    if let Some(statement) = subject
+        .own_statements()
+        .filter(|statement| subject.key(statement) == Key::Deform(DeformKind::Turbulent))
+        .last()
     {
         let likely = subject
             .library
             .suggest(DeclarationKind::Table, &table.name)
-            .map_or("declare the table".to_owned(), |likely| format!("did you mean `{likely}`?"));
-        let warning = Diagnostic::new(Code::BrokenTable, format!("no table is named {}", quote(&table.name)))
-            .note("the engine makes one up that is always 1, so nothing ripples");
+            .map_or("declare the table".to_owned(), |likely| {
+                format!("did you mean `{likely}`?")
+            });
+        let warning = Diagnostic::new(
+            Code::BrokenTable,
+            format!("no table is named {}", quote(&table.name)),
+        )
+        .note("the engine makes one up that is always 1, so nothing ripples");
         subject.report(statement.span, warning.hint(likely));
     }
 }

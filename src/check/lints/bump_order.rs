@@ -35,9 +35,13 @@ fn check(subject: &mut Subject<'_>) {
         return;
     };
     // Bump stages with conditions are alternatives, and for those the order does no harm.
-    let mut bumps = stages.iter().filter(|stage| stage.lighting == Lighting::Bump && stage.condition == Value::ONE);
+    let mut bumps = stages
+        .iter()
+        .filter(|stage| stage.lighting == Lighting::Bump && stage.condition == Value::ONE);
     if let Some(lost) = bumps.next().filter(|_| {
-        bumps.next().is_some() && subject.is_whole && subject.tree.dialect.rules().stage_groups == StageGroups::AtBump
+        bumps.next().is_some()
+            && subject.is_whole
+            && subject.tree.dialect.rules().stage_groups == StageGroups::AtBump
     }) {
         let warning = Diagnostic::new(Code::BumpOrder, "this bump stage is never used")
             .note("all bump stages move ahead of the diffuse stages, and the last one wins");

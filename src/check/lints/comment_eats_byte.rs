@@ -27,17 +27,33 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut FileSubject<'_>) {
     let errors = subject.findings.iter().filter(|finding| finding.defaulted);
-    let errors: BTreeSet<_> = errors.filter_map(|error| Some(error.place.as_ref()?.span.start)).collect();
+    let errors: BTreeSet<_> = errors
+        .filter_map(|error| Some(error.place.as_ref()?.span.start))
+        .collect();
     for &comment in &subject.file.cut.block_comments {
-        let [.., b'*', b'/', eaten @ b'!'..=b'~'] = *subject.text(comment) else { continue };
-        let span = Span { start: comment.end - 1, ..comment };
+        let [.., b'*', b'/', eaten @ b'!'..=b'~'] = *subject.text(comment) else {
+            continue;
+        };
+        let span = Span {
+            start: comment.end - 1,
+            ..comment
+        };
         if errors.range(span.start..=span.end).next().is_none() {
             let warning = Diagnostic::new(
                 Code::CommentEatsByte,
-                format!("the engine skips this {}, because it comes right after `*/`", quote([eaten])),
+                format!(
+                    "the engine skips this {}, because it comes right after `*/`",
+                    quote([eaten])
+                ),
             )
             .hint("put a space before it");
-            subject.report(span, Diagnostic { replacement: Some(format!(" {}", char::from(eaten))), ..warning });
+            subject.report(
+                span,
+                Diagnostic {
+                    replacement: Some(format!(" {}", char::from(eaten))),
+                    ..warning
+                },
+            );
         }
     }
 }

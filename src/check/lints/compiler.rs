@@ -142,9 +142,18 @@ demo/floor { noShadows }",
         Code::PartialModel,
         "The engine leaves out part of a model, such as polygons that are not triangles, or does not load its format.",
     ),
-    Lint::without_examples(Code::UnreadableFile, "The system refuses to read a file, a folder or an archive."),
-    Lint::without_examples(Code::DamagedArchive, "A file in a `.pk4` does not match its checksum."),
-    Lint::without_examples(Code::SkippedArchive, "A `.pk4` is not a ZIP archive. The game skips it without a message."),
+    Lint::without_examples(
+        Code::UnreadableFile,
+        "The system refuses to read a file, a folder or an archive.",
+    ),
+    Lint::without_examples(
+        Code::DamagedArchive,
+        "A file in a `.pk4` does not match its checksum.",
+    ),
+    Lint::without_examples(
+        Code::SkippedArchive,
+        "A `.pk4` is not a ZIP archive. The game skips it without a message.",
+    ),
     Lint::without_examples(
         Code::BuiltIn,
         "A preview supplies something that the game lacks: a fixed program, a standard table or a default light.",

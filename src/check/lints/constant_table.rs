@@ -13,7 +13,11 @@ pub(super) static LINT: Lint = Lint::new(
 .on_files(check);
 
 fn check(subject: &mut FileSubject<'_>) {
-    for found in subject.file.entries().filter(|found| found.kind() == DeclarationKind::Table) {
+    for found in subject
+        .file
+        .entries()
+        .filter(|found| found.kind() == DeclarationKind::Table)
+    {
         if let [value] = found.table().values[..]
             && value != 1.0
         {
@@ -23,7 +27,9 @@ fn check(subject: &mut FileSubject<'_>) {
             );
             subject.report(
                 found.declaration().name.span,
-                warning.note("the engine needs at least two values").hint("write the value twice"),
+                warning
+                    .note("the engine needs at least two values")
+                    .hint("write the value twice"),
             );
         }
     }

@@ -29,18 +29,25 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    let (Coverage::Perforated, Reason::Keyword(_, test)) = (material.coverage, material.coverage_reason) else {
+    let (Coverage::Perforated, Reason::Keyword(_, test)) =
+        (material.coverage, material.coverage_reason)
+    else {
         return;
     };
-    let blends = !material.is_lit() && material.stages.first().is_some_and(|stage| stage.blend.reads_destination());
-    if let Some(translucent) = subject
-        .own_statements()
-        .find(|statement| blends && subject.does(statement, |key| key == Key::Coverage(Coverage::Translucent)))
-    {
-        let warning =
-            Diagnostic::new(Code::CoverageOverridden, "`alphaTest` makes this material perforated, not translucent")
-                .note("what passes the test is solid, and its stages blend with black")
-                .hint("remove one of the two keywords");
+    let blends = !material.is_lit()
+        && material
+            .stages
+            .first()
+            .is_some_and(|stage| stage.blend.reads_destination());
+    if let Some(translucent) = subject.own_statements().find(|statement| {
+        blends && subject.does(statement, |key| key == Key::Coverage(Coverage::Translucent))
+    }) {
+        let warning = Diagnostic::new(
+            Code::CoverageOverridden,
+            "`alphaTest` makes this material perforated, not translucent",
+        )
+        .note("what passes the test is solid, and its stages blend with black")
+        .hint("remove one of the two keywords");
         subject.report_both(test, warning, translucent.span, "this is overridden");
     }
 }

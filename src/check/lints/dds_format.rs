@@ -20,8 +20,10 @@ fn wrong_normals(library: &Library, path: &str, format: DdsFormat) -> Diagnostic
         NormalX::Alpha => ("red", "alpha", BlockFormat::Rxgb),
         NormalX::Red => ("alpha", "red", BlockFormat::Ati2),
     };
-    let message =
-        format!("the normal map {path} ({format}) holds x in {held}, and {} reads it from {read}", dialect.title());
+    let message = format!(
+        "the normal map {path} ({format}) holds x in {held}, and {} reads it from {read}",
+        dialect.title()
+    );
     Diagnostic::new(Code::DdsFormat, message)
         .note("the surface is lit from the wrong side")
         .hint(format!("compress it as {right_format}"))
@@ -29,11 +31,16 @@ fn wrong_normals(library: &Library, path: &str, format: DdsFormat) -> Diagnostic
 
 /// The findings about one use of a file, if that is a `.dds`.
 pub(super) fn check(library: &Library, image: &ImageRef, file: &ImageFile) -> Vec<Diagnostic> {
-    let Some(facts) = file.dds else { return Vec::new() };
+    let Some(facts) = file.dds else {
+        return Vec::new();
+    };
     let path = quote(&file.origin.path);
     let mut findings = Vec::new();
     if facts.missing_levels > 0 {
-        let message = format!("{path} ends before its last {}", count(facts.missing_levels as usize, "mip level"));
+        let message = format!(
+            "{path} ends before its last {}",
+            count(facts.missing_levels as usize, "mip level")
+        );
         let finding = Diagnostic::new(Code::BadImage, message)
             .note("the game reads past the end of the file, and shows noise from a distance")
             .hint("compress the image again");
@@ -47,11 +54,18 @@ pub(super) fn check(library: &Library, image: &ImageRef, file: &ImageFile) -> Ve
             DdsFormat::Alpha => "takes its grey for alpha, so its colour is black",
             _ => "takes its red for blue, whatever its header says",
         };
-        let finding = Diagnostic::new(Code::DdsFormat, format!("{path} is {}, and the game {mistake}", facts.format));
-        findings.push(finding.hint("save it as DXT1 or DXT5, or uncompressed in the order blue, green, red"));
+        let finding = Diagnostic::new(
+            Code::DdsFormat,
+            format!("{path} is {}, and the game {mistake}", facts.format),
+        );
+        findings.push(
+            finding.hint("save it as DXT1 or DXT5, or uncompressed in the order blue, green, red"),
+        );
     } else if is_used_as_stored
         && is_normal_map
-        && facts.normal_x.is_some_and(|held| held != library.dialect().rules().images.normal_x)
+        && facts
+            .normal_x
+            .is_some_and(|held| held != library.dialect().rules().images.normal_x)
     {
         findings.push(wrong_normals(library, &path, facts.format));
     }
@@ -76,16 +90,23 @@ pub(super) fn beside_sources(
     match stand_in {
         Ok(file) if file.origin.layer == 0 => {
             let findings = check(library, image, file).into_iter();
-            findings.map(|finding| finding.about(SubjectKind::Image, &file.origin.path)).collect()
+            findings
+                .map(|finding| finding.about(SubjectKind::Image, &file.origin.path))
+                .collect()
         }
         Err(error @ ImageError::Refused { path, .. }) => {
             let start = library.files().read_start(path, 4).ok().flatten();
-            let Some(start) = start.filter(|start| start.origin.layer == 0) else { return Vec::new() };
-            let finding = Diagnostic::new(Code::BadImage, error.to_string()).about(SubjectKind::Image, path);
+            let Some(start) = start.filter(|start| start.origin.layer == 0) else {
+                return Vec::new();
+            };
+            let finding =
+                Diagnostic::new(Code::BadImage, error.to_string()).about(SubjectKind::Image, path);
             vec![if start.bytes.starts_with(b"DDS ") {
                 finding.note("players on lower quality presets get it in place of the source image")
             } else {
-                finding.note("the game uses the source image").with_severity(Severity::Warning)
+                finding
+                    .note("the game uses the source image")
+                    .with_severity(Severity::Warning)
             }]
         }
         _ => Vec::new(),

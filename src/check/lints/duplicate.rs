@@ -18,7 +18,11 @@ fn significant(text: &[u8]) -> impl Iterator<Item = &u8> {
 
 fn check(subject: &mut FileSubject<'_>) {
     let index = subject.index;
-    for found in subject.file.entries().filter(|&found| !index.is_winner(found)) {
+    for found in subject
+        .file
+        .entries()
+        .filter(|&found| !index.is_winner(found))
+    {
         // An exact copy changes nothing, whichever wins.
         let Some(winner) = index
             .find_canonical(found.kind(), found.name())
@@ -28,15 +32,25 @@ fn check(subject: &mut FileSubject<'_>) {
         };
         let mut warning = Diagnostic::new(
             Code::Duplicate,
-            format!("the {} {} is declared twice, and this one is ignored", found.kind(), quote(found.name())),
+            format!(
+                "the {} {} is declared twice, and this one is ignored",
+                found.kind(),
+                quote(found.name())
+            ),
         )
-        .also(winner.definition().place(), "this one is read first, and wins")
-        .hint(if winner.source().origin().layer > found.source().origin().layer {
-            "to override the base, use the same file name, or one that sorts before it"
-        } else {
-            "remove or rename one of them"
-        });
-        warning.material = (found.kind() == crate::syntax::DeclarationKind::Material).then(|| found.name().to_owned());
+        .also(
+            winner.definition().place(),
+            "this one is read first, and wins",
+        )
+        .hint(
+            if winner.source().origin().layer > found.source().origin().layer {
+                "to override the base, use the same file name, or one that sorts before it"
+            } else {
+                "remove or rename one of them"
+            },
+        );
+        warning.material = (found.kind() == crate::syntax::DeclarationKind::Material)
+            .then(|| found.name().to_owned());
         subject.report(found.declaration().name.span, warning);
     }
 }

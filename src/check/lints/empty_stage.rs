@@ -28,7 +28,10 @@ pub(super) static LINT: Lint = Lint::new(
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     for stage in material.stages.iter().filter(|stage| {
-        stage.image.as_ref().is_some_and(|image| image.span == stage.span && &*image.name == "_default")
+        stage
+            .image
+            .as_ref()
+            .is_some_and(|image| image.span == stage.span && &*image.name == "_default")
     }) {
         let mut statements = subject.statements_of(stage);
         // A stage that lacks its program has been reported for that, and a fog light reads only the colour.

@@ -18,12 +18,20 @@ struct EarlyEnd<'a> {
 fn early_ends<'a>(subject: &FileSubject<'a>) -> Vec<EarlyEnd<'a>> {
     let mut ends = Vec::new();
     let mut read_to = 0;
-    for material in subject.file.entries().filter(|found| found.kind() == DeclarationKind::Material) {
+    for material in subject
+        .file
+        .entries()
+        .filter(|found| found.kind() == DeclarationKind::Material)
+    {
         let declaration = material.declaration();
         if declaration.body.end <= read_to || declaration.by_guide {
             continue;
         }
-        match intended_end(material.source().text(), declaration.body.end, subject.index.dialect) {
+        match intended_end(
+            material.source().text(),
+            declaration.body.end,
+            subject.index.dialect,
+        ) {
             Ok(intended) => read_to = ends.push_mut(EarlyEnd { material, intended }).intended.end,
             Err(offset) => read_to = offset,
         }
@@ -38,7 +46,9 @@ pub(super) fn check_unopened(subject: &mut FileSubject<'_>) {
     let mut unopened = Vec::new();
     let mut read_to = 0;
     for problem in &subject.file.cut.problems {
-        let CutProblem::Dropped([name, next]) = *problem else { continue };
+        let CutProblem::Dropped([name, next]) = *problem else {
+            continue;
+        };
         let is_keyword = |span: Span| Level::Material.find(&text[span.range()], dialect).is_some();
         let is_name = name.kind == TokenKind::Name && text[name.span.range()].contains(&b'/');
         let starts_line = name.span.start == 0 || text[name.span.start as usize - 1] == b'\n';
@@ -50,15 +60,20 @@ pub(super) fn check_unopened(subject: &mut FileSubject<'_>) {
         }
     }
     subject.findings.retain(|finding| {
-        let Some(at) = finding.place.as_ref().map(|place| place.span.start) else { return true };
+        let Some(at) = finding.place.as_ref().map(|place| place.span.start) else {
+            return true;
+        };
         let within = unopened.get(unopened.partition_point(|(_, close)| close.end <= at));
         within.is_none_or(|(name, _)| at < name.start)
     });
     for (name, _) in unopened {
         let written = &text[name.range()];
-        let error = Diagnostic::new(Code::MissingBrace, format!("expected `{{` after {}", quote(written)))
-            .note("the game loses this material, and may lose the next one too")
-            .fix("add `{`", " {");
+        let error = Diagnostic::new(
+            Code::MissingBrace,
+            format!("expected `{{` after {}", quote(written)),
+        )
+        .note("the game loses this material, and may lose the next one too")
+        .fix("add `{`", " {");
         subject.report(name.end_point(), error.of(&canonical_name(written)));
     }
 }
@@ -72,15 +87,23 @@ pub(super) fn check(subject: &mut FileSubject<'_>) {
     let mut ends = early_ends(subject);
     // A `}` with nothing before it is stray text, and has been reported as that.
     ends.retain(|end| {
-        let between = Span { start: end.material.declaration().body.end, end: end.intended.start };
+        let between = Span {
+            start: end.material.declaration().body.end,
+            end: end.intended.start,
+        };
         Lexer::within(text, between).next().is_some()
     });
     let mut has_cause = vec![false; ends.len()];
     let mut lost = vec![Vec::new(); ends.len()];
     subject.findings.retain(|finding| {
-        let Some(at) = finding.place.as_ref().map(|place| place.span.start) else { return true };
+        let Some(at) = finding.place.as_ref().map(|place| place.span.start) else {
+            return true;
+        };
         let index = ends.partition_point(|end| end.intended.end <= at);
-        let Some(end) = ends.get(index).filter(|end| end.material.declaration().name.span.start <= at) else {
+        let Some(end) = ends
+            .get(index)
+            .filter(|end| end.material.declaration().name.span.start <= at)
+        else {
             return true;
         };
         if at < end.material.declaration().body.end {
@@ -92,16 +115,33 @@ pub(super) fn check(subject: &mut FileSubject<'_>) {
         }
         false
     });
-    for ((end, lost), _) in ends.iter().zip(lost).zip(has_cause).filter(|(_, has_cause)| !has_cause) {
+    for ((end, lost), _) in ends
+        .iter()
+        .zip(lost)
+        .zip(has_cause)
+        .filter(|(_, has_cause)| !has_cause)
+    {
         let close = end.material.declaration().body.end;
         let name = end.material.name();
-        let mut error = Diagnostic::new(Code::LostDeclaration, format!("this `}}` ends {} too early", quote(name)))
-            .also(subject.file.source.at(end.intended), "it was meant to end here")
-            .note("the game leaves out the rest of the material")
-            .fix("remove it", "");
+        let mut error = Diagnostic::new(
+            Code::LostDeclaration,
+            format!("this `}}` ends {} too early", quote(name)),
+        )
+        .also(
+            subject.file.source.at(end.intended),
+            "it was meant to end here",
+        )
+        .note("the game leaves out the rest of the material")
+        .fix("remove it", "");
         if !lost.is_empty() {
             error = error.note(format!("it also loses {}", quote_some(lost.iter())));
         }
-        subject.report(Span { start: close - 1, end: close }, error.of(lost.first().map_or(name, String::as_str)));
+        subject.report(
+            Span {
+                start: close - 1,
+                end: close,
+            },
+            error.of(lost.first().map_or(name, String::as_str)),
+        );
     }
 }

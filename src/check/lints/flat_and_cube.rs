@@ -21,14 +21,20 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    for cube in material.images().filter(|image| image.cube.is_some() && !image.name.starts_with('_')) {
-        if let Some(other) =
-            material.images().find(|other| other.cube < cube.cube && other.name.eq_ignore_ascii_case(&cube.name))
+    for cube in material
+        .images()
+        .filter(|image| image.cube.is_some() && !image.name.starts_with('_'))
+    {
+        if let Some(other) = material
+            .images()
+            .find(|other| other.cube < cube.cube && other.name.eq_ignore_ascii_case(&cube.name))
         {
-            let warning =
-                Diagnostic::new(Code::FlatAndCube, format!("{} is used as two kinds of image", quote(&*cube.name)))
-                    .note("the game stops with a fatal error")
-                    .hint("use one keyword for both");
+            let warning = Diagnostic::new(
+                Code::FlatAndCube,
+                format!("{} is used as two kinds of image", quote(&*cube.name)),
+            )
+            .note("the game stops with a fatal error")
+            .hint("use one keyword for both");
             return subject.report_both(cube.span, warning, other.span, "the other use");
         }
     }

@@ -22,15 +22,24 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let (material, frob) = (subject.material, Input::parm(11));
-    for stage in material.stages.iter().filter(|_| subject.tree.dialect.rules().has_frob_highlight) {
-        let Value::Register(register) = stage.condition else { continue };
+    for stage in material
+        .stages
+        .iter()
+        .filter(|_| subject.tree.dialect.rules().has_frob_highlight)
+    {
+        let Value::Register(register) = stage.condition else {
+            continue;
+        };
         let is_usual = register.op().is_some_and(|op| {
-            material.program.ops()[op] == Op::Binary(Operator::Greater, Value::input(frob), Value::ZERO)
+            material.program.ops()[op]
+                == Op::Binary(Operator::Greater, Value::input(frob), Value::ZERO)
         });
         if !is_usual && material.program.inputs_of([stage.condition]).contains(frob) {
-            let warning =
-                Diagnostic::new(Code::FrobParm, "this condition reads `parm11`, which is kept for the frob highlight")
-                    .note("the game warns, and adds no highlight of its own");
+            let warning = Diagnostic::new(
+                Code::FrobParm,
+                "this condition reads `parm11`, which is kept for the frob highlight",
+            )
+            .note("the game warns, and adds no highlight of its own");
             subject.report(
                 material.program.span(stage.condition).unwrap_or(stage.span),
                 warning.hint("write `if parm11 > 0`, or use another parm"),

@@ -24,11 +24,22 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     for step in &subject.tree.image_steps {
-        let ImageStep::File(Some(token)) = *step else { continue };
-        if token.kind == TokenKind::Name && subject.text(token.span).windows(2).any(|pair| pair == b"//") {
-            let warning = Diagnostic::new(Code::GluedComment, "this `//` is part of the image's name")
-                .note("it starts no comment, and a path with it is not found in an archive");
-            subject.report(token.span, warning.hint("put a space before the comment, or remove one slash"));
+        let ImageStep::File(Some(token)) = *step else {
+            continue;
+        };
+        if token.kind == TokenKind::Name
+            && subject
+                .text(token.span)
+                .windows(2)
+                .any(|pair| pair == b"//")
+        {
+            let warning =
+                Diagnostic::new(Code::GluedComment, "this `//` is part of the image's name")
+                    .note("it starts no comment, and a path with it is not found in an archive");
+            subject.report(
+                token.span,
+                warning.hint("put a space before the comment, or remove one slash"),
+            );
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The lint `hidden-file`.
 
 use super::{FileSubject, Lint};
-use crate::diagnostic::{Code, Diagnostic, Severity, Source, Span, SubjectKind, count, quote, quote_some};
+use crate::diagnostic::{
+    Code, Diagnostic, Severity, Source, Span, SubjectKind, count, quote, quote_some,
+};
 use crate::dialect::{DdsPreference, DeclarationKind};
 use crate::files::stem;
 use crate::image::{ImageError, ImageFile, is_light_image};
@@ -21,24 +23,51 @@ pub(in crate::check) fn hidden_copies(library: &Library, file: &DeclFile) -> Vec
     if library.files().read_all(path, 0).len() < 2 {
         return Vec::new();
     }
-    let copies = library.files().read_all(path, limits::TEXT_BYTES).into_iter().skip(1);
+    let copies = library
+        .files()
+        .read_all(path, limits::TEXT_BYTES)
+        .into_iter()
+        .skip(1);
     let different = copies.filter(|copy| copy.bytes != file.source.text());
-    different.map(|copy| DeclFile::new(path, Source::new(copy.origin, copy.bytes), library.dialect())).collect()
+    different
+        .map(|copy| {
+            DeclFile::new(
+                path,
+                Source::new(copy.origin, copy.bytes),
+                library.dialect(),
+            )
+        })
+        .collect()
 }
 
 fn check(subject: &mut FileSubject<'_>) {
     for hidden in hidden_copies(subject.library, subject.file) {
-        let declared = hidden.entries().filter(|found| found.kind() != DeclarationKind::Other);
-        let lost = declared.filter(|found| subject.index.find_canonical(found.kind(), found.name()).is_none());
+        let declared = hidden
+            .entries()
+            .filter(|found| found.kind() != DeclarationKind::Other);
+        let lost = declared.filter(|found| {
+            subject
+                .index
+                .find_canonical(found.kind(), found.name())
+                .is_none()
+        });
         let lost: Vec<_> = lost.map(|found| found.name()).collect();
         let other = hidden.source.origin();
         let finding = if !lost.is_empty() {
-            let message = format!("this file hides {other}, so the game loses {}", count(lost.len(), "declaration"));
+            let message = format!(
+                "this file hides {other}, so the game loses {}",
+                count(lost.len(), "declaration")
+            );
             Diagnostic::new(Code::HiddenFile, message)
                 .note(format!("nothing else declares {}", quote_some(lost.iter())))
                 .hint("give this file a name of its own")
-        } else if hidden.entries().any(|found| found.kind() != DeclarationKind::Other) {
-            let message = format!("this file is read in place of {other}; every name in that is still declared");
+        } else if hidden
+            .entries()
+            .any(|found| found.kind() != DeclarationKind::Other)
+        {
+            let message = format!(
+                "this file is read in place of {other}; every name in that is still declared"
+            );
             Diagnostic::new(Code::HiddenFile, message).with_severity(Severity::Note)
         } else {
             continue;
@@ -48,8 +77,13 @@ fn check(subject: &mut FileSubject<'_>) {
 }
 
 /// The `.dds` file that the game takes for an image on some presets although idmtr takes the sources, and when.
-pub(in crate::check) fn hiding_stand_in(library: &Library, image: &ImageRef) -> Option<(ImageFile, &'static str)> {
-    if image.cube.is_some() || library.dialect().rules().images.dds?.preference != DdsPreference::BelowUltra {
+pub(in crate::check) fn hiding_stand_in(
+    library: &Library,
+    image: &ImageRef,
+) -> Option<(ImageFile, &'static str)> {
+    if image.cube.is_some()
+        || library.dialect().rules().images.dds?.preference != DdsPreference::BelowUltra
+    {
         return None;
     }
     let stand_in = library.probe_stand_in(&image.name)?.ok()?;
@@ -64,10 +98,17 @@ pub(in crate::check) fn hiding_stand_in(library: &Library, image: &ImageRef) -> 
 }
 
 fn hidden_image(own: &ImageFile, winner: &ImageFile, when: &str) -> Diagnostic {
-    let message = format!("the base's {} hides your {}", quote(&winner.origin.path), quote(&own.origin.path));
+    let message = format!(
+        "the base's {} hides your {}",
+        quote(&winner.origin.path),
+        quote(&own.origin.path)
+    );
     Diagnostic::new(Code::HiddenFile, message)
         .note(format!("the game draws {} {when}", winner.origin))
-        .hint(format!("ship your own {} too, or give the image a new name", quote(&winner.origin.path)))
+        .hint(format!(
+            "ship your own {} too, or give the image a new name",
+            quote(&winner.origin.path)
+        ))
         .about(SubjectKind::Image, &own.origin.path)
 }
 
@@ -75,7 +116,10 @@ fn hidden_image(own: &ImageFile, winner: &ImageFile, when: &str) -> Diagnostic {
 pub(super) fn hidden_by_other_format(library: &Library, own: &ImageFile) -> Option<Diagnostic> {
     let image = ImageRef::named(stem(&own.origin.path));
     let results = library.image_loader().probe(&image);
-    own.dds.is_none().then(|| hidden_sources(library, &image, &results)).flatten()
+    own.dds
+        .is_none()
+        .then(|| hidden_sources(library, &image, &results))
+        .flatten()
 }
 
 /// The warning if a file of the base wins over one that the game has of its own for an image.
@@ -85,7 +129,9 @@ pub(super) fn hidden_sources(
     results: &[Result<ImageFile, ImageError>],
 ) -> Option<Diagnostic> {
     let mut files = results.iter().flatten();
-    if let Some(own) = files.clone().find(|file| file.origin.layer == 0 && file.dds.is_none())
+    if let Some(own) = files
+        .clone()
+        .find(|file| file.origin.layer == 0 && file.dds.is_none())
         && let Some((stand_in, presets)) = hiding_stand_in(library, image)
         && stand_in.origin.layer > 0
     {
@@ -96,8 +142,14 @@ pub(super) fn hidden_sources(
             return None;
         }
         // A `.dds` stands in for all the files of a program, and another file only for those of its own stem.
-        let stands_for = if winner.dds.is_some() { &image.name } else { winner.origin.path.as_str() };
-        let mut names = stands_for.split([' ', '(', ')', ',']).filter(|name| !name.is_empty());
+        let stands_for = if winner.dds.is_some() {
+            &image.name
+        } else {
+            winner.origin.path.as_str()
+        };
+        let mut names = stands_for
+            .split([' ', '(', ')', ','])
+            .filter(|name| !name.is_empty());
         let own = names.find_map(|name| library.image_loader().probe_own(stem(name)))?;
         Some(hidden_image(&own, winner, "in its place"))
     })

@@ -48,9 +48,12 @@ pub(super) static RELATED: [Lint; 2] = [
 fn capital_folder(origin: &Origin) -> Option<Diagnostic> {
     let (folder, _) = origin.path.rsplit_once('/')?;
     (!origin.archived && folder.contains(|c: char| c.is_ascii_uppercase())).then(|| {
-        Diagnostic::new(Code::CapitalFolder, format!("the folder {} has capitals", quote(folder)))
-            .note("on Linux the game does not find the files in it")
-            .hint("rename it to lower case, or pack it into a .pk4")
+        Diagnostic::new(
+            Code::CapitalFolder,
+            format!("the folder {} has capitals", quote(folder)),
+        )
+        .note("on Linux the game does not find the files in it")
+        .hint("rename it to lower case, or pack it into a .pk4")
     })
 }
 
@@ -65,7 +68,9 @@ fn shrinks(file: &ImageFile) -> Option<Diagnostic> {
         let [width, height] = file.size;
         let [new_width, new_height] = file.loaded_size;
         let path = quote(&file.origin.path);
-        let message = format!("{path} is {width}x{height}, and the game shrinks it to {new_width}x{new_height}");
+        let message = format!(
+            "{path} is {width}x{height}, and the game shrinks it to {new_width}x{new_height}"
+        );
         Diagnostic::new(Code::ImageShrinks, message).hint("make each side a power of two")
     })
 }
@@ -88,7 +93,11 @@ pub(in crate::check) struct Probes {
 
 impl Probes {
     pub fn findings(&self, library: &Library, image: &ImageRef) -> Arc<[Diagnostic]> {
-        let key = ImageUse { name: image.name.clone(), cube: image.cube, usage: image.usage };
+        let key = ImageUse {
+            name: image.name.clone(),
+            cube: image.cube,
+            usage: image.usage,
+        };
         if let Some(known) = sync::read(&self.findings).get(&key) {
             return Arc::clone(known);
         }
@@ -114,16 +123,25 @@ impl Probes {
             self.see(result);
             match result {
                 Err(error) => findings.push(library.explain_image_use(error, image)),
-                Ok(file) if file.origin.layer == 0 => findings.extend(own_file(library, image, file)),
+                Ok(file) if file.origin.layer == 0 => {
+                    findings.extend(own_file(library, image, file))
+                }
                 // What a base game's own images do is not the mod's to fix.
                 Ok(_) => {}
             }
         }
         if let Some(warning) = hidden_file::hidden_sources(library, image, &results) {
-            sync::write(&self.seen).extend(warning.subject.iter().map(|own| own.name.to_ascii_lowercase()));
+            sync::write(&self.seen).extend(
+                warning
+                    .subject
+                    .iter()
+                    .map(|own| own.name.to_ascii_lowercase()),
+            );
             findings.push(warning);
         }
-        let has_sources = results.iter().all(|result| result.as_ref().is_ok_and(|file| file.dds.is_none()));
+        let has_sources = results
+            .iter()
+            .all(|result| result.as_ref().is_ok_and(|file| file.dds.is_none()));
         if has_sources
             && image.cube.is_none()
             && let Some(stand_in) = library.probe_stand_in(&image.name)
@@ -139,9 +157,18 @@ fn own_file(library: &Library, image: &ImageRef, file: &ImageFile) -> Vec<Diagno
     if let Err(error) = library.check_whole(file) {
         return vec![library.explain_image_error(&error)];
     }
-    let warnings = [shrinks(file), capital_folder(&file.origin), library.dds_only(image, file)];
-    let warnings = warnings.into_iter().flatten().chain(dds_format::check(library, image, file));
-    warnings.map(|finding| finding.about(SubjectKind::Image, &file.origin.path)).collect()
+    let warnings = [
+        shrinks(file),
+        capital_folder(&file.origin),
+        library.dds_only(image, file),
+    ];
+    let warnings = warnings
+        .into_iter()
+        .flatten()
+        .chain(dds_format::check(library, image, file));
+    warnings
+        .map(|finding| finding.about(SubjectKind::Image, &file.origin.path))
+        .collect()
 }
 
 /// The findings about a file that no material names. A GUI, a model or a map still may.
@@ -172,12 +199,19 @@ struct OtherFiles<'a> {
 
 impl<'a> OtherFiles<'a> {
     fn of(paths: impl Iterator<Item = &'a String>, dialect: Dialect) -> Self {
-        let mut others = Self { readable: Default::default(), misplaced: Default::default() };
+        let mut others = Self {
+            readable: Default::default(),
+            misplaced: Default::default(),
+        };
         for path in paths {
             let name = stem(path).to_ascii_lowercase();
-            let is_stand_in = stand_in_path("", dialect).is_some_and(|empty| name.starts_with(stem(&empty)));
-            if dialect.reads(FileRole::Image, path) || (FileRole::CompressedImage.fits(path) && is_stand_in) {
-                if let Some((_, rest)) = name.split_once('/').filter(|_| FileRole::Image.fits(path)) {
+            let is_stand_in =
+                stand_in_path("", dialect).is_some_and(|empty| name.starts_with(stem(&empty)));
+            if dialect.reads(FileRole::Image, path)
+                || (FileRole::CompressedImage.fits(path) && is_stand_in)
+            {
+                if let Some((_, rest)) = name.split_once('/').filter(|_| FileRole::Image.fits(path))
+                {
                     others.misplaced.insert(rest.to_owned(), path);
                 }
                 others.readable.insert(name, path);
@@ -189,46 +223,88 @@ impl<'a> OtherFiles<'a> {
     }
 
     /// What is found about those of the files that an image of a material is, or was meant to be, made from.
-    fn findings(&self, subject: &GameSubject<'_>, image: &ImageRef) -> Vec<(&'a String, Diagnostic)> {
+    fn findings(
+        &self,
+        subject: &GameSubject<'_>,
+        image: &ImageRef,
+    ) -> Vec<(&'a String, Diagnostic)> {
         let library = subject.library;
-        let mut names: Vec<_> =
-            image.name.split([' ', '(', ')', ',']).map(|name| stem(name).to_ascii_lowercase()).collect();
-        let misplaced = names.iter().find_map(|name| Some((name.clone(), *self.misplaced.get(name)?)));
+        let mut names: Vec<_> = image
+            .name
+            .split([' ', '(', ')', ','])
+            .map(|name| stem(name).to_ascii_lowercase())
+            .collect();
+        let misplaced = names
+            .iter()
+            .find_map(|name| Some((name.clone(), *self.misplaced.get(name)?)));
         if image.cube.is_some() {
-            let faces = ["px", "nx", "py", "ny", "pz", "nz", "forward", "back", "left", "right", "up", "down"];
-            names = names.iter().flat_map(|name| faces.map(|face| format!("{name}_{face}"))).collect();
+            let faces = [
+                "px", "nx", "py", "ny", "pz", "nz", "forward", "back", "left", "right", "up",
+                "down",
+            ];
+            names = names
+                .iter()
+                .flat_map(|name| faces.map(|face| format!("{name}_{face}")))
+                .collect();
         }
-        names.extend(stand_in_path(&image.name, library.dialect()).map(|path| stem(&path).to_ascii_lowercase()));
+        names.extend(
+            stand_in_path(&image.name, library.dialect())
+                .map(|path| stem(&path).to_ascii_lowercase()),
+        );
         if let Some(&path) = names.iter().find_map(|name| self.readable.get(name)) {
             // What the material lacks apart from this file is not this file's fault.
             let findings = subject.checker.probes.findings(library, image);
-            let findings = findings.iter().filter(|finding| finding.code != Code::MissingImage);
+            let findings = findings
+                .iter()
+                .filter(|finding| finding.code != Code::MissingImage);
             return findings.map(|finding| (path, finding.clone())).collect();
         }
-        let Some((name, path)) = misplaced.filter(|(name, _)| library.image_loader().probe_own(name).is_none()) else {
+        let Some((name, path)) =
+            misplaced.filter(|(name, _)| library.image_loader().probe_own(name).is_none())
+        else {
             return Vec::new();
         };
-        let message =
-            format!("the game never reads {}, so it does not replace the image {}", quote(path), quote(&name));
-        vec![(path, Diagnostic::new(Code::UnreadFile, message).hint(format!("save it as {}", quote(name + ".tga"))))]
+        let message = format!(
+            "the game never reads {}, so it does not replace the image {}",
+            quote(path),
+            quote(&name)
+        );
+        vec![(
+            path,
+            Diagnostic::new(Code::UnreadFile, message)
+                .hint(format!("save it as {}", quote(name + ".tga"))),
+        )]
     }
 }
 
 /// Checks the game's own image files that the checked materials do not lead to. The base's materials may.
 fn check_other_files(subject: &mut GameSubject<'_>) {
     let library = subject.library;
-    let is_new = |path: &&String| !sync::read(&subject.checker.probes.seen).contains(&path.to_ascii_lowercase());
-    let is_picture = |path: &&String| FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path);
-    let pictures: Vec<_> = subject.paths.iter().filter(is_picture).filter(is_new).collect();
+    let is_new = |path: &&String| {
+        !sync::read(&subject.checker.probes.seen).contains(&path.to_ascii_lowercase())
+    };
+    let is_picture =
+        |path: &&String| FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path);
+    let pictures: Vec<_> = subject
+        .paths
+        .iter()
+        .filter(is_picture)
+        .filter(is_new)
+        .collect();
     if pictures.is_empty() {
         return;
     }
     let others = OtherFiles::of(pictures.iter().copied(), library.dialect());
     let materials = subject.unchecked_materials();
-    let in_materials = materials.par_iter().with_min_len(64).flat_map_iter(|material| {
-        let findings = material.images().flat_map(|image| others.findings(subject, image));
-        findings.map(|(path, finding)| (path, finding.of(&material.name)))
-    });
+    let in_materials = materials
+        .par_iter()
+        .with_min_len(64)
+        .flat_map_iter(|material| {
+            let findings = material
+                .images()
+                .flat_map(|image| others.findings(subject, image));
+            findings.map(|(path, finding)| (path, finding.of(&material.name)))
+        });
     let mut findings: Vec<_> = in_materials.collect();
     let is_read = |path: &&String| {
         library.dialect().reads(FileRole::Image, path)

@@ -33,7 +33,10 @@ fn reads_alpha(blend: Blend) -> bool {
 
 fn keeps_color(blend: Blend) -> bool {
     blend.destination != BlendFactor::Zero
-        || matches!(blend.source, BlendFactor::DstColor | BlendFactor::OneMinusDstColor)
+        || matches!(
+            blend.source,
+            BlendFactor::DstColor | BlendFactor::OneMinusDstColor
+        )
 }
 
 /// The first stage that lets the leftover alpha into the final colour.
@@ -49,7 +52,10 @@ fn culprit(stages: &[Stage]) -> Option<&Stage> {
                 culprit.get_or_insert(stage);
             }
         }
-        if !stage.masked.contains(Channels::ALPHA) && !keeps_color(stage.blend) && !reads_alpha(stage.blend) {
+        if !stage.masked.contains(Channels::ALPHA)
+            && !keeps_color(stage.blend)
+            && !reads_alpha(stage.blend)
+        {
             alpha_is_leftover = false;
         }
     }
@@ -64,7 +70,12 @@ fn check(subject: &mut Subject<'_>) {
         let warning = Diagnostic::new(Code::LeftoverAlpha, "this blend reads alpha that no earlier stage wrote")
             .note("the colour depends on what other surfaces left in the picture")
             .hint("use `gl_one` in place of the alpha factor, or write alpha first in a stage with `maskColor`");
-        let blends = subject.statements_of(stage).filter(|statement| matches!(subject.key(statement), Key::Factor(..)));
-        subject.report(blends.last().map_or(stage.span, |blend| blend.span), warning);
+        let blends = subject
+            .statements_of(stage)
+            .filter(|statement| matches!(subject.key(statement), Key::Factor(..)));
+        subject.report(
+            blends.last().map_or(stage.span, |blend| blend.span),
+            warning,
+        );
     }
 }

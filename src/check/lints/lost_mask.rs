@@ -37,13 +37,24 @@ fn check(subject: &mut Subject<'_>) {
         else {
             continue;
         };
-        let masks =
-            statements.filter(|mask| matches!(mask.keyword.key, Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth));
-        let (before, after): (Vec<_>, Vec<_>) = masks.partition(|mask| mask.span.start < blend.span.start);
+        let masks = statements.filter(|mask| {
+            matches!(
+                mask.keyword.key,
+                Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth
+            )
+        });
+        let (before, after): (Vec<_>, Vec<_>) =
+            masks.partition(|mask| mask.span.start < blend.span.start);
         let repeated: BTreeSet<_> = after.iter().map(|mask| mask.keyword.name()).collect();
-        for mask in before.iter().filter(|mask| !repeated.contains(mask.keyword.name())) {
-            let warning = Diagnostic::new(Code::LostMask, format!("`{}` has no effect here", mask.keyword.name()))
-                .hint("move it below `blend`");
+        for mask in before
+            .iter()
+            .filter(|mask| !repeated.contains(mask.keyword.name()))
+        {
+            let warning = Diagnostic::new(
+                Code::LostMask,
+                format!("`{}` has no effect here", mask.keyword.name()),
+            )
+            .hint("move it below `blend`");
             subject.report_both(mask.span, warning, blend.span, "this cancels it");
         }
     }

@@ -30,14 +30,28 @@ fn check(subject: &mut Subject<'_>) {
         for (map, option) in statements
             .clone()
             .zip(statements.skip(1))
-            .filter(|(map, option)| map.keyword.key == Key::FragmentMap && matches!(option.keyword.key, Key::Option(_)))
+            .filter(|(map, option)| {
+                map.keyword.key == Key::FragmentMap && matches!(option.keyword.key, Key::Option(_))
+            })
         {
-            if !subject.text(Span { start: map.span.end, end: option.span.start }).contains(&b'\n') {
+            if !subject
+                .text(Span {
+                    start: map.span.end,
+                    end: option.span.start,
+                })
+                .contains(&b'\n')
+            {
                 let warning = Diagnostic::new(
                     Code::MisplacedMapOption,
-                    format!("`{}` does not apply to the `fragmentMap` before it", option.keyword.name()),
+                    format!(
+                        "`{}` does not apply to the `fragmentMap` before it",
+                        option.keyword.name()
+                    ),
                 );
-                subject.report(option.span, warning.hint("put it between the unit's number and the image"));
+                subject.report(
+                    option.span,
+                    warning.hint("put it between the unit's number and the image"),
+                );
             }
         }
     }

@@ -25,12 +25,18 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) fn lacking(subject: &Subject<'_>, statement: &Statement) -> Option<&'static str> {
     let keyword = statement.keyword;
     match subject.tree.arguments(statement) {
-        [Argument::Absent, ..] if keyword.shapes[0] == Shape::ProgramFile => Some("a program's file"),
+        [Argument::Absent, ..] if keyword.shapes[0] == Shape::ProgramFile => {
+            Some("a program's file")
+        }
         [Argument::Absent, ..] if keyword.key == Key::EditorImage => Some("an image"),
         [Argument::Absent, ..] if keyword.key == Key::Spectrum => Some("a number"),
         [Argument::Absent, ..] if keyword.key == Key::Description => Some("a text"),
-        [Argument::Absent, ..] if subject.does(statement, |key| key == Key::Gui) => Some("`entity` or a GUI's file"),
-        [.., Argument::Image(image)] if keyword.key == Key::FragmentMap && subject.tree.text(*image).is_empty() => {
+        [Argument::Absent, ..] if subject.does(statement, |key| key == Key::Gui) => {
+            Some("`entity` or a GUI's file")
+        }
+        [.., Argument::Image(image)]
+            if keyword.key == Key::FragmentMap && subject.tree.text(*image).is_empty() =>
+        {
             Some("an image")
         }
         [] if keyword.key == Key::RenderBump => Some("its options"),
@@ -41,14 +47,29 @@ pub(super) fn lacking(subject: &Subject<'_>, statement: &Statement) -> Option<&'
 fn check(subject: &mut Subject<'_>) {
     for (statement, _) in subject.tree.statements() {
         if let Some(what) = lacking(subject, statement) {
-            let message = format!("expected {what} after {}, on the same line", quote(subject.text(statement.span)));
-            let hint = format!("write it like `{}`, or remove it", statement.keyword.example());
-            subject.report(statement.span, Diagnostic::new(Code::MissingArgument, message).hint(hint));
+            let message = format!(
+                "expected {what} after {}, on the same line",
+                quote(subject.text(statement.span))
+            );
+            let hint = format!(
+                "write it like `{}`, or remove it",
+                statement.keyword.example()
+            );
+            subject.report(
+                statement.span,
+                Diagnostic::new(Code::MissingArgument, message).hint(hint),
+            );
         } else if let [Argument::Word(word), ..] = subject.tree.arguments(statement)
             && subject.text(word.span) == b"="
         {
-            let message = format!("{} takes this `=` for its argument", quote(subject.text(statement.word)));
-            subject.report(word.span, Diagnostic::new(Code::MissingArgument, message).fix("remove it", ""));
+            let message = format!(
+                "{} takes this `=` for its argument",
+                quote(subject.text(statement.word))
+            );
+            subject.report(
+                word.span,
+                Diagnostic::new(Code::MissingArgument, message).fix("remove it", ""),
+            );
         }
     }
 }

@@ -60,7 +60,13 @@ pub(super) static RELATED: [Lint; 4] = [
 
 fn check(subject: &mut Subject<'_>) {
     for stage in &subject.material.stages {
-        let Some(program) = stage.program.as_deref().filter(|program| program.mega_texture.is_none()) else { continue };
+        let Some(program) = stage
+            .program
+            .as_deref()
+            .filter(|program| program.mega_texture.is_none())
+        else {
+            continue;
+        };
         check_other_languages(subject, stage, program);
         if subject.library.dialect().runs_arb() {
             check_arb(subject, program);
@@ -71,12 +77,28 @@ fn check(subject: &mut Subject<'_>) {
 /// Shaders that idmtr does not run are only looked for.
 fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &StageProgram) {
     let library = subject.library;
-    if let Some(missing) = program.glsl.as_ref().and_then(|file| library.missing_glsl_program(file)) {
-        subject.report(subject.last_in(stage, Key::GlslProgram), Diagnostic { replacement: None, ..missing });
+    if let Some(missing) = program
+        .glsl
+        .as_ref()
+        .and_then(|file| library.missing_glsl_program(file))
+    {
+        subject.report(
+            subject.last_in(stage, Key::GlslProgram),
+            Diagnostic {
+                replacement: None,
+                ..missing
+            },
+        );
     }
-    let second = program.fragment.iter().filter(|_| program.fragment != program.vertex);
+    let second = program
+        .fragment
+        .iter()
+        .filter(|_| program.fragment != program.vertex);
     for (file, span) in program.vertex.iter().chain(second) {
-        if let Some(missing) = library.missing_shader(file).filter(|_| !subject.is_supplied(file)) {
+        if let Some(missing) = library
+            .missing_shader(file)
+            .filter(|_| !subject.is_supplied(file))
+        {
             subject.report(*span, missing);
         }
     }
@@ -96,28 +118,47 @@ fn check_arb(subject: &mut Subject<'_>, stage: &StageProgram) {
             material
                 .at(*span)
                 .into_iter()
-                .fold(finding.of(&material.name), |finding, place| finding.also(place, "used here"))
+                .fold(finding.of(&material.name), |finding, place| {
+                    finding.also(place, "used here")
+                })
         };
         match library.program(file, kind) {
             Ok(program) => {
                 if program.place.source.origin().layer == 0 {
-                    subject.findings.extend(program.warnings(vertex.as_deref()).into_iter().map(used));
+                    subject
+                        .findings
+                        .extend(program.warnings(vertex.as_deref()).into_iter().map(used));
                 }
-                for mut warning in engine_binding_warnings(&program, Some(stage)).into_iter().filter(|_| is_whole) {
-                    warning
-                        .related
-                        .extend(warning.place.take().map(|place| (place, "the program reads it here".to_owned())));
-                    subject.report(*span, warning.hint("set it with `vertexParm` or `fragmentMap`, or do not read it"));
+                for mut warning in engine_binding_warnings(&program, Some(stage))
+                    .into_iter()
+                    .filter(|_| is_whole)
+                {
+                    warning.related.extend(
+                        warning
+                            .place
+                            .take()
+                            .map(|place| (place, "the program reads it here".to_owned())),
+                    );
+                    subject.report(
+                        *span,
+                        warning
+                            .hint("set it with `vertexParm` or `fragmentMap`, or do not read it"),
+                    );
                 }
                 vertex = Some(program);
             }
-            Err(AssetError::Program(errors)) => subject
-                .findings
-                .extend(errors.into_iter().map(|error| used(error.note("the game draws nothing for the stage")))),
+            Err(AssetError::Program(errors)) => subject.findings.extend(
+                errors
+                    .into_iter()
+                    .map(|error| used(error.note("the game draws nothing for the stage"))),
+            ),
             Err(_) if kind == ShaderStage::Fragment && stage.vertex == stage.fragment => {}
             Err(AssetError::Missing(_)) if subject.is_supplied(file) => {}
             Err(AssetError::Missing(_)) => subject.report(*span, library.missing_program(file)),
-            Err(error) => subject.report(*span, Diagnostic::new(Code::UnreadableFile, error.to_string())),
+            Err(error) => subject.report(
+                *span,
+                Diagnostic::new(Code::UnreadableFile, error.to_string()),
+            ),
         }
     }
 }

@@ -24,7 +24,9 @@ pub(super) static BAD_VIDEO: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     for stage in &subject.material.stages {
-        let Some(StageSource::Video { file, .. }) = stage.source.as_deref() else { continue };
+        let Some(StageSource::Video { file, .. }) = stage.source.as_deref() else {
+            continue;
+        };
         if let Some(Err(finding)) = subject.library.stage_video(file) {
             subject.report(subject.last_in(stage, Key::Video), *finding);
         }
@@ -34,16 +36,28 @@ fn check(subject: &mut Subject<'_>) {
 
 /// Checks the game's own videos that have no finding yet. A GUI or the base's materials may play them.
 fn check_own_videos(subject: &mut GameSubject<'_>) {
-    let reported = subject.findings.iter().filter_map(|finding| finding.subject.as_ref());
+    let reported = subject
+        .findings
+        .iter()
+        .filter_map(|finding| finding.subject.as_ref());
     let reported: foldhash::HashSet<_> = reported.map(|about| about.name.clone()).collect();
-    let videos = subject.paths.iter().filter(|path| has_extension(path, "roq") && path.contains('/'));
+    let videos = subject
+        .paths
+        .iter()
+        .filter(|path| has_extension(path, "roq") && path.contains('/'));
     for path in videos.filter(|path| !reported.contains(&path.to_ascii_lowercase())) {
         if let Some(Err(finding)) = subject.library.stage_video(path) {
             let names_it = |source: &StageSource| matches!(source, StageSource::Video { file, .. } if path.to_ascii_lowercase().ends_with(&file.to_ascii_lowercase()));
             let materials = subject.unchecked_materials();
-            let mut sources =
-                materials.iter().flat_map(|material| &material.stages).flat_map(|stage| stage.source.as_deref());
-            let severity = if sources.any(names_it) { Severity::Error } else { Severity::Warning };
+            let mut sources = materials
+                .iter()
+                .flat_map(|material| &material.stages)
+                .flat_map(|stage| stage.source.as_deref());
+            let severity = if sources.any(names_it) {
+                Severity::Error
+            } else {
+                Severity::Warning
+            };
             subject.report(path, finding.with_severity(severity));
         }
         subject.library.trim_videos();

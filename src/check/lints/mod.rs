@@ -74,11 +74,22 @@ pub struct Lint {
 
 impl Lint {
     const fn new(code: Code, about: &'static str, bad: &'static str, good: &'static str) -> Self {
-        Self { examples: Some([bad, good]), ..Self::without_examples(code, about) }
+        Self {
+            examples: Some([bad, good]),
+            ..Self::without_examples(code, about)
+        }
     }
 
     const fn without_examples(code: Code, about: &'static str) -> Self {
-        Self { code, about, examples: None, dialect: Dialect::Doom3, on_material: None, on_file: None, on_game: None }
+        Self {
+            code,
+            about,
+            examples: None,
+            dialect: Dialect::Doom3,
+            on_material: None,
+            on_file: None,
+            on_game: None,
+        }
     }
 
     const fn in_dialect(self, dialect: Dialect) -> Self {
@@ -87,17 +98,26 @@ impl Lint {
 
     /// Has a function look at each material that the engine uses.
     const fn on_materials(self, check: fn(&mut Subject<'_>)) -> Self {
-        Self { on_material: Some(check), ..self }
+        Self {
+            on_material: Some(check),
+            ..self
+        }
     }
 
     /// Has a function look at each file of declarations, after its materials.
     const fn on_files(self, check: fn(&mut FileSubject<'_>)) -> Self {
-        Self { on_file: Some(check), ..self }
+        Self {
+            on_file: Some(check),
+            ..self
+        }
     }
 
     /// Has a function look at the whole game, after its files of declarations.
     const fn on_game(self, check: fn(&mut GameSubject<'_>)) -> Self {
-        Self { on_game: Some(check), ..self }
+        Self {
+            on_game: Some(check),
+            ..self
+        }
     }
 }
 
@@ -150,8 +170,17 @@ pub(super) static CHECKING: &[&Lint] = &[
 /// Every code's documentation: errors, then warnings, then notes.
 pub fn lints() -> Vec<&'static Lint> {
     let mut all = CHECKING.to_vec();
-    all.extend([&lost_declaration::STRAY_TEXT, &dds_format::LINT, &missing_video::BAD_VIDEO]);
-    all.extend(compiler::LINTS.iter().chain(&image_files::RELATED).chain(&missing_program::RELATED));
+    all.extend([
+        &lost_declaration::STRAY_TEXT,
+        &dds_format::LINT,
+        &missing_video::BAD_VIDEO,
+    ]);
+    all.extend(
+        compiler::LINTS
+            .iter()
+            .chain(&image_files::RELATED)
+            .chain(&missing_program::RELATED),
+    );
     all.sort_by_key(|lint| lint.code);
     all
 }

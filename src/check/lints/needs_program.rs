@@ -26,26 +26,42 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     for (span, mut statements) in subject.stages() {
-        if statements.clone().any(|statement| super::missing_argument::lacking(subject, statement).is_some()) {
+        if statements
+            .clone()
+            .any(|statement| super::missing_argument::lacking(subject, statement).is_some())
+        {
             continue;
         }
         let Some(first) = statements.find(|statement| {
             matches!(
                 statement.keyword.key,
-                Key::VertexParm | Key::FragmentParm | Key::FragmentMap | Key::VertexProgram | Key::FragmentProgram
+                Key::VertexParm
+                    | Key::FragmentParm
+                    | Key::FragmentMap
+                    | Key::VertexProgram
+                    | Key::FragmentProgram
             )
         }) else {
             continue;
         };
-        let stage = subject.material.stages.iter().find(|stage| stage.span == span).filter(|_| subject.is_whole);
+        let stage = subject
+            .material
+            .stages
+            .iter()
+            .find(|stage| stage.span == span)
+            .filter(|_| subject.is_whole);
         let warning = match stage.map(|stage| stage.program.as_deref()) {
             Some(None) => Diagnostic::new(
                 Code::NeedsProgram,
-                format!("`{}` is dropped, because the stage has no program", first.keyword.name()),
+                format!(
+                    "`{}` is dropped, because the stage has no program",
+                    first.keyword.name()
+                ),
             )
             .hint("add a `program` line"),
             Some(Some(program))
-                if program.vertex.is_some() != program.fragment.is_some() && subject.tree.dialect.runs_arb() =>
+                if program.vertex.is_some() != program.fragment.is_some()
+                    && subject.tree.dialect.runs_arb() =>
             {
                 Diagnostic::new(
                     Code::NeedsProgram,

@@ -27,20 +27,30 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    if material.coverage == Coverage::Translucent || material.sort == Sort::POST_PROCESS || !subject.is_whole {
+    if material.coverage == Coverage::Translucent
+        || material.sort == Sort::POST_PROCESS
+        || !subject.is_whole
+    {
         return;
     }
     for (statement, stage) in subject.tree.statements() {
         let ignores_depth = || {
             material.stages.iter().any(|known| {
-                stage.is_some_and(|open| open.start == known.span.start) && known.depth_test == DepthTest::Always
+                stage.is_some_and(|open| open.start == known.span.start)
+                    && known.depth_test == DepthTest::Always
             })
         };
         if !matches!(statement.keyword.key, Key::IgnoreDepth) || ignores_depth() {
             continue;
         }
-        let warning = Diagnostic::new(Code::NoEffect, "`ignoreDepth` has no effect in this material")
-            .note("an opaque material's stages are drawn only where its own depth is");
-        subject.report(statement.span, warning.hint("make the material `translucent`, or remove the keyword"));
+        let warning = Diagnostic::new(
+            Code::NoEffect,
+            "`ignoreDepth` has no effect in this material",
+        )
+        .note("an opaque material's stages are drawn only where its own depth is");
+        subject.report(
+            statement.span,
+            warning.hint("make the material `translucent`, or remove the keyword"),
+        );
     }
 }

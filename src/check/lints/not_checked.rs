@@ -15,7 +15,11 @@ pub(super) static LINT: Lint = Lint::without_examples(
 /// Whether the files of a kind affect the picture, and no lint looks into them.
 fn is_unchecked(kind: FileKind) -> bool {
     match kind.role {
-        FileRole::Shader | FileRole::Model | FileRole::Map | FileRole::Gui | FileRole::ConvertedImage => true,
+        FileRole::Shader
+        | FileRole::Model
+        | FileRole::Map
+        | FileRole::Gui
+        | FileRole::ConvertedImage => true,
         FileRole::Video => kind.extension != "roq",
         FileRole::Declarations => matches!(kind.extension, "skin" | "prt" | "def"),
         _ => false,
@@ -24,13 +28,25 @@ fn is_unchecked(kind: FileKind) -> bool {
 
 fn check(subject: &mut GameSubject<'_>) {
     let mut counts = BTreeMap::<&str, usize>::new();
-    for kind in subject.paths.iter().filter_map(FileKind::of).filter(|&kind| is_unchecked(kind)) {
+    for kind in subject
+        .paths
+        .iter()
+        .filter_map(FileKind::of)
+        .filter(|&kind| is_unchecked(kind))
+    {
         *counts.entry(kind.extension).or_default() += 1;
     }
     if !counts.is_empty() {
-        let kinds: Vec<_> =
-            counts.iter().map(|(extension, &files)| count(files, &format!(".{extension} file"))).collect();
-        let message = format!("what these files hold or name was not checked: {}", kinds.join(", "));
-        subject.findings.push(Diagnostic::new(Code::NotChecked, message));
+        let kinds: Vec<_> = counts
+            .iter()
+            .map(|(extension, &files)| count(files, &format!(".{extension} file")))
+            .collect();
+        let message = format!(
+            "what these files hold or name was not checked: {}",
+            kinds.join(", ")
+        );
+        subject
+            .findings
+            .push(Diagnostic::new(Code::NotChecked, message));
     }
 }

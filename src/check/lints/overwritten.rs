@@ -39,9 +39,15 @@ fn settings(statement: &Statement) -> u16 {
 }
 
 fn report(subject: &mut Subject<'_>, earlier: &Statement, later: &Statement, hint: &str) {
-    if !subject.text(earlier.span).eq_ignore_ascii_case(subject.text(later.span)) {
-        let warning =
-            Diagnostic::new(Code::Overwritten, format!("this `{}` has no effect", earlier.keyword.name())).hint(hint);
+    if !subject
+        .text(earlier.span)
+        .eq_ignore_ascii_case(subject.text(later.span))
+    {
+        let warning = Diagnostic::new(
+            Code::Overwritten,
+            format!("this `{}` has no effect", earlier.keyword.name()),
+        )
+        .hint(hint);
         subject.report_both(earlier.span, warning, later.span, "this replaces it");
     }
 }
@@ -56,9 +62,19 @@ fn check(subject: &mut Subject<'_>) {
                 replaced.extend(owners[bit].replace(later));
             }
             // A statement that still owns a setting has an effect. All that one line replaces are one mistake.
-            replaced.retain(|earlier| !owners.iter().flatten().any(|owner| owner.span == earlier.span));
+            replaced.retain(|earlier| {
+                !owners
+                    .iter()
+                    .flatten()
+                    .any(|owner| owner.span == earlier.span)
+            });
             if let Some(first) = replaced.iter().min_by_key(|earlier| earlier.span) {
-                report(subject, first, later, "remove it, or join the two into one expression");
+                report(
+                    subject,
+                    first,
+                    later,
+                    "remove it, or join the two into one expression",
+                );
             }
         }
     }
@@ -70,7 +86,12 @@ fn check(subject: &mut Subject<'_>) {
             .filter(|statement| subject.key(statement) == Key::TexGen(TexGen::WobbleSky))
             .collect();
         wobbles.iter().for_each(|earlier| {
-            report(subject, earlier, wobbles[wobbles.len() - 1], "a material has one wobble; use two materials")
+            report(
+                subject,
+                earlier,
+                wobbles[wobbles.len() - 1],
+                "a material has one wobble; use two materials",
+            )
         });
     }
 }

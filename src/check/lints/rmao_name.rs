@@ -21,14 +21,19 @@ fn asks_for_rmao(subject: &Subject<'_>, statement: &Statement) -> bool {
         [Argument::Keyword(_, mode)] => subject.text(*mode),
         _ => subject.text(statement.word),
     };
-    ["rmaomap", "pbrmap"].iter().any(|name| word.eq_ignore_ascii_case(name.as_bytes()))
+    ["rmaomap", "pbrmap"]
+        .iter()
+        .any(|name| word.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 fn report(subject: &mut Subject<'_>, image: &ImageRef) {
     let name = quote(&*image.name);
-    let warning = Diagnostic::new(Code::RmaoName, format!("the game takes {name} for a plain specular colour"))
-        .note("only an image with `_rmao` in its name holds roughness, metalness and occlusion")
-        .hint("end the file's name in `_rmao`");
+    let warning = Diagnostic::new(
+        Code::RmaoName,
+        format!("the game takes {name} for a plain specular colour"),
+    )
+    .note("only an image with `_rmao` in its name holds roughness, metalness and occlusion")
+    .hint("end the file's name in `_rmao`");
     subject.report(image.span, warning);
 }
 
@@ -37,8 +42,14 @@ fn check(subject: &mut Subject<'_>) {
         return;
     }
     for (span, mut statements) in subject.stages() {
-        let stage = subject.material.stages.iter().find(|stage| stage.span == span && !stage.implicit);
-        let image = stage.filter(|stage| stage.lighting == Lighting::Specular).and_then(|stage| stage.image.as_ref());
+        let stage = subject
+            .material
+            .stages
+            .iter()
+            .find(|stage| stage.span == span && !stage.implicit);
+        let image = stage
+            .filter(|stage| stage.lighting == Lighting::Specular)
+            .and_then(|stage| stage.image.as_ref());
         if let Some(image) = image
             && statements.any(|statement| asks_for_rmao(subject, statement))
             && !subject.library.image_loader().is_rmao(image)

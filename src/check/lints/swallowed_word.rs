@@ -22,17 +22,27 @@ pub(super) static LINT: Lint = Lint::new(
 ).on_materials(check);
 
 fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
-    let after_comment = subject.source()[..span.start as usize].trim_ascii_end().ends_with(b"*/");
+    let after_comment = subject.source()[..span.start as usize]
+        .trim_ascii_end()
+        .ends_with(b"*/");
     let warning = Diagnostic::new(
         Code::SwallowedWord,
-        format!("`{}` swallows {} {as_what}", by.name(), quote(subject.text(span))),
+        format!(
+            "`{}` swallows {} {as_what}",
+            by.name(),
+            quote(subject.text(span))
+        ),
     )
     .note(if after_comment {
         "a line end right after `*/` is skipped, so this counts as the same line"
     } else {
         "the word has no other effect"
     })
-    .hint(format!("put it on a line of its own; `{}` is written like `{}`", by.name(), by.example()));
+    .hint(format!(
+        "put it on a line of its own; `{}` is written like `{}`",
+        by.name(),
+        by.example()
+    ));
     subject.report(span, warning);
 }
 
@@ -40,16 +50,23 @@ fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
     let is_keyword = |word: &[u8]| {
         matches!(word, b"{" | b"}")
-            || [Level::Material, Level::Stage].iter().any(|level| level.find(word, tree.dialect).is_some())
+            || [Level::Material, Level::Stage]
+                .iter()
+                .any(|level| level.find(word, tree.dialect).is_some())
     };
     let mut line_end = 0;
-    for skipped in tree.skipped.iter().filter(|skipped| !matches!(skipped.by.key, Key::ImageFunction(_))) {
+    for skipped in tree
+        .skipped
+        .iter()
+        .filter(|skipped| !matches!(skipped.by.key, Key::ImageFunction(_)))
+    {
         let stands_apart = subject.source()[skipped.span.start as usize - 1] <= b' ';
         if skipped.span.start >= line_end
             && (!skipped.due.is_empty() || (stands_apart && is_keyword(subject.text(skipped.span))))
         {
             let rest = &subject.source()[skipped.span.start as usize..];
-            line_end = skipped.span.start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()) as u32;
+            line_end =
+                skipped.span.start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()) as u32;
             let as_what = if skipped.due.is_empty() {
                 "with the rest of its line".to_owned()
             } else {
@@ -59,7 +76,9 @@ fn check(subject: &mut Subject<'_>) {
         }
     }
     for (statement, _) in tree.statements() {
-        let [Argument::Word(word) | Argument::Image(word), ..] = *tree.arguments(statement) else { continue };
+        let [Argument::Word(word) | Argument::Image(word), ..] = *tree.arguments(statement) else {
+            continue;
+        };
 
         let as_what = match statement.keyword.key {
             Key::PolygonOffset => "as its amount, which makes that 0",

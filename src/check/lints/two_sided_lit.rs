@@ -25,20 +25,30 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    if !material.flags.contains(Flags::DUPLICATE_BACK_SIDES | Flags::NO_SELF_SHADOW)
+    if !material
+        .flags
+        .contains(Flags::DUPLICATE_BACK_SIDES | Flags::NO_SELF_SHADOW)
         || material.casts_shadows()
         || material.coverage == Coverage::Translucent
     {
         return;
     }
     let is_meant = subject.own_statements().any(|statement| {
-        statement.keyword.key == Key::Flags(Flags::NO_SHADOWS) || statement.keyword.name().ends_with("MACRO")
+        statement.keyword.key == Key::Flags(Flags::NO_SHADOWS)
+            || statement.keyword.name().ends_with("MACRO")
     });
-    if let Some(statement) =
-        subject.own_statements().find(|statement| !is_meant && statement.keyword.name() == "twoSided")
+    if let Some(statement) = subject
+        .own_statements()
+        .find(|statement| !is_meant && statement.keyword.name() == "twoSided")
     {
-        let warning = Diagnostic::new(Code::TwoSidedLit, "`twoSided` turns this material's shadows off")
-            .note("so `noSelfShadow` has nothing to act on");
-        subject.report(statement.span, warning.hint("add `forceShadows`, or `noShadows` if that is what you mean"));
+        let warning = Diagnostic::new(
+            Code::TwoSidedLit,
+            "`twoSided` turns this material's shadows off",
+        )
+        .note("so `noSelfShadow` has nothing to act on");
+        subject.report(
+            statement.span,
+            warning.hint("add `forceShadows`, or `noShadows` if that is what you mean"),
+        );
     }
 }

@@ -23,11 +23,19 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
-    for statement in subject.own_statements().filter(|statement| statement.keyword.key == Key::Sort) {
-        let [Argument::Word(word)] = *tree.arguments(statement) else { continue };
+    for statement in subject
+        .own_statements()
+        .filter(|statement| statement.keyword.key == Key::Sort)
+    {
+        let [Argument::Word(word)] = *tree.arguments(statement) else {
+            continue;
+        };
         let text = tree.text(word);
         if Level::Sort.find(text, tree.dialect).is_none() && leading_float(text).is_none() {
-            let names: Vec<_> = Level::Sort.keywords(tree.dialect).map(|row| row.name()).collect();
+            let names: Vec<_> = Level::Sort
+                .keywords(tree.dialect)
+                .map(|row| row.name())
+                .collect();
             let warning = Diagnostic::new(
                 Code::UnknownSort,
                 format!("{} is not a sort in {}", quote(text), tree.dialect.title()),

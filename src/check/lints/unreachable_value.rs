@@ -29,7 +29,9 @@ fn check(subject: &mut Subject<'_>) {
     let program = &subject.material.program;
     let range = std::cell::LazyCell::new(|| program.ranges());
     for (op, span) in program.ops().iter().zip(program.spans()) {
-        let &Op::Lookup(table, index) = op else { continue };
+        let &Op::Lookup(table, index) = op else {
+            continue;
+        };
         let table = &program.tables()[table.index()];
         if table.snap && table.clamp && *range(index).end() < 1.0 {
             let warning = Diagnostic::new(

@@ -17,11 +17,18 @@ const BACKUPS: [&str; 8] = ["bak", "orig", "old", "rej", "swp", "swo", "tmp", "d
 fn is_backup(name: &str) -> bool {
     name.starts_with(['.', '#'])
         || name.ends_with('~')
-        || extension(name).is_some_and(|last| BACKUPS.iter().any(|backup| backup.eq_ignore_ascii_case(last)))
+        || extension(name).is_some_and(|last| {
+            BACKUPS
+                .iter()
+                .any(|backup| backup.eq_ignore_ascii_case(last))
+        })
 }
 
 fn never_read(path: &str, reason: &str) -> Diagnostic {
-    Diagnostic::new(Code::UnreadFile, format!("the game never reads {}: {reason}", quote(path)))
+    Diagnostic::new(
+        Code::UnreadFile,
+        format!("the game never reads {}: {reason}", quote(path)),
+    )
 }
 
 /// The warning for a file that looks like one of declarations, if the engine does not read it.
@@ -29,17 +36,33 @@ pub(in crate::check) fn why_unread(path: &str, dialect: Dialect) -> Option<Diagn
     let name = path.rsplit('/').next()?;
 
     let folder = DeclarationFolder::read_by(dialect).find(|folder| {
-        folder.kind != DeclarationKind::Other && [name, stem(name)].iter().any(|it| has_extension(it, folder.extension))
+        folder.kind != DeclarationKind::Other
+            && [name, stem(name)]
+                .iter()
+                .any(|it| has_extension(it, folder.extension))
     })?;
-    let DeclarationFolder { name: home, extension, .. } = folder;
+    let DeclarationFolder {
+        name: home,
+        extension,
+        ..
+    } = folder;
     let (reason, hint) = if is_backup(name) {
         return None;
     } else if !has_extension(name, extension) {
-        (format!("its name does not end in `.{extension}`"), format!("rename it to {}", quote(stem(name))))
+        (
+            format!("its name does not end in `.{extension}`"),
+            format!("rename it to {}", quote(stem(name))),
+        )
     } else if clean(path).is_none() {
-        ("its path holds `..` or `::`".to_owned(), "rename it".to_owned())
+        (
+            "its path holds `..` or `::`".to_owned(),
+            "rename it".to_owned(),
+        )
     } else if DeclarationFolder::of(path, dialect).is_none() {
-        (format!("it is not directly in `{home}/`"), format!("move it to {}", quote(format!("{home}/{name}"))))
+        (
+            format!("it is not directly in `{home}/`"),
+            format!("move it to {}", quote(format!("{home}/{name}"))),
+        )
     } else {
         return None;
     };
@@ -50,10 +73,13 @@ pub(in crate::check) fn why_unread(path: &str, dialect: Dialect) -> Option<Diagn
 fn misnamed(subject: &GameSubject<'_>, path: &str) -> Option<Diagnostic> {
     /// Enough to get past a licence at the top.
     const START: u64 = 16 << 10;
-    let (top, name) = path.split_once('/').filter(|(_, name)| !name.contains('/'))?;
+    let (top, name) = path
+        .split_once('/')
+        .filter(|(_, name)| !name.contains('/'))?;
     let folder = DeclarationFolder::read_by(subject.index.dialect).find(|folder| {
         let is_quake3 = folder.kind == DeclarationKind::Material && has_extension(name, "shader");
-        folder.kind != DeclarationKind::Other && (folder.name.eq_ignore_ascii_case(top) || is_quake3)
+        folder.kind != DeclarationKind::Other
+            && (folder.name.eq_ignore_ascii_case(top) || is_quake3)
     })?;
     if FileKind::of(name).is_some() || is_backup(name) || has_extension(name, "md") {
         return None;
@@ -61,17 +87,20 @@ fn misnamed(subject: &GameSubject<'_>, path: &str) -> Option<Diagnostic> {
     let start = subject.library.files().read_start(path, START).ok()??.bytes;
     (start.contains(&b'{') && !start.contains(&0)).then(|| {
         let right = format!("{}/{}.{}", folder.name, stem(name), folder.extension);
-        never_read(path, &format!("its name does not end in `.{}`", folder.extension))
-            .hint(format!("rename it to {}", quote(right)))
+        never_read(
+            path,
+            &format!("its name does not end in `.{}`", folder.extension),
+        )
+        .hint(format!("rename it to {}", quote(right)))
     })
 }
 
 fn unread_archive(path: &str) -> Option<Diagnostic> {
     let rename = || never_read(path, "an archive's name has to end in `.pk4`");
     match extension(path)?.to_ascii_lowercase().as_str() {
-        "pk4" if path.contains('/') => {
-            Some(never_read(path, "it is not directly in the game folder").with_severity(Severity::Note))
-        }
+        "pk4" if path.contains('/') => Some(
+            never_read(path, "it is not directly in the game folder").with_severity(Severity::Note),
+        ),
         _ if path.contains('/') => None,
         "zip" if !has_extension(stem(path), "pk4") => Some(rename().with_severity(Severity::Note)),
         "zip" | "pk3" => Some(rename()),

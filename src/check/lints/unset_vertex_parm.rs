@@ -30,16 +30,34 @@ pub(super) static LINT: Lint = Lint::new(
 fn check(subject: &mut Subject<'_>) {
     for (_, statements) in subject.stages() {
         let slot = |statement| {
-            if let [Argument::Number(slot, _), ..] = *subject.tree.arguments(statement) { slot as u32 } else { 0 }
+            if let [Argument::Number(slot, _), ..] = *subject.tree.arguments(statement) {
+                slot as u32
+            } else {
+                0
+            }
         };
         let parms = statements.filter(|statement| statement.keyword.key == Key::VertexParm);
-        let Some(highest) = parms.clone().max_by_key(|statement| slot(statement)).filter(|_| subject.is_whole) else {
+        let Some(highest) = parms
+            .clone()
+            .max_by_key(|statement| slot(statement))
+            .filter(|_| subject.is_whole)
+        else {
             continue;
         };
-        if let Some(gap) = (0..slot(highest)).find(|&wanted| parms.clone().all(|statement| slot(statement) != wanted)) {
-            let warning = Diagnostic::new(Code::UnsetVertexParm, format!("`vertexParm {gap}` is not set"))
-                .note(format!("the program reads the time in `program.local[{gap}]`"));
-            subject.report(highest.span, warning.hint(format!("add `vertexParm {gap} 0`")));
+        if let Some(gap) = (0..slot(highest))
+            .find(|&wanted| parms.clone().all(|statement| slot(statement) != wanted))
+        {
+            let warning = Diagnostic::new(
+                Code::UnsetVertexParm,
+                format!("`vertexParm {gap}` is not set"),
+            )
+            .note(format!(
+                "the program reads the time in `program.local[{gap}]`"
+            ));
+            subject.report(
+                highest.span,
+                warning.hint(format!("add `vertexParm {gap} 0`")),
+            );
         }
     }
 }

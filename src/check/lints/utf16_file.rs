@@ -17,7 +17,10 @@ demo/wall { noShadows }",
 /// The first line end of classic Mac OS that a `//` comment runs over, with text after it.
 fn carriage_return_in_comment(text: &[u8]) -> Option<usize> {
     memchr::memchr_iter(b'\r', text).find(|&at| {
-        let after = text[at + 1..].iter().take(80).find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
+        let after = text[at + 1..]
+            .iter()
+            .take(80)
+            .find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace());
         let line = || &text[memchr::memrchr2(b'\n', b'\r', &text[..at]).unwrap_or(0)..at];
         after.is_some_and(|&byte| byte != b'\n') && memchr::memmem::find(line(), b"//").is_some()
     })
@@ -45,6 +48,9 @@ pub(in crate::check) fn check(subject: &mut FileSubject<'_>) {
             "this line ends in a carriage return alone, which does not end its comment",
         )
         .note("the game takes the lines after it as part of the comment");
-        subject.report(Span::new(at, at + 1), error.hint("save the file with Windows or Unix line ends"));
+        subject.report(
+            Span::new(at, at + 1),
+            error.hint("save the file with Windows or Unix line ends"),
+        );
     }
 }

@@ -15,7 +15,12 @@ const NO_IMPACT: Key = Key::Surface(S::NO_IMPACT);
 const TRANSLUCENT: Key = Key::Coverage(Coverage::Translucent);
 const OPAQUE: Key = Key::Coverage(Coverage::Opaque);
 const TWO_SIDED: Key = Key::Cull(Cull::TwoSided);
-const DECAL: Key = Bundle(&[Key::PolygonOffset, DISCRETE, SortAs(Sort::DECAL), NO_SHADOWS]);
+const DECAL: Key = Bundle(&[
+    Key::PolygonOffset,
+    DISCRETE,
+    SortAs(Sort::DECAL),
+    NO_SHADOWS,
+]);
 
 #[rustfmt::skip]
 pub(super) static MATERIAL: &[Keyword] = &[

@@ -57,11 +57,23 @@ const fn row(
     arguments: &'static str,
     doc: &'static str,
 ) -> Keyword {
-    Keyword { names, dialects: Dialects(dialects), doc, arguments, shapes, key }
+    Keyword {
+        names,
+        dialects: Dialects(dialects),
+        doc,
+        arguments,
+        shapes,
+        key,
+    }
 }
 
 /// A row that takes no arguments.
-const fn word(names: &'static [&'static str], dialects: u8, key: Key, doc: &'static str) -> Keyword {
+const fn word(
+    names: &'static [&'static str],
+    dialects: u8,
+    key: Key,
+    doc: &'static str,
+) -> Keyword {
     row(names, dialects, key, &[], "", doc)
 }
 
@@ -73,7 +85,9 @@ impl Keyword {
 
     /// The keyword as it might be written.
     pub fn example(&self) -> String {
-        let space = if self.arguments.is_empty() || matches!(self.key, Key::ImageFunction(_) | Key::Function(_)) {
+        let space = if self.arguments.is_empty()
+            || matches!(self.key, Key::ImageFunction(_) | Key::Function(_))
+        {
             ""
         } else {
             " "
@@ -83,14 +97,24 @@ impl Keyword {
 
     /// Which spelling `word` is.
     pub(crate) fn spelling(&self, word: &[u8]) -> usize {
-        self.names.iter().position(|name| name.as_bytes().eq_ignore_ascii_case(word)).unwrap_or(0)
+        self.names
+            .iter()
+            .position(|name| name.as_bytes().eq_ignore_ascii_case(word))
+            .unwrap_or(0)
     }
 }
 
 impl Level {
     /// Its name after "a" or "an".
     pub(crate) fn with_article(self) -> String {
-        format!("{} {self}", if self.name().starts_with(['a', 'i']) { "an" } else { "a" })
+        format!(
+            "{} {self}",
+            if self.name().starts_with(['a', 'i']) {
+                "an"
+            } else {
+                "a"
+            }
+        )
     }
 
     /// The rows that belong to this level itself, in all dialects.
@@ -113,31 +137,42 @@ impl Level {
 
     /// The rows that can stand at this level, in all dialects.
     fn reachable(self) -> impl Iterator<Item = &'static Keyword> {
-        let shared = if matches!(self, Self::Stage | Self::MapOption) { Self::ImageOption.rows() } else { &[] };
+        let shared = if matches!(self, Self::Stage | Self::MapOption) {
+            Self::ImageOption.rows()
+        } else {
+            &[]
+        };
         self.rows().iter().chain(shared)
     }
 
     /// The rows that can stand at this level in one dialect.
     pub fn keywords(self, dialect: Dialect) -> impl Iterator<Item = &'static Keyword> {
-        self.reachable().filter(move |row| row.dialects.contains(dialect))
+        self.reachable()
+            .filter(move |row| row.dialects.contains(dialect))
     }
 
     /// The row that `word` selects here.
     #[inline]
     pub fn find(self, word: &[u8], dialect: Dialect) -> Option<&'static Keyword> {
         let fits = |entry: &Spelling| entry.row.dialects.contains(dialect) && entry.is(word);
-        INDEX[self as usize].find(hash(word), fits).map(|entry| entry.row)
+        INDEX[self as usize]
+            .find(hash(word), fits)
+            .map(|entry| entry.row)
     }
 
     /// The dialects that know `word` here.
     pub(crate) fn dialects_with(self, word: &[u8]) -> Dialects {
-        let rows = INDEX[self as usize].iter_hash(hash(word)).filter(|entry| entry.is(word));
+        let rows = INDEX[self as usize]
+            .iter_hash(hash(word))
+            .filter(|entry| entry.is(word));
         Dialects(rows.fold(0, |set, entry| set | entry.row.dialects.0))
     }
 
     /// The word that `word` most likely misspells.
     pub fn suggest(self, word: &[u8], dialect: Dialect) -> Option<&'static str> {
-        let names = self.keywords(dialect).flat_map(|row| row.names.iter().copied());
+        let names = self
+            .keywords(dialect)
+            .flat_map(|row| row.names.iter().copied());
         crate::diagnostic::closest(&String::from_utf8_lossy(word), names)
     }
 }
@@ -158,8 +193,10 @@ impl Spelling {
 #[inline]
 fn hash(word: &[u8]) -> u64 {
     let letter = |index: usize| word.get(index).map_or(0, |&byte| u64::from(byte | 0x20));
-    let mixed =
-        (word.len() as u64) << 24 | letter(0) << 16 | letter(word.len() / 2) << 8 | letter(word.len().wrapping_sub(1));
+    let mixed = (word.len() as u64) << 24
+        | letter(0) << 16
+        | letter(word.len() / 2) << 8
+        | letter(word.len().wrapping_sub(1));
     let spread = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     spread ^ spread >> 32
 }

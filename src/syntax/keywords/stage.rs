@@ -5,7 +5,9 @@ use super::Key::{self, Bundle, Hidden, Inert, Map, Unshown};
 use super::Shape::*;
 use super::{Keyword, Level, Transform as T, row, word};
 use crate::dialect::bits::*;
-use crate::syntax::vocabulary::{Channels as C, CubeLayout, Filter, Subview, TexGen, Usage, VertexColor, Wrap};
+use crate::syntax::vocabulary::{
+    Channels as C, CubeLayout, Filter, Subview, TexGen, Usage, VertexColor, Wrap,
+};
 
 const PAIR: &[super::Shape] = &[Expr, Comma, Expr];
 const SIZE: &[super::Shape] = &[Loose, Loose];

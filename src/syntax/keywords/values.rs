@@ -5,8 +5,8 @@ use super::Shape::{Expr, TableName, Token};
 use super::{Keyword, row, word};
 use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
-    AlphaFunc, Blend, BlendFactor as B, Cull, DeformKind as D, Flags, ImageFunction as I, Input, Lighting, Operator,
-    Sort, TexGen,
+    AlphaFunc, Blend, BlendFactor as B, Cull, DeformKind as D, Flags, ImageFunction as I, Input,
+    Lighting, Operator, Sort, TexGen,
 };
 
 #[rustfmt::skip]
@@ -124,7 +124,14 @@ const fn function(
     arguments: &'static str,
     doc: &'static str,
 ) -> Keyword {
-    row(names, dialects, Key::ImageFunction(function), &[], arguments, doc)
+    row(
+        names,
+        dialects,
+        Key::ImageFunction(function),
+        &[],
+        arguments,
+        doc,
+    )
 }
 
 #[rustfmt::skip]

@@ -26,7 +26,11 @@ pub fn describe(
     format: wgpu::TextureFormat,
     usage: wgpu::TextureUsages,
 ) -> wgpu::TextureDescriptor<'static> {
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let size = wgpu::Extent3d {
+        width,
+        height,
+        depth_or_array_layers: 1,
+    };
     wgpu::TextureDescriptor {
         label: None,
         size,
@@ -40,11 +44,19 @@ pub fn describe(
 }
 
 fn buffer(contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    GPU.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+    GPU.device
+        .create_buffer_init(&wgpu::util::BufferInitDescriptor {
+            label: None,
+            contents,
+            usage,
+        })
 }
 
 impl Screen {
-    const FORMATS: [wgpu::TextureFormat; 2] = [wgpu::TextureFormat::Rgba32Float, wgpu::TextureFormat::Depth32Float];
+    const FORMATS: [wgpu::TextureFormat; 2] = [
+        wgpu::TextureFormat::Rgba32Float,
+        wgpu::TextureFormat::Depth32Float,
+    ];
 
     pub fn new(size: [u32; 2]) -> Self {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
@@ -58,8 +70,13 @@ impl Screen {
                 store: wgpu::StoreOp::Store,
             }
         }
-        let [color, depth] = self.0.each_ref().map(|texture| texture.create_view(&Default::default()));
-        let clear_color = clear.map(|(color, _)| color.map(f64::from)).map(|[r, g, b, a]| wgpu::Color { r, g, b, a });
+        let [color, depth] = self
+            .0
+            .each_ref()
+            .map(|texture| texture.create_view(&Default::default()));
+        let clear_color = clear
+            .map(|(color, _)| color.map(f64::from))
+            .map(|[r, g, b, a]| wgpu::Color { r, g, b, a });
         let mut encoder = GPU.device.create_command_encoder(&Default::default());
         record(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
@@ -84,7 +101,10 @@ impl Screen {
 
     pub fn draw(&self, draw: &Draw<'_>) {
         use wgpu::{BindGroupEntry, BindGroupLayoutEntry, BindingResource, BindingType};
-        let (device, shader) = (&GPU.device, translate(&draw.programs, Language::Wgsl).unwrap());
+        let (device, shader) = (
+            &GPU.device,
+            translate(&draw.programs, Language::Wgsl).unwrap(),
+        );
         let code = String::from_utf8(shader.code().unwrap()).unwrap();
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
@@ -92,13 +112,19 @@ impl Screen {
         });
         let height = self.0[0].height() as f32;
         let blocks = shader.layout.stages.iter().map(|stage| {
-            let parameters = stage.uniforms.iter().flat_map(|uniform| &uniform.parameters);
+            let parameters = stage
+                .uniforms
+                .iter()
+                .flat_map(|uniform| &uniform.parameters);
             let value = |parameter: &Parameter| match parameter {
                 Parameter::Viewport => [self.0[0].width() as f32, height, 0.0, 0.0],
                 other => (draw.parameter)(stage.stage, other),
             };
             let values: Vec<_> = parameters.map(value).chain([[0.0; 4]]).collect();
-            (stage.uniform_binding, buffer(bytemuck::cast_slice(&values), wgpu::BufferUsages::UNIFORM))
+            (
+                stage.uniform_binding,
+                buffer(bytemuck::cast_slice(&values), wgpu::BufferUsages::UNIFORM),
+            )
         });
         let blocks: Vec<_> = blocks.collect();
         let uniform = BindingType::Buffer {
@@ -106,13 +132,21 @@ impl Screen {
             has_dynamic_offset: false,
             min_binding_size: None,
         };
-        let uniforms: Vec<_> =
-            blocks.iter().map(|(binding, block)| (*binding, uniform, block.as_entire_binding())).collect();
+        let uniforms: Vec<_> = blocks
+            .iter()
+            .map(|(binding, block)| (*binding, uniform, block.as_entire_binding()))
+            .collect();
         let samplers = shader.layout.stages[1].textures.iter().flat_map(|slot| {
             let (view, sampler) = draw.texture.unwrap();
             let (sample_type, sampling) = match slot.target.is_shadow() {
-                true => (wgpu::TextureSampleType::Depth, wgpu::SamplerBindingType::Comparison),
-                false => (wgpu::TextureSampleType::Float { filterable: true }, wgpu::SamplerBindingType::Filtering),
+                true => (
+                    wgpu::TextureSampleType::Depth,
+                    wgpu::SamplerBindingType::Comparison,
+                ),
+                false => (
+                    wgpu::TextureSampleType::Float { filterable: true },
+                    wgpu::SamplerBindingType::Filtering,
+                ),
             };
             let texture = BindingType::Texture {
                 sample_type,
@@ -121,19 +155,32 @@ impl Screen {
             };
             [
                 (slot.binding, texture, BindingResource::TextureView(view)),
-                (slot.sampler_binding, BindingType::Sampler(sampling), BindingResource::Sampler(sampler)),
+                (
+                    slot.sampler_binding,
+                    BindingType::Sampler(sampling),
+                    BindingResource::Sampler(sampler),
+                ),
             ]
         });
         let groups = [uniforms, samplers.collect()].map(|slots| {
             let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
             let entries: Vec<_> = slots
                 .iter()
-                .map(|&(binding, ty, _)| BindGroupLayoutEntry { binding, visibility, ty, count: None })
+                .map(|&(binding, ty, _)| BindGroupLayoutEntry {
+                    binding,
+                    visibility,
+                    ty,
+                    count: None,
+                })
                 .collect();
-            let layout =
-                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
-            let entries: Vec<_> =
-                slots.into_iter().map(|(binding, _, resource)| BindGroupEntry { binding, resource }).collect();
+            let layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries,
+            });
+            let entries: Vec<_> = slots
+                .into_iter()
+                .map(|(binding, _, resource)| BindGroupEntry { binding, resource })
+                .collect();
             (
                 device.create_bind_group(&wgpu::BindGroupDescriptor {
                     label: None,
@@ -154,47 +201,54 @@ impl Screen {
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &attributes,
         };
-        let pipeline =
-            device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: None,
-                layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(
+                &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
                     bind_group_layouts,
                     ..Default::default()
-                })),
-                vertex: wgpu::VertexState {
-                    module: &module,
-                    entry_point: Some("vertex_main"),
-                    compilation_options: Default::default(),
-                    buffers: &[Some(vertices)],
-                },
-                fragment: Some(wgpu::FragmentState {
-                    module: &module,
-                    entry_point: Some("fragment_main"),
-                    compilation_options: Default::default(),
-                    targets: &[Some(Self::FORMATS[0].into())],
                 }),
-                depth_stencil: Some(wgpu::DepthStencilState {
-                    format: Self::FORMATS[1],
-                    depth_write_enabled: Some(draw.tests_depth),
-                    depth_compare: Some(if draw.tests_depth {
-                        wgpu::CompareFunction::Less
-                    } else {
-                        wgpu::CompareFunction::Always
-                    }),
-                    stencil: Default::default(),
-                    bias: Default::default(),
+            ),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: Some("vertex_main"),
+                compilation_options: Default::default(),
+                buffers: &[Some(vertices)],
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: Some("fragment_main"),
+                compilation_options: Default::default(),
+                targets: &[Some(Self::FORMATS[0].into())],
+            }),
+            depth_stencil: Some(wgpu::DepthStencilState {
+                format: Self::FORMATS[1],
+                depth_write_enabled: Some(draw.tests_depth),
+                depth_compare: Some(if draw.tests_depth {
+                    wgpu::CompareFunction::Less
+                } else {
+                    wgpu::CompareFunction::Always
                 }),
-                primitive: Default::default(),
-                multisample: Default::default(),
-                multiview_mask: None,
-                cache: None,
-            });
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            primitive: Default::default(),
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
         self.pass(None, |pass| {
             pass.set_pipeline(&pipeline);
-            (0..).zip(&groups).for_each(|(index, (group, _))| pass.set_bind_group(index, group, &[]));
+            (0..)
+                .zip(&groups)
+                .for_each(|(index, (group, _))| pass.set_bind_group(index, group, &[]));
             pass.set_vertex_buffer(
                 0,
-                buffer(bytemuck::cast_slice(draw.triangles), wgpu::BufferUsages::VERTEX).slice(..),
+                buffer(
+                    bytemuck::cast_slice(draw.triangles),
+                    wgpu::BufferUsages::VERTEX,
+                )
+                .slice(..),
             );
             pass.draw(0..draw.triangles.len() as u32, 0..1);
         });
@@ -209,20 +263,33 @@ impl Screen {
             &vec![0; (stride * texture.height()) as usize],
             wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         );
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(stride),
+            ..Default::default()
+        };
         let mut encoder = GPU.device.create_command_encoder(&Default::default());
         encoder.copy_texture_to_buffer(
             texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &bytes, layout },
+            wgpu::TexelCopyBufferInfo {
+                buffer: &bytes,
+                layout,
+            },
             texture.size(),
         );
         GPU.queue.submit([encoder.finish()]);
         let (done, mapped) = std::sync::mpsc::channel();
-        bytes.map_async(wgpu::MapMode::Read, .., move |result| done.send(result).unwrap());
-        GPU.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+        bytes.map_async(wgpu::MapMode::Read, .., move |result| {
+            done.send(result).unwrap()
+        });
+        GPU.device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .unwrap();
         mapped.recv().unwrap().unwrap();
         let rows = bytes.get_mapped_range(..).unwrap();
-        rows.chunks(stride as usize).rev().map(|row| bytemuck::pod_collect_to_vec(&row[..length as usize])).collect()
+        rows.chunks(stride as usize)
+            .rev()
+            .map(|row| bytemuck::pod_collect_to_vec(&row[..length as usize]))
+            .collect()
     }
 }
 
@@ -237,10 +304,17 @@ pub fn texture(
         mip_level_count: levels,
         ..describe(size, format, wgpu::TextureUsages::TEXTURE_BINDING)
     };
-    let texture = GPU.device.create_texture_with_data(&GPU.queue, &descriptor, Default::default(), bytes);
-    let compare = format.has_depth_aspect().then_some(wgpu::CompareFunction::Greater);
+    let texture =
+        GPU.device
+            .create_texture_with_data(&GPU.queue, &descriptor, Default::default(), bytes);
+    let compare = format
+        .has_depth_aspect()
+        .then_some(wgpu::CompareFunction::Greater);
     (
         texture.create_view(&Default::default()),
-        GPU.device.create_sampler(&wgpu::SamplerDescriptor { compare, ..Default::default() }),
+        GPU.device.create_sampler(&wgpu::SamplerDescriptor {
+            compare,
+            ..Default::default()
+        }),
     )
 }

@@ -33,14 +33,25 @@ impl Mesa {
         // SAFETY: the library that is found under this name is the system's EGL.
         let egl = unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.unwrap();
         // SAFETY: this platform takes no native display.
-        let display =
-            unsafe { egl.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) }.unwrap();
+        let display = unsafe {
+            egl.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE])
+        }
+        .unwrap();
         egl.initialize(display).unwrap();
         egl.bind_api(egl::OPENGL_API).unwrap();
-        let wanted = [egl::SURFACE_TYPE, egl::PBUFFER_BIT, egl::RENDERABLE_TYPE, egl::OPENGL_BIT, egl::NONE];
+        let wanted = [
+            egl::SURFACE_TYPE,
+            egl::PBUFFER_BIT,
+            egl::RENDERABLE_TYPE,
+            egl::OPENGL_BIT,
+            egl::NONE,
+        ];
         let config = egl.choose_first_config(display, &wanted).unwrap().unwrap();
-        let context = egl.create_context(display, config, None, &[egl::NONE]).unwrap();
-        egl.make_current(display, None, None, Some(context)).unwrap();
+        let context = egl
+            .create_context(display, config, None, &[egl::NONE])
+            .unwrap();
+        egl.make_current(display, None, None, Some(context))
+            .unwrap();
 
         let (mesa, mut name) = (Self { egl, width }, 0);
         let (framebuffer, renderbuffer, rgba32f, attachment) = (0x8d40, 0x8d41, 0x8814, 0x8ce0);
@@ -56,14 +67,25 @@ impl Mesa {
             gl!(mesa, glTexImage2D(TEXTURE_2D => u32, level => i32, RGBA => u32, side => i32, side => i32, 0 => i32, RGBA => u32, 0x1401 => u32, texels => *const u8));
         }
         // The nearest texel of the nearest level, clamped to the edge.
-        for (key, value) in [(0x2800, 0x2600), (0x2801, 0x2700), (0x2802, 0x812f), (0x2803, 0x812f)] {
+        for (key, value) in [
+            (0x2800, 0x2600),
+            (0x2801, 0x2700),
+            (0x2802, 0x812f),
+            (0x2803, 0x812f),
+        ] {
             gl!(mesa, glTexParameteri(TEXTURE_2D => u32, key => u32, value => i32));
         }
         mesa
     }
 
     /// Draws over `background` with a vertex and a fragment program, and reads the row back.
-    pub fn draw(&self, programs: [&str; 2], env: &[[f32; 4]], triangles: &[Vertex], background: f32) -> Vec<f32> {
+    pub fn draw(
+        &self,
+        programs: [&str; 2],
+        env: &[[f32; 4]],
+        triangles: &[Vertex],
+        background: f32,
+    ) -> Vec<f32> {
         for (target, text) in PROGRAM_TARGETS.into_iter().zip(programs) {
             // Mesa 22 keeps the samplers of a program that is given new text, so each one is made anew.
             gl!(self, glDeleteProgramsARB(1 => i32, &raw const target => *const u32));
@@ -72,7 +94,9 @@ impl Mesa {
             if gl!(self, glGetError() -> u32) != 0 {
                 let reason = gl!(self, glGetString(0x8874 => u32) -> *const c_char);
                 // SAFETY: the error string is never null, and ends in a zero.
-                panic!("Mesa refuses it: {:?}\n{text}", unsafe { CStr::from_ptr(reason) });
+                panic!("Mesa refuses it: {:?}\n{text}", unsafe {
+                    CStr::from_ptr(reason)
+                });
             }
             gl!(self, glEnable(target => u32));
             for (index, value) in (0..).zip(env) {

@@ -34,7 +34,15 @@ impl Writer {
             2 if relative => format!("bank[at.x{}]", self.pick(&["+3", "+4", "+5"])),
             2 | 3 => format!("bank[{}]", self.random.u8(..8)),
             4 => format!("program.env[{}]", self.random.u8(..8)),
-            5 => self.pick(&["{0.5}", "{-1.25, 2}", "{1, 0, -0.75}", "{0.25, -2, 1.5e0, .5}", "half"]).to_owned(),
+            5 => self
+                .pick(&[
+                    "{0.5}",
+                    "{-1.25, 2}",
+                    "{1, 0, -0.75}",
+                    "{0.25, -2, 1.5e0, .5}",
+                    "half",
+                ])
+                .to_owned(),
             _ => format!("t{}", self.random.u8(..3)),
         }
     }
@@ -45,7 +53,11 @@ impl Writer {
         } else {
             ["x", "y", "z", "w"]
         };
-        let length = if is_scalar { 1 } else { [0, 1, 4, 4][self.random.usize(..4)] };
+        let length = if is_scalar {
+            1
+        } else {
+            [0, 1, 4, 4][self.random.usize(..4)]
+        };
         let swizzle: String = (0..length).map(|_| self.pick(&letters)).collect();
         format!(
             "{}{}{}{swizzle}",
@@ -57,25 +69,54 @@ impl Writer {
 
     fn instruction(&mut self) -> String {
         use Opcode::*;
-        let choices: Vec<_> = Opcode::ALL.iter().filter(|opcode| opcode.is_in(self.stage)).collect();
+        let choices: Vec<_> = Opcode::ALL
+            .iter()
+            .filter(|opcode| opcode.is_in(self.stage))
+            .collect();
         let opcode = *choices[self.random.usize(..choices.len())];
         self.used.push(opcode);
-        let is_exact = matches!(opcode, Arl | Cmp | Exp | Flr | Frc | Kil | Lit | Log | Sge | Slt) || opcode.samples();
-        let mut sources: Vec<_> = (0..opcode.sources()).map(|_| self.source(opcode.is_scalar(), is_exact)).collect();
+        let is_exact = matches!(
+            opcode,
+            Arl | Cmp | Exp | Flr | Frc | Kil | Lit | Log | Sge | Slt
+        ) || opcode.samples();
+        let mut sources: Vec<_> = (0..opcode.sources())
+            .map(|_| self.source(opcode.is_scalar(), is_exact))
+            .collect();
         let any = self.source(false, is_exact);
         let prepared = match opcode {
-            Arl => return format!("ARL at.x, {}in0.{};\n", self.pick(&["", "-"]), self.pick(&["x", "y", "z", "w"])),
+            Arl => {
+                return format!(
+                    "ARL at.x, {}in0.{};\n",
+                    self.pick(&["", "-"]),
+                    self.pick(&["x", "y", "z", "w"])
+                );
+            }
             Kil => return format!("ADD u, {any}, 1.5;\nKIL u;\n"),
             Lg2 | Pow | Log | Rcp | Rsq => {
-                sources[0] = format!("{}u.y", if matches!(opcode, Lg2 | Pow) { "" } else { self.pick(&["", "-"]) });
+                sources[0] = format!(
+                    "{}u.y",
+                    if matches!(opcode, Lg2 | Pow) {
+                        ""
+                    } else {
+                        self.pick(&["", "-"])
+                    }
+                );
                 format!("ABS u, {any};\nADD u, u, 0.375;\n")
             }
             // Mesa takes 0 to the 0 for 0, against the specification, so the exponent is never 0.
             Lit => format!("MOV u, {any};\nABS u.w, u;\nADD u.w, u, 0.25;\n"),
-            Tex | Txb | Txp => format!("MAD u, {any}, 0.25, 0.5078125;\nMOV u.w, {};\n", self.pick(&["1", "2"])),
+            Tex | Txb | Txp => format!(
+                "MAD u, {any}, 0.25, 0.5078125;\nMOV u.w, {};\n",
+                self.pick(&["1", "2"])
+            ),
             Swz => {
-                let parts = [(); 4]
-                    .map(|()| format!("{}{}", self.pick(&["", "-", "+"]), self.pick(&["0", "1", "x", "y", "z", "w"])));
+                let parts = [(); 4].map(|()| {
+                    format!(
+                        "{}{}",
+                        self.pick(&["", "-", "+"]),
+                        self.pick(&["0", "1", "x", "y", "z", "w"])
+                    )
+                });
                 // Mesa packs short constants together, and `SWZ` then reads their neighbours.
                 sources[0] = format!(
                     "{}, {}",
@@ -97,12 +138,26 @@ impl Writer {
             Xpd => &[".xyz", ".xz", ".y"],
             _ => &["", "", ".x", ".w", ".yz", ".xyz", ".xzw"],
         };
-        let saturate = if self.stage == ShaderStage::Fragment { self.pick(&["", "", "_SAT"]) } else { "" };
+        let saturate = if self.stage == ShaderStage::Fragment {
+            self.pick(&["", "", "_SAT"])
+        } else {
+            ""
+        };
         let (target, mask) = (self.random.u8(..3), self.pick(masks));
-        let line = format!("{prepared}{opcode}{saturate} t{target}{mask}, {};\n", sources.join(", "));
+        let line = format!(
+            "{prepared}{opcode}{saturate} t{target}{mask}, {};\n",
+            sources.join(", ")
+        );
         // Values stay small, so that one tolerance fits all.
-        let grows = matches!(opcode, Pow | Ex2 | Mul | Mad | Dp3 | Dp4 | Dph | Dst | Xpd | Lrp | Lit | Add | Sub);
-        if grows { format!("{line}MIN t{target}, t{target}, 5;\nMAX t{target}, t{target}, -5;\n") } else { line }
+        let grows = matches!(
+            opcode,
+            Pow | Ex2 | Mul | Mad | Dp3 | Dp4 | Dph | Dst | Xpd | Lrp | Lit | Add | Sub
+        );
+        if grows {
+            format!("{line}MIN t{target}, t{target}, 5;\nMAX t{target}, t{target}, -5;\n")
+        } else {
+            line
+        }
     }
 
     /// A random program, and the plain one of the other stage.
@@ -118,7 +173,14 @@ impl Writer {
         let head = "!!ARBvp1.0\nMOV result.position, vertex.position;\n";
         match self.stage {
             ShaderStage::Vertex => [
-                format!("{head}{}", whole("vertex", "ADDRESS at;\nARL at.x, in1.x;\n", "result.texcoord[0]")),
+                format!(
+                    "{head}{}",
+                    whole(
+                        "vertex",
+                        "ADDRESS at;\nARL at.x, in1.x;\n",
+                        "result.texcoord[0]"
+                    )
+                ),
                 "!!ARBfp1.0 MOV result.color, fragment.texcoord[0]; END".to_owned(),
             ],
             ShaderStage::Fragment => [
@@ -136,28 +198,43 @@ fn differences(count: u64, damage: impl Fn(&str) -> String) -> Vec<String> {
     let mut random = Rng::with_seed(0);
     let texels: Vec<_> = (0..340).map(|_| random.u8(..)).collect();
     let (mesa, screen) = (Mesa::new(WIDTH, &texels), Screen::new([WIDTH as u32, 1]));
-    let (texture, mut used) = (texture([8, 8], TextureFormat::Rgba8Unorm, 4, &texels), Vec::new());
+    let (texture, mut used) = (
+        texture([8, 8], TextureFormat::Rgba8Unorm, 4, &texels),
+        Vec::new(),
+    );
     let compare = |seed: u64| {
-        let mut writer =
-            Writer { random: Rng::with_seed(seed), stage: ShaderStage::ALL[seed as usize % 2], used: Vec::new() };
+        let mut writer = Writer {
+            random: Rng::with_seed(seed),
+            stage: ShaderStage::ALL[seed as usize % 2],
+            used: Vec::new(),
+        };
         let texts = writer.programs();
         used.append(&mut writer.used);
         let mut vector = || [(); 4].map(|()| writer.random.i8(-16..=16) as f32 / 8.0);
         let env = [(); 8].map(|()| vector());
         let triangles = (0..WIDTH).flat_map(|pixel| {
-            let (inputs, left) = ([vector(), vector()], 2.0 * pixel as f32 / WIDTH as f32 - 1.0);
+            let (inputs, left) = (
+                [vector(), vector()],
+                2.0 * pixel as f32 / WIDTH as f32 - 1.0,
+            );
             [(0.0, -1.0), (2.0, -1.0), (1.0, 3.0)].map(|(x, y)| {
                 let mut vertex: Vertex = Default::default();
-                (vertex[0], vertex[8], vertex[9]) = ([left + x / WIDTH as f32, y, 0.0, 1.0], inputs[0], inputs[1]);
+                (vertex[0], vertex[8], vertex[9]) =
+                    ([left + x / WIDTH as f32, y, 0.0, 1.0], inputs[0], inputs[1]);
                 vertex
             })
         });
         let triangles: Vec<_> = triangles.collect();
 
         let expected = mesa.draw([&texts[0], &texts[1]], &env, &triangles, KILLED);
-        let [vertex, fragment] = [0, 1].map(|stage| parse(&damage(&texts[stage]), ShaderStage::ALL[stage]).unwrap());
+        let [vertex, fragment] =
+            [0, 1].map(|stage| parse(&damage(&texts[stage]), ShaderStage::ALL[stage]).unwrap());
         let parameter = |_, parameter: &Parameter| {
-            if let Parameter::Env(index) = parameter { env[usize::from(*index)] } else { panic!("{parameter}") }
+            if let Parameter::Env(index) = parameter {
+                env[usize::from(*index)]
+            } else {
+                panic!("{parameter}")
+            }
         };
         screen.clear([KILLED; 4], 1.0);
         screen.draw(&Draw {
@@ -169,9 +246,14 @@ fn differences(count: u64, damage: impl Fn(&str) -> String) -> Vec<String> {
         });
         let actual = screen.read(0).remove(0);
         // Both sides end in Mesa's optimiser, which on rare programs drops an `ABS` and so makes both not a number.
-        let is_close = |(a, b): &(&f32, &f32)| (*a - *b).abs() <= 2e-3 * a.abs().max(1.0) || (a.is_nan() && b.is_nan());
+        let is_close = |(a, b): &(&f32, &f32)| {
+            (*a - *b).abs() <= 2e-3 * a.abs().max(1.0) || (a.is_nan() && b.is_nan())
+        };
         let (a, b) = expected.iter().zip(&actual).find(|pair| !is_close(pair))?;
-        Some(format!("seed {seed}: Mesa gives {a}, and we {b}\n{}", texts[seed as usize % 2]))
+        Some(format!(
+            "seed {seed}: Mesa gives {a}, and we {b}\n{}",
+            texts[seed as usize % 2]
+        ))
     };
     let found = (0..count).filter_map(compare).collect();
     assert!(Opcode::ALL.iter().all(|opcode| used.contains(opcode)));

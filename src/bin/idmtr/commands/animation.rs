@@ -53,9 +53,11 @@ fn gif(
     let mut encoder = GifEncoder::new_with_speed(file, 20);
     encoder.set_repeat(Repeat::Infinite)?;
     // Rounding each frame's start, and not its length, keeps the whole as long as it should be.
-    let start_in_hundredths = |index: u32| (100.0 * f64::from(index) / f64::from(fps)).round() as u32;
+    let start_in_hundredths =
+        |index: u32| (100.0 * f64::from(index) / f64::from(fps)).round() as u32;
     for (index, frame) in (0..).zip(frames) {
-        let pixels = image::RgbaImage::from_raw(width, height, frame?.bytes().to_vec()).unwrap_or_default();
+        let pixels =
+            image::RgbaImage::from_raw(width, height, frame?.bytes().to_vec()).unwrap_or_default();
         let hundredths = start_in_hundredths(index + 1) - start_in_hundredths(index);
         let delay = image::Delay::from_numer_denom_ms(10 * hundredths, 1);
         encoder.encode_frame(image::Frame::from_parts(pixels, 0, 0, delay))?;
@@ -64,7 +66,11 @@ fn gif(
 }
 
 /// Writes frames under a name such as `frame_###.png`, whose run of `#` becomes each frame's number.
-fn numbered(writer: &Writer, output: &Path, frames: impl Iterator<Item = anyhow::Result<Image>>) -> anyhow::Result<()> {
+fn numbered(
+    writer: &Writer,
+    output: &Path,
+    frames: impl Iterator<Item = anyhow::Result<Image>>,
+) -> anyhow::Result<()> {
     let pattern = output.file_name().unwrap_or_default().to_string_lossy();
     let (before, rest) = pattern.split_once('#').unwrap_or_default();
     let after = rest.trim_start_matches('#');
@@ -76,10 +82,14 @@ fn numbered(writer: &Writer, output: &Path, frames: impl Iterator<Item = anyhow:
         }
         Ok(())
     })?;
-    let old = (written..).take_while(|&index| output.with_file_name(name_of(index)).exists()).count();
+    let old = (written..)
+        .take_while(|&index| output.with_file_name(name_of(index)).exists())
+        .count();
     if old > 0 {
         let (frames, first) = (terminal::count(old, "old frame"), name_of(written));
-        terminal::say(&format!("warning: this run left {frames} as they were, from {first} on"));
+        terminal::say(&format!(
+            "warning: this run left {frames} as they were, from {first} on"
+        ));
     }
     Ok(())
 }
@@ -94,14 +104,18 @@ pub fn write(
 ) -> anyhow::Result<()> {
     let is_gif = extension(output, &["png", "apng", "gif"])? == "gif";
     if is_gif && fps > MOST_GIF_FPS {
-        terminal::say(&format!("warning: a GIF plays at most {MOST_GIF_FPS} frames a second, so that is what it gets"));
+        terminal::say(&format!(
+            "warning: a GIF plays at most {MOST_GIF_FPS} frames a second, so that is what it gets"
+        ));
         fps = MOST_GIF_FPS;
     }
     let count = ((until - scene.time) * f64::from(fps)).round();
     if count < 1.0 {
         bail!("--until must be at least one frame later than --time");
     }
-    if count * f64::from(scene.size[0]) * f64::from(scene.size[1]) > MOST_PIXELS || count > MOST_FRAMES {
+    if count * f64::from(scene.size[0]) * f64::from(scene.size[1]) > MOST_PIXELS
+        || count > MOST_FRAMES
+    {
         bail!(
             "{count} frames of this size are past the limit of 100,000 frames and two billion pixels; make it shorter or smaller"
         );
@@ -109,7 +123,13 @@ pub fn write(
     let progress = terminal::progress(count as usize);
     let frames = (0..count as u32).map(|index| {
         let time = scene.time + f64::from(index) / f64::from(fps);
-        let (picture, notes) = painter.paint(&Scene { time, ..scene.clone() }, assets)?;
+        let (picture, notes) = painter.paint(
+            &Scene {
+                time,
+                ..scene.clone()
+            },
+            assets,
+        )?;
         if index == 0 {
             terminal::warn_of(&notes);
         }
@@ -118,7 +138,10 @@ pub fn write(
     });
     let result = if is_gif {
         writer.stream(output, |file| gif(file, frames, scene.size, fps))
-    } else if output.file_name().is_some_and(|name| name.to_string_lossy().contains('#')) {
+    } else if output
+        .file_name()
+        .is_some_and(|name| name.to_string_lossy().contains('#'))
+    {
         numbered(writer, output, frames)
     } else {
         writer.stream(output, |file| apng(file, frames, scene.size, fps))

@@ -27,22 +27,38 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let game = Game::named(&GameArgs { game: args.dir.clone(), options: args.options.clone() }, Purpose::Verdict)?;
+    let game = Game::named(
+        &GameArgs {
+            game: args.dir.clone(),
+            options: args.options.clone(),
+        },
+        Purpose::Verdict,
+    )?;
     let library = &game.library;
     if args.skins {
-        terminal::print_each(&library.names(DeclarationKind::Skin), |name| json_line(&dump_skin(&library.skin(name))))?;
+        terminal::print_each(&library.names(DeclarationKind::Skin), |name| {
+            json_line(&dump_skin(&library.skin(name)))
+        })?;
         return game.ensure_all_read();
     }
     let mut materials = if args.materials.is_empty() {
         library.materials()
     } else {
-        args.materials.iter().map(|name| library.material(name)).collect()
+        args.materials
+            .iter()
+            .map(|name| library.material(name))
+            .collect()
     };
     materials.par_sort_unstable_by(|a, b| a.name.cmp(&b.name));
     materials.dedup_by(|a, b| a.name == b.name);
     let inputs = args.inputs.inputs();
-    terminal::print_each(&materials, |material| json_line(&dump(material, &inputs, library.dialect())))?;
-    let errors: Vec<_> = materials.iter().filter_map(|material| material.errors.first()).collect();
+    terminal::print_each(&materials, |material| {
+        json_line(&dump(material, &inputs, library.dialect()))
+    })?;
+    let errors: Vec<_> = materials
+        .iter()
+        .filter_map(|material| material.errors.first())
+        .collect();
     terminal::warn_of(errors.iter().copied().take(3));
     if errors.len() > 3 {
         terminal::say(&format!(

@@ -18,7 +18,11 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = Game::named(&args.game, Purpose::Preview)?;
-    let mut page = terminal::safe(&explain(&game.library, &args.material, &args.inputs.inputs()));
+    let mut page = terminal::safe(&explain(
+        &game.library,
+        &args.material,
+        &args.inputs.inputs(),
+    ));
     for finding in game.checker().check_material(&game.library, &args.material) {
         page += &format!("\n{}\n", finding.render(true));
     }

@@ -66,10 +66,19 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             let skin = args.skin.as_ref().map(|skin| library.skin(skin));
             let skinned = |surface: &ModelSurface| {
                 let own = library.material(&surface.material);
-                let material = skin.as_ref().map_or(&*own.name, |skin| skin.remap(&own)).to_owned();
-                ModelSurface { material, ..surface.clone() }
+                let material = skin
+                    .as_ref()
+                    .map_or(&*own.name, |skin| skin.remap(&own))
+                    .to_owned();
+                ModelSurface {
+                    material,
+                    ..surface.clone()
+                }
             };
-            vec![(idmtr::syntax::canonical_name(path), library.model(path)?.surfaces.iter().map(skinned).collect())]
+            vec![(
+                idmtr::syntax::canonical_name(path),
+                library.model(path)?.surfaces.iter().map(skinned).collect(),
+            )]
         }
         None => {
             let is_own = |name: &String| {
@@ -78,18 +87,32 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
                     .is_some_and(|found| found.source.origin().layer == 0)
             };
             let names = if args.materials.is_empty() {
-                library.names(DeclarationKind::Material).into_iter().filter(is_own).collect()
+                library
+                    .names(DeclarationKind::Material)
+                    .into_iter()
+                    .filter(is_own)
+                    .collect()
             } else {
                 args.materials.clone()
             };
             names
                 .into_iter()
-                .map(|name| (name.clone(), vec![ModelSurface { material: name, mesh: Shape::Quad.mesh() }]))
+                .map(|name| {
+                    (
+                        name.clone(),
+                        vec![ModelSurface {
+                            material: name,
+                            mesh: Shape::Quad.mesh(),
+                        }],
+                    )
+                })
                 .collect::<Vec<_>>()
         }
     };
-    let mut names: Vec<_> =
-        models.iter().flat_map(|(_, surfaces)| surfaces.iter().map(|surface| surface.material.clone())).collect();
+    let mut names: Vec<_> = models
+        .iter()
+        .flat_map(|(_, surfaces)| surfaces.iter().map(|surface| surface.material.clone()))
+        .collect();
     names.sort();
     names.dedup();
     if names.is_empty() {
@@ -102,6 +125,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         });
         game.ensure_all_read()
     })?;
-    terminal::say(&format!("Wrote {} to {}.", terminal::count(written, "file"), args.output.display()));
+    terminal::say(&format!(
+        "Wrote {} to {}.",
+        terminal::count(written, "file"),
+        args.output.display()
+    ));
     Ok(())
 }

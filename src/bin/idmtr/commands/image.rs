@@ -26,21 +26,37 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     output::extension(&args.output, &["png"])?;
-    let Game { library, mut writer, .. } = Game::named(&args.game, Purpose::Verdict)?;
+    let Game {
+        library,
+        mut writer,
+        ..
+    } = Game::named(&args.game, Purpose::Verdict)?;
     writer.force = args.force.force;
     let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), false);
     let name = image_name(&program.text);
     if !program.is_whole {
-        terminal::say(&format!("warning: this is not one whole image program; the engine reads it as `{name}`"));
+        terminal::say(&format!(
+            "warning: this is not one whole image program; the engine reads it as `{name}`"
+        ));
     }
     let loader = library.image_loader();
-    let image =
-        loader.run(&name).map_err(|error| library.explain_image_error(&error).with_severity(Severity::Error))?;
+    let image = loader.run(&name).map_err(|error| {
+        library
+            .explain_image_error(&error)
+            .with_severity(Severity::Error)
+    })?;
     if let [Ok(file)] = &loader.probe(&ImageRef::named(name))[..]
         && let Some(facts) = file.dds
     {
-        let layout = if facts.normal_x == Some(NormalX::Alpha) { ", with a normal's x in alpha" } else { "" };
-        terminal::say(&format!("note: this is {} as it is stored ({}{layout})", file.origin, facts.format));
+        let layout = if facts.normal_x == Some(NormalX::Alpha) {
+            ", with a normal's x in alpha"
+        } else {
+            ""
+        };
+        terminal::say(&format!(
+            "note: this is {} as it is stored ({}{layout})",
+            file.origin, facts.format
+        ));
     }
     writer.file(&args.output, &image.to_png())
 }

@@ -18,8 +18,14 @@ use crate::{output, terminal};
 
 fn size(text: &str) -> Result<[u32; 2], String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    let (width, height) = width.parse().ok().zip(height.parse().ok()).ok_or("write it like 1280x720")?;
-    idmtr::image::Image::check_size(width, height).map(|()| [width, height]).map_err(|error| error.to_string())
+    let (width, height) = width
+        .parse()
+        .ok()
+        .zip(height.parse().ok())
+        .ok_or("write it like 1280x720")?;
+    idmtr::image::Image::check_size(width, height)
+        .map(|()| [width, height])
+        .map_err(|error| error.to_string())
 }
 
 #[derive(clap::Args)]
@@ -72,8 +78,16 @@ pub struct Args {
 }
 
 /// The scene that suits a model or, without one, a material.
-pub fn scene_for(library: &Library, material: Option<&str>, model: Option<&str>) -> anyhow::Result<Scene> {
-    let Some(path) = model else { return Ok(Scene::for_material(&library.material(material.unwrap_or("_default")))) };
+pub fn scene_for(
+    library: &Library,
+    material: Option<&str>,
+    model: Option<&str>,
+) -> anyhow::Result<Scene> {
+    let Some(path) = model else {
+        return Ok(Scene::for_material(
+            &library.material(material.unwrap_or("_default")),
+        ));
+    };
     let mut scene = Scene::for_model(path, library.model(path)?.bounds());
     scene.objects[0].material = material.map(str::to_owned);
     Ok(scene)
@@ -87,8 +101,14 @@ impl Args {
         scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
         scene.anisotropy = self.anisotropy.unwrap_or(scene.anisotropy);
         scene.msaa = if self.msaa { 4 } else { scene.msaa };
-        self.inputs.globals.iter().for_each(|&(index, value)| scene.set_global(index, value));
-        self.inputs.parms.iter().for_each(|&(index, value)| scene.set_parm(subject, index, value));
+        self.inputs
+            .globals
+            .iter()
+            .for_each(|&(index, value)| scene.set_global(index, value));
+        self.inputs
+            .parms
+            .iter()
+            .for_each(|&(index, value)| scene.set_parm(subject, index, value));
         if let Some(first) = scene.objects.first_mut() {
             first.shape = first.shape.and(self.shape).or(first.shape);
             first.skin = self.skin.clone().or(first.skin.take());
@@ -98,7 +118,10 @@ impl Args {
     }
 
     fn folder(&self) -> &Path {
-        self.scene.as_deref().and_then(Path::parent).unwrap_or(Path::new(""))
+        self.scene
+            .as_deref()
+            .and_then(Path::parent)
+            .unwrap_or(Path::new(""))
     }
 
     fn read_scene(path: &Path) -> anyhow::Result<Scene> {
@@ -117,12 +140,20 @@ impl Args {
 
     /// The files outside the game that a scene is made from, whether or not they exist.
     fn files_of(&self, scene: Option<&Scene>) -> Vec<PathBuf> {
-        let meshes = scene.iter().flat_map(|scene| &scene.objects).filter_map(|object| object.mesh.as_ref());
-        meshes.map(|mesh| self.folder().join(mesh)).chain(self.scene.clone()).collect()
+        let meshes = scene
+            .iter()
+            .flat_map(|scene| &scene.objects)
+            .filter_map(|object| object.mesh.as_ref());
+        meshes
+            .map(|mesh| self.folder().join(mesh))
+            .chain(self.scene.clone())
+            .collect()
     }
 
     fn draw(&self, game: &Game, painter: &mut Option<Painter>) -> anyhow::Result<()> {
-        let Game { library, writer, .. } = game;
+        let Game {
+            library, writer, ..
+        } = game;
         if let Some(name) = &self.material {
             game.ensure_known(name)?;
         }
@@ -131,9 +162,19 @@ impl Args {
         }
         writer.check(&self.output)?;
         // Fusing pays off only over many frames; a single one is drawn exactly as the engine draws it.
-        let fusion = if self.until.is_some() { Fusion::On } else { Fusion::Off };
-        let start = || painter.take().map_or_else(|| Gpu::headless().map(|gpu| Painter::new(gpu, fusion)), Ok);
-        let (started, loaded) = rayon::join(start, || self.sheet.is_none().then(|| self.load(library)).transpose());
+        let fusion = if self.until.is_some() {
+            Fusion::On
+        } else {
+            Fusion::Off
+        };
+        let start = || {
+            painter
+                .take()
+                .map_or_else(|| Gpu::headless().map(|gpu| Painter::new(gpu, fusion)), Ok)
+        };
+        let (started, loaded) = rayon::join(start, || {
+            self.sheet.is_none().then(|| self.load(library)).transpose()
+        });
         let (loaded, painter) = (loaded?, painter.insert(started?));
         let Some((scene, assets)) = loaded else {
             let sheet = super::sheet::draw(
@@ -146,9 +187,21 @@ impl Args {
             return writer.file(&self.output, &sheet.to_png());
         };
         terminal::warn_of(&assets.diagnostics);
-        self.files_of(Some(&scene)).iter().for_each(|file| writer.protect(file));
+        self.files_of(Some(&scene))
+            .iter()
+            .for_each(|file| writer.protect(file));
         if let Some(until) = self.until {
-            return animation::write(writer, &self.output, painter, &scene, &assets, Timing { until, fps: self.fps });
+            return animation::write(
+                writer,
+                &self.output,
+                painter,
+                &scene,
+                &assets,
+                Timing {
+                    until,
+                    fps: self.fps,
+                },
+            );
         }
         let (picture, notes) = painter.paint(&scene, &assets)?;
         terminal::warn_of(&notes);
@@ -159,13 +212,26 @@ impl Args {
         let (mut watcher, mut painter) = (Watcher::new(&game.library)?, None);
         loop {
             // Watching starts before reading does, so no save falls between the two.
-            let mut watch =
-                |files: Vec<PathBuf>| files.iter().filter_map(|file| watcher.also(file).ok()).collect::<Vec<_>>();
+            let mut watch = |files: Vec<PathBuf>| {
+                files
+                    .iter()
+                    .filter_map(|file| watcher.also(file).ok())
+                    .collect::<Vec<_>>()
+            };
             watch(self.files_of(None));
-            let outside =
-                watch(self.files_of(self.scene.as_deref().and_then(|path| Self::read_scene(path).ok()).as_ref()));
+            let outside = watch(
+                self.files_of(
+                    self.scene
+                        .as_deref()
+                        .and_then(|path| Self::read_scene(path).ok())
+                        .as_ref(),
+                ),
+            );
             match self.draw(&game, &mut painter) {
-                Ok(()) => terminal::say(&format!("Wrote {}. Watching for changes.", self.output.display())),
+                Ok(()) => terminal::say(&format!(
+                    "Wrote {}. Watching for changes.",
+                    self.output.display()
+                )),
                 Err(error) => terminal::error(&error),
             }
             loop {
@@ -180,7 +246,9 @@ impl Args {
                         Err(error) => terminal::error(&error),
                     }
                 }
-                if !game.library.refresh(&paths).is_empty() || paths.iter().any(|path| outside.contains(path)) {
+                if !game.library.refresh(&paths).is_empty()
+                    || paths.iter().any(|path| outside.contains(path))
+                {
                     break;
                 }
             }

@@ -37,27 +37,47 @@ pub struct Args {
 }
 
 pub fn read_source(path: &Path) -> anyhow::Result<Arc<Source>> {
-    let bytes =
-        files::read_file(path, limits::TEXT_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(Source::new(Origin { disk: Some(path.to_owned()), ..Origin::named(path.to_string_lossy()) }, bytes))
+    let bytes = files::read_file(path, limits::TEXT_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(Source::new(
+        Origin {
+            disk: Some(path.to_owned()),
+            ..Origin::named(path.to_string_lossy())
+        },
+        bytes,
+    ))
 }
 
 /// A program that is not on disk but that its game has all the same: in an archive, in its base, or as a stock
 /// program that idmtr supplies.
 fn find_in_game(path: &Path) -> Option<Arc<Source>> {
-    let folder = path.parent().filter(|folder| folder.file_name().is_some_and(|name| name == "glprogs"))?;
-    let root = folder.parent().filter(|root| *root != Path::new("")).unwrap_or(Path::new("."));
+    let folder = path
+        .parent()
+        .filter(|folder| folder.file_name().is_some_and(|name| name == "glprogs"))?;
+    let root = folder
+        .parent()
+        .filter(|root| *root != Path::new(""))
+        .unwrap_or(Path::new("."));
     let within = format!("glprogs/{}", path.file_name()?.to_str()?);
     let game = Game::open(Some(root), &Default::default(), Purpose::Preview).ok()?;
     let own = game.library.files().read(&within).ok()?;
-    let whose = own.as_ref().map_or("idmtr's own".to_owned(), |file| file.origin.to_string());
+    let whose = own
+        .as_ref()
+        .map_or("idmtr's own".to_owned(), |file| file.origin.to_string());
     let file = own.or_else(|| files::builtin().read(&within).ok()?)?;
-    terminal::say(&format!("note: {} is not on disk, so this is {whose}", path.display()));
+    terminal::say(&format!(
+        "note: {} is not on disk, so this is {whose}",
+        path.display()
+    ));
     Some(Source::new(file.origin, file.bytes))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let elsewhere = if args.file.exists() { None } else { find_in_game(&args.file) };
+    let elsewhere = if args.file.exists() {
+        None
+    } else {
+        find_in_game(&args.file)
+    };
     let source = elsewhere.map_or_else(|| read_source(&args.file), Ok)?;
     let language = args.to.unwrap_or(Language::Wgsl);
     let (programs, findings) = check_programs(&source, args.stage.as_slice());
@@ -68,8 +88,16 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     let shader = translate(&programs.iter().collect::<Vec<_>>(), language)?;
     let outputs = match &args.output {
         Some(path) if language.is_opengl() && programs.len() > 1 => {
-            let named = |stage| Ok((path.with_added_extension(language.extension(stage)), shader.stage_code(stage)?));
-            programs.iter().map(|program| named(program.stage)).collect::<anyhow::Result<_>>()?
+            let named = |stage| {
+                Ok((
+                    path.with_added_extension(language.extension(stage)),
+                    shader.stage_code(stage)?,
+                ))
+            };
+            programs
+                .iter()
+                .map(|program| named(program.stage))
+                .collect::<anyhow::Result<_>>()?
         }
         Some(path) => vec![(path.clone(), shader.code()?)],
         None if args.reflect => Vec::new(),

@@ -39,7 +39,10 @@ impl Items<'_> {
             _ => Kind::Keyword,
         };
         for keyword in level.keywords(self.view.library.dialect()) {
-            keyword.names.iter().for_each(|name| self.add(name, kind, &keyword.example(), keyword.doc));
+            keyword
+                .names
+                .iter()
+                .for_each(|name| self.add(name, kind, &keyword.example(), keyword.doc));
         }
     }
 
@@ -58,18 +61,29 @@ impl Items<'_> {
     /// What lies in the folder that has been typed so far, below `root`. The engine adds `.tga` by itself.
     fn paths(&mut self, root: &str, extensions: &[&str]) {
         let folder = &self.typed[..self.typed.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        for entry in self.view.library.files().list(format!("{root}{folder}").trim_end_matches(['/', '\\'])) {
+        for entry in self
+            .view
+            .library
+            .files()
+            .list(format!("{root}{folder}").trim_end_matches(['/', '\\']))
+        {
             let (stem, extension) = entry
                 .name
                 .rsplit_once('.')
-                .map_or((&*entry.name, String::new()), |(stem, extension)| (stem, extension.to_ascii_lowercase()));
+                .map_or((&*entry.name, String::new()), |(stem, extension)| {
+                    (stem, extension.to_ascii_lowercase())
+                });
             if entry.is_folder {
                 self.add(&format!("{folder}{}/", entry.name), Kind::Folder, "", "");
             } else if extensions.contains(&extension.as_str()) {
                 self.add(
                     &format!(
                         "{folder}{}",
-                        if matches!(&*extension, "tga" | "jpg" | "png") { stem } else { &entry.name }
+                        if matches!(&*extension, "tga" | "jpg" | "png") {
+                            stem
+                        } else {
+                            &entry.name
+                        }
                     ),
                     Kind::File,
                     &entry.name,
@@ -82,7 +96,9 @@ impl Items<'_> {
     fn wanted(&mut self, wanted: Wanted) {
         let dialect = self.view.library.dialect();
         match wanted {
-            Wanted::Word(Level::Blend) => [Level::Blend, Level::Factor].into_iter().for_each(|level| self.words(level)),
+            Wanted::Word(Level::Blend) => [Level::Blend, Level::Factor]
+                .into_iter()
+                .for_each(|level| self.words(level)),
             Wanted::Word(Level::Term) => {
                 self.words(Level::Term);
                 self.declared(DeclarationKind::Table);
@@ -90,7 +106,11 @@ impl Items<'_> {
             Wanted::Word(level) => self.words(level),
             Wanted::Table => self.declared(DeclarationKind::Table),
             Wanted::ProgramFile => {
-                let role = if dialect.runs_arb() { FileRole::ArbProgram } else { FileRole::Shader };
+                let role = if dialect.runs_arb() {
+                    FileRole::ArbProgram
+                } else {
+                    FileRole::Shader
+                };
                 self.paths("glprogs/", &role.extensions(dialect).collect::<Vec<_>>());
             }
             Wanted::Image => {
@@ -112,14 +132,20 @@ impl Items<'_> {
             .copied()
             .max_by_key(|stage| before.rfind(stage.marker()))
             .unwrap_or(ShaderStage::Fragment);
-        if before.rsplit([';', '\n']).next().is_some_and(|statement| statement.trim().is_empty()) {
+        if before
+            .rsplit([';', '\n'])
+            .next()
+            .is_some_and(|statement| statement.trim().is_empty())
+        {
             Opcode::ALL
                 .iter()
                 .filter(|opcode| opcode.is_in(stage))
                 .for_each(|opcode| self.add(opcode.name(), Kind::Function, opcode.meaning(), ""));
-            return ["TEMP", "PARAM", "ATTRIB", "OUTPUT", "ALIAS", "OPTION", "END"]
-                .iter()
-                .for_each(|word| self.add(word, Kind::Keyword, "", ""));
+            return [
+                "TEMP", "PARAM", "ATTRIB", "OUTPUT", "ALIAS", "OPTION", "END",
+            ]
+            .iter()
+            .for_each(|word| self.add(word, Kind::Keyword, "", ""));
         }
         let own: &[&str] = match stage {
             ShaderStage::Vertex => &[
@@ -131,9 +157,13 @@ impl Items<'_> {
                 "result.position",
                 "result.texcoord",
             ],
-            ShaderStage::Fragment => {
-                &["fragment.position", "fragment.color", "fragment.texcoord", "result.depth", "texture"]
-            }
+            ShaderStage::Fragment => &[
+                "fragment.position",
+                "fragment.color",
+                "fragment.texcoord",
+                "result.depth",
+                "texture",
+            ],
         };
         let shared = [
             "result.color",
@@ -143,15 +173,23 @@ impl Items<'_> {
             "state.matrix.modelview",
             "state.matrix.projection",
         ];
-        own.iter().chain(&shared).for_each(|binding| self.add(binding, Kind::Variable, "", ""));
+        own.iter()
+            .chain(&shared)
+            .for_each(|binding| self.add(binding, Kind::Variable, "", ""));
     }
 }
 
 pub fn complete(view: &View<'_>, params: &Value) -> Value {
     let offset = view.lines.offset(&params["position"]);
-    let before =
-        view.document.text[..offset].trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_/\\.:".contains(c));
-    let (start, line) = (before.len(), view.document.text[..offset].rsplit('\n').next().unwrap_or_default());
+    let before = view.document.text[..offset]
+        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_/\\.:".contains(c));
+    let (start, line) = (
+        before.len(),
+        view.document.text[..offset]
+            .rsplit('\n')
+            .next()
+            .unwrap_or_default(),
+    );
     let mut items = Items {
         view,
         typed: &view.document.text[start..offset],
@@ -159,22 +197,37 @@ pub fn complete(view: &View<'_>, params: &Value) -> Value {
         items: Vec::new(),
     };
     let is_inside = |declaration: &Declaration| {
-        declaration.body.start as usize <= start && (declaration.is_unclosed || start < declaration.body.end as usize)
+        declaration.body.start as usize <= start
+            && (declaration.is_unclosed || start < declaration.body.end as usize)
     };
-    match view.definition_at(start).map(|found| found.declaration).filter(is_inside) {
-        _ if line.split_ascii_whitespace().any(|word| word.starts_with("//") || word.starts_with('#')) => {}
+    match view
+        .definition_at(start)
+        .map(|found| found.declaration)
+        .filter(is_inside)
+    {
+        _ if line
+            .split_ascii_whitespace()
+            .any(|word| word.starts_with("//") || word.starts_with('#')) => {}
         _ if view.document.is_program() => items.program(before),
         None if line.trim_start().starts_with("guide ") => items.declared(DeclarationKind::Guide),
-        None => ["table", "skin", "material"].iter().for_each(|word| items.add(word, Kind::Keyword, "declaration", "")),
+        None => ["table", "skin", "material"]
+            .iter()
+            .for_each(|word| items.add(word, Kind::Keyword, "declaration", "")),
         Some(declaration) => match declaration.kind {
             DeclarationKind::Skin => items.declared(DeclarationKind::Material),
-            DeclarationKind::Table => {
-                ["snap", "clamp"].iter().for_each(|word| items.add(word, Kind::Keyword, "table option", ""))
-            }
+            DeclarationKind::Table => ["snap", "clamp"]
+                .iter()
+                .for_each(|word| items.add(word, Kind::Keyword, "table option", "")),
             DeclarationKind::Other => {}
             _ if declaration.by_guide => items.declared(DeclarationKind::Guide),
             _ => {
-                let so_far = Declaration { body: Span { end: start as u32, ..declaration.body }, ..declaration };
+                let so_far = Declaration {
+                    body: Span {
+                        end: start as u32,
+                        ..declaration.body
+                    },
+                    ..declaration
+                };
                 parse_material(&view.source, &so_far, view.library.dialect())
                     .wanted
                     .into_iter()

@@ -28,7 +28,11 @@ fn table(table: &Table) -> String {
         () => format!(
             "{} and {}",
             if table.snap { "steps" } else { "blends" },
-            if table.clamp { "holds its ends" } else { "repeats" }
+            if table.clamp {
+                "holds its ends"
+            } else {
+                "repeats"
+            }
         ),
     };
     format!(
@@ -41,13 +45,23 @@ fn table(table: &Table) -> String {
 
 fn image(library: &Library, image: &ImageRef) -> String {
     if let Some(texture) = idmtr::image::builtin(&image.name, library.dialect()) {
-        return format!("A built-in image, {}x{}", texture.base().width(), texture.base().height());
+        return format!(
+            "A built-in image, {}x{}",
+            texture.base().width(),
+            texture.base().height()
+        );
     }
     let describe = |found: Result<idmtr::image::ImageFile, idmtr::image::ImageError>| match found {
         Ok(file) => format!("{}, from {}", file.sizes(), code(&file.origin.to_string())),
         Err(error) => code(&error.to_string()),
     };
-    library.image_loader().probe(image).into_iter().map(describe).collect::<Vec<_>>().join("\n\n")
+    library
+        .image_loader()
+        .probe(image)
+        .into_iter()
+        .map(describe)
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }
 
 fn symbol(library: &Library, symbol: &Symbol) -> Option<String> {
@@ -56,7 +70,14 @@ fn symbol(library: &Library, symbol: &Symbol) -> Option<String> {
         Symbol::Image(named) => image(library, named),
         Symbol::Program(file) => format!(
             "An ARB program, from {}",
-            code(&library.files().read_start(&format!("glprogs/{file}"), 0).ok()??.origin.to_string())
+            code(
+                &library
+                    .files()
+                    .read_start(&format!("glprogs/{file}"), 0)
+                    .ok()??
+                    .origin
+                    .to_string()
+            )
         ),
         Symbol::Declared(DeclarationKind::Table, name) => table(&*library.table(name)?),
         Symbol::Declared(DeclarationKind::Material, name) => {
@@ -75,7 +96,11 @@ fn symbol(library: &Library, symbol: &Symbol) -> Option<String> {
             )
         }
         Symbol::Declared(kind, name) => {
-            format!("{kind} {}, from {}", code(name), code(&library.definition(*kind, name)?.place().to_string()))
+            format!(
+                "{kind} {}, from {}",
+                code(name),
+                code(&library.definition(*kind, name)?.place().to_string())
+            )
         }
     })
 }
@@ -86,17 +111,31 @@ fn expression(library: &Library, found: &Definition, offset: usize) -> Option<(S
     let mut roots = tree
         .statements()
         .flat_map(|(statement, _)| tree.arguments(statement))
-        .filter_map(|argument| if let Argument::Expr(root) = argument { Some(*root) } else { None });
+        .filter_map(|argument| {
+            if let Argument::Expr(root) = argument {
+                Some(*root)
+            } else {
+                None
+            }
+        });
     let root = roots
         .find(|&root| tree.node_at(root).span.touches(offset))
         .filter(|&root| (2..500).contains(&tree.subtree(root).len()))?;
-    let (program, value) = Program::of_expression(&tree, root, |name| library.table(&String::from_utf8_lossy(name)));
+    let (program, value) = Program::of_expression(&tree, root, |name| {
+        library.table(&String::from_utf8_lossy(name))
+    });
     let range = match program.ranges()(value).into_inner() {
         (low, high) if low == high => format!("is always {low}"),
         (f32::NEG_INFINITY, f32::INFINITY) => "can have any value".to_owned(),
         (low, high) => format!("stays between {low} and {high}"),
     };
-    Some((tree.node_at(root).span, format!("{} {range}", code(&tree.parenthesized(root, found.source.text())))))
+    Some((
+        tree.node_at(root).span,
+        format!(
+            "{} {range}",
+            code(&tree.parenthesized(root, found.source.text()))
+        ),
+    ))
 }
 
 fn instruction(text: &str, offset: usize) -> Option<(Span, String)> {
@@ -115,11 +154,20 @@ pub fn hover(view: &View<'_>, params: &Value) -> Value {
         Some(found) => {
             let word = symbol_at(&found, view.library.dialect(), offset)
                 .and_then(|(span, named)| Some((span, symbol(view.library, &named)?)));
-            word.into_iter().chain(expression(view.library, &found, offset)).collect()
+            word.into_iter()
+                .chain(expression(view.library, &found, offset))
+                .collect()
         }
-        None => instruction(&view.document.text, offset).filter(|_| view.document.is_program()).into_iter().collect(),
+        None => instruction(&view.document.text, offset)
+            .filter(|_| view.document.is_program())
+            .into_iter()
+            .collect(),
     };
-    let value = parts.iter().map(|(_, text)| text.as_str()).collect::<Vec<_>>().join("\n\n---\n\n");
+    let value = parts
+        .iter()
+        .map(|(_, text)| text.as_str())
+        .collect::<Vec<_>>()
+        .join("\n\n---\n\n");
     parts.first().map_or(
         Value::Null,
         |(span, _)| json!({ "range": view.lines.range(*span), "contents": { "kind": "markdown", "value": value } }),

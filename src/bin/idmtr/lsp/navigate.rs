@@ -24,9 +24,12 @@ fn at_cursor(view: &View<'_>, params: &Value) -> Option<Symbol> {
 pub fn definition(view: &View<'_>, params: &Value) -> Value {
     let file = |origin: Origin| view.location(&Source::new(origin, []).at(Span::default()));
     match at_cursor(view, params) {
-        Some(Symbol::Declared(kind, name)) => {
-            view.library.definition(kind, &name).and_then(|found| view.location(&found.place())).into_iter().collect()
-        }
+        Some(Symbol::Declared(kind, name)) => view
+            .library
+            .definition(kind, &name)
+            .and_then(|found| view.location(&found.place()))
+            .into_iter()
+            .collect(),
         Some(Symbol::Image(image)) => view
             .library
             .image_loader()
@@ -48,7 +51,9 @@ pub fn definition(view: &View<'_>, params: &Value) -> Value {
 }
 
 pub fn references(view: &View<'_>, params: &Value) -> Value {
-    let Some(wanted) = at_cursor(view, params) else { return Value::Null };
+    let Some(wanted) = at_cursor(view, params) else {
+        return Value::Null;
+    };
     let skip = usize::from(params["context"]["includeDeclaration"] == false);
     let library = view.library;
     let uses = |source: &std::sync::Arc<Source>| {
@@ -56,32 +61,54 @@ pub fn references(view: &View<'_>, params: &Value) -> Value {
             .definitions_in(&source.origin().path)
             .into_iter()
             .flat_map(|found| symbols_in(&found, library.dialect()).into_iter().skip(skip));
-        symbols.filter(|(_, symbol)| *symbol == wanted).map(|(span, _)| span).collect::<Vec<_>>()
+        symbols
+            .filter(|(_, symbol)| *symbol == wanted)
+            .map(|(span, _)| span)
+            .collect::<Vec<_>>()
     };
     let sources = library.sources();
     let spans: Vec<_> = sources.par_iter().map(uses).collect();
     sources
         .iter()
         .zip(spans)
-        .flat_map(|(source, spans)| view.workspace.locations(view.document.project, source, spans))
+        .flat_map(|(source, spans)| {
+            view.workspace
+                .locations(view.document.project, source, spans)
+        })
         .collect()
 }
 
 pub fn workspace_symbols(workspace: &mut Workspace, query: &str) -> Value {
     const MOST: usize = 500;
-    for root in workspace.folders.clone().iter().filter_map(|folder| idmtr::files::find_game_folder(folder)) {
+    for root in workspace
+        .folders
+        .clone()
+        .iter()
+        .filter_map(|folder| idmtr::files::find_game_folder(folder))
+    {
         _ = workspace.project(Some(&root));
     }
     let (query, mut symbols) = (query.to_ascii_lowercase(), Vec::new());
-    for (index, library) in workspace.projects.iter().map(|project| &project.game.library).enumerate() {
+    for (index, library) in workspace
+        .projects
+        .iter()
+        .map(|project| &project.game.library)
+        .enumerate()
+    {
         for source in library.sources() {
             let mut found = library.definitions_in(&source.origin().path);
             found.retain(|found| {
                 found.declaration.kind != DeclarationKind::Other
-                    && query.split_whitespace().all(|word| found.name.contains(word))
+                    && query
+                        .split_whitespace()
+                        .all(|word| found.name.contains(word))
             });
             found.truncate(MOST - symbols.len());
-            let locations = workspace.locations(index, &source, found.iter().map(|found| found.declaration.name.span));
+            let locations = workspace.locations(
+                index,
+                &source,
+                found.iter().map(|found| found.declaration.name.span),
+            );
             symbols.extend(found.iter().zip(locations).map(|(found, location)| json!({ "name": found.name, "kind": symbol_kind(found.declaration.kind), "location": location })));
         }
     }

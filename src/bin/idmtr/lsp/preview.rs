@@ -25,9 +25,17 @@ impl Preview {
         let (game, options) = (&workspace.projects[project].game, &workspace.options);
         let mut command = Command::new(std::env::current_exe()?);
         command
-            .args(["view", "--follow-stdin", "--dialect", game.library.dialect().name()])
+            .args([
+                "view",
+                "--follow-stdin",
+                "--dialect",
+                game.library.dialect().name(),
+            ])
             .args(options.no_base.then_some("--no-base"));
-        options.base.iter().for_each(|base| _ = command.arg("--base").arg(base));
+        options
+            .base
+            .iter()
+            .for_each(|base| _ = command.arg("--base").arg(base));
         if let Some(root) = &game.root {
             command.arg("--").arg(root).arg(material);
         }
@@ -37,12 +45,22 @@ impl Preview {
             .stderr(Stdio::piped())
             .spawn()
             .context("cannot start the preview")?;
-        let ((lines, queue), mut input) =
-            (channel::<String>(), child.stdin.take().context("the preview has no input")?);
+        let ((lines, queue), mut input) = (
+            channel::<String>(),
+            child.stdin.take().context("the preview has no input")?,
+        );
         std::thread::spawn(move || queue.iter().try_for_each(|line| writeln!(input, "{line}")));
         let process = std::thread::spawn(move || {
-            if let Some(failed) = child.wait_with_output().ok().filter(|output| !output.status.success()) {
-                let reason = String::from_utf8_lossy(&failed.stderr).lines().last().unwrap_or("it closed").to_owned();
+            if let Some(failed) = child
+                .wait_with_output()
+                .ok()
+                .filter(|output| !output.status.success())
+            {
+                let reason = String::from_utf8_lossy(&failed.stderr)
+                    .lines()
+                    .last()
+                    .unwrap_or("it closed")
+                    .to_owned();
                 _ = super::complain(format!("the preview failed: {reason}"));
             }
         });
@@ -56,8 +74,9 @@ impl Preview {
 }
 
 pub fn command(view: &View<'_>, found: &Definition) -> Option<Value> {
-    (found.declaration.kind == DeclarationKind::Material)
-        .then(|| json!({ "title": "Preview", "command": COMMAND, "arguments": [view.uri, found.name] }))
+    (found.declaration.kind == DeclarationKind::Material).then(
+        || json!({ "title": "Preview", "command": COMMAND, "arguments": [view.uri, found.name] }),
+    )
 }
 
 pub fn lenses(view: &View<'_>, _: &Value) -> Value {
@@ -77,9 +96,15 @@ fn material_at(view: &View<'_>, offset: usize) -> Option<String> {
 
 /// Runs the command. Its arguments are a document's URI, and a material's name or a position in the document.
 pub fn execute(workspace: &mut Workspace, params: &Value) -> anyhow::Result<()> {
-    anyhow::ensure!(params["command"] == COMMAND, "the only command is {COMMAND}");
+    anyhow::ensure!(
+        params["command"] == COMMAND,
+        "the only command is {COMMAND}"
+    );
     let (view, place) = (
-        params["arguments"][0].as_str().and_then(|uri| workspace.view_of(uri)).context("the document is not open")?,
+        params["arguments"][0]
+            .as_str()
+            .and_then(|uri| workspace.view_of(uri))
+            .context("the document is not open")?,
         &params["arguments"][1],
     );
     let first = || {
@@ -95,7 +120,11 @@ pub fn execute(workspace: &mut Workspace, params: &Value) -> anyhow::Result<()> 
         .or_else(first)
         .context("there is no material here")?;
     let (project, cue) = (view.document.project, Cue::Material(name.clone()));
-    if !workspace.projects[project].preview.as_ref().is_some_and(|preview| preview.send(&cue)) {
+    if !workspace.projects[project]
+        .preview
+        .as_ref()
+        .is_some_and(|preview| preview.send(&cue))
+    {
         let preview = Preview::start(workspace, project, &name)?;
         let texts = workspace
             .documents
@@ -110,8 +139,10 @@ pub fn execute(workspace: &mut Workspace, params: &Value) -> anyhow::Result<()> 
 
 /// Shows the material at an offset, if a window is open.
 pub fn follow(workspace: &Workspace, uri: &str, offset: usize) {
-    let preview =
-        workspace.documents.get(uri).and_then(|document| workspace.projects[document.project].preview.as_ref());
+    let preview = workspace
+        .documents
+        .get(uri)
+        .and_then(|document| workspace.projects[document.project].preview.as_ref());
     if let Some((preview, name)) =
         preview.and_then(|preview| Some((preview, material_at(&workspace.view_of(uri)?, offset)?)))
     {
@@ -122,6 +153,11 @@ pub fn follow(workspace: &Workspace, uri: &str, offset: usize) {
 /// The same, for the position or the range of a request.
 pub fn follow_cursor(workspace: &Workspace, params: &Value) {
     if let Ok(view) = workspace.view(params) {
-        follow(workspace, view.uri, view.lines.offset(params.get("position").unwrap_or(&params["range"]["start"])));
+        follow(
+            workspace,
+            view.uri,
+            view.lines
+                .offset(params.get("position").unwrap_or(&params["range"]["start"])),
+        );
     }
 }

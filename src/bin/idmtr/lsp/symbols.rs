@@ -6,7 +6,8 @@ use idmtr::library::Definition;
 use idmtr::material::ImageRef;
 use idmtr::syntax::keywords::{Keyword, Level};
 use idmtr::syntax::{
-    Argument, DeclarationKind, ImageStep, Lexer, NodeKind, canonical_name, image_name, parse_material,
+    Argument, DeclarationKind, ImageStep, Lexer, NodeKind, canonical_name, image_name,
+    parse_material,
 };
 
 #[derive(Clone)]
@@ -22,8 +23,12 @@ pub enum Symbol {
 impl PartialEq for Symbol {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Declared(kind, name), Self::Declared(other_kind, other)) => (kind, name) == (other_kind, other),
-            (Self::Image(image), Self::Image(other)) => image.name.eq_ignore_ascii_case(&other.name),
+            (Self::Declared(kind, name), Self::Declared(other_kind, other)) => {
+                (kind, name) == (other_kind, other)
+            }
+            (Self::Image(image), Self::Image(other)) => {
+                image.name.eq_ignore_ascii_case(&other.name)
+            }
             (Self::Program(file), Self::Program(other)) => file.eq_ignore_ascii_case(other),
             _ => false,
         }
@@ -31,9 +36,17 @@ impl PartialEq for Symbol {
 }
 
 fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Symbol)>) {
-    let (tree, lexer) = (parse_material(&found.source, &found.declaration, dialect), Lexer::new(found.source.text()));
+    let (tree, lexer) = (
+        parse_material(&found.source, &found.declaration, dialect),
+        Lexer::new(found.source.text()),
+    );
     let word = |level: Level, span: Span| {
-        level.find(found.source.text()[span.range()].split(|&byte| byte <= b' ' || byte == b'(').next()?, dialect)
+        level.find(
+            found.source.text()[span.range()]
+                .split(|&byte| byte <= b' ' || byte == b'(')
+                .next()?,
+            dialect,
+        )
     };
     let mut cubes = Vec::new();
     for (statement, _) in tree.statements() {
@@ -45,44 +58,66 @@ fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Sy
                 Argument::Keyword(keyword, span) => {
                     Some((span, Symbol::Keyword(keyword))).inspect(|_| named.push(keyword.name()))
                 }
-                Argument::Word(text) if name == "sort" => {
-                    word(Level::Sort, text.span).map(|keyword| (text.span, Symbol::Keyword(keyword)))
-                }
-                Argument::Word(text) if name == "qer_editorimage" => {
-                    Some((text.span, Symbol::Image(ImageRef::named(image_name(tree.text(text))))))
-                }
-                Argument::Word(text) if named.contains(&"turbulent") => {
-                    Some((text.span, Symbol::Declared(DeclarationKind::Table, canonical_name(tree.text(text)))))
-                }
-                Argument::Word(text) if name.to_ascii_lowercase().ends_with("program") => {
-                    Some((text.span, Symbol::Program(String::from_utf8_lossy(tree.text(text)).into_owned())))
-                }
+                Argument::Word(text) if name == "sort" => word(Level::Sort, text.span)
+                    .map(|keyword| (text.span, Symbol::Keyword(keyword))),
+                Argument::Word(text) if name == "qer_editorimage" => Some((
+                    text.span,
+                    Symbol::Image(ImageRef::named(image_name(tree.text(text)))),
+                )),
+                Argument::Word(text) if named.contains(&"turbulent") => Some((
+                    text.span,
+                    Symbol::Declared(DeclarationKind::Table, canonical_name(tree.text(text))),
+                )),
+                Argument::Word(text) if name.to_ascii_lowercase().ends_with("program") => Some((
+                    text.span,
+                    Symbol::Program(String::from_utf8_lossy(tree.text(text)).into_owned()),
+                )),
                 _ => None,
             });
         }
-        let layouts =
-            [("cubeMap", idmtr::material::CubeLayout::Native), ("cameraCubeMap", idmtr::material::CubeLayout::Camera)];
+        let layouts = [
+            ("cubeMap", idmtr::material::CubeLayout::Native),
+            ("cameraCubeMap", idmtr::material::CubeLayout::Camera),
+        ];
         cubes.extend(
-            layouts.iter().filter(|(word, _)| named.contains(word)).map(|&(_, layout)| (statement.span, layout)),
+            layouts
+                .iter()
+                .filter(|(word, _)| named.contains(word))
+                .map(|&(_, layout)| (statement.span, layout)),
         );
     }
     for step in &tree.image_steps {
         symbols.extend(match *step {
             ImageStep::File(token) => token.map(|token| {
-                let cube =
-                    cubes.iter().find(|(span, _)| span.touches(token.span.start as usize)).map(|&(_, layout)| layout);
-                (token.span, Symbol::Image(ImageRef { cube, ..ImageRef::named(image_name(&lexer.text(token))) }))
+                let cube = cubes
+                    .iter()
+                    .find(|(span, _)| span.touches(token.span.start as usize))
+                    .map(|&(_, layout)| layout);
+                (
+                    token.span,
+                    Symbol::Image(ImageRef {
+                        cube,
+                        ..ImageRef::named(image_name(&lexer.text(token)))
+                    }),
+                )
             }),
             ImageStep::Call(function, _, span) => word(Level::ImageFunction, span).map(|keyword| {
-                (Span { end: span.start + function.name().len() as u32, ..span }, Symbol::Keyword(keyword))
+                (
+                    Span {
+                        end: span.start + function.name().len() as u32,
+                        ..span
+                    },
+                    Symbol::Keyword(keyword),
+                )
             }),
         });
     }
     for node in &tree.nodes {
         symbols.extend(match node.kind {
-            NodeKind::Lookup(name, _) => {
-                Some((name.span, Symbol::Declared(DeclarationKind::Table, canonical_name(tree.text(name)))))
-            }
+            NodeKind::Lookup(name, _) => Some((
+                name.span,
+                Symbol::Declared(DeclarationKind::Table, canonical_name(tree.text(name))),
+            )),
             NodeKind::Input(_) | NodeKind::PowerOfTwoShare(_) | NodeKind::Number(_) => {
                 word(Level::Term, node.span).map(|keyword| (node.span, Symbol::Keyword(keyword)))
             }
@@ -94,14 +129,23 @@ fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Sy
 /// The symbols of a declaration. The first is its own name.
 pub fn symbols_in(found: &Definition, dialect: Dialect) -> Vec<(Span, Symbol)> {
     let (declaration, lexer) = (&found.declaration, Lexer::new(found.source.text()));
-    let mut symbols = vec![(declaration.name.span, Symbol::Declared(declaration.kind, found.name.clone()))];
+    let mut symbols = vec![(
+        declaration.name.span,
+        Symbol::Declared(declaration.kind, found.name.clone()),
+    )];
     let tokens = || Lexer::within(found.source.text(), declaration.body).map_while(Result::ok);
-    let declared =
-        |kind, token: idmtr::syntax::Token| (token.span, Symbol::Declared(kind, canonical_name(lexer.text(token))));
+    let declared = |kind, token: idmtr::syntax::Token| {
+        (
+            token.span,
+            Symbol::Declared(kind, canonical_name(lexer.text(token))),
+        )
+    };
     match declaration.kind {
-        DeclarationKind::Material if declaration.by_guide => {
-            symbols.extend(tokens().next().map(|name| declared(DeclarationKind::Guide, name)))
-        }
+        DeclarationKind::Material if declaration.by_guide => symbols.extend(
+            tokens()
+                .next()
+                .map(|name| declared(DeclarationKind::Guide, name)),
+        ),
         DeclarationKind::Material | DeclarationKind::Guide | DeclarationKind::InlineGuide => {
             let inline = tokens()
                 .zip(tokens().skip(1))
@@ -111,9 +155,14 @@ pub fn symbols_in(found: &Definition, dialect: Dialect) -> Vec<(Span, Symbol)> {
         }
         DeclarationKind::Skin => {
             let tokens: Vec<_> = tokens().collect();
-            let names = tokens.chunks_exact(2).filter(|pair| !lexer.is(pair[0], "model")).flatten();
+            let names = tokens
+                .chunks_exact(2)
+                .filter(|pair| !lexer.is(pair[0], "model"))
+                .flatten();
             symbols.extend(
-                names.filter(|&&token| !lexer.is(token, "*")).map(|&token| declared(DeclarationKind::Material, token)),
+                names
+                    .filter(|&&token| !lexer.is(token, "*"))
+                    .map(|&token| declared(DeclarationKind::Material, token)),
             );
         }
         DeclarationKind::Table | DeclarationKind::Other => {}
@@ -122,5 +171,7 @@ pub fn symbols_in(found: &Definition, dialect: Dialect) -> Vec<(Span, Symbol)> {
 }
 
 pub fn symbol_at(found: &Definition, dialect: Dialect, offset: usize) -> Option<(Span, Symbol)> {
-    symbols_in(found, dialect).into_iter().find(|(span, _)| span.touches(offset))
+    symbols_in(found, dialect)
+        .into_iter()
+        .find(|(span, _)| span.touches(offset))
 }

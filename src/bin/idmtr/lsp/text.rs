@@ -38,19 +38,38 @@ pub struct Lines<'a> {
 impl<'a> Lines<'a> {
     /// An editor hides the byte order mark of a file that it reads, so for text `from_disk` that takes no column.
     pub fn new(text: &'a [u8], encoding: Encoding, from_disk: bool) -> Self {
-        let first = if from_disk && text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 };
-        let ends = memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
-        Self { text, starts: [first].into_iter().chain(ends.map(|at| at + 1)).collect(), encoding }
+        let first = if from_disk && text.starts_with("\u{feff}".as_bytes()) {
+            3
+        } else {
+            0
+        };
+        let ends =
+            memchr::memchr2_iter(b'\n', b'\r', text).filter(|&at| !text[at..].starts_with(b"\r\n"));
+        Self {
+            text,
+            starts: [first].into_iter().chain(ends.map(|at| at + 1)).collect(),
+            encoding,
+        }
     }
 
     pub fn line_of(&self, offset: u32) -> usize {
-        self.starts.partition_point(|&start| start <= offset as usize).saturating_sub(1)
+        self.starts
+            .partition_point(|&start| start <= offset as usize)
+            .saturating_sub(1)
     }
 
     pub fn position(&self, offset: u32) -> Value {
         let line = self.line_of(offset);
-        let before = self.text.get(self.starts[line]..self.text.len().min(offset as usize)).unwrap_or_default();
-        let width = || String::from_utf8_lossy(before).chars().map(|character| self.encoding.width(character)).sum();
+        let before = self
+            .text
+            .get(self.starts[line]..self.text.len().min(offset as usize))
+            .unwrap_or_default();
+        let width = || {
+            String::from_utf8_lossy(before)
+                .chars()
+                .map(|character| self.encoding.width(character))
+                .sum()
+        };
         json!({ "line": line, "character": if before.is_ascii() { before.len() } else { width() } })
     }
 
@@ -60,15 +79,27 @@ impl<'a> Lines<'a> {
 
     /// The offset of a position in text that is UTF-8. One past the end of its line or of the text is at that end.
     pub fn offset(&self, position: &Value) -> usize {
-        let [line, column] = ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
-        let Some(&start) = self.starts.get(line) else { return self.text.len() };
-        let text =
-            String::from_utf8_lossy(&self.text[start..self.starts.get(line + 1).copied().unwrap_or(self.text.len())]);
+        let [line, column] =
+            ["line", "character"].map(|key| position[key].as_u64().unwrap_or(0) as usize);
+        let Some(&start) = self.starts.get(line) else {
+            return self.text.len();
+        };
+        let text = String::from_utf8_lossy(
+            &self.text[start
+                ..self
+                    .starts
+                    .get(line + 1)
+                    .copied()
+                    .unwrap_or(self.text.len())],
+        );
         let mut counted = 0;
-        let within = text.chars().take_while(|&character| !matches!(character, '\r' | '\n')).take_while(|&character| {
-            counted += self.encoding.width(character);
-            counted <= column
-        });
+        let within = text
+            .chars()
+            .take_while(|&character| !matches!(character, '\r' | '\n'))
+            .take_while(|&character| {
+                counted += self.encoding.width(character);
+                counted <= column
+            });
         start + within.map(char::len_utf8).sum::<usize>()
     }
 
@@ -79,11 +110,17 @@ impl<'a> Lines<'a> {
 }
 
 pub fn to_path(uri: &str) -> Option<PathBuf> {
-    url::Url::parse(uri).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
+    url::Url::parse(uri)
+        .ok()
+        .filter(|url| url.scheme() == "file")?
+        .to_file_path()
+        .ok()
 }
 
 pub fn to_uri(path: &Path) -> Option<String> {
-    url::Url::from_file_path(std::path::absolute(path).ok()?).ok().map(String::from)
+    url::Url::from_file_path(std::path::absolute(path).ok()?)
+        .ok()
+        .map(String::from)
 }
 
 /// Text as a Markdown code span, whatever it holds.

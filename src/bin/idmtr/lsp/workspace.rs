@@ -63,7 +63,8 @@ pub struct View<'a> {
 impl Document {
     pub fn is_program(&self) -> bool {
         let is_in_glprogs = self.path.to_ascii_lowercase().starts_with("glprogs/");
-        FileRole::ArbProgram.fits(&self.path) || (is_in_glprogs && !FileRole::Shader.fits(&self.path))
+        FileRole::ArbProgram.fits(&self.path)
+            || (is_in_glprogs && !FileRole::Shader.fits(&self.path))
     }
 }
 
@@ -86,12 +87,19 @@ impl Workspace {
         let root = root.or_else(|| idmtr::files::find_game_folder(Path::new(".")));
         let root = root.map(std::path::absolute).transpose()?;
         let real = root.as_deref().map(real_path);
-        if let Some(index) =
-            self.projects.iter().position(|project| project.game.root.as_deref().map(real_path) == real)
+        if let Some(index) = self
+            .projects
+            .iter()
+            .position(|project| project.game.root.as_deref().map(real_path) == real)
         {
             return Ok(index);
         }
-        let game = Game::locate(root.as_deref(), Locate::Exactly, &self.options, Purpose::Verdict)?;
+        let game = Game::locate(
+            root.as_deref(),
+            Locate::Exactly,
+            &self.options,
+            Purpose::Verdict,
+        )?;
         let index = self.projects.len();
         self.projects.push(self.start(index, game, None));
         Ok(index)
@@ -99,7 +107,11 @@ impl Workspace {
 
     fn start(&self, index: usize, game: Game, preview: Option<Preview>) -> Project {
         let watching = Arc::new(());
-        let (library, events, wanted) = (Arc::clone(&game.library), self.events.clone(), Arc::downgrade(&watching));
+        let (library, events, wanted) = (
+            Arc::clone(&game.library),
+            self.events.clone(),
+            Arc::downgrade(&watching),
+        );
         std::thread::spawn(move || {
             let mut watcher = match Watcher::new(&library) {
                 Ok(watcher) => watcher,
@@ -112,14 +124,24 @@ impl Workspace {
                 }
             }
         });
-        Project { checker: Checker::new(game.levels.clone()), game, preview, _watching: watching }
+        Project {
+            checker: Checker::new(game.levels.clone()),
+            game,
+            preview,
+            _watching: watching,
+        }
     }
 
     /// Opens a project again, with the open documents in it.
     fn reopen(&mut self, index: usize) -> anyhow::Result<()> {
         let game = self.projects[index].game.reopened(&self.options)?;
-        for document in self.documents.values().filter(|document| document.project == index) {
-            game.library.set_unsaved(&document.path, Some(document.text.clone().into_bytes()));
+        for document in self
+            .documents
+            .values()
+            .filter(|document| document.project == index)
+        {
+            game.library
+                .set_unsaved(&document.path, Some(document.text.clone().into_bytes()));
         }
         let preview = self.projects[index].preview.take();
         self.projects[index] = self.start(index, game, preview);
@@ -142,18 +164,28 @@ impl Workspace {
         let mut declared = library.definitions_in(path);
         let changes = library.set_unsaved(path, text.map(String::into_bytes));
         // Every document can see this one's tables, guides and programs.
-        if !changes.tables.is_empty() || !changes.programs.is_empty() || !has_extension(path, &["mtr"]) {
+        if !changes.tables.is_empty()
+            || !changes.programs.is_empty()
+            || !has_extension(path, &["mtr"])
+        {
             return self.invalidate(project);
         }
         // Beyond that, only one that declares a name of this one's can gain or lose a `duplicate`.
-        let mut others =
-            self.documents.values_mut().filter(|other| other.project == project && other.path != path).peekable();
+        let mut others = self
+            .documents
+            .values_mut()
+            .filter(|other| other.project == project && other.path != path)
+            .peekable();
         if others.peek().is_some() {
             declared.append(&mut library.definitions_in(path));
         }
         let names: foldhash::HashSet<_> = declared.iter().map(|found| &found.name).collect();
         for other in others {
-            if library.definitions_in(&other.path).iter().any(|found| names.contains(&found.name)) {
+            if library
+                .definitions_in(&other.path)
+                .iter()
+                .any(|found| names.contains(&found.name))
+            {
                 other.findings = None;
             }
         }
@@ -165,7 +197,8 @@ impl Workspace {
         let Game { root, library, .. } = &self.projects[project].game;
         let name = uri.rsplit(['/', ':']).next().unwrap_or_default();
         let is_read = |path: &String| {
-            declaration_kind_of(path, library.dialect()).is_some() || path.to_ascii_lowercase().starts_with("glprogs/")
+            declaration_kind_of(path, library.dialect()).is_some()
+                || path.to_ascii_lowercase().starts_with("glprogs/")
         };
         // A file that lies where the engine would not read it is checked as if it lay where it would.
         let path = root
@@ -174,31 +207,60 @@ impl Workspace {
             .and_then(|(root, file)| game_path(root, file))
             .filter(is_read)
             .unwrap_or_else(|| {
-                let mut usual = DeclarationFolder::ALL.iter().map(|folder| format!("{}/{name}", folder.name));
+                let mut usual = DeclarationFolder::ALL
+                    .iter()
+                    .map(|folder| format!("{}/{name}", folder.name));
                 if FileRole::ArbProgram.fits(name) {
                     format!("glprogs/{name}")
                 } else {
-                    usual.find(is_read).unwrap_or(format!("materials/{name}.mtr"))
+                    usual
+                        .find(is_read)
+                        .unwrap_or(format!("materials/{name}.mtr"))
                 }
             });
         self.pass_on(project, &path, Some(text.to_owned()));
-        self.documents.insert(uri.to_owned(), Document { project, path, text: text.to_owned(), findings: None });
+        self.documents.insert(
+            uri.to_owned(),
+            Document {
+                project,
+                path,
+                text: text.to_owned(),
+                findings: None,
+            },
+        );
         Ok(())
     }
 
     pub fn change(&mut self, uri: &str, edits: &[Value]) -> anyhow::Result<()> {
-        let document = self.documents.get_mut(uri).context("a document that is not open was changed")?;
+        let document = self
+            .documents
+            .get_mut(uri)
+            .context("a document that is not open was changed")?;
         let mut cursor = None;
-        for (edit, new) in edits.iter().filter_map(|edit| Some((edit, edit["text"].as_str()?))) {
+        for (edit, new) in edits
+            .iter()
+            .filter_map(|edit| Some((edit, edit["text"].as_str()?)))
+        {
             let lines = Lines::new(document.text.as_bytes(), self.encoding, false);
-            let range = edit.get("range").filter(|range| !range.is_null()).map(|range| lines.span(range).range());
+            let range = edit
+                .get("range")
+                .filter(|range| !range.is_null())
+                .map(|range| lines.span(range).range());
             cursor = range.as_ref().map(|range| range.start + new.len());
-            document.text.replace_range(range.unwrap_or(0..document.text.len()), new);
+            document
+                .text
+                .replace_range(range.unwrap_or(0..document.text.len()), new);
         }
         document.findings = None;
-        let (project, path, text) = (document.project, document.path.clone(), document.text.clone());
+        let (project, path, text) = (
+            document.project,
+            document.path.clone(),
+            document.text.clone(),
+        );
         self.pass_on(project, &path, Some(text));
-        cursor.into_iter().for_each(|offset| super::preview::follow(self, uri, offset));
+        cursor
+            .into_iter()
+            .for_each(|offset| super::preview::follow(self, uri, offset));
         Ok(())
     }
 
@@ -214,15 +276,19 @@ impl Workspace {
             *checker = Checker::new(game.levels.clone());
             self.invalidate(project);
         }
-        if self.projects[project].game.is_outdated_by(paths) { self.reopen(project) } else { Ok(()) }
+        if self.projects[project].game.is_outdated_by(paths) {
+            self.reopen(project)
+        } else {
+            Ok(())
+        }
     }
 
     pub fn view_of(&self, uri: &str) -> Option<View<'_>> {
         let (uri, document) = self.documents.get_key_value(uri)?;
         let library = &self.projects[document.project].game.library;
-        let source = library
-            .source(&document.path)
-            .unwrap_or_else(|| Source::new(Origin::named(&document.path), document.text.as_bytes()));
+        let source = library.source(&document.path).unwrap_or_else(|| {
+            Source::new(Origin::named(&document.path), document.text.as_bytes())
+        });
         Some(View {
             workspace: self,
             uri,
@@ -234,19 +300,34 @@ impl Workspace {
     }
 
     pub fn view(&self, params: &Value) -> anyhow::Result<View<'_>> {
-        params["textDocument"]["uri"].as_str().and_then(|uri| self.view_of(uri)).context("the document is not open")
+        params["textDocument"]["uri"]
+            .as_str()
+            .and_then(|uri| self.view_of(uri))
+            .context("the document is not open")
     }
 
     /// Spans of one file as the protocol's locations. A file in an archive has none.
-    pub fn locations(&self, project: usize, source: &Source, spans: impl IntoIterator<Item = Span>) -> Vec<Value> {
+    pub fn locations(
+        &self,
+        project: usize,
+        source: &Source,
+        spans: impl IntoIterator<Item = Span>,
+    ) -> Vec<Value> {
         let open = self.documents.iter().find(|(_, document)| {
             document.project == project && document.path.eq_ignore_ascii_case(&source.origin().path)
         });
-        let Some(uri) = open.map(|(uri, _)| uri.clone()).or_else(|| text::to_uri(source.origin().loose()?)) else {
+        let Some(uri) = open
+            .map(|(uri, _)| uri.clone())
+            .or_else(|| text::to_uri(source.origin().loose()?))
+        else {
             return Vec::new();
         };
-        let lines = std::cell::LazyCell::new(|| Lines::new(source.text(), self.encoding, open.is_none()));
-        spans.into_iter().map(|span| json!({ "uri": uri, "range": lines.range(span) })).collect()
+        let lines =
+            std::cell::LazyCell::new(|| Lines::new(source.text(), self.encoding, open.is_none()));
+        spans
+            .into_iter()
+            .map(|span| json!({ "uri": uri, "range": lines.range(span) }))
+            .collect()
     }
 }
 
@@ -257,10 +338,14 @@ impl View<'_> {
 
     /// The declaration that a cursor is in.
     pub fn definition_at(&self, offset: usize) -> Option<Definition> {
-        self.definitions().into_iter().rfind(|found| found.declaration.span().touches(offset))
+        self.definitions()
+            .into_iter()
+            .rfind(|found| found.declaration.span().touches(offset))
     }
 
     pub fn location(&self, place: &Place) -> Option<Value> {
-        self.workspace.locations(self.document.project, &place.source, [place.span]).pop()
+        self.workspace
+            .locations(self.document.project, &place.source, [place.span])
+            .pop()
     }
 }

@@ -22,7 +22,10 @@ struct Flags {
 }
 
 static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
-    let flags = Flags { is_idle: Arc::new(AtomicBool::new(true)), caught: Arc::default() };
+    let flags = Flags {
+        is_idle: Arc::new(AtomicBool::new(true)),
+        caught: Arc::default(),
+    };
     for &signal in SIGNALS.iter().filter(|&&signal| !is_ignored(signal)) {
         _ = signal_hook::flag::register_conditional_default(signal, Arc::clone(&flags.is_idle));
         _ = signal_hook::flag::register_usize(signal, Arc::clone(&flags.caught), signal as usize);
@@ -59,5 +62,9 @@ pub fn held_back<T>(work: impl FnOnce() -> T) -> T {
 
 /// Fails once a signal is being held back, so that long work stops early.
 pub fn check() -> io::Result<()> {
-    if FLAGS.caught.load(SeqCst) == 0 { Ok(()) } else { Err(io::Error::other("interrupted")) }
+    if FLAGS.caught.load(SeqCst) == 0 {
+        Ok(())
+    } else {
+        Err(io::Error::other("interrupted"))
+    }
 }

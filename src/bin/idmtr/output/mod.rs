@@ -70,7 +70,10 @@ impl Writer {
 
     /// The same files, with each one protected once it is read.
     pub fn protecting<F: Files>(&self, files: F) -> impl Files + use<F> {
-        inputs::Protected { files, writer: self.clone() }
+        inputs::Protected {
+            files,
+            writer: self.clone(),
+        }
     }
 
     /// Takes over what an earlier writer was allowed, and what it wrote.
@@ -91,18 +94,34 @@ impl Writer {
             return Ok(());
         }
         let real = real_path(output);
-        let Known { unresolved, inputs, written, game_files } = &mut *self.known();
+        let Known {
+            unresolved,
+            inputs,
+            written,
+            game_files,
+        } = &mut *self.known();
         inputs.extend(unresolved.drain().map(|input| real_path(&input)));
-        ensure!(!inputs.contains(&real), "{shown} is one of the inputs; choose another output");
+        ensure!(
+            !inputs.contains(&real),
+            "{shown} is one of the inputs; choose another output"
+        );
         check_writable(output).with_context(|| format!("cannot write {shown}"))?;
         if self.force || written.contains(&real) {
             return Ok(());
         }
         let advice = "choose another output, or replace it with --force";
-        ensure!(!game_files.holds(output) && !game_files.holds(&real), "{shown} is a game's file; {advice}");
-        ensure!(output.extension().is_some(), "{shown} exists, and has no extension to tell what it is; {advice}");
         ensure!(
-            write_target(output).extension().map(|it| it.to_ascii_lowercase())
+            !game_files.holds(output) && !game_files.holds(&real),
+            "{shown} is a game's file; {advice}"
+        );
+        ensure!(
+            output.extension().is_some(),
+            "{shown} exists, and has no extension to tell what it is; {advice}"
+        );
+        ensure!(
+            write_target(output)
+                .extension()
+                .map(|it| it.to_ascii_lowercase())
                 == output.extension().map(|it| it.to_ascii_lowercase()),
             "{shown} is a link to a file of another kind; {advice}"
         );
@@ -110,7 +129,11 @@ impl Writer {
     }
 
     /// Writes a file bit by bit.
-    pub fn stream(&self, path: &Path, write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>) -> anyhow::Result<()> {
+    pub fn stream(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
         self.check(path)?;
         let cannot_write = || format!("cannot write {}", path.display());
         let work = || {
@@ -121,7 +144,11 @@ impl Writer {
             file.finish().with_context(cannot_write)
         };
         // A pipe can block for ever, and holds nothing that could be left behind.
-        if path.exists() && !path.is_file() { work() } else { interrupt::held_back(work) }?;
+        if path.exists() && !path.is_file() {
+            work()
+        } else {
+            interrupt::held_back(work)
+        }?;
         self.note_written(path);
         Ok(())
     }
@@ -148,8 +175,9 @@ impl Writer {
 /// An output's extension in lower case, which must be one of `allowed`. That keeps a slip of the hand from
 /// replacing a source file with a picture.
 pub fn extension(path: &Path, allowed: &[&str]) -> anyhow::Result<String> {
-    let extension =
-        path.extension().map_or(allowed[0].to_owned(), |extension| extension.to_string_lossy().to_ascii_lowercase());
+    let extension = path.extension().map_or(allowed[0].to_owned(), |extension| {
+        extension.to_string_lossy().to_ascii_lowercase()
+    });
     if !allowed.contains(&extension.as_str()) {
         bail!("{} must end in .{}", path.display(), allowed.join(" or ."));
     }
@@ -158,11 +186,18 @@ pub fn extension(path: &Path, allowed: &[&str]) -> anyhow::Result<String> {
 
 /// Refuses a name for a shader that is another kind of game file, or that would replace something other than a shader.
 pub fn check_shader_name(path: &Path, force: bool) -> anyhow::Result<()> {
-    const USUAL: [&str; 14] =
-        ["wgsl", "glsl", "essl", "vert", "frag", "vs", "fs", "vsh", "fsh", "hlsl", "metal", "msl", "spv", "spirv"];
-    let is_usual = path.extension().is_none_or(|found| USUAL.iter().any(|usual| found.eq_ignore_ascii_case(usual)));
+    const USUAL: [&str; 14] = [
+        "wgsl", "glsl", "essl", "vert", "frag", "vs", "fs", "vsh", "fsh", "hlsl", "metal", "msl",
+        "spv", "spirv",
+    ];
+    let is_usual = path
+        .extension()
+        .is_none_or(|found| USUAL.iter().any(|usual| found.eq_ignore_ascii_case(usual)));
     let shown = path.display();
-    ensure!(is_usual || FileKind::of(path).is_none(), "{shown} is named like a game's file, and a shader is not one");
+    ensure!(
+        is_usual || FileKind::of(path).is_none(),
+        "{shown} is named like a game's file, and a shader is not one"
+    );
     ensure!(
         is_usual || force || !path.is_file(),
         "{shown} exists, and is not named like a shader; choose another output, or replace it with --force"

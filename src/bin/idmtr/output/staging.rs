@@ -24,9 +24,19 @@ fn with_parent(path: PathBuf) -> io::Result<PathBuf> {
 impl<'a> Staging<'a> {
     pub(super) fn new(writer: &'a Writer, folder: &'a Path) -> io::Result<Self> {
         let absolute = std::path::absolute(folder)?;
-        let near = absolute.ancestors().find(|near| near.is_dir()).ok_or(io::ErrorKind::NotFound)?;
-        let temporary = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(near)?;
-        let staging = Self { writer, folder, temporary, paths: Vec::new() };
+        let near = absolute
+            .ancestors()
+            .find(|near| near.is_dir())
+            .ok_or(io::ErrorKind::NotFound)?;
+        let temporary = tempfile::Builder::new()
+            .prefix(TEMPORARY_PREFIX)
+            .tempdir_in(near)?;
+        let staging = Self {
+            writer,
+            folder,
+            temporary,
+            paths: Vec::new(),
+        };
         std::fs::create_dir(staging.staged())?;
         Ok(staging)
     }
@@ -40,10 +50,16 @@ impl<'a> Staging<'a> {
     pub(super) fn finish(self) -> io::Result<usize> {
         interrupt::check()?;
         if !self.folder.is_dir() {
-            move_into_place(&self.staged(), &with_parent(std::path::absolute(self.folder)?)?)?;
+            move_into_place(
+                &self.staged(),
+                &with_parent(std::path::absolute(self.folder)?)?,
+            )?;
         } else {
             // Whatever is in the way shows before anything has been replaced.
-            let targets = self.paths.iter().map(|path| with_parent(write_target(&self.folder.join(path))));
+            let targets = self
+                .paths
+                .iter()
+                .map(|path| with_parent(write_target(&self.folder.join(path))));
             let targets = targets.collect::<io::Result<Vec<_>>>()?;
             for target in &targets {
                 // A later material may have read what an earlier file would replace.
@@ -65,10 +81,14 @@ impl Destination for Staging<'_> {
         interrupt::check()?;
         let target = self.folder.join(path);
         // A downloaded mod may hold links, and a name that we made up must not follow one out of the folder.
-        if target.exists() && !idmtr::files::real_path(&target).starts_with(idmtr::files::real_path(self.folder))
+        if target.exists()
+            && !idmtr::files::real_path(&target).starts_with(idmtr::files::real_path(self.folder))
             || target.is_symlink() && !target.exists()
         {
-            return Err(io::Error::other(format!("{} is a link that leads out of the folder", target.display())));
+            return Err(io::Error::other(format!(
+                "{} is a link that leads out of the folder",
+                target.display()
+            )));
         }
         self.writer.check(&target).map_err(io::Error::other)?;
         self.paths.push(path.to_owned());
@@ -77,6 +97,9 @@ impl Destination for Staging<'_> {
 
     fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         interrupt::check()?;
-        std::fs::OpenOptions::new().append(true).open(self.staged().join(path))?.write_all(bytes)
+        std::fs::OpenOptions::new()
+            .append(true)
+            .open(self.staged().join(path))?
+            .write_all(bytes)
     }
 }

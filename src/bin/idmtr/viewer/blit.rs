@@ -53,7 +53,10 @@ impl Blit {
             multiview_mask: None,
             cache: None,
         });
-        Self { device: device.clone(), pipeline }
+        Self {
+            device: device.clone(),
+            pipeline,
+        }
     }
 
     /// Fills `area`, which is in pixels and inside the target, from the canvas's top left corner.
@@ -61,15 +64,22 @@ impl Blit {
         if !area.is_positive() {
             return;
         }
-        let [x, y, right, bottom] = [area.min.x, area.min.y, area.max.x, area.max.y].map(|edge| edge.round() as u32);
-        let entries =
-            &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(canvas.picture()) }];
+        let [x, y, right, bottom] =
+            [area.min.x, area.min.y, area.max.x, area.max.y].map(|edge| edge.round() as u32);
+        let entries = &[wgpu::BindGroupEntry {
+            binding: 0,
+            resource: wgpu::BindingResource::TextureView(canvas.picture()),
+        }];
         let layout = &self.pipeline.get_bind_group_layout(0);
         let corner = x | y << 16;
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(
             0,
-            &self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries }),
+            &self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout,
+                entries,
+            }),
             &[],
         );
         pass.set_scissor_rect(x, y, right - x, bottom - y);

@@ -30,12 +30,21 @@ impl Catalog {
     pub fn of(library: &Library) -> Self {
         let item = |name: String| {
             Some(Item {
-                file: library.definition(DeclarationKind::Material, &name)?.source.origin().path.clone(),
+                file: library
+                    .definition(DeclarationKind::Material, &name)?
+                    .source
+                    .origin()
+                    .path
+                    .clone(),
                 name,
             })
         };
         Self {
-            materials: library.names(DeclarationKind::Material).into_iter().filter_map(item).collect(),
+            materials: library
+                .names(DeclarationKind::Material)
+                .into_iter()
+                .filter_map(item)
+                .collect(),
             skins: library.names(DeclarationKind::Skin),
         }
     }
@@ -55,17 +64,25 @@ pub struct Survey {
 
 impl Survey {
     pub fn of(library: &Library, checker: &Checker) -> Self {
-        let mut problems = idmtr::check::gather_uses(checker.check(library, |origin| origin.layer == 0));
+        let mut problems =
+            idmtr::check::gather_uses(checker.check(library, |origin| origin.layer == 0));
         problems.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         let mut badges = HashMap::default();
         for finding in &problems {
             for material in finding.materials() {
-                badges.entry(material.to_owned()).or_insert(finding.severity);
+                badges
+                    .entry(material.to_owned())
+                    .or_insert(finding.severity);
             }
         }
         let mut models = library.paths_in("models");
         models.retain(|path| has_extension(path, &Model::EXTENSIONS));
-        Self { problems, badges, models, is_done: true }
+        Self {
+            problems,
+            badges,
+            models,
+            is_done: true,
+        }
     }
 }
 
@@ -73,9 +90,17 @@ impl Survey {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Row {
     /// A folder or a file, by its whole path, and whether it is open.
-    Group { path: String, depth: usize, open: bool },
+    Group {
+        path: String,
+        depth: usize,
+        open: bool,
+    },
     /// An index into the catalog, and how many bytes of the name its groups already show.
-    Material { index: usize, depth: usize, skip: usize },
+    Material {
+        index: usize,
+        depth: usize,
+        skip: usize,
+    },
 }
 
 /// The browser's state.
@@ -97,7 +122,11 @@ fn opens_by_default(catalog: &Catalog) -> bool {
 /// The paths of the groups that a material is in, the outermost first.
 fn groups(item: &Item, listing: Listing) -> Vec<&str> {
     match listing {
-        Listing::ByName => item.name.match_indices('/').map(|(end, _)| &item.name[..end]).collect(),
+        Listing::ByName => item
+            .name
+            .match_indices('/')
+            .map(|(end, _)| &item.name[..end])
+            .collect(),
         Listing::ByFile => vec![&item.file],
         Listing::Grid => Vec::new(),
     }
@@ -105,28 +134,57 @@ fn groups(item: &Item, listing: Listing) -> Vec<&str> {
 
 impl Browser {
     pub fn open_around(&mut self, catalog: &Catalog, listing: Listing, name: &str) {
-        for path in catalog.materials.iter().filter(|item| item.name == name).flat_map(|item| groups(item, listing)) {
-            if if opens_by_default(catalog) { self.toggled.remove(path) } else { self.toggled.insert(path.to_owned()) }
-            {
+        for path in catalog
+            .materials
+            .iter()
+            .filter(|item| item.name == name)
+            .flat_map(|item| groups(item, listing))
+        {
+            if if opens_by_default(catalog) {
+                self.toggled.remove(path)
+            } else {
+                self.toggled.insert(path.to_owned())
+            } {
                 self.rows = None;
             }
         }
     }
 
     fn found(&self, catalog: &Catalog) -> Vec<Row> {
-        let pattern = Pattern::parse(&self.search.replace('\\', "/"), CaseMatching::Ignore, Normalization::Smart);
-        let (mut matcher, mut buffer) =
-            (nucleo_matcher::Matcher::new(nucleo_matcher::Config::DEFAULT.match_paths()), Vec::new());
+        let pattern = Pattern::parse(
+            &self.search.replace('\\', "/"),
+            CaseMatching::Ignore,
+            Normalization::Smart,
+        );
+        let (mut matcher, mut buffer) = (
+            nucleo_matcher::Matcher::new(nucleo_matcher::Config::DEFAULT.match_paths()),
+            Vec::new(),
+        );
         let score = |(index, item): (usize, &Item)| {
             Some((
-                std::cmp::Reverse(pattern.score(nucleo_matcher::Utf32Str::new(&item.name, &mut buffer), &mut matcher)?),
+                std::cmp::Reverse(pattern.score(
+                    nucleo_matcher::Utf32Str::new(&item.name, &mut buffer),
+                    &mut matcher,
+                )?),
                 item.name.len(),
                 index,
             ))
         };
-        let mut scored: Vec<_> = catalog.materials.iter().enumerate().filter_map(score).collect();
+        let mut scored: Vec<_> = catalog
+            .materials
+            .iter()
+            .enumerate()
+            .filter_map(score)
+            .collect();
         scored.sort_unstable();
-        scored.into_iter().map(|(.., index)| Row::Material { index, depth: 0, skip: 0 }).collect()
+        scored
+            .into_iter()
+            .map(|(.., index)| Row::Material {
+                index,
+                depth: 0,
+                skip: 0,
+            })
+            .collect()
     }
 
     fn tree(&self, catalog: &Catalog, listing: Listing) -> Vec<Row> {
@@ -139,11 +197,25 @@ impl Browser {
         for (index, item) in order {
             let paths = groups(item, listing);
             let visible = paths.iter().take_while(|path| is_open(path)).count();
-            let new =
-                paths.iter().enumerate().take(visible + 1).filter(|&(depth, path)| before.get(depth) != Some(path));
-            rows.extend(new.map(|(depth, path)| Row::Group { path: (*path).to_owned(), depth, open: is_open(path) }));
-            let skip = paths.last().filter(|_| listing == Listing::ByName).map_or(0, |path| path.len() + 1);
-            rows.extend((visible == paths.len()).then_some(Row::Material { index, depth: paths.len(), skip }));
+            let new = paths
+                .iter()
+                .enumerate()
+                .take(visible + 1)
+                .filter(|&(depth, path)| before.get(depth) != Some(path));
+            rows.extend(new.map(|(depth, path)| Row::Group {
+                path: (*path).to_owned(),
+                depth,
+                open: is_open(path),
+            }));
+            let skip = paths
+                .last()
+                .filter(|_| listing == Listing::ByName)
+                .map_or(0, |path| path.len() + 1);
+            rows.extend((visible == paths.len()).then_some(Row::Material {
+                index,
+                depth: paths.len(),
+                skip,
+            }));
             before = paths;
         }
         rows
@@ -152,7 +224,11 @@ impl Browser {
     /// The best matches of the search, or else the tree.
     pub fn rows(&mut self, catalog: &Catalog, listing: Listing) -> &[Row] {
         let rows = self.rows.take().unwrap_or_else(|| {
-            if self.search.trim().is_empty() { self.tree(catalog, listing) } else { self.found(catalog) }
+            if self.search.trim().is_empty() {
+                self.tree(catalog, listing)
+            } else {
+                self.found(catalog)
+            }
         });
         self.rows.insert(rows)
     }

@@ -12,7 +12,12 @@ fn candidates(configured: &[String]) -> Vec<Vec<String>> {
         } else {
             command.split_whitespace().map(str::to_owned).collect()
         };
-        let position: &[&str] = match Path::new(words.first()?).file_stem()?.to_str()?.to_ascii_lowercase().as_str() {
+        let position: &[&str] = match Path::new(words.first()?)
+            .file_stem()?
+            .to_str()?
+            .to_ascii_lowercase()
+            .as_str()
+        {
             "code" | "codium" | "cursor" => &["--goto", "{file}:{line}"],
             "subl" | "zed" | "hx" | "helix" => &["{file}:{line}"],
             "notepad++" => &["-n{line}", "{file}"],
@@ -26,13 +31,18 @@ fn candidates(configured: &[String]) -> Vec<Vec<String>> {
     if !configured.is_empty() {
         return vec![configured.to_vec()];
     }
-    let chosen = ["VISUAL", "EDITOR"].into_iter().filter_map(|name| std::env::var(name).ok());
+    let chosen = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .filter_map(|name| std::env::var(name).ok());
     let usual: &[&str] = match std::env::consts::OS {
         "windows" => &["code.cmd", "notepad++", "notepad"],
         "macos" => &["code", "open -t"],
         _ => &["code", "xdg-open"],
     };
-    chosen.chain(usual.iter().map(|&name| name.to_owned())).filter_map(|command| with_position(&command)).collect()
+    chosen
+        .chain(usual.iter().map(|&name| name.to_owned()))
+        .filter_map(|command| with_position(&command))
+        .collect()
 }
 
 /// No shell is involved, and the path is absolute, so a file's name cannot become a command or an option.
@@ -46,12 +56,18 @@ pub fn open(configured: &[String], file: &Path, line: usize) -> anyhow::Result<(
         )
     };
     let start = |words: &Vec<String>| {
-        Command::new(words.first()?).args(words[1..].iter().map(fill)).stderr(Stdio::null()).spawn().ok()
+        Command::new(words.first()?)
+            .args(words[1..].iter().map(fill))
+            .stderr(Stdio::null())
+            .spawn()
+            .ok()
     };
     let mut child = candidates(configured)
         .iter()
         .find_map(start)
-        .ok_or_else(|| anyhow::anyhow!("no editor could be started; set VISUAL, or `editor` in settings.toml"))?;
+        .ok_or_else(|| {
+            anyhow::anyhow!("no editor could be started; set VISUAL, or `editor` in settings.toml")
+        })?;
     std::thread::spawn(move || child.wait());
     Ok(())
 }

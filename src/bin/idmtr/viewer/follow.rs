@@ -17,7 +17,10 @@ pub enum Cue {
 /// Passes cues on until the editor is gone, and then closes the window.
 pub fn listen(mailbox: Mailbox) {
     std::thread::spawn(move || {
-        let cues = std::io::stdin().lines().map_while(Result::ok).filter_map(|line| serde_json::from_str(&line).ok());
+        let cues = std::io::stdin()
+            .lines()
+            .map_while(Result::ok)
+            .filter_map(|line| serde_json::from_str(&line).ok());
         cues.for_each(|cue| mailbox.send(News::Cue(cue)));
         mailbox.send(News::Quit);
     });

@@ -53,29 +53,54 @@ pub struct Args {
 
 impl Args {
     /// Opens the game and starts loading the first picture.
-    fn workbench(self, context: &egui::Context, settings: settings::Store) -> anyhow::Result<Workbench> {
+    fn workbench(
+        self,
+        context: &egui::Context,
+        settings: settings::Store,
+    ) -> anyhow::Result<Workbench> {
         // `idmtr view gallery/lava` names a material of the game that we stand in.
-        let is_material = |path: &PathBuf| self.material.is_none() && !path.exists() && path.extension().is_none();
-        let here = self.path.clone().filter(is_material).and_then(|name| {
-            Some((Game::open(None, &self.options, Purpose::Preview).ok()?, name.to_str()?.to_owned()))
-        });
-        let (game, material) = match here
-            .filter(|(game, name)| game.library.definition(idmtr::syntax::DeclarationKind::Material, name).is_some())
-        {
-            Some((game, name)) => (game, Some(name)),
-            None => (Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?, self.material.clone()),
+        let is_material = |path: &PathBuf| {
+            self.material.is_none() && !path.exists() && path.extension().is_none()
         };
-        let named_model = game.within.clone().filter(|path| idmtr::dialect::FileRole::Model.fits(path));
+        let here = self.path.clone().filter(is_material).and_then(|name| {
+            Some((
+                Game::open(None, &self.options, Purpose::Preview).ok()?,
+                name.to_str()?.to_owned(),
+            ))
+        });
+        let (game, material) = match here.filter(|(game, name)| {
+            game.library
+                .definition(idmtr::syntax::DeclarationKind::Material, name)
+                .is_some()
+        }) {
+            Some((game, name)) => (game, Some(name)),
+            None => (
+                Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?,
+                self.material.clone(),
+            ),
+        };
+        let named_model = game
+            .within
+            .clone()
+            .filter(|path| idmtr::dialect::FileRole::Model.fits(path));
         let mut bench = Workbench::new(context, game.announced(), material, settings);
         if let Some(model) = self.model.as_ref().or(named_model.as_ref()) {
             bench.material_on_model = self.material.is_some();
             bench.show_model(model)?;
         }
-        bench.scene.objects.iter_mut().take(1).for_each(|object| object.skin.clone_from(&self.skin));
+        bench
+            .scene
+            .objects
+            .iter_mut()
+            .take(1)
+            .for_each(|object| object.skin.clone_from(&self.skin));
         let inputs = self.inputs.inputs();
         (bench.scene.time, bench.scene.sound, bench.scene.globals) =
             (inputs.time.into(), inputs.sound, inputs.globals.to_vec());
-        self.inputs.parms.iter().for_each(|&(index, value)| bench.scene.set_parm(Some(&bench.selected), index, value));
+        self.inputs
+            .parms
+            .iter()
+            .for_each(|&(index, value)| bench.scene.set_parm(Some(&bench.selected), index, value));
         bench.clock.playing = !self.paused;
         bench.request_assets();
         if self.follow_stdin {
@@ -88,8 +113,15 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let context = egui::Context::default();
     theme::install(&context);
-    let (settings, for_bench) = (settings::Store::load(settings::Store::usual_path()), context.clone());
+    let (settings, for_bench) = (
+        settings::Store::load(settings::Store::usual_path()),
+        context.clone(),
+    );
     let size = settings.values.window;
     // The game opens while the window and the device do.
-    window::run(context, size, std::thread::spawn(move || args.workbench(&for_bench, settings)))
+    window::run(
+        context,
+        size,
+        std::thread::spawn(move || args.workbench(&for_bench, settings)),
+    )
 }

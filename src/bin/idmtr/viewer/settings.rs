@@ -91,12 +91,20 @@ impl Store {
         let read = |path: &Path| -> anyhow::Result<Settings> {
             let values: Settings = crate::config::parse_toml(&crate::config::read_text(path)?)?;
             anyhow::ensure!(
-                values.window.iter().chain(&values.panels).all(|size| (0.0..=20_000.0).contains(size)),
+                values
+                    .window
+                    .iter()
+                    .chain(&values.panels)
+                    .all(|size| (0.0..=20_000.0).contains(size)),
                 "a size is out of range"
             );
             Ok(values)
         };
-        let (values, damage) = match path.as_deref().filter(|path| path.exists()).map(|path| (path, read(path))) {
+        let (values, damage) = match path
+            .as_deref()
+            .filter(|path| path.exists())
+            .map(|path| (path, read(path)))
+        {
             Some((path, Err(error))) => (
                 Settings::default(),
                 Some(format!(
@@ -104,9 +112,19 @@ impl Store {
                     path.display()
                 )),
             ),
-            other => (other.and_then(|(_, values)| values.ok()).unwrap_or_default(), None),
+            other => (
+                other
+                    .and_then(|(_, values)| values.ok())
+                    .unwrap_or_default(),
+                None,
+            ),
         };
-        Self { saved: values.clone(), values, path: path.filter(|_| damage.is_none()), damage }
+        Self {
+            saved: values.clone(),
+            values,
+            path: path.filter(|_| damage.is_none()),
+            damage,
+        }
     }
 
     pub fn remember(&mut self, game: &Path) {
@@ -121,7 +139,9 @@ impl Store {
 
     /// Writes the settings if they have changed, unless the file has been damaged in the meantime.
     pub fn save(&mut self) -> anyhow::Result<()> {
-        let Some(path) = self.path.as_ref().filter(|_| self.values != self.saved) else { return Ok(()) };
+        let Some(path) = self.path.as_ref().filter(|_| self.values != self.saved) else {
+            return Ok(());
+        };
         let before = std::mem::replace(&mut self.saved, self.values.clone());
         let on_disk = Self::load(Some(path.clone()));
         if let Some(damage) = on_disk.damage {
@@ -129,14 +149,28 @@ impl Store {
         }
         // Another window may have added to the recent games, so ours go on top of those in the file.
         let mut merged = on_disk;
-        let opened = self.values.recent.iter().take_while(|game| before.recent.first() != Some(game));
+        let opened = self
+            .values
+            .recent
+            .iter()
+            .take_while(|game| before.recent.first() != Some(game));
         for game in opened.collect::<Vec<_>>().into_iter().rev() {
             merged.remember(game);
         }
-        let values = Settings { recent: merged.values.recent, ..self.values.clone() };
-        let text = if path.exists() { crate::config::read_text(path)? } else { toml::to_string(&values)? };
+        let values = Settings {
+            recent: merged.values.recent,
+            ..self.values.clone()
+        };
+        let text = if path.exists() {
+            crate::config::read_text(path)?
+        } else {
+            toml::to_string(&values)?
+        };
         path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        Ok(idmtr::files::write_whole(path, with_changes(&text, &before, &values)?.as_bytes())?)
+        Ok(idmtr::files::write_whole(
+            path,
+            with_changes(&text, &before, &values)?.as_bytes(),
+        )?)
     }
 }
 

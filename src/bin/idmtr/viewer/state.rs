@@ -95,19 +95,38 @@ fn first_material(game: &Game) -> String {
     let shows_something = |name: &&String| {
         let material = library.material(name);
         material.is_lit()
-            && material.images().all(|image| library.image_loader().probe(image).iter().all(Result::is_ok))
+            && material.images().all(|image| {
+                library
+                    .image_loader()
+                    .probe(image)
+                    .iter()
+                    .all(Result::is_ok)
+            })
     };
-    let best = names.iter().take(if game.within.is_some() { 0 } else { usize::MAX }).find(shows_something);
-    best.or(names.first()).cloned().unwrap_or_else(|| "_default".to_owned())
+    let best = names
+        .iter()
+        .take(if game.within.is_some() { 0 } else { usize::MAX })
+        .find(shows_something);
+    best.or(names.first())
+        .cloned()
+        .unwrap_or_else(|| "_default".to_owned())
 }
 
 impl Workbench {
-    pub fn new(context: &egui::Context, game: Game, material: Option<String>, mut settings: Store) -> Self {
+    pub fn new(
+        context: &egui::Context,
+        game: Game,
+        material: Option<String>,
+        mut settings: Store,
+    ) -> Self {
         game.root.iter().for_each(|root| settings.remember(root));
         let first = material.unwrap_or_else(|| first_material(&game));
         let mut bench = Self {
             workers: Workers::start(context, &game),
-            notice: settings.damage.clone().map(|text| Notice { text, sticky: true }),
+            notice: settings
+                .damage
+                .clone()
+                .map(|text| Notice { text, sticky: true }),
             game,
             unsaved: Default::default(),
             settings,
@@ -122,7 +141,10 @@ impl Workbench {
             backdrop: Backdrop::None,
             material_on_model: false,
             light: 0,
-            clock: Clock { playing: true, speed: 1.0 },
+            clock: Clock {
+                playing: true,
+                speed: 1.0,
+            },
             latest: None,
             last_good: None,
             before: None,
@@ -142,7 +164,10 @@ impl Workbench {
 
     /// What is drawn: the latest state, or the last good one while a save is broken.
     pub fn shown(&self) -> Option<&Arc<Loaded>> {
-        self.last_good.as_ref().filter(|_| !self.exact).or(self.latest.as_ref())
+        self.last_good
+            .as_ref()
+            .filter(|_| !self.exact)
+            .or(self.latest.as_ref())
     }
 
     /// Whether the picture is older than the files.
@@ -152,10 +177,16 @@ impl Workbench {
 
     /// The errors to show over the picture: those of a bad save, or else those that default the material.
     pub fn alarms(&self) -> Vec<&Diagnostic> {
-        let errors = self.latest.iter().flat_map(|latest| &latest.findings).filter(|finding| finding.is_error());
+        let errors = self
+            .latest
+            .iter()
+            .flat_map(|latest| &latest.findings)
+            .filter(|finding| finding.is_error());
         match &self.last_good {
             Some(good) => errors.filter(|error| is_new(error, good)).collect(),
-            None => errors.filter(|error| error.defaulted || error.code == idmtr::diagnostic::Code::BadModel).collect(),
+            None => errors
+                .filter(|error| error.defaulted || error.code == idmtr::diagnostic::Code::BadModel)
+                .collect(),
         }
     }
 
@@ -166,61 +197,92 @@ impl Workbench {
             sound: self.scene.sound,
             ..Inputs::at(self.scene.time as f32)
         };
-        inputs.globals.iter_mut().zip(&self.scene.globals).for_each(|(global, value)| *global = *value);
+        inputs
+            .globals
+            .iter_mut()
+            .zip(&self.scene.globals)
+            .for_each(|(global, value)| *global = *value);
         inputs
     }
 
     pub fn is_animated(&self) -> bool {
         self.shown().is_some_and(|shown| {
-            shown.assets.materials().any(|loaded| loaded.material.inputs().contains(idmtr::expr::Input::TIME))
+            shown
+                .assets
+                .materials()
+                .any(|loaded| loaded.material.inputs().contains(idmtr::expr::Input::TIME))
         })
     }
 
     pub fn say(&mut self, text: impl Into<String>) {
-        self.notice = Some(Notice { text: text.into(), sticky: false });
+        self.notice = Some(Notice {
+            text: text.into(),
+            sticky: false,
+        });
     }
 
     pub fn complain(&mut self, result: anyhow::Result<()>) {
         if let Err(error) = result {
-            self.notice = Some(Notice { text: format!("{error:#}"), sticky: true });
+            self.notice = Some(Notice {
+                text: format!("{error:#}"),
+                sticky: true,
+            });
         }
     }
 
     /// Has the loader fetch what the scene names, if that differs from what it last got.
     pub fn request_assets(&mut self) {
-        if self
-            .requested
-            .as_ref()
-            .is_none_or(|(name, scene)| *name != self.selected || !scene.has_same_assets(&self.scene))
-        {
+        if self.requested.as_ref().is_none_or(|(name, scene)| {
+            *name != self.selected || !scene.has_same_assets(&self.scene)
+        }) {
             self.requested = Some((self.selected.clone(), self.scene.clone()));
-            self.workers.ask(Job::Show(self.selected.clone(), Box::new(self.scene.clone())));
+            self.workers.ask(Job::Show(
+                self.selected.clone(),
+                Box::new(self.scene.clone()),
+            ));
         }
     }
 
     fn take_loaded(&mut self, loaded: Loaded, changes: Option<Changes>) {
-        let is_same_subject = self.latest.as_ref().is_some_and(|latest| latest.name == loaded.name);
-        let shown = self.last_good.take().or(self.latest.clone()).filter(|_| is_same_subject);
+        let is_same_subject = self
+            .latest
+            .as_ref()
+            .is_some_and(|latest| latest.name == loaded.name);
+        let shown = self
+            .last_good
+            .take()
+            .or(self.latest.clone())
+            .filter(|_| is_same_subject);
         let is_worse = |good: &Arc<Loaded>| {
             // A material that had vanished is not a state to go back to.
-            let was_declared = good.material.material.place.is_some() || loaded.material.material.place.is_none();
+            let was_declared =
+                good.material.material.place.is_some() || loaded.material.material.place.is_none();
             was_declared
                 && good.assets.covers(&self.scene)
-                && loaded.findings.iter().any(|finding| finding.is_error() && is_new(finding, good))
+                && loaded
+                    .findings
+                    .iter()
+                    .any(|finding| finding.is_error() && is_new(finding, good))
         };
-        self.last_good =
-            shown.clone().filter(|good| changes.is_some() && is_worse(good) && !good.material.material.is_defaulted());
+        self.last_good = shown.clone().filter(|good| {
+            changes.is_some() && is_worse(good) && !good.material.material.is_defaulted()
+        });
         if changes.is_some() || !is_same_subject {
             self.before = shown;
         }
-        let (is_current, setting) = (loaded.name == self.selected, Setting::of(&loaded.material.material));
+        let (is_current, setting) = (
+            loaded.name == self.selected,
+            Setting::of(&loaded.material.material),
+        );
         self.latest = Some(Arc::new(loaded));
         self.inspector.forget();
         let Some(changes) = changes else { return };
         self.thumbnails.expire(&changes);
         match self.material_to_follow(&changes) {
             Some(edited) => self.select(&edited),
-            None if is_current && setting != self.setting && self.alarms().is_empty() => self.refit(),
+            None if is_current && setting != self.setting && self.alarms().is_empty() => {
+                self.refit()
+            }
             None => {}
         }
     }
@@ -229,7 +291,9 @@ impl Workbench {
     fn material_to_follow(&self, changes: &Changes) -> Option<String> {
         /// More edits than this at once, or edits in several files, are a checkout or a search and replace.
         const FEW: usize = 8;
-        let [file] = &changes.files[..] else { return None };
+        let [file] = &changes.files[..] else {
+            return None;
+        };
         let is_rename = changes.edited.len() == 1 && changes.materials.len() == 2;
         let has_broken_selected = self.last_good.is_some() && !is_rename;
         if !self.settings.values.follow_edits
@@ -239,7 +303,12 @@ impl Workbench {
         {
             return None;
         }
-        let in_file = self.game.library.definitions_in(file).into_iter().map(|found| found.name);
+        let in_file = self
+            .game
+            .library
+            .definitions_in(file)
+            .into_iter()
+            .map(|found| found.name);
         in_file.rev().find(|name| changes.edited.contains(name))
     }
 
@@ -280,5 +349,8 @@ impl Workbench {
 }
 
 fn is_new(error: &Diagnostic, good: &Loaded) -> bool {
-    !good.findings.iter().any(|known| known.code == error.code && known.message == error.message)
+    !good
+        .findings
+        .iter()
+        .any(|known| known.code == error.code && known.message == error.message)
 }

@@ -22,13 +22,21 @@ impl Window {
                 panels::show(ui, bench);
             }
         };
-        let mut harness = egui_kittest::Harness::builder().with_size(vec2(1280.0, 720.0)).build_ui_state(show, None);
+        let mut harness = egui_kittest::Harness::builder()
+            .with_size(vec2(1280.0, 720.0))
+            .build_ui_state(show, None);
         theme::install(&harness.ctx);
-        let args =
-            Args { path: path.map(Into::into), material: Some(material.to_owned()), paused: true, ..Args::default() };
+        let args = Args {
+            path: path.map(Into::into),
+            material: Some(material.to_owned()),
+            paused: true,
+            ..Args::default()
+        };
         *harness.state_mut() = Some(args.workbench(&harness.ctx, settings).unwrap());
         let mut window = Self(harness);
-        window.until(|window| window.bench().latest.is_some() && !window.bench().catalog.materials.is_empty());
+        window.until(|window| {
+            window.bench().latest.is_some() && !window.bench().catalog.materials.is_empty()
+        });
         window
     }
 
@@ -63,7 +71,12 @@ impl Window {
     #[track_caller]
     fn click(&mut self, text: &str) {
         self.see(text);
-        self.0.query_all_by_label(text).chain(self.0.query_all_by_label_contains(text)).next().unwrap().click();
+        self.0
+            .query_all_by_label(text)
+            .chain(self.0.query_all_by_label_contains(text))
+            .next()
+            .unwrap()
+            .click();
         self.0.run_steps(3);
     }
 
@@ -105,7 +118,13 @@ fn the_browser_selects_searches_and_fills_its_grid() {
     window.click("Grid");
 
     window.until(|window| {
-        window.0.ctx.tex_manager().read().allocated().any(|(_, texture)| texture.resolution == [144; 2])
+        window
+            .0
+            .ctx
+            .tex_manager()
+            .read()
+            .allocated()
+            .any(|(_, texture)| texture.resolution == [144; 2])
     });
 }
 
@@ -115,8 +134,12 @@ fn stages_can_be_hidden_and_show_their_plots() {
     let hidden = |window: &Window| window.bench().scene.objects[0].hidden_stages.clone();
     window.click("Hide stage 4");
     assert_eq!(hidden(&window), [4]);
-    let role = |index: usize| window.bench().shown().unwrap().material.material.stages[index].role();
-    assert_eq!(hidden(&window).into_iter().map(role).collect::<Vec<_>>(), ["diffuse"]);
+    let role =
+        |index: usize| window.bench().shown().unwrap().material.material.stages[index].role();
+    assert_eq!(
+        hidden(&window).into_iter().map(role).collect::<Vec<_>>(),
+        ["diffuse"]
+    );
     window.click("Solo stage 1");
     assert_eq!(hidden(&window).len(), 4);
     window.see("Plot of");
@@ -128,7 +151,10 @@ fn inputs_offer_only_what_is_read_and_the_clock_steps() {
     let folder = game("m { { map _white\nrgb parm7 + time } }");
     let mut window = Window::open(Some(folder.path()), "m", Store::load(None));
     assert!(!window.shows("parm4"));
-    window.0.get_by_role_and_label(Role::Slider, "parm7").click();
+    window
+        .0
+        .get_by_role_and_label(Role::Slider, "parm7")
+        .click();
     window.until(|window| window.bench().inputs().parms[7] > 0.4);
     window.click("+1");
     assert_eq!(window.bench().scene.time, 1.0 / 60.0);
@@ -143,7 +169,10 @@ fn images_show_each_step_its_file_and_its_texels() {
     window.see("Picture of textures/gallery/panel_local");
     window.see("Picture of heightmap");
     window.see("panel_local.tga");
-    window.0.get_by_label("Picture of textures/gallery/panel_local").hover();
+    window
+        .0
+        .get_by_label("Picture of textures/gallery/panel_local")
+        .hover();
     window.see(") = [");
 }
 
@@ -177,7 +206,10 @@ fn the_scene_panel_and_the_picture_change_the_scene() {
     for label in ["Scene", "sphere", "Add", "projected"] {
         window.click(label);
     }
-    window.0.get_by_role_and_label(Role::ComboBox, "View").click();
+    window
+        .0
+        .get_by_role_and_label(Role::ComboBox, "View")
+        .click();
     window.click("normals");
     let scene = &window.bench().scene;
     assert_eq!(
@@ -196,7 +228,15 @@ fn a_bad_save_is_marked_stale_until_it_is_repaired() {
     window.see("materials/a.mtr:1:7");
     assert!(window.bench().is_stale());
     window.click("Show what the game draws");
-    assert!(window.bench().shown().unwrap().material.material.is_defaulted());
+    assert!(
+        window
+            .bench()
+            .shown()
+            .unwrap()
+            .material
+            .material
+            .is_defaulted()
+    );
     save("m { { map _black } }\nn { }");
     window.until(|window| window.bench().alarms().is_empty());
     window.press(Modifiers::NONE, Key::B);
@@ -257,7 +297,13 @@ fn the_dialect_follows_idmtr_toml_and_the_menu() {
     window.click("Game");
     window.click("Prey");
     window.see("1 problem");
-    assert_eq!((window.bench().game.library.dialect(), &*window.bench().selected), (idmtr::Dialect::Prey, "m"));
+    assert_eq!(
+        (
+            window.bench().game.library.dialect(),
+            &*window.bench().selected
+        ),
+        (idmtr::Dialect::Prey, "m")
+    );
 }
 
 #[test]
@@ -265,7 +311,12 @@ fn a_game_with_no_materials_says_so() {
     let game = game_with("");
     let mut window = Window::gallery("gallery/lava");
     let context = window.0.ctx.clone();
-    window.0.state_mut().as_mut().unwrap().open(&context, game.path());
+    window
+        .0
+        .state_mut()
+        .as_mut()
+        .unwrap()
+        .open(&context, game.path());
     window.see("declares no materials");
 }
 
@@ -274,12 +325,25 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     let game = game_with("m { }");
     let model = "models/mapobjects/furniture/tables/victorian_endtable_broken_01.obj";
     std::fs::create_dir_all(game.path().join(model).parent().unwrap()).unwrap();
-    std::fs::write(game.path().join(model), "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3").unwrap();
+    std::fs::write(
+        game.path().join(model),
+        "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3",
+    )
+    .unwrap();
     let mut window = Window::open(Some(game.path()), "no/such", Store::load(None));
-    window.0.state_mut().as_mut().unwrap().show_model(model).unwrap();
+    window
+        .0
+        .state_mut()
+        .as_mut()
+        .unwrap()
+        .show_model(model)
+        .unwrap();
     let layout = |window: &mut Window| {
         window.0.run_steps(10);
-        (window.bench().settings.values.panels, window.bench().picture_areas[0].size())
+        (
+            window.bench().settings.values.panels,
+            window.bench().picture_areas[0].size(),
+        )
     };
     let before = layout(&mut window);
     assert_eq!(before.0, [250.0, 330.0, 180.0]);
@@ -288,7 +352,12 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     layout(&mut window);
     window.0.set_size(vec2(1280.0, 720.0));
     assert_eq!(layout(&mut window), before);
-    assert!(window.0.query_all_by_label("Model").all(|label| label.rect().height() < 30.0));
+    assert!(
+        window
+            .0
+            .query_all_by_label("Model")
+            .all(|label| label.rect().height() < 30.0)
+    );
 
     let edge = egui::pos2(250.0, 300.0);
     window.0.hover_at(edge);
@@ -299,7 +368,10 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     window.0.run_steps(2);
     window.0.drop_at(edge + vec2(50.0, 0.0));
     let [left, others @ ..] = layout(&mut window).0;
-    assert!(left > 280.0 && others == [330.0, 180.0], "{left} {others:?}");
+    assert!(
+        left > 280.0 && others == [330.0, 180.0],
+        "{left} {others:?}"
+    );
 }
 
 #[test]
@@ -315,6 +387,12 @@ fn settings_keep_their_comments_and_another_windows_games() {
     first.values.follow_edits = false;
     first.save().unwrap();
     let text = std::fs::read_to_string(&path).unwrap();
-    assert!(text.starts_with("# mine\nfollow_edits = false # why\n"), "{text}");
-    assert_eq!(Store::load(Some(path)).values.recent, ["/games/two", "/games/one"].map(Path::new));
+    assert!(
+        text.starts_with("# mine\nfollow_edits = false # why\n"),
+        "{text}"
+    );
+    assert_eq!(
+        Store::load(Some(path)).values.recent,
+        ["/games/two", "/games/one"].map(Path::new)
+    );
 }

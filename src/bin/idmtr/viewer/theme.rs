@@ -28,15 +28,30 @@ pub fn install(context: &egui::Context) {
         style.scroll_animation = egui::style::ScrollAnimation::none();
         style.spacing.item_spacing = vec2(6.0, 4.0);
         style.spacing.button_padding = vec2(7.0, 2.0);
-        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
-        style.text_styles.insert(TextStyle::Heading, FontId::proportional(15.5));
-        style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
+        style
+            .text_styles
+            .insert(TextStyle::Small, FontId::proportional(11.0));
+        style
+            .text_styles
+            .insert(TextStyle::Heading, FontId::proportional(15.5));
+        style
+            .text_styles
+            .insert(TextStyle::Monospace, FontId::monospace(12.0));
         let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) =
-            (Color32::from_rgb(28, 29, 35), CARD, WELL);
-        (visuals.weak_text_color, visuals.hyperlink_color, visuals.slider_trailing_fill) = (Some(FAINT), BLUE, true);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(112, 70, 30), Stroke::new(1.0, Color32::from_rgb(255, 226, 190)));
+        (
+            visuals.panel_fill,
+            visuals.window_fill,
+            visuals.extreme_bg_color,
+        ) = (Color32::from_rgb(28, 29, 35), CARD, WELL);
+        (
+            visuals.weak_text_color,
+            visuals.hyperlink_color,
+            visuals.slider_trailing_fill,
+        ) = (Some(FAINT), BLUE, true);
+        (visuals.selection.bg_fill, visuals.selection.stroke) = (
+            Color32::from_rgb(112, 70, 30),
+            Stroke::new(1.0, Color32::from_rgb(255, 226, 190)),
+        );
         // A blinking cursor would keep a still scene redrawing.
         visuals.text_cursor.blink = false;
         let widgets = &mut visuals.widgets;
@@ -47,7 +62,12 @@ pub fn install(context: &egui::Context) {
         ) = (TEXT, TEXT, LINE);
         (widgets.inactive.weak_bg_fill, widgets.inactive.bg_fill) =
             (Color32::from_rgb(48, 51, 60), Color32::from_rgb(58, 61, 72));
-        for widget in [&mut widgets.inactive, &mut widgets.hovered, &mut widgets.active, &mut widgets.open] {
+        for widget in [
+            &mut widgets.inactive,
+            &mut widgets.hovered,
+            &mut widgets.active,
+            &mut widgets.open,
+        ] {
             widget.corner_radius = CornerRadius::same(4);
         }
     });

@@ -35,7 +35,9 @@ pub struct Thumbnails {
 fn draw_all(library: &Library, mailbox: &Mailbox, wishes: &Receiver<Vec<String>>) {
     let mut painter = match Gpu::headless() {
         Ok(gpu) => Painter::new(gpu, Fusion::Off),
-        Err(error) => return mailbox.send(News::Notice(format!("Thumbnails cannot be drawn: {error}"))),
+        Err(error) => {
+            return mailbox.send(News::Notice(format!("Thumbnails cannot be drawn: {error}")));
+        }
     };
     let mut wanted = Vec::<String>::new();
     loop {
@@ -46,7 +48,11 @@ fn draw_all(library: &Library, mailbox: &Mailbox, wishes: &Receiver<Vec<String>>
             wanted = wish;
             continue;
         };
-        let scene = Scene { size: [SIDE; 2], time: 1.0, ..Scene::for_material(&library.material(&name)) };
+        let scene = Scene {
+            size: [SIDE; 2],
+            time: 1.0,
+            ..Scene::for_material(&library.material(&name))
+        };
         let picture = SceneAssets::load(&scene, library, Path::new(""))
             .ok()
             .and_then(|assets| painter.paint(&scene, &assets).ok());
@@ -67,7 +73,12 @@ impl Thumbnails {
     }
 
     /// Asks for those of `names` that are missing or out of date.
-    pub fn want<'a>(&mut self, names: impl Iterator<Item = &'a str>, library: &Arc<Library>, mailbox: Mailbox) {
+    pub fn want<'a>(
+        &mut self,
+        names: impl Iterator<Item = &'a str>,
+        library: &Arc<Library>,
+        mailbox: Mailbox,
+    ) {
         self.frame += 1;
         let missing: Vec<_> = names
             .filter(|name| self.known.get(*name).is_none_or(|known| !known.is_current))
@@ -87,9 +98,20 @@ impl Thumbnails {
     pub fn insert(&mut self, context: &egui::Context, name: String, image: ColorImage) {
         self.asked.retain(|asked| *asked != name);
         let texture = context.load_texture(&name, image, egui::TextureOptions::LINEAR);
-        self.known.insert(name, Thumbnail { texture, is_current: true, seen: self.frame });
+        self.known.insert(
+            name,
+            Thumbnail {
+                texture,
+                is_current: true,
+                seen: self.frame,
+            },
+        );
         if self.known.len() > KEPT
-            && let Some(oldest) = self.known.iter().min_by_key(|(_, known)| known.seen).map(|(name, _)| name.clone())
+            && let Some(oldest) = self
+                .known
+                .iter()
+                .min_by_key(|(_, known)| known.seen)
+                .map(|(name, _)| name.clone())
         {
             self.known.remove(&oldest);
         }
@@ -97,7 +119,8 @@ impl Thumbnails {
 
     /// Marks thumbnails to be drawn again. They stay in sight until then.
     pub fn expire(&mut self, changes: &idmtr::Changes) {
-        let affects_all = !changes.images.is_empty() || !changes.programs.is_empty() || !changes.media.is_empty();
+        let affects_all =
+            !changes.images.is_empty() || !changes.programs.is_empty() || !changes.media.is_empty();
         self.known.iter_mut().for_each(|(name, known)| {
             known.is_current &= !affects_all && changes.materials.binary_search(name).is_err()
         });

@@ -51,7 +51,9 @@ struct App {
 }
 
 fn finish_opening(opening: JoinHandle<anyhow::Result<Workbench>>) -> anyhow::Result<Workbench> {
-    opening.join().map_err(|_| anyhow!("opening the game failed"))?
+    opening
+        .join()
+        .map_err(|_| anyhow!("opening the game failed"))?
 }
 
 impl Running {
@@ -67,21 +69,39 @@ impl Running {
             .with_inner_size(size(width.max(480.0), height.max(320.0)))
             .with_min_inner_size(size(480.0, 320.0));
         let window = Arc::new(events.create_window(attributes)?);
-        let descriptor =
-            || wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(events.owned_display_handle()));
-        let (gpu, surface) = Gpu::find(descriptor, |instance| instance.create_surface(Arc::clone(&window)).ok())?;
+        let descriptor = || {
+            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+                events.owned_display_handle(),
+            ))
+        };
+        let (gpu, surface) = Gpu::find(descriptor, |instance| {
+            instance.create_surface(Arc::clone(&window)).ok()
+        })?;
         let cannot = "the graphics driver cannot draw in a window; use `idmtr render`";
         let surface = surface.context(cannot)?;
-        let mut config = surface.get_default_config(&gpu.adapter, 1, 1).context(cannot)?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .context(cannot)?;
         // The game's bytes are shown as they are.
         let plain = surface
             .get_capabilities(&gpu.adapter)
             .formats
             .into_iter()
-            .find(|format| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm));
-        (config.format, config.present_mode, config.width) =
-            (plain.unwrap_or(config.format), wgpu::PresentMode::AutoVsync, 0);
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+            .find(|format| {
+                matches!(
+                    format,
+                    wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm
+                )
+            });
+        (config.format, config.present_mode, config.width) = (
+            plain.unwrap_or(config.format),
+            wgpu::PresentMode::AutoVsync,
+            0,
+        );
+        let options = egui_wgpu::RendererOptions {
+            dithering: false,
+            ..Default::default()
+        };
         let panels = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
         let most = gpu.device.limits().max_texture_dimension_2d as usize;
         let input = egui_winit::State::new(
@@ -95,7 +115,11 @@ impl Running {
 
         let mut bench = finish_opening(opening)?;
         // The game's default, except where it would double the time of a frame.
-        bench.scene.anisotropy = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu { 1 } else { 8 };
+        bench.scene.anisotropy = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+            1
+        } else {
+            8
+        };
         let painter = Painter::new(gpu.clone(), Fusion::Background);
         Ok(Self {
             blit: Blit::new(&gpu.device, config.format),
@@ -116,24 +140,37 @@ impl Running {
     /// Draws the scene, and the one before the last save, unless their canvases already show them.
     fn draw_scenes(&mut self, encoder: &mut wgpu::CommandEncoder) -> anyhow::Result<()> {
         let bench = &mut self.bench;
-        let wanted = [bench.shown().cloned(), bench.before.clone().filter(|_| bench.split.is_some())];
+        let wanted = [
+            bench.shown().cloned(),
+            bench.before.clone().filter(|_| bench.split.is_some()),
+        ];
         for (slot, loaded) in wanted.into_iter().enumerate() {
             // While another scene is loading, the last picture stays.
             let is_ready = |loaded: &Arc<Loaded>| {
-                loaded.assets.covers(&bench.scene) || (loaded.name == bench.selected && !bench.alarms().is_empty())
+                loaded.assets.covers(&bench.scene)
+                    || (loaded.name == bench.selected && !bench.alarms().is_empty())
             };
-            let Some(loaded) = loaded.filter(is_ready) else { continue };
-            if self.drawn[slot]
-                .as_ref()
-                .is_some_and(|drawn| Arc::ptr_eq(&drawn.loaded, &loaded) && drawn.scene == bench.scene)
-            {
+            let Some(loaded) = loaded.filter(is_ready) else {
+                continue;
+            };
+            if self.drawn[slot].as_ref().is_some_and(|drawn| {
+                Arc::ptr_eq(&drawn.loaded, &loaded) && drawn.scene == bench.scene
+            }) {
                 continue;
             }
-            let (canvas, notes) = self.painter.record(encoder, slot, &bench.scene, &loaded.assets)?;
-            if slot == 0 && std::mem::replace(&mut bench.draw_notes, notes).len() != bench.draw_notes.len() {
+            let (canvas, notes) =
+                self.painter
+                    .record(encoder, slot, &bench.scene, &loaded.assets)?;
+            if slot == 0
+                && std::mem::replace(&mut bench.draw_notes, notes).len() != bench.draw_notes.len()
+            {
                 self.window.request_redraw();
             }
-            self.drawn[slot] = Some(Drawn { scene: bench.scene.clone(), loaded, canvas });
+            self.drawn[slot] = Some(Drawn {
+                scene: bench.scene.clone(),
+                loaded,
+                canvas,
+            });
         }
         Ok(())
     }
@@ -150,12 +187,17 @@ impl Running {
             self.surface.configure(&self.gpu.device, &self.config);
         }
         match self.surface.get_current_texture() {
-            wgpu::CurrentSurfaceTexture::Success(texture) | wgpu::CurrentSurfaceTexture::Suboptimal(texture) => {
+            wgpu::CurrentSurfaceTexture::Success(texture)
+            | wgpu::CurrentSurfaceTexture::Suboptimal(texture) => {
                 return Some(texture);
             }
             wgpu::CurrentSurfaceTexture::Occluded => return None,
             wgpu::CurrentSurfaceTexture::Lost => {
-                self.surface = self.gpu.instance.create_surface(Arc::clone(&self.window)).ok()?
+                self.surface = self
+                    .gpu
+                    .instance
+                    .create_surface(Arc::clone(&self.window))
+                    .ok()?
             }
             _ => {}
         }
@@ -167,52 +209,94 @@ impl Running {
     fn frame(&mut self, context: &egui::Context) {
         let Some(target) = self.acquire() else { return };
         // A long pause, such as a minimised window, does not move the clock on by as much.
-        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now()).elapsed().as_secs_f32().min(0.25);
+        let elapsed = std::mem::replace(&mut self.last_frame, Instant::now())
+            .elapsed()
+            .as_secs_f32()
+            .min(0.25);
         self.bench.update(context, elapsed);
-        let mut output =
-            context.run_ui(self.input.take_egui_input(&self.window), |ui| panels::show(ui, &mut self.bench));
-        self.input.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
+            panels::show(ui, &mut self.bench)
+        });
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
         let Gpu { device, queue, .. } = &self.gpu.clone();
         let mut encoder = device.create_command_encoder(&Default::default());
         let drawn = self.draw_scenes(&mut encoder);
         self.bench.complain(drawn);
         for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.panels.update_texture(device, queue, id, delta));
+            deltas
+                .iter()
+                .for_each(|delta| self.panels.update_texture(device, queue, id, delta));
         }
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [self.config.width, self.config.height],
             pixels_per_point: output.pixels_per_point,
         };
         let shapes = context.tessellate(output.shapes, output.pixels_per_point);
-        let uploads = self.panels.update_buffers(device, queue, &mut encoder, &shapes, &screen);
+        let uploads = self
+            .panels
+            .update_buffers(device, queue, &mut encoder, &shapes, &screen);
         let view = target.texture.create_view(&Default::default());
-        let [r, g, b, a] = context.global_style().visuals.panel_fill.to_normalized_gamma_f32().map(f64::from);
-        let ops =
-            wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
-        let color = wgpu::RenderPassColorAttachment { view: &view, depth_slice: None, resolve_target: None, ops };
-        let mut pass = encoder
-            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
-        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, screen.size_in_pixels.map(|side| side as f32).into());
+        let [r, g, b, a] = context
+            .global_style()
+            .visuals
+            .panel_fill
+            .to_normalized_gamma_f32()
+            .map(f64::from);
+        let ops = wgpu::Operations {
+            load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+            store: wgpu::StoreOp::Store,
+        };
+        let color = wgpu::RenderPassColorAttachment {
+            view: &view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        };
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &[Some(color)],
+            ..Default::default()
+        });
+        let whole = egui::Rect::from_min_size(
+            egui::Pos2::ZERO,
+            screen.size_in_pixels.map(|side| side as f32).into(),
+        );
         for (drawn, area) in self.drawn.iter().zip(self.bench.picture_areas) {
             drawn.iter().for_each(|drawn| {
-                self.blit.draw(&mut pass, &drawn.canvas, whole.intersect(area * output.pixels_per_point))
+                self.blit.draw(
+                    &mut pass,
+                    &drawn.canvas,
+                    whole.intersect(area * output.pixels_per_point),
+                )
             });
         }
-        self.panels.render(&mut pass.forget_lifetime(), &shapes, &screen);
+        self.panels
+            .render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         self.window.pre_present_notify();
         queue.present(target);
-        output.textures_delta.free.drain().for_each(|id| self.panels.free_texture(&id));
+        output
+            .textures_delta
+            .free
+            .drain()
+            .for_each(|id| self.panels.free_texture(&id));
         self.after_frame();
     }
 
     fn after_frame(&mut self) {
         let (bench, Gpu { device, queue, .. }) = (&mut self.bench, &self.gpu);
-        if let Some(drawn) = self.drawn[0].as_ref().filter(|_| std::mem::take(&mut bench.wants_screenshot)) {
+        if let Some(drawn) = self.drawn[0]
+            .as_ref()
+            .filter(|_| std::mem::take(&mut bench.wants_screenshot))
+        {
             let saved = drawn
                 .canvas
-                .read(device, queue, device.create_command_encoder(&Default::default()))
+                .read(
+                    device,
+                    queue,
+                    device.create_command_encoder(&Default::default()),
+                )
                 .map(|picture| bench.save_screenshot(&picture));
             bench.complain(saved.map_err(Into::into));
             self.window.request_redraw();
@@ -227,7 +311,11 @@ impl Running {
             self.window.set_title(&title);
             self.title = title;
         }
-        bench.settings.values.window = self.window.inner_size().to_logical::<f32>(self.window.scale_factor()).into();
+        bench.settings.values.window = self
+            .window
+            .inner_size()
+            .to_logical::<f32>(self.window.scale_factor())
+            .into();
         if !self.input.is_any_pointer_button_down() {
             let saved = bench.settings.save().context("settings cannot be saved");
             bench.complain(saved);
@@ -237,7 +325,11 @@ impl Running {
 
 impl ApplicationHandler<Instant> for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.opening.take().map(|opening| Running::start(events, &self.context, self.size, opening)) {
+        match self
+            .opening
+            .take()
+            .map(|opening| Running::start(events, &self.context, self.size, opening))
+        {
             Some(Ok(running)) => self.running.insert(running).window.request_redraw(),
             Some(Err(error)) => self.failure = Some(error),
             None => {}
@@ -248,12 +340,25 @@ impl ApplicationHandler<Instant> for App {
         self.wake = Some(self.wake.map_or(due, |wake| wake.min(due)));
     }
 
-    fn window_event(&mut self, events: &ActiveEventLoop, _: winit::window::WindowId, event: WindowEvent) {
-        let Some(running) = &mut self.running else { return };
+    fn window_event(
+        &mut self,
+        events: &ActiveEventLoop,
+        _: winit::window::WindowId,
+        event: WindowEvent,
+    ) {
+        let Some(running) = &mut self.running else {
+            return;
+        };
         match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => running.frame(&self.context),
-            _ if running.input.on_window_event(&running.window, &event).repaint => running.window.request_redraw(),
+            _ if running
+                .input
+                .on_window_event(&running.window, &event)
+                .repaint =>
+            {
+                running.window.request_redraw()
+            }
             _ => {}
         }
     }
@@ -303,9 +408,19 @@ pub fn run(
     check_libraries()?;
     let proxy = events.create_proxy();
     context.set_request_repaint_callback(move |request| {
-        Instant::now().checked_add(request.delay).into_iter().for_each(|due| _ = proxy.send_event(due))
+        Instant::now()
+            .checked_add(request.delay)
+            .into_iter()
+            .for_each(|due| _ = proxy.send_event(due))
     });
-    let mut app = App { context, size, opening: Some(opening), running: None, failure: None, wake: None };
+    let mut app = App {
+        context,
+        size,
+        opening: Some(opening),
+        running: None,
+        failure: None,
+        wake: None,
+    };
     events.run_app(&mut app)?;
     app.failure.map_or(Ok(()), Err)
 }

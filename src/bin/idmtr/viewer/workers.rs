@@ -70,7 +70,10 @@ impl Mailbox {
 
     /// Another way to the same window, which closing this one does not close.
     pub fn lasting(&self) -> Self {
-        Self { is_closed: Arc::default(), ..self.clone() }
+        Self {
+            is_closed: Arc::default(),
+            ..self.clone()
+        }
     }
 }
 
@@ -93,7 +96,13 @@ pub struct Workers {
 fn spawn_all(game: &Game, mailbox: &Mailbox) -> Sender<Job> {
     let (jobs, queue) = channel();
     let (surveys, due) = channel();
-    let loader = Loader { game: game.clone(), mailbox: mailbox.clone(), surveys, shown: None, file: None };
+    let loader = Loader {
+        game: game.clone(),
+        mailbox: mailbox.clone(),
+        surveys,
+        shown: None,
+        file: None,
+    };
     spawn(move || loader.run(&queue));
     spawn({
         let (library, mailbox, jobs) = (Arc::clone(&game.library), mailbox.clone(), jobs.clone());
@@ -109,8 +118,16 @@ fn spawn_all(game: &Game, mailbox: &Mailbox) -> Sender<Job> {
 impl Workers {
     pub fn start(context: &egui::Context, game: &Game) -> Self {
         let (sender, news) = channel();
-        let mailbox = Mailbox { sender, context: context.clone(), is_closed: Arc::default() };
-        Self { news, jobs: spawn_all(game, &mailbox), mailbox }
+        let mailbox = Mailbox {
+            sender,
+            context: context.clone(),
+            is_closed: Arc::default(),
+        };
+        Self {
+            news,
+            jobs: spawn_all(game, &mailbox),
+            mailbox,
+        }
     }
 
     /// Ends the threads, and starts new ones for the game as it has been opened again.
@@ -139,7 +156,9 @@ fn watch(library: &Library, mailbox: &Mailbox, jobs: &Sender<Job>) {
     let mut watcher = match Watcher::new(library) {
         Ok(watcher) => watcher,
         Err(error) => {
-            return mailbox.send(News::Notice(format!("Saves are not followed: {error}. Press F5 to reload.")));
+            return mailbox.send(News::Notice(format!(
+                "Saves are not followed: {error}. Press F5 to reload."
+            )));
         }
     };
     while !mailbox.is_closed() {
@@ -185,7 +204,9 @@ impl Loader {
                 match job {
                     Job::Show(name, scene) => (self.shown, is_asked) = (Some((name, scene)), true),
                     Job::Steps(name) => steps = Some(name),
-                    Job::Unsaved(path, text) => changes.merge(library.set_unsaved(&path, text.map(String::into_bytes))),
+                    Job::Unsaved(path, text) => {
+                        changes.merge(library.set_unsaved(&path, text.map(String::into_bytes)))
+                    }
                     Job::Changed(paths) => {
                         changes.merge(library.refresh(&paths));
                         // A new file can repair a material that nothing has loaded yet.
@@ -204,7 +225,10 @@ impl Loader {
             if (is_asked || !changes.is_empty())
                 && let Some(loaded) = self.load()
             {
-                self.mailbox.send(News::Loaded(Box::new(loaded), Some(changes).filter(|changes| !changes.is_empty())));
+                self.mailbox.send(News::Loaded(
+                    Box::new(loaded),
+                    Some(changes).filter(|changes| !changes.is_empty()),
+                ));
                 library.trim();
             }
             if let Some(name) = steps {
@@ -219,35 +243,75 @@ impl Loader {
         let assets = SceneAssets::load(scene, library, Path::new(""));
         let checker = self.game.checker();
         // A material that has vanished was most likely lost to a mistake elsewhere in its file.
-        let mut findings = match (library.definition(DeclarationKind::Material, name), &self.file) {
+        let mut findings = match (
+            library.definition(DeclarationKind::Material, name),
+            &self.file,
+        ) {
             (None, Some((known, file))) if known == name => {
                 let is_cause = |finding: &Diagnostic| {
                     matches!(
                         finding.code,
-                        Code::LostDeclaration | Code::MissingBrace | Code::BadToken | Code::Utf16File
+                        Code::LostDeclaration
+                            | Code::MissingBrace
+                            | Code::BadToken
+                            | Code::Utf16File
                     )
                 };
-                let gone = Diagnostic::new(Code::LostDeclaration, format!("`{name}` is no longer declared in {file}"))
-                    .note("the game shows the image of that name, or black");
-                checker.check_file(library, file).into_iter().filter(is_cause).chain([gone]).collect()
+                let gone = Diagnostic::new(
+                    Code::LostDeclaration,
+                    format!("`{name}` is no longer declared in {file}"),
+                )
+                .note("the game shows the image of that name, or black");
+                checker
+                    .check_file(library, file)
+                    .into_iter()
+                    .filter(is_cause)
+                    .chain([gone])
+                    .collect()
             }
             (found, _) => {
                 self.file = found.map(|found| (name.clone(), found.source.origin().path.clone()));
                 Vec::new()
             }
         };
-        findings.extend(assets.as_ref().err().map(|error| Diagnostic::new(Code::BadModel, error.to_string())));
+        findings.extend(
+            assets
+                .as_ref()
+                .err()
+                .map(|error| Diagnostic::new(Code::BadModel, error.to_string())),
+        );
         let (assets, material) = (assets.unwrap_or_default(), library.load(name));
         // The loader's own findings say the same of errors, and know what a preview supplies.
-        let is_known = |finding: &Diagnostic| material.diagnostics.iter().any(|known| known.message == finding.message);
-        let lints = checker.check_material(library, name).into_iter().filter(|finding| {
-            finding.severity != idmtr::diagnostic::Severity::Error || finding.code.severity() != finding.severity
-        });
+        let is_known = |finding: &Diagnostic| {
+            material
+                .diagnostics
+                .iter()
+                .any(|known| known.message == finding.message)
+        };
+        let lints = checker
+            .check_material(library, name)
+            .into_iter()
+            .filter(|finding| {
+                finding.severity != idmtr::diagnostic::Severity::Error
+                    || finding.code.severity() != finding.severity
+            });
         let lints: Vec<_> = lints.filter(|finding| !is_known(finding)).collect();
-        findings.extend(assets.diagnostics.iter().chain(&material.diagnostics).cloned().chain(lints));
+        findings.extend(
+            assets
+                .diagnostics
+                .iter()
+                .chain(&material.diagnostics)
+                .cloned()
+                .chain(lints),
+        );
         let mut seen = foldhash::HashSet::default();
         findings.retain(|finding| seen.insert(finding.to_string()));
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        Some(Loaded { name: name.clone(), assets, material, findings })
+        Some(Loaded {
+            name: name.clone(),
+            assets,
+            material,
+            findings,
+        })
     }
 }

@@ -28,17 +28,29 @@ pub fn missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
     let folded: Vec<_> = findings.extract_if(.., is_absent).collect();
     let severity = folded.iter().map(|finding| finding.severity).max()?;
     let materials: BTreeSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
-    let verb = if materials.len() == 1 { "needs" } else { "need" };
+    let verb = if materials.len() == 1 {
+        "needs"
+    } else {
+        "need"
+    };
     let materials = count(materials.len(), "material");
-    let mut summary = format!("{severity}: {materials} {verb} what is not in this game, and no base game was found\n");
+    let mut summary = format!(
+        "{severity}: {materials} {verb} what is not in this game, and no base game was found\n"
+    );
     for &kind in SubjectKind::ALL {
         let subjects = folded.iter().filter_map(|finding| finding.subject.as_ref());
-        let names: BTreeSet<_> =
-            subjects.filter(|subject| subject.kind == kind).map(|subject| &*subject.name).collect();
+        let names: BTreeSet<_> = subjects
+            .filter(|subject| subject.kind == kind)
+            .map(|subject| &*subject.name)
+            .collect();
         if !names.is_empty() {
             let shown: Vec<_> = names.iter().take(SHOWN).copied().collect();
             let more = if names.len() > SHOWN { ", ..." } else { "" };
-            summary += &format!("  = {}: {}{more}\n", count(names.len(), kind.name()), shown.join(", "));
+            summary += &format!(
+                "  = {}: {}{more}\n",
+                count(names.len(), kind.name()),
+                shown.join(", ")
+            );
         }
     }
     Some(
@@ -60,7 +72,11 @@ impl Run {
     fn of(finding: &Diagnostic) -> Self {
         let is_in_text = finding.code.severity() == Severity::Error && finding.subject.is_none();
         let message = is_in_text.then(|| finding.message.clone());
-        Self { severity: std::cmp::Reverse(finding.severity), code: finding.code, message }
+        Self {
+            severity: std::cmp::Reverse(finding.severity),
+            code: finding.code,
+            message,
+        }
     }
 }
 
@@ -83,8 +99,15 @@ pub fn runs(findings: &mut Vec<Diagnostic>) -> String {
     });
     let mut summary = String::new();
     for (run, length) in lengths {
-        let what = run.message.map_or(String::new(), |message| format!(": {message}"));
-        summary += &format!("{}[{}]: {} more like the first {SHOWN}{what}\n", run.severity.0, run.code, length - SHOWN);
+        let what = run
+            .message
+            .map_or(String::new(), |message| format!(": {message}"));
+        summary += &format!(
+            "{}[{}]: {} more like the first {SHOWN}{what}\n",
+            run.severity.0,
+            run.code,
+            length - SHOWN
+        );
     }
     if !summary.is_empty() {
         summary += "  = help: `--format short` lists each one\n\n";

@@ -31,7 +31,14 @@ enum Format {
 
 fn code(name: &str) -> Result<Code, String> {
     Code::from_name(name).ok_or_else(|| {
-        format!("the codes are {}", Code::ALL.iter().map(|code| code.name()).collect::<Vec<_>>().join(", "))
+        format!(
+            "the codes are {}",
+            Code::ALL
+                .iter()
+                .map(|code| code.name())
+                .collect::<Vec<_>>()
+                .join(", ")
+        )
     })
 }
 
@@ -67,7 +74,9 @@ impl Args {
                 Denied::Code(code) => _ = levels.codes.insert(*code, LintLevel::Deny),
             }
         }
-        levels.codes.extend(self.allow.iter().map(|&code| (code, LintLevel::Allow)));
+        levels
+            .codes
+            .extend(self.allow.iter().map(|&code| (code, LintLevel::Allow)));
         levels
     }
 }
@@ -83,25 +92,39 @@ fn check_program(args: &Args, path: &Path) -> anyhow::Result<Report> {
     let levels = args.levels(Config::of(&root_of(path))?.levels());
     let (_, mut findings) = check_programs(&super::shader::read_source(path)?, &[]);
     findings.retain_mut(|finding| levels.apply(finding));
-    Ok(Report { findings, lacks_base: false })
+    Ok(Report {
+        findings,
+        lacks_base: false,
+    })
 }
 
 fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Report> {
     let library = &game.library;
-    let within = game.within.as_ref().map(|within| within.to_ascii_lowercase());
+    let within = game
+        .within
+        .as_ref()
+        .map(|within| within.to_ascii_lowercase());
     let is_wanted = |origin: &Origin| {
         origin.layer == 0
-            && within.as_ref().is_none_or(|within| Path::new(&origin.path.to_ascii_lowercase()).starts_with(within))
+            && within.as_ref().is_none_or(|within| {
+                Path::new(&origin.path.to_ascii_lowercase()).starts_with(within)
+            })
     };
     let findings = Checker::new(args.levels(game.levels.clone())).check(library, is_wanted);
     let has_files = || {
-        let is_game_file = |path: &String| FileKind::of(path).is_some() && is_wanted(&Origin::named(path));
-        library.sources().iter().any(|source| is_wanted(source.origin()))
+        let is_game_file =
+            |path: &String| FileKind::of(path).is_some() && is_wanted(&Origin::named(path));
+        library
+            .sources()
+            .iter()
+            .any(|source| is_wanted(source.origin()))
             || library.files().own_paths().iter().any(is_game_file)
     };
     if game.root.is_none() || (findings.is_empty() && !has_files()) {
         let path = path.unwrap_or(Path::new(".")).display();
-        bail!("{path} holds no material files, nor other files of a game; name the folder that has materials/ in it");
+        bail!(
+            "{path} holds no material files, nor other files of a game; name the folder that has materials/ in it"
+        );
     }
     // Only a whole game has the engine's own programs.
     let has = |path: &&str| matches!(library.files().read_start(path, 0), Ok(Some(_)));
@@ -109,7 +132,10 @@ fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Re
     let lacks_base = !game.has_base && !is_whole_game;
     // Dropping the library would only delay the exit.
     std::mem::forget(game);
-    Ok(Report { findings, lacks_base })
+    Ok(Report {
+        findings,
+        lacks_base,
+    })
 }
 
 fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<Vec<Report>> {
@@ -119,7 +145,12 @@ fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<Vec<Report>> {
     let game = Game::open(path, &args.options, Purpose::Verdict)?.announced();
     let mut reports = Vec::new();
     if let Some(installation) = &game.installation {
-        let core = Game::locate(Some(installation), Locate::Exactly, &args.options, Purpose::Verdict)?;
+        let core = Game::locate(
+            Some(installation),
+            Locate::Exactly,
+            &args.options,
+            Purpose::Verdict,
+        )?;
         reports.push(check_game(args, core, Some(installation))?);
     }
     reports.push(check_game(args, game, path)?);
@@ -133,18 +164,40 @@ fn expand_wildcards(path: &Path) -> Vec<PathBuf> {
         return vec![path.to_owned()];
     }
     let matcher = wildmatch::WildMatch::new_case_insensitive(&pattern);
-    let names = path.with_file_name(".").read_dir().into_iter().flatten().flatten().map(|entry| entry.file_name());
-    let mut paths: Vec<_> =
-        names.filter(|name| matcher.matches(&name.to_string_lossy())).map(|name| path.with_file_name(name)).collect();
+    let names = path
+        .with_file_name(".")
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.file_name());
+    let mut paths: Vec<_> = names
+        .filter(|name| matcher.matches(&name.to_string_lossy()))
+        .map(|name| path.with_file_name(name))
+        .collect();
     paths.sort();
-    if paths.is_empty() { vec![path.to_owned()] } else { paths }
+    if paths.is_empty() {
+        vec![path.to_owned()]
+    } else {
+        paths
+    }
 }
 
-fn print(format: Format, Report { mut findings, lacks_base }: Report) -> anyhow::Result<()> {
+fn print(
+    format: Format,
+    Report {
+        mut findings,
+        lacks_base,
+    }: Report,
+) -> anyhow::Result<()> {
     match format {
         Format::Human => {
             findings = idmtr::check::gather_uses(findings);
-            let missing = if lacks_base { fold::missing(&mut findings) } else { None };
+            let missing = if lacks_base {
+                fold::missing(&mut findings)
+            } else {
+                None
+            };
             let summary = fold::runs(&mut findings) + &missing.unwrap_or_default();
             let color = terminal::stdout_has_color();
             for finding in &findings {
@@ -153,7 +206,9 @@ fn print(format: Format, Report { mut findings, lacks_base }: Report) -> anyhow:
             terminal::print_bytes(terminal::safe(&summary).as_bytes())?;
         }
         Format::Short => terminal::print_each(&findings, |finding| format!("{finding}\n"))?,
-        Format::Json => terminal::print_each(&findings, |finding| terminal::json_line(&finding.to_json()))?,
+        Format::Json => {
+            terminal::print_each(&findings, |finding| terminal::json_line(&finding.to_json()))?
+        }
         Format::Github => terminal::print_each(&findings, github::annotation)?,
     }
     std::mem::forget(findings);
@@ -175,7 +230,11 @@ impl Totals {
     }
 
     fn summary(&self) -> String {
-        let found = format!("Found {} and {}", count(self.errors, "error"), count(self.warnings, "warning"));
+        let found = format!(
+            "Found {} and {}",
+            count(self.errors, "error"),
+            count(self.warnings, "warning")
+        );
         match (self.errors + self.warnings, self.has_unread) {
             (0, false) => "No problems found.".to_owned(),
             (0, true) => format!("{found}, but not everything was checked."),
@@ -185,7 +244,12 @@ impl Totals {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let mut paths: Vec<_> = args.paths.iter().flat_map(|path| expand_wildcards(path)).map(Some).collect();
+    let mut paths: Vec<_> = args
+        .paths
+        .iter()
+        .flat_map(|path| expand_wildcards(path))
+        .map(Some)
+        .collect();
     if paths.is_empty() {
         paths.push(None);
     }
@@ -199,5 +263,9 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         }
     }
     terminal::say(&totals.summary());
-    Ok(if totals.errors == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if totals.errors == 0 {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
 }

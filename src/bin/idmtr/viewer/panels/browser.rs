@@ -18,15 +18,27 @@ pub fn search_id() -> egui::Id {
 
 /// Selects the material that is `by` places further down the list.
 pub fn step(bench: &mut Workbench, by: isize) {
-    let rows = bench.browser.rows(&bench.catalog, bench.settings.values.listing);
+    let rows = bench
+        .browser
+        .rows(&bench.catalog, bench.settings.values.listing);
     let names: Vec<_> = rows
         .iter()
         .filter_map(|row| {
-            if let Row::Material { index, .. } = row { Some(&bench.catalog.materials[*index].name) } else { None }
+            if let Row::Material { index, .. } = row {
+                Some(&bench.catalog.materials[*index].name)
+            } else {
+                None
+            }
         })
         .collect();
-    let next = names.iter().position(|name| **name == bench.selected).map_or(Some(0), |at| at.checked_add_signed(by));
-    if let Some(name) = next.and_then(|next| names.get(next)).map(|name| (*name).clone()) {
+    let next = names
+        .iter()
+        .position(|name| **name == bench.selected)
+        .map_or(Some(0), |at| at.checked_add_signed(by));
+    if let Some(name) = next
+        .and_then(|next| names.get(next))
+        .map(|name| (*name).clone())
+    {
         bench.select(&name);
     }
 }
@@ -46,7 +58,8 @@ fn caption(ui: &Ui, at: Pos2, width: f32, text: &str, size: f32, color: Color32)
     } else {
         layout(format!("…{}", &text[text.ceil_char_boundary(excess)..]))
     };
-    ui.painter().galley(at - vec2(0.0, galley.size().y / 2.0), galley, color);
+    ui.painter()
+        .galley(at - vec2(0.0, galley.size().y / 2.0), galley, color);
 }
 
 /// Makes a rectangle select a material, and paints its state.
@@ -58,17 +71,29 @@ fn item(
     badge_at: Pos2,
     contents: impl FnOnce(&Ui, &mut Workbench),
 ) {
-    let response = named(ui.interact(rect, ui.scope_id().with(name), Sense::CLICK), name);
+    let response = named(
+        ui.interact(rect, ui.scope_id().with(name), Sense::CLICK),
+        name,
+    );
     if response.hovered() || bench.selected == name {
         ui.painter().rect_filled(
             rect,
             4,
-            if bench.selected == name { ui.visuals().selection.bg_fill } else { theme::CARD },
+            if bench.selected == name {
+                ui.visuals().selection.bg_fill
+            } else {
+                theme::CARD
+            },
         );
     }
     contents(ui, bench);
     if let Some(&severity) = bench.survey.badges.get(name) {
-        ui.painter().circle(badge_at, 3.5, theme::of(severity), Stroke::new(1.0, theme::WELL));
+        ui.painter().circle(
+            badge_at,
+            3.5,
+            theme::of(severity),
+            Stroke::new(1.0, theme::WELL),
+        );
     }
     if response.on_hover_text(name).clicked() {
         bench.select(name);
@@ -82,8 +107,11 @@ fn tree_row(ui: &mut Ui, bench: &mut Workbench, row: &Row) {
     let start = rect.left_center() + vec2(6.0 + 11.0 * *depth as f32, 0.0);
     match row {
         Row::Group { path, open, .. } => {
-            let corners =
-                if *open { [(-1.0, -2.0), (7.0, -2.0), (3.0, 3.0)] } else { [(1.0, -4.0), (6.0, 0.0), (1.0, 4.0)] };
+            let corners = if *open {
+                [(-1.0, -2.0), (7.0, -2.0), (3.0, 3.0)]
+            } else {
+                [(1.0, -4.0), (6.0, 0.0), (1.0, 4.0)]
+            };
             ui.painter().add(egui::Shape::convex_polygon(
                 corners.map(|corner| start + corner.into()).to_vec(),
                 theme::FAINT,
@@ -97,41 +125,74 @@ fn tree_row(ui: &mut Ui, bench: &mut Workbench, row: &Row) {
                 13.0,
                 theme::FAINT,
             );
-            if named(ui.interact(rect, ui.scope_id().with(("group", path)), Sense::CLICK), &format!("{path}/"))
-                .clicked()
+            if named(
+                ui.interact(rect, ui.scope_id().with(("group", path)), Sense::CLICK),
+                &format!("{path}/"),
+            )
+            .clicked()
             {
-                _ = bench.browser.toggled.remove(path) || bench.browser.toggled.insert(path.clone());
+                _ = bench.browser.toggled.remove(path)
+                    || bench.browser.toggled.insert(path.clone());
                 bench.browser.rows = None;
             }
         }
         &Row::Material { index, skip, .. } => {
             let name = bench.catalog.materials[index].name.clone();
-            item(ui, bench, rect, &name, rect.right_center() - vec2(14.0, 0.0), |ui, _| {
-                caption(ui, start, rect.right() - start.x - 22.0, &name[skip..], 13.0, theme::TEXT)
-            });
+            item(
+                ui,
+                bench,
+                rect,
+                &name,
+                rect.right_center() - vec2(14.0, 0.0),
+                |ui, _| {
+                    caption(
+                        ui,
+                        start,
+                        rect.right() - start.x - 22.0,
+                        &name[skip..],
+                        13.0,
+                        theme::TEXT,
+                    )
+                },
+            );
         }
     }
 }
 
 fn grid_row(ui: &mut Ui, bench: &mut Workbench, names: &[String], side: f32) {
-    let row = ui.allocate_space(vec2(ui.available_width(), side + CAPTION)).1;
+    let row = ui
+        .allocate_space(vec2(ui.available_width(), side + CAPTION))
+        .1;
     for (column, name) in names.iter().enumerate() {
-        let cell = Rect::from_min_size(row.min + vec2(column as f32 * side, 0.0), vec2(side, side + CAPTION));
+        let cell = Rect::from_min_size(
+            row.min + vec2(column as f32 * side, 0.0),
+            vec2(side, side + CAPTION),
+        );
         let picture = Rect::from_min_size(cell.min, vec2(side, side)).shrink(3.0);
-        item(ui, bench, cell, name, picture.right_top() + vec2(-8.0, 8.0), |ui, bench| {
-            match bench.thumbnails.get(name) {
-                Some(texture) => ui.painter().image(texture.id(), picture, WHOLE, Color32::WHITE),
-                None => ui.painter().rect_filled(picture, 0, theme::WELL),
-            };
-            caption(
-                ui,
-                picture.left_bottom() + vec2(1.0, CAPTION / 2.0),
-                picture.width(),
-                name.rsplit('/').next().unwrap_or(name),
-                11.5,
-                theme::TEXT,
-            );
-        });
+        item(
+            ui,
+            bench,
+            cell,
+            name,
+            picture.right_top() + vec2(-8.0, 8.0),
+            |ui, bench| {
+                match bench.thumbnails.get(name) {
+                    Some(texture) => {
+                        ui.painter()
+                            .image(texture.id(), picture, WHOLE, Color32::WHITE)
+                    }
+                    None => ui.painter().rect_filled(picture, 0, theme::WELL),
+                };
+                caption(
+                    ui,
+                    picture.left_bottom() + vec2(1.0, CAPTION / 2.0),
+                    picture.width(),
+                    name.rsplit('/').next().unwrap_or(name),
+                    11.5,
+                    theme::TEXT,
+                );
+            },
+        );
     }
 }
 
@@ -144,10 +205,15 @@ fn controls(ui: &mut Ui, bench: &mut Workbench) {
             .desired_width(f32::INFINITY)
             .margin(vec2(6.0, 4.0)),
     );
-    ui.ctx().accesskit_node_builder(search.id, |node| node.set_label("Search"));
+    ui.ctx()
+        .accesskit_node_builder(search.id, |node| node.set_label("Search"));
     let before = bench.settings.values.listing;
     ui.horizontal_wrapped(|ui| {
-        for (value, label) in [(Listing::ByName, "Names"), (Listing::ByFile, "Files"), (Listing::Grid, "Grid")] {
+        for (value, label) in [
+            (Listing::ByName, "Names"),
+            (Listing::ByFile, "Files"),
+            (Listing::Grid, "Grid"),
+        ] {
             ui.selectable_value(&mut bench.settings.values.listing, value, label);
         }
         ui.checkbox(&mut bench.settings.values.follow_edits, "Follow")
@@ -158,7 +224,9 @@ fn controls(ui: &mut Ui, bench: &mut Workbench) {
     }
     let is_entered = search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     if is_entered
-        && let [Row::Material { index, .. }, ..] = *bench.browser.rows(&bench.catalog, bench.settings.values.listing)
+        && let [Row::Material { index, .. }, ..] = *bench
+            .browser
+            .rows(&bench.catalog, bench.settings.values.listing)
     {
         bench.select(&bench.catalog.materials[index].name.clone());
     }
@@ -169,45 +237,69 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     let listing = bench.settings.values.listing;
     let reveal = !bench.catalog.materials.is_empty() && std::mem::take(&mut bench.browser.reveal);
     if reveal {
-        bench.browser.open_around(&bench.catalog, listing, &bench.selected);
+        bench
+            .browser
+            .open_around(&bench.catalog, listing, &bench.selected);
     }
-    let columns = if listing == Listing::Grid { ((ui.available_width() / 104.0) as usize).max(1) } else { 1 };
+    let columns = if listing == Listing::Grid {
+        ((ui.available_width() / 104.0) as usize).max(1)
+    } else {
+        1
+    };
     let side = ui.available_width() / columns as f32;
-    let height = if listing == Listing::Grid { side + CAPTION } else { ROW };
+    let height = if listing == Listing::Grid {
+        side + CAPTION
+    } else {
+        ROW
+    };
     let rows = bench.browser.rows(&bench.catalog, listing);
     let is_selected = |row: &Row| matches!(row, Row::Material { index, .. } if bench.catalog.materials[*index].name == bench.selected);
-    let (count, target) = (rows.len(), reveal.then(|| rows.iter().position(is_selected).unwrap_or(0) / columns));
+    let (count, target) = (
+        rows.len(),
+        reveal.then(|| rows.iter().position(is_selected).unwrap_or(0) / columns),
+    );
     if count == 0 && !bench.browser.search.is_empty() {
         ui.weak("Nothing matches.");
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, count.div_ceil(columns), |ui, lines| {
-        if let Some(line) = target {
-            ui.scroll_to_rect(
-                Rect::from_min_size(
-                    ui.cursor().min + vec2(0.0, (line as f32 - lines.start as f32) * height),
-                    vec2(1.0, height),
-                ),
-                None,
+    ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        height,
+        count.div_ceil(columns),
+        |ui, lines| {
+            if let Some(line) = target {
+                ui.scroll_to_rect(
+                    Rect::from_min_size(
+                        ui.cursor().min + vec2(0.0, (line as f32 - lines.start as f32) * height),
+                        vec2(1.0, height),
+                    ),
+                    None,
+                );
+            }
+            let rows = bench.browser.rows(&bench.catalog, listing)
+                [count.min(lines.start * columns)..count.min(lines.end * columns)]
+                .to_vec();
+            if listing != Listing::Grid {
+                return rows.iter().for_each(|row| tree_row(ui, bench, row));
+            }
+            let names: Vec<_> = rows
+                .iter()
+                .filter_map(|row| {
+                    if let Row::Material { index, .. } = row {
+                        Some(bench.catalog.materials[*index].name.clone())
+                    } else {
+                        None
+                    }
+                })
+                .collect();
+            names
+                .chunks(columns)
+                .for_each(|names| grid_row(ui, bench, names, side));
+            bench.thumbnails.want(
+                names.iter().map(String::as_str),
+                &bench.game.library,
+                bench.workers.mailbox(),
             );
-        }
-        let rows = bench.browser.rows(&bench.catalog, listing)
-            [count.min(lines.start * columns)..count.min(lines.end * columns)]
-            .to_vec();
-        if listing != Listing::Grid {
-            return rows.iter().for_each(|row| tree_row(ui, bench, row));
-        }
-        let names: Vec<_> = rows
-            .iter()
-            .filter_map(|row| {
-                if let Row::Material { index, .. } = row {
-                    Some(bench.catalog.materials[*index].name.clone())
-                } else {
-                    None
-                }
-            })
-            .collect();
-        names.chunks(columns).for_each(|names| grid_row(ui, bench, names, side));
-        bench.thumbnails.want(names.iter().map(String::as_str), &bench.game.library, bench.workers.mailbox());
-    });
+        },
+    );
 }

@@ -18,21 +18,40 @@ pub fn timeline(ui: &mut Ui, bench: &mut Workbench) {
     /// The slider spans this many seconds, and turns its page as the clock runs on.
     const PAGE: f64 = 20.0;
     ui.horizontal(|ui| {
-        if ui.add(Button::new(if bench.clock.playing { "Pause" } else { "Play" }).min_size(vec2(54.0, 0.0))).clicked() {
+        if ui
+            .add(
+                Button::new(if bench.clock.playing { "Pause" } else { "Play" })
+                    .min_size(vec2(54.0, 0.0)),
+            )
+            .clicked()
+        {
             bench.clock.playing ^= true;
         }
         for (label, frames) in [("-1", -1.0), ("+1", 1.0)] {
-            if ui.button(label).on_hover_text("Step by one frame of the game").clicked() {
+            if ui
+                .button(label)
+                .on_hover_text("Step by one frame of the game")
+                .clicked()
+            {
                 step(bench, frames);
             }
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let speed = ui
-                .add(DragValue::new(&mut bench.clock.speed).range(0.0..=10.0).speed(0.01).max_decimals(2).suffix("x"));
+            let speed = ui.add(
+                DragValue::new(&mut bench.clock.speed)
+                    .range(0.0..=10.0)
+                    .speed(0.01)
+                    .max_decimals(2)
+                    .suffix("x"),
+            );
             speed.labelled_by(ui.weak("Speed").id);
             let seconds = ui.add_sized(
                 [64.0, 18.0],
-                DragValue::new(&mut bench.scene.time).range(0.0..=1e6).speed(0.01).fixed_decimals(2).suffix(" s"),
+                DragValue::new(&mut bench.scene.time)
+                    .range(0.0..=1e6)
+                    .speed(0.01)
+                    .fixed_decimals(2)
+                    .suffix(" s"),
             );
             let label = ui.weak("Time");
             let start = (bench.scene.time / PAGE).floor() * PAGE;
@@ -44,7 +63,8 @@ pub fn timeline(ui: &mut Ui, bench: &mut Workbench) {
                         .show_value(false),
                 )
                 .labelled_by(label.id);
-            bench.clock.playing &= !(scrub.is_pointer_button_down_on() || seconds.labelled_by(label.id).changed());
+            bench.clock.playing &=
+                !(scrub.is_pointer_button_down_on() || seconds.labelled_by(label.id).changed());
         });
     });
 }
@@ -59,19 +79,40 @@ pub fn sliders(ui: &mut Ui, bench: &mut Workbench, material: &Material) {
     if (0..3).any(|parm| read.contains(Input::parm(parm))) {
         ui.horizontal(|ui| {
             let mut color = [0, 1, 2].map(|parm| (inputs.parms[parm] * 255.0).round() as u8);
-            if ui.color_edit_button_srgb(&mut color).labelled_by(ui.label("Entity colour").id).changed() {
-                (0..3).for_each(|parm| bench.scene.set_parm(Some(&selected), parm, f32::from(color[parm]) / 255.0));
+            if ui
+                .color_edit_button_srgb(&mut color)
+                .labelled_by(ui.label("Entity colour").id)
+                .changed()
+            {
+                (0..3).for_each(|parm| {
+                    bench
+                        .scene
+                        .set_parm(Some(&selected), parm, f32::from(color[parm]) / 255.0)
+                });
             }
         });
     }
     for input in read.iter().filter(is_settable) {
-        let range = if input == Input::parm(4) { -10.0..=10.0 } else { 0.0..=1.0 };
+        let range = if input == Input::parm(4) {
+            -10.0..=10.0
+        } else {
+            0.0..=1.0
+        };
         let mut value = inputs[input];
         ui.spacing_mut().slider_width = 110.0;
-        let slider = Slider::new(&mut value, range).clamping(SliderClamping::Never).max_decimals(3).text(input.name());
+        let slider = Slider::new(&mut value, range)
+            .clamping(SliderClamping::Never)
+            .max_decimals(3)
+            .text(input.name());
         if ui
             .horizontal(|ui| {
-                (ui.add(slider), ui.add(egui::Label::new(egui::RichText::new(input.meaning()).weak()).truncate())).0
+                (
+                    ui.add(slider),
+                    ui.add(
+                        egui::Label::new(egui::RichText::new(input.meaning()).weak()).truncate(),
+                    ),
+                )
+                    .0
             })
             .inner
             .changed()
@@ -80,7 +121,11 @@ pub fn sliders(ui: &mut Ui, bench: &mut Workbench, material: &Material) {
             match input.index().checked_sub(Input::global(0).index()) {
                 _ if input == Input::SOUND => bench.scene.sound = value,
                 Some(global) => bench.scene.set_global(global, value),
-                None => bench.scene.set_parm(Some(&selected), input.index() - Input::parm(0).index(), value),
+                None => bench.scene.set_parm(
+                    Some(&selected),
+                    input.index() - Input::parm(0).index(),
+                    value,
+                ),
             }
         }
     }

@@ -12,17 +12,15 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         ui.weak("Nothing is wrong in the game's own files.");
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(
-        ui,
-        HEIGHT,
-        bench.survey.problems.len(),
-        |ui, rows| {
+    ScrollArea::vertical()
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .show_rows(ui, HEIGHT, bench.survey.problems.len(), |ui, rows| {
             let visible = bench.survey.problems[rows].to_vec();
             for finding in visible {
-                let place = finding
-                    .place
-                    .as_ref()
-                    .map_or(String::new(), |place| format!("{}:{}", place.source.origin().path, place.position().line));
+                let place = finding.place.as_ref().map_or(String::new(), |place| {
+                    format!("{}:{}", place.source.origin().path, place.position().line)
+                });
                 let place = match finding.uses.len() {
                     0 => place,
                     more => format!("{place}, and {}", crate::terminal::count(more, "more use")),
@@ -33,11 +31,20 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                     (&finding.message, theme::TEXT),
                     (&place, theme::FAINT),
                 ] {
-                    line.append(&format!("{text}   "), 0.0, TextFormat::simple(FontId::proportional(12.5), color));
+                    line.append(
+                        &format!("{text}   "),
+                        0.0,
+                        TextFormat::simple(FontId::proportional(12.5), color),
+                    );
                 }
-                let is_selected = finding.materials().any(|material| material == bench.selected);
-                let response =
-                    ui.add(egui::Button::selectable(is_selected, line).truncate().min_size(egui::vec2(0.0, HEIGHT)));
+                let is_selected = finding
+                    .materials()
+                    .any(|material| material == bench.selected);
+                let response = ui.add(
+                    egui::Button::selectable(is_selected, line)
+                        .truncate()
+                        .min_size(egui::vec2(0.0, HEIGHT)),
+                );
                 let response = response.on_hover_ui(|ui| _ = ui.monospace(finding.render(false)));
                 match &finding.material {
                     _ if response.double_clicked() => bench.open_in_editor(finding.place),
@@ -45,6 +52,5 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
                     _ => {}
                 }
             }
-        },
-    );
+        });
 }

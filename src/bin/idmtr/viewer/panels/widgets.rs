@@ -1,12 +1,18 @@
 //! Small pieces that several panels use.
 
-use egui::{Color32, Frame, Rect, Response, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Color32, Frame, Rect, Response, RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
+};
 
 use crate::viewer::theme;
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
-    ui.label(RichText::new(title.to_uppercase()).small().color(theme::FAINT));
+    ui.label(
+        RichText::new(title.to_uppercase())
+            .small()
+            .color(theme::FAINT),
+    );
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -14,7 +20,12 @@ pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
         ui.set_width(ui.available_width());
         contents(ui)
     };
-    Frame::NONE.fill(theme::CARD).corner_radius(5).inner_margin(6).show(ui, fill).inner
+    Frame::NONE
+        .fill(theme::CARD)
+        .corner_radius(5)
+        .inner_margin(6)
+        .show(ui, fill)
+        .inner
 }
 
 /// Gives a widget that is painted by hand its name for screen readers.
@@ -26,29 +37,58 @@ pub fn named(response: Response, name: &str) -> Response {
 /// A number with no more digits than a glance can take in.
 pub fn short(value: f32) -> String {
     let text = format!("{:.3}", value + 0.0);
-    if value.is_finite() { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    if value.is_finite() {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
 }
 
 /// Plots curves of evenly spaced values to one scale, with a mark at `now` from 0 to 1.
-pub fn plot(ui: &mut Ui, name: &str, curves: &[(Vec<f32>, Color32)], height: f32, now: Option<f32>) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-    let values = curves.iter().flat_map(|(values, _)| values).filter(|value| value.is_finite());
-    let (low, high) = values.fold((f32::MAX, f32::MIN), |(low, high), &value| (low.min(value), high.max(value)));
+pub fn plot(
+    ui: &mut Ui,
+    name: &str,
+    curves: &[(Vec<f32>, Color32)],
+    height: f32,
+    now: Option<f32>,
+) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    let values = curves
+        .iter()
+        .flat_map(|(values, _)| values)
+        .filter(|value| value.is_finite());
+    let (low, high) = values.fold((f32::MAX, f32::MIN), |(low, high), &value| {
+        (low.min(value), high.max(value))
+    });
     named(response, name).on_hover_text(format!("from {} to {}", short(low), short(high)));
     let (painter, inner) = (ui.painter_at(rect), rect.shrink(3.0));
     painter.rect_filled(rect, 3, theme::WELL);
     if let Some(now) = now {
-        painter.vline(inner.lerp_inside(vec2(now, 0.0)).x, rect.y_range(), Stroke::new(1.0, theme::FAINT));
+        painter.vline(
+            inner.lerp_inside(vec2(now, 0.0)).x,
+            rect.y_range(),
+            Stroke::new(1.0, theme::FAINT),
+        );
     }
     for (values, color) in curves {
         let point = |(index, value): (usize, &f32)| {
             inner.lerp_inside(vec2(
                 index as f32 / (values.len() - 1).max(1) as f32,
-                if high > low { (high - value) / (high - low) } else { 0.5 },
+                if high > low {
+                    (high - value) / (high - low)
+                } else {
+                    0.5
+                },
             ))
         };
         painter.line(
-            values.iter().enumerate().filter(|(_, value)| value.is_finite()).map(point).collect(),
+            values
+                .iter()
+                .enumerate()
+                .filter(|(_, value)| value.is_finite())
+                .map(point)
+                .collect(),
             Stroke::new(1.2, *color),
         );
     }
@@ -73,9 +113,18 @@ pub fn picker(
         let caption = ui.weak("Filter");
         ui.text_edit_singleline(&mut filter).labelled_by(caption.id);
         let wanted = filter.to_ascii_lowercase();
-        for name in [""].into_iter().chain(names.filter(|name| name.to_ascii_lowercase().contains(&wanted)).take(MOST))
-        {
-            if ui.selectable_label(current.unwrap_or("") == name, if name.is_empty() { none } else { name }).clicked() {
+        for name in [""].into_iter().chain(
+            names
+                .filter(|name| name.to_ascii_lowercase().contains(&wanted))
+                .take(MOST),
+        ) {
+            if ui
+                .selectable_label(
+                    current.unwrap_or("") == name,
+                    if name.is_empty() { none } else { name },
+                )
+                .clicked()
+            {
                 picked = Some(name.to_owned());
                 ui.close();
             }
@@ -85,11 +134,19 @@ pub fn picker(
     ui.horizontal(|ui| {
         // A long name would otherwise take all the room, and leave none for the label.
         let combo = ui.allocate_ui(vec2(WIDTH, ui.spacing().interact_size.y), |ui| {
-            let combo =
-                egui::ComboBox::from_id_salt(id).selected_text(current.unwrap_or(none)).width(WIDTH).height(320.0);
-            combo.truncate().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, list).response
+            let combo = egui::ComboBox::from_id_salt(id)
+                .selected_text(current.unwrap_or(none))
+                .width(WIDTH)
+                .height(320.0);
+            combo
+                .truncate()
+                .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+                .show_ui(ui, list)
+                .response
         });
-        combo.inner.widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, label));
+        combo
+            .inner
+            .widget_info(|| WidgetInfo::labeled(Role::ComboBox, true, label));
         ui.add(egui::Label::new(label).truncate());
     });
     picked
