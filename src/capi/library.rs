@@ -7,9 +7,11 @@ use super::{
     Failure, IdmtrStatus, IdmtrStrings, bad, c_text, failed, free, given, guarded, hand_over,
     optional_text, slice,
 };
+use crate::dialect::Dialect;
 use crate::files::{self, Entry, File, Files, Layers};
+use crate::library::{Changes, Library, Options, Watcher};
+use crate::sync;
 use crate::syntax::DeclarationKind;
-use crate::{Changes, Dialect, Library, Options, Watcher, sync};
 
 /// One game. It can be used from several threads at once.
 pub struct IdmtrLibrary {

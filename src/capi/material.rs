@@ -9,8 +9,10 @@ use super::{
     IdmtrLibrary, IdmtrStatus, bad, c_text, free, given, guarded, hand_over, optional_text, put,
     slice,
 };
+use crate::dialect::Dialect;
+use crate::expr::{Batch, Inputs, Parms, Value};
+use crate::material::Material;
 use crate::material::{BlendFactor, Stage};
-use crate::{Batch, Inputs, Material, Value};
 
 /// A material as a whole.
 #[derive(Clone, Copy)]
@@ -101,7 +103,7 @@ pub struct IdmtrMaterial {
     info: IdmtrMaterialInfo,
     /// What `info` points into.
     _held: (Vec<IdmtrStage>, Vec<CString>),
-    dialect: crate::Dialect,
+    dialect: Dialect,
 }
 
 fn gl_factor(factor: BlendFactor) -> u32 {
@@ -125,7 +127,7 @@ fn gl_factor(factor: BlendFactor) -> u32 {
 }
 
 impl IdmtrMaterial {
-    fn new(material: Arc<Material>, dialect: crate::Dialect) -> Self {
+    fn new(material: Arc<Material>, dialect: Dialect) -> Self {
         let mut texts = Vec::new();
         let mut lend =
             |text: Option<&str>| text.map_or(null(), |text| texts.push_mut(c_text(text)).as_ptr());
@@ -255,7 +257,7 @@ pub unsafe extern "C" fn idmtr_material_evaluate(
             .filter(|&needed| needed <= capacity)
             .ok_or_else(|| bad("`values` is too small"))?;
         // SAFETY: the interface's contract; an array of twelve floats is laid out as twelve floats.
-        let entities = unsafe { slice(parms.cast::<crate::Parms>(), entity_count) }?;
+        let entities = unsafe { slice(parms.cast::<Parms>(), entity_count) }?;
         given((needed == 0 || !values.is_null()).then_some(()))?;
         BATCH.with_borrow_mut(|batch| {
             material.evaluate_many(

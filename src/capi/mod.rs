@@ -77,14 +77,13 @@ fn given<T>(pointer: Option<T>) -> Result<T, Failure> {
 ///
 /// `text` is null, or ends in a zero byte and outlives the result.
 unsafe fn optional_text<'a>(text: *const c_char) -> Result<Option<&'a str>, Failure> {
+    if text.is_null() {
+        return Ok(None);
+    }
     // SAFETY: it is not null, and the caller vouches for the rest.
-    (!text.is_null())
-        .then(|| {
-            unsafe { CStr::from_ptr(text) }
-                .to_str()
-                .map_err(|_| bad("text is not UTF-8"))
-        })
-        .transpose()
+    let text = unsafe { CStr::from_ptr(text) };
+    let text = text.to_str().map_err(|_| bad("text is not UTF-8"))?;
+    Ok(Some(text))
 }
 
 /// # Safety

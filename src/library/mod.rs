@@ -29,7 +29,7 @@ use rayon::prelude::*;
 pub use reload::Changes;
 pub use watch::{WatchError, Watcher};
 
-use crate::diagnostic::{Origin, Source};
+use crate::diagnostic::{Diagnostic, Origin, Source};
 use crate::dialect::FileRole;
 pub use crate::dialect::declaration_kind_of;
 use crate::expr::Table;
@@ -142,7 +142,7 @@ impl Library {
     }
 
     /// The folders, archives and files of declarations that could not be read so far, or were left out.
-    pub fn problems(&self) -> Vec<crate::Diagnostic> {
+    pub fn problems(&self) -> Vec<Diagnostic> {
         let mut problems = self.files.problems();
         for (path, problem) in &self.index().unreadable {
             problems.push(problem.clone().at(self.origin_of(path).place()));

@@ -1,5 +1,7 @@
 //! Every lint's documented examples, and the shape of reports.
 
+use std::path::Path;
+
 use idmtr::check::{Checker, Lint, check_programs, lints};
 use idmtr::diagnostic::{Code, Origin, Source};
 use idmtr::{Diagnostic, Dialect, Library};
@@ -11,8 +13,8 @@ const TINT: &str = "!!ARBvp1.0 OPTION ARB_position_invariant;
 MOV result.texcoord[0], vertex.texcoord[0]; MOV result.color, program.local[0]; END
 !!ARBfp1.0 TEMP t; TEX t, fragment.texcoord[0], texture[0], 2D; MUL result.color, t, fragment.color; END";
 
-/// The findings for an example, in a game that holds the files that examples name.
-fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
+/// The findings for an example, in an empty folder that is given the files that examples name.
+pub fn check(lint: &Lint, example: &str, game: &Path) -> Vec<Diagnostic> {
     if example.starts_with("!!ARB") {
         return check_programs(&Source::new(Origin::named("glprogs/a.vfp"), example), &[]).1;
     }
@@ -26,7 +28,7 @@ fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
     let source = wide.map_or(example.into(), |units| {
         units.flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
     });
-    let game = folder(&[
+    let files: [(&str, &[u8]); 7] = [
         ("materials/a.mtr", &source),
         (
             "materials/standard.mtr",
@@ -37,7 +39,10 @@ fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
         ("dds/textures/compressed.dds", &dds),
         ("glprogs/tint.vfp", TINT.as_bytes()),
         ("guides/a.guide", b"guide plain(P) { diffusemap P }"),
-    ]);
+    ];
+    for (path, bytes) in files {
+        write(game, path, bytes);
+    }
     let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("env/room_{face}"));
     for name in faces.iter().map(String::as_str).chain([
         "textures/wall",
@@ -45,10 +50,10 @@ fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
         "textures/floor",
         "Props/crate",
     ]) {
-        write(game.path(), &format!("{name}.tga"), &plain);
+        write(game, &format!("{name}.tga"), &plain);
     }
     let library = Library::new(
-        idmtr::files::Layers::open([game.path()]).unwrap(),
+        idmtr::files::Layers::open([game]).unwrap(),
         options(lint.dialect),
     );
     Checker::default().check(&library, |origin| origin.path != "materials/standard.mtr")
@@ -57,7 +62,9 @@ fn check(lint: &Lint, example: &str) -> Vec<Diagnostic> {
 #[test]
 fn bad_examples_are_reported_and_good_ones_are_clean() {
     assert_none(lints().into_iter().filter_map(|lint| {
-        let [bad, good] = lint.examples?.map(|example| check(lint, example));
+        let [bad, good] = lint
+            .examples?
+            .map(|example| check(lint, example, folder(&[]).path()));
         let show =
             |findings: &[Diagnostic]| findings.iter().map(ToString::to_string).collect::<Vec<_>>();
         let is_right = bad.iter().any(|finding| finding.code == lint.code) && good.is_empty();
