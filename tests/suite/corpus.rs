@@ -3,8 +3,12 @@
 use std::io::Read;
 use std::path::PathBuf;
 
+use idmtr::files::{Entry, File, Files, Layers};
+use idmtr::frame::Scene;
+use idmtr::gpu::Fusion;
+use idmtr::material::{Blend, Lighting};
 use idmtr::mesh::Model;
-use idmtr::{Dialect, Library};
+use idmtr::{Dialect, Library, Material, Options, Stage};
 
 use crate::language::{assert_dump, assert_verdicts, input_arguments};
 use crate::support::*;
@@ -65,32 +69,75 @@ fn dialects_are_recognised() {
     );
 }
 
+/// Supplies a coloured `.tga` under every name, since the corpus leaves most images out.
+struct AnyImage;
+
+impl Files for AnyImage {
+    fn read(&self, path: &str) -> std::io::Result<Option<File>> {
+        let is_image = path.ends_with(".tga");
+        Ok(is_image.then(|| File::new(path, tga([60, 200, 230, 240]))))
+    }
+
+    fn list(&self, _: &str) -> Vec<Entry> {
+        Vec::new()
+    }
+}
+
+/// Whether the text alone says that a material shows in colour. It runs no program, and has a stage at full
+/// strength with an image from a file, which lights shine on or which adds to or replaces the picture.
+fn must_show(material: &Material) -> bool {
+    let shows = |stage: &Stage| {
+        let has_image = stage.image.as_ref().is_some_and(|image| {
+            image.cube.is_none() && !image.name.starts_with('_') && !image.name.contains('(')
+        });
+        let is_plain = stage.masked.is_empty() && stage.matrix.is_none();
+        let is_full = stage.condition == idmtr::Value::ONE && stage.color == [idmtr::Value::ONE; 4];
+        let colors = match stage.lighting {
+            Lighting::Diffuse => true,
+            Lighting::Ambient => [Blend::ADD, Blend::REPLACE].contains(&stage.blend),
+            _ => false,
+        };
+        has_image && is_plain && is_full && colors && stage.vertex_color.is_none()
+    };
+    let is_undimmed = material.stages.iter().all(|stage| stage.program.is_none());
+    !material.is_defaulted()
+        && !material.is_light()
+        && is_undimmed
+        && material.stages.iter().any(shows)
+}
+
 #[test]
 #[ignore = "reads the corpus"]
 fn every_material_renders() {
-    let out = folder(&[]);
+    let mut renderer = renderer(&GPU, Fusion::Off);
+    let mut failures = Vec::new();
+    let mut judged = 0;
     for name in SETS {
-        let mut sheet = idmtr([
-            "render",
-            "--sheet",
-            "*",
-            "--size",
-            "48x48",
-            "-o",
-            "sheet.png",
-            "--game",
-        ]);
-        run(sheet
-            .arg(set(name))
-            .args((name == "opentechbfg").then_some("--dialect=rbdoom"))
-            .current_dir(out.path()));
-        assert!(
-            picture(&out.path().join("sheet.png"))
-                .bytes()
-                .chunks(4)
-                .any(|pixel| pixel[0].abs_diff(pixel[2]) > 50)
-        );
+        let layers = Layers::open([set(name)]).unwrap().over(AnyImage);
+        let options = Options {
+            dialect: (name == "opentechbfg").then_some(Dialect::RbDoom),
+            supply_missing: true,
+        };
+        let library = Library::new(layers, options);
+        for material in library.materials() {
+            let mut scene = Scene::for_material(&material);
+            scene.size = [48, 48];
+            let picture = draw(&GPU, &mut renderer, &library, &scene, "".as_ref());
+            if !must_show(&material) {
+                continue;
+            }
+            judged += 1;
+            scene.objects[0].material = Some("_default".into());
+            if picture == draw(&GPU, &mut renderer, &library, &scene, "".as_ref()) {
+                failures.push(format!(
+                    "{name}: {} looks like the default material",
+                    material.name
+                ));
+            }
+        }
     }
+    assert!(judged > 250, "only {judged} were judged");
+    assert_none(failures);
 }
 
 #[test]

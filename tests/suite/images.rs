@@ -74,7 +74,9 @@ fn load(case: &Value) -> Option<Texture> {
         return Some(developer_default());
     }
     let mut image = ImageRef::named(name_of(case));
-    image.usage = Usage::from_name(text(&case["usage"])).unwrap_or_default();
+    if let Some(usage) = case.get("usage") {
+        image.usage = Usage::from_name(text(usage)).unwrap();
+    }
     image.wrap = [
         ("zeroclamp", Wrap::ZeroClamp),
         ("alphazeroclamp", Wrap::AlphaZeroClamp),
@@ -99,46 +101,74 @@ fn load(case: &Value) -> Option<Texture> {
     .ok()
 }
 
+/// Where a texture comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Loaded {
+    FromDds,
+    FromSource,
+}
+
+/// The cases where idmtr departs from the engine on purpose. `tests/conformance/README.md` gives the reasons.
+const KNOWN_DIFFERENCES: [(&str, Loaded); 5] = [
+    ("dds_ignored_on_ultra", Loaded::FromDds),
+    ("dds_bump_ignored_on_high", Loaded::FromDds),
+    ("dds_lights_ignored", Loaded::FromDds),
+    ("dds_beats_source_on_high", Loaded::FromSource),
+    ("cubemap_dot", Loaded::FromSource),
+];
+
+fn how_loaded(texture: &Texture) -> Loaded {
+    let mut paths = texture.files.iter().map(|file| &file.origin.path);
+    if paths.any(|path| path.ends_with(".dds")) {
+        Loaded::FromDds
+    } else {
+        Loaded::FromSource
+    }
+}
+
+/// Each image of a texture, with the file that holds the engine's.
+fn recorded_images<'a>(texture: &'a Texture, case: &'a Value) -> Vec<(&'a Image, &'a Value)> {
+    let mut pairs = Vec::new();
+    if let Some(faces) = case.get("faces") {
+        for (index, face) in ["px", "nx", "py", "ny", "pz", "nz"].iter().enumerate() {
+            pairs.push((&texture.faces[index][0], &faces[face]));
+        }
+    } else {
+        for (level, path) in items(&case["levels"]).iter().enumerate() {
+            pairs.push((&texture.faces[0][level], path));
+        }
+    }
+    assert!(!pairs.is_empty());
+    pairs
+}
+
+fn texture_difference(case: &Value) -> Option<String> {
+    let name = text(&case["name"]);
+    let texture = load(case);
+    if let Some((_, wanted)) = KNOWN_DIFFERENCES.iter().find(|(known, _)| *known == name) {
+        let found = texture.as_ref().map(how_loaded);
+        return (found != Some(*wanted)).then(|| format!("{name} is {found:?}"));
+    }
+    match texture {
+        None if case["failure"] == true => None,
+        None => Some(format!("{name} does not load")),
+        Some(_) if case["failure"] == true => Some(format!("{name} should fail")),
+        Some(texture) => recorded_images(&texture, case)
+            .into_iter()
+            .find_map(|(image, path)| difference(image, path, case)),
+    }
+}
+
 #[test]
 fn textures_match_the_engine() {
     let cases = read_json(&conformance("images/textures.json"));
-    assert_none(items(&cases["textures"]).iter().filter_map(|case| {
-        let (name, texture) = (text(&case["name"]), load(case));
-        let is_from_dds = texture.as_ref().map(|texture| {
-            texture
-                .files
-                .iter()
-                .any(|file| file.origin.path.ends_with(".dds"))
-        });
-        // The engine chooses between `dds/` and sources by its preset. We take sources where they exist.
-        let is_right = match name {
-            "dds_ignored_on_ultra" | "dds_bump_ignored_on_high" | "dds_lights_ignored" => {
-                is_from_dds == Some(true)
-            }
-            "dds_beats_source_on_high" => is_from_dds == Some(false),
-            // A cube of one texel stops the engine. We accept it.
-            "cubemap_dot" => texture.is_some(),
-            _ if case["failure"] == true => texture.is_none(),
-            _ => {
-                let Some(texture) = texture else {
-                    return Some(format!("{name} does not load"));
-                };
-                let levels = items(&case["levels"])
-                    .iter()
-                    .enumerate()
-                    .map(|(level, path)| (&texture.faces[0][level], path));
-                let faces = ["px", "nx", "py", "ny", "pz", "nz"]
-                    .iter()
-                    .zip(&texture.faces);
-                let faces =
-                    faces.filter_map(|(face, levels)| Some((&levels[0], case["faces"].get(face)?)));
-                return levels
-                    .chain(faces)
-                    .find_map(|(image, path)| difference(image, path, case));
-            }
-        };
-        (!is_right).then(|| name.to_owned())
-    }));
+    assert_eq!(items(&cases["textures"]).len(), 58);
+    assert_none(
+        items(&cases["textures"])
+            .iter()
+            .filter_map(texture_difference),
+    );
+    assert_eq!(items(&cases["names"]).len(), 11);
     for case in items(&cases["names"]) {
         let name = name_of(case);
         assert_eq!(

@@ -122,12 +122,14 @@ fn dumps_match_the_engine() {
         .chain([&index["implicit"]])
     {
         let inputs = input_arguments(text(case.get("input").unwrap_or(&case["name"])));
-        let names = items(&case["names"])
+        let names = case
+            .get("names")
+            .map_or(&[][..], items)
             .iter()
             .flat_map(|name| ["--material", text(name)]);
         let arguments: Vec<_> = inputs.split_whitespace().chain(names).collect();
         assert_dump(
-            &game.join(text(&case["game"])),
+            &game.join(case.get("game").map_or("", text)),
             &arguments,
             &answer(text(&case["expected"])),
         );

@@ -55,12 +55,20 @@ pub fn json_lines(text: &str) -> Vec<Value> {
         .collect()
 }
 
+#[track_caller]
 pub fn items(list: &Value) -> &[Value] {
-    list.as_array().map_or(&[], Vec::as_slice)
+    match list.as_array() {
+        Some(items) => items,
+        None => panic!("expected a list, found {list}"),
+    }
 }
 
+#[track_caller]
 pub fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
+    match value.as_str() {
+        Some(text) => text,
+        None => panic!("expected text, found {value}"),
+    }
 }
 
 pub fn options(dialect: Dialect) -> Options {
