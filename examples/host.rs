@@ -99,7 +99,7 @@ impl Host {
         })
     }
 
-    fn draw(&mut self, seconds: f32, material: &Arc<LoadedMaterial>, lamp: &Arc<LoadedLight>) {
+    fn draw(&mut self, seconds: f32, material: &LoadedMaterial, lamp: &LoadedLight) {
         let (device, size) = (&self.gpu.device, self.window.inner_size());
         if (size.width, size.height) != (self.config.width, self.config.height) {
             (self.config.width, self.config.height) = (size.width.max(1), size.height.max(1));
@@ -158,14 +158,12 @@ impl Host {
         ]);
         let mut frame = Frame::new(Camera::from_matrices(view, projection, true), seconds);
         frame.surfaces.push(
-            Surface::new(Shape::Cube.mesh(), Arc::clone(material))
+            Surface::new(Shape::Cube.mesh(), material)
                 .at(Mat4::from_rotation_z(0.6 + seconds * 0.3)),
         );
-        frame.lights.push(Light::point(
-            Arc::clone(lamp),
-            Vec3::new(40.0, -90.0, 70.0),
-            400.0,
-        ));
+        frame
+            .lights
+            .push(Light::point(lamp, Vec3::new(40.0, -90.0, 70.0), 400.0));
         self.renderer.draw(
             &mut encoder,
             &Target {
@@ -185,8 +183,8 @@ impl Host {
 struct App {
     library: Library,
     watcher: Watcher,
-    material: Arc<LoadedMaterial>,
-    lamp: Arc<LoadedLight>,
+    material: LoadedMaterial,
+    lamp: LoadedLight,
     start: Instant,
     frames_left: u64,
     host: Option<Host>,
@@ -204,7 +202,7 @@ impl winit::application::ApplicationHandler for App {
         } else if let (WindowEvent::RedrawRequested, Some(host)) = (event, &mut self.host) {
             // Whatever has not changed comes from the library's caches.
             if !self.watcher.poll(&self.library).is_empty() {
-                self.material = Arc::new(self.library.load(&self.material.material.name));
+                self.material = self.library.load(&self.material.material.name);
                 self.material
                     .diagnostics
                     .iter()
@@ -228,8 +226,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         None => Library::new(idmtr::files::builtin(), Options::default()),
     };
     let watcher = Watcher::new(&library)?;
-    let material = Arc::new(library.load(arguments.next().as_deref().unwrap_or("gallery/console")));
-    let lamp = Arc::new(library.load_light("lights/defaultPointLight"));
+    let material = library.load(arguments.next().as_deref().unwrap_or("gallery/console"));
+    let lamp = library.load_light("lights/defaultPointLight");
     let frames_left = std::env::var("FRAMES").map_or(Ok(u64::MAX), |count| count.parse())?;
     Ok(EventLoop::new()?.run_app(&mut App {
         library,

@@ -155,7 +155,8 @@ pub fn video(bytes: &[u8]) {
 }
 
 pub fn scene(bytes: &[u8]) {
-    use idmtr::frame::{Plan, Scene, SceneAssets};
+    use idmtr::frame::Plan;
+    use idmtr::scene::{Scene, SceneAssets};
     static GALLERY: std::sync::LazyLock<Library> =
         std::sync::LazyLock::new(|| Library::new(idmtr::files::builtin(), Options::default()));
     let Ok(mut scene) = Scene::parse(&String::from_utf8_lossy(bytes)) else {

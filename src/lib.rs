@@ -39,8 +39,6 @@
 //!
 //! ```
 //! # #[cfg(feature = "gpu")] {
-//! use std::sync::Arc;
-//!
 //! use idmtr::glam::Vec3;
 //! use idmtr::gpu::{Canvas, Formats, Gpu, Renderer};
 //! use idmtr::{Camera, Frame, Library, Light, Options, Surface, mesh::Shape};
@@ -50,14 +48,14 @@
 //! let canvas = Canvas::new(&device, [64, 64], Formats::default())?;
 //!
 //! let library = Library::new(idmtr::files::builtin(), Options::default());
-//! let panel = Arc::new(library.load("gallery/riveted_panel"));
-//! let lamp = Arc::new(library.load_light("lights/defaultPointLight"));
+//! let panel = library.load("gallery/riveted_panel");
+//! let lamp = library.load_light("lights/defaultPointLight");
 //! let mut renderer = Renderer::new(&device, &queue, Formats::default());
 //!
 //! // Every frame:
 //! let mut frame = Frame::new(Camera::looking_at(Vec3::new(0.0, -60.0, 0.0), Vec3::ZERO, Vec3::Z, 60.0), 0.0);
-//! frame.surfaces.push(Surface::new(Shape::Quad.mesh(), panel));
-//! frame.lights.push(Light::point(lamp, Vec3::new(20.0, -40.0, 20.0), 200.0));
+//! frame.surfaces.push(Surface::new(Shape::Quad.mesh(), &panel));
+//! frame.lights.push(Light::point(&lamp, Vec3::new(20.0, -40.0, 20.0), 200.0));
 //! let mut encoder = device.create_command_encoder(&Default::default());
 //! renderer.draw(&mut encoder, &canvas.target(), &frame);
 //!
@@ -110,6 +108,8 @@ pub mod material;
 
 pub mod image;
 
+pub mod shader;
+
 pub mod arb;
 
 pub mod mesh;
@@ -121,6 +121,8 @@ pub mod library;
 pub mod check;
 
 pub mod frame;
+
+pub mod scene;
 
 pub mod export;
 

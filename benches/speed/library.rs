@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use idmtr::arb::{Language, Program, ShaderStage, translate};
 use idmtr::diagnostic::{Origin, Source};
-use idmtr::frame::{Scene, SceneAssets, SceneLight};
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer, wgpu};
+use idmtr::scene::{Scene, SceneAssets, SceneLight};
 use idmtr::syntax::ImageFunction;
 use idmtr::{Batch, Inputs, Library, Options, Registers};
 
@@ -190,7 +190,7 @@ pub fn frames() {
     }
     let gallery = Library::new(idmtr::files::builtin(), Options::default());
     let mut scene = Scene {
-        size: [1280, 720],
+        size: [1280, 720].into(),
         ..Scene::for_material(&gallery.material("gallery/lava"))
     };
     scene.objects[0].shape = Some(idmtr::mesh::Shape::Sphere);

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 
 use naga::ir::{self, BinaryOperator as B, Expression, MathFunction as M};
 
-use super::builder::{Builder, Each, Expr, Lane, Lanes, Vector};
 use super::{
     Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Operand, Options, Output, Parameter,
     Program, Register, Target,
 };
+use crate::shader::builder::{Builder, Each, Expr, Lane, Lanes, Vector};
 
 /// Supplies what a program reads.
 pub(crate) trait Host {
@@ -240,7 +240,7 @@ impl<H: Host> Emitter<'_, H> {
                 &[&used, &[0, 1].map(|axis| Lane::Of(size, 2, axis))],
             );
         }
-        builder.sample(texture, target, &used, extra)
+        builder.sample(texture, target.kind(), &used, extra)
     }
 
     /// The instructions that treat each component alike, on the written components only.

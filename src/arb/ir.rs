@@ -3,11 +3,8 @@
 use std::fmt;
 
 use crate::diagnostic::Span;
-
-words! {
-    /// The two kinds of program.
-    pub enum ShaderStage { Vertex = "vertex", Fragment = "fragment" }
-}
+use crate::shader::ShaderStage;
+use crate::shader::builder::TextureKind;
 
 impl ShaderStage {
     /// What the engine looks for to find a program of this kind in a file.
@@ -121,6 +118,18 @@ impl Target {
     /// Whether it compares a depth.
     pub const fn is_shadow(self) -> bool {
         matches!(self, Self::Shadow1D | Self::Shadow2D | Self::ShadowRect)
+    }
+
+    /// The texture that a shader declares for it. 1D and RECT are 2D textures.
+    pub(crate) const fn kind(self) -> TextureKind {
+        TextureKind {
+            dimension: match self {
+                Self::D3 => naga::ir::ImageDimension::D3,
+                Self::Cube => naga::ir::ImageDimension::Cube,
+                _ => naga::ir::ImageDimension::D2,
+            },
+            is_shadow: self.is_shadow(),
+        }
     }
 
     /// How many components address a texel.

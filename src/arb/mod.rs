@@ -16,8 +16,7 @@
 //! ```
 
 mod bindings;
-mod builder;
-mod chains;
+
 mod check;
 mod emit;
 pub(crate) mod engine;
@@ -31,14 +30,11 @@ mod unwritten;
 
 use std::sync::Arc;
 
-#[cfg(feature = "gpu")]
-pub(crate) use builder::{Builder, Each, Expr, Lane, Vector, location};
+pub use crate::shader::ShaderStage;
 #[cfg(feature = "gpu")]
 pub(crate) use emit::{Host, Results, emit, fragment_position};
 pub(crate) use ir::{Array, Destination, Instruction, Operand, Register};
-pub use ir::{
-    Attribute, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter, ShaderStage, Target,
-};
+pub use ir::{Attribute, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter, Target};
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
 pub use translate::{Language, Shader, TranslateError, translate};
 

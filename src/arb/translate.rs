@@ -3,10 +3,10 @@
 use naga::ir::{self, BinaryOperator, BuiltIn, Interpolation, MathFunction, TypeInner};
 use naga::{Handle, back, valid};
 
-use super::builder::{Builder, Expr, Lane, Vector, location};
 use super::emit::{Host, Results, emit, fragment_position};
 use super::layout::{input_location, output_location, port};
 use super::{Attribute, Layout, Output, Parameter, Program, Register, ShaderStage, StageLayout};
+use crate::shader::builder::{Builder, Expr, Lane, Vector, location};
 
 words! {
     /// A language that programs can be translated to.
@@ -189,7 +189,9 @@ fn declare<'a>(
     let textures = layout
         .textures
         .iter()
-        .map(|slot| builder.declare_texture(slot.unit.into(), slot.target, [1, slot.binding]))
+        .map(|slot| {
+            builder.declare_texture(slot.unit.into(), slot.target.kind(), [1, slot.binding])
+        })
         .collect();
     let input = |&(attribute, _): &(Attribute, _)| {
         let name = super::layout::name_of(

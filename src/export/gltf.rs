@@ -60,7 +60,10 @@ impl Geometry {
     fn primitive(&mut self, mesh: &Mesh, material: usize, has_colors: bool) -> Json {
         let normal = |vertex: &Vertex| upright(vertex.normal).normalize_or(Vec3::Y);
         let position = self.attribute(mesh, |vertex| upright(vertex.position).into());
-        let [low, high] = crate::mesh::bounds(
+        let crate::mesh::Aabb {
+            min: low,
+            max: high,
+        } = crate::mesh::Aabb::around(
             mesh.vertices()
                 .iter()
                 .map(|vertex| upright(vertex.position)),

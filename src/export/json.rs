@@ -15,6 +15,7 @@ use crate::expr::Table;
 use crate::expr::{Input, Op, Value};
 use crate::library::{Library, StageDrawing};
 use crate::material::{CubeLayout, ImageRef, Usage, Wrap};
+use crate::shader::PerStage;
 
 /// The version of the schema. It rises only if a key changes its meaning or goes away.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -145,8 +146,8 @@ impl Exporter<'_> {
             object["falloff_baked"] = self.image(image);
         }
         for (index, stage) in loaded.stages.iter().enumerate() {
-            if let StageDrawing::Programs([vertex, fragment])
-            | StageDrawing::Reflection([vertex, fragment]) = &stage.drawing
+            if let StageDrawing::Programs(PerStage { vertex, fragment })
+            | StageDrawing::Reflection(PerStage { vertex, fragment }) = &stage.drawing
             {
                 object["stages"][index]["shader"] = self.shader([vertex, fragment]);
             }
@@ -163,7 +164,9 @@ impl Exporter<'_> {
                 .entry(table.name.clone())
                 .or_insert_with(|| Arc::clone(table));
         }
-        self.export.diagnostics.extend(loaded.diagnostics);
+        self.export
+            .diagnostics
+            .extend(loaded.diagnostics.iter().cloned());
         object
     }
 }

@@ -226,7 +226,8 @@ impl View {
 #[cfg(test)]
 mod tests {
     use crate::files::Memory;
-    use crate::frame::{Plan, Scene, SceneAssets};
+    use crate::frame::Plan;
+    use crate::scene::{Scene, SceneAssets};
     use crate::{Library, Options};
 
     #[test]

@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 use super::Show;
 use super::draw::{Layer, Pass, Picture, Scope, State, Stencil, Step, Uniform};
 use super::light::{Light, LightShape, sides};
-use super::plan::{Planner, box_side};
+use super::plan::Planner;
 use super::programs::Fixed;
 use super::stages::fragment_env;
 use super::surface::{Feed, Placed, clamped_color, enabled, texture_matrix, tint};
@@ -21,6 +21,8 @@ use crate::material::{
     Blend, Channels, Coverage, Cull, DepthTest, Flags, LightKinds, Lighting, Material, Stage,
     VertexColor,
 };
+use crate::mesh::PlaneSide;
+use crate::shader::PerStage;
 
 /// A light in one view.
 pub(super) struct Shining<'a> {
@@ -77,10 +79,10 @@ type Interaction = ([Option<Held>; 3], Option<VertexColor>);
 impl<'a> Planner<'a> {
     pub fn shining(&self, light: &'a Light) -> Shining<'a> {
         let material = &*light.material.material.material;
-        let falloff = Picture::of(
-            &light.material.falloff
-                [usize::from(matches!(light.shape, LightShape::Projected { .. }))],
-        );
+        let falloff = Picture::of(match light.shape {
+            LightShape::Point { .. } => &light.material.point_falloff,
+            LightShape::Projected { .. } => &light.material.projected_falloff,
+        });
         let registers = self
             .eye
             .evaluate(self.frame, material, light.parms, &light.transform);
@@ -101,13 +103,13 @@ impl<'a> Planner<'a> {
     ) -> Option<smallvec::SmallVec<[Vec4; 6]>> {
         let tested = sides(light.planes)
             .map(|side| surface.at.plane(side))
-            .map(|side| (side, box_side(side, surface.mesh.bounds())));
+            .map(|side| (side, surface.mesh.bounds().side_of(side)));
         let meets = light.material.spectrum == surface.material.spectrum
-            && !tested.iter().any(|(_, (is_outside, _))| *is_outside);
+            && !tested.iter().any(|(_, side)| *side == PlaneSide::Back);
         meets.then(|| {
             tested
                 .iter()
-                .filter(|(_, (_, cuts))| *cuts)
+                .filter(|(_, side)| *side == PlaneSide::Crossing)
                 .map(|(side, _)| *side)
                 .collect()
         })
@@ -207,7 +209,7 @@ impl<'a> Planner<'a> {
 
     fn interaction(
         &self,
-        programs: &[Arc<Program>; 2],
+        programs: &PerStage<Arc<Program>>,
         light: &Shining<'_>,
         (stage, image): (&Stage, Picture),
         surface: &Placed<'_>,
@@ -265,7 +267,7 @@ impl<'a> Planner<'a> {
             table,
         ];
         let layer = surface.at.layer(
-            [&programs[0], &programs[1]],
+            [&programs.vertex, &programs.fragment],
             &Feed {
                 env: [&env, &colors],
                 pictures: &pictures,

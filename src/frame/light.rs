@@ -1,6 +1,6 @@
 //! A light, and the planes that map its volume onto its images.
 
-use std::sync::Arc;
+use std::borrow::Borrow;
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
@@ -40,7 +40,7 @@ pub enum LightShape {
 #[non_exhaustive]
 pub struct Light {
     /// Its material.
-    pub material: Arc<LoadedLight>,
+    pub material: LoadedLight,
     /// From its own space to world space.
     pub transform: Mat4,
     /// Its volume.
@@ -53,14 +53,14 @@ pub struct Light {
 
 impl Light {
     /// A white point light that casts shadows.
-    pub fn point(material: Arc<LoadedLight>, position: Vec3, radius: f32) -> Self {
+    pub fn point(material: impl Borrow<LoadedLight>, position: Vec3, radius: f32) -> Self {
         let shape = LightShape::Point {
             radius: Vec3::splat(radius),
             center: Vec3::ZERO,
             parallel: false,
         };
         Self {
-            material,
+            material: material.borrow().clone(),
             transform: Mat4::from_translation(position),
             shape,
             parms: DEFAULT_PARMS,

@@ -2,9 +2,8 @@
 //!
 //! A [`Frame`] lists surfaces and lights. A [`Plan`] turns it into the engine's passes, as plain draws that
 //! each run ARB programs; even the fixed-function passes are written as such. [`Plan::fused`] then merges
-//! draws wherever that gives the same picture. A [`Scene`] is a frame that can be stored in a file.
+//! draws wherever that gives the same picture.
 
-mod assets;
 mod debug;
 mod draw;
 mod fog;
@@ -16,22 +15,20 @@ mod light;
 mod magnify;
 mod plan;
 mod programs;
-mod scene;
+
 mod stages;
-mod studio;
+
 mod subviews;
 mod surface;
 
+use std::borrow::Borrow;
 use std::sync::Arc;
 
-pub use assets::{SceneAssets, SceneError};
 #[cfg(feature = "gpu")]
 pub(crate) use draw::{Draw, Layer, Picture, Scope, State, Stencil, Step, View};
 use glam::{Mat4, Vec3, Vec4};
 pub use light::{Light, LightShape};
 pub use plan::Plan;
-pub use scene::{Radius, Scene, SceneCamera, SceneLight, SceneObject};
-pub use studio::{Backdrop, Setting};
 
 use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::library::LoadedMaterial;
@@ -102,7 +99,7 @@ pub struct Surface {
     /// The geometry.
     pub mesh: Arc<Mesh>,
     /// The material.
-    pub material: Arc<LoadedMaterial>,
+    pub material: LoadedMaterial,
     /// From object space to world space.
     pub transform: Mat4,
     /// The entity's `parm0` to `parm11`.
@@ -113,10 +110,10 @@ pub struct Surface {
 
 impl Surface {
     /// A surface at the origin, with default parms.
-    pub fn new(mesh: Arc<Mesh>, material: Arc<LoadedMaterial>) -> Self {
+    pub fn new(mesh: Arc<Mesh>, material: impl Borrow<LoadedMaterial>) -> Self {
         Self {
             mesh,
-            material,
+            material: material.borrow().clone(),
             transform: Mat4::IDENTITY,
             parms: DEFAULT_PARMS,
             hidden_stages: Vec::new(),

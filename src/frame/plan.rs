@@ -3,14 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
-
 use super::draw::{Draw, Layer, Pass, State, Stencil, Step, View};
 use super::surface::{Eye, Placed};
 use super::{Frame, Show};
 use crate::diagnostic::Diagnostic;
+use crate::image::Size;
 use crate::material::{Cull, DepthTest, Flags, LightKinds, Sort};
-use crate::mesh::{self, Mesh};
+use crate::mesh::{Aabb, Mesh};
 
 /// How a frame is drawn: a list of views, each a list of draws.
 #[derive(Clone, Debug)]
@@ -29,7 +28,8 @@ pub struct Plan {
 
 impl Plan {
     /// Plans a picture of this size pass by pass, as the engine draws it. Without `stencil`, there are no shadows.
-    pub fn new(frame: &Frame, size: [u32; 2], stencil: bool) -> Self {
+    pub fn new(frame: &Frame, size: impl Into<Size>, stencil: bool) -> Self {
+        let size = <[u32; 2]>::from(size.into());
         let mut plan = Self {
             views: Vec::new(),
             indices: Vec::new(),
@@ -95,9 +95,10 @@ impl Plan {
             planner.finish_picture();
         }
         let extent = |surface: &Placed<'_>| {
-            let corners = corners(surface.deformed.bounds())
-                .map(|corner| surface.at.to_world.transform_point3(corner));
-            let [low, high] = mesh::bounds(corners);
+            let Aabb {
+                min: low,
+                max: high,
+            } = surface.deformed.bounds().transformed(&surface.at.to_world);
             ([low, high], low.midpoint(high).distance(eye.position))
         };
         self.views.push(View {
@@ -111,25 +112,6 @@ impl Plan {
     pub(super) fn note(&mut self, note: Diagnostic) {
         self.notes.push(note);
     }
-}
-
-pub(super) fn corners(bounds: [Vec3; 2]) -> [Vec3; 8] {
-    std::array::from_fn(|index| {
-        Vec3::new(
-            bounds[index & 1].x,
-            bounds[index >> 1 & 1].y,
-            bounds[index >> 2].z,
-        )
-    })
-}
-
-/// Whether a box lies wholly on the negative side of a plane, and whether any of it does.
-pub(super) fn box_side(plane: Vec4, [low, high]: [Vec3; 2]) -> (bool, bool) {
-    let (middle, reach) = (
-        plane.dot(low.midpoint(high).extend(1.0)),
-        plane.truncate().abs().dot((high - low) / 2.0),
-    );
-    (middle + reach < 0.0, middle - reach < 0.0)
 }
 
 /// Plans the passes of one view.

@@ -254,7 +254,9 @@ impl Planner<'_> {
         let adds_nothing = (stage.blend == Blend::ADD && color.truncate().max_element() <= 0.0)
             || (stage.blend == Blend::ALPHA && color.w <= 0.0);
         let run =
-            |[vertex, fragment]: &[Arc<_>; 2], local: [&[Uniform]; 2], pictures: &[Picture]| {
+            |crate::shader::PerStage { vertex, fragment }: &crate::shader::PerStage<Arc<_>>,
+             local: [&[Uniform]; 2],
+             pictures: &[Picture]| {
                 let env = self.stage_env(surface);
                 surface.at.layer(
                     [vertex, fragment],

@@ -3,7 +3,7 @@
 use wgpu::TextureUsages as Usages;
 
 use super::{Formats, GpuError, Target};
-use crate::image::Image;
+use crate::image::{Image, Size};
 
 /// An offscreen target that can be sampled and read back.
 #[derive(Clone, Debug)]
@@ -41,7 +41,12 @@ pub(super) fn attachment(
 
 impl Canvas {
     /// Creates the attachments.
-    pub fn new(device: &wgpu::Device, size: [u32; 2], formats: Formats) -> Result<Self, GpuError> {
+    pub fn new(
+        device: &wgpu::Device,
+        size: impl Into<Size>,
+        formats: Formats,
+    ) -> Result<Self, GpuError> {
+        let size = <[u32; 2]>::from(size.into());
         let most = device.limits().max_texture_dimension_2d;
         if !size.iter().all(|side| (1..=most).contains(side)) {
             return Err(GpuError::Size { size, most });
@@ -74,11 +79,11 @@ impl Canvas {
     }
 
     /// Its width and height.
-    pub fn size(&self) -> [u32; 2] {
-        [
+    pub fn size(&self) -> Size {
+        Size::new(
             self.picture.texture().width(),
             self.picture.texture().height(),
-        ]
+        )
     }
 
     /// The finished picture.
@@ -108,7 +113,7 @@ impl Canvas {
         queue: &wgpu::Queue,
         mut encoder: wgpu::CommandEncoder,
     ) -> Result<Image, GpuError> {
-        let (texture, [width, height]) = (self.picture.texture(), self.size());
+        let (texture, Size { width, height }) = (self.picture.texture(), self.size());
         let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let size = u64::from(stride) * u64::from(height);
         if texture.format().remove_srgb_suffix() != wgpu::TextureFormat::Rgba8Unorm

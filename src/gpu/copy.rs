@@ -44,7 +44,7 @@ impl Copier {
             .slot(view)
             .canvas
             .take()
-            .filter(|canvas| canvas.size() == size);
+            .filter(|canvas| canvas.size() == size.into());
         self.slots[view].canvas =
             kept.or_else(|| Canvas::new(&self.device, size, self.formats).ok());
         self.slots[view].canvas.clone()

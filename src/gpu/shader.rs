@@ -9,11 +9,11 @@ use naga::ir::{self, BinaryOperator as B, BuiltIn, Interpolation, MathFunction a
 
 use super::Formats;
 use crate::arb::{
-    Attribute, Builder, Each, Expr, Host, Lane, Output, Parameter, Results, ShaderStage, Target,
-    Vector, emit, fragment_position, location,
+    Attribute, Host, Output, Parameter, Results, ShaderStage, Target, emit, fragment_position,
 };
 use crate::frame::{Draw, Layer, Picture, Scope};
 use crate::material::{BlendFactor, Channels};
+use crate::shader::builder::{Builder, Each, Expr, Lane, Vector, location};
 
 /// Vectors in the uniform block of an instanced draw. Every device allows this many.
 pub(super) const INSTANCE_BLOCK: usize = 1024;
@@ -456,9 +456,9 @@ pub(super) fn compose(draw: &Draw, formats: Formats) -> Composed {
         builder.declare_texture(
             index,
             if picture.is_cube() {
-                Target::Cube
+                Target::Cube.kind()
             } else {
-                Target::D2
+                Target::D2.kind()
             },
             [1, 2 * index as u32],
         )

@@ -12,6 +12,7 @@ mod find;
 mod functions;
 mod normals;
 mod program;
+mod size;
 mod texture;
 mod tga;
 mod whole;
@@ -24,6 +25,7 @@ pub use find::{ImageError, ImageFile};
 pub use functions::apply;
 pub(crate) use program::is_light_image;
 pub use program::{Loader, Step};
+pub use size::Size;
 pub use texture::Texture;
 
 use crate::limits;
@@ -115,6 +117,11 @@ impl Image {
     /// Texels down.
     pub fn height(&self) -> usize {
         self.height
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Size {
+        Size::new(self.width as u32, self.height as u32)
     }
 
     /// Red, green, blue and alpha of every texel, the top row first.

@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{AssetError, Library, supplied};
+use super::{
+    AssetError, Library, LightAssets, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets,
+    StageDrawing, supplied,
+};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
+use crate::shader::PerStage;
 
 use crate::image::Texture;
 
@@ -16,57 +20,6 @@ use crate::material::{
 };
 use crate::syntax::DeclarationKind;
 use crate::video::Video;
-
-/// How a stage that is not lit is drawn.
-#[derive(Clone, Debug)]
-pub enum StageDrawing {
-    /// Its image times its colour.
-    Plain,
-    /// With its own vertex and fragment programs.
-    Programs([Arc<Program>; 2]),
-    /// With the game's programs for `texGen reflect`.
-    Reflection([Arc<Program>; 2]),
-    /// Not at all: a program is absent, broken, or in a language that idmtr does not run.
-    Nothing,
-}
-
-/// The assets of one stage.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadedStage {
-    /// Its image, or `_default` if that failed to load.
-    pub texture: Option<Arc<Texture>>,
-    /// Its programs' images, by texture unit.
-    pub maps: Vec<Option<Arc<Texture>>>,
-    /// Its video.
-    pub video: Option<Arc<Video>>,
-    /// How it is drawn.
-    pub drawing: StageDrawing,
-}
-
-/// A material with its textures, programs and videos. It needs no library to be drawn.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadedMaterial {
-    /// The material. A stage whose program file is missing is a plain stage here, as in the game.
-    pub material: Arc<Material>,
-    /// One for each of its stages.
-    pub stages: Vec<LoadedStage>,
-    /// What is wrong with it, and what is supplied or not drawn.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-/// A material for use as a light.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LoadedLight {
-    /// The material; its diagnostics include the light's.
-    pub material: LoadedMaterial,
-    /// The falloff images for a point light and a projected light.
-    pub falloff: [Arc<Texture>; 2],
-    /// The programs of `glprogs/interaction.vfp`, unless they are broken.
-    pub interaction: Option<[Arc<Program>; 2]>,
-}
 
 struct Loading<'a> {
     library: &'a Library,
@@ -184,12 +137,15 @@ impl Loading<'_> {
     fn programs(
         &mut self,
         [(vertex, vertex_span), (fragment, fragment_span)]: [(&str, Span); 2],
-    ) -> Option<[Arc<Program>; 2]> {
+    ) -> Option<PerStage<Arc<Program>>> {
         let (vertex, fragment) = (
             self.program(vertex, ShaderStage::Vertex, vertex_span),
             self.program(fragment, ShaderStage::Fragment, fragment_span),
         );
-        Some([vertex?, fragment?])
+        Some(PerStage {
+            vertex: vertex?,
+            fragment: fragment?,
+        })
     }
 
     fn drawing(&mut self, stage: &Stage) -> StageDrawing {
@@ -364,13 +320,18 @@ impl Loading<'_> {
 impl Library {
     /// Loads a material with its textures, programs and videos, on all cores.
     pub fn load(&self, name: &str) -> LoadedMaterial {
+        LoadedMaterial(Arc::new(self.load_assets(name)))
+    }
+
+    fn load_assets(&self, name: &str) -> MaterialAssets {
         let (index, canonical) = (self.index(), lookup_name(name.as_bytes()));
         let found = index.find_listed(DeclarationKind::Material, name);
         if found.is_none()
             && self.supply_missing
             && (canonical.starts_with(supplied::STUDIO) || supplied::is_default_light(&canonical))
         {
-            let mut loaded = supplied::LIBRARY.load(name);
+            let mut loaded = supplied::LIBRARY.load_assets(name);
+            loaded.dialect = self.dialect();
             let note = Diagnostic::new(
                 Code::BuiltIn,
                 format!("the game has no {}, so a plain one stands in", quote(name)),
@@ -431,7 +392,8 @@ impl Library {
             .for_each(|(file, span)| loading.report(*span, self.missing_program(file)));
         let stages = loading.stages();
         loading.notes();
-        LoadedMaterial {
+        MaterialAssets {
+            dialect: self.dialect(),
             stages,
             diagnostics: loading.diagnostics,
             material,
@@ -440,7 +402,7 @@ impl Library {
 
     /// Loads a material for use as a light, with its falloff image and the game's interaction program.
     pub fn load_light(&self, name: &str) -> LoadedLight {
-        let mut loaded = self.load(name);
+        let mut loaded = self.load_assets(name);
         let material = Arc::clone(&loaded.material);
         let is_supplied =
             self.definition(DeclarationKind::Material, name).is_none() && material.place.is_some();
@@ -453,28 +415,29 @@ impl Library {
             material: &material,
             diagnostics: loaded.diagnostics,
         };
-        let falloff = ["lights/defaultPointLight", "lights/defaultProjectedLight"].map(|default| {
-            let inherited = || {
-                self.material(default)
+        let [point_falloff, projected_falloff] =
+            ["lights/defaultPointLight", "lights/defaultProjectedLight"].map(|default| {
+                let inherited = || {
+                    self.material(default)
+                        .falloff_image
+                        .clone()
+                        .map(|image| ImageRef {
+                            span: Span::default(),
+                            ..image
+                        })
+                };
+                let image = material
                     .falloff_image
                     .clone()
-                    .map(|image| ImageRef {
-                        span: Span::default(),
-                        ..image
-                    })
-            };
-            let image = material
-                .falloff_image
-                .clone()
-                .or_else(inherited)
-                .unwrap_or_else(|| ImageRef::named("_noFalloff"));
-            let library = if material.falloff_image.is_some() {
-                loading.library
-            } else {
-                self
-            };
-            loading.texture(&image, library.texture(&image))
-        });
+                    .or_else(inherited)
+                    .unwrap_or_else(|| ImageRef::named("_noFalloff"));
+                let library = if material.falloff_image.is_some() {
+                    loading.library
+                } else {
+                    self
+                };
+                loading.texture(&image, library.texture(&image))
+            });
         // The program is the game's, whoever made the light, so its diagnostics belong to no material.
         let nobody = Material::default();
         let mut fixed = Loading {
@@ -490,10 +453,11 @@ impl Library {
                 material: None,
                 ..finding
             }));
-        LoadedLight {
-            material: loaded,
-            falloff,
+        LoadedLight(Arc::new(LightAssets {
+            material: LoadedMaterial(Arc::new(loaded)),
+            point_falloff,
+            projected_falloff,
             interaction,
-        }
+        }))
     }
 }

@@ -9,6 +9,7 @@ mod detect;
 mod failures;
 mod index;
 mod load;
+mod loaded;
 mod overlay;
 mod reload;
 mod suggest;
@@ -24,7 +25,9 @@ pub use assets::AssetError;
 pub use detect::Detected;
 pub use index::Definition;
 pub(crate) use index::{DeclFile, Found, Index};
-pub use load::{LoadedLight, LoadedMaterial, LoadedStage, StageDrawing};
+pub use loaded::{
+    LightAssets, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,
+};
 use rayon::prelude::*;
 pub use reload::Changes;
 pub use watch::{WatchError, Watcher};

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Mesh, Vertex, bounds, edges};
+use super::{Aabb, Mesh, Vertex, edges};
 use crate::expr::Registers;
 use crate::material::{Deform, DeformKind};
 
@@ -206,10 +206,7 @@ fn eye_ball(mesh: &Mesh) -> Option<Mesh> {
         parts.push(joined);
     }
     let centre = |part: &[[u32; 3]]| {
-        bounds(part.iter().flat_map(|&triangle| mesh.corners(triangle)))
-            .iter()
-            .sum::<Vec3>()
-            / 2.0
+        Aabb::around(part.iter().flat_map(|&triangle| mesh.corners(triangle))).center()
     };
     let (mut vertices, mut triangles) = (mesh.vertices.clone(), Vec::new());
     for eye in Some(&parts)

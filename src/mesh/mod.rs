@@ -2,6 +2,7 @@
 //!
 //! Invariant: every index of a [`Mesh`] names one of its vertices. Triangles are clockwise seen from the front.
 
+mod aabb;
 mod ase;
 mod deform;
 mod lwo;
@@ -17,6 +18,8 @@ mod weld;
 
 use std::sync::{Arc, OnceLock};
 
+pub use aabb::Aabb;
+pub(crate) use aabb::PlaneSide;
 pub(crate) use deform::{Viewer, deform};
 use glam::{Vec2, Vec3};
 pub use model::{Model, ModelError, ModelSurface};
@@ -73,7 +76,7 @@ pub struct Mesh {
     unsmoothed: OnceLock<Arc<Mesh>>,
     back: OnceLock<Arc<Mesh>>,
     planes: OnceLock<Vec<glam::Vec4>>,
-    bounds: OnceLock<[Vec3; 2]>,
+    bounds: OnceLock<Aabb>,
     has_duplicates: OnceLock<bool>,
     caster: OnceLock<shadow::Caster>,
 }
@@ -129,11 +132,11 @@ impl Mesh {
         &self.triangles
     }
 
-    /// The least and greatest corner of the box around it.
-    pub fn bounds(&self) -> [Vec3; 2] {
+    /// The box around it.
+    pub fn bounds(&self) -> Aabb {
         *self
             .bounds
-            .get_or_init(|| bounds(self.vertices.iter().map(|vertex| vertex.position)))
+            .get_or_init(|| Aabb::around(self.vertices.iter().map(|vertex| vertex.position)))
     }
 
     /// Whether two triangles have the same corners and face the same way, so that the engine lights both.
@@ -198,15 +201,6 @@ impl Mesh {
 
 pub(crate) fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]]
-}
-
-/// The box around some points; a point at the origin if there are none.
-pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
-    points
-        .into_iter()
-        .map(|point| [point; 2])
-        .reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
-        .unwrap_or_default()
 }
 
 /// For each vertex, the first vertex at the same position.

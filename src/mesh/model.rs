@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Mesh, ase, lwo, md3, md5, obj};
+use super::{Aabb, Mesh, ase, lwo, md3, md5, obj};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::{Dialect, FileRole};
 use crate::files::extension;
@@ -166,12 +166,9 @@ impl Model {
     }
 
     /// The least and greatest corner of the box around it.
-    pub fn bounds(&self) -> [Vec3; 2] {
-        super::bounds(
-            self.surfaces
-                .iter()
-                .flat_map(|surface| surface.mesh.bounds()),
-        )
+    pub fn bounds(&self) -> Aabb {
+        let boxes = self.surfaces.iter().map(|surface| surface.mesh.bounds());
+        boxes.reduce(Aabb::union).unwrap_or_default()
     }
 }
 

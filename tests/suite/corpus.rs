@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use idmtr::files::{Entry, File, Files, Layers};
-use idmtr::frame::Scene;
 use idmtr::gpu::Fusion;
 use idmtr::material::{Blend, Lighting};
 use idmtr::mesh::Model;
+use idmtr::scene::Scene;
 use idmtr::{Dialect, Library, Material, Options, Stage};
 
 use crate::language::{assert_dump, assert_verdicts, input_arguments};
@@ -121,7 +121,7 @@ fn every_material_renders() {
         let library = Library::new(layers, options);
         for material in library.materials() {
             let mut scene = Scene::for_material(&material);
-            scene.size = [48, 48];
+            scene.size = [48, 48].into();
             let picture = draw(&GPU, &mut renderer, &library, &scene, "".as_ref());
             if !must_show(&material) {
                 continue;

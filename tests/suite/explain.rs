@@ -1,8 +1,8 @@
 //! The reasons that `explain` gives, and the scenes that previews choose.
 
 use idmtr::Dialect::Doom3;
-use idmtr::frame::Scene;
 use idmtr::gpu::Fusion;
+use idmtr::scene::Scene;
 use idmtr::{Library, Options};
 
 use crate::support::*;
@@ -78,7 +78,7 @@ fn previewed(materials: &str) -> Library {
 fn lit_water_shows_in_its_default_scene() {
     let library = previewed("water { translucent\ndiffusemap _white\nspecularmap _white }");
     let mut scene = Scene {
-        size: [64, 64],
+        size: [64, 64].into(),
         ..Scene::for_material(&library.material("water"))
     };
     let mut renderer = renderer(&GPU, Fusion::Off);

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use idmtr::Dialect;
-use idmtr::frame::{Plan, Scene, SceneAssets};
+use idmtr::frame::Plan;
 use idmtr::gpu::Fusion;
+use idmtr::scene::{Scene, SceneAssets};
 
 use crate::support::*;
 
@@ -96,7 +97,7 @@ fn random_materials_look_the_same() {
         );
         let library = game(Dialect::Doom3, &source);
         let mut scene = Scene {
-            size: [128, 128],
+            size: [128, 128].into(),
             time: 1.3,
             ..Scene::for_material(&library.material("m"))
         };

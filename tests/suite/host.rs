@@ -1,10 +1,10 @@
 //! Drawing with a host's formats, depth and device.
 
 use idmtr::Dialect;
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::gpu::wgpu::{self, TextureFormat};
 use idmtr::gpu::{Canvas, Formats, Gpu, Renderer, Target};
 use idmtr::image::Image;
+use idmtr::scene::{Scene, SceneAssets};
 
 use crate::support::*;
 

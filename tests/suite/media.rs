@@ -98,7 +98,7 @@ fn each_format_gives_its_triangle_and_material_and_refuses_half_a_file() {
             model.triangle_count() == 1 && model.surfaces[0].material.starts_with("red"),
             "{path}: {model:?}"
         );
-        assert_eq!(model.bounds()[1].element_sum(), 16.0);
+        assert_eq!(model.bounds().max.element_sum(), 16.0);
         assert!(read(&bytes[..bytes.len() / 2]).is_err(), "{path}");
     }
 }

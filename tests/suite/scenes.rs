@@ -1,8 +1,8 @@
 //! Whole pictures against the engine's, on both back ends, pass by pass and fused.
 
 use idmtr::files::Layers;
-use idmtr::frame::Scene;
 use idmtr::gpu::{Fusion, Gpu, wgpu};
+use idmtr::scene::Scene;
 use idmtr::{Dialect, Library, Options};
 
 use crate::support::*;

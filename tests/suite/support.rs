@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 use idmtr::Library;
 use idmtr::files::{Layers, Memory};
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer};
 use idmtr::image::Image;
+use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Dialect, Options};
 use serde_json::Value;
 

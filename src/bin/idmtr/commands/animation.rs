@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::bail;
 use idmtr::export::Destination;
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::image::Image;
+use idmtr::scene::{Scene, SceneAssets};
 use image::codecs::gif::{GifEncoder, Repeat};
 
 use super::painter::Painter;
@@ -113,9 +113,7 @@ pub fn write(
     if count < 1.0 {
         bail!("--until must be at least one frame later than --time");
     }
-    if count * f64::from(scene.size[0]) * f64::from(scene.size[1]) > MOST_PIXELS
-        || count > MOST_FRAMES
-    {
+    if count * scene.size.area() as f64 > MOST_PIXELS || count > MOST_FRAMES {
         bail!(
             "{count} frames of this size are past the limit of 100,000 frames and two billion pixels; make it shorter or smaller"
         );
@@ -137,14 +135,14 @@ pub fn write(
         Ok(picture)
     });
     let result = if is_gif {
-        writer.stream(output, |file| gif(file, frames, scene.size, fps))
+        writer.stream(output, |file| gif(file, frames, scene.size.into(), fps))
     } else if output
         .file_name()
         .is_some_and(|name| name.to_string_lossy().contains('#'))
     {
         numbered(writer, output, frames)
     } else {
-        writer.stream(output, |file| apng(file, frames, scene.size, fps))
+        writer.stream(output, |file| apng(file, frames, scene.size.into(), fps))
     };
     progress.finish_and_clear();
     result

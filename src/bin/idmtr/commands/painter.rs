@@ -1,9 +1,9 @@
 //! Draws scenes into an offscreen canvas, for `render`, the window and its thumbnails.
 
 use idmtr::Diagnostic;
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, GpuError, Renderer, wgpu};
 use idmtr::image::Image;
+use idmtr::scene::{Scene, SceneAssets};
 
 pub struct Painter {
     gpu: Gpu,

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::gpu::{Fusion, Gpu};
 use idmtr::mesh::Shape;
+use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Library, Watcher};
 
 use super::animation::{self, Timing};
@@ -96,7 +96,7 @@ pub fn scene_for(
 impl Args {
     /// Applies the options to a scene. `subject` is the material that it was made for, if it was.
     pub(super) fn adjust(&self, mut scene: Scene, subject: Option<&str>) -> anyhow::Result<Scene> {
-        scene.size = self.size.unwrap_or(scene.size);
+        scene.size = self.size.map_or(scene.size, Into::into);
         scene.time = self.inputs.time.unwrap_or(scene.time);
         scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
         scene.anisotropy = self.anisotropy.unwrap_or(scene.anisotropy);

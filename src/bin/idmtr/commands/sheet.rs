@@ -6,8 +6,8 @@ use anyhow::{Context, bail};
 use egui::epaint::text::{FontDefinitions, Fonts, LayoutJob, TextWrapping};
 use egui::{Color32, FontId};
 use idmtr::Library;
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::image::Image;
+use idmtr::scene::{Scene, SceneAssets};
 use idmtr::syntax::DeclarationKind;
 use image::{GenericImage, Pixel, Rgba, RgbaImage};
 
@@ -111,7 +111,7 @@ pub fn draw(
     for (index, name) in (0..).zip(&names) {
         let scene = args.adjust(
             Scene {
-                size,
+                size: size.into(),
                 ..Scene::for_material(&library.material(name))
             },
             Some(name),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use idmtr::diagnostic::Place;
-use idmtr::frame::{Backdrop, Scene, Setting};
 use idmtr::image::Image;
 use idmtr::mesh::Shape;
+use idmtr::scene::{Backdrop, Scene, Setting};
 
 use super::state::Workbench;
 use super::workers::News;
@@ -148,12 +148,18 @@ impl Workbench {
             .first()
             .and_then(|object| object.scale)
             .unwrap_or(1.0);
-        let (radius, floor) = bounds.map_or((45.0, -32.0), |[low, high]| {
-            (
-                0.45 * low.distance(high) * scale,
-                (low.z - high.z) / 2.0 * scale,
-            )
-        });
+        let (radius, floor) = bounds.map_or(
+            (45.0, -32.0),
+            |idmtr::mesh::Aabb {
+                 min: low,
+                 max: high,
+             }| {
+                (
+                    0.45 * low.distance(high) * scale,
+                    (low.z - high.z) / 2.0 * scale,
+                )
+            },
+        );
         self.scene.objects.truncate(usize::from(
             self.setting != Setting::Light || bounds.is_some(),
         ));

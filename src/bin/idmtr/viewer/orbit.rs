@@ -1,8 +1,8 @@
 //! Moves a scene's camera about its target, and maps between the picture and the world.
 
 use egui::{Pos2, Rect, Vec2};
-use idmtr::frame::SceneCamera;
 use idmtr::glam::Vec3;
+use idmtr::scene::SceneCamera;
 
 fn offset(camera: &SceneCamera) -> Vec3 {
     Vec3::from(camera.position) - Vec3::from(camera.target)

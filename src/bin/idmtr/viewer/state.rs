@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use idmtr::frame::{Backdrop, Scene, Setting};
+use idmtr::scene::{Backdrop, Scene, Setting};
 use idmtr::syntax::DeclarationKind;
 use idmtr::{Changes, Diagnostic, Inputs};
 

@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use egui::{ColorImage, TextureHandle};
 use foldhash::HashMap;
 use idmtr::Library;
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::gpu::{Fusion, Gpu};
+use idmtr::scene::{Scene, SceneAssets};
 
 use super::workers::{Mailbox, News};
 use crate::commands::painter::Painter;
@@ -49,7 +49,7 @@ fn draw_all(library: &Library, mailbox: &Mailbox, wishes: &Receiver<Vec<String>>
             continue;
         };
         let scene = Scene {
-            size: [SIDE; 2],
+            size: [SIDE; 2].into(),
             time: 1.0,
             ..Scene::for_material(&library.material(&name))
         };

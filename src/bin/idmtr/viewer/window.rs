@@ -5,8 +5,8 @@ use std::thread::JoinHandle;
 use std::time::Instant;
 
 use anyhow::{Context as _, anyhow};
-use idmtr::frame::Scene;
 use idmtr::gpu::{Canvas, Fusion, Gpu, wgpu};
+use idmtr::scene::Scene;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};

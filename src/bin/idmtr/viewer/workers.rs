@@ -10,9 +10,9 @@ use std::thread::spawn;
 use std::time::Duration;
 
 use idmtr::diagnostic::Code;
-use idmtr::frame::{Scene, SceneAssets};
 use idmtr::image::{ImageError, Step};
 use idmtr::library::LoadedMaterial;
+use idmtr::scene::{Scene, SceneAssets};
 use idmtr::syntax::DeclarationKind;
 use idmtr::{Changes, Diagnostic, Library, Watcher};
 

@@ -208,7 +208,8 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
         return;
     }
     bench.scene.size = [rect.width(), rect.height()]
-        .map(|side| ((side * ui.pixels_per_point()).round() as u32).max(1));
+        .map(|side| ((side * ui.pixels_per_point()).round() as u32).max(1))
+        .into();
 
     navigate(ui, bench, rect);
     split(ui, bench, rect);

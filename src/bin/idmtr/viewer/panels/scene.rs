@@ -1,9 +1,10 @@
 //! What the material is shown on, what lights it, and how the picture is displayed.
 
 use egui::{ComboBox, DragValue, Slider, Ui};
-use idmtr::frame::{Backdrop, Radius, SceneLight, Setting, Show};
+use idmtr::frame::Show;
 use idmtr::glam::Vec3;
 use idmtr::mesh::Shape;
+use idmtr::scene::{Backdrop, Radius, SceneLight, Setting};
 
 use super::widgets::{card, picker, section};
 use crate::viewer::state::Workbench;

@@ -237,31 +237,34 @@ pub fn shader(ui: &mut Ui, bench: &Workbench) {
         });
     let key: Vec<_> = programs
         .clone()
-        .map(|(index, programs)| {
-            (
-                index,
-                programs.each_ref().map(|program| program.fingerprint),
-            )
-        })
+        .map(|(index, programs)| (index, programs.as_ref().map(|program| program.fingerprint)))
         .collect();
     let id = ui.scope_id().with("shader");
     let known = ui
-        .data(|data| data.get_temp::<(Vec<(usize, [u64; 2])>, std::sync::Arc<[String]>)>(id))
+        .data(|data| {
+            data.get_temp::<(
+                Vec<(usize, idmtr::shader::PerStage<u64>)>,
+                std::sync::Arc<[String]>,
+            )>(id)
+        })
         .filter(|(known, _)| *known == key);
     let text = known.map(|(_, text)| text).unwrap_or_else(|| {
-        let section =
-            |(index, [vertex, fragment]): (usize, &[std::sync::Arc<idmtr::arb::Program>; 2])| {
-                let code =
-                    translate(&[vertex, fragment], Language::Wgsl).and_then(|shader| shader.code());
-                format!(
-                    "// Stage {index}: {}\n{}",
-                    fragment.place.source.origin().path,
-                    code.map_or_else(
-                        |error| error.to_string(),
-                        |code| String::from_utf8_lossy(&code).into_owned()
-                    )
+        let section = |(index, programs): (
+            usize,
+            &idmtr::shader::PerStage<std::sync::Arc<idmtr::arb::Program>>,
+        )| {
+            let (vertex, fragment) = (&programs.vertex, &programs.fragment);
+            let code =
+                translate(&[vertex, fragment], Language::Wgsl).and_then(|shader| shader.code());
+            format!(
+                "// Stage {index}: {}\n{}",
+                fragment.place.source.origin().path,
+                code.map_or_else(
+                    |error| error.to_string(),
+                    |code| String::from_utf8_lossy(&code).into_owned()
                 )
-            };
+            )
+        };
         programs
             .map(section)
             .collect::<String>()

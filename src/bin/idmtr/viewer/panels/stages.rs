@@ -3,8 +3,8 @@
 use egui::{Color32, Label, RichText, Sense, Ui, vec2};
 use idmtr::check::why_dark;
 use idmtr::diagnostic::Severity;
-use idmtr::frame::Setting;
 use idmtr::material::StageSource;
+use idmtr::scene::Setting;
 use idmtr::{Inputs, Material, Registers, Value};
 
 use super::widgets::{card, plot, section, short};
@@ -128,7 +128,7 @@ fn visibility(ui: &mut Ui, hidden: &mut Vec<usize>, index: usize, count: usize) 
 fn stage(ui: &mut Ui, bench: &mut Workbench, material: &Material, index: usize, live: &Live) {
     let stage = &material.stages[index];
     let is_subject =
-        |object: &&mut idmtr::frame::SceneObject| object.material.as_ref() == Some(&material.name);
+        |object: &&mut idmtr::scene::SceneObject| object.material.as_ref() == Some(&material.name);
     let hidden = bench
         .scene
         .objects

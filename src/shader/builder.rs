@@ -9,7 +9,13 @@ use naga::ir::{self, BinaryOperator, Expression, MathFunction, Statement, TypeIn
 use naga::{Handle, Span};
 use smallvec::SmallVec;
 
-use super::Target;
+/// What sort of texture a shader declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TextureKind {
+    pub dimension: ir::ImageDimension,
+    /// Whether sampling compares a depth.
+    pub is_shadow: bool,
+}
 
 pub(crate) type Expr = Handle<Expression>;
 
@@ -46,7 +52,7 @@ impl Lane {
 }
 
 pub(crate) type Vector = [Lane; 4];
-pub(super) type Lanes = SmallVec<[Lane; 4]>;
+pub(crate) type Lanes = SmallVec<[Lane; 4]>;
 
 /// An operation on each component by itself.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -193,15 +199,11 @@ impl Builder {
     pub fn declare_texture(
         &mut self,
         index: usize,
-        target: Target,
+        kind: TextureKind,
         [group, binding]: [u32; 2],
     ) -> [Handle<ir::GlobalVariable>; 2] {
-        let dim = match target {
-            Target::D3 => ir::ImageDimension::D3,
-            Target::Cube => ir::ImageDimension::Cube,
-            _ => ir::ImageDimension::D2,
-        };
-        let comparison = target.is_shadow();
+        let dim = kind.dimension;
+        let comparison = kind.is_shadow;
         let class = if comparison {
             ir::ImageClass::Depth { multi: false }
         } else {
@@ -407,7 +409,7 @@ impl Builder {
     }
 
     /// Applies an operation to operands of equal length.
-    pub(super) fn each(&mut self, op: Each, operands: &[&[Lane]]) -> Lanes {
+    pub(crate) fn each(&mut self, op: Each, operands: &[&[Lane]]) -> Lanes {
         let count = operands[0].len();
         let column = |index: usize| operands.iter().map(|lanes| lanes[index]).collect::<Lanes>();
         if self.scalarize
@@ -470,10 +472,10 @@ impl Builder {
     }
 
     /// Samples a texture. `extra` is the reference depth of a shadow target, else a bias.
-    pub(super) fn sample(
+    pub(crate) fn sample(
         &mut self,
         [image, sampler]: [Expr; 2],
-        target: Target,
+        kind: TextureKind,
         coordinates: &[Lane],
         extra: Option<Lane>,
     ) -> Vector {
@@ -481,9 +483,9 @@ impl Builder {
             self.gather(coordinates),
             extra.map(|lane| self.gather(&[lane])),
         );
-        let depth_ref = extra.filter(|_| target.is_shadow());
+        let depth_ref = extra.filter(|_| kind.is_shadow);
         let level = extra
-            .filter(|_| !target.is_shadow())
+            .filter(|_| !kind.is_shadow)
             .map_or(ir::SampleLevel::Auto, ir::SampleLevel::Bias);
         let sample = self.shared(Key::Sample(image, coordinate, extra), |_| {
             Expression::ImageSample {
@@ -498,7 +500,7 @@ impl Builder {
                 clamp_to_edge: false,
             }
         });
-        if target.is_shadow() {
+        if kind.is_shadow {
             [
                 Lane::Scalar(sample),
                 Lane::Scalar(sample),

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::scene::{padded, transform};
-use super::{Frame, Light, Scene, SceneCamera, SceneObject, Surface};
+use super::file::{padded, transform};
+use super::{Scene, SceneCamera, SceneObject};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::expr::DEFAULT_PARMS;
+use crate::frame::{Frame, Light, Surface};
 use crate::library::{AssetError, Library, LoadedLight, LoadedMaterial};
 use crate::limits::SCENE_VERTICES;
 use crate::material::Skin;
@@ -103,8 +104,8 @@ impl Look {
 #[derive(Clone, Debug, Default)]
 pub struct SceneAssets {
     surfaces: HashMap<Look, Vec<Surface>>,
-    materials: HashMap<String, Arc<LoadedMaterial>>,
-    lights: HashMap<String, Arc<LoadedLight>>,
+    materials: HashMap<String, LoadedMaterial>,
+    lights: HashMap<String, LoadedLight>,
     /// What is wrong with them, and what is supplied or not drawn; errors first.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -234,23 +235,23 @@ impl Loading<'_> {
         })
     }
 
-    fn material(&mut self, name: &str, skin: Option<&str>) -> Arc<LoadedMaterial> {
+    fn material(&mut self, name: &str, skin: Option<&str>) -> LoadedMaterial {
         let library = self.library;
         let name = skin.map_or(name.to_owned(), |skin| {
             self.skin(skin).remap(&library.material(name)).to_owned()
         });
-        Arc::clone(
-            self.assets
-                .materials
-                .entry(name)
-                .or_insert_with_key(|name| {
-                    let loaded = library.load(name);
-                    self.assets
-                        .diagnostics
-                        .extend(loaded.diagnostics.iter().cloned());
-                    Arc::new(loaded)
-                }),
-        )
+        let loaded = self
+            .assets
+            .materials
+            .entry(name)
+            .or_insert_with_key(|name| {
+                let loaded = library.load(name);
+                self.assets
+                    .diagnostics
+                    .extend(loaded.diagnostics.iter().cloned());
+                loaded
+            });
+        loaded.clone()
     }
 }
 
@@ -287,7 +288,7 @@ impl SceneAssets {
                 assets
                     .diagnostics
                     .extend(light.material.diagnostics.iter().cloned());
-                assets.lights.insert(name.to_owned(), Arc::new(light));
+                assets.lights.insert(name.to_owned(), light);
             }
         }
         let mut seen = foldhash::HashSet::default();
@@ -316,7 +317,6 @@ impl SceneAssets {
     pub fn materials(&self) -> impl Iterator<Item = &LoadedMaterial> {
         self.materials
             .values()
-            .map(|material| &**material)
             .chain(self.lights.values().map(|light| &light.material))
     }
 
@@ -340,7 +340,7 @@ impl SceneAssets {
             })
         });
         let lights = scene.lights.iter().filter_map(|light| {
-            let material = Arc::clone(self.lights.get(light.material_name())?);
+            let material = self.lights.get(light.material_name())?.clone();
             Some(Light {
                 material,
                 transform: transform(light.position, light.rotation),

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use glam::{EulerRot, Mat4, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, LightShape, SceneError, Show};
+use super::SceneError;
 use crate::expr::{DEFAULT_PARMS, Parms};
-use crate::image::Image;
+use crate::frame::{Camera, LightShape, Show};
+use crate::image::{Image, Size};
 use crate::limits::{SCENE_LIGHTS, SCENE_OBJECTS, SCENE_PAIRS};
 use crate::mesh::Shape;
 
@@ -16,7 +17,7 @@ use crate::mesh::Shape;
 #[serde(default, deny_unknown_fields)]
 pub struct Scene {
     /// Width and height in pixels.
-    pub size: [u32; 2],
+    pub size: Size,
     /// Seconds; rounded to whole milliseconds, as the engine's clock is.
     pub time: f64,
     /// Up to eight numbers: `global0` and on.
@@ -51,7 +52,7 @@ pub struct Scene {
 impl Default for Scene {
     fn default() -> Self {
         Self {
-            size: [512; 2],
+            size: Size::new(512, 512),
             time: 0.0,
             globals: Vec::new(),
             sound: 0.0,
@@ -342,7 +343,7 @@ impl Scene {
         let is_blind = |camera: &SceneCamera| {
             !(camera.fov > 0.0 && camera.fov < 180.0 && camera.camera().view.is_finite())
         };
-        Image::check_size(self.size[0], self.size[1])
+        Image::check_size(self.size.width, self.size.height)
             .or_else(|error| invalid(format!("`size` cannot be used: {error}")))?;
         let (objects, lights) = (self.objects.len(), self.lights.len());
         let problem = match () {

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::{Radius, Scene, SceneCamera, SceneLight, SceneObject};
 use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
-use crate::mesh::Shape;
+use crate::mesh::{Aabb, Shape};
 
 words! {
     /// What stands around the subject.
@@ -308,7 +308,11 @@ impl Scene {
     }
 
     /// The scene that suits a model with these bounds. It shows the model's own materials.
-    pub fn for_model(path: &str, [low, high]: [Vec3; 2]) -> Self {
+    pub fn for_model(path: &str, bounds: Aabb) -> Self {
+        let Aabb {
+            min: low,
+            max: high,
+        } = bounds;
         // The near plane is fixed at three units, so a tiny model is enlarged to stay clear of it.
         let radius = (low.distance(high) / 2.0).max(1e-3);
         let scale = (8.0 / radius).max(1.0);

@@ -1,0 +1,113 @@
+//! Materials with all that drawing them needs.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use crate::arb::Program;
+use crate::diagnostic::Diagnostic;
+use crate::dialect::Dialect;
+use crate::image::Texture;
+use crate::material::Material;
+use crate::shader::PerStage;
+use crate::video::Video;
+
+/// How a stage that is not lit is drawn.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum StageDrawing {
+    /// Its image times its colour.
+    Plain,
+    /// With its own vertex and fragment programs.
+    Programs(PerStage<Arc<Program>>),
+    /// With the game's programs for `texGen reflect`.
+    Reflection(PerStage<Arc<Program>>),
+    /// Not at all: a program is absent, broken, or in a language that idmtr does not run.
+    Nothing,
+}
+
+/// The assets of one stage.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadedStage {
+    /// Its image, or `_default` if that failed to load.
+    pub texture: Option<Arc<Texture>>,
+    /// Its programs' images, by texture unit.
+    pub maps: Vec<Option<Arc<Texture>>>,
+    /// Its video.
+    pub video: Option<Arc<Video>>,
+    /// How it is drawn.
+    pub drawing: StageDrawing,
+}
+
+/// What a [`LoadedMaterial`] holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MaterialAssets {
+    /// The material. A stage whose program file is missing is a plain stage here, as in the game.
+    pub material: Arc<Material>,
+    /// The engine that it was loaded for.
+    pub dialect: Dialect,
+    /// One for each of its stages.
+    pub stages: Vec<LoadedStage>,
+    /// What is wrong with it, and what is supplied or not drawn.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A material with its textures, programs and videos. It needs no library to be drawn.
+///
+/// It is a shared handle: cloning is cheap, and two are equal if they come from one loading.
+#[derive(Clone, Debug)]
+pub struct LoadedMaterial(pub(super) Arc<MaterialAssets>);
+
+impl Deref for LoadedMaterial {
+    type Target = MaterialAssets;
+
+    fn deref(&self) -> &MaterialAssets {
+        &self.0
+    }
+}
+
+impl PartialEq for LoadedMaterial {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// What a [`LoadedLight`] holds.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct LightAssets {
+    /// The material; its diagnostics include the light's.
+    pub material: LoadedMaterial,
+    /// The falloff image when it is used for a point light.
+    pub point_falloff: Arc<Texture>,
+    /// The falloff image when it is used for a projected light.
+    pub projected_falloff: Arc<Texture>,
+    /// The programs of `glprogs/interaction.vfp`, unless they are broken.
+    pub interaction: Option<PerStage<Arc<Program>>>,
+}
+
+/// A material for use as a light. Like a [`LoadedMaterial`], it is a shared handle.
+#[derive(Clone, Debug)]
+pub struct LoadedLight(pub(super) Arc<LightAssets>);
+
+impl LoadedLight {
+    /// The compiled material.
+    pub fn compiled(&self) -> &Material {
+        &self.material.material
+    }
+}
+
+impl Deref for LoadedLight {
+    type Target = LightAssets;
+
+    fn deref(&self) -> &LightAssets {
+        &self.0
+    }
+}
+
+impl PartialEq for LoadedLight {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
