@@ -9,7 +9,7 @@
 use std::sync::Arc;
 
 use super::grammar::BodyParser;
-use super::keywords::{Keyword, Level, Shape};
+use super::keywords::{ArgumentRole, Keyword, Level, Shape};
 use super::{
     Argument, Declaration, Dialect, Lexer, NodeKind, Operator, Text, Token, Tree, braces, errors,
 };
@@ -29,6 +29,17 @@ pub enum Wanted {
     Table,
     /// Anything else.
     Other,
+}
+
+impl From<ArgumentRole> for Wanted {
+    fn from(role: ArgumentRole) -> Self {
+        match role {
+            ArgumentRole::Word(level) => Self::Word(level),
+            ArgumentRole::Program => Self::ProgramFile,
+            ArgumentRole::Table => Self::Table,
+            _ => Self::Other,
+        }
+    }
 }
 
 /// A terminal of the grammar.

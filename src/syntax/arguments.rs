@@ -2,7 +2,7 @@
 
 use super::adapter::{Adapter, Read, Stop, Tok, Wanted};
 use super::image_program::{self, Tokens};
-use super::keywords::{Key, Keyword, Level, Shape};
+use super::keywords::{ArgumentRole, Key, Keyword, Level, Shape};
 use super::{Argument, Dialect, Dialects, Lexer, Skipped, Token, TokenKind, errors};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::limits;
@@ -45,34 +45,20 @@ impl<'a> Adapter<'a> {
             Shape::Image | Shape::Cube => drop(self.image(shape == Shape::Cube)?),
             Shape::Shortcut => self.shortcut_image()?,
             Shape::OptionsAndImage => self.options_and_image()?,
-            Shape::Token | Shape::TableName => {
-                self.expect_own_token(if shape == Shape::Token {
-                    "a value"
-                } else {
-                    "a table"
+            Shape::Token(role) => {
+                self.expect_own_token(match role {
+                    ArgumentRole::Table => "a table",
+                    _ => "a value",
                 })?;
-                let token = self.take(if shape == Shape::Token {
-                    Wanted::Other
-                } else {
-                    Wanted::Table
-                })?;
+                let token = self.take(role.into())?;
                 self.word(Some(token));
             }
-            Shape::OnLine | Shape::ProgramFile => {
-                let token = self.take_on_line(if shape == Shape::OnLine {
-                    Wanted::Other
-                } else {
-                    Wanted::ProgramFile
-                });
+            Shape::OnLine(role) => {
+                let token = self.take_on_line(role.into());
                 self.word(token);
             }
-            Shape::NeededOnLine => {
-                let wanted = if keyword.key == Key::Sort {
-                    Wanted::Word(Level::Sort)
-                } else {
-                    Wanted::Other
-                };
-                let token = self.needed_on_line(keyword, wanted, "a value")?;
+            Shape::NeededOnLine(role) => {
+                let token = self.needed_on_line(keyword, role.into(), "a value")?;
                 self.word(Some(token));
             }
             Shape::Rest | Shape::SkipRest => {

@@ -20,6 +20,8 @@ mod number;
 mod quake3;
 mod skim;
 mod strict_image;
+#[cfg(test)]
+pub(crate) mod testing;
 mod tree;
 mod vocabulary;
 
@@ -31,6 +33,7 @@ pub use cut::{Declaration, canonical_name};
 pub(crate) use errors::lexical_error;
 pub(crate) use guide::{Guide, expand_guides, uses_guides};
 pub use image_program::{ImageProgram, ImageStep, image_name};
+pub use keywords::ArgumentRole;
 pub use lexer::{LexError, Lexer, Token, TokenKind};
 pub(crate) use number::{leading_float, leading_integer};
 pub use tree::{Argument, ExprId, Item, Node, NodeKind, Skipped, Statement, Text, Tree};

@@ -2,7 +2,7 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::syntax::keywords::{Key, Shape};
+use crate::syntax::keywords::{ArgumentRole, Key, Shape};
 use crate::syntax::{Argument, Statement};
 
 pub(super) static LINT: Lint = Lint::new(
@@ -25,7 +25,7 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) fn lacking(subject: &Subject<'_>, statement: &Statement) -> Option<&'static str> {
     let keyword = statement.keyword;
     match subject.tree.arguments(statement) {
-        [Argument::Absent, ..] if keyword.shapes[0] == Shape::ProgramFile => {
+        [Argument::Absent, ..] if keyword.shapes[0] == Shape::OnLine(ArgumentRole::Program) => {
             Some("a program's file")
         }
         [Argument::Absent, ..] if keyword.key == Key::EditorImage => Some("an image"),

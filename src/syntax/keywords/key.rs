@@ -1,6 +1,6 @@
 //! What a row means to the parser (its shapes) and to lowering (its key).
 
-use super::Level;
+use super::{ArgumentRole, Level};
 use crate::syntax::vocabulary::*;
 
 /// How one argument is read.
@@ -21,15 +21,11 @@ pub(crate) enum Shape {
     /// Options on this line, then an image.
     OptionsAndImage,
     /// Any one token, on any line.
-    Token,
-    /// The same, naming a table.
-    TableName,
+    Token(ArgumentRole),
     /// Any one token, if it is on this line.
-    OnLine,
-    /// The same, naming a program file.
-    ProgramFile,
+    OnLine(ArgumentRole),
     /// The same, but it must be there.
-    NeededOnLine,
+    NeededOnLine(ArgumentRole),
     /// All tokens on this line, kept.
     Rest,
     /// All tokens on this line, ignored.

@@ -2,7 +2,7 @@
 
 use super::Key::{self, Bundle, Inert, NonSolid, SortAs, Unshown};
 use super::Shape::*;
-use super::{Keyword, Level, row, word};
+use super::{ArgumentRole as R, Keyword, Level, row, word};
 use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     Contents as C, Coverage, Cull, Flags as F, LightKinds, Lighting, Sort, SurfaceFlags as S, Wrap,
@@ -55,14 +55,14 @@ pub(super) static MATERIAL: &[Keyword] = &[
     word(&["fogLight"], ALL, Key::Light(LightKinds::FOG), "The light fills its volume with fog. The first stage's rgb is the colour and its alpha the distance."),
     word(&["blendLight"], ALL, Key::Light(LightKinds::BLEND), "The light's stages are blended over the surfaces in its volume."),
     word(&["ambientLight"], ALL, Key::Light(LightKinds::AMBIENT), "The light has no direction, highlights or shadows."),
-    row(&["polygonOffset"], ALL, Key::PolygonOffset, &[OnLine], "1", "Pulls the surface towards the eye in depth, for decals. The amount is 1 if left out, and has no sign."),
-    row(&["sort"], ALL, Key::Sort, &[NeededOnLine], "decal", "Sets the drawing order, by name or number; lower is earlier."),
-    row(&["spectrum"], ALL, Key::Spectrum, &[OnLine], "1", "The surface is lit only by lights of the same spectrum."),
-    row(&["description"], ALL, Key::Description, &[OnLine], "\"wet stone\"", "Text for the editor."),
-    row(&["qer_editorimage"], ALL & !TDM, Key::EditorImage, &[OnLine, SkipRest], "textures/wall_ed", "The image that the map editor shows. The rest of the line is ignored."),
-    row(&["qer_editorimage"], TDM, Key::EditorImage, &[OnLine], "textures/wall_ed", "The image that the map editor shows."),
+    row(&["polygonOffset"], ALL, Key::PolygonOffset, &[OnLine(R::Number)], "1", "Pulls the surface towards the eye in depth, for decals. The amount is 1 if left out, and has no sign."),
+    row(&["sort"], ALL, Key::Sort, &[NeededOnLine(R::Word(Level::Sort))], "decal", "Sets the drawing order, by name or number; lower is earlier."),
+    row(&["spectrum"], ALL, Key::Spectrum, &[OnLine(R::Number)], "1", "The surface is lit only by lights of the same spectrum."),
+    row(&["description"], ALL, Key::Description, &[OnLine(R::Other)], "\"wet stone\"", "Text for the editor."),
+    row(&["qer_editorimage"], ALL & !TDM, Key::EditorImage, &[OnLine(R::ImageName), SkipRest], "textures/wall_ed", "The image that the map editor shows. The rest of the line is ignored."),
+    row(&["qer_editorimage"], TDM, Key::EditorImage, &[OnLine(R::ImageName)], "textures/wall_ed", "The image that the map editor shows."),
     row(&["renderbump"], ALL, Key::RenderBump, &[Rest], "-size 512 512 models/a_local.tga models/a_hi.lwo", "Options for the `renderbump` command, to the end of the line."),
-    row(&["guiSurf"], ALL, Bundle(&[Key::Gui, Unshown]), &[OnLine], "entity", "Draws a GUI on the surface: a file, or the entity's own (`entity`, `entity2`, `entity3`)."),
+    row(&["guiSurf"], ALL, Bundle(&[Key::Gui, Unshown]), &[OnLine(R::Gui)], "entity", "Draws a GUI on the surface: a file, or the entity's own (`entity`, `entity2`, `entity3`)."),
     row(&["lightFalloffImage"], ALL, Key::Falloff, &[Image], "makeIntensity(lights/falloff)", "The light's strength along its third axis."),
     row(&["decalInfo"], ALL & !Q4, Key::DecalInfo, &[Loose, Loose, Color, Color], "10 5 ( 1 1 1 1 ) ( 0 0 0 0 )", "Seconds that a decal stays, seconds that it fades, and its colours at the start and end."),
     row(&["decalInfo"], Q4, Key::DecalInfo, &[Loose, MoreLoose], "10, 0.5", "A decal's lifetime, and the greatest angle it is projected at."),
@@ -103,13 +103,13 @@ pub(super) static MATERIAL: &[Keyword] = &[
     word(&["TWOSIDED_DECAL_MACRO"], TDM, Bundle(&[DECAL, NO_IMPACT, TWO_SIDED, TRANSLUCENT, NO_SELF_SHADOW]), "A two-sided, translucent decal that takes no impacts and has no shadows."),
     word(&["PARTICLE_MACRO"], TDM, Bundle(&[DISCRETE, NO_IMPACT, TRANSLUCENT, NO_SHADOWS, NO_SELF_SHADOW]), "Translucent and `discrete`, with no impacts and no shadows."),
     word(&["GLASS_MACRO"], TDM, Bundle(&[TWO_SIDED, TRANSLUCENT, NO_SHADOWS, NO_SELF_SHADOW]), "Two-sided and translucent, with no shadows."),
-    row(&["fogAlpha"], TDM, Inert, &[OnLine], "0.5", "How strongly fog covers a lit translucent surface; 1 if the number is left out."),
+    row(&["fogAlpha"], TDM, Inert, &[OnLine(R::Number)], "0.5", "How strongly fog covers a lit translucent surface; 1 if the number is left out."),
     word(&["cubicLight"], TDM, Unshown, "The light projects a cube map."),
     row(&["lightAmbientDiffuse", "lightAmbientSpecular"], TDM, Unshown, &[Cube], "bakeAmbientDiffuse(env/room)", "A cube map that gives an ambient light its direction."),
     word(&["isLightgemSurf"], TDM, Inert, "The surface is kept in the view that measures the player's visibility."),
-    row(&["materialImage"], TDM, Inert, &[OnLine], "textures/wall_hit", "An image that chooses the surface type at each point."),
+    row(&["materialImage"], TDM, Inert, &[OnLine(R::ImageName)], "textures/wall_hit", "An image that chooses the surface type at each point."),
 
-    row(&["stereoEye"], BFG, Inert, &[NeededOnLine], "left", "Draws the surface for one eye only."),
+    row(&["stereoEye"], BFG, Inert, &[NeededOnLine(R::Other)], "left", "Draws the surface for one eye only."),
     word(&["mikktspace"], RB, Unshown, "Tangents are built the MikkTSpace way."),
     word(&["unlit"], RB, Key::Flags(F::UNLIT), "The surface receives no light."),
     word(&["directPortal"], RB, Bundle(&[OPAQUE, Unshown]), "An opaque portal subview."),
@@ -118,12 +118,12 @@ pub(super) static MATERIAL: &[Keyword] = &[
     word(&["origin"], RB, Inert, "An origin brush."),
     word(&["occlusion"], RB, Inert, "Blocks visibility."),
 
-    row(&["materialType"], Q4, Inert, &[Token], "metal", "The impact type of the whole surface."),
+    row(&["materialType"], Q4, Inert, &[Token(R::Other)], "metal", "The impact type of the whole surface."),
     row(&["materialImage"], Q4, Inert, &[Image], "textures/wall_hit", "An image that chooses the impact type at each point."),
     word(&["needCurrentRender"], Q4, Key::Flags(F::NEED_CURRENT_RENDER), "Copies the screen just before this material is drawn, and keeps its sort."),
     word(&["sky"], Q4, Inert, "Marks a sky surface."),
     row(&["portalDistanceNear", "portalDistanceFar"], Q4, Inert, &[Loose], "512", "The distances between which a portal fades to its `portalImage`."),
-    row(&["portalImage"], Q4, Inert, &[Token], "textures/portal", "The image that a distant portal fades to."),
+    row(&["portalImage"], Q4, Inert, &[Token(R::ImageName)], "textures/portal", "The image that a distant portal fades to."),
     word(&["sightClip", "shotClip", "largeShotClip", "projectileClip", "flyClip", "itemClip", "noTacticalFeatures", "bounce"], Q4, Inert, "A collision or AI flag."),
     word(&["vehicleClip"], Q4 | PREY, Inert, "Blocks vehicles."),
     word(&["noTFix"], Q4, Inert, "The map compiler repairs no T-junctions here."),

@@ -4,6 +4,7 @@
 
 mod key;
 mod material;
+mod role;
 mod stage;
 mod values;
 
@@ -11,6 +12,7 @@ use std::sync::LazyLock;
 
 use hashbrown::HashTable;
 pub(crate) use key::{ImageOption, Key, Shape, Transform};
+pub use role::ArgumentRole;
 
 use super::{Dialect, Dialects};
 

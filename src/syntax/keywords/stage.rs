@@ -3,7 +3,7 @@
 use super::ImageOption as O;
 use super::Key::{self, Bundle, Hidden, Inert, Map, Unshown};
 use super::Shape::*;
-use super::{Keyword, Level, Transform as T, row, word};
+use super::{ArgumentRole as R, Keyword, Level, Transform as T, row, word};
 use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     Channels as C, CubeLayout, Filter, Subview, TexGen, Usage, VertexColor, Wrap,
@@ -64,16 +64,16 @@ pub(super) static STAGE: &[Keyword] = &[
     row(&["xrayRenderMap"], ALL & !TDM, XRAY, SIZE, "256 256", "The image is the view of the entities marked for x-ray. Sets the `screen` texgen."),
     row(&["mirrorRenderMap"], TDM, MIRROR, &[SkipRest], "", "The image is the view reflected in the surface. The rest of the line is ignored."),
     row(&["xrayRenderMap"], TDM, XRAY, &[SkipRest], "inclusive", "The image is the x-ray view; `inclusive` also shows ordinary entities."),
-    row(&["videoMap"], ALL & !TDM, Key::Video, &[Switches(&["loop"]), Token], "loop video/intro.roq", "The image is a RoQ video, played once or in a loop."),
-    row(&["videoMap"], TDM, Key::Video, &[Switches(&["loop", "withAudio"]), Token], "loop video/intro.roq", "The image is a video. With `withAudio` it does not loop."),
-    row(&["soundMap"], ALL, Key::SoundMap, &[Token], "waveform", "The image shows the sound being played: `waveform`, or meters for any other word."),
-    row(&["program"], ALL, Bundle(&[Key::VertexProgram, Key::FragmentProgram]), &[ProgramFile], "heatHaze.vfp", "Draws the stage with the vertex and fragment programs of this file in `glprogs/`."),
-    row(&["vertexProgram"], ALL, Key::VertexProgram, &[ProgramFile], "heatHaze.vfp", "The stage's vertex program, a file in `glprogs/`."),
-    row(&["fragmentProgram"], ALL, Key::FragmentProgram, &[ProgramFile], "heatHaze.vfp", "The stage's fragment program, a file in `glprogs/`."),
+    row(&["videoMap"], ALL & !TDM, Key::Video, &[Switches(&["loop"]), Token(R::Video)], "loop video/intro.roq", "The image is a RoQ video, played once or in a loop."),
+    row(&["videoMap"], TDM, Key::Video, &[Switches(&["loop", "withAudio"]), Token(R::Video)], "loop video/intro.roq", "The image is a video. With `withAudio` it does not loop."),
+    row(&["soundMap"], ALL, Key::SoundMap, &[Token(R::Other)], "waveform", "The image shows the sound being played: `waveform`, or meters for any other word."),
+    row(&["program"], ALL, Bundle(&[Key::VertexProgram, Key::FragmentProgram]), &[OnLine(R::Program)], "heatHaze.vfp", "Draws the stage with the vertex and fragment programs of this file in `glprogs/`."),
+    row(&["vertexProgram"], ALL, Key::VertexProgram, &[OnLine(R::Program)], "heatHaze.vfp", "The stage's vertex program, a file in `glprogs/`."),
+    row(&["fragmentProgram"], ALL, Key::FragmentProgram, &[OnLine(R::Program)], "heatHaze.vfp", "The stage's fragment program, a file in `glprogs/`."),
     row(&["vertexParm"], ALL & !(Q4 | PREY), Key::VertexParm, &[Index(4), Expr, MoreExprs], "0 time, 0.5", "Sets `program.local[0]` to `[3]` of the vertex program. One value fills all four places."),
     row(&["vertexParm"], Q4 | PREY, Key::VertexParm, &[Index(8), Expr, MoreExprs], "0 time, 0.5", "Sets `program.local[0]` to `[7]` of the vertex program. One value fills all four places."),
     row(&["fragmentMap"], ALL, Key::FragmentMap, &[Index(8), OptionsAndImage], "0 clamp _currentRender", "Binds an image to texture unit 0 to 7. Its options come before it. Unit 1 is stored as a bump image."),
-    row(&["megaTexture"], D3 | Q4 | PREY, Bundle(&[Key::MegaTexture, Unshown]), &[NeededOnLine], "terrain", "Draws tiles of a huge `.mega` image."),
+    row(&["megaTexture"], D3 | Q4 | PREY, Bundle(&[Key::MegaTexture, Unshown]), &[NeededOnLine(R::Other)], "terrain", "Draws tiles of a huge `.mega` image."),
     row(&["name"], ALL, Inert, &[Rest], "glow", "A label for editors, to the end of the line."),
 
     word(&["portalRenderMap"], TDM, Key::Subview(Subview::Other), "Accepted; nothing is rendered for it."),
@@ -90,12 +90,12 @@ pub(super) static STAGE: &[Keyword] = &[
     row(&["guiRenderMap"], RB, OTHER_VIEW, SIZE, "256 256", "Renders a GUI into the stage's image."),
     row(&["stencil"], RB, Unshown, &[Stencil], "{ Ref 1 Comp Equal Pass Keep }", "The stage's stencil state."),
 
-    row(&["glslProgram"], Q4, Key::GlslProgram, &[OnLine], "glsl/blur.glsl", "Draws the stage with a GLSL program."),
-    row(&["shaderParm"], Q4, Key::ShaderParm, &[NeededOnLine, BindingOrExprs], "strength 0.5", "Sets a uniform of the `glslProgram` above, to values or to an engine value."),
-    row(&["shaderTexture"], Q4, Key::ShaderParm, &[NeededOnLine, OptionsAndImage], "Image _currentRender", "Binds an image to a sampler of the `glslProgram` above."),
+    row(&["glslProgram"], Q4, Key::GlslProgram, &[OnLine(R::Shader)], "glsl/blur.glsl", "Draws the stage with a GLSL program."),
+    row(&["shaderParm"], Q4, Key::ShaderParm, &[NeededOnLine(R::Other), BindingOrExprs], "strength 0.5", "Sets a uniform of the `glslProgram` above, to values or to an engine value."),
+    row(&["shaderTexture"], Q4, Key::ShaderParm, &[NeededOnLine(R::Other), OptionsAndImage], "Image _currentRender", "Binds an image to a sampler of the `glslProgram` above."),
     word(&["customLighting"], Q4, Bundle(&[Hidden, Unshown]), "The stage's program stands in for the standard lit pass."),
     row(&["fragmentParm"], Q4 | PREY, Key::FragmentParm, &[Index(8), Expr, MoreExprs], "0 1, 0.5", "Sets `program.local[0]` to `[7]` of the fragment program."),
-    row(&["fp20Program"], Q4, Inert, &[OnLine], "haze.fp20", "A fallback program for old NVIDIA cards."),
+    row(&["fp20Program"], Q4, Inert, &[OnLine(R::Shader)], "haze.fp20", "A fallback program for old NVIDIA cards."),
     row(&["alphaFunc"], Q4, Key::Chosen, &[Choice(Level::AlphaFunc)], "less", "The comparison that `alphaTest` makes."),
     row(&["reflectionRenderMap", "refractionRenderMap"], Q4, OTHER_VIEW, SIZE, "256 256", "Renders a subview into the stage's image."),
     row(&["cubeRenderMap"], Q4, OTHER_VIEW, &[Loose], "128", "Renders six subviews into the stage's cube map."),
@@ -107,7 +107,7 @@ pub(super) static STAGE: &[Keyword] = &[
     word(&["notScopeView", "notSpiritWalk"], PREY, Inert, "The stage is hidden in that view."),
     row(&["specularExp"], PREY, Unshown, &[Loose, MoreLoose], "16, 2", "The specular exponent and brightness."),
     row(&["portalRenderMap", "skyboxRenderMap"], PREY, OTHER_VIEW, SIZE, "256 256", "Renders a portal or the sky into the stage's image."),
-    row(&["profileMap"], PREY, Bundle(&[Key::SoundMap, Unshown]), &[Token], "graph", "A generated image for debugging."),
+    row(&["profileMap"], PREY, Bundle(&[Key::SoundMap, Unshown]), &[Token(R::Other)], "graph", "A generated image for debugging."),
 ];
 
 #[rustfmt::skip]

@@ -1,8 +1,8 @@
 //! The words that stand as arguments: blend modes, sorts, deforms, texgens, terms and image functions.
 
 use super::Key::{self, Bundle, Constant, Factor, SortAs, Unshown};
-use super::Shape::{Expr, TableName, Token};
-use super::{Keyword, row, word};
+use super::Shape::{Expr, Token};
+use super::{ArgumentRole as R, Keyword, row, word};
 use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     AlphaFunc, Blend, BlendFactor as B, Cull, DeformKind as D, Flags, ImageFunction as I, Input,
@@ -68,10 +68,10 @@ pub(super) static DEFORMS: &[Keyword] = &[
     row(&["flare"], ALL, Bundle(&[Key::Deform(D::Flare), FACING]), &[Expr], "16", "A glow of this size spreads from the edges of a single quad."),
     row(&["expand"], ALL, Key::Deform(D::Expand), &[Expr], "2", "Moves each vertex this far along its normal."),
     row(&["move"], ALL, Key::Deform(D::Move), &[Expr], "time", "Moves each vertex this far along x."),
-    row(&["turbulent"], ALL, Key::Deform(D::Turbulent), &[TableName, Expr, Expr, Expr], "sinTable 0.05 (time * 0.2) 10", "Ripples the texture coordinates: a table, a range, a time and a frequency, without commas."),
+    row(&["turbulent"], ALL, Key::Deform(D::Turbulent), &[Token(R::Table), Expr, Expr, Expr], "sinTable 0.05 (time * 0.2) 10", "Ripples the texture coordinates: a table, a range, a time and a frequency, without commas."),
     word(&["eyeBall"], ALL, Key::Deform(D::EyeBall), "Turns a character's eyes towards target triangles in the same surface."),
-    row(&["particle"], ALL, Bundle(&[Key::Deform(D::Particle), Unshown]), &[Token], "sparks", "Emits a particle system from the surface, by area."),
-    row(&["particle2"], ALL, Bundle(&[Key::Deform(D::Particle2), Unshown]), &[Token], "sparks", "Emits a particle system from each triangle."),
+    row(&["particle"], ALL, Bundle(&[Key::Deform(D::Particle), Unshown]), &[Token(R::Particle)], "sparks", "Emits a particle system from the surface, by area."),
+    row(&["particle2"], ALL, Bundle(&[Key::Deform(D::Particle2), Unshown]), &[Token(R::Particle)], "sparks", "Emits a particle system from each triangle."),
     word(&["rectsprite"], Q4, Bundle(&[Key::Deform(D::RectSprite), FACING]), "Each rectangle turns to face the eye."),
     word(&["beam"], PREY, Bundle(&[Key::Deform(D::Beam), Unshown]), "A beam that faces the eye."),
     row(&["corona"], PREY, Bundle(&[Key::Deform(D::Corona), Unshown]), &[Expr], "8", "A glow sprite of this size."),

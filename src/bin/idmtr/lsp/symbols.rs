@@ -6,8 +6,8 @@ use idmtr::library::Definition;
 use idmtr::material::ImageRef;
 use idmtr::syntax::keywords::{Keyword, Level};
 use idmtr::syntax::{
-    Argument, DeclarationKind, ImageStep, Lexer, NodeKind, canonical_name, image_name,
-    parse_material,
+    Argument, ArgumentRole, DeclarationKind, ImageStep, Lexer, NodeKind, canonical_name,
+    image_name, parse_material,
 };
 
 #[derive(Clone)]
@@ -35,6 +35,19 @@ impl PartialEq for Symbol {
     }
 }
 
+/// What a word in this role refers to.
+fn named_by(word: &[u8], role: ArgumentRole, dialect: Dialect) -> Option<Symbol> {
+    Some(match role {
+        ArgumentRole::Word(level) => Symbol::Keyword(level.find(word, dialect)?),
+        ArgumentRole::ImageName => Symbol::Image(ImageRef::named(image_name(word))),
+        ArgumentRole::Table => Symbol::Declared(DeclarationKind::Table, canonical_name(word)),
+        ArgumentRole::Program | ArgumentRole::Shader => {
+            Symbol::Program(String::from_utf8_lossy(word).into_owned())
+        }
+        _ => return None,
+    })
+}
+
 fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Symbol)>) {
     let (tree, lexer) = (
         parse_material(&found.source, &found.declaration, dialect),
@@ -50,41 +63,21 @@ fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Sy
     };
     let mut cubes = Vec::new();
     for (statement, _) in tree.statements() {
-        let name = statement.keyword.name();
-        let mut named = vec![name];
         symbols.push((statement.word, Symbol::Keyword(statement.keyword)));
-        for argument in tree.arguments(statement) {
-            symbols.extend(match *argument {
-                Argument::Keyword(keyword, span) => {
-                    Some((span, Symbol::Keyword(keyword))).inspect(|_| named.push(keyword.name()))
+        for (argument, role) in tree.roles(statement) {
+            match (argument, role) {
+                (Argument::Keyword(keyword, span), _) => {
+                    symbols.push((span, Symbol::Keyword(keyword)));
                 }
-                Argument::Word(text) if name == "sort" => word(Level::Sort, text.span)
-                    .map(|keyword| (text.span, Symbol::Keyword(keyword))),
-                Argument::Word(text) if name == "qer_editorimage" => Some((
-                    text.span,
-                    Symbol::Image(ImageRef::named(image_name(tree.text(text)))),
-                )),
-                Argument::Word(text) if named.contains(&"turbulent") => Some((
-                    text.span,
-                    Symbol::Declared(DeclarationKind::Table, canonical_name(tree.text(text))),
-                )),
-                Argument::Word(text) if name.to_ascii_lowercase().ends_with("program") => Some((
-                    text.span,
-                    Symbol::Program(String::from_utf8_lossy(tree.text(text)).into_owned()),
-                )),
-                _ => None,
-            });
+                (Argument::Word(text), _) => {
+                    if let Some(symbol) = named_by(tree.text(text), role, dialect) {
+                        symbols.push((text.span, symbol));
+                    }
+                }
+                (_, ArgumentRole::CubeMap(layout)) => cubes.push((statement.span, layout)),
+                _ => {}
+            }
         }
-        let layouts = [
-            ("cubeMap", idmtr::material::CubeLayout::Native),
-            ("cameraCubeMap", idmtr::material::CubeLayout::Camera),
-        ];
-        cubes.extend(
-            layouts
-                .iter()
-                .filter(|(word, _)| named.contains(word))
-                .map(|&(_, layout)| (statement.span, layout)),
-        );
     }
     for step in &tree.image_steps {
         symbols.extend(match *step {
