@@ -64,7 +64,7 @@ pub fn evaluate() {
         report(&format!("1000 entities one by one, {name}"), || {
             let singly = |material: &std::sync::Arc<idmtr::Material>| {
                 entities.iter().for_each(|&parms| {
-                    material.evaluate(black_box(&Inputs { parms, ..inputs }), &mut registers)
+                    material.evaluate(black_box(&inputs.with_parms(parms)), &mut registers)
                 })
             };
             timed(|| materials.iter().for_each(singly)) / count

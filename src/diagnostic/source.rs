@@ -60,6 +60,7 @@ impl Span {
 
 /// Where a file was found.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Origin {
     /// The path within the game, in the case it is stored in.
     pub path: String,
@@ -77,6 +78,14 @@ impl Origin {
         Self {
             path: path.into(),
             ..Self::default()
+        }
+    }
+
+    /// A loose file: its path within the game, and where it is on disk.
+    pub fn on_disk(path: impl Into<String>, disk: impl Into<PathBuf>) -> Self {
+        Self {
+            disk: Some(disk.into()),
+            ..Self::named(path)
         }
     }
 

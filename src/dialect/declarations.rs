@@ -6,6 +6,7 @@ use crate::limits;
 
 words! {
     /// What a declaration declares. Each kind has its own names.
+    #[non_exhaustive]
     pub enum DeclarationKind {
         Material = "material",
         Table = "table",

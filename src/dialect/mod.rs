@@ -13,6 +13,7 @@ pub use rules::*;
 words! {
     /// One engine's variant of the material language.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum Dialect {
         /// Doom 3, as dhewm3 runs it.
         #[default]

@@ -51,6 +51,7 @@ pub enum Grouping {
 
 /// What starts a group of stages that are lit together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum StageGroups {
     /// Each bump stage, if the very first stage is one.
     AtBump,
@@ -127,6 +128,7 @@ pub struct DdsRules {
 
 /// Where the `.dds` file for an image is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DdsLayout {
     /// Below `dds/`. Each `/` or `(` of the name makes a folder, up to this many.
     Folder(usize),
@@ -136,6 +138,7 @@ pub enum DdsLayout {
 
 /// When a game takes a `.dds` file in place of an image's sources.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum DdsPreference {
     /// On the quality presets below Ultra, which reads only sources.
     BelowUltra,

@@ -26,6 +26,7 @@ pub const DEFAULT_PARMS: Parms = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0
 /// Everything that the game supplies to a material's expressions.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Inputs {
     /// Seconds on the game's clock.
     pub time: f32,
@@ -58,6 +59,18 @@ impl Inputs {
             distance: 0.0,
             screen: [640.0, 480.0],
         }
+    }
+
+    /// The same inputs at another time.
+    #[inline]
+    pub const fn with_time(self, time: f32) -> Self {
+        Self { time, ..self }
+    }
+
+    /// The same inputs for another entity.
+    #[inline]
+    pub const fn with_parms(self, parms: Parms) -> Self {
+        Self { parms, ..self }
     }
 
     #[inline]
@@ -139,6 +152,7 @@ impl TableId {
 
 /// One step of a program. It writes the next register.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Op {
     /// An operator and its two sides.
     Binary(Operator, Value, Value),

@@ -33,6 +33,7 @@ impl TableError {
 
 /// A list of numbers that expressions look up, with 0 to 1 spanning all of it.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Table {
     /// The canonical name.
     pub name: String,

@@ -41,6 +41,7 @@ pub struct Deform {
 
 /// How a decal of this material fades.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Decal {
     /// Milliseconds at the start colour.
     pub stay_ms: i32,

@@ -15,6 +15,7 @@ words! {
 
 /// One use of an image: its name, and the options that this use asks for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct ImageRef {
     /// The cleaned text of its image program, which identifies it without regard to case.
     pub name: Box<str>,
@@ -41,6 +42,11 @@ impl ImageRef {
         }
     }
 
+    /// The same name as a cube map with this layout, or as a flat image.
+    pub fn with_cube(self, cube: Option<CubeLayout>) -> Self {
+        Self { cube, ..self }
+    }
+
     /// Whether it is the copy of the picture drawn so far.
     pub fn is_current_render(&self) -> bool {
         self.name.eq_ignore_ascii_case("_currentRender")
@@ -49,6 +55,7 @@ impl ImageRef {
 
 /// A moving picture that takes the place of a stage's image.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum StageSource {
     /// A RoQ video.
     Video {
@@ -66,6 +73,7 @@ pub enum StageSource {
 
 /// Cuts holes in the depth pass.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct AlphaTest {
     /// What alpha is compared with.
     pub threshold: Value,

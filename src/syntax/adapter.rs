@@ -18,6 +18,7 @@ use crate::limits;
 
 /// What the parser looks for at some point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wanted {
     /// A word of this level. At [`Level::Term`], a table's name fits too.
     Word(Level),

@@ -1,8 +1,14 @@
 //! From bytes to a syntax tree, exactly as the engine reads them.
 //!
 //! A file is first cut into declarations, and each body is [parsed](parse_material) alone. The
-//! [`keywords`] table gives each word its argument shape; the adapter applies those shapes, so that the
-//! grammar sees no context. This layer knows nothing of tables' values, images or other files.
+//! [`keywords`] table gives each word its argument shape; the adapter applies those shapes, so that
+//! the grammar sees no context. This layer knows nothing of tables' values, images or other files.
+//!
+//! # Stability
+//!
+//! This module is public for editors and other tools, and may change in any release. Hosts can rely
+//! on [`canonical_name`], on [`image_name`], and on the types that [`dialect`](crate::dialect),
+//! [`expr`](crate::expr) and [`material`](crate::material) export as well.
 
 mod adapter;
 mod arguments;

@@ -3,6 +3,7 @@
 words! {
     /// The part a stage plays in lighting, in the order that the engine sorts stages.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum Lighting {
         /// Drawn as it is, after all lights.
         #[default]
@@ -140,11 +141,13 @@ words! {
 words! {
     /// What an image is for, which decides how it is stored. The lowest quality comes first.
     #[derive(Default)]
+    #[non_exhaustive]
     pub enum Usage { Specular = "specular", Diffuse = "diffuse", #[default] Default = "default", Bump = "bump", High = "high" }
 }
 
 words! {
     /// How the six faces of a cube map are stored.
+    #[non_exhaustive]
     pub enum CubeLayout {
         /// Files ending in `_px`, `_nx` ...
         Native = "native",
@@ -161,6 +164,7 @@ words! {
 
 words! {
     /// Where a stage's texture coordinates come from, if not from the mesh.
+    #[non_exhaustive]
     pub enum TexGen {
         Normal = "normal",
         Reflect = "reflect",
@@ -179,11 +183,13 @@ words! {
 
 words! {
     /// The view that is drawn into a stage's image.
+    #[non_exhaustive]
     pub enum Subview { Remote = "remote", Mirror = "mirror", Xray = "xray", /** One that idmtr does not draw. */ Other = "other" }
 }
 
 words! {
     /// How a surface's vertices are moved for each view.
+    #[non_exhaustive]
     pub enum DeformKind {
         Sprite = "sprite",
         Tube = "tube",
@@ -209,6 +215,7 @@ words! {
 
 words! {
     /// An operation on two numbers.
+    #[non_exhaustive]
     pub enum Operator {
         Add = "+",
         Subtract = "-",
@@ -465,6 +472,7 @@ impl std::fmt::Display for Sort {
 
 words! {
     /// A function of an image program.
+    #[non_exhaustive]
     pub enum ImageFunction {
         HeightMap = "heightmap",
         AddNormals = "addnormals",

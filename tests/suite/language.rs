@@ -156,7 +156,7 @@ fn a_batch_equals_single_evaluations_bit_for_bit() {
     {
         material.evaluate_many(&shared, &entities, &mut batch);
         for (entity, &parms) in entities.iter().enumerate() {
-            material.evaluate(&Inputs { parms, ..shared }, &mut registers);
+            material.evaluate(&shared.with_parms(parms), &mut registers);
             for value in material.values() {
                 let (one, many) = (registers.get(value), batch.get(value, entity));
                 assert!(

@@ -148,10 +148,8 @@ pub struct InputArgs {
 
 impl InputArgs {
     pub fn inputs(&self) -> Inputs {
-        let mut inputs = Inputs {
-            sound: self.sound.unwrap_or(0.0) as f32,
-            ..Inputs::at(self.time.unwrap_or(0.0) as f32)
-        };
+        let mut inputs = Inputs::at(self.time.unwrap_or(0.0) as f32);
+        inputs.sound = self.sound.unwrap_or(0.0) as f32;
         self.parms
             .iter()
             .for_each(|&(index, value)| inputs.parms[index] = value);

@@ -37,10 +37,7 @@ impl Files for Stray {
         if !path.eq_ignore_ascii_case(&self.path) || !self.disk.is_file() {
             return Ok(None);
         }
-        let origin = Origin {
-            disk: Some(self.disk.clone()),
-            ..Origin::named(&self.path)
-        };
+        let origin = Origin::on_disk(&self.path, &self.disk);
         Ok(Some(File {
             origin,
             ..File::new(path, files::read_file(&self.disk, limits::TEXT_BYTES)?)

@@ -18,6 +18,7 @@ use super::{Dialect, Dialects};
 
 words! {
     /// A position in the text that has its own set of words.
+    #[non_exhaustive]
     pub enum Level {
         Material = "material keyword",
         Stage = "stage keyword",
@@ -38,6 +39,7 @@ words! {
 
 /// One row of the keyword table.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Keyword {
     /// Its spellings. The engine ignores case.
     pub names: &'static [&'static str],

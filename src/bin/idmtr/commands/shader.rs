@@ -40,10 +40,7 @@ pub fn read_source(path: &Path) -> anyhow::Result<Arc<Source>> {
     let bytes = files::read_file(path, limits::TEXT_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
     Ok(Source::new(
-        Origin {
-            disk: Some(path.to_owned()),
-            ..Origin::named(path.to_string_lossy())
-        },
+        Origin::on_disk(path.to_string_lossy(), path),
         bytes,
     ))
 }

@@ -121,7 +121,7 @@ impl Items<'_> {
                 }
                 self.paths("", &FileRole::Image.extensions(dialect).collect::<Vec<_>>());
             }
-            Wanted::Other => {}
+            _ => {}
         }
     }
 

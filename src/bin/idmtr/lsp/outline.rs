@@ -13,7 +13,7 @@ pub fn symbol_kind(kind: DeclarationKind) -> u8 {
         DeclarationKind::Material => 5,
         DeclarationKind::Table => 18,
         DeclarationKind::Guide | DeclarationKind::InlineGuide => 12,
-        DeclarationKind::Skin | DeclarationKind::Other => 19,
+        _ => 19,
     }
 }
 

@@ -88,10 +88,7 @@ fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Sy
                     .map(|&(_, layout)| layout);
                 (
                     token.span,
-                    Symbol::Image(ImageRef {
-                        cube,
-                        ..ImageRef::named(image_name(&lexer.text(token)))
-                    }),
+                    Symbol::Image(ImageRef::named(image_name(&lexer.text(token))).with_cube(cube)),
                 )
             }),
             ImageStep::Call(function, _, span) => word(Level::ImageFunction, span).map(|keyword| {
@@ -158,7 +155,7 @@ pub fn symbols_in(found: &Definition, dialect: Dialect) -> Vec<(Span, Symbol)> {
                     .map(|&token| declared(DeclarationKind::Material, token)),
             );
         }
-        DeclarationKind::Table | DeclarationKind::Other => {}
+        _ => {}
     }
     symbols
 }

@@ -192,11 +192,9 @@ impl Workbench {
 
     /// What the selected material is evaluated with.
     pub fn inputs(&self) -> Inputs {
-        let mut inputs = Inputs {
-            parms: self.scene.parms(Some(&self.selected)),
-            sound: self.scene.sound,
-            ..Inputs::at(self.scene.time as f32)
-        };
+        let mut inputs = Inputs::at(self.scene.time as f32);
+        inputs.parms = self.scene.parms(Some(&self.selected));
+        inputs.sound = self.scene.sound;
         inputs
             .globals
             .iter_mut()

@@ -28,7 +28,7 @@ impl Live {
     fn of(material: &Material, inputs: &Inputs) -> Self {
         let at = |time| {
             let mut registers = Registers::default();
-            material.evaluate(&Inputs { time, ..*inputs }, &mut registers);
+            material.evaluate(&inputs.with_time(time), &mut registers);
             registers
         };
         let start = (inputs.time / SECONDS).floor() * SECONDS;
@@ -256,7 +256,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) {
     };
     let reasons = times
         .iter()
-        .map(|&time| why_dark(&shown.material, &Inputs { time, ..inputs }));
+        .map(|&time| why_dark(&shown.material, &inputs.with_time(time)));
     let lasting = reasons.reduce(|kept, now| {
         kept.into_iter()
             .filter(|reason| now.contains(reason))
