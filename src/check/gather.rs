@@ -17,7 +17,7 @@ pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
                 | Code::StaleBinding
                 | Code::UnreadableFile
         );
-        !is_in_program || seen.insert(finding.to_string())
+        !is_in_program || seen.insert(finding.identity())
     });
 }
 

@@ -4,18 +4,32 @@
 //! source text, so it stays printable after the file has changed.
 
 mod code;
+mod findings;
 mod render;
 mod source;
 
 pub use code::{Code, Severity};
+pub use findings::{Findings, Identity};
 pub use render::printable;
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
 
 words! {
-    /// The kinds of thing that a material can name.
+    /// The kinds of thing that a game's text can name.
     #[non_exhaustive]
-    pub enum SubjectKind { Image = "image", Table = "table", Program = "program", Video = "video", Gui = "GUI", Particle = "particle" }
+    pub enum SubjectKind {
+        Image = "image",
+        Table = "table",
+        Program = "program",
+        Video = "video",
+        Gui = "GUI",
+        Particle = "particle",
+        Material = "material",
+        Skin = "skin",
+        Model = "model",
+        /// A file of any other kind.
+        File = "file",
+    }
 }
 
 /// The thing that a finding is about, where that is not the text at its place.

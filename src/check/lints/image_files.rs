@@ -314,7 +314,7 @@ fn check_other_files(subject: &mut GameSubject<'_>) {
     findings.par_extend(unnamed.filter_map(|path| Some((path, unnamed_file(library, path)?))));
     let mut seen = foldhash::HashSet::default();
     for (path, finding) in findings {
-        if seen.insert(finding.message.clone()) {
+        if seen.insert(finding.identity().anywhere()) {
             subject.report(path, finding);
         }
     }
