@@ -95,11 +95,7 @@ fn lookup(table: &Table, out: &mut [f32], indices: &[f32]) {
     for (out, indices) in out.chunks_mut(BLOCK).zip(indices.chunks(BLOCK)) {
         let (mut positions, mut firsts) = ([0.0; BLOCK], [0u32; BLOCK]);
         for (position, &index) in positions.iter_mut().zip(indices) {
-            *position = if table.clamp {
-                table.clamped_position(index)
-            } else {
-                table.wrapped_position(index)
-            };
+            *position = table.position(index);
         }
         let mut fractions = positions;
         for (first, fraction) in firsts.iter_mut().zip(&mut fractions) {

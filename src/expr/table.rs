@@ -1,7 +1,11 @@
 //! Tables: their text, and looking a value up.
 
 use crate::diagnostic::Span;
-use crate::syntax::Lexer;
+use crate::simd::truncate;
+use crate::syntax::Cursor;
+
+/// The first position that does not fit the `int` which the engine converts it to.
+const POSITION_LIMIT: f32 = 2_147_483_648.0;
 
 /// Why the engine takes a table to be broken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -47,50 +51,45 @@ pub struct Table {
     pub built_in: bool,
 }
 
+/// Reads the values after a list's `{`, and its `}`.
+fn read_list(cursor: &mut Cursor<'_>, values: &mut Vec<f32>) -> Result<(), TableError> {
+    loop {
+        // After a minus sign, any token will do: the engine counts it as 0 and reads on.
+        let value = if cursor.eat_minus() {
+            -cursor.unsigned_number().unwrap_or(0.0)
+        } else {
+            let number = cursor.unsigned_number();
+            number.map_err(|error| TableError::ExpectedNumber(error.span))?
+        };
+        values.push(value);
+        if cursor.eat("}") {
+            return Ok(());
+        }
+        let comma = cursor.expect(",");
+        comma.map_err(|error| TableError::ExpectedComma(error.span))?;
+    }
+}
+
 impl Table {
-    /// Reads a table's body, which starts after its opening brace.
+    /// Reads a table's body, which starts after its opening brace, as `idDeclTable::Parse` does.
     pub(crate) fn parse(name: &str, text: &[u8], body: Span) -> Result<Self, TableError> {
         let mut table = Self::broken(name);
-        let (mut lexer, texts) = (Lexer::within(text, body), Lexer::new(text));
-        let mut next = || lexer.next().and_then(Result::ok);
-        let end = Span {
-            start: body.end.saturating_sub(1),
-            ..body
-        };
-        while let Some(token) = next().filter(|&token| !texts.is(token, "}")) {
-            if texts.is(token, "snap") {
+        let mut cursor = Cursor::new(text, body);
+        while let Some(token) = cursor.next_in_block() {
+            if cursor.is(token, "snap") {
                 table.snap = true;
-            } else if texts.is(token, "clamp") {
+            } else if cursor.is(token, "clamp") {
                 table.clamp = true;
-            } else if !texts.is(token, "{") {
-                return Err(TableError::UnknownWord(token.span));
+            } else if cursor.is(token, "{") {
+                read_list(&mut cursor, &mut table.values)?;
             } else {
-                loop {
-                    let token = next().ok_or(TableError::ExpectedNumber(end))?;
-                    table.values.push(match texts.number(token) {
-                        Some(value) => value,
-                        None if texts.is_minus(token) => {
-                            -next().and_then(|token| texts.number(token)).unwrap_or(0.0)
-                        }
-                        None => return Err(TableError::ExpectedNumber(token.span)),
-                    });
-                    match next() {
-                        Some(token) if texts.is(token, "}") => break,
-                        Some(token) if texts.is(token, ",") => {}
-                        other => {
-                            return Err(TableError::ExpectedComma(
-                                other.map_or(end, |token| token.span),
-                            ));
-                        }
-                    }
-                }
+                return Err(TableError::UnknownWord(token.span));
             }
         }
         if table.values.is_empty() {
-            Err(TableError::NoValues(end))
-        } else {
-            Ok(table)
+            return Err(TableError::NoValues(cursor.end()));
         }
+        Ok(table)
     }
 
     /// A table that is always 1.
@@ -101,35 +100,43 @@ impl Table {
         }
     }
 
-    /// The value at `index`.
+    /// The value at `index`, as `idDeclTable::TableLookup` gives it.
     #[inline]
     pub fn lookup(&self, index: f32) -> f32 {
         let count = self.values.len();
         if count < 2 {
             return 1.0;
         }
-        let position = if self.clamp {
-            self.clamped_position(index)
-        } else {
-            self.wrapped_position(index)
-        };
-        let whole = crate::simd::truncate(position);
-        let (whole, fraction) = (whole as u32, position - whole as f32);
+        let position = self.position(index);
+        let whole = truncate(position);
+        let fraction = position - whole as f32;
+        // Most tables have a power of two of values, and a mask is far cheaper than a division.
         let first = if count.is_power_of_two() {
-            whole & (count as u32 - 1)
+            whole as u32 & (count as u32 - 1)
         } else {
-            whole % count as u32
+            whole as u32 % count as u32
         } as usize;
-        if self.snap || (self.clamp && (position == 0.0 || first + 1 == count)) {
+        let is_last = first + 1 == count;
+        if self.snap || (self.clamp && (position == 0.0 || is_last)) {
             return self.values[first];
         }
-        let second = if first + 1 == count { 0 } else { first + 1 };
+        let second = if is_last { 0 } else { first + 1 };
         self.values[first] * (1.0 - fraction) + self.values[second] * fraction
     }
 
-    /// The position among the values, from 0 to the last. Not-a-number gives 0.
+    /// Where an index lies among the values. It is never negative, and fits an `i32`.
     #[inline(always)]
-    pub(super) fn clamped_position(&self, index: f32) -> f32 {
+    pub(super) fn position(&self, index: f32) -> f32 {
+        if self.clamp {
+            self.clamped_position(index)
+        } else {
+            self.wrapped_position(index)
+        }
+    }
+
+    /// A position from 0 to the last value's. Not-a-number gives 0.
+    #[inline(always)]
+    fn clamped_position(&self, index: f32) -> f32 {
         let last = (self.values.len() as i32 - 1) as f32;
         let position = index * last;
         if position >= last {
@@ -141,20 +148,61 @@ impl Table {
         }
     }
 
-    /// The position among the values, not yet reduced to one period. Where the engine is undefined it is 0.
+    /// A position that is not yet reduced to one period. Where the engine is undefined it is 0.
     #[inline(always)]
-    pub(super) fn wrapped_position(&self, index: f32) -> f32 {
+    fn wrapped_position(&self, index: f32) -> f32 {
         let count = self.values.len() as i32 as f32;
-        let position = index * count;
-        let position = if position < 0.0 {
-            position + count * (-position / count).ceil()
-        } else {
-            position
-        };
-        if (0.0..2_147_483_648.0).contains(&position) {
+        let mut position = index * count;
+        if position < 0.0 {
+            position += count * (-position / count).ceil();
+        }
+        if (0.0..POSITION_LIMIT).contains(&position) {
             position
         } else {
             0.0
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(body: &str) -> Result<Table, TableError> {
+        Table::parse("t", body.as_bytes(), Span::new(0, body.len()))
+    }
+
+    fn lookup(body: &str, index: f32) -> f32 {
+        parse(body).unwrap().lookup(index)
+    }
+
+    #[test]
+    fn lists_join_and_a_minus_sign_excuses_any_token() {
+        let table = parse("{ 1, -2 } snap { - x } }").unwrap();
+        assert_eq!(table.values, [1.0, -2.0, 0.0]);
+        assert!(table.snap && !table.clamp);
+    }
+
+    #[test]
+    fn a_mistake_is_placed_at_its_token() {
+        use TableError::*;
+        assert_eq!(parse("{ 1, } }"), Err(ExpectedNumber(Span::new(5, 6))));
+        assert_eq!(parse("{ 1 2 } }"), Err(ExpectedComma(Span::new(4, 5))));
+        assert_eq!(parse("1 }"), Err(UnknownWord(Span::new(0, 1))));
+        assert_eq!(parse("snap }"), Err(NoValues(Span::new(5, 6))));
+    }
+
+    #[test]
+    fn a_table_repeats_unless_it_is_clamped() {
+        assert_eq!(lookup("{ 0, 4 }", 0.75), 2.0);
+        assert_eq!(lookup("{ 0, 4 }", -0.5), 4.0);
+        assert_eq!(lookup("snap { 0, 4 }", 0.75), 4.0);
+        assert_eq!(lookup("clamp { 0, 4 }", 0.75), 3.0);
+        assert_eq!(lookup("clamp { 0, 4 }", 9.0), 4.0);
+    }
+
+    #[test]
+    fn a_table_of_one_value_is_always_one() {
+        assert_eq!(lookup("{ 7 }", 0.0), 1.0);
     }
 }

@@ -162,6 +162,12 @@ impl<'a> Lexer<'a> {
         self.raw.span().end
     }
 
+    /// The next token, or `None` at the end of the text and at an error.
+    #[inline]
+    pub fn next_token(&mut self) -> Option<Token> {
+        self.next()?.ok()
+    }
+
     /// Goes on from a later offset, which must lie between tokens.
     pub(super) fn skip_to(&mut self, offset: usize) {
         self.raw.bump(

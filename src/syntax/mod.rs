@@ -13,6 +13,7 @@
 mod adapter;
 mod arguments;
 mod braces;
+mod cursor;
 mod cut;
 
 mod errors;
@@ -34,6 +35,7 @@ mod vocabulary;
 pub use adapter::{Wanted, parse_material};
 pub(crate) use adapter::{mistakes_in, parse_material_into};
 pub(crate) use braces::{intended_end, swallowed_note};
+pub use cursor::{Cursor, Unexpected};
 pub(crate) use cut::{Cut, CutProblem, canonical_into, cut};
 pub use cut::{Declaration, canonical_name};
 pub(crate) use errors::lexical_error;
