@@ -114,6 +114,8 @@ pub mod arb;
 
 pub mod mesh;
 
+pub mod decl;
+
 pub mod video;
 
 pub mod library;

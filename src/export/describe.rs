@@ -3,12 +3,13 @@
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
+use crate::decl::Skin;
 use crate::diagnostic::Place;
 use crate::expr::{Inputs, Registers, Value};
 use crate::image::is_builtin;
 use crate::material::{
-    AlphaFunc, Blend, Contents, Decal, Filter, ImageRef, Material, Skin, Stage, StageSource,
-    TexGen, Usage,
+    AlphaFunc, Blend, Contents, Decal, Filter, ImageRef, Material, Stage, StageSource, TexGen,
+    Usage,
 };
 use crate::syntax::Dialect;
 

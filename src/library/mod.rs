@@ -32,13 +32,14 @@ use rayon::prelude::*;
 pub use reload::Changes;
 pub use watch::{WatchError, Watcher};
 
+use crate::decl::Skin;
 use crate::diagnostic::{Diagnostic, Origin, Source};
 use crate::dialect::FileRole;
 pub use crate::dialect::declaration_kind_of;
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, OpenError};
 use crate::image::Loader;
-use crate::material::{self, Material, Skin, lookup_name};
+use crate::material::{self, Material, lookup_name};
 use crate::sync;
 use crate::syntax::{DeclarationKind, Dialect};
 
@@ -274,12 +275,10 @@ impl Library {
         let index = self.index();
         match index.find_listed(DeclarationKind::Skin, name) {
             Some(found) => Skin::compile(found.name(), found.source(), found.declaration()),
-            None => Skin::undeclared(
-                &lookup_name(name.as_bytes()),
-                index
-                    .find(DeclarationKind::Material, name.as_bytes())
-                    .is_some(),
-            ),
+            None => match index.find(DeclarationKind::Material, name.as_bytes()) {
+                Some(_) => Skin::of_material(&lookup_name(name.as_bytes())),
+                None => Skin::undeclared(&lookup_name(name.as_bytes())),
+            },
         }
     }
 

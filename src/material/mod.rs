@@ -7,13 +7,13 @@
 mod finish;
 mod lower;
 mod lower_stage;
-mod skin;
 mod stage;
+#[cfg(test)]
+pub(crate) mod testing;
 
 use std::sync::Arc;
 
 pub(crate) use lower::{Context, compile, compile_implicit, lookup_name, lower_checked};
-pub use skin::{Remap, Skin};
 pub use stage::{AlphaTest, DepthTest, ImageRef, Stage, StageProgram, StageSource};
 
 use crate::diagnostic::{Diagnostic, Place, Span};
@@ -184,7 +184,7 @@ impl Material {
     }
 
     /// Whether it has a stage or a GUI.
-    fn is_drawn(&self) -> bool {
+    pub(crate) fn is_drawn(&self) -> bool {
         !self.stages.is_empty()
             || self
                 .details

@@ -8,12 +8,12 @@ use foldhash::HashMap;
 
 use super::file::{padded, transform};
 use super::{Scene, SceneCamera, SceneObject};
+use crate::decl::Skin;
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::expr::DEFAULT_PARMS;
 use crate::frame::{Frame, Light, Surface};
 use crate::library::{AssetError, Library, LoadedLight, LoadedMaterial};
 use crate::limits::SCENE_VERTICES;
-use crate::material::Skin;
 use crate::mesh::{Mesh, ModelSurface, Normals, Shape, Vertex, read_obj};
 use crate::syntax::DeclarationKind;
 

@@ -1,0 +1,41 @@
+//! Compiles a few words of text for the unit tests.
+
+use std::sync::Arc;
+
+use super::{Context, Material, compile};
+use crate::dialect::{DeclarationKind, Dialect};
+use crate::expr::Table;
+use crate::syntax::Guide;
+use crate::syntax::testing::{declare, material_text};
+
+/// A game that declares nothing.
+struct EmptyGame(Dialect);
+
+impl Context for EmptyGame {
+    fn dialect(&self) -> Dialect {
+        self.0
+    }
+
+    fn table(&self, _: &[u8]) -> Option<Arc<Table>> {
+        None
+    }
+
+    fn table_names(&self) -> &[String] {
+        &[]
+    }
+
+    fn guide(&self, _: DeclarationKind, _: &[u8]) -> Option<Guide> {
+        None
+    }
+}
+
+/// The material named `m` with this body.
+pub fn compiled_in(dialect: Dialect, body: &str) -> Material {
+    let (source, declaration) = declare(dialect, &material_text(body));
+    compile(&EmptyGame(dialect), "m", &source, &declaration)
+}
+
+/// As [`compiled_in`], for Doom 3.
+pub fn compiled(body: &str) -> Material {
+    compiled_in(Dialect::Doom3, body)
+}
