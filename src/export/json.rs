@@ -55,7 +55,7 @@ impl Exporter<'_> {
         let texture = self
             .library
             .texture(image)
-            .unwrap_or_else(|_| crate::image::stock("_default").clone());
+            .unwrap_or_else(|_| crate::image::BuiltinImage::Default.texture().clone());
         let texels = Texels {
             name: image.name.to_ascii_lowercase(),
             cube: image.cube,

@@ -7,7 +7,7 @@ use super::draw::{Pass, Picture, State, Stencil, Step, Uniform};
 use super::plan::Planner;
 use super::programs::Fixed;
 use super::surface::{Feed, Placement};
-use crate::image;
+use crate::image::BuiltinImage;
 use crate::material::{Blend, Channels, Cull, DepthTest, Lighting};
 use crate::mesh::{Shape, edges};
 
@@ -19,7 +19,10 @@ impl Planner<'_> {
             stage.lighting == Lighting::Bump && !surface.is_hidden(number)
         });
         let (matrix, picture) = bump.map_or(
-            ([Uniform::ZERO; 2], Picture::of(image::stock("_flat"))),
+            (
+                [Uniform::ZERO; 2],
+                Picture::of(BuiltinImage::Flat.texture()),
+            ),
             |(number, stage, loaded)| {
                 (
                     surface.matrix(number, stage),

@@ -10,7 +10,7 @@ use super::light::{Light, inside_faces};
 use super::plan::Planner;
 use super::programs::Fixed;
 use super::surface::{Placement, clamped_color};
-use crate::image;
+use crate::image::BuiltinImage;
 use crate::material::{Blend, Channels, Coverage, DepthTest, Flags, LightKinds};
 
 impl<'a> Planner<'a> {
@@ -75,7 +75,7 @@ impl<'a> Planner<'a> {
         let height = top / top.truncate().length() / 1000.0 + Vec4::W * (65.0 / 128.0);
         let eye_height = Vec4::W * height.dot(self.eye.position.extend(1.0));
         let (pictures, color) = (
-            ["_fog", "_fogEnter"].map(|name| Picture::of(image::stock(name))),
+            [BuiltinImage::Fog, BuiltinImage::FogEnter].map(|image| Picture::of(image.texture())),
             [Uniform::own(
                 clamped_color(stage, &light.registers).with_w(1.0),
             )],

@@ -12,7 +12,7 @@ use glam::Vec3;
 
 use super::draw::{Draw, Layer, Pass, Picture, State, Stencil, Step, View};
 use super::{Plan, instance, magnify};
-use crate::image;
+use crate::image::BuiltinImage;
 use crate::material::{Blend, Channels, DepthTest};
 
 /// Lights in one shader, and layers in all; more would run out of varyings or texture units.
@@ -320,8 +320,8 @@ fn fuse(view: &mut View, indices: &mut Vec<u32>) {
             (_, step) => steps.push(step),
         }
     }
-    let tables =
-        ["_normalCubeMap", "_specularTable"].map(|name| Picture::of(image::stock(name)).identity());
+    let tables = [BuiltinImage::NormalCubeMap, BuiltinImage::SpecularTable]
+        .map(|image| Picture::of(image.texture()).identity());
     for step in &mut steps {
         if let Step::Draw(draw) = step {
             compute_tables(draw, tables);

@@ -15,7 +15,7 @@ use super::surface::{Feed, Placed, clamped_color, enabled, texture_matrix, tint}
 use crate::arb::Program;
 use crate::arb::engine::FED_INTERACTION;
 use crate::expr::Registers;
-use crate::image;
+use crate::image::BuiltinImage;
 use crate::library::LoadedStage;
 use crate::material::{
     Blend, Channels, Coverage, Cull, DepthTest, Flags, LightKinds, Lighting, Material, Stage,
@@ -181,7 +181,7 @@ impl<'a> Planner<'a> {
                 all.push(held.clone());
             }
             let picture = if surface.is_hidden(index) {
-                Picture::of(image::stock("_flat"))
+                Picture::of(BuiltinImage::Flat.texture())
             } else {
                 self.picture(Some((surface, index)), stage, loaded)
             };
@@ -250,13 +250,13 @@ impl<'a> Planner<'a> {
         );
         let [directions, table] = [
             if is_ambient {
-                "_ambient"
+                BuiltinImage::Ambient
             } else {
-                "_normalCubeMap"
+                BuiltinImage::NormalCubeMap
             },
-            "_specularTable",
+            BuiltinImage::SpecularTable,
         ]
-        .map(|name| Picture::of(image::stock(name)));
+        .map(|image| Picture::of(image.texture()));
         let pictures = [
             directions,
             bump.picture.clone(),

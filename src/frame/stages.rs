@@ -10,7 +10,7 @@ use super::plan::Planner;
 use super::programs::Fixed;
 use super::surface::{Feed, Placed, clamped_color, tint};
 use crate::arb::engine::FED_PLAIN;
-use crate::image::{self, Texture};
+use crate::image::{BuiltinImage, Texture};
 use crate::library::{LoadedStage, StageDrawing};
 use crate::material::{
     AlphaFunc, Blend, Channels, Coverage, DepthTest, Flags, ImageRef, Lighting, Stage, StageSource,
@@ -307,7 +307,7 @@ impl Planner<'_> {
                         .texture
                         .as_ref()
                         .filter(|_| !surface.is_hidden(bump))
-                        .unwrap_or(image::stock("_flat"))
+                        .unwrap_or(BuiltinImage::Flat.texture())
                 });
                 let mut layer = run(
                     programs,

@@ -1,253 +1,327 @@
-//! The images that the engine generates. They keep their own wrap and filter, whatever a stage asks.
+//! The images that the engine generates, and the names that each dialect has for them.
+//!
+//! They keep their own wrap and filter, whatever a stage asks.
 
 use std::sync::{Arc, OnceLock};
 
-use super::normals::{pack_unit, root};
-use super::{ALPHA, Image, Texture, cube};
+use super::{Image, Texture, cube, patterns};
 use crate::dialect::bits::*;
-use crate::material::Filter::{self, Linear, Mipmapped, Nearest};
-use crate::material::Wrap::{self, Clamp, Repeat, ZeroClamp};
-use crate::material::{ImageRef, Usage};
-use crate::syntax::{Dialect, Dialects};
+use crate::dialect::{Dialect, Dialects};
+use crate::material::{Filter, Usage, Wrap};
 
-enum Texels {
-    Flat(usize, usize, Wrap, fn(usize, usize) -> [u8; 4]),
-    Cube(usize, fn([f32; 3]) -> [u8; 4]),
+/// An image that the engine generates.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum BuiltinImage {
+    /// `_default`, which is black. It takes the place of an image that cannot be loaded.
+    Default,
+    /// `_black`.
+    Black,
+    /// `_white`.
+    White,
+    /// `_flat`: a level normal, with x in alpha.
+    Flat,
+    /// `_borderClamp`: white inside a clear ring.
+    BorderClamp,
+    /// `_noFalloff`: the falloff of a light that does not fade.
+    NoFalloff,
+    /// `_quadratic`: the falloff of a point light.
+    Quadratic,
+    /// `_ramp` and `_alphaRamp`.
+    Ramp,
+    /// `_alphaNotch`: one clear and one opaque texel, which clip at a plane.
+    AlphaNotch,
+    /// `_specularTable`: the strength of a highlight for each cosine.
+    SpecularTable,
+    /// `_specular2DTable`: the same for each exponent.
+    Specular2DTable,
+    /// `_fog`: the density of fog at each distance.
+    Fog,
+    /// `_fogEnter`: how much of a line of sight lies below the top of a fog volume.
+    FogEnter,
+    /// `_currentRender`, `_scratch` and their kin, before anything is drawn into them.
+    Scratch,
+    /// `_currentDepth`, likewise.
+    CurrentDepth,
+    /// `_normalCubeMap`: each direction at unit length.
+    NormalCubeMap,
+    /// `_ambient`: the one direction that an ambient light comes from.
+    Ambient,
+    /// The Dark Mod's `_whiteCubeMap`.
+    WhiteCubeMap,
+    /// The Dark Mod's `_blackCubeMap`.
+    BlackCubeMap,
+    /// The Dark Mod's `_ambientWorldDiffuseCubeMap`.
+    AmbientWorldDiffuse,
+    /// The Dark Mod's `_ambientWorldSpecularCubeMap`.
+    AmbientWorldSpecular,
+    /// RBDOOM's `_cyan`.
+    Cyan,
+    /// RBDOOM's `_redClay`.
+    RedClay,
+    /// RBDOOM's `_chromeSpec`.
+    ChromeSpecular,
+    /// RBDOOM's `_plasticSpec`.
+    PlasticSpecular,
+    /// Quake 4's names for the images of the light being drawn. Outside a light they are white.
+    CurrentLight,
+    /// A stand-in for the images that The Dark Mod draws into as it runs.
+    DarkModTarget,
+    /// A stand-in for the images that RBDOOM draws into, and the tables of its own passes.
+    RbDoomTarget,
+    /// A stand-in for RBDOOM's noise.
+    RbDoomNoise,
+    /// A stand-in for RBDOOM's default light probe.
+    RbDoomProbe,
 }
-use Texels::{Cube, Flat};
 
-struct Builtin(&'static [&'static str], u8, Filter, Texels);
+const VARIANTS: usize = BuiltinImage::RbDoomProbe as usize + 1;
+
+/// The names that some dialects have for an image.
+struct Names {
+    image: BuiltinImage,
+    dialects: Dialects,
+    names: &'static [&'static str],
+}
+
+const fn row(image: BuiltinImage, dialects: u8, names: &'static [&'static str]) -> Names {
+    Names {
+        image,
+        dialects: Dialects(dialects),
+        names,
+    }
+}
 
 /// The engines that kept all of id's images.
 const ID: u8 = D3 | Q4 | PREY;
 
-/// Images that the game draws into as it runs.
 #[rustfmt::skip]
-const DARK_MOD_TARGETS: &[&str] = &[
-    "_xray", "_guiRender", "_dynamic", "_currentStencilFbo", "_shadowAtlas", "_shadowDepthFbo", "_camera1",
-    "_camera2", "_camera3", "_camera4", "_camera5", "_camera6", "_camera7", "_camera8", "_camera9",
-];
+const NAMES: &[Names] = {
+    use BuiltinImage::*;
+    &[
+        row(Default, ALL, &["_default"]),
+        row(Black, ALL, &["_black"]),
+        row(White, ALL, &["_white"]),
+        row(Flat, ALL, &["_flat"]),
+        row(BorderClamp, ID, &["_borderClamp"]),
+        row(NoFalloff, ALL, &["_noFalloff"]),
+        row(Quadratic, ALL, &["_quadratic"]),
+        row(Ramp, ID, &["_ramp", "_alphaRamp"]),
+        row(AlphaNotch, ALL, &["_alphaNotch"]),
+        row(SpecularTable, ID, &["_specularTable"]),
+        row(Specular2DTable, ID, &["_specular2DTable"]),
+        row(Fog, ALL, &["_fog"]),
+        row(FogEnter, ALL, &["_fogEnter"]),
+        row(Scratch, ALL, &["_scratch", "_scratch2", "_currentRender"]),
+        row(Scratch, ALL & !TDM, &["_accum"]),
+        row(Scratch, CLASSIC, &["_cinematic"]),
+        row(CurrentDepth, D3 | TDM | BFG, &["_currentDepth"]),
+        row(NormalCubeMap, ID, &["_normalCubeMap", "_scratchCubeMap"]),
+        row(Ambient, CLASSIC, &["_ambient"]),
+        row(WhiteCubeMap, TDM, &["_whiteCubeMap"]),
+        row(BlackCubeMap, TDM, &["_blackCubeMap"]),
+        row(AmbientWorldDiffuse, TDM, &["_ambientWorldDiffuseCubeMap"]),
+        row(AmbientWorldSpecular, TDM, &["_ambientWorldSpecularCubeMap"]),
+        row(DarkModTarget, TDM, &[
+            "_xray", "_guiRender", "_dynamic", "_currentStencilFbo", "_shadowAtlas",
+            "_shadowDepthFbo", "_camera1", "_camera2", "_camera3", "_camera4", "_camera5",
+            "_camera6", "_camera7", "_camera8", "_camera9",
+        ]),
+        row(RbDoomTarget, RB, &[
+            "_ao0", "_ao1", "_bloomRender0", "_bloomRender1", "_brdfLut", "_cszBuffer",
+            "_currentNormals", "_currentRenderHDR", "_currentRenderLDR", "_envprobeDepth",
+            "_envprobeHDR", "_guiEdit", "_guiEditDepthStencil", "_heatmap5", "_heatmap7",
+            "_imguiFont", "_shadowMapAtlas", "_smaaArea", "_smaaBlend", "_smaaEdges", "_smaaInput",
+            "_smaaSearch", "_taaFeedback1", "_taaFeedback2", "_taaMotionVectors", "_taaResolved",
+        ]),
+        row(Black, RB, &["_blackDiffuse"]),
+        row(Cyan, RB, &["_cyan"]),
+        row(RedClay, RB, &["_redClay"]),
+        row(ChromeSpecular, RB, &["_chromeSpec"]),
+        row(PlasticSpecular, RB, &["_plasticSpec"]),
+        row(RbDoomNoise, RB, &[
+            "_blueNoise256", "_grain1", "_jitter1", "_jitter16", "_jitter4", "_random256",
+        ]),
+        row(RbDoomProbe, RB, &["_defaultUACIrradiance", "_defaultUACRadiance"]),
+        row(CurrentLight, Q4, &["lightImage", "lightFalloffImage", "DepthTexture"]),
+        row(SpecularTable, Q4, &["specularTableImage"]),
+        row(NormalCubeMap, Q4, &["normalCubeMap"]),
+        row(Ambient, Q4, &["ambientNormalMap"]),
+    ]
+};
 
-/// Images that the game draws into as it runs, and tables that only its own passes read.
-#[rustfmt::skip]
-const RBDOOM_TARGETS: &[&str] = &[
-    "_ao0", "_ao1", "_bloomRender0", "_bloomRender1", "_brdfLut", "_cszBuffer", "_currentNormals",
-    "_currentRenderHDR", "_currentRenderLDR", "_envprobeDepth", "_envprobeHDR", "_guiEdit",
-    "_guiEditDepthStencil", "_heatmap5", "_heatmap7", "_imguiFont", "_shadowMapAtlas", "_smaaArea", "_smaaBlend",
-    "_smaaEdges", "_smaaInput", "_smaaSearch", "_taaFeedback1", "_taaFeedback2", "_taaMotionVectors",
-    "_taaResolved",
-];
-const RBDOOM_NOISE: &[&str] = &[
-    "_blueNoise256",
-    "_grain1",
-    "_jitter1",
-    "_jitter16",
-    "_jitter4",
-    "_random256",
-];
-const RBDOOM_PROBES: &[&str] = &["_defaultUACIrradiance", "_defaultUACRadiance"];
+/// How an image is generated and sampled.
+enum Recipe {
+    Flat {
+        width: usize,
+        height: usize,
+        wrap: Wrap,
+        filter: Filter,
+        /// The texel at an x and a y.
+        texel: fn(usize, usize) -> [u8; 4],
+    },
+    Cube {
+        side: usize,
+        filter: Filter,
+        /// The texel in a direction.
+        texel: fn([f32; 3]) -> [u8; 4],
+    },
+}
 
-/// Whether the game fills a built-in image in a way that idmtr does not follow, so that something else stands in.
+impl Recipe {
+    #[rustfmt::skip]
+    fn of(image: BuiltinImage) -> Self {
+        use BuiltinImage::*;
+        use Filter::{Linear, Mipmapped, Nearest};
+        use Wrap::{Clamp, Repeat, ZeroClamp};
+        use patterns::{FOG_ENTER_SIDE, FOG_SIDE};
+        let flat = |width, height, wrap, filter, texel| Self::Flat { width, height, wrap, filter, texel };
+        let cube = |side, filter, texel| Self::Cube { side, filter, texel };
+        match image {
+            Default | Black => flat(16, 16, Repeat, Mipmapped, |_, _| [0; 4]),
+            White => flat(16, 16, Repeat, Mipmapped, |_, _| [255; 4]),
+            Flat => flat(2, 2, Repeat, Mipmapped, |_, _| [255, 128, 255, 128]),
+            BorderClamp => flat(32, 32, Clamp, Linear, |x, y| patterns::framed(x, y, 32, 32)),
+            NoFalloff => flat(64, 16, ZeroClamp, Mipmapped, |x, y| patterns::framed(x, y, 64, 16)),
+            Quadratic => flat(32, 4, Clamp, Mipmapped, patterns::quadratic),
+            Ramp => flat(256, 1, Clamp, Nearest, |x, _| [x as u8; 4]),
+            AlphaNotch => flat(2, 1, Clamp, Nearest, |x, _| [255, 255, 255, 255 * x as u8]),
+            SpecularTable => flat(256, 1, Clamp, Linear, patterns::specular),
+            Specular2DTable => flat(256, 256, Clamp, Linear, patterns::specular_by_exponent),
+            Fog => flat(FOG_SIDE, FOG_SIDE, Clamp, Linear, patterns::fog),
+            FogEnter => flat(FOG_ENTER_SIDE, FOG_ENTER_SIDE, Clamp, Linear, patterns::fog_enter),
+            Scratch => flat(16, 16, Repeat, Mipmapped, patterns::undrawn),
+            CurrentDepth => flat(16, 16, Clamp, Nearest, patterns::undrawn),
+            NormalCubeMap => cube(32, Linear, patterns::unit_direction),
+            Ambient => cube(2, Mipmapped, |_| [255, 29, 227, 127]),
+            WhiteCubeMap => cube(2, Linear, |_| [255; 4]),
+            BlackCubeMap => cube(2, Linear, |_| [0; 4]),
+            AmbientWorldDiffuse => cube(32, Mipmapped, patterns::ambient_world_diffuse),
+            AmbientWorldSpecular => cube(32, Mipmapped, patterns::ambient_world_specular),
+            Cyan => flat(16, 16, Repeat, Mipmapped, |_, _| [0, 255, 255, 255]),
+            RedClay => flat(16, 16, Repeat, Mipmapped, |_, _| [165, 42, 42, 255]),
+            ChromeSpecular => flat(16, 16, Repeat, Mipmapped, |_, _| [0, 255, 255, 128]),
+            PlasticSpecular => flat(16, 16, Repeat, Mipmapped, |_, _| [32, 0, 255, 128]),
+            CurrentLight => flat(16, 16, Clamp, Linear, |_, _| [255; 4]),
+            DarkModTarget => flat(16, 16, Clamp, Linear, patterns::undrawn),
+            RbDoomTarget => flat(16, 16, Repeat, Linear, |_, _| [0; 4]),
+            RbDoomNoise => flat(256, 256, Repeat, Nearest, patterns::noise),
+            RbDoomProbe => flat(16, 16, Clamp, Linear, |_, _| patterns::grey(0.25)),
+        }
+    }
+
+    /// One face. A flat image has only the first.
+    fn face(&self, face: usize) -> Image {
+        match *self {
+            Self::Flat {
+                width,
+                height,
+                texel,
+                ..
+            } => Image::from_fn(width, height, texel),
+            Self::Cube { side, texel, .. } => {
+                Image::from_fn(side, side, |x, y| texel(cube::direction(face, x, y, side)))
+            }
+        }
+    }
+
+    fn texture(&self) -> Texture {
+        match *self {
+            Self::Flat { wrap, filter, .. } => {
+                Texture::flat(self.face(0), Usage::Default, wrap, filter)
+            }
+            Self::Cube { filter, .. } => {
+                let faces = (0..cube::FACES).map(|face| self.face(face)).collect();
+                Texture::cube(faces, Usage::Default, filter)
+            }
+        }
+    }
+}
+
+impl BuiltinImage {
+    /// The image that a name stands for in a dialect, ignoring case.
+    pub fn named(name: &str, dialect: Dialect) -> Option<Self> {
+        // Nearly every name is a path, and no built-in one is.
+        if name.contains('/') {
+            return None;
+        }
+        let is_name = |known: &&str| known.eq_ignore_ascii_case(name);
+        rows_of(dialect)
+            .find(|row| row.names.iter().any(is_name))
+            .map(|row| row.image)
+    }
+
+    /// Its texture, which is generated once.
+    pub fn texture(self) -> &'static Arc<Texture> {
+        static TEXTURES: [OnceLock<Arc<Texture>>; VARIANTS] = [const { OnceLock::new() }; VARIANTS];
+        TEXTURES[self as usize].get_or_init(|| Arc::new(Recipe::of(self).texture()))
+    }
+
+    /// Whether the game fills it in a way that idmtr does not follow.
+    pub fn is_stand_in(self) -> bool {
+        matches!(
+            self,
+            Self::DarkModTarget | Self::RbDoomTarget | Self::RbDoomNoise | Self::RbDoomProbe
+        )
+    }
+
+    /// The image before it becomes a texture; for a cube, its first face.
+    pub(super) fn image(self) -> Image {
+        Recipe::of(self).face(0)
+    }
+}
+
+fn rows_of(dialect: Dialect) -> impl Iterator<Item = &'static Names> {
+    NAMES
+        .iter()
+        .filter(move |row| row.dialects.contains(dialect))
+}
+
+/// The names of a dialect's built-in images.
+pub fn builtin_names(dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    rows_of(dialect).flat_map(|row| row.names.iter().copied())
+}
+
+/// The texture of a built-in image, or `None` if the dialect has none of that name.
+pub fn builtin(name: &str, dialect: Dialect) -> Option<&'static Arc<Texture>> {
+    BuiltinImage::named(name, dialect).map(BuiltinImage::texture)
+}
+
+pub(crate) fn is_builtin(name: &str, dialect: Dialect) -> bool {
+    BuiltinImage::named(name, dialect).is_some()
+}
+
 pub(crate) fn is_stand_in(name: &str, dialect: Dialect) -> bool {
-    let lists = [
-        DARK_MOD_TARGETS,
-        RBDOOM_TARGETS,
-        RBDOOM_NOISE,
-        RBDOOM_PROBES,
-    ];
-    find(name, dialect).is_some_and(|index| lists.contains(&BUILTINS[index].0))
+    BuiltinImage::named(name, dialect).is_some_and(BuiltinImage::is_stand_in)
 }
 
-#[rustfmt::skip]
-const BUILTINS: &[Builtin] = &[
-    Builtin(&["_default", "_black"], ALL, Mipmapped, Flat(16, 16, Repeat, |_, _| [0; 4])),
-    Builtin(&["_white"], ALL, Mipmapped, Flat(16, 16, Repeat, |_, _| [255; 4])),
-    Builtin(&["_flat"], ALL, Mipmapped, Flat(2, 2, Repeat, |_, _| [255, 128, 255, 128])),
-    Builtin(&["_borderClamp"], ID, Linear, Flat(32, 32, Clamp, |x, y| ring(x, y, 32, 32))),
-    Builtin(&["_noFalloff"], ALL, Mipmapped, Flat(64, 16, ZeroClamp, |x, y| ring(x, y, 64, 16))),
-    Builtin(&["_quadratic"], ALL, Mipmapped, Flat(32, 4, Clamp, quadratic)),
-    Builtin(&["_ramp", "_alphaRamp"], ID, Nearest, Flat(256, 1, Clamp, |x, _| [x as u8; 4])),
-    Builtin(&["_alphaNotch"], ALL, Nearest, Flat(2, 1, Clamp, |x, _| [255, 255, 255, 255 * x as u8])),
-    Builtin(&["_specularTable"], ID, Linear, Flat(256, 1, Clamp, specular)),
-    Builtin(&["_specular2DTable"], ID, Linear, Flat(256, 256, Clamp, specular_by_exponent)),
-    Builtin(&["_fog"], ALL, Linear, Flat(128, 128, Clamp, fog)),
-    Builtin(&["_fogEnter"], ALL, Linear, Flat(64, 64, Clamp, fog_enter)),
-    Builtin(&["_scratch", "_scratch2", "_currentRender"], ALL, Mipmapped, Flat(16, 16, Repeat, undrawn)),
-    Builtin(&["_accum"], ALL & !TDM, Mipmapped, Flat(16, 16, Repeat, undrawn)),
-    Builtin(&["_cinematic"], CLASSIC, Mipmapped, Flat(16, 16, Repeat, undrawn)),
-    Builtin(&["_currentDepth"], D3 | TDM | BFG, Nearest, Flat(16, 16, Clamp, undrawn)),
-    Builtin(&["_normalCubeMap", "_scratchCubeMap"], ID, Linear, Cube(32, normal)),
-    Builtin(&["_ambient"], CLASSIC, Mipmapped, Cube(2, ambient)),
-    Builtin(&["_whiteCubeMap"], TDM, Linear, Cube(2, |_| [255; 4])),
-    Builtin(&["_blackCubeMap"], TDM, Linear, Cube(2, |_| [0; 4])),
-    Builtin(&["_ambientWorldDiffuseCubeMap"], TDM, Mipmapped, Cube(32, |towards| grey(0.5 + upwards(towards) / 2.0))),
-    Builtin(&["_ambientWorldSpecularCubeMap"], TDM, Mipmapped, Cube(32, |towards| grey(upwards(towards).powi(4) / 2.0))),
-    Builtin(DARK_MOD_TARGETS, TDM, Linear, Flat(16, 16, Clamp, undrawn)),
-    Builtin(RBDOOM_TARGETS, RB, Linear, Flat(16, 16, Repeat, |_, _| [0; 4])),
-    Builtin(&["_blackDiffuse"], RB, Mipmapped, Flat(16, 16, Repeat, |_, _| [0; 4])),
-    Builtin(&["_cyan"], RB, Mipmapped, Flat(16, 16, Repeat, |_, _| [0, 255, 255, 255])),
-    Builtin(&["_redClay"], RB, Mipmapped, Flat(16, 16, Repeat, |_, _| [165, 42, 42, 255])),
-    Builtin(&["_chromeSpec"], RB, Mipmapped, Flat(16, 16, Repeat, |_, _| [0, 255, 255, 128])),
-    Builtin(&["_plasticSpec"], RB, Mipmapped, Flat(16, 16, Repeat, |_, _| [32, 0, 255, 128])),
-    Builtin(RBDOOM_NOISE, RB, Nearest, Flat(256, 256, Repeat, noise)),
-    Builtin(RBDOOM_PROBES, RB, Linear, Flat(16, 16, Clamp, |_, _| grey(0.25))),
-    // Quake 4's names for the images of the light being drawn. No light draws a program stage here.
-    Builtin(&["lightImage", "lightFalloffImage", "DepthTexture"], Q4, Linear, Flat(16, 16, Clamp, |_, _| [255; 4])),
-    Builtin(&["specularTableImage"], Q4, Linear, Flat(256, 1, Clamp, specular)),
-    Builtin(&["normalCubeMap"], Q4, Linear, Cube(32, normal)),
-    Builtin(&["ambientNormalMap"], Q4, Linear, Cube(2, ambient)),
-];
-
-fn ring(x: usize, y: usize, width: usize, height: usize) -> [u8; 4] {
-    [if x == 0 || y == 0 || x == width - 1 || y == height - 1 {
-        0
-    } else {
-        255
-    }; 4]
-}
-
-/// `_default` as the engine makes it under `developer 1`: a white frame, so that a missing image can be seen.
+/// `_default` as the engine makes it under `developer 1`, so that a missing image can be seen.
+#[doc(hidden)]
 pub fn developer_default() -> Texture {
-    let image = Image::from_fn(16, 16, |x, y| {
-        if ring(x, y, 16, 16) == [0; 4] {
+    const SIDE: usize = 16;
+    let image = Image::from_fn(SIDE, SIDE, |x, y| {
+        if patterns::is_on_edge(x, y, SIDE, SIDE) {
             [255; 4]
         } else {
             [32, 32, 32, 255]
         }
     });
-    Texture::flat(image, Usage::Default, Repeat, Mipmapped)
+    Texture::flat(image, Usage::Default, Wrap::Repeat, Filter::Mipmapped)
 }
 
-fn grey(level: f32) -> [u8; 4] {
-    let value = (level * 255.0) as u8;
-    [value, value, value, 255]
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The upward part of a direction, or 0 if it points down.
-fn upwards(direction: [f32; 3]) -> f32 {
-    glam::Vec3::from(direction).normalize().z.max(0.0)
-}
-
-fn noise(x: usize, y: usize) -> [u8; 4] {
-    use std::hash::BuildHasher;
-    (foldhash::quality::FixedState::default().hash_one([x as u32, y as u32]) as u32).to_le_bytes()
-}
-
-fn specular_by_exponent(x: usize, y: usize) -> [u8; 4] {
-    [(f64::from(x as f32 / 255.0).powf(y as f64) * 255.0) as u8; 4]
-}
-
-fn undrawn(x: usize, y: usize) -> [u8; 4] {
-    if x + y == 0 { [16, 32, 48, 96] } else { [0; 4] }
-}
-
-fn normal(direction: [f32; 3]) -> [u8; 4] {
-    (pack_unit(direction) | ALPHA).to_le_bytes()
-}
-
-fn ambient(_: [f32; 3]) -> [u8; 4] {
-    [255, 29, 227, 127]
-}
-
-fn quadratic(x: usize, _: usize) -> [u8; 4] {
-    let c = 1.0 - ((x as f32 - 15.5).abs() - 0.5) / 16.0;
-    let value = (c * c * 255.0) as u8;
-    [value, value, value, 255]
-}
-
-fn specular(x: usize, _: usize) -> [u8; 4] {
-    let c = ((x as f32 / 255.0 - 0.75) * 4.0).max(0.0);
-    [(c * c * 255.0) as u8; 4]
-}
-
-fn fog(x: usize, y: usize) -> [u8; 4] {
-    let [dx, dy] = [x, y].map(|at| at as f32 - 64.0);
-    let steps = (root(dx * dx + dy * dy) / 63.0 * 255.0) as u32 % 256;
-    let remaining = (0..steps).fold(1.0f32, |remaining, _| remaining * 0.982);
-    [
-        255,
-        255,
-        255,
-        (255.0 * (1.0 - f64::from(remaining))) as u8 | !ring(x, y, 128, 128)[0],
-    ]
-}
-
-fn fog_enter(x: usize, y: usize) -> [u8; 4] {
-    let (low, high) = (x.min(y) as f32 - 32.0, x.max(y) as f32 - 32.0);
-    let fraction = if low > 0.0 {
-        0.0
-    } else if high < -8.0 || low <= -30.0 {
-        1.0
-    } else if low == high {
-        -low / 8.0
-    } else {
-        let (top, bottom) = (high.min(0.0), low.max(-8.0));
-        let near = (top - low - (1.0 + (top + bottom) / 16.0) * (top - bottom)) / (high - low);
-        let deep = f64::from(low / -30.0);
-        (f64::from(near) * (1.0 - deep) + deep) as f32
-    };
-    [255, 255, 255, (fraction * 255.0) as u8]
-}
-
-fn find(name: &str, dialect: Dialect) -> Option<usize> {
-    let fits = |Builtin(names, dialects, ..): &Builtin| {
-        Dialects(*dialects).contains(dialect)
-            && names.iter().any(|known| known.eq_ignore_ascii_case(name))
-    };
-    BUILTINS.iter().position(fits)
-}
-
-pub(crate) fn is_builtin(name: &str, dialect: Dialect) -> bool {
-    !name.contains('/') && find(name, dialect).is_some()
-}
-
-/// The names of a dialect's built-in images.
-pub fn builtin_names(dialect: Dialect) -> impl Iterator<Item = &'static str> {
-    BUILTINS
-        .iter()
-        .filter(move |builtin| Dialects(builtin.1).contains(dialect))
-        .flat_map(|builtin| builtin.0.iter().copied())
-}
-
-fn faces(texels: &Texels) -> Vec<Image> {
-    match *texels {
-        Flat(width, height, _, texel) => vec![Image::from_fn(width, height, texel)],
-        Cube(size, texel) => (0..6)
-            .map(|face| Image::from_fn(size, size, |x, y| texel(cube::direction(face, x, y, size))))
-            .collect(),
-    }
-}
-
-/// A built-in image before it becomes a texture; for a cube, its first face.
-pub(super) fn image(name: &str, dialect: Dialect) -> Option<Image> {
-    faces(&BUILTINS[find(name, dialect)?].3).into_iter().next()
-}
-
-fn texture(index: usize) -> &'static Arc<Texture> {
-    static TEXTURES: [OnceLock<Arc<Texture>>; BUILTINS.len()] =
-        [const { OnceLock::new() }; BUILTINS.len()];
-    let Builtin(_, _, filter, texels) = &BUILTINS[index];
-    TEXTURES[index].get_or_init(|| match *texels {
-        Flat(_, _, wrap, _) => {
-            Texture::flat(faces(texels).remove(0), Usage::Default, wrap, *filter).into()
+    #[test]
+    fn every_name_has_a_texture_of_its_own_image() {
+        for row in NAMES {
+            for dialect in row.dialects.iter() {
+                for name in row.names {
+                    let texture = builtin(&name.to_ascii_uppercase(), dialect).unwrap();
+                    assert!(Arc::ptr_eq(texture, row.image.texture()), "{name}");
+                }
+            }
         }
-        Cube(..) => Texture::cube(
-            faces(texels),
-            &ImageRef {
-                filter: *filter,
-                ..ImageRef::default()
-            },
-        )
-        .into(),
-    })
-}
-
-/// The texture of a built-in image, or `None` if the dialect has none of that name.
-pub fn builtin(name: &str, dialect: Dialect) -> Option<&'static Arc<Texture>> {
-    find(name, dialect).map(texture)
-}
-
-/// One of Doom 3's built-in textures, or `_default`.
-pub(crate) fn stock(name: &str) -> &'static Arc<Texture> {
-    texture(find(name, Dialect::Doom3).unwrap_or(0))
+    }
 }

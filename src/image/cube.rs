@@ -5,8 +5,10 @@ use rayon::prelude::*;
 
 use super::program::Node;
 use super::{Image, ImageError, ImageFile, Loader, Texture};
-use crate::material::{CubeLayout, ImageRef};
+use crate::material::{CubeLayout, Filter, Usage};
 use crate::syntax::{Dialect, ImageFunction};
+
+pub(super) const FACES: usize = 6;
 
 /// The direction through the centre of a texel of a face that is `size` texels wide.
 pub(super) fn direction(face: usize, x: usize, y: usize, size: usize) -> [f32; 3] {
@@ -150,7 +152,7 @@ fn bake(faces: Vec<Image>, function: ImageFunction, factor: f32) -> Vec<Image> {
         (64, 4)
     };
     let mut samples = Vec::new();
-    for (face, levels) in Texture::cube(faces, &ImageRef::default())
+    for (face, levels) in Texture::cube(faces, Usage::Default, Filter::Mipmapped)
         .faces
         .iter()
         .enumerate()

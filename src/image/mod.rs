@@ -11,14 +11,15 @@ mod decode;
 mod find;
 mod functions;
 mod normals;
+mod patterns;
 mod program;
 mod size;
 mod texture;
 mod tga;
 mod whole;
 
-pub use builtin::{builtin, builtin_names, developer_default};
-pub(crate) use builtin::{is_builtin, is_stand_in, stock};
+pub use builtin::{BuiltinImage, builtin, builtin_names, developer_default};
+pub(crate) use builtin::{is_builtin, is_stand_in};
 pub use dds::{DdsFacts, DdsFormat};
 pub use dds_path::{dds_path, stand_in_path};
 pub use find::{ImageError, ImageFile};

@@ -160,8 +160,8 @@ impl Loader<'_> {
 
     /// Runs the program with this cleaned name. The result is the image before it becomes a texture.
     pub fn run(&self, name: &str) -> Result<Image, ImageError> {
-        if let Some(image) = builtin::image(name, self.dialect) {
-            return Ok(image);
+        if let Some(builtin) = super::BuiltinImage::named(name, self.dialect) {
+            return Ok(builtin.image());
         }
         let node = Node::parse(name, self.dialect, false)?;
         self.choose(
@@ -322,7 +322,7 @@ impl Loader<'_> {
             let (faces, files) = cube::load(self, &image.name, layout)?;
             return Ok(Texture {
                 files,
-                ..Texture::cube(faces, image)
+                ..Texture::cube(faces, image.usage, image.filter)
             });
         }
         let node = self.program_of(image)?;

@@ -145,8 +145,8 @@ impl Texture {
         }
     }
 
-    pub(super) fn cube(faces: Vec<Image>, options: &ImageRef) -> Self {
-        let format = Format::of(&faces, options.usage);
+    pub(super) fn cube(faces: Vec<Image>, usage: Usage, filter: Filter) -> Self {
+        let format = Format::of(&faces, usage);
         let faces = faces
             .into_iter()
             .map(|face| mip_chain(format.sampled(face), false))
@@ -154,7 +154,7 @@ impl Texture {
         Self {
             faces,
             wrap: Wrap::Clamp,
-            filter: options.filter,
+            filter,
             has_bump_layout: false,
             files: Vec::new(),
         }

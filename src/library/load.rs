@@ -63,7 +63,7 @@ impl Loading<'_> {
                 image.span,
                 undeclared.into_iter().fold(finding, Diagnostic::note),
             );
-            Arc::clone(crate::image::stock("_default"))
+            Arc::clone(crate::image::BuiltinImage::Default.texture())
         });
         if let Some(finding) = texture
             .files
@@ -251,7 +251,7 @@ impl Loading<'_> {
             if fits {
                 self.library.texture(image)
             } else {
-                Ok(Arc::clone(crate::image::stock("_default")))
+                Ok(Arc::clone(crate::image::BuiltinImage::Default.texture()))
             }
         };
         let loaded: Vec<_> = images.par_iter().map(load).collect();
