@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use super::bindings::{Checked, failure};
 use super::syntax::{Declared, Operand, Parsed, Statement, Word};
 use super::{
-    Array, Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Options, Parameter, Program,
-    Register, ShaderStage, Target,
+    Array, Attribute, AttributeUse, Fog, Instruction, Matrix, MatrixForm, Opcode, Options,
+    Parameter, ParameterUse, Program, Register, ShaderStage, TextureUse,
 };
 use crate::diagnostic::{Code, Diagnostic, Place, Span, closest};
 use crate::limits;
@@ -31,7 +31,7 @@ pub(super) struct Checker<'s> {
     pub attributes: BTreeMap<Attribute, Span>,
     /// The name under which each generic slot was first bound.
     pub slots: [Option<Attribute>; 16],
-    pub textures: BTreeMap<u8, (Target, Span)>,
+    pub textures: BTreeMap<u8, TextureUse>,
     /// Set by a failure that only follows from an earlier one.
     pub follows: bool,
     instructions: Vec<Instruction>,
@@ -392,12 +392,15 @@ pub(super) fn check(
         fingerprint: crate::files::fingerprint(place.text()),
         place,
         options,
-        parameters: parameters.into_iter().collect(),
-        attributes: attributes.into_iter().collect(),
-        textures: textures
+        parameters: parameters
             .into_iter()
-            .map(|(unit, (target, span))| (unit, target, span))
+            .map(|(parameter, span)| ParameterUse { parameter, span })
             .collect(),
+        attributes: attributes
+            .into_iter()
+            .map(|(attribute, span)| AttributeUse { attribute, span })
+            .collect(),
+        textures: textures.into_values().collect(),
         early_end: None,
         instructions,
         arrays,

@@ -207,7 +207,7 @@ impl<H: Host> Emitter<'_, H> {
     fn sample(
         &mut self,
         opcode: Opcode,
-        (unit, target): (u8, Target),
+        super::TextureOperand { unit, target }: super::TextureOperand,
         [s, t, r, q]: Vector,
     ) -> Vector {
         let builder = &mut *self.builder;
@@ -396,7 +396,7 @@ impl<H: Host> Emitter<'_, H> {
             .program
             .attributes
             .iter()
-            .map(|&(attribute, _)| attribute)
+            .map(|read| read.attribute)
             .find(|attribute| attribute.slot() == 0);
         let position =
             self.host

@@ -338,6 +338,38 @@ impl fmt::Display for Parameter {
     }
 }
 
+/// A parameter that a program reads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParameterUse {
+    /// Which one it is.
+    pub parameter: Parameter,
+    /// Where it is first read.
+    pub span: Span,
+}
+
+/// An attribute that a program reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AttributeUse {
+    /// Which one it is.
+    pub attribute: Attribute,
+    /// Where it is first read.
+    pub span: Span,
+}
+
+/// A texture unit that a program samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TextureUse {
+    /// The `n` of `texture[n]`.
+    pub unit: u8,
+    /// What it is sampled as.
+    pub target: Target,
+    /// Where it is first sampled.
+    pub span: Span,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Register {
     Temporary(u16),
@@ -383,13 +415,20 @@ pub(crate) struct Destination {
     pub mask: [bool; 4],
 }
 
+/// What a sampling instruction reads.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TextureOperand {
+    pub unit: u8,
+    pub target: Target,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
     pub opcode: Opcode,
     pub saturate: bool,
     pub destination: Option<Destination>,
     pub sources: smallvec::SmallVec<[Operand; 3]>,
-    pub texture: Option<(u8, Target)>,
+    pub texture: Option<TextureOperand>,
 }
 
 impl Instruction {
@@ -397,7 +436,7 @@ impl Instruction {
     pub fn reads(&self, index: usize, component: usize) -> impl Iterator<Item = usize> + use<> {
         use Opcode::*;
         let bits: u8 = match (self.opcode, self.texture) {
-            (opcode, Some((_, target))) => {
+            (opcode, Some(TextureOperand { target, .. })) => {
                 ((1 << target.dimensions()) - 1)
                     | u8::from(target.is_shadow()) << 2
                     | u8::from(opcode != Tex) << 3

@@ -164,7 +164,7 @@ impl StageLayout {
         let singles = program
             .parameters
             .iter()
-            .map(|(parameter, _)| parameter)
+            .map(|read| &read.parameter)
             .chain(needs_viewport.then_some(&Parameter::Viewport));
         let singles = singles
             .filter(|parameter| {
@@ -193,7 +193,7 @@ impl StageLayout {
             offset += 16 * uniform.parameters.len() as u32;
         }
         let stage = program.stage;
-        let input = |&(attribute, _): &(Attribute, _)| {
+        let input = |&super::AttributeUse { attribute, .. }| {
             Some(port(
                 program,
                 &Register::Attribute(attribute),
@@ -201,7 +201,7 @@ impl StageLayout {
                 input_location(stage, attribute)?,
             ))
         };
-        let slot = |&(unit, target, _): &(u8, Target, _)| TextureSlot {
+        let slot = |&super::TextureUse { unit, target, .. }| TextureSlot {
             unit,
             target,
             binding: 2 * u32::from(unit),

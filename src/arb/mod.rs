@@ -33,8 +33,11 @@ use std::sync::Arc;
 pub use crate::shader::ShaderStage;
 #[cfg(feature = "gpu")]
 pub(crate) use emit::{Host, Results, emit, fragment_position};
-pub(crate) use ir::{Array, Destination, Instruction, Operand, Register};
-pub use ir::{Attribute, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter, Target};
+pub(crate) use ir::{Array, Destination, Instruction, Operand, Register, TextureOperand};
+pub use ir::{
+    Attribute, AttributeUse, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter,
+    ParameterUse, Target, TextureUse,
+};
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
 pub use translate::{Language, Shader, TranslateError, translate};
 
@@ -56,12 +59,12 @@ pub struct Program {
     pub place: Place,
     /// The options that it asks for.
     pub options: Options,
-    /// The parameters that it reads, sorted, each with its first use.
-    pub parameters: Vec<(Parameter, Span)>,
-    /// The attributes that it reads, sorted, each with its first use.
-    pub attributes: Vec<(Attribute, Span)>,
-    /// The texture units that it samples, sorted, each with its target and first use.
-    pub textures: Vec<(u8, Target, Span)>,
+    /// The parameters that it reads, sorted.
+    pub parameters: Vec<ParameterUse>,
+    /// The attributes that it reads, sorted.
+    pub attributes: Vec<AttributeUse>,
+    /// The texture units that it samples, sorted.
+    pub textures: Vec<TextureUse>,
     /// An `END` in a comment or a word, at which the engine cuts the program short so that it fails.
     pub early_end: Option<Span>,
     /// A hash of its text. Programs with one fingerprint do the same.

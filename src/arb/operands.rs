@@ -5,6 +5,7 @@ use super::check::{Checker, Symbol};
 use super::syntax::{self, Base, Declared, Index, Segment, Word};
 use super::{
     Attribute, Destination, Instruction, Opcode, Operand, Output, Register, ShaderStage, Target,
+    TextureOperand, TextureUse,
 };
 use crate::diagnostic::{Span, closest};
 
@@ -411,7 +412,7 @@ impl<'s> Checker<'s> {
         &mut self,
         unit: &syntax::Operand<'s>,
         target: &syntax::Operand<'s>,
-    ) -> Checked<(u8, Target)> {
+    ) -> Checked<TextureOperand> {
         if !matches!(
             (&unit.base, unit.sign),
             (
@@ -449,7 +450,12 @@ impl<'s> Checker<'s> {
                 "add `OPTION ARB_fragment_program_shadow;`",
             ));
         }
-        let (first, _) = *self.textures.entry(index).or_insert((kind, unit.span));
+        let this_use = TextureUse {
+            unit: index,
+            target: kind,
+            span: unit.span,
+        };
+        let first = self.textures.entry(index).or_insert(this_use).target;
         if first != kind {
             return Err(failure(
                 target.span,
@@ -457,7 +463,10 @@ impl<'s> Checker<'s> {
                 "one unit has one target; use another unit",
             ));
         }
-        Ok((index, kind))
+        Ok(TextureOperand {
+            unit: index,
+            target: kind,
+        })
     }
 
     pub fn instruction(

@@ -79,7 +79,7 @@ impl Host for Bindings<'_> {
             .program
             .attributes
             .iter()
-            .position(|&(known, _)| known == attribute);
+            .position(|read| read.attribute == attribute);
         let value = index.map_or([Lane::ZERO; 4], |index| self.inputs[index]);
         match (self.program.stage, attribute) {
             (ShaderStage::Fragment, Attribute::Position) => {
@@ -193,7 +193,7 @@ fn declare<'a>(
             builder.declare_texture(slot.unit.into(), slot.target.kind(), [1, slot.binding])
         })
         .collect();
-    let input = |&(attribute, _): &(Attribute, _)| {
+    let input = |&super::AttributeUse { attribute, .. }| {
         let name = super::layout::name_of(
             program,
             &Register::Attribute(attribute),
@@ -232,7 +232,7 @@ fn outputs(
     let read = reader
         .iter()
         .flat_map(|reader| &reader.attributes)
-        .filter_map(|(attribute, _)| attribute.written_as());
+        .filter_map(|read| read.attribute.written_as());
     for output in read.chain([main]) {
         results.outputs.entry(output).or_insert([Lane::ZERO; 4]);
     }
@@ -276,7 +276,7 @@ pub fn translate(programs: &[&Program], language: Language) -> Result<Shader, Tr
             && program
                 .attributes
                 .iter()
-                .any(|&(attribute, _)| attribute == Attribute::Position);
+                .any(|read| read.attribute == Attribute::Position);
         let flips = reads_position && language.is_opengl() == program.options.origin_upper_left;
         let mut stage = StageLayout::new(program, flips);
         let mut bindings = declare(&mut builder, program, &stage, flips);

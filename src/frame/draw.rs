@@ -105,8 +105,8 @@ pub(crate) struct Layer {
     pub uniforms: [Vec<Uniform>; 2],
     /// The pictures of the fragment program's texture units, in their order.
     pub pictures: SmallVec<[Picture; 2]>,
-    /// One bit for each generic attribute slot that the engine feeds.
-    pub fed: u16,
+    /// The attributes that the engine feeds.
+    pub fed: crate::arb::engine::VertexFeed,
     /// Whether `vertex.color` is one more uniform, after the vertex program's others.
     pub has_constant_color: bool,
     pub blend: Blend,

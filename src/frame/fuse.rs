@@ -37,7 +37,7 @@ fn has_room(draw: &Draw, more: &[Layer]) -> bool {
         .layers
         .iter()
         .chain(more)
-        .filter(|layer| layer.fed == crate::arb::engine::FED_INTERACTION)
+        .filter(|layer| layer.fed == crate::arb::engine::VertexFeed::Interaction)
         .count();
     lights <= LIGHTS && draw.layers.len() + more.len() <= LAYERS
 }

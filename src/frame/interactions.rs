@@ -13,7 +13,7 @@ use super::programs::Fixed;
 use super::stages::fragment_env;
 use super::surface::{Feed, Placed, clamped_color, enabled, texture_matrix, tint};
 use crate::arb::Program;
-use crate::arb::engine::FED_INTERACTION;
+use crate::arb::engine::VertexFeed;
 use crate::expr::Registers;
 use crate::image::BuiltinImage;
 use crate::library::LoadedStage;
@@ -275,7 +275,7 @@ impl<'a> Planner<'a> {
             },
         );
         Some(Layer {
-            fed: FED_INTERACTION,
+            fed: VertexFeed::Interaction,
             blend: Blend::ADD,
             ..layer
         })

@@ -40,7 +40,7 @@ enum UnitKey {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct LayerKey {
     programs: [ProgramKey; 2],
-    fed: u16,
+    fed: crate::arb::engine::VertexFeed,
     has_constant_color: bool,
     blend: Blend,
     masked: Channels,

@@ -54,7 +54,7 @@ fn is_magnified(layer: &Layer, mesh: &Mesh, pixels: Vec2) -> Option<bool> {
         let index = program
             .parameters
             .iter()
-            .position(|(known, _)| *known == wanted)?;
+            .position(|read| read.parameter == wanted)?;
         Some(Vec4::from(layer.uniforms[0].get(index)?.value))
     };
     let [x, y, w] =

@@ -9,7 +9,7 @@ use super::draw::{Layer, Pass, Picture, Scope, State, Uniform};
 use super::plan::Planner;
 use super::programs::Fixed;
 use super::surface::{Feed, Placed, clamped_color, tint};
-use crate::arb::engine::FED_PLAIN;
+use crate::arb::engine::VertexFeed;
 use crate::image::{BuiltinImage, Texture};
 use crate::library::{LoadedStage, StageDrawing};
 use crate::material::{
@@ -317,7 +317,11 @@ impl Planner<'_> {
                         texture.map_or(Picture::UNBOUND, Picture::of),
                     ],
                 );
-                layer.fed = if bump.is_some() { layer.fed } else { FED_PLAIN };
+                layer.fed = if bump.is_some() {
+                    layer.fed
+                } else {
+                    VertexFeed::Plain
+                };
                 layer.has_constant_color = stage.vertex_color.is_none();
                 layer.uniforms[0].extend(layer.has_constant_color.then(|| Uniform::own(color)));
                 Some(layer)

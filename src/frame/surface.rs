@@ -7,8 +7,8 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use super::draw::{Layer, Picture, Scope, Uniform};
 use super::programs::Fixed;
 use super::{Camera, Frame, Surface};
-use crate::arb::engine::FED_STAGE;
-use crate::arb::{Matrix, MatrixForm, Parameter, Program, Target};
+use crate::arb::engine::VertexFeed;
+use crate::arb::{Matrix, MatrixForm, Parameter, ParameterUse, Program, Target, TextureUse};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Inputs, Parms, Registers};
 use crate::library::LoadedStage;
@@ -124,7 +124,7 @@ impl Placement {
     /// A layer that replaces the picture. Whatever `feed` leaves out reads as zeros.
     pub fn layer(&self, programs: [&Arc<Program>; 2], feed: &Feed<'_>) -> Layer {
         let uniforms = [0, 1].map(|stage| {
-            let value = |(parameter, _): &(Parameter, _)| match *parameter {
+            let value = |read: &ParameterUse| match read.parameter {
                 Parameter::Matrix(matrix, form, row) => self.matrix_row(matrix, form, row.into()),
                 Parameter::Env(index) => feed.env[stage]
                     .get(usize::from(index))
@@ -139,27 +139,27 @@ impl Placement {
             programs[stage].parameters.iter().map(value).collect()
         });
         // A unit holds one texture for each target, so an image of another kind is not seen.
-        let picture =
-            |&(unit, target, _): &(u8, Target, _)| match feed.pictures.get(usize::from(unit)) {
-                Some(picture @ Picture::Solid(_)) => picture.clone(),
-                Some(picture)
-                    if target
-                        == if picture.is_cube() {
-                            Target::Cube
-                        } else {
-                            Target::D2
-                        } =>
-                {
-                    picture.clone()
-                }
-                _ => Picture::UNBOUND,
-            };
+        let picture = |&TextureUse { unit, target, .. }| match feed.pictures.get(usize::from(unit))
+        {
+            Some(picture @ Picture::Solid(_)) => picture.clone(),
+            Some(picture)
+                if target
+                    == if picture.is_cube() {
+                        Target::Cube
+                    } else {
+                        Target::D2
+                    } =>
+            {
+                picture.clone()
+            }
+            _ => Picture::UNBOUND,
+        };
         let pictures = programs[1].textures.iter().map(picture).collect();
         Layer {
             programs: programs.map(Arc::clone),
             uniforms,
             pictures,
-            fed: FED_STAGE,
+            fed: VertexFeed::Stage,
             has_constant_color: false,
             blend: Blend::REPLACE,
             masked: Channels::empty(),

@@ -8,8 +8,10 @@ use naga::Handle;
 use naga::ir::{self, BinaryOperator as B, BuiltIn, Interpolation, MathFunction as M};
 
 use super::Formats;
+use crate::arb::engine::VertexField;
 use crate::arb::{
-    Attribute, Host, Output, Parameter, Results, ShaderStage, Target, emit, fragment_position,
+    Attribute, AttributeUse, Host, Output, Parameter, ParameterUse, Results, ShaderStage, Target,
+    emit, fragment_position,
 };
 use crate::frame::{Draw, Layer, Picture, Scope};
 use crate::material::{BlendFactor, Channels};
@@ -148,7 +150,7 @@ impl<'a> Composer<'a> {
         ) {
             (Scope::Fixed, _) => return uniform.value.map(Lane::number),
             (Scope::Layer, _) | (_, None) => own,
-            (scope, Some((parameter, _))) => *self
+            (scope, Some(ParameterUse { parameter, .. })) => *self
                 .shared
                 .entry((stage, parameter.clone(), scope))
                 .or_insert(own),
@@ -159,19 +161,17 @@ impl<'a> Composer<'a> {
     fn vertex_attribute(&mut self, builder: &mut Builder, slot: u8) -> Vector {
         let layer = self.current();
         // Locations follow the fields of `mesh::Vertex`.
-        let (at, size) = match slot {
-            _ if layer.fed >> slot & 1 == 0 => {
-                return [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE];
-            }
-            3 if layer.has_constant_color => {
+        let (at, size) = match layer.fed.field(slot) {
+            None => return [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE],
+            Some(VertexField::Color) if layer.has_constant_color => {
                 return self.uniform(builder, 0, layer.uniforms[0].len() - 1);
             }
-            0 => (0, 3),
-            2 | 11 => (1, 3),
-            9 => (2, 3),
-            10 => (3, 3),
-            8 => (4, 2),
-            _ => (5, 4),
+            Some(VertexField::Position) => (0, 3),
+            Some(VertexField::Normal) => (1, 3),
+            Some(VertexField::Tangent) => (2, 3),
+            Some(VertexField::Bitangent) => (3, 3),
+            Some(VertexField::Coordinates) => (4, 2),
+            Some(VertexField::Color) => (5, 4),
         };
         *self.attributes.entry(at).or_insert_with(|| {
             let ty = builder.floats(size.into());
@@ -232,7 +232,7 @@ impl Host for Composer<'_> {
     fn parameter(&mut self, builder: &mut Builder, parameter: &Parameter) -> Vector {
         let index = self.current().programs[self.stage]
             .parameters
-            .binary_search_by(|(known, _)| known.cmp(parameter));
+            .binary_search_by(|read| read.parameter.cmp(parameter));
         index.map_or([Lane::ZERO; 4], |index| {
             self.uniform(builder, self.stage, index)
         })
@@ -248,7 +248,7 @@ impl Host for Composer<'_> {
         let picture = layer.programs[1]
             .textures
             .iter()
-            .position(|&(known, ..)| known == unit)
+            .position(|read| read.unit == unit)
             .map_or(&Picture::UNBOUND, |index| &layer.pictures[index]);
         let linear = |builder: &mut Builder, lane, scale: f32, offset: f32| {
             let scaled = builder.binary(B::Multiply, lane, Lane::number(scale));
@@ -374,12 +374,11 @@ impl Composer<'_> {
             self.layer = index;
             let results = emit(builder, self, &layer.programs[0]);
             position.get_or_insert(results.get(Output::Position));
-            let read = layer.programs[1]
-                .attributes
-                .iter()
-                .filter_map(|&(attribute, _)| {
+            let read = layer.programs[1].attributes.iter().filter_map(
+                |&AttributeUse { attribute, .. }| {
                     Some((attribute, results.varying(builder, attribute.written_as()?)))
-                });
+                },
+            );
             self.outputs.push(read.collect());
             if self.instance.is_some() {
                 (0..layer.uniforms[1].len()).for_each(|index| _ = self.uniform(builder, 1, index));
