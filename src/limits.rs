@@ -14,11 +14,12 @@ pub const FOLDER_LINKS: usize = 1024;
 pub const NESTING: usize = 1024;
 /// Errors reported for one material or program; reading stops after them.
 pub const ERRORS: usize = 100;
-/// Stages in a material. This is the engine's limit.
+/// Stages in a material. This is the engine's `MAX_SHADER_STAGES`.
 pub const STAGES: usize = 256;
-/// Constants and operations in a material. This is the engine's limit.
+/// Constants and operations in a material. This is the engine's `MAX_EXPRESSION_REGISTERS`, less
+/// the 21 that hold inputs.
 pub const EXPRESSION_SLOTS: usize = 4075;
-/// Bytes of an image program that the engine keeps.
+/// Bytes of an image program that the engine keeps: `MAX_IMAGE_NAME`, less the closing zero.
 pub const IMAGE_PROGRAM_BYTES: usize = 255;
 /// Texels along one side of an image, or pixels along one side of a picture.
 pub const IMAGE_SIDE: u32 = 16384;
@@ -28,7 +29,8 @@ pub const IMAGE_TEXELS: u64 = 8192 * 8192;
 pub const MATERIAL_TEXELS: u64 = 8 * IMAGE_TEXELS;
 /// Texels in one frame of a video.
 pub const VIDEO_TEXELS: u64 = 4096 * 2048;
-/// How many frames' worth of texels a playing video holds, as it counts towards [`MATERIAL_TEXELS`].
+/// How many frames' worth of texels a playing video holds, as it counts towards
+/// [`MATERIAL_TEXELS`].
 pub const VIDEO_FRAMES_HELD: u64 = 8;
 /// Mirrors, monitors and other subviews in one frame.
 pub const SUBVIEWS: usize = 16;
@@ -40,7 +42,8 @@ pub const GUIDE_BYTES: usize = 32 << 10;
 pub const ARB_INSTRUCTIONS: usize = 16384;
 /// Temporaries in one ARB program, and likewise parameters.
 pub const ARB_REGISTERS: usize = 4096;
-/// Operations that wait for one another in a program that is drawn. Drivers overflow their stack on far longer chains.
+/// Operations that wait for one another in a program that is drawn. Drivers overflow their stack on
+/// far longer chains.
 pub const SHADER_CHAIN: usize = 1024;
 /// Triangles in one model, and likewise vertices.
 pub const MODEL_TRIANGLES: usize = 4 << 20;
@@ -50,5 +53,6 @@ pub const SCENE_OBJECTS: usize = 100_000;
 pub const SCENE_LIGHTS: usize = 1024;
 /// Objects times lights in one scene file.
 pub const SCENE_PAIRS: usize = 1 << 18;
-/// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of its own.
+/// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of
+/// its own.
 pub const SCENE_VERTICES: usize = 2 * MODEL_TRIANGLES;

@@ -1,4 +1,5 @@
-//! Locks that outlive a panic elsewhere. Every guarded value here is a cache that is valid at each step.
+//! Locks that outlive a panic elsewhere. Every guarded value here is a cache that is valid at each
+//! step.
 
 use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 

@@ -1,12 +1,23 @@
 //! Declares enums whose variants each stand for one word of a file format.
 
-/// An enum with `name`, `from_name`, `ALL`, `Display` and serde support, all from one list of words.
+/// An enum with `name`, `from_name`, `ALL`, `Display` and serde support, from one list of words.
 macro_rules! words {
-    ($(#[$meta:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $word:literal),* $(,)? }) => {
+    (
+        $(#[$meta:meta])*
+        pub enum $name:ident {
+            $($(#[$doc:meta])* $variant:ident = $word:literal),* $(,)?
+        }
+    ) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(serde::Serialize, serde::Deserialize)]
         pub enum $name {
-            $($(#[$doc])* #[doc = concat!(" Written `", $word, "`.")] #[serde(rename = $word)] $variant),*
+            $(
+                $(#[$doc])*
+                #[doc = concat!(" Written `", $word, "`.")]
+                #[serde(rename = $word)]
+                $variant
+            ),*
         }
 
         impl $name {
@@ -22,7 +33,10 @@ macro_rules! words {
 
             /// The value that a word stands for, ignoring ASCII case.
             pub fn from_name(word: impl AsRef<[u8]>) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.name().as_bytes().eq_ignore_ascii_case(word.as_ref()))
+                Self::ALL
+                    .iter()
+                    .copied()
+                    .find(|value| value.name().as_bytes().eq_ignore_ascii_case(word.as_ref()))
             }
         }
 

@@ -1,4 +1,5 @@
-//! The kinds of declaration, the words that introduce them, and the folders that they are read from.
+//! The kinds of declaration, the words that introduce them, and the folders that they are read
+//! from.
 
 use super::bits::*;
 use super::{Dialect, Dialects};
@@ -132,14 +133,13 @@ impl DeclarationFolder {
 
     /// The folder that a game path belongs to, if the engine reads declarations from that file.
     pub fn of(path: &str, dialect: Dialect) -> Option<&'static Self> {
-        let (name, rest) = path
-            .trim_start_matches(['/', '\\'])
-            .split_once(['/', '\\'])?;
+        const SEPARATORS: [char; 2] = ['/', '\\'];
+        let (name, rest) = path.trim_start_matches(SEPARATORS).split_once(SEPARATORS)?;
         let (_, extension) = rest.rsplit_once('.')?;
         let folder =
             Self::read_by(dialect).find(|folder| folder.name.eq_ignore_ascii_case(name))?;
         let is_read = folder.extension.eq_ignore_ascii_case(extension)
-            && rest.matches(['/', '\\']).count() <= folder.depth(dialect);
+            && rest.matches(SEPARATORS).count() <= folder.depth(dialect);
         is_read.then_some(folder)
     }
 
@@ -160,7 +160,8 @@ impl DeclarationFolder {
             .count()
     }
 
-    /// Whether the game's own code reads it. A mod can bring its own code, and with it type words of its own.
+    /// Whether the game's own code reads it. A mod can bring its own code, and with it type words
+    /// of its own.
     pub(crate) fn belongs_to_game_code(&self) -> bool {
         self.phase == Phase::Game
     }
@@ -170,12 +171,33 @@ impl DeclarationFolder {
         let row = TYPE_WORDS
             .iter()
             .find(|row| row.word.as_bytes().eq_ignore_ascii_case(text))?;
-        (Dialects(row.dialects).contains(dialect) && row.known_from <= self.phase)
-            .then_some(row.kind)
+        let is_known = Dialects(row.dialects).contains(dialect) && row.known_from <= self.phase;
+        is_known.then_some(row.kind)
     }
 }
 
-/// The kind of declaration that the file at a game path usually holds, or `None` if the engine reads none from it.
+/// The kind of declaration that the file at a game path usually holds, or `None` if the engine
+/// reads none from it.
 pub fn declaration_kind_of(path: &str, dialect: Dialect) -> Option<DeclarationKind> {
     DeclarationFolder::of(path, dialect).map(|folder| folder.kind)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_quake_4_reads_below_the_materials_folder() {
+        let kind = |dialect| declaration_kind_of("Materials\\a/b.MTR", dialect);
+        assert_eq!(kind(Dialect::Quake4), Some(Material));
+        assert_eq!(kind(Dialect::Doom3), None);
+    }
+
+    #[test]
+    fn the_games_own_type_words_are_unknown_in_material_files() {
+        let defs = DeclarationFolder::of("def/a.def", Dialect::Doom3).unwrap();
+        let materials = DeclarationFolder::MATERIALS;
+        assert_eq!(defs.type_word(b"model", Dialect::Doom3), Some(Other));
+        assert_eq!(materials.type_word(b"model", Dialect::Doom3), None);
+    }
 }

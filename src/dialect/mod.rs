@@ -1,4 +1,5 @@
-//! The engines that idmtr follows, as data: one row of [`Rules`] for each, and the kinds of file and of declaration.
+//! The engines that idmtr follows, as data: one row of [`Rules`] for each, and the kinds of file
+//! and of declaration.
 //!
 //! Invariant: other modules ask a row or a table. None of them compares one dialect with another.
 
@@ -50,7 +51,12 @@ pub struct Dialects(pub(crate) u8);
 impl Dialects {
     /// Whether the set holds a dialect.
     pub const fn contains(self, dialect: Dialect) -> bool {
-        self.0 >> dialect as u8 & 1 != 0
+        self.0 & (1 << dialect as u8) != 0
+    }
+
+    /// Whether the set holds no dialect.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
     }
 
     /// The members, in order.
@@ -64,13 +70,8 @@ impl Dialects {
 
 impl std::fmt::Display for Dialects {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(
-            &self
-                .iter()
-                .map(Dialect::title)
-                .collect::<Vec<_>>()
-                .join(", "),
-        )
+        let titles: Vec<_> = self.iter().map(Dialect::title).collect();
+        f.write_str(&titles.join(", "))
     }
 }
 

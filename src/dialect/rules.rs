@@ -10,7 +10,8 @@ pub struct Rules {
     pub title: &'static str,
     /// The name of the folder that holds the game itself.
     pub base_folder: &'static str,
-    /// The folder within that one where missions are installed. Without one, a mod lies beside its base.
+    /// The folder within that one where missions are installed. Without one, a mod lies beside its
+    /// base.
     pub missions_folder: Option<&'static str>,
     /// How the operators of an expression group.
     pub grouping: Grouping,
@@ -30,7 +31,8 @@ pub struct Rules {
     pub mod_declarations_win: bool,
     /// Whether an archive with a `binary.conf` is left out of the search.
     pub skips_binary_archives: bool,
-    /// Whether each face of an OBJ model has to be a triangle, with coordinates and a normal at every corner.
+    /// Whether each face of an OBJ model has to be a triangle, with coordinates and a normal at
+    /// every corner.
     pub has_strict_obj: bool,
     /// How images are found and loaded.
     pub images: ImageRules,
