@@ -1,10 +1,11 @@
 //! Register programs: the part of a material that is evaluated each frame.
 //!
-//! Invariant: an op reads only inputs, constants and the results of earlier ops. Building guarantees
-//! this, so one forward pass is enough and cannot fail.
+//! Invariant: an op reads only inputs, constants and the results of earlier ops. Building
+//! guarantees this, so one forward pass is enough and cannot fail.
 
 mod batch;
 mod build;
+mod inputs;
 mod range;
 mod table;
 
@@ -12,86 +13,12 @@ use std::sync::Arc;
 
 pub use batch::Batch;
 pub(crate) use build::{Builder, Term};
+pub(crate) use inputs::VIRTUAL_SCREEN;
+pub use inputs::{DEFAULT_PARMS, InputSet, Inputs, Parms};
 pub use table::Table;
 
 use crate::diagnostic::Span;
 pub use crate::syntax::{Input, Operator};
-
-/// An entity's or light's `parm0` to `parm11`.
-pub type Parms = [f32; 12];
-
-/// The parms of an entity that sets none: a white, opaque colour and zeros.
-pub const DEFAULT_PARMS: Parms = [1.0, 1.0, 1.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0];
-
-/// Everything that the game supplies to a material's expressions.
-#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-#[non_exhaustive]
-pub struct Inputs {
-    /// Seconds on the game's clock.
-    pub time: f32,
-    /// The entity's values.
-    pub parms: Parms,
-    /// The view's values.
-    pub globals: [f32; 8],
-    /// The loudness of the entity's sound, from 0 to 1.
-    pub sound: f32,
-    /// The distance from the viewer (Prey).
-    pub distance: f32,
-    /// The size of the screen in pixels (Quake 4).
-    pub screen: [f32; 2],
-}
-
-impl Default for Inputs {
-    fn default() -> Self {
-        Self::at(0.0)
-    }
-}
-
-impl Inputs {
-    /// The default inputs at a time in seconds.
-    pub const fn at(time: f32) -> Self {
-        Self {
-            time,
-            parms: DEFAULT_PARMS,
-            globals: [0.0; 8],
-            sound: 0.0,
-            distance: 0.0,
-            screen: [640.0, 480.0],
-        }
-    }
-
-    /// The same inputs at another time.
-    #[inline]
-    pub const fn with_time(self, time: f32) -> Self {
-        Self { time, ..self }
-    }
-
-    /// The same inputs for another entity.
-    #[inline]
-    pub const fn with_parms(self, parms: Parms) -> Self {
-        Self { parms, ..self }
-    }
-
-    #[inline]
-    fn as_array(&self) -> &[f32; Input::COUNT] {
-        bytemuck::cast_ref(self)
-    }
-}
-
-impl std::ops::Index<Input> for Inputs {
-    type Output = f32;
-
-    fn index(&self, input: Input) -> &f32 {
-        &self.as_array()[input.index()]
-    }
-}
-
-impl std::ops::IndexMut<Input> for Inputs {
-    fn index_mut(&mut self, input: Input) -> &mut f32 {
-        &mut bytemuck::cast_mut::<_, [f32; Input::COUNT]>(self)[input.index()]
-    }
-}
 
 /// A register: the inputs come first, and then the result of each op.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -131,10 +58,9 @@ impl Value {
 
     /// The number, if it never changes.
     pub const fn constant(self) -> Option<f32> {
-        if let Self::Constant(value) = self {
-            Some(value)
-        } else {
-            None
+        match self {
+            Self::Constant(value) => Some(value),
+            Self::Register(_) => None,
         }
     }
 }
@@ -161,7 +87,7 @@ pub enum Op {
 }
 
 impl Op {
-    /// The values that it reads.
+    /// The values that it reads. A lookup has only one, which is given twice.
     pub fn operands(self) -> [Value; 2] {
         match self {
             Self::Binary(_, left, right) => [left, right],
@@ -170,36 +96,7 @@ impl Op {
     }
 }
 
-/// A set of inputs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct InputSet(u32);
-
-impl InputSet {
-    /// Whether the set holds an input.
-    pub const fn contains(self, input: Input) -> bool {
-        self.0 >> input.index() & 1 != 0
-    }
-
-    /// The members, in order.
-    pub fn iter(self) -> impl Iterator<Item = Input> {
-        Input::all().filter(move |&input| self.contains(input))
-    }
-
-    /// Whether the set is empty.
-    pub const fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-}
-
-impl std::ops::BitOr for InputSet {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-/// Applies an operator in f32, as the engine does.
+/// Applies an operator in f32, as `idMaterial::EvaluateRegisters` does.
 #[inline(always)]
 pub(crate) fn apply(op: Operator, a: f32, b: f32) -> f32 {
     match op {
@@ -290,6 +187,7 @@ impl Program {
         let registers = &mut registers.0[..count];
         registers[..Input::COUNT].copy_from_slice(inputs.as_array());
         for (op, target) in self.ops.iter().zip(Input::COUNT..count) {
+            // The two commonest operators have arms of their own, which saves them a second jump.
             registers[target] = match *op {
                 Op::Binary(Operator::Multiply, left, right) => {
                     read(registers, left) * read(registers, right)
@@ -309,19 +207,93 @@ impl Program {
 
     /// The inputs that some values depend on.
     pub fn inputs_of(&self, values: impl IntoIterator<Item = Value>) -> InputSet {
-        let of = |sets: &[InputSet], value| match value {
-            Value::Constant(_) => InputSet::default(),
-            Value::Register(register) => match register.op() {
-                None => InputSet(1 << register.index()),
-                Some(op) => sets.get(op).copied().unwrap_or_default(),
-            },
-        };
-        let mut sets = Vec::with_capacity(self.ops.len());
-        for [left, right] in self.ops.iter().map(|op| op.operands()) {
-            sets.push(of(&sets, left) | of(&sets, right));
+        let mut by_op = Vec::with_capacity(self.ops.len());
+        for op in &self.ops {
+            let [left, right] = op.operands();
+            by_op.push(inputs_behind(left, &by_op) | inputs_behind(right, &by_op));
         }
-        values
-            .into_iter()
-            .fold(InputSet::default(), |all, value| all | of(&sets, value))
+        let sets = values.into_iter().map(|value| inputs_behind(value, &by_op));
+        sets.fold(InputSet::default(), |all, set| all | set)
+    }
+}
+
+/// The inputs that a value depends on, given those of the ops before it.
+fn inputs_behind(value: Value, by_op: &[InputSet]) -> InputSet {
+    let Value::Register(register) = value else {
+        return InputSet::default();
+    };
+    match register.op() {
+        Some(op) => by_op.get(op).copied().unwrap_or_default(),
+        None => InputSet::of_register(register),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dialect::Dialect;
+    use crate::syntax::Argument;
+    use crate::syntax::testing::parse;
+
+    /// Compiles an expression. Every table is `{ 1, 3, 2 }`, clamped if it is named `clamped`.
+    pub(super) fn compile_in(dialect: Dialect, expression: &str) -> (Program, Value) {
+        let tree = parse(dialect, &format!("{{ red {expression} }}"));
+        assert!(tree.errors.is_empty(), "{:?}", tree.errors);
+        let (statement, _) = tree.statements().next().unwrap();
+        let &[Argument::Expr(root)] = tree.arguments(statement) else {
+            panic!("`red` takes one expression");
+        };
+        Program::of_expression(&tree, root, |name| {
+            Some(Arc::new(Table {
+                values: vec![1.0, 3.0, 2.0],
+                clamp: name == b"clamped",
+                ..Table::default()
+            }))
+        })
+    }
+
+    pub(super) fn compile(expression: &str) -> (Program, Value) {
+        compile_in(Dialect::Doom3, expression)
+    }
+
+    fn at_time(time: f32, expression: &str) -> f32 {
+        let (program, value) = compile(expression);
+        let mut registers = Registers::default();
+        program.evaluate(&Inputs::at(time), &mut registers);
+        registers.get(value)
+    }
+
+    /// `idMaterial::ParseExpressionPriority` calls itself for the right side.
+    #[test]
+    fn doom_3_groups_to_the_right() {
+        assert_eq!(at_time(10.0, "time - 3 - 2"), 9.0);
+        let (_, value) = compile_in(Dialect::DarkMod, "10 - 3 - 2");
+        assert_eq!(value, Value::Constant(5.0));
+    }
+
+    #[test]
+    fn a_remainder_is_that_of_integers() {
+        assert_eq!(at_time(7.9, "time % 2.9"), 1.0);
+        assert_eq!(at_time(7.9, "time % 0.5"), 0.0);
+    }
+
+    #[test]
+    fn an_op_reads_only_earlier_registers() {
+        let (program, _) = compile("t[time * 2] * (parm1 + time * 2) - sound");
+        assert_eq!(program.ops().len(), 5);
+        for (index, op) in program.ops().iter().enumerate() {
+            for operand in op.operands() {
+                if let Value::Register(register) = operand {
+                    assert!(register.index() < Input::COUNT + index);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn inputs_are_traced_through_ops() {
+        let (program, value) = compile("t[time] + parm4 + 0 * sound");
+        let inputs: Vec<_> = program.inputs_of([value]).iter().collect();
+        assert_eq!(inputs, [Input::TIME, Input::parm(4)]);
     }
 }

@@ -101,9 +101,10 @@ impl Lowering<'_> {
             }
             Key::Option(option) => set_option(&mut open.options, option),
             Key::Subview(kind) => {
-                let size = [(0, 640.0), (1, 480.0)]
-                    .map(|(index, whole)| statement.number(index).unwrap_or(whole) as i32);
-                stage.subview = Some((kind, size));
+                let [whole_width, whole_height] = crate::expr::VIRTUAL_SCREEN;
+                let width = statement.number(0).unwrap_or(whole_width) as i32;
+                let height = statement.number(1).unwrap_or(whole_height) as i32;
+                stage.subview = Some((kind, [width, height]));
             }
             Key::Video => {
                 let words: Vec<_> = (0..statement.arguments.len())

@@ -291,6 +291,10 @@ impl Input {
         "VideoWidth",
         "VideoHeight",
     ];
+    /// How many parms an entity has: the engine's `MAX_ENTITY_SHADER_PARMS`.
+    pub const PARMS: usize = 12;
+    /// How many values a view has: the engine's `MAX_GLOBAL_SHADER_PARMS`.
+    pub const GLOBALS: usize = 8;
     /// How many inputs there are.
     pub const COUNT: usize = Self::NAMES.len();
     /// Seconds on the game's clock.
