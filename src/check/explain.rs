@@ -152,7 +152,7 @@ fn stage_lines(library: &Library, material: &Material, registers: &Registers, pa
             .at(stage.span)
             .filter(|_| !stage.implicit)
             .map_or("implicit".to_owned(), |place| {
-                format!("line {}", place.written().0.position().line)
+                format!("line {}", place.written().position().line)
             });
         let _ = writeln!(page, "  {number:>3}. {} ({place})", stage.role());
 

@@ -85,7 +85,6 @@ codes! {
         UnknownSort = "unknown-sort",
         CoverageOverridden = "coverage-overridden",
         BumpOrder = "bump-order",
-
         Overwritten = "overwritten",
         EmptyStage = "empty-stage",
         FrobParm = "frob-parm",

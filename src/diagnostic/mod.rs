@@ -5,14 +5,19 @@
 
 mod code;
 mod findings;
+mod json;
 mod render;
 mod source;
+mod spelling;
+mod wording;
 
 pub use code::{Code, Severity};
 pub use findings::{Findings, Identity};
-pub use render::printable;
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
+pub(crate) use spelling::closest;
+pub use wording::{count, printable};
+pub(crate) use wording::{quote, quote_some};
 
 words! {
     /// The kinds of thing that a game's text can name.
@@ -101,18 +106,20 @@ impl Diagnostic {
         }
     }
 
-    /// Sets the place. Text that came from a guide is traced to its template, and the use is named too.
+    /// Sets the place. Text that came from a guide is traced to its template, and the use is named
+    /// too.
     pub fn at(mut self, place: Place) -> Self {
-        let (written, used) = place.written();
-        self.related
-            .extend(used.map(|used| (used, "the guide is used here".to_owned())));
-        self.place = Some(written);
+        if let Some(used) = place.guide_use() {
+            let label = "the guide is used here".to_owned();
+            self.related.push((used, label));
+        }
+        self.place = Some(place.written());
         self
     }
 
     /// Adds a second place.
     pub fn also(mut self, place: Place, label: impl Into<String>) -> Self {
-        self.related.push((place.written().0, label.into()));
+        self.related.push((place.written(), label.into()));
         self
     }
 
@@ -183,91 +190,9 @@ impl std::fmt::Display for Diagnostic {
         if let Some(place) = &self.place {
             write!(f, "{}: ", printable(&place.to_string()))?;
         }
-        write!(
-            f,
-            "{}[{}]: {}",
-            self.severity,
-            self.code,
-            printable(&self.message)
-        )
+        let message = printable(&self.message);
+        write!(f, "{}[{}]: {message}", self.severity, self.code)
     }
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// The candidate that `word` most likely misspells, ignoring case.
-pub(crate) fn closest<'a>(
-    word: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<&'a str> {
-    /// Candidates that are glanced at, and of those the likeliest that are measured. These keep a file with very many
-    /// mistakes among very many names from taking quadratic time.
-    const EFFORT: [usize; 2] = [16384, 64];
-    let (word, most) = (word.to_ascii_lowercase(), (word.len() / 4).clamp(1, 3));
-    let letters = |text: &str| {
-        text.bytes().fold(0u64, |set, byte| {
-            set | 1 << (byte.to_ascii_lowercase() % 64)
-        })
-    };
-    let own = letters(&word);
-    // The bytes that are left between the start and the end that two names share: few, for a slip of the hand.
-    let between = |other: &str| {
-        let is_same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
-        let start = word.bytes().zip(other.bytes()).take_while(is_same).count();
-        let end = word
-            .bytes()
-            .rev()
-            .zip(other.bytes().rev())
-            .take_while(is_same)
-            .count();
-        word.len().max(other.len()).saturating_sub(start + end)
-    };
-    let mut near: Vec<_> = (candidates.into_iter().take(EFFORT[0]))
-        .filter(|candidate| word.len() > 2 && candidate.len().abs_diff(word.len()) <= most)
-        // An edit brings in at most one letter, and takes out at most one.
-        .filter(|candidate| (letters(candidate) ^ own).count_ones() as usize <= 2 * most)
-        .map(|candidate| (between(candidate), candidate))
-        .collect();
-    if near.len() > EFFORT[1] {
-        near.select_nth_unstable(EFFORT[1]);
-    }
-    let measure = |&(_, name): &(usize, &'a str)| {
-        (
-            strsim::osa_distance(&word, &name.to_ascii_lowercase()),
-            name,
-        )
-    };
-    let measured = near.iter().take(EFFORT[1]).map(measure);
-    measured
-        .filter(|(distance, _)| (1..=most).contains(distance))
-        .min()
-        .map(|(_, name)| name)
-}
-
-/// Names for use in a message: the first few, and how many more there are.
-pub(crate) fn quote_some(names: impl ExactSizeIterator<Item = impl AsRef<[u8]>>) -> String {
-    const MOST: usize = 8;
-    let more = names.len().saturating_sub(MOST);
-    let shown = names.take(MOST).map(quote).collect::<Vec<_>>().join(", ");
-    if more == 0 {
-        shown
-    } else {
-        format!("{shown} and {more} more")
-    }
-}
-
-/// `3 images`, `1 table`.
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// A user's text for use in a message: lossy UTF-8, shortened if it is very long.
-pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
-    const MOST: usize = 120;
-    let text = text.as_ref();
-    let more = if text.len() > MOST { "…" } else { "" };
-    format!(
-        "`{}{more}`",
-        String::from_utf8_lossy(&text[..text.len().min(MOST)])
-    )
-}

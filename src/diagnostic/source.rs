@@ -5,6 +5,10 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+/// Bytes of a line whose characters are counted. Counting all of a very long line for each of its
+/// findings would take quadratic time.
+const COUNTED_BYTES: usize = 4096;
+
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -96,22 +100,24 @@ impl Origin {
 
     /// The file on disk that an editor can open, unless it is archived or held in memory.
     pub fn loose(&self) -> Option<&std::path::Path> {
-        self.disk.as_deref().filter(|_| !self.archived)
+        if self.archived {
+            None
+        } else {
+            self.disk.as_deref()
+        }
     }
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.disk {
-            Some(disk) => {
-                write!(f, "{}", disk.strip_prefix(".").unwrap_or(disk).display())?;
-                if self.archived {
-                    write!(f, "/{}", self.path)
-                } else {
-                    Ok(())
-                }
-            }
-            None => f.write_str(&self.path),
+        let Some(disk) = &self.disk else {
+            return f.write_str(&self.path);
+        };
+        let disk = disk.strip_prefix(".").unwrap_or(disk).display();
+        if self.archived {
+            write!(f, "{disk}/{}", self.path)
+        } else {
+            write!(f, "{disk}")
         }
     }
 }
@@ -119,6 +125,7 @@ impl fmt::Display for Origin {
 /// A run of an expanded guide's text, and where that run was written.
 #[derive(Clone, Debug)]
 pub(crate) struct Piece {
+    /// Where the run starts in the expanded text.
     pub start: u32,
     pub written: Place,
     /// Where the guide was used, unless the run is the material's own text.
@@ -178,9 +185,8 @@ impl Source {
 
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            std::iter::once(0)
-                .chain(memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1))
-                .collect()
+            let after_line_ends = memchr::memchr_iter(b'\n', &self.text).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(after_line_ends).collect()
         })
     }
 
@@ -199,19 +205,21 @@ impl Source {
         let end = starts
             .get(line.max(1))
             .map_or(self.text.len(), |&next| next as usize - 1);
-        Span::new(
-            start,
-            end - usize::from(self.text[start..end].ends_with(b"\r")),
-        )
+        if self.text[start..end].ends_with(b"\r") {
+            Span::new(start, end - 1)
+        } else {
+            Span::new(start, end)
+        }
     }
 
-    /// The line and column of a byte. A byte order mark takes no column, and past 4 KiB along a line each byte takes one.
+    /// The line and column of a byte. A byte order mark takes no column, and past 4 KiB along a
+    /// line each byte takes one.
     pub fn position(&self, offset: usize) -> Position {
         let offset = offset.min(self.text.len());
         let line = self.line_of(offset);
         let before = &self.text[self.line_span(line).start as usize..offset];
         let before = before.strip_prefix("\u{feff}".as_bytes()).unwrap_or(before);
-        let (near, far) = before.split_at(before.len().min(4096));
+        let (near, far) = before.split_at(before.len().min(COUNTED_BYTES));
         Position {
             line,
             column: String::from_utf8_lossy(near).chars().count() + far.len() + 1,
@@ -245,23 +253,29 @@ impl Place {
         self.source.position(self.span.start as usize)
     }
 
-    /// The place in a real file, and if that is a guide's template, the use that expanded it.
-    pub fn written(self) -> (Place, Option<Place>) {
-        let pieces = &self.source.pieces;
-        let piece =
-            |offset: u32| pieces[..pieces.partition_point(|piece| piece.start <= offset)].last();
-        let Some(first) = piece(self.span.start) else {
-            return (self, None);
+    /// The place in a real file. Text that a guide put together is traced to where it was written.
+    pub fn written(self) -> Place {
+        let Some(piece) = self.piece() else {
+            return self;
         };
-        let Span { start, end } = first.written.span;
-        let map = |offset: u32| (start + offset.saturating_sub(first.start)).min(end);
-        (
-            first.written.source.at(Span {
-                start: map(self.span.start),
-                end: map(self.span.end),
-            }),
-            first.used.clone(),
-        )
+        let written = piece.written.span;
+        let trace = |at: u32| (written.start + at.saturating_sub(piece.start)).min(written.end);
+        piece.written.source.at(Span {
+            start: trace(self.span.start),
+            end: trace(self.span.end),
+        })
+    }
+
+    /// Where the guide is used, if this text comes from a guide's template.
+    pub fn guide_use(&self) -> Option<Place> {
+        self.piece()?.used.clone()
+    }
+
+    /// The piece that the place starts in, if its source was put together from pieces.
+    fn piece(&self) -> Option<&Piece> {
+        let pieces = &self.source.pieces;
+        let after = pieces.partition_point(|piece| piece.start <= self.span.start);
+        pieces[..after].last()
     }
 }
 
@@ -269,5 +283,18 @@ impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Position { line, column } = self.position();
         write!(f, "{}:{line}:{column}", self.source.origin)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_and_no_byte_order_mark() {
+        let source = Source::new(Origin::default(), "\u{feff}é=\r\nb");
+        assert_eq!(source.position(5), Position { line: 1, column: 2 });
+        assert_eq!(source.position(99), Position { line: 2, column: 2 });
+        assert_eq!(source.line_span(1), Span::new(0, 6));
     }
 }

@@ -60,7 +60,7 @@ impl Object {
             .put("name", crate::names::lossy(name))
             .put("implicit", place.is_none());
         // A material that a guide declares starts with its name, which is written in the file.
-        if let Some((place, _)) = place.cloned().map(Place::written) {
+        if let Some(place) = place.cloned().map(Place::written) {
             object
                 .put("file", &place.source.origin().path)
                 .put("line", place.source.line_of(place.span.start as usize));

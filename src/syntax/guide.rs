@@ -93,11 +93,12 @@ impl Rope {
         {
             let start = text.len() as u32;
             text.extend_from_slice(written.text());
-            let (written, outer) = written.written();
+            let outer = written.guide_use();
+            let written = written.written();
             pieces.push(Piece {
                 start,
                 written,
-                used: outer.or(used.map(|used| used.written().0)),
+                used: outer.or(used.map(|used| used.written())),
             });
         }
         Source::expanded(like.origin().clone(), text, pieces)

@@ -267,7 +267,7 @@ impl Workbench {
 
     pub fn open_in_editor(&mut self, place: Option<Place>) {
         let opened = place
-            .map(|place| place.written().0)
+            .map(|place| place.written())
             .context("this material is not declared in any file")
             .and_then(|place| {
                 let origin = place.source.origin();

@@ -95,7 +95,7 @@ pub fn edit_button(ui: &mut Ui, bench: &mut Workbench) {
         .latest
         .as_ref()
         .and_then(|latest| latest.material.material.place.clone())
-        .map(|place| place.written().0)
+        .map(|place| place.written())
     else {
         return;
     };
