@@ -419,10 +419,20 @@ impl Game {
     }
 
     pub fn announced(self) -> Self {
-        self.remarks
-            .iter()
-            .for_each(|remark| terminal::say(&format!("note: {remark}")));
+        self.announce();
         self
+    }
+
+    /// Tells the user what was found rather than asked for.
+    pub fn announce(&self) {
+        for remark in &self.remarks {
+            terminal::say(&format!("note: {remark}"));
+        }
+    }
+
+    /// The game path of the file that was named, if one of this role was.
+    pub fn named_file(&self, role: idmtr::dialect::FileRole) -> Option<&str> {
+        self.within.as_deref().filter(|path| role.fits(path))
     }
 
     /// Fails if the system kept a folder, an archive or a file of declarations from being read. What was made without

@@ -6,6 +6,7 @@ mod config;
 mod game;
 mod lsp;
 mod output;
+mod painter;
 mod terminal;
 mod viewer;
 

@@ -9,8 +9,8 @@ use idmtr::image::Image;
 use idmtr::scene::{Scene, SceneAssets};
 use image::codecs::gif::{GifEncoder, Repeat};
 
-use super::painter::Painter;
 use crate::output::{Writer, extension};
+use crate::painter::{Painted, Painter};
 use crate::terminal;
 
 const MOST_FRAMES: f64 = 100_000.0;
@@ -121,7 +121,10 @@ pub fn write(
     let progress = terminal::progress(count as usize);
     let frames = (0..count as u32).map(|index| {
         let time = scene.time + f64::from(index) / f64::from(fps);
-        let (picture, notes) = painter.paint(
+        let Painted {
+            image: picture,
+            notes,
+        } = painter.paint(
             &Scene {
                 time,
                 ..scene.clone()

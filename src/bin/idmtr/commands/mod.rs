@@ -7,7 +7,7 @@ pub mod explain;
 pub mod export;
 pub mod image;
 pub mod new;
-pub mod painter;
+
 pub mod render;
 pub mod shader;
 mod sheet;

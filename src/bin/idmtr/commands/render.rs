@@ -10,10 +10,10 @@ use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Library, Watcher};
 
 use super::animation::{self, Timing};
-use super::painter::Painter;
 use crate::args::{GameArgs, InputArgs, finite, one_of};
 use crate::config::read_text;
 use crate::game::{Game, Purpose};
+use crate::painter::{Painted, Painter};
 use crate::{output, terminal};
 
 fn size(text: &str) -> Result<[u32; 2], String> {
@@ -203,7 +203,10 @@ impl Args {
                 },
             );
         }
-        let (picture, notes) = painter.paint(&scene, &assets)?;
+        let Painted {
+            image: picture,
+            notes,
+        } = painter.paint(&scene, &assets)?;
         terminal::warn_of(&notes);
         writer.file(&self.output, &picture.to_png())
     }

@@ -11,7 +11,7 @@ use idmtr::scene::{Scene, SceneAssets};
 use idmtr::syntax::DeclarationKind;
 use image::{GenericImage, Pixel, Rgba, RgbaImage};
 
-use super::painter::Painter;
+use crate::painter::{Painted, Painter};
 use crate::terminal::{self, count};
 
 const GAP: u32 = 6;
@@ -117,7 +117,10 @@ pub fn draw(
             Some(name),
         )?;
         let assets = SceneAssets::load(&scene, library, Path::new(""))?;
-        let (picture, notes) = painter.paint(&scene, &assets)?;
+        let Painted {
+            image: picture,
+            notes,
+        } = painter.paint(&scene, &assets)?;
         progress.suspend(|| terminal::warn_of(notes.iter().filter(|note| note.is_error())));
         let [left, top] = [
             GAP + index % columns * cell[0],

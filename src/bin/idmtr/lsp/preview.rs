@@ -10,7 +10,7 @@ use idmtr::syntax::DeclarationKind;
 use serde_json::{Value, json};
 
 use super::workspace::{View, Workspace};
-use crate::viewer::Cue;
+use crate::viewer::EditorMessage;
 
 pub const COMMAND: &str = "idmtr.preview";
 
@@ -68,7 +68,7 @@ impl Preview {
     }
 
     /// Returns whether the window is still there.
-    pub fn send(&self, cue: &Cue) -> bool {
+    pub fn send(&self, cue: &EditorMessage) -> bool {
         !self.process.is_finished() && self.lines.send(json!(cue).to_string()).is_ok()
     }
 }
@@ -119,7 +119,12 @@ pub fn execute(workspace: &mut Workspace, params: &Value) -> anyhow::Result<()> 
         .or_else(|| material_at(&view, view.lines.offset(place)))
         .or_else(first)
         .context("there is no material here")?;
-    let (project, cue) = (view.document.project, Cue::Material(name.clone()));
+    let (project, cue) = (
+        view.document.project,
+        EditorMessage::Cursor {
+            material: name.clone(),
+        },
+    );
     if !workspace.projects[project]
         .preview
         .as_ref()
@@ -130,7 +135,10 @@ pub fn execute(workspace: &mut Workspace, params: &Value) -> anyhow::Result<()> 
             .documents
             .values()
             .filter(|document| document.project == project)
-            .map(|document| Cue::Text(document.path.clone(), Some(document.text.clone())));
+            .map(|document| EditorMessage::Text {
+                path: document.path.clone(),
+                text: Some(document.text.clone()),
+            });
         texts.chain([cue]).for_each(|cue| _ = preview.send(&cue));
         workspace.projects[project].preview = Some(preview);
     }
@@ -146,7 +154,7 @@ pub fn follow(workspace: &Workspace, uri: &str, offset: usize) {
     if let Some((preview, name)) =
         preview.and_then(|preview| Some((preview, material_at(&workspace.view_of(uri)?, offset)?)))
     {
-        preview.send(&Cue::Material(name));
+        preview.send(&EditorMessage::Cursor { material: name });
     }
 }
 

@@ -20,7 +20,7 @@ use super::preview::Preview;
 use super::text::{self, Encoding, Lines};
 use crate::args::GameOptions;
 use crate::game::{Game, Locate, Purpose, game_path, has_extension, root_of};
-use crate::viewer::Cue;
+use crate::viewer::EditorMessage;
 
 pub struct Project {
     pub game: Game,
@@ -159,7 +159,12 @@ impl Workspace {
     /// Gives a document's text, or its absence, to the library and the preview.
     fn pass_on(&mut self, project: usize, path: &str, text: Option<String>) {
         let Project { game, preview, .. } = &mut self.projects[project];
-        preview.take_if(|preview| !preview.send(&Cue::Text(path.to_owned(), text.clone())));
+        preview.take_if(|preview| {
+            !preview.send(&EditorMessage::Text {
+                path: path.to_owned(),
+                text: text.clone(),
+            })
+        });
         let library = Arc::clone(&game.library);
         let mut declared = library.definitions_in(path);
         let changes = library.set_unsaved(path, text.map(String::into_bytes));

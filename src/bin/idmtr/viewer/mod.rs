@@ -1,35 +1,46 @@
 //! `idmtr view`: the live window.
 //!
-//! [`Workbench`] is plain state, the panels draw it and change it, and the threads in `workers` do everything
-//! slow. Only `window` knows about winit and the GPU, so tests drive the rest without either.
+//! The [`Workbench`] is plain state in a few parts. Each panel is given the parts that it shows,
+//! and asks for anything wider with an [`Action`](action::Action). The threads in `workers` do
+//! everything slow. Only `window` knows about the display and the GPU, so tests drive the rest
+//! without either.
 
-mod actions;
-mod blit;
+mod action;
+mod browser;
 mod catalog;
+mod dialogs;
 mod editor;
 mod follow;
 mod orbit;
 mod panels;
+mod preview;
+mod save;
+mod session;
 mod settings;
-mod state;
+mod subject;
 #[cfg(test)]
 mod tests;
 mod theme;
-mod thumbnails;
+mod ui_state;
 mod window;
+mod workbench;
 mod workers;
 
 use std::path::PathBuf;
 
-pub use follow::Cue;
-use state::Workbench;
+use idmtr::dialect::{DeclarationKind, FileRole};
+
+pub use follow::EditorMessage;
+use settings::SettingsFile;
+use workbench::Workbench;
 
 use crate::args::{GameOptions, InputArgs};
 use crate::game::{Game, Purpose};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A game folder, a .pk4, or a .mtr in a game [default: the game folder you stand in, else the gallery]
+    /// A game folder, a .pk4, or a .mtr in a game [default: the game folder you stand in, else the
+    /// gallery]
     path: Option<PathBuf>,
     /// The material to show first
     material: Option<String>,
@@ -52,59 +63,56 @@ pub struct Args {
 }
 
 impl Args {
+    /// The game that we stand in and a material of it, if that is what the only argument names, as
+    /// in `idmtr view gallery/lava`.
+    fn material_of_current_game(&self) -> Option<(Game, &str)> {
+        let path = self.path.as_ref()?;
+        if self.material.is_some() || path.exists() || path.extension().is_some() {
+            return None;
+        }
+        let name = path.to_str()?;
+        let game = Game::open(None, &self.options, Purpose::Preview).ok()?;
+        game.library.definition(DeclarationKind::Material, name)?;
+        Some((game, name))
+    }
+
     /// Opens the game and starts loading the first picture.
     fn workbench(
-        self,
+        &self,
         context: &egui::Context,
-        settings: settings::Store,
+        settings: SettingsFile,
     ) -> anyhow::Result<Workbench> {
-        // `idmtr view gallery/lava` names a material of the game that we stand in.
-        let is_material = |path: &PathBuf| {
-            self.material.is_none() && !path.exists() && path.extension().is_none()
-        };
-        let here = self.path.clone().filter(is_material).and_then(|name| {
-            Some((
-                Game::open(None, &self.options, Purpose::Preview).ok()?,
-                name.to_str()?.to_owned(),
-            ))
-        });
-        let (game, material) = match here.filter(|(game, name)| {
-            game.library
-                .definition(idmtr::syntax::DeclarationKind::Material, name)
-                .is_some()
-        }) {
+        let (game, material) = match self.material_of_current_game() {
             Some((game, name)) => (game, Some(name)),
-            None => (
-                Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?,
-                self.material.clone(),
-            ),
+            None => {
+                let game = Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?;
+                (game, self.material.as_deref())
+            }
         };
-        let named_model = game
-            .within
-            .clone()
-            .filter(|path| idmtr::dialect::FileRole::Model.fits(path));
-        let mut bench = Workbench::new(context, game.announced(), material, settings);
+        game.announce();
+        let named_model = game.named_file(FileRole::Model).map(str::to_owned);
+        let mut bench = Workbench::new(context, game, material, settings);
         if let Some(model) = self.model.as_ref().or(named_model.as_ref()) {
-            bench.material_on_model = self.material.is_some();
+            bench.preview.material_on_model = self.material.is_some();
             bench.show_model(model)?;
         }
-        bench
-            .scene
-            .objects
-            .iter_mut()
-            .take(1)
-            .for_each(|object| object.skin.clone_from(&self.skin));
+
         let inputs = self.inputs.inputs();
-        (bench.scene.time, bench.scene.sound, bench.scene.globals) =
-            (inputs.time.into(), inputs.sound, inputs.globals.to_vec());
-        self.inputs
-            .parms
-            .iter()
-            .for_each(|&(index, value)| bench.scene.set_parm(Some(&bench.selected), index, value));
-        bench.clock.playing = !self.paused;
+        let scene = &mut bench.preview.scene;
+        if let Some(object) = scene.objects.first_mut() {
+            object.skin.clone_from(&self.skin);
+        }
+        scene.time = inputs.time.into();
+        scene.sound = inputs.sound;
+        scene.globals = inputs.globals.to_vec();
+        for &(index, value) in &self.inputs.parms {
+            scene.set_parm(Some(&bench.subject.material), index, value);
+        }
+        bench.preview.clock.is_playing = !self.paused;
+
         bench.request_assets();
         if self.follow_stdin {
-            follow::listen(bench.workers.mailbox().lasting());
+            follow::listen(bench.session.workers.lasting_sender());
         }
         Ok(bench)
     }
@@ -113,15 +121,12 @@ impl Args {
 pub fn run(args: Args) -> anyhow::Result<()> {
     let context = egui::Context::default();
     theme::install(&context);
-    let (settings, for_bench) = (
-        settings::Store::load(settings::Store::usual_path()),
-        context.clone(),
-    );
+    let settings = SettingsFile::load_usual();
     let size = settings.values.window;
     // The game opens while the window and the device do.
-    window::run(
-        context,
-        size,
-        std::thread::spawn(move || args.workbench(&for_bench, settings)),
-    )
+    let opening = std::thread::spawn({
+        let context = context.clone();
+        move || args.workbench(&context, settings)
+    });
+    window::run(context, size, opening)
 }

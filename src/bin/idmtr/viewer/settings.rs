@@ -4,7 +4,58 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::config::{parse_toml, read_text};
+
 const VERSION: u32 = 1;
+const MOST_RECENT_GAMES: usize = 10;
+/// A larger size, in points, can only be damage.
+const LARGEST_SIZE: f32 = 20_000.0;
+
+/// A size in points. It is stored as a list.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 2]", into = "[f32; 2]")]
+pub struct WindowSize {
+    pub width: f32,
+    pub height: f32,
+}
+
+impl From<[f32; 2]> for WindowSize {
+    fn from([width, height]: [f32; 2]) -> Self {
+        Self { width, height }
+    }
+}
+
+impl From<WindowSize> for [f32; 2] {
+    fn from(size: WindowSize) -> Self {
+        [size.width, size.height]
+    }
+}
+
+/// The widths of the left and right panels, and the height of the bottom one, in points. They are
+/// stored as a list.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "[f32; 3]", into = "[f32; 3]")]
+pub struct PanelSizes {
+    pub left: f32,
+    pub right: f32,
+    pub bottom: f32,
+}
+
+impl From<[f32; 3]> for PanelSizes {
+    fn from([left, right, bottom]: [f32; 3]) -> Self {
+        Self {
+            left,
+            right,
+            bottom,
+        }
+    }
+}
+
+impl From<PanelSizes> for [f32; 3] {
+    fn from(sizes: PanelSizes) -> Self {
+        [sizes.left, sizes.right, sizes.bottom]
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,16 +88,15 @@ pub enum BottomTab {
 #[serde(default)]
 pub struct Settings {
     version: u32,
-    /// The window's size in points.
-    pub window: [f32; 2],
-    /// The widths of the left and right panels, and the height of the bottom one.
-    pub panels: [f32; 3],
+    pub window: WindowSize,
+    pub panels: PanelSizes,
     pub listing: Listing,
     pub side_tab: SideTab,
     pub bottom_tab: BottomTab,
     pub follow_edits: bool,
     /// The command that opens a file, with `{file}` and `{line}` among its words.
     pub editor: Vec<String>,
+    /// The games that were opened, the latest first.
     pub recent: Vec<PathBuf>,
     /// Keys of another version, which are written back as they are.
     #[serde(flatten)]
@@ -55,126 +105,144 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (listing, side_tab, bottom_tab, editor, recent, others) = Default::default();
         Self {
             version: VERSION,
-            window: [1280.0, 720.0],
-            panels: [250.0, 330.0, 180.0],
-            listing,
-            side_tab,
-            bottom_tab,
+            window: WindowSize {
+                width: 1280.0,
+                height: 720.0,
+            },
+            panels: PanelSizes {
+                left: 250.0,
+                right: 330.0,
+                bottom: 180.0,
+            },
+            listing: Listing::default(),
+            side_tab: SideTab::default(),
+            bottom_tab: BottomTab::default(),
             follow_edits: true,
-            editor,
-            recent,
-            others,
+            editor: Vec::new(),
+            recent: Vec::new(),
+            others: toml::Table::new(),
         }
     }
 }
 
-/// The settings, and the file that they came from.
-pub struct Store {
-    pub values: Settings,
-    saved: Settings,
-    /// `None` if they must not be written.
-    path: Option<PathBuf>,
-    /// Why the file was not used.
-    pub damage: Option<String>,
-}
-
-impl Store {
-    pub fn usual_path() -> Option<PathBuf> {
-        Some(dirs::config_dir()?.join("idmtr").join("settings.toml"))
+impl Settings {
+    fn parse(text: &str) -> anyhow::Result<Self> {
+        let settings: Self = parse_toml(text)?;
+        let window = <[f32; 2]>::from(settings.window);
+        let panels = <[f32; 3]>::from(settings.panels);
+        let mut sizes = window.iter().chain(&panels);
+        anyhow::ensure!(
+            sizes.all(|size| (0.0..=LARGEST_SIZE).contains(size)),
+            "a size is out of range"
+        );
+        Ok(settings)
     }
 
-    /// Reads the file. One that is damaged is reported, and is then never written.
-    pub fn load(path: Option<PathBuf>) -> Self {
-        let read = |path: &Path| -> anyhow::Result<Settings> {
-            let values: Settings = crate::config::parse_toml(&crate::config::read_text(path)?)?;
-            anyhow::ensure!(
-                values
-                    .window
-                    .iter()
-                    .chain(&values.panels)
-                    .all(|size| (0.0..=20_000.0).contains(size)),
-                "a size is out of range"
-            );
-            Ok(values)
-        };
-        let (values, damage) = match path
-            .as_deref()
-            .filter(|path| path.exists())
-            .map(|path| (path, read(path)))
-        {
-            Some((path, Err(error))) => (
-                Settings::default(),
-                Some(format!(
-                    "{} is damaged ({error}). It is kept as it is; repair or delete it to have settings remembered.",
-                    path.display()
-                )),
-            ),
-            other => (
-                other
-                    .and_then(|(_, values)| values.ok())
-                    .unwrap_or_default(),
-                None,
-            ),
-        };
-        Self {
-            saved: values.clone(),
-            values,
-            path: path.filter(|_| damage.is_none()),
-            damage,
+    /// What a file holds, or the defaults if there is none. The error is a message for the user.
+    fn read(path: &Path) -> anyhow::Result<Self> {
+        if !path.exists() {
+            return Ok(Self::default());
         }
+        let settings = read_text(path).and_then(|text| Self::parse(&text));
+        settings.map_err(|error| {
+            anyhow::anyhow!(
+                "{} is damaged ({error}). It is kept as it is; repair or delete it to have \
+                 settings remembered.",
+                path.display()
+            )
+        })
     }
 
+    /// Puts a game at the top of the recent ones.
     pub fn remember(&mut self, game: &Path) {
         let game = dunce::canonicalize(game).unwrap_or_else(|_| game.to_owned());
         // TOML cannot hold a path that is not Unicode.
         if game.to_str().is_some() {
-            self.values.recent.retain(|known| *known != game);
-            self.values.recent.insert(0, game);
-            self.values.recent.truncate(10);
+            self.recent.retain(|known| *known != game);
+            self.recent.insert(0, game);
+            self.recent.truncate(MOST_RECENT_GAMES);
+        }
+    }
+}
+
+/// The settings, and the file that they came from. The default one is never written.
+#[derive(Default)]
+pub struct SettingsFile {
+    pub values: Settings,
+    /// Why the file was not used.
+    pub damage: Option<String>,
+    /// The values as they were last read or written.
+    saved: Settings,
+    /// `None` if they must not be written.
+    path: Option<PathBuf>,
+}
+
+impl SettingsFile {
+    /// Reads the file in the user's configuration folder.
+    pub fn load_usual() -> Self {
+        match dirs::config_dir() {
+            Some(folder) => Self::load(&folder.join("idmtr").join("settings.toml")),
+            None => Self::default(),
+        }
+    }
+
+    /// Reads a file. One that is damaged is reported, and is then never written.
+    pub fn load(path: &Path) -> Self {
+        match Settings::read(path) {
+            Ok(values) => Self {
+                saved: values.clone(),
+                values,
+                damage: None,
+                path: Some(path.to_owned()),
+            },
+            Err(damage) => Self {
+                damage: Some(damage.to_string()),
+                ..Self::default()
+            },
         }
     }
 
     /// Writes the settings if they have changed, unless the file has been damaged in the meantime.
     pub fn save(&mut self) -> anyhow::Result<()> {
-        let Some(path) = self.path.as_ref().filter(|_| self.values != self.saved) else {
+        let Some(path) = &self.path else {
             return Ok(());
         };
+        if self.values == self.saved {
+            return Ok(());
+        }
         let before = std::mem::replace(&mut self.saved, self.values.clone());
-        let on_disk = Self::load(Some(path.clone()));
-        if let Some(damage) = on_disk.damage {
-            anyhow::bail!(damage);
+
+        // Another window may have added to the recent games, so ours go on top of the file's.
+        let mut on_disk = Settings::read(path)?;
+        let recent = self.values.recent.iter();
+        let opened_since: Vec<_> = recent
+            .take_while(|game| before.recent.first() != Some(game))
+            .collect();
+        for game in opened_since.into_iter().rev() {
+            on_disk.remember(game);
         }
-        // Another window may have added to the recent games, so ours go on top of those in the file.
-        let mut merged = on_disk;
-        let opened = self
-            .values
-            .recent
-            .iter()
-            .take_while(|game| before.recent.first() != Some(game));
-        for game in opened.collect::<Vec<_>>().into_iter().rev() {
-            merged.remember(game);
-        }
-        let values = Settings {
-            recent: merged.values.recent,
+        let merged = Settings {
+            recent: on_disk.recent,
             ..self.values.clone()
         };
+
         let text = if path.exists() {
-            crate::config::read_text(path)?
+            read_text(path)?
         } else {
-            toml::to_string(&values)?
+            toml::to_string(&merged)?
         };
-        path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        Ok(idmtr::files::write_whole(
-            path,
-            with_changes(&text, &before, &values)?.as_bytes(),
-        )?)
+        let text = with_changes(&text, &before, &merged)?;
+        if let Some(folder) = path.parent() {
+            std::fs::create_dir_all(folder)?;
+        }
+        Ok(idmtr::files::write_whole(path, text.as_bytes())?)
     }
 }
 
-/// A settings file with the keys set that differ between `before` and `now`. Its comments and all else stay.
+/// A settings file with the keys set that differ between `before` and `now`. Its comments and all
+/// else stay.
 fn with_changes(text: &str, before: &Settings, now: &Settings) -> anyhow::Result<String> {
     let mut document: toml_edit::DocumentMut = text.parse()?;
     let before = toml::Table::try_from(before)?;

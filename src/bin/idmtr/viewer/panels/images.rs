@@ -1,250 +1,295 @@
-//! One of the material's images: each step of its program, its channels and mip levels, and single texels.
+//! One of the material's images: each step of its program, its channels and mip levels, and single
+//! texels.
 
-use egui::{Color32, ColorImage, RichText, Sense, Slider, TextureHandle, Ui, vec2};
+use egui::{
+    Button, Color32, ColorImage, RichText, Sense, Slider, TextureFilter, TextureHandle,
+    TextureOptions, Ui, Vec2, vec2,
+};
+use idmtr::Dialect;
+use idmtr::diagnostic::Severity;
 use idmtr::image::{Image, ImageError, Step, Texture};
+use idmtr::library::LoadedMaterial;
+use idmtr::material::ImageRef;
 
-use super::widgets::{WHOLE, card, named, section};
-use crate::viewer::state::Workbench;
+use super::widgets::{WHOLE_IMAGE, card, footnote, named, section};
+use crate::game::has_extension;
+use crate::viewer::session::Session;
 use crate::viewer::theme;
 use crate::viewer::workers::Job;
 
-type Steps = Result<Vec<Step>, ImageError>;
+/// What is shown of each texel.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Channels {
+    #[default]
+    Rgb,
+    Red,
+    Green,
+    Blue,
+    Alpha,
+}
 
-/// The state of this panel.
+impl Channels {
+    fn color_of(self, [red, green, blue, alpha]: [u8; 4]) -> Color32 {
+        match self {
+            Self::Rgb => Color32::from_rgb(red, green, blue),
+            Self::Red => Color32::from_gray(red),
+            Self::Green => Color32::from_gray(green),
+            Self::Blue => Color32::from_gray(blue),
+            Self::Alpha => Color32::from_gray(alpha),
+        }
+    }
+}
+
+/// An image's copy on the GPU, once it has been shown.
+type Upload = Option<TextureHandle>;
+
+/// What has been worked out about one image.
+struct Inspected {
+    name: String,
+    /// Empty until the loader has answered, and for an image that has no steps.
+    steps: Result<Vec<Step>, ImageError>,
+    step_uploads: Vec<Upload>,
+    texture_upload: Upload,
+}
+
+impl Inspected {
+    fn new(name: &str, steps: Result<Vec<Step>, ImageError>) -> Self {
+        Self {
+            name: name.to_owned(),
+            steps,
+            step_uploads: Vec::new(),
+            texture_upload: None,
+        }
+    }
+}
+
+/// Which image of a texture is shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Subresource {
+    face: usize,
+    mip_level: usize,
+}
+
 #[derive(Default)]
-pub struct Inspector {
+pub struct ImageInspector {
     /// The name of the image that is looked at.
     pub image: String,
-    /// One channel alone, or all colours.
-    channel: Option<usize>,
-    level: usize,
-    face: usize,
-    /// The image whose steps have been asked for, and those once they have come.
-    steps: Option<(String, Option<Steps>)>,
-    /// The pictures on the GPU, by step; the texture is the last.
-    uploaded: Vec<Option<TextureHandle>>,
+    channels: Channels,
+    subresource: Subresource,
+    inspected: Option<Inspected>,
 }
 
-impl Inspector {
+/// An image that a material names, with the texture that was loaded for it.
+struct MaterialImage<'a> {
+    reference: &'a ImageRef,
+    texture: Option<&'a Texture>,
+}
+
+impl MaterialImage<'_> {
+    /// A cube, a built-in image and one from `dds/` have no steps to show.
+    fn has_steps(&self, dialect: Dialect) -> bool {
+        let mut files = self.texture.into_iter().flat_map(|texture| &texture.files);
+        self.reference.cube.is_none()
+            && !files.any(|file| has_extension(&file.origin.path, &["dds"]))
+            && idmtr::image::builtin(&self.reference.name, dialect).is_none()
+    }
+}
+
+/// The images of a material, each name once.
+fn images_of(material: &LoadedMaterial) -> Vec<MaterialImage<'_>> {
+    let stages = material.stages.iter();
+    let mut textures =
+        stages.flat_map(|stage| stage.texture.iter().chain(stage.maps.iter().flatten()));
+    let mut images = Vec::<MaterialImage>::new();
+    for reference in material.material.images() {
+        let texture = textures.next().map(|texture| &**texture);
+        if images
+            .iter()
+            .all(|known| known.reference.name != reference.name)
+        {
+            images.push(MaterialImage { reference, texture });
+        }
+    }
+    images
+}
+
+impl ImageInspector {
     /// Drops what was made from files that may have changed.
     pub fn forget(&mut self) {
-        (self.steps, self.uploaded) = (None, Vec::new());
+        self.inspected = None;
     }
 
-    pub fn take_steps(&mut self, name: String, steps: Result<Vec<Step>, ImageError>) {
-        if name == self.image {
-            (self.steps, self.uploaded) = (Some((name, Some(steps))), Vec::new());
+    pub fn accept_steps(&mut self, image: &str, steps: Result<Vec<Step>, ImageError>) {
+        if image == self.image {
+            self.inspected = Some(Inspected::new(image, steps));
         }
     }
-}
 
-fn picture(
-    ui: &mut Ui,
-    name: &str,
-    image: &Image,
-    channel: Option<usize>,
-    uploaded: &mut Option<TextureHandle>,
-) {
-    /// A larger image is thinned out for display; the texel under the pointer is still the real one.
-    const LARGEST: usize = 1024;
-    let (width, height) = (image.width(), image.height());
-    let handle = uploaded.get_or_insert_with(|| {
-        let stride = width.max(height).div_ceil(LARGEST);
-        let size = [width, height].map(|side| side.div_ceil(stride));
-        let color = |texel @ [red, green, blue, _]: [u8; 4]| {
-            channel.map_or(Color32::from_rgb(red, green, blue), |channel| {
-                Color32::from_gray(texel[channel])
-            })
+    pub fn show(&mut self, ui: &mut Ui, material: &LoadedMaterial, session: &Session) {
+        let images = images_of(material);
+        let chosen = images
+            .iter()
+            .find(|image| *image.reference.name == self.image);
+        let Some(image) = chosen.or(images.first()) else {
+            ui.weak("This material has no images.");
+            return;
         };
-        let pixels = (0..size[0] * size[1])
-            .map(|index| color(image.texel(index % size[0] * stride, index / size[0] * stride)))
-            .collect();
-        ui.ctx().load_texture(
-            name,
-            ColorImage::new(size, pixels),
-            egui::TextureOptions {
-                magnification: egui::TextureFilter::Nearest,
-                ..egui::TextureOptions::LINEAR
-            },
-        )
-    });
-    let scale = (ui.available_width() / width as f32).min(190.0 / height as f32);
-    let (rect, response) = ui.allocate_exact_size(
-        (vec2(width as f32, height as f32) * scale).max(vec2(12.0, 12.0)),
-        Sense::hover(),
-    );
-    ui.painter().image(handle.id(), rect, WHOLE, Color32::WHITE);
-    let texel = named(response, &format!("Picture of {name}"))
-        .hover_pos()
-        .map_or(String::new(), |at| {
-            let share = (at - rect.min) / rect.size();
-            let (x, y) = (
-                ((share.x * width as f32) as usize).min(width - 1),
-                ((share.y * height as f32) as usize).min(height - 1),
-            );
-            format!("   ({x}, {y}) = {:?}", image.texel(x, y))
-        });
-    ui.label(
-        RichText::new(format!("{width}x{height}{texel}"))
-            .monospace()
-            .weak(),
-    );
-}
+        let name = &*image.reference.name;
+        name.clone_into(&mut self.image);
+        self.choose_image(ui, &images);
+        ui.separator();
+        self.choose_channels(ui);
 
-fn texture(ui: &mut Ui, inspector: &mut Inspector, texture: &Texture, slot: usize) {
-    section(ui, "As the GPU samples it");
-    card(ui, |ui| {
-        let before = (inspector.face, inspector.level);
-        (inspector.face, inspector.level) = (
-            before.0.min(texture.faces.len() - 1),
-            before.1.min(texture.faces[0].len() - 1),
-        );
-        if texture.is_cube() {
-            ui.horizontal(|ui| {
-                (0..)
-                    .zip(["+X", "-X", "+Y", "-Y", "+Z", "-Z"])
-                    .for_each(|(face, name)| {
-                        _ = ui.selectable_value(&mut inspector.face, face, name)
-                    })
-            });
+        self.inspected.take_if(|inspected| inspected.name != name);
+        if self.inspected.is_none() && image.has_steps(session.library().dialect()) {
+            session.workers.ask(Job::ImageSteps(name.to_owned()));
         }
-        ui.add(Slider::new(&mut inspector.level, 0..=texture.faces[0].len() - 1).text("Mip level"));
-        if before != (inspector.face, inspector.level) {
-            inspector.uploaded[slot] = None;
+        let without_steps = || Inspected::new(name, Ok(Vec::new()));
+        let inspected = self.inspected.get_or_insert_with(without_steps);
+        let steps = match &inspected.steps {
+            Ok(steps) => steps,
+            Err(error) => {
+                ui.colored_label(theme::of(Severity::Error), error.to_string());
+                return;
+            }
+        };
+        inspected.step_uploads.resize(steps.len(), None);
+        for (step, upload) in steps.iter().zip(&mut inspected.step_uploads) {
+            card(ui, |ui| show_step(ui, step, self.channels, upload));
         }
-        picture(
-            ui,
-            "the texture",
-            &texture.faces[inspector.face][inspector.level],
-            inspector.channel,
-            &mut inspector.uploaded[slot],
-        );
-        ui.label(
-            RichText::new(format!(
-                "{}, {}{}",
-                texture.wrap,
-                texture.filter,
-                if texture.has_bump_layout {
-                    "; a bump image, so x is in alpha"
-                } else {
-                    ""
-                }
-            ))
-            .small()
-            .weak(),
-        );
-        for file in texture.files.iter().filter(|_| slot == 0) {
-            ui.label(RichText::new(file.origin.to_string()).small().weak());
-        }
-    });
-}
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let Some(shown) = bench.shown().cloned() else {
-        return;
-    };
-    let material = &shown.material.material;
-    let textures = shown
-        .material
-        .stages
-        .iter()
-        .flat_map(|stage| stage.texture.iter().chain(stage.maps.iter().flatten()));
-    let images: Vec<_> = material
-        .images()
-        .zip(textures.map(Some).chain([None]))
-        .collect();
-    let inspector = &mut bench.inspector;
-    let Some(&(image, loaded)) = images
-        .iter()
-        .find(|(image, _)| *image.name == inspector.image)
-        .or(images.first())
-    else {
-        return drop(ui.weak("This material has no images."));
-    };
-    let before = (inspector.channel, image.name.to_string());
-    inspector.image.clone_from(&before.1);
-    for (index, (other, _)) in images.iter().enumerate().filter(|&(index, (other, _))| {
-        images[..index]
-            .iter()
-            .all(|(earlier, _)| earlier.name != other.name)
-    }) {
-        if ui
-            .push_id(index, |ui| {
-                ui.add(egui::Button::selectable(other.name == image.name, &*other.name).truncate())
-            })
-            .inner
-            .clicked()
-        {
-            inspector.image = other.name.to_string();
-        }
-    }
-    ui.separator();
-    ui.horizontal(|ui| {
-        [None, Some(0), Some(1), Some(2), Some(3)]
-            .into_iter()
-            .zip(["RGB", "R", "G", "B", "A"])
-            .for_each(|(channel, name)| {
-                _ = ui.selectable_value(&mut inspector.channel, channel, name)
-            })
-    });
-    if before.0 != inspector.channel {
-        inspector.uploaded.clear();
-    }
-    // A cube, a built-in image and one from `dds/` have no steps to show.
-    let is_stored = loaded.is_some_and(|texture| {
-        texture
-            .files
-            .iter()
-            .any(|file| crate::game::has_extension(&file.origin.path, &["dds"]))
-    });
-    let has_steps = image.cube.is_none()
-        && !is_stored
-        && idmtr::image::builtin(&image.name, bench.game.library.dialect()).is_none();
-    if inspector
-        .steps
-        .as_ref()
-        .is_none_or(|(name, _)| **name != *image.name)
-    {
-        (inspector.steps, inspector.uploaded) = (Some((image.name.to_string(), None)), Vec::new());
-        has_steps.then(|| bench.workers.ask(Job::Steps(image.name.to_string())));
-    }
-    let steps = match inspector
-        .steps
-        .as_ref()
-        .and_then(|(_, steps)| steps.as_ref())
-    {
-        Some(Err(error)) => {
-            return drop(ui.colored_label(
-                theme::of(idmtr::diagnostic::Severity::Error),
-                error.to_string(),
-            ));
-        }
-        Some(Ok(steps)) => &steps[..],
-        None => &[],
-    };
-    let count = steps.len();
-    inspector.uploaded.resize(count + 1, None);
-    for (step, uploaded) in steps.iter().zip(&mut inspector.uploaded) {
+        let Some(texture) = image.texture else {
+            return;
+        };
+        section(ui, "As the GPU samples it");
         card(ui, |ui| {
-            ui.colored_label(
-                if step.file.is_some() {
-                    theme::TEXT
-                } else {
-                    theme::VIOLET
-                },
-                &step.text,
-            );
-            picture(ui, &step.text, &step.image, inspector.channel, uploaded);
-            if let Some(file) = &step.file {
-                ui.label(
-                    RichText::new(format!("{} ({})", file.origin, file.sizes()))
-                        .small()
-                        .weak(),
-                );
+            let upload = &mut inspected.texture_upload;
+            show_texture(ui, texture, &mut self.subresource, self.channels, upload);
+            // Steps name their own files.
+            if steps.is_empty() {
+                for file in &texture.files {
+                    footnote(ui, file.origin.to_string());
+                }
             }
         });
     }
-    loaded
-        .into_iter()
-        .for_each(|loaded| texture(ui, inspector, loaded, count));
+
+    fn choose_image(&mut self, ui: &mut Ui, images: &[MaterialImage<'_>]) {
+        let current = self.image.clone();
+        for image in images {
+            let name = &*image.reference.name;
+            if ui
+                .add(Button::selectable(name == current, name).truncate())
+                .clicked()
+            {
+                name.clone_into(&mut self.image);
+            }
+        }
+    }
+
+    fn choose_channels(&mut self, ui: &mut Ui) {
+        let before = self.channels;
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.channels, Channels::Rgb, "RGB");
+            ui.selectable_value(&mut self.channels, Channels::Red, "R");
+            ui.selectable_value(&mut self.channels, Channels::Green, "G");
+            ui.selectable_value(&mut self.channels, Channels::Blue, "B");
+            ui.selectable_value(&mut self.channels, Channels::Alpha, "A");
+        });
+        if self.channels != before
+            && let Some(inspected) = &mut self.inspected
+        {
+            inspected.step_uploads.clear();
+            inspected.texture_upload = None;
+        }
+    }
+}
+
+fn show_step(ui: &mut Ui, step: &Step, channels: Channels, upload: &mut Upload) {
+    let color = match step.file {
+        Some(_) => theme::TEXT,
+        None => theme::VIOLET,
+    };
+    ui.colored_label(color, &step.text);
+    show_image(ui, &step.text, &step.image, channels, upload);
+    if let Some(file) = &step.file {
+        footnote(ui, format!("{} ({})", file.origin, file.sizes()));
+    }
+}
+
+fn show_texture(
+    ui: &mut Ui,
+    texture: &Texture,
+    shown: &mut Subresource,
+    channels: Channels,
+    upload: &mut Upload,
+) {
+    const FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
+
+    let before = *shown;
+    let last_level = texture.faces[0].len() - 1;
+    shown.face = shown.face.min(texture.faces.len() - 1);
+    shown.mip_level = shown.mip_level.min(last_level);
+    if texture.is_cube() {
+        ui.horizontal(|ui| {
+            for (face, name) in FACES.into_iter().enumerate() {
+                ui.selectable_value(&mut shown.face, face, name);
+            }
+        });
+    }
+    ui.add(Slider::new(&mut shown.mip_level, 0..=last_level).text("Mip level"));
+    if *shown != before {
+        *upload = None;
+    }
+
+    let image = &texture.faces[shown.face][shown.mip_level];
+    show_image(ui, "the texture", image, channels, upload);
+    let mut sampling = format!("{}, {}", texture.wrap, texture.filter);
+    if texture.has_bump_layout {
+        sampling += "; a bump image, so x is in alpha";
+    }
+    footnote(ui, sampling);
+}
+
+fn upload_image(ui: &Ui, name: &str, image: &Image, channels: Channels) -> TextureHandle {
+    /// A larger image is thinned out for display; the texel under the pointer is still the real one.
+    const LONGEST_SIDE: usize = 1024;
+
+    let stride = image.width().max(image.height()).div_ceil(LONGEST_SIDE);
+    let width = image.width().div_ceil(stride);
+    let height = image.height().div_ceil(stride);
+    let mut pixels = Vec::with_capacity(width * height);
+    for y in 0..height {
+        for x in 0..width {
+            pixels.push(channels.color_of(image.texel(x * stride, y * stride)));
+        }
+    }
+    let options = TextureOptions {
+        magnification: TextureFilter::Nearest,
+        ..TextureOptions::LINEAR
+    };
+    let thinned = ColorImage::new([width, height], pixels);
+    ui.ctx().load_texture(name, thinned, options)
+}
+
+/// An image with its size, and the texel under the pointer.
+fn show_image(ui: &mut Ui, name: &str, image: &Image, channels: Channels, upload: &mut Upload) {
+    const TALLEST: f32 = 190.0;
+    const SMALLEST: Vec2 = Vec2::splat(12.0);
+
+    let handle = upload.get_or_insert_with(|| upload_image(ui, name, image, channels));
+    let texels = vec2(image.width() as f32, image.height() as f32);
+    let scale = (ui.available_width() / texels.x).min(TALLEST / texels.y);
+    let (rect, response) = ui.allocate_exact_size((texels * scale).max(SMALLEST), Sense::hover());
+    ui.painter()
+        .image(handle.id(), rect, WHOLE_IMAGE, Color32::WHITE);
+
+    let mut caption = format!("{}x{}", image.width(), image.height());
+    if let Some(pointer) = named(response, &format!("Picture of {name}")).hover_pos() {
+        let at = (pointer - rect.min) / rect.size() * texels;
+        let x = (at.x as usize).min(image.width() - 1);
+        let y = (at.y as usize).min(image.height() - 1);
+        caption += &format!("   ({x}, {y}) = {:?}", image.texel(x, y));
+    }
+    ui.label(RichText::new(caption).monospace().weak());
 }

@@ -1,77 +1,34 @@
-//! The window's layout. Each panel has a file of its own, and works on the [`Workbench`] alone.
+//! The window's layout. It hands each panel the parts of the workbench that the panel shows.
+//!
+//! `stages`, `images`, `source` and `shader` are about a material, and are given the one that is
+//! loaded. The others serve whatever the scene holds.
 
+mod banners;
 mod browser;
-pub mod images;
+mod code;
+mod images;
 mod inputs;
+mod lights;
+mod live_values;
 mod menu;
-mod preview;
 mod problems;
 mod scene;
+mod shader;
+mod shortcuts;
 mod source;
 mod stages;
+mod timeline;
+mod viewport;
 mod widgets;
 
-use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Rangef, ScrollArea, Ui, UiBuilder};
 
+pub use images::ImageInspector;
+pub use viewport::PictureAreas;
+
+use super::action::Action;
 use super::settings::{BottomTab, SideTab};
-use super::state::Workbench;
-use crate::terminal::count;
-
-fn side(ui: &mut Ui, bench: &mut Workbench) {
-    let tab = &mut bench.settings.values.side_tab;
-    ui.horizontal(|ui| {
-        for (value, label) in [
-            (SideTab::Stages, "Stages"),
-            (SideTab::Images, "Images"),
-            (SideTab::Scene, "Scene"),
-        ] {
-            ui.selectable_value(tab, value, label);
-        }
-    });
-    ui.separator();
-    ScrollArea::vertical()
-        .id_salt(*tab as u8)
-        .auto_shrink(false)
-        .show(ui, |ui| match bench.settings.values.side_tab {
-            SideTab::Stages => stages::show(ui, bench),
-            SideTab::Images => images::show(ui, bench),
-            SideTab::Scene => scene::show(ui, bench),
-        });
-}
-
-fn bottom(ui: &mut Ui, bench: &mut Workbench) {
-    ui.horizontal(|ui| {
-        let problems = if !bench.survey.is_done {
-            "Problems".to_owned()
-        } else if bench.survey.problems.is_empty() {
-            "No problems".to_owned()
-        } else {
-            let is_note = |finding: &&idmtr::Diagnostic| {
-                finding.severity == idmtr::diagnostic::Severity::Note
-            };
-            let notes = bench.survey.problems.iter().filter(is_note).count();
-            match bench.survey.problems.len() - notes {
-                0 => count(notes, "note"),
-                others => count(others, "problem"),
-            }
-        };
-        for (value, label) in [
-            (BottomTab::Source, "Source"),
-            (BottomTab::Shader, "Shader"),
-            (BottomTab::Problems, &problems),
-        ] {
-            ui.selectable_value(&mut bench.settings.values.bottom_tab, value, label);
-        }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            source::edit_button(ui, bench)
-        });
-    });
-    match bench.settings.values.bottom_tab {
-        BottomTab::Source => source::show(ui, bench),
-        BottomTab::Shader => source::shader(ui, bench),
-        BottomTab::Problems => problems::show(ui, bench),
-    }
-}
+use super::workbench::Workbench;
 
 /// The window is cleared to the panels' colour, so they need not paint it.
 const FRAME: Frame = Frame {
@@ -79,73 +36,195 @@ const FRAME: Frame = Frame {
     ..Frame::NONE
 };
 
-/// A panel whose size the user can drag.
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
-enum Side {
+/// Lays the whole window out, and carries out what the user asks for. Returns where the pictures
+/// belong.
+pub fn show(ui: &mut Ui, bench: &mut Workbench) -> PictureAreas {
+    for action in shortcuts::actions(ui.ctx()) {
+        bench.apply(ui.ctx(), action);
+    }
+    let mut actions = Vec::new();
+    let areas = layout(ui, bench, &mut actions);
+    for action in actions {
+        bench.apply(ui.ctx(), action);
+        ui.ctx().request_repaint();
+    }
+    bench.request_assets();
+    areas
+}
+
+fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> PictureAreas {
+    let room = ui.available_size();
+    Panel::top("menu").frame(FRAME).show(ui, |ui| {
+        let recent = &bench.settings.values.recent;
+        let notice = bench.ui.notice.as_ref();
+        let shows_shortcuts = &mut bench.ui.shows_shortcuts;
+        menu::show(
+            ui,
+            &bench.session.game,
+            recent,
+            notice,
+            shows_shortcuts,
+            actions,
+        );
+    });
+
+    let mut sizes = bench.settings.values.panels;
+    resizable(ui, Edge::Left, room, &mut sizes.left, |ui| {
+        let panel = browser::BrowserPanel {
+            session: &bench.session,
+            selected: &bench.subject.material,
+            browser: &mut bench.ui.browser,
+            thumbnails: &mut bench.ui.thumbnails,
+            listing: &mut bench.settings.values.listing,
+            follow_edits: &mut bench.settings.values.follow_edits,
+            actions,
+        };
+        panel.show(ui);
+    });
+    resizable(ui, Edge::Right, room, &mut sizes.right, |ui| {
+        side_tabs(ui, bench, actions);
+    });
+    resizable(ui, Edge::Bottom, room, &mut sizes.bottom, |ui| {
+        bottom_tabs(ui, bench, actions);
+    });
+    bench.settings.values.panels = sizes;
+
+    Panel::bottom("timeline")
+        .frame(FRAME)
+        .show(ui, |ui| timeline::show(ui, &mut bench.preview));
+    let centre = CentralPanel::no_frame().show(ui, |ui| {
+        let areas = viewport::show(ui, &mut bench.preview, &bench.subject);
+        if areas.whole.is_positive() {
+            let notice = &mut bench.ui.notice;
+            banners::show(
+                ui,
+                areas.whole,
+                &bench.session,
+                &mut bench.subject,
+                notice,
+                actions,
+            );
+        }
+        areas
+    });
+    shortcuts::list(ui.ctx(), &mut bench.ui.shows_shortcuts);
+    centre.inner
+}
+
+fn side_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
+    let tab = &mut bench.settings.values.side_tab;
+    ui.horizontal(|ui| {
+        ui.selectable_value(tab, SideTab::Stages, "Stages");
+        ui.selectable_value(tab, SideTab::Images, "Images");
+        ui.selectable_value(tab, SideTab::Scene, "Scene");
+    });
+    ui.separator();
+    let area = ScrollArea::vertical()
+        .id_salt(*tab as u8)
+        .auto_shrink(false);
+    area.show(ui, |ui| match tab {
+        SideTab::Stages => stages::show(ui, &bench.subject, &mut bench.preview, actions),
+        SideTab::Images => {
+            if let Some(drawn) = bench.subject.drawn() {
+                bench.ui.inspector.show(ui, &drawn.material, &bench.session);
+            }
+        }
+        SideTab::Scene => {
+            scene::show(
+                ui,
+                &bench.session,
+                &mut bench.subject,
+                &mut bench.preview,
+                actions,
+            );
+        }
+    });
+}
+
+fn bottom_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
+    let tab = &mut bench.settings.values.bottom_tab;
+    let subject = &bench.subject;
+    let survey = &bench.session.survey;
+    ui.horizontal(|ui| {
+        ui.selectable_value(tab, BottomTab::Source, "Source");
+        ui.selectable_value(tab, BottomTab::Shader, "Shader");
+        ui.selectable_value(tab, BottomTab::Problems, problems::title(survey));
+        if let Some(place) = subject.place() {
+            widgets::right_aligned(ui, |ui| source::edit_button(ui, place, actions));
+        }
+    });
+    match tab {
+        BottomTab::Source => {
+            if let Some(latest) = subject.latest() {
+                source::show(ui, latest, bench.session.library().dialect(), actions);
+            }
+        }
+        BottomTab::Shader => {
+            if let Some(drawn) = subject.drawn() {
+                shader::show(ui, &drawn.material);
+            }
+        }
+        BottomTab::Problems => problems::show(ui, survey, &subject.material, actions),
+    }
+}
+
+/// Where a panel is whose size the user can drag.
+#[derive(Clone, Copy, Debug, Hash)]
+enum Edge {
     Left,
     Right,
     Bottom,
 }
 
-/// Shows a panel at the size in the settings, or as near as there is room for. Only a drag changes that size: neither
-/// the contents nor a small window do.
-fn resizable(
-    ui: &mut Ui,
-    bench: &mut Workbench,
-    side: Side,
-    most: f32,
-    contents: fn(&mut Ui, &mut Workbench),
-) {
-    const LEAST: f32 = 100.0;
-    // egui remembers a size under each id, so with other room the panel starts from the settings again.
-    let id = (side, most as u32);
-    let panel = match side {
-        Side::Left => Panel::left(id),
-        Side::Right => Panel::right(id),
-        Side::Bottom => Panel::bottom(id),
-    };
-    let range = egui::Rangef::new(LEAST.min(most), most);
-    let wanted = range.clamp(bench.settings.values.panels[side as usize]);
-    let shown = panel
-        .frame(FRAME)
-        .resizable(true)
-        .default_size(wanted)
-        .size_range(range)
-        .show(ui, |ui| {
-            let room = ui.available_rect_before_wrap();
-            contents(
-                &mut ui.new_child(
-                    egui::UiBuilder::new()
-                        .scope_id(egui::Id::unique(side))
-                        .max_rect(room),
-                ),
-                bench,
-            );
-            ui.advance_cursor_after_rect(room);
-        });
-    let size = if side == Side::Bottom {
-        shown.response.rect.height()
-    } else {
-        shown.response.rect.width()
-    };
-    if (size - wanted).abs() >= 1.0 {
-        bench.settings.values.panels[side as usize] = size;
+impl Edge {
+    /// The sizes that the panel can have in a window with this much room.
+    fn size_range(self, room: egui::Vec2) -> Rangef {
+        const SMALLEST: f32 = 100.0;
+        let largest = match self {
+            Self::Left => 0.3 * room.x,
+            Self::Right => 0.4 * room.x,
+            Self::Bottom => 0.7 * room.y,
+        };
+        Rangef::new(SMALLEST.min(largest), largest)
     }
 }
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    menu::handle_input(ui, bench);
-    let room = ui.available_size();
-    Panel::top("menu")
+/// Shows a panel at `size`, or as near as there is room for. Only a drag changes `size`: neither
+/// the contents nor a small window do.
+fn resizable(
+    ui: &mut Ui,
+    edge: Edge,
+    room: egui::Vec2,
+    size: &mut f32,
+    contents: impl FnOnce(&mut Ui),
+) {
+    let range = edge.size_range(room);
+    let wanted = range.clamp(*size);
+    // egui remembers a size under each id, so with other room the panel starts from `size` again.
+    let id = (edge, range.max as u32);
+    let panel = match edge {
+        Edge::Left => Panel::left(id),
+        Edge::Right => Panel::right(id),
+        Edge::Bottom => Panel::bottom(id),
+    };
+    let panel = panel
         .frame(FRAME)
-        .show(ui, |ui| menu::bar(ui, bench));
-    resizable(ui, bench, Side::Left, 0.3 * room.x, browser::show);
-    resizable(ui, bench, Side::Right, 0.4 * room.x, side);
-    resizable(ui, bench, Side::Bottom, 0.7 * room.y, bottom);
-    Panel::bottom("timeline")
-        .frame(FRAME)
-        .show(ui, |ui| inputs::timeline(ui, bench));
-    CentralPanel::no_frame().show(ui, |ui| preview::show(ui, bench));
-    menu::shortcuts(ui, bench);
-    bench.request_assets();
+        .resizable(true)
+        .default_size(wanted)
+        .size_range(range);
+    let shown = panel.show(ui, |ui| {
+        let inside = ui.available_rect_before_wrap();
+        let child = UiBuilder::new()
+            .scope_id(egui::Id::unique(edge))
+            .max_rect(inside);
+        contents(&mut ui.new_child(child));
+        ui.advance_cursor_after_rect(inside);
+    });
+    let actual = match edge {
+        Edge::Left | Edge::Right => shown.response.rect.width(),
+        Edge::Bottom => shown.response.rect.height(),
+    };
+    if (actual - wanted).abs() >= 1.0 {
+        *size = actual;
+    }
 }

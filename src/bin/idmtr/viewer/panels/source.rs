@@ -1,289 +1,110 @@
-//! The material's text with its findings in place, and the shaders of its program stages.
+//! The material's text, with its findings in place.
 
-use egui::text::LayoutJob;
-use egui::{Color32, FontId, Frame, Label, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui};
-use idmtr::arb::{Language, translate};
-use idmtr::diagnostic::{Severity, Source, Span};
-use idmtr::library::StageDrawing;
-use idmtr::syntax::keywords::Level;
-use idmtr::syntax::{Lexer, TokenKind};
+use std::ops::RangeInclusive;
+
+use egui::{Label, RichText, Sense, Ui, WidgetText};
+use idmtr::diagnostic::{Place, Severity, Source};
 use idmtr::{Diagnostic, Dialect};
 
-use crate::viewer::state::Workbench;
+use super::code::{self, Highlighter, span_in};
+use super::widgets::{aside, path_and_line};
+use crate::viewer::action::Action;
 use crate::viewer::theme;
+use crate::viewer::workers::Loaded;
 
-fn is_in(finding: &Diagnostic, source: &Source) -> bool {
-    finding
-        .place
-        .as_ref()
-        .is_some_and(|place| place.source.origin() == source.origin())
-}
-
-/// One line in colours, with the places of findings underlined.
-pub fn highlighted(
-    source: &Source,
+/// A line of the text, or a finding below its line.
+struct Row<'a> {
     line: usize,
-    dialect: Dialect,
-    findings: &[Diagnostic],
-) -> LayoutJob {
-    /// Nobody reads further along one line.
-    const LONGEST: u32 = 400;
-    let (text, whole) = (source.text(), source.line_span(line));
-    let whole = Span {
-        end: whole.end.min(whole.start + LONGEST),
-        ..whole
-    };
-    let (mut job, mut done) = (LayoutJob::default(), whole.start);
-    let mut add = |span: Span, color: Color32| {
-        let marks = |finding: &&Diagnostic| {
-            is_in(finding, source)
-                && finding
-                    .place
-                    .as_ref()
-                    .is_some_and(|place| place.span.start < span.end && span.start < place.span.end)
-        };
-        let underline = findings.iter().find(marks).map_or(Stroke::NONE, |finding| {
-            Stroke::new(1.5, theme::of(finding.severity))
-        });
-        job.append(
-            &String::from_utf8_lossy(&text[span.range()]).replace('\u{feff}', ""),
-            0.0,
-            TextFormat {
-                underline,
-                ..TextFormat::simple(FontId::monospace(12.0), color)
-            },
-        );
-    };
-    let gap_color = |span: Span| {
-        if text[span.range()].trim_ascii_start().starts_with(b"/") {
-            theme::FAINT
-        } else {
-            theme::TEXT
-        }
-    };
-    for (index, token) in Lexer::within(text, whole).map_while(Result::ok).enumerate() {
-        let is = |levels: &[Level]| {
-            levels
-                .iter()
-                .any(|level| level.find(&text[token.span.range()], dialect).is_some())
-        };
-        let color = match token.kind {
-            TokenKind::Number => theme::GREEN,
-            TokenKind::Name if index == 0 && is(&[Level::Material, Level::Stage]) => theme::ACCENT,
-            TokenKind::Name if is(&[Level::Term]) => theme::BLUE,
-            TokenKind::Name if is(Level::ALL) => theme::VIOLET,
-            _ => theme::TEXT,
-        };
-        let gap = Span {
-            start: done,
-            end: token.span.start,
-        };
-        add(gap, gap_color(gap));
-        add(token.span, color);
-        done = token.span.end;
-    }
-    let rest = Span {
-        start: done,
-        ..whole
-    };
-    add(rest, gap_color(rest));
-    job
+    finding: Option<&'a Diagnostic>,
 }
 
-pub fn edit_button(ui: &mut Ui, bench: &mut Workbench) {
-    let Some(place) = bench
-        .latest
-        .as_ref()
-        .and_then(|latest| latest.material.material.place.clone())
-        .map(|place| place.written())
-    else {
-        return;
-    };
-    if ui
+pub fn edit_button(ui: &mut Ui, place: &Place, actions: &mut Vec<Action>) {
+    let button = ui
         .button("Edit")
-        .on_hover_text("Open it in your editor (E)")
-        .clicked()
-    {
-        bench.edit();
+        .on_hover_text("Open it in your editor (E)");
+    if button.clicked() {
+        actions.push(Action::EditSubject);
     }
-    ui.add(
-        Label::new(
-            RichText::new(format!(
-                "{}:{}",
-                place.source.origin().path,
-                place.position().line
-            ))
-            .weak(),
-        )
-        .truncate(),
-    );
+    aside(ui, path_and_line(&place.clone().written()));
 }
 
-/// A scrolling list of lines of code, of which only those in sight are laid out.
-fn lines(
-    ui: &mut Ui,
-    id: impl std::hash::Hash + std::fmt::Debug,
-    count: usize,
-    mut line: impl FnMut(&mut Ui, usize),
-) {
-    const HEIGHT: f32 = 15.0;
-    Frame::NONE
-        .fill(theme::WELL)
-        .corner_radius(4)
-        .inner_margin(6)
-        .show(ui, |ui| {
-            (
-                ui.spacing_mut().item_spacing.y,
-                ui.spacing_mut().interact_size.y,
-            ) = (0.0, HEIGHT);
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            ScrollArea::both()
-                .id_salt(id)
-                .auto_shrink(false)
-                .min_scrolled_height(0.0)
-                .show_rows(ui, HEIGHT, count, |ui, range| {
-                    range.for_each(|index| _ = ui.horizontal(|ui| line(ui, index)))
-                });
-        });
+/// The lines of a declaration, and of the comment directly above it.
+fn lines_of(declaration: &Place) -> RangeInclusive<usize> {
+    let source = &declaration.source;
+    let is_comment = |line| source.text()[source.line_span(line).range()].starts_with(b"//");
+    let mut first = source.line_of(declaration.span.start as usize);
+    while first > 1 && is_comment(first - 1) {
+        first -= 1;
+    }
+    first..=source.line_of((declaration.span.end as usize).saturating_sub(1))
 }
 
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let Some(latest) = bench.latest.clone() else {
-        return;
+fn rows<'a>(
+    source: &Source,
+    lines: RangeInclusive<usize>,
+    findings: &'a [Diagnostic],
+) -> Vec<Row<'a>> {
+    let row_of = |finding: &'a Diagnostic| {
+        let place = finding.place.as_ref()?;
+        let line = place.source.line_of(place.span.start as usize);
+        let finding = Some(finding);
+        lines.contains(&line).then_some(Row { line, finding })
     };
-    let Some(place) = &latest.material.material.place else {
-        return drop(
-            ui.weak("No file declares this material, so the engine shows the image of its name."),
-        );
+    let finding_rows = findings
+        .iter()
+        .filter(|finding| finding.severity > Severity::Note)
+        .filter(|finding| span_in(finding, source).is_some())
+        .filter_map(row_of)
+        .take(idmtr::limits::ERRORS);
+    let text_rows = lines.clone().map(|line| Row {
+        line,
+        finding: None,
+    });
+    let mut rows: Vec<_> = text_rows.chain(finding_rows).collect();
+    rows.sort_by_key(|row| row.line);
+    rows
+}
+
+fn message(finding: &Diagnostic) -> RichText {
+    let text = match finding.hints.first() {
+        Some(hint) => format!("{}: {hint}", finding.message),
+        None => finding.message.clone(),
+    };
+    RichText::new(text)
+        .size(12.0)
+        .color(theme::of(finding.severity))
+}
+
+pub fn show(ui: &mut Ui, loaded: &Loaded, dialect: Dialect, actions: &mut Vec<Action>) {
+    let Some(place) = &loaded.compiled().place else {
+        ui.weak("No file declares this material, so the engine shows the image of its name.");
+        return;
     };
     let source = &place.source;
-    let is_comment =
-        |line: &usize| source.text()[source.line_span(*line).range()].starts_with(b"//");
-    let (named, last) = (
-        source.line_of(place.span.start as usize),
-        source.line_of((place.span.end as usize).saturating_sub(1)),
-    );
-    // Each row is a line, or a finding below its line.
-    let shown = latest
-        .findings
-        .iter()
-        .filter(|finding| is_in(finding, source) && finding.severity > Severity::Note);
-    let below = shown.filter_map(|finding| {
-        let at = finding.place.as_ref()?;
-        Some((at.source.line_of(at.span.start as usize), Some(finding)))
-    });
-    let first = (1..named)
-        .rev()
-        .take_while(is_comment)
-        .last()
-        .unwrap_or(named);
-    let below = below
-        .filter(|(line, _)| (first..=last).contains(line))
-        .take(idmtr::limits::ERRORS);
-    let mut rows: Vec<_> = (first..=last)
-        .map(|line| (line, None))
-        .chain(below)
-        .collect();
-    rows.sort_by_key(|&(line, _)| line);
-    let marked: Vec<_> = rows
-        .iter()
-        .filter_map(|(_, finding)| finding.cloned())
-        .collect();
-    lines(ui, &latest.name, rows.len(), |ui, row| {
-        let (line, finding) = rows[row];
-        ui.label(
-            RichText::new(if finding.is_some() {
-                " ".repeat(5)
-            } else {
-                format!("{line:>4} ")
-            })
-            .monospace()
-            .color(theme::LINE.lerp_to_gamma(theme::FAINT, 0.6)),
-        );
-        let text: egui::WidgetText = match finding {
-            Some(finding) => RichText::new(
-                [&finding.message]
-                    .into_iter()
-                    .chain(finding.hints.first())
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .join(": "),
-            )
-            .size(12.0)
-            .color(theme::of(finding.severity))
-            .into(),
-            None => highlighted(source, line, bench.game.library.dialect(), &marked).into(),
+    let rows = rows(source, lines_of(place), &loaded.findings);
+    let findings: Vec<_> = rows.iter().filter_map(|row| row.finding).collect();
+    let highlighter = Highlighter {
+        source,
+        dialect,
+        findings: &findings,
+    };
+    code::list(ui, &loaded.name, rows.len(), |ui, index| {
+        let Row { line, finding } = rows[index];
+        let number = match finding {
+            Some(_) => String::new(),
+            None => line.to_string(),
+        };
+        let gutter = RichText::new(format!("{number:>4} ")).monospace();
+        ui.label(gutter.color(theme::LINE.lerp_to_gamma(theme::FAINT, 0.6)));
+        let text: WidgetText = match finding {
+            Some(finding) => message(finding).into(),
+            None => highlighter.line(line).into(),
         };
         if ui
             .add(Label::new(text).sense(Sense::CLICK))
             .double_clicked()
         {
-            bench.open_in_editor(Some(source.at(source.line_span(line))));
+            actions.push(Action::Edit(Some(source.at(source.line_span(line)))));
         }
     });
-}
-
-/// The WGSL of each program stage. It is translated once for each load.
-pub fn shader(ui: &mut Ui, bench: &Workbench) {
-    let Some(shown) = bench.shown() else { return };
-    let order: Vec<_> = shown.material.material.drawing_order().collect();
-    let programs = order
-        .iter()
-        .filter_map(|&index| match &shown.material.stages[index].drawing {
-            StageDrawing::Programs(programs) | StageDrawing::Reflection(programs) => {
-                Some((index, programs))
-            }
-            _ => None,
-        });
-    let key: Vec<_> = programs
-        .clone()
-        .map(|(index, programs)| (index, programs.as_ref().map(|program| program.fingerprint)))
-        .collect();
-    let id = ui.scope_id().with("shader");
-    let known = ui
-        .data(|data| {
-            data.get_temp::<(
-                Vec<(usize, idmtr::shader::PerStage<u64>)>,
-                std::sync::Arc<[String]>,
-            )>(id)
-        })
-        .filter(|(known, _)| *known == key);
-    let text = known.map(|(_, text)| text).unwrap_or_else(|| {
-        let section = |(index, programs): (
-            usize,
-            &idmtr::shader::PerStage<std::sync::Arc<idmtr::arb::Program>>,
-        )| {
-            let (vertex, fragment) = (&programs.vertex, &programs.fragment);
-            let code =
-                translate(&[vertex, fragment], Language::Wgsl).and_then(|shader| shader.code());
-            format!(
-                "// Stage {index}: {}\n{}",
-                fragment.place.source.origin().path,
-                code.map_or_else(
-                    |error| error.to_string(),
-                    |code| String::from_utf8_lossy(&code).into_owned()
-                )
-            )
-        };
-        programs
-            .map(section)
-            .collect::<String>()
-            .lines()
-            .map(str::to_owned)
-            .collect()
-    });
-    ui.data_mut(|data| data.insert_temp(id, (key, text.clone())));
-    if text.is_empty() {
-        ui.weak("This material has no program stage.");
-    } else {
-        lines(ui, "shader", text.len(), |ui, line| {
-            _ = ui.label(RichText::new(&text[line]).monospace().color(
-                if text[line].starts_with("//") {
-                    theme::ACCENT
-                } else {
-                    theme::TEXT
-                },
-            ))
-        });
-    }
 }

@@ -1,319 +1,254 @@
-//! The material's stages in drawing order, with their live values, and the reasons why it looks as it does.
+//! The material's stages in drawing order, with their live values, and the reasons why it looks as
+//! it does.
 
-use egui::{Color32, Label, RichText, Sense, Ui, vec2};
+use egui::{Align, CursorIcon, Label, Layout, RichText, Sense, TextWrapMode, Ui};
 use idmtr::check::why_dark;
 use idmtr::diagnostic::Severity;
-use idmtr::material::StageSource;
-use idmtr::scene::Setting;
-use idmtr::{Inputs, Material, Registers, Value};
+use idmtr::expr::Table;
+use idmtr::library::LoadedMaterial;
+use idmtr::material::{Stage, StageSource};
+use idmtr::scene::{Scene, Setting};
+use idmtr::{Diagnostic, Inputs, Material, Value};
 
-use super::widgets::{card, plot, section, short};
-use crate::viewer::settings::SideTab;
-use crate::viewer::state::Workbench;
+use super::inputs;
+use super::live_values::{LiveValues, at_time};
+use super::widgets::{Curve, card, footnote, named, plot, right_aligned, section};
+use crate::viewer::action::Action;
+use crate::viewer::preview::Preview;
+use crate::viewer::subject::Subject;
 use crate::viewer::theme;
+use crate::viewer::workers::Loaded;
 
-/// Plots show this many seconds, in this many steps.
-const SECONDS: f32 = 4.0;
-const SAMPLES: usize = 96;
+pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut Vec<Action>) {
+    const MOST_TABLES: usize = 16;
+    /// Times in seconds that are unlikely to fall on the same phase of any effect.
+    const SCATTERED_TIMES: [f32; 4] = [0.13, 0.61, 1.37, 2.89];
 
-/// A material's numbers now, and over the seconds around now.
-struct Live {
-    now: Registers,
-    history: Vec<Registers>,
-    /// How far through the plotted seconds it is now.
-    phase: f32,
-}
-
-impl Live {
-    fn of(material: &Material, inputs: &Inputs) -> Self {
-        let at = |time| {
-            let mut registers = Registers::default();
-            material.evaluate(&inputs.with_time(time), &mut registers);
-            registers
-        };
-        let start = (inputs.time / SECONDS).floor() * SECONDS;
-        let history = (0..=SAMPLES)
-            .filter(|_| material.inputs().contains(idmtr::expr::Input::TIME))
-            .map(|step| at(start + SECONDS * step as f32 / SAMPLES as f32));
-        Self {
-            now: at(inputs.time),
-            history: history.collect(),
-            phase: (inputs.time - start) / SECONDS,
-        }
-    }
-
-    fn row(&self, ui: &mut Ui, label: &str, values: &[Value]) {
-        const COLORS: [Color32; 4] = [
-            Color32::from_rgb(240, 120, 110),
-            theme::GREEN,
-            theme::BLUE,
-            theme::TEXT,
-        ];
-        ui.horizontal(|ui| {
-            ui.add_sized(
-                [58.0, 14.0],
-                Label::new(RichText::new(label).small().weak()),
-            );
-            if let (&[red, green, blue, _], "color") = (values, label) {
-                let [red, green, blue] = self
-                    .now
-                    .all([red, green, blue])
-                    .map(|channel| (channel * 255.0) as u8);
-                let swatch = ui.allocate_space(vec2(12.0, 12.0)).1;
-                ui.painter()
-                    .rect_filled(swatch, 2, Color32::from_rgb(red, green, blue));
-            }
-            ui.add(
-                Label::new(
-                    RichText::new(
-                        values
-                            .iter()
-                            .map(|&value| short(self.now.get(value)))
-                            .collect::<Vec<_>>()
-                            .join("  "),
-                    )
-                    .monospace(),
-                )
-                .truncate(),
-            );
-        });
-        let curve = |(&value, &color): (&Value, &Color32)| {
-            (
-                self.history
-                    .iter()
-                    .map(|registers| registers.get(value))
-                    .collect::<Vec<_>>(),
-                color,
-            )
-        };
-        let moving: Vec<_> = values
-            .iter()
-            .zip(COLORS.iter().cycle())
-            .map(curve)
-            .filter(|(curve, _)| curve.windows(2).any(|pair| pair[0] != pair[1]))
-            .collect();
-        if !moving.is_empty() {
-            plot(
-                ui,
-                &format!("Plot of {label}"),
-                &moving,
-                24.0,
-                Some(self.phase),
-            );
-        }
-    }
-}
-
-/// The buttons that hide a stage, or all others.
-fn visibility(ui: &mut Ui, hidden: &mut Vec<usize>, index: usize, count: usize) {
-    let others: Vec<_> = (0..count).filter(|&other| other != index).collect();
-    let toggle = |ui: &mut Ui, is_on, text: &str| {
-        let response = ui.selectable_label(is_on, RichText::new(text).small());
-        super::widgets::named(response, &format!("{text} stage {index}")).clicked()
+    let Some(loaded) = subject.drawn() else {
+        ui.weak("Loading…");
+        return;
     };
-    if count > 1 && toggle(ui, *hidden == others, "Solo") {
-        *hidden = if *hidden == others {
-            Vec::new()
-        } else {
-            others
-        };
-    }
-    if toggle(ui, hidden.contains(&index), "Hide") {
-        *hidden = (0..count)
-            .filter(|stage| hidden.contains(stage) != (*stage == index))
-            .collect();
-    }
-}
-
-fn stage(ui: &mut Ui, bench: &mut Workbench, material: &Material, index: usize, live: &Live) {
-    let stage = &material.stages[index];
-    let is_subject =
-        |object: &&mut idmtr::scene::SceneObject| object.material.as_ref() == Some(&material.name);
-    let hidden = bench
-        .scene
-        .objects
-        .first_mut()
-        .filter(is_subject)
-        .map(|object| &mut object.hidden_stages);
-    let is_off = live.now.get(stage.condition) == 0.0
-        || hidden
-            .as_ref()
-            .is_some_and(|hidden| hidden.contains(&index));
-    ui.horizontal(|ui| {
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            hidden
-                .into_iter()
-                .for_each(|hidden| visibility(ui, hidden, index, material.stages.len()));
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                let color = if is_off {
-                    theme::FAINT
-                } else if stage.is_lit() {
-                    theme::ACCENT
-                } else {
-                    theme::BLUE
-                };
-                let title = format!(
-                    "{index}  {}{}",
-                    stage.role(),
-                    if stage.implicit { " (implicit)" } else { "" }
-                );
-                ui.add(Label::new(RichText::new(title).color(color)).truncate());
-            });
-        });
-    });
-    for image in stage.images() {
-        if ui
-            .add(
-                Label::new(RichText::new(&*image.name).small())
-                    .truncate()
-                    .sense(Sense::CLICK),
-            )
-            .on_hover_cursor(egui::CursorIcon::PointingHand)
-            .clicked()
-        {
-            (bench.inspector.image, bench.settings.values.side_tab) =
-                (image.name.to_string(), SideTab::Images);
-        }
-    }
-    let facts = [
-        stage
-            .program
-            .as_ref()
-            .and_then(|program| program.fragment.as_ref())
-            .map(|(file, _)| file.clone()),
-        stage.source.as_deref().map(|source| {
-            if let StageSource::Video { file, .. } = source {
-                file.clone()
-            } else {
-                "sound display".to_owned()
-            }
-        }),
-        stage.subview.map(|(kind, _)| format!("{kind} view")),
-        stage.texgen.map(|texgen| format!("texgen {texgen}")),
-        stage
-            .vertex_color
-            .map(|mode| format!("vertex colour {mode}")),
-        (!stage.masked.is_empty()).then(|| format!("masks {}", stage.masked.words().join(" "))),
-    ];
-    if facts.iter().any(Option::is_some) {
-        ui.label(
-            RichText::new(
-                facts
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join("  ·  "),
-            )
-            .small()
-            .weak(),
-        );
-    }
-    if stage.condition != Value::ONE {
-        live.row(ui, "if", &[stage.condition]);
-    }
-    if stage.color != [Value::ONE; 4] {
-        live.row(ui, "color", &stage.color);
-    }
-    stage
-        .alpha_test
-        .iter()
-        .for_each(|test| live.row(ui, "alphaTest", &[test.threshold]));
-    stage
-        .matrix
-        .iter()
-        .flat_map(|matrix| matrix.iter().zip(["matrix s", "matrix t"]))
-        .for_each(|(row, label)| live.row(ui, label, row));
-    stage
-        .program
-        .iter()
-        .flat_map(|program| program.vertex_parms.iter().enumerate())
-        .for_each(|(slot, values)| live.row(ui, &format!("parm {slot}"), values));
-}
-
-pub fn show(ui: &mut Ui, bench: &mut Workbench) {
-    let Some(shown) = bench.shown().cloned() else {
-        return drop(ui.weak("Loading…"));
-    };
-    let (material, inputs) = (&*shown.material.material, bench.inputs());
-    ui.add(
-        Label::new(RichText::new(&material.name).heading().strong())
-            .wrap_mode(egui::TextWrapMode::Wrap),
-    );
-    let summary = if bench.setting == Setting::Light {
-        "a light".to_owned()
+    let material = loaded.compiled();
+    let inputs = preview.inputs(&subject.material);
+    heading(ui, material, preview.setting());
+    // While it moves, only reasons that last are shown; others would flicker.
+    if preview.clock.is_playing && subject.is_animated() {
+        reasons_for_darkness(ui, &loaded.material, &inputs, &SCATTERED_TIMES);
     } else {
-        format!("{}  ·  sort {}", material.coverage, material.sort)
+        reasons_for_darkness(ui, &loaded.material, &inputs, &[inputs.time]);
+    }
+    other_findings(ui, loaded, &preview.draw_notes);
+    inputs::show(ui, material, &subject.material, preview);
+
+    section(ui, "Stages, in drawing order");
+    let live = LiveValues::of(material, &inputs);
+    ui.spacing_mut().interact_size.y = 14.0;
+    for index in material.drawing_order() {
+        let stage = &material.stages[index];
+        let hidden = hidden_stages(&mut preview.scene, material);
+        card(ui, |ui| {
+            stage_title(ui, material, index, &live, hidden);
+            stage_sources(ui, stage, actions);
+            stage_values(ui, stage, &live);
+        });
+    }
+    if let Some(deform) = &material.deform {
+        card(ui, |ui| {
+            ui.colored_label(theme::VIOLET, format!("deform {}", deform.kind));
+            if !deform.args.is_empty() {
+                live.row(ui, "values", &deform.args);
+            }
+        });
+    }
+    for table in material.program.tables().iter().take(MOST_TABLES) {
+        table_curve(ui, table);
+    }
+}
+
+fn heading(ui: &mut Ui, material: &Material, setting: Setting) {
+    let name = RichText::new(&material.name).heading().strong();
+    ui.add(Label::new(name).wrap_mode(TextWrapMode::Wrap));
+    let summary = match setting {
+        Setting::Light => "a light".to_owned(),
+        _ => format!("{}  ·  sort {}", material.coverage, material.sort),
     };
     ui.weak(summary).on_hover_text(format!(
         "Coverage: {}.\nSort: {}.",
         material.coverage_reason, material.sort_reason
     ));
-    // While it moves, only reasons that last are shown; others would flicker.
-    let times = if bench.clock.playing && bench.is_animated() {
-        &[0.13, 0.61, 1.37, 2.89][..]
-    } else {
-        &[inputs.time]
-    };
-    let reasons = times
+}
+
+/// Shows the reasons why a material might be black that hold at all of these times.
+fn reasons_for_darkness(ui: &mut Ui, material: &LoadedMaterial, inputs: &Inputs, times: &[f32]) {
+    let mut reasons_by_time = times
         .iter()
-        .map(|&time| why_dark(&shown.material, &inputs.with_time(time)));
-    let lasting = reasons.reduce(|kept, now| {
-        kept.into_iter()
-            .filter(|reason| now.contains(reason))
-            .collect()
-    });
-    for reason in lasting.into_iter().flatten() {
+        .map(|&time| why_dark(material, &at_time(inputs, time)));
+    let mut lasting = reasons_by_time.next().unwrap_or_default();
+    for reasons in reasons_by_time {
+        lasting.retain(|reason| reasons.contains(reason));
+    }
+    for reason in lasting {
         ui.colored_label(theme::of(Severity::Warning), reason);
     }
-    let is_elsewhere = |finding: &&idmtr::Diagnostic| {
-        finding.material.as_ref() != Some(&material.name) || finding.severity == Severity::Note
+}
+
+/// The findings that the source panel does not show: notes, and those about the rest of the scene.
+fn other_findings(ui: &mut Ui, loaded: &Loaded, draw_notes: &[Diagnostic]) {
+    const MOST_FINDINGS: usize = 8;
+    let name = &loaded.compiled().name;
+    let others = loaded.findings.iter().filter(|finding| {
+        finding.material.as_ref() != Some(name) || finding.severity == Severity::Note
+    });
+    for finding in others.chain(draw_notes).take(MOST_FINDINGS) {
+        let color = match finding.severity {
+            Severity::Note => theme::FAINT,
+            severity => theme::of(severity),
+        };
+        ui.label(RichText::new(&finding.message).small().color(color));
+    }
+}
+
+/// The stages that the scene leaves out, if its first object has this material alone.
+fn hidden_stages<'a>(scene: &'a mut Scene, material: &Material) -> Option<&'a mut Vec<usize>> {
+    let object = scene.objects.first_mut()?;
+    let has_material = object.material.as_ref() == Some(&material.name);
+    has_material.then_some(&mut object.hidden_stages)
+}
+
+fn stage_title(
+    ui: &mut Ui,
+    material: &Material,
+    index: usize,
+    live: &LiveValues,
+    hidden: Option<&mut Vec<usize>>,
+) {
+    let stage = &material.stages[index];
+    let is_hidden = hidden
+        .as_ref()
+        .is_some_and(|hidden| hidden.contains(&index));
+    let color = if is_hidden || live.get(stage.condition) == 0.0 {
+        theme::FAINT
+    } else if stage.is_lit() {
+        theme::ACCENT
+    } else {
+        theme::BLUE
     };
-    for finding in shown
-        .findings
-        .iter()
-        .filter(is_elsewhere)
-        .chain(&bench.draw_notes)
-        .take(8)
-    {
-        ui.label(RichText::new(&finding.message).small().color(
-            if finding.severity == Severity::Note {
-                theme::FAINT
-            } else {
-                theme::of(finding.severity)
-            },
-        ));
-    }
-    super::inputs::sliders(ui, bench, material);
-    section(ui, "Stages, in drawing order");
-    let live = Live::of(material, &inputs);
-    ui.spacing_mut().interact_size.y = 14.0;
-    for index in material.drawing_order() {
-        card(ui, |ui| stage(ui, bench, material, index, &live));
-    }
-    if let Some(deform) = &material.deform {
-        card(ui, |ui| {
-            ui.colored_label(theme::VIOLET, format!("deform {}", deform.kind));
-            deform
-                .args
-                .first()
-                .into_iter()
-                .for_each(|_| live.row(ui, "values", &deform.args));
+    let mark = if stage.implicit { " (implicit)" } else { "" };
+    let title = RichText::new(format!("{index}  {}{mark}", stage.role())).color(color);
+    ui.horizontal(|ui| {
+        right_aligned(ui, |ui| {
+            if let Some(hidden) = hidden {
+                visibility_buttons(ui, hidden, index, material.stages.len());
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(title).truncate());
+            });
         });
+    });
+}
+
+/// The buttons that hide a stage, or all the others. `hidden` stays sorted.
+fn visibility_buttons(ui: &mut Ui, hidden: &mut Vec<usize>, index: usize, stage_count: usize) {
+    let mut toggle = |is_on, text: &str| {
+        let response = ui.selectable_label(is_on, RichText::new(text).small());
+        named(response, &format!("{text} stage {index}")).clicked()
+    };
+    let others: Vec<_> = (0..stage_count).filter(|&other| other != index).collect();
+    let is_solo = *hidden == others;
+    if stage_count > 1 && toggle(is_solo, "Solo") {
+        *hidden = if is_solo { Vec::new() } else { others };
     }
-    for table in material.program.tables().iter().take(16) {
-        let options = [(table.snap, ", snap"), (table.clamp, ", clamp")]
-            .map(|(is_set, word)| if is_set { word } else { "" })
-            .concat();
-        section(ui, &format!("table {}{options}", table.name));
-        let curve = (0..=200)
-            .map(|step| table.lookup(step as f32 / 200.0))
-            .collect();
-        plot(
-            ui,
-            &format!("Curve of {}", table.name),
-            &[(curve, theme::ACCENT)],
-            38.0,
-            None,
-        );
+    let position = hidden.binary_search(&index);
+    if toggle(position.is_ok(), "Hide") {
+        match position {
+            Ok(position) => _ = hidden.remove(position),
+            Err(position) => hidden.insert(position, index),
+        }
+        // A save may have removed stages since they were hidden.
+        hidden.retain(|&stage| stage < stage_count);
     }
+}
+
+/// A stage's images, each a link to the images panel, and what else it is drawn from.
+fn stage_sources(ui: &mut Ui, stage: &Stage, actions: &mut Vec<Action>) {
+    for image in stage.images() {
+        let link = Label::new(RichText::new(&*image.name).small())
+            .truncate()
+            .sense(Sense::CLICK);
+        if ui
+            .add(link)
+            .on_hover_cursor(CursorIcon::PointingHand)
+            .clicked()
+        {
+            actions.push(Action::InspectImage(image.name.to_string()));
+        }
+    }
+
+    let mut facts = Vec::new();
+    if let Some(program) = &stage.program
+        && let Some((file, _)) = &program.fragment
+    {
+        facts.push(file.clone());
+    }
+    match stage.source.as_deref() {
+        Some(StageSource::Video { file, .. }) => facts.push(file.clone()),
+        Some(_) => facts.push("sound display".to_owned()),
+        None => {}
+    }
+    if let Some((kind, _)) = stage.subview {
+        facts.push(format!("{kind} view"));
+    }
+    if let Some(texgen) = stage.texgen {
+        facts.push(format!("texgen {texgen}"));
+    }
+    if let Some(mode) = stage.vertex_color {
+        facts.push(format!("vertex colour {mode}"));
+    }
+    if !stage.masked.is_empty() {
+        facts.push(format!("masks {}", stage.masked.words().join(" ")));
+    }
+    if !facts.is_empty() {
+        footnote(ui, facts.join("  ·  "));
+    }
+}
+
+/// The numbers of a stage that are not simply at their defaults.
+fn stage_values(ui: &mut Ui, stage: &Stage, live: &LiveValues) {
+    if stage.condition != Value::ONE {
+        live.row(ui, "if", &[stage.condition]);
+    }
+    if stage.color != [Value::ONE; 4] {
+        live.color_row(ui, stage.color);
+    }
+    if let Some(test) = &stage.alpha_test {
+        live.row(ui, "alphaTest", &[test.threshold]);
+    }
+    if let Some([s, t]) = stage.matrix.as_deref() {
+        live.row(ui, "matrix s", s);
+        live.row(ui, "matrix t", t);
+    }
+    if let Some(program) = &stage.program {
+        for (slot, values) in program.vertex_parms.iter().enumerate() {
+            live.row(ui, &format!("parm {slot}"), values);
+        }
+    }
+}
+
+fn table_curve(ui: &mut Ui, table: &Table) {
+    const STEPS: usize = 200;
+    let snap = if table.snap { ", snap" } else { "" };
+    let clamp = if table.clamp { ", clamp" } else { "" };
+    section(ui, &format!("table {}{snap}{clamp}", table.name));
+    let values = (0..=STEPS).map(|step| table.lookup(step as f32 / STEPS as f32));
+    let curve = Curve {
+        values: values.collect(),
+        color: theme::ACCENT,
+    };
+    plot(
+        ui,
+        &format!("Curve of {}", table.name),
+        &[curve],
+        38.0,
+        None,
+    );
 }

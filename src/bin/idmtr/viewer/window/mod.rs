@@ -1,37 +1,32 @@
 //! The window itself: winit's event loop, the surface, and drawing the scene and the panels.
 
+mod blit;
+mod pictures;
+
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use anyhow::{Context as _, anyhow};
-use idmtr::gpu::{Canvas, Fusion, Gpu, wgpu};
-use idmtr::scene::Scene;
+use idmtr::gpu::{Gpu, wgpu};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::Window;
 
-use super::blit::Blit;
-use super::panels;
-use super::state::Workbench;
-use super::workers::Loaded;
-use crate::commands::painter::Painter;
+use blit::Blit;
+use pictures::Pictures;
 
-/// What a canvas shows. It is drawn again only when one of these changes.
-struct Drawn {
-    scene: Scene,
-    loaded: Arc<Loaded>,
-    canvas: Canvas,
-}
+use super::panels::{self, PictureAreas};
+use super::settings::WindowSize;
+use super::workbench::Workbench;
 
 struct Running {
     bench: Workbench,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
-    painter: Painter,
+    pictures: Pictures,
     blit: Blit,
-    drawn: [Option<Drawn>; 2],
     input: egui_winit::State,
     panels: egui_wgpu::Renderer,
     gpu: Gpu,
@@ -42,7 +37,7 @@ struct Running {
 
 struct App {
     context: egui::Context,
-    size: [f32; 2],
+    size: WindowSize,
     opening: Option<JoinHandle<anyhow::Result<Workbench>>>,
     running: Option<Running>,
     failure: Option<anyhow::Error>,
@@ -60,7 +55,7 @@ impl Running {
     fn start(
         events: &ActiveEventLoop,
         context: &egui::Context,
-        [width, height]: [f32; 2],
+        WindowSize { width, height }: WindowSize,
         opening: JoinHandle<anyhow::Result<Workbench>>,
     ) -> anyhow::Result<Self> {
         let size = winit::dpi::LogicalSize::new;
@@ -115,19 +110,19 @@ impl Running {
 
         let mut bench = finish_opening(opening)?;
         // The game's default, except where it would double the time of a frame.
-        bench.scene.anisotropy = if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
-            1
-        } else {
-            8
-        };
-        let painter = Painter::new(gpu.clone(), Fusion::Background);
+        bench.preview.scene.anisotropy =
+            if gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
+                1
+            } else {
+                8
+            };
+
         Ok(Self {
             blit: Blit::new(&gpu.device, config.format),
             bench,
             surface,
             config,
-            painter,
-            drawn: [None, None],
+            pictures: Pictures::new(gpu.clone()),
             input,
             panels,
             gpu,
@@ -138,41 +133,19 @@ impl Running {
     }
 
     /// Draws the scene, and the one before the last save, unless their canvases already show them.
-    fn draw_scenes(&mut self, encoder: &mut wgpu::CommandEncoder) -> anyhow::Result<()> {
+    fn draw_scenes(&mut self, encoder: &mut wgpu::CommandEncoder) {
         let bench = &mut self.bench;
-        let wanted = [
-            bench.shown().cloned(),
-            bench.before.clone().filter(|_| bench.split.is_some()),
-        ];
-        for (slot, loaded) in wanted.into_iter().enumerate() {
-            // While another scene is loading, the last picture stays.
-            let is_ready = |loaded: &Arc<Loaded>| {
-                loaded.assets.covers(&bench.scene)
-                    || (loaded.name == bench.selected && !bench.alarms().is_empty())
-            };
-            let Some(loaded) = loaded.filter(is_ready) else {
-                continue;
-            };
-            if self.drawn[slot].as_ref().is_some_and(|drawn| {
-                Arc::ptr_eq(&drawn.loaded, &loaded) && drawn.scene == bench.scene
-            }) {
-                continue;
-            }
-            let (canvas, notes) =
-                self.painter
-                    .record(encoder, slot, &bench.scene, &loaded.assets)?;
-            if slot == 0
-                && std::mem::replace(&mut bench.draw_notes, notes).len() != bench.draw_notes.len()
-            {
-                self.window.request_redraw();
-            }
-            self.drawn[slot] = Some(Drawn {
-                scene: bench.scene.clone(),
-                loaded,
-                canvas,
-            });
+        if let Err(error) = self
+            .pictures
+            .update(encoder, &bench.subject, &bench.preview)
+        {
+            bench.ui.show_error(&error.into());
         }
-        Ok(())
+        let notes = self.pictures.current.notes();
+        if notes.len() != bench.preview.draw_notes.len() {
+            self.window.request_redraw();
+        }
+        bench.preview.draw_notes = notes.to_vec();
     }
 
     /// The surface's next texture. `None` while the window is minimised, or if the surface had to be made anew.
@@ -214,16 +187,19 @@ impl Running {
             .as_secs_f32()
             .min(0.25);
         self.bench.update(context, elapsed);
+        let mut areas = PictureAreas {
+            whole: egui::Rect::NOTHING,
+            before_save: None,
+        };
         let mut output = context.run_ui(self.input.take_egui_input(&self.window), |ui| {
-            panels::show(ui, &mut self.bench)
+            areas = panels::show(ui, &mut self.bench);
         });
         self.input
             .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
 
         let Gpu { device, queue, .. } = &self.gpu.clone();
         let mut encoder = device.create_command_encoder(&Default::default());
-        let drawn = self.draw_scenes(&mut encoder);
-        self.bench.complain(drawn);
+        self.draw_scenes(&mut encoder);
         for (id, deltas) in output.textures_delta.set.drain() {
             deltas
                 .iter()
@@ -262,14 +238,17 @@ impl Running {
             egui::Pos2::ZERO,
             screen.size_in_pixels.map(|side| side as f32).into(),
         );
-        for (drawn, area) in self.drawn.iter().zip(self.bench.picture_areas) {
-            drawn.iter().for_each(|drawn| {
+        for (picture, area) in [
+            (&self.pictures.current, Some(areas.whole)),
+            (&self.pictures.before_save, areas.before_save),
+        ] {
+            if let (Some(canvas), Some(area)) = (picture.canvas(), area) {
                 self.blit.draw(
                     &mut pass,
-                    &drawn.canvas,
+                    canvas,
                     whole.intersect(area * output.pixels_per_point),
-                )
-            });
+                );
+            }
         }
         self.panels
             .render(&mut pass.forget_lifetime(), &shapes, &screen);
@@ -286,39 +265,35 @@ impl Running {
 
     fn after_frame(&mut self) {
         let (bench, Gpu { device, queue, .. }) = (&mut self.bench, &self.gpu);
-        if let Some(drawn) = self.drawn[0]
-            .as_ref()
-            .filter(|_| std::mem::take(&mut bench.wants_screenshot))
+        if let Some(canvas) = self.pictures.current.canvas()
+            && std::mem::take(&mut bench.wants_screenshot)
         {
-            let saved = drawn
-                .canvas
-                .read(
-                    device,
-                    queue,
-                    device.create_command_encoder(&Default::default()),
-                )
-                .map(|picture| bench.save_screenshot(&picture));
-            bench.complain(saved.map_err(Into::into));
+            let encoder = device.create_command_encoder(&Default::default());
+            let picture = canvas.read(device, queue, encoder).map_err(Into::into);
+            if let Err(error) = picture.and_then(|picture| bench.save_screenshot(&picture)) {
+                bench.ui.show_error(&error);
+            }
             self.window.request_redraw();
         }
-        let title = format!(
-            "{}{} - {} - idmtr",
-            idmtr::diagnostic::printable(&bench.selected),
-            if bench.is_stale() { " (stale)" } else { "" },
-            bench.game.title
-        );
+        let title = bench.title();
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        bench.settings.values.window = self
+        let size = self
             .window
             .inner_size()
-            .to_logical::<f32>(self.window.scale_factor())
-            .into();
-        if !self.input.is_any_pointer_button_down() {
-            let saved = bench.settings.save().context("settings cannot be saved");
-            bench.complain(saved);
+            .to_logical::<f32>(self.window.scale_factor());
+        bench.settings.values.window = WindowSize {
+            width: size.width,
+            height: size.height,
+        };
+        if !self.input.is_any_pointer_button_down()
+            && let Err(error) = bench.settings.save()
+        {
+            bench
+                .ui
+                .show_error(&error.context("settings cannot be saved"));
         }
     }
 }
@@ -395,7 +370,7 @@ fn check_libraries() -> anyhow::Result<()> {
 
 pub fn run(
     context: egui::Context,
-    size: [f32; 2],
+    size: WindowSize,
     opening: JoinHandle<anyhow::Result<Workbench>>,
 ) -> anyhow::Result<()> {
     let Ok(events) = EventLoop::<Instant>::with_user_event().build() else {

@@ -1,0 +1,112 @@
+//! Draws scenes into offscreen canvases, for `render`, the window and its thumbnails.
+
+use idmtr::Diagnostic;
+use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, GpuError, Renderer, wgpu};
+use idmtr::image::Image;
+use idmtr::scene::{Scene, SceneAssets};
+
+/// Samples for each pixel when edges are smoothed.
+pub const MSAA_SAMPLES: u32 = 4;
+
+/// A canvas that serves one picture after another, as long as their size and formats stay.
+#[derive(Default)]
+pub struct CanvasCache {
+    canvas: Option<Canvas>,
+    formats: Formats,
+}
+
+impl CanvasCache {
+    fn get(&mut self, device: &wgpu::Device, scene: &Scene) -> Result<Canvas, GpuError> {
+        let formats = formats_for(scene);
+        if let Some(canvas) = &self.canvas
+            && canvas.size() == scene.size
+            && self.formats == formats
+        {
+            return Ok(canvas.clone());
+        }
+        let canvas = Canvas::new(device, scene.size, formats)?;
+        self.canvas = Some(canvas.clone());
+        self.formats = formats;
+        Ok(canvas)
+    }
+}
+
+fn formats_for(scene: &Scene) -> Formats {
+    Formats {
+        samples: scene.msaa,
+        ..Formats::default()
+    }
+}
+
+/// A picture that is on its way into a canvas.
+pub struct Recorded {
+    pub canvas: Canvas,
+    /// What could not be drawn.
+    pub notes: Vec<Diagnostic>,
+}
+
+/// A picture that has been read back.
+pub struct Painted {
+    pub image: Image,
+    /// What could not be drawn.
+    pub notes: Vec<Diagnostic>,
+}
+
+pub struct Painter {
+    gpu: Gpu,
+    renderer: Renderer,
+    /// For [`paint`](Self::paint).
+    canvas: CanvasCache,
+}
+
+impl Painter {
+    pub fn new(gpu: Gpu, fusion: Fusion) -> Self {
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Formats::default());
+        renderer.fusion = fusion;
+        Self {
+            gpu,
+            renderer,
+            canvas: CanvasCache::default(),
+        }
+    }
+
+    fn draw(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        canvas: &Canvas,
+        scene: &Scene,
+        assets: &SceneAssets,
+    ) -> Vec<Diagnostic> {
+        let formats = formats_for(scene);
+        if formats != self.renderer.formats() {
+            let fusion = self.renderer.fusion;
+            self.renderer = Renderer::new(&self.gpu.device, &self.gpu.queue, formats);
+            self.renderer.fusion = fusion;
+        }
+        self.renderer.anisotropy = scene.anisotropy;
+        self.renderer
+            .draw(encoder, &canvas.target(), &assets.frame(scene))
+    }
+
+    /// Records the drawing of a scene into the caller's canvas.
+    pub fn record(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        canvas: &mut CanvasCache,
+        scene: &Scene,
+        assets: &SceneAssets,
+    ) -> Result<Recorded, GpuError> {
+        let canvas = canvas.get(&self.gpu.device, scene)?;
+        let notes = self.draw(encoder, &canvas, scene, assets);
+        Ok(Recorded { canvas, notes })
+    }
+
+    /// Draws a scene, and waits for its picture.
+    pub fn paint(&mut self, scene: &Scene, assets: &SceneAssets) -> Result<Painted, GpuError> {
+        let canvas = self.canvas.get(&self.gpu.device, scene)?;
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let notes = self.draw(&mut encoder, &canvas, scene, assets);
+        let image = canvas.read(&self.gpu.device, &self.gpu.queue, encoder)?;
+        Ok(Painted { image, notes })
+    }
+}

@@ -1,0 +1,149 @@
+//! What the user can ask for, from a panel, a key or a dialog, and how the workbench does it.
+
+use std::path::PathBuf;
+
+use idmtr::diagnostic::Place;
+use idmtr::image::Image;
+use idmtr::mesh::Shape;
+use idmtr::scene::Backdrop;
+
+use super::browser::{Browser, Direction};
+use super::settings::SideTab;
+use super::workbench::Workbench;
+use super::{dialogs, editor, save};
+use crate::args::GameOptions;
+
+#[derive(Clone)]
+pub enum Action {
+    /// Shows a material, and has the browser scroll to it.
+    Select(String),
+    /// Shows a material that is in sight in the browser, which stays as it is.
+    SelectListed(String),
+    /// Shows the material next to the selected one in the browser.
+    SelectNeighbour(Direction),
+    FocusSearch,
+    InspectImage(String),
+
+    ShowShape(Shape),
+    ShowModel(String),
+    SetBackdrop(Backdrop),
+    ResetScene,
+    TogglePlaying,
+    StepFrames(i32),
+    Rewind,
+    ToggleSplit,
+    ToggleBroken,
+
+    ChooseFile,
+    ChooseGame,
+    ChooseBase,
+    Open(PathBuf),
+    SetBase(PathBuf),
+    Reopen(GameOptions),
+    /// Reads all files again.
+    Reload,
+
+    /// Opens the user's editor at the first error, or else at the subject.
+    EditSubject,
+    Edit(Option<Place>),
+    SaveScene,
+    SaveScreenshot,
+    ToggleShortcuts,
+    Quit,
+}
+
+impl Workbench {
+    /// Carries an action out. If that fails, a banner says why.
+    pub fn apply(&mut self, context: &egui::Context, action: Action) {
+        if let Err(error) = self.try_apply(context, action) {
+            self.ui.show_error(&error);
+        }
+    }
+
+    fn try_apply(&mut self, context: &egui::Context, action: Action) -> anyhow::Result<()> {
+        let library = self.session.library();
+        let workers = &self.session.workers;
+        match action {
+            Action::Select(name) => self.select(&name),
+            Action::SelectListed(name) => {
+                self.select(&name);
+                self.ui.browser.reveals_selection = false;
+            }
+            Action::SelectNeighbour(direction) => self.select_neighbour(direction),
+            Action::FocusSearch => {
+                context.memory_mut(|memory| memory.request_focus(Browser::search_id()));
+            }
+            Action::InspectImage(name) => {
+                self.ui.inspector.image = name;
+                self.settings.values.side_tab = SideTab::Images;
+            }
+
+            Action::ShowShape(shape) => {
+                let material = library.material(&self.subject.material);
+                self.preview.show_shape(shape, &material);
+            }
+            Action::ShowModel(path) => self.show_model(&path)?,
+            Action::SetBackdrop(backdrop) => self.preview.set_backdrop(library, backdrop),
+            Action::ResetScene => self.preview.reset(library, &self.subject.material),
+            Action::TogglePlaying => self.preview.clock.is_playing ^= true,
+            Action::StepFrames(frames) => self.preview.step(frames),
+            Action::Rewind => self.preview.scene.time = 0.0,
+            Action::ToggleSplit => self.preview.toggle_split(),
+            Action::ToggleBroken => self.subject.draws_broken ^= true,
+
+            Action::ChooseFile => dialogs::choose_file(workers.lasting_sender()),
+            Action::ChooseGame => dialogs::choose_game(workers.lasting_sender()),
+            Action::ChooseBase => dialogs::choose_base(workers.lasting_sender()),
+            Action::Open(path) => self.open(context, &path)?,
+            Action::SetBase(base) => self.reopen(&GameOptions {
+                base: vec![base],
+                no_base: false,
+                dialect: self.session.game.options.dialect,
+            })?,
+            Action::Reopen(options) => self.reopen(&options)?,
+            Action::Reload => self.reopen(&self.session.game.options.clone())?,
+
+            Action::EditSubject => self.edit_subject()?,
+            Action::Edit(place) => editor::open(&self.settings.values.editor, place.as_ref())?,
+            Action::SaveScene => self.save_scene()?,
+            Action::SaveScreenshot => self.wants_screenshot = true,
+            Action::ToggleShortcuts => self.ui.shows_shortcuts ^= true,
+            Action::Quit => self.wants_quit = true,
+        }
+        Ok(())
+    }
+
+    fn select_neighbour(&mut self, direction: Direction) {
+        let neighbour = self.ui.browser.neighbour(
+            &self.session.catalog,
+            self.settings.values.listing,
+            &self.subject.material,
+            direction,
+        );
+        if let Some(name) = neighbour {
+            self.select(&name);
+        }
+    }
+
+    fn edit_subject(&self) -> anyhow::Result<()> {
+        let errors = self.subject.errors();
+        let first_error = errors.first().and_then(|error| error.place.as_ref());
+        let place = first_error.or(self.subject.place());
+        editor::open(&self.settings.values.editor, place)
+    }
+
+    fn save_scene(&mut self) -> anyhow::Result<()> {
+        let text = self.preview.scene.to_toml()?;
+        let path = save::under_new_name(&self.subject.material, "toml", text.as_bytes())?;
+        let path = path.display();
+        self.ui
+            .show_status(format!("Saved {path}; `idmtr render --scene` draws it"));
+        Ok(())
+    }
+
+    pub fn save_screenshot(&mut self, picture: &Image) -> anyhow::Result<()> {
+        let path = save::under_new_name(&self.subject.material, "png", &picture.to_png())?;
+        self.ui.show_status(format!("Saved {}", path.display()));
+        Ok(())
+    }
+}

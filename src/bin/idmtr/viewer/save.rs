@@ -1,0 +1,40 @@
+//! Saves screenshots and scenes in the current folder.
+//!
+//! Invariant: no file is written over, and none is left half written.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::Context;
+use idmtr::files::TEMPORARY_PREFIX;
+
+/// The last part of a material's name, with only the characters that every file system takes.
+fn file_stem(material: &str) -> String {
+    const LONGEST: usize = 80;
+    let leaf = material.rsplit('/').next().unwrap_or_default();
+    leaf.chars()
+        .filter(|&c| c.is_ascii_alphanumeric() || c == '_')
+        .take(LONGEST)
+        .collect()
+}
+
+/// Writes a file that is named after a material, with the first number that is free.
+pub fn under_new_name(material: &str, extension: &str, bytes: &[u8]) -> anyhow::Result<PathBuf> {
+    let stem = file_stem(material);
+    let folder = std::path::absolute(".")?;
+    let mut file = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .make_in(&folder, |path| File::create_new(path))
+        .with_context(|| format!("cannot write in {}", folder.display()))?;
+    file.write_all(bytes)?;
+    for number in 1..u32::MAX {
+        let path = folder.join(format!("{stem}-{number:03}.{extension}"));
+        match file.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            Err(failure) if failure.error.kind() == ErrorKind::AlreadyExists => file = failure.file,
+            Err(failure) => return Err(failure.error.into()),
+        }
+    }
+    anyhow::bail!("no free name was found")
+}

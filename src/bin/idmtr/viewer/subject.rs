@@ -1,0 +1,199 @@
+//! What is selected, and what has been loaded for it.
+//!
+//! Invariant: a save that brings a new error never takes the last good picture away.
+
+use std::sync::Arc;
+
+use idmtr::Diagnostic;
+use idmtr::diagnostic::{Code, Place};
+use idmtr::dialect::DeclarationKind;
+use idmtr::expr::Input;
+use idmtr::scene::Scene;
+
+use super::workers::Loaded;
+use crate::game::Game;
+
+/// What the loader has delivered.
+enum Shown {
+    Nothing,
+    /// What the files say now.
+    Current(Arc<Loaded>),
+    /// A save has brought a new error.
+    Stale {
+        /// The last state without that error.
+        good: Arc<Loaded>,
+        /// What the files say now.
+        broken: Arc<Loaded>,
+    },
+}
+
+/// Why something was loaded.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cause {
+    /// The selection or the scene changed.
+    Request,
+    /// The files changed.
+    Save,
+}
+
+pub struct Subject {
+    /// The name of the selected material. What is loaded lags behind it.
+    pub material: String,
+    /// Whether a broken material is drawn as the game draws it, and not as it last was.
+    pub draws_broken: bool,
+    shown: Shown,
+    before_save: Option<Arc<Loaded>>,
+}
+
+impl Subject {
+    pub fn new(material: String) -> Self {
+        Self {
+            material,
+            draws_broken: false,
+            shown: Shown::Nothing,
+            before_save: None,
+        }
+    }
+
+    /// What the files say now.
+    pub fn latest(&self) -> Option<&Arc<Loaded>> {
+        match &self.shown {
+            Shown::Nothing => None,
+            Shown::Current(latest) | Shown::Stale { broken: latest, .. } => Some(latest),
+        }
+    }
+
+    fn last_good(&self) -> Option<&Arc<Loaded>> {
+        match &self.shown {
+            Shown::Nothing => None,
+            Shown::Current(good) | Shown::Stale { good, .. } => Some(good),
+        }
+    }
+
+    /// What the picture shows.
+    pub fn drawn(&self) -> Option<&Arc<Loaded>> {
+        if self.draws_broken {
+            self.latest()
+        } else {
+            self.last_good()
+        }
+    }
+
+    /// What the picture showed before the last save.
+    pub fn before_save(&self) -> Option<&Arc<Loaded>> {
+        self.before_save.as_ref()
+    }
+
+    /// Whether a save has broken what was good.
+    pub fn is_broken(&self) -> bool {
+        matches!(self.shown, Shown::Stale { .. })
+    }
+
+    /// Whether the picture is older than the files.
+    pub fn is_stale(&self) -> bool {
+        self.is_broken() && !self.draws_broken
+    }
+
+    pub fn is_animated(&self) -> bool {
+        let Some(drawn) = self.drawn() else {
+            return false;
+        };
+        let mut materials = drawn.assets.materials();
+        materials.any(|loaded| loaded.material.inputs().contains(Input::TIME))
+    }
+
+    /// The errors to show over the picture: those of a bad save, or else those that leave nothing
+    /// of the subject to see.
+    pub fn errors(&self) -> Vec<&Diagnostic> {
+        match &self.shown {
+            Shown::Nothing => Vec::new(),
+            Shown::Current(loaded) => loaded
+                .errors()
+                .filter(|error| error.defaulted || error.code == Code::BadModel)
+                .collect(),
+            Shown::Stale { good, broken } => new_errors(good, broken),
+        }
+    }
+
+    /// Where it is declared now.
+    pub fn place(&self) -> Option<&Place> {
+        self.latest()?.compiled().place.as_ref()
+    }
+
+    /// Takes in what the loader has delivered. `scene` is the one that it has to be drawn in.
+    pub fn accept(&mut self, loaded: Loaded, cause: Cause, scene: &Scene) {
+        let loaded = Arc::new(loaded);
+        let previous = self
+            .last_good()
+            .filter(|previous| previous.name == loaded.name)
+            .cloned();
+        self.shown = match &previous {
+            Some(good) if cause == Cause::Save && can_stand_in(good, &loaded, scene) => {
+                Shown::Stale {
+                    good: Arc::clone(good),
+                    broken: loaded,
+                }
+            }
+            _ => Shown::Current(loaded),
+        };
+        if cause == Cause::Save || previous.is_none() {
+            self.before_save = previous;
+        }
+    }
+}
+
+/// The errors of `now` that `before` did not have. One that an edit has only moved is not new.
+fn new_errors<'a>(before: &Loaded, now: &'a Loaded) -> Vec<&'a Diagnostic> {
+    let identity = |finding: &Diagnostic| finding.identity().anywhere();
+    let known: foldhash::HashSet<_> = before.findings.iter().map(identity).collect();
+    now.errors()
+        .filter(|error| !known.contains(&identity(error)))
+        .collect()
+}
+
+/// Whether a save has made things worse, and the state before it is still fit to be drawn.
+fn can_stand_in(before: &Loaded, now: &Loaded, scene: &Scene) -> bool {
+    // A material that had vanished is not a state to go back to.
+    let has_come_back = before.compiled().place.is_none() && now.compiled().place.is_some();
+    !has_come_back
+        && !before.compiled().is_defaulted()
+        && before.assets.covers(scene)
+        && !new_errors(before, now).is_empty()
+}
+
+/// The material to start with: the first of the file that was named, or one that shows something.
+pub fn first_material(game: &Game) -> String {
+    /// Each candidate is compiled, and the first picture waits for that.
+    const MOST_CANDIDATES: usize = 400;
+    const SHOWCASE: &str = "materials/gallery_surfaces.mtr";
+
+    let library = &game.library;
+    let sources = library.sources();
+    let own_files = sources
+        .iter()
+        .map(|source| source.origin())
+        .filter(|origin| origin.layer == 0)
+        .map(|origin| origin.path.as_str());
+    let named_file = game.within.as_deref();
+    let files = named_file.into_iter().chain([SHOWCASE]).chain(own_files);
+    let candidates: Vec<_> = files
+        .flat_map(|path| library.definitions_in(path))
+        .filter(|found| found.declaration.kind == DeclarationKind::Material)
+        .map(|found| found.name)
+        .take(MOST_CANDIDATES)
+        .collect();
+
+    let shows_something = |name: &&String| {
+        let material = library.material(name);
+        let loader = library.image_loader();
+        let is_found = |image| loader.probe(image).iter().all(Result::is_ok);
+        material.is_lit() && material.images().all(is_found)
+    };
+    if named_file.is_none()
+        && let Some(name) = candidates.iter().find(shows_something)
+    {
+        return name.clone();
+    }
+    let first = candidates.into_iter().next();
+    first.unwrap_or_else(|| "_default".to_owned())
+}

@@ -1,0 +1,31 @@
+//! What the panels remember from one frame to the next. None of it changes the picture.
+
+use super::browser::Browser;
+use super::panels::ImageInspector;
+use super::workers::Thumbnails;
+
+pub enum Notice {
+    /// A message in the menu bar.
+    Status(String),
+    /// A message in a banner, which stays until it is closed.
+    Warning(String),
+}
+
+#[derive(Default)]
+pub struct UiState {
+    pub browser: Browser,
+    pub thumbnails: Thumbnails,
+    pub inspector: ImageInspector,
+    pub notice: Option<Notice>,
+    pub shows_shortcuts: bool,
+}
+
+impl UiState {
+    pub fn show_status(&mut self, text: String) {
+        self.notice = Some(Notice::Status(text));
+    }
+
+    pub fn show_error(&mut self, error: &anyhow::Error) {
+        self.notice = Some(Notice::Warning(format!("{error:#}")));
+    }
+}

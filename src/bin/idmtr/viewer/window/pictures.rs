@@ -1,0 +1,111 @@
+//! Draws the scene into canvases: as it is now, and as it was before the last save.
+//!
+//! Invariant: a canvas is drawn again only when its scene or its assets have changed.
+
+use std::sync::Arc;
+
+use idmtr::Diagnostic;
+use idmtr::gpu::{Canvas, Fusion, Gpu, GpuError, wgpu};
+use idmtr::scene::Scene;
+
+use crate::painter::{CanvasCache, Painter};
+use crate::viewer::preview::Preview;
+use crate::viewer::subject::Subject;
+use crate::viewer::workers::Loaded;
+
+/// A canvas, and what it shows.
+struct Drawn {
+    scene: Scene,
+    loaded: Arc<Loaded>,
+    canvas: Canvas,
+    /// What the renderer left out.
+    notes: Vec<Diagnostic>,
+}
+
+/// One of the window's two pictures.
+#[derive(Default)]
+pub struct Picture {
+    cache: CanvasCache,
+    drawn: Option<Drawn>,
+}
+
+impl Picture {
+    /// The canvas, once something has been drawn in it.
+    pub fn canvas(&self) -> Option<&Canvas> {
+        Some(&self.drawn.as_ref()?.canvas)
+    }
+
+    /// What the renderer left out of it.
+    pub fn notes(&self) -> &[Diagnostic] {
+        self.drawn.as_ref().map_or(&[], |drawn| &drawn.notes)
+    }
+
+    fn update(
+        &mut self,
+        painter: &mut Painter,
+        encoder: &mut wgpu::CommandEncoder,
+        scene: &Scene,
+        loaded: &Arc<Loaded>,
+    ) -> Result<(), GpuError> {
+        if let Some(drawn) = &self.drawn
+            && Arc::ptr_eq(&drawn.loaded, loaded)
+            && drawn.scene == *scene
+        {
+            return Ok(());
+        }
+        let recorded = painter.record(encoder, &mut self.cache, scene, &loaded.assets)?;
+        self.drawn = Some(Drawn {
+            scene: scene.clone(),
+            loaded: Arc::clone(loaded),
+            canvas: recorded.canvas,
+            notes: recorded.notes,
+        });
+        Ok(())
+    }
+}
+
+pub struct Pictures {
+    pub current: Picture,
+    pub before_save: Picture,
+    painter: Painter,
+}
+
+impl Pictures {
+    pub fn new(gpu: Gpu) -> Self {
+        Self {
+            current: Picture::default(),
+            before_save: Picture::default(),
+            painter: Painter::new(gpu, Fusion::Background),
+        }
+    }
+
+    /// Records the drawing of each picture that is in sight and out of date.
+    pub fn update(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        subject: &Subject,
+        preview: &Preview,
+    ) -> Result<(), GpuError> {
+        let scene = &preview.scene;
+        // While another scene is loading, the last picture stays. One that failed to load is drawn
+        // as far as it goes.
+        let is_ready = |loaded: &Loaded| {
+            loaded.assets.covers(scene)
+                || (loaded.name == subject.material && !subject.errors().is_empty())
+        };
+        if let Some(loaded) = subject.drawn()
+            && is_ready(loaded)
+        {
+            self.current
+                .update(&mut self.painter, encoder, scene, loaded)?;
+        }
+        if preview.split.is_some()
+            && let Some(loaded) = subject.before_save()
+            && is_ready(loaded)
+        {
+            self.before_save
+                .update(&mut self.painter, encoder, scene, loaded)?;
+        }
+        Ok(())
+    }
+}

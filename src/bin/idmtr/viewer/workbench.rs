@@ -1,0 +1,213 @@
+//! All that the window shows, and how the workers' events change it.
+
+use std::path::Path;
+
+use idmtr::Changes;
+use idmtr::diagnostic::printable;
+use idmtr::dialect::FileRole;
+use idmtr::scene::Setting;
+
+use super::EditorMessage;
+use super::preview::Preview;
+use super::session::Session;
+use super::settings::SettingsFile;
+use super::subject::{Cause, Subject, first_material};
+use super::ui_state::{Notice, UiState};
+use super::workers::{Event, Loaded, Thumbnails};
+use crate::args::GameOptions;
+use crate::game::{Game, Purpose, game_path};
+
+/// The parts of the window's state. They know nothing of each other, so whatever concerns several
+/// of them is done here.
+pub struct Workbench {
+    pub session: Session,
+    pub subject: Subject,
+    pub preview: Preview,
+    pub ui: UiState,
+    pub settings: SettingsFile,
+    /// Set until the window has saved a screenshot.
+    pub wants_screenshot: bool,
+    pub wants_quit: bool,
+}
+
+impl Workbench {
+    pub fn new(
+        context: &egui::Context,
+        game: Game,
+        material: Option<&str>,
+        mut settings: SettingsFile,
+    ) -> Self {
+        if let Some(root) = &game.root {
+            settings.values.remember(root);
+        }
+        let material = match material {
+            Some(name) => game.library.material(name),
+            None => game.library.material(&first_material(&game)),
+        };
+        let mut ui = UiState {
+            notice: settings.damage.clone().map(Notice::Warning),
+            ..UiState::default()
+        };
+        ui.browser.reveals_selection = true;
+        Self {
+            session: Session::new(context, game),
+            subject: Subject::new(material.name.clone()),
+            preview: Preview::new(&material),
+            ui,
+            settings,
+            wants_screenshot: false,
+            wants_quit: false,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let material = printable(&self.subject.material);
+        let mark = if self.subject.is_stale() {
+            " (stale)"
+        } else {
+            ""
+        };
+        format!("{material}{mark} - {} - idmtr", self.session.game.title)
+    }
+
+    /// Has the loader fetch whatever the selection and the scene now need.
+    pub fn request_assets(&mut self) {
+        self.session
+            .request(&self.subject.material, &self.preview.scene);
+    }
+
+    /// Shows a material, and has the browser scroll to it.
+    pub fn select(&mut self, name: &str) {
+        let material = self.session.library().material(name);
+        let loaded = self.subject.latest().map(|latest| &latest.assets);
+        self.preview.show_material(&material, loaded);
+        self.subject.material.clone_from(&material.name);
+        self.ui.browser.reveals_selection = true;
+    }
+
+    /// Shows a model. Unless it is to wear the selected material, its own first one is selected.
+    pub fn show_model(&mut self, path: &str) -> anyhow::Result<()> {
+        let library = self.session.library();
+        let model = library.model(path)?;
+        if !self.preview.material_on_model
+            && let Some(surface) = model.surfaces.first()
+        {
+            self.subject.material = library.material(&surface.material).name.clone();
+            self.ui.browser.reveals_selection = true;
+        }
+        let material = library.material(&self.subject.material);
+        self.preview.show_model(path, model.bounds(), &material);
+        Ok(())
+    }
+
+    /// Opens a game folder, an archive or a file in a game. A model is shown at once.
+    pub fn open(&mut self, context: &egui::Context, path: &Path) -> anyhow::Result<()> {
+        let current = &self.session.game;
+        // `--base` and `--dialect` were meant for the game that was opened first.
+        let options = match &current.root {
+            Some(root) if game_path(root, path).is_some() => current.options.clone(),
+            _ => GameOptions::default(),
+        };
+        let game = Game::open(Some(path), &options, Purpose::Preview)?;
+        let model = game.named_file(FileRole::Model).map(str::to_owned);
+
+        let mut fresh = Self::new(context, game, None, std::mem::take(&mut self.settings));
+        fresh.preview.inherit_display(&self.preview);
+        *self = fresh;
+        match model {
+            Some(model) => self.show_model(&model),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads the game afresh with these options. The selection and the scene stay.
+    pub fn reopen(&mut self, options: &GameOptions) -> anyhow::Result<()> {
+        self.session.reopen(options)?;
+        self.ui.notice = None;
+        self.ui.thumbnails = Thumbnails::default();
+        self.request_assets();
+        Ok(())
+    }
+
+    /// Moves the clock on by so many seconds, and takes in what the workers have sent.
+    pub fn update(&mut self, context: &egui::Context, seconds: f32) {
+        if self.preview.clock.is_playing && self.subject.is_animated() {
+            self.preview.advance(seconds);
+            context.request_repaint();
+        }
+        while let Some(event) = self.session.workers.next_event() {
+            self.handle(context, event);
+        }
+    }
+
+    fn handle(&mut self, context: &egui::Context, event: Event) {
+        match event {
+            Event::Loaded(loaded) => self.accept(*loaded, Cause::Request),
+            Event::Reloaded { loaded, changes } => {
+                self.accept(*loaded, Cause::Save);
+                self.follow_save(&changes);
+            }
+            Event::Catalog(catalog) => {
+                self.session.catalog = catalog;
+                self.ui.browser.forget_rows();
+            }
+            Event::Survey(survey) => self.session.survey = survey,
+            Event::ImageSteps { image, steps } => self.ui.inspector.accept_steps(&image, steps),
+            Event::Thumbnail { material, picture } => {
+                self.ui.thumbnails.insert(context, material, picture);
+            }
+            Event::Warning(text) => self.ui.notice = Some(Notice::Warning(text)),
+            Event::Action(action) => self.apply(context, action),
+            Event::Editor(EditorMessage::Cursor { material }) => {
+                if material != self.subject.material {
+                    self.select(&material);
+                }
+            }
+            Event::Editor(EditorMessage::Text { path, text }) => {
+                self.session.set_unsaved(path, text);
+            }
+        }
+    }
+
+    fn accept(&mut self, loaded: Loaded, cause: Cause) {
+        self.subject.accept(loaded, cause, &self.preview.scene);
+        self.ui.inspector.forget();
+    }
+
+    /// Goes to the material that was edited, or else fits the scene to what the subject has become.
+    fn follow_save(&mut self, changes: &Changes) {
+        self.ui.thumbnails.expire(changes);
+        if let Some(edited) = self.material_to_follow(changes) {
+            self.select(&edited);
+        } else if let Some(latest) = self.subject.latest()
+            && latest.name == self.subject.material
+            && Setting::of(latest.compiled()) != self.preview.setting()
+            && self.subject.errors().is_empty()
+        {
+            self.preview.refit(latest.compiled(), Some(&latest.assets));
+        }
+    }
+
+    /// The material that the user is working on, if a save shows that it is not the selected one.
+    fn material_to_follow(&self, changes: &Changes) -> Option<String> {
+        /// More edits at once, or edits in several files, are a checkout or a search and replace.
+        const MOST_EDITS: usize = 8;
+
+        let [file] = &changes.files[..] else {
+            return None;
+        };
+        // A rename changes two materials: the new name, which counts as edited, and the old one.
+        let is_rename = changes.edited.len() == 1 && changes.materials.len() == 2;
+        let has_broken_selection = self.subject.is_broken() && !is_rename;
+        if !self.settings.values.follow_edits
+            || has_broken_selection
+            || changes.edited.len() > MOST_EDITS
+            || changes.edited.contains(&self.subject.material)
+        {
+            return None;
+        }
+        let definitions = self.session.library().definitions_in(file);
+        let mut names = definitions.into_iter().map(|found| found.name);
+        names.rfind(|name| changes.edited.contains(name))
+    }
+}

@@ -1,0 +1,217 @@
+//! The thread that loads what the window shows, and loads it again after each save.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender};
+
+use idmtr::diagnostic::{Code, Findings};
+use idmtr::dialect::DeclarationKind;
+use idmtr::library::LoadedMaterial;
+use idmtr::scene::{Scene, SceneAssets};
+use idmtr::{Changes, Diagnostic, Material};
+
+use super::{Event, EventSender};
+use crate::game::Game;
+use crate::viewer::action::Action;
+
+/// The selected material, and the scene that it is shown in.
+#[derive(Clone)]
+pub struct LoadRequest {
+    pub material: String,
+    pub scene: Scene,
+}
+
+/// What a request names, as it was when it was loaded.
+pub struct Loaded {
+    /// The name that was selected.
+    pub name: String,
+    pub material: LoadedMaterial,
+    pub assets: SceneAssets,
+    /// The findings about the scene and the material, errors first.
+    pub findings: Vec<Diagnostic>,
+}
+
+impl Loaded {
+    /// The selected material without its images and programs.
+    pub fn compiled(&self) -> &Material {
+        &self.material.material
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.findings.iter().filter(|finding| finding.is_error())
+    }
+}
+
+pub enum Job {
+    /// Load this now, and after every change.
+    Load(Box<LoadRequest>),
+    /// These paths have changed on disk.
+    Refresh(Vec<PathBuf>),
+    SetUnsaved {
+        path: String,
+        text: Option<String>,
+    },
+    /// Run the image program of this name, and keep the result of each step.
+    ImageSteps(String),
+}
+
+/// What is left to do once all waiting jobs have been taken in.
+#[derive(Default)]
+struct Batch {
+    changes: Changes,
+    has_new_request: bool,
+    image_steps: Option<String>,
+}
+
+/// A material, and the game path of the file that declared it.
+struct LastSeen {
+    material: String,
+    file: String,
+}
+
+pub struct Loader {
+    game: Game,
+    sender: EventSender,
+    surveys: Sender<()>,
+    request: Option<LoadRequest>,
+    last_seen: Option<LastSeen>,
+}
+
+impl Loader {
+    pub fn new(game: Game, sender: EventSender, surveys: Sender<()>) -> Self {
+        Self {
+            game,
+            sender,
+            surveys,
+            request: None,
+            last_seen: None,
+        }
+    }
+
+    pub fn run(mut self, jobs: &Receiver<Job>) {
+        while let Ok(first) = jobs.recv() {
+            let mut batch = Batch::default();
+            self.take_in(first, &mut batch);
+            for job in jobs.try_iter() {
+                self.take_in(job, &mut batch);
+            }
+            self.finish(batch);
+        }
+    }
+
+    fn take_in(&mut self, job: Job, batch: &mut Batch) {
+        let library = &self.game.library;
+        match job {
+            Job::Load(request) => {
+                self.request = Some(*request);
+                batch.has_new_request = true;
+            }
+            Job::Refresh(paths) => {
+                batch.changes.merge(library.refresh(&paths));
+                // A new file can repair a material that nothing has loaded yet.
+                if library.is_concerned_by(&paths) {
+                    _ = self.surveys.send(());
+                }
+                if self.game.is_outdated_by(&paths) {
+                    self.sender.send(Event::Action(Action::Reload));
+                }
+            }
+            Job::SetUnsaved { path, text } => {
+                let bytes = text.map(String::into_bytes);
+                batch.changes.merge(library.set_unsaved(&path, bytes));
+            }
+            Job::ImageSteps(image) => batch.image_steps = Some(image),
+        }
+    }
+
+    fn finish(&mut self, batch: Batch) {
+        let has_changes = !batch.changes.is_empty();
+        if has_changes {
+            _ = self.surveys.send(());
+        }
+        if (has_changes || batch.has_new_request)
+            && let Some(request) = self.request.clone()
+        {
+            let loaded = Box::new(self.load(request));
+            if has_changes {
+                let changes = Box::new(batch.changes);
+                self.sender.send(Event::Reloaded { loaded, changes });
+            } else {
+                self.sender.send(Event::Loaded(loaded));
+            }
+            self.game.library.trim();
+        }
+        if let Some(image) = batch.image_steps {
+            let steps = self.game.library.image_loader().steps(&image);
+            self.sender.send(Event::ImageSteps { image, steps });
+        }
+    }
+
+    fn load(&mut self, request: LoadRequest) -> Loaded {
+        let name = request.material;
+        let mut findings = Findings::from_iter(self.why_vanished(&name));
+        let library = &self.game.library;
+        let assets = match SceneAssets::load(&request.scene, library, Path::new("")) {
+            Ok(assets) => assets,
+            Err(error) => {
+                findings.insert(Diagnostic::new(Code::BadModel, error.to_string()));
+                SceneAssets::default()
+            }
+        };
+        let material = library.load(&name);
+        findings.extend(assets.diagnostics.iter().cloned());
+        findings.extend(material.diagnostics.iter().cloned());
+        findings.extend(self.lints(&name, &material));
+
+        let mut findings = findings.into_vec();
+        findings.sort_by_key(|finding| Reverse(finding.severity));
+        Loaded {
+            name,
+            material,
+            assets,
+            findings,
+        }
+    }
+
+    /// What the checker has to add to the findings of loading. Those say the same of errors, and
+    /// know what a preview supplies.
+    fn lints(&self, name: &str, material: &LoadedMaterial) -> Vec<Diagnostic> {
+        let identity = |finding: &Diagnostic| finding.identity().anywhere();
+        let known: foldhash::HashSet<_> = material.diagnostics.iter().map(identity).collect();
+        let mut lints = self.game.checker().check_material(&self.game.library, name);
+        lints.retain(|lint| {
+            let is_denied_lint = lint.code.severity() != lint.severity;
+            (!lint.is_error() || is_denied_lint) && !known.contains(&identity(lint))
+        });
+        lints
+    }
+
+    /// Explains the loss of a material that was declared when it was last loaded. It was most
+    /// likely lost to a mistake elsewhere in its file.
+    fn why_vanished(&mut self, name: &str) -> Vec<Diagnostic> {
+        let library = &self.game.library;
+        if let Some(definition) = library.definition(DeclarationKind::Material, name) {
+            self.last_seen = Some(LastSeen {
+                material: name.to_owned(),
+                file: definition.source.origin().path.clone(),
+            });
+            return Vec::new();
+        }
+        self.last_seen.take_if(|seen| seen.material != name);
+        let Some(LastSeen { file, .. }) = &self.last_seen else {
+            return Vec::new();
+        };
+
+        let mut causes = self.game.checker().check_file(library, file);
+        causes.retain(|finding| {
+            matches!(
+                finding.code,
+                Code::LostDeclaration | Code::MissingBrace | Code::BadToken | Code::Utf16File
+            )
+        });
+        let message = format!("`{name}` is no longer declared in {file}");
+        let loss = Diagnostic::new(Code::LostDeclaration, message);
+        causes.push(loss.note("the game shows the image of that name, or black"));
+        causes
+    }
+}

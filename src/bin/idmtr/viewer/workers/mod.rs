@@ -1,0 +1,186 @@
+//! The threads behind the window: one watches the disk, one loads what is shown, one surveys the
+//! game, and one draws thumbnails.
+//!
+//! A save goes from the watcher straight to the loader, so the window wakes once, with the new
+//! picture ready.
+
+mod loader;
+mod thumbnails;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::spawn;
+use std::time::{Duration, Instant};
+
+use idmtr::image::{ImageError, Step};
+use idmtr::{Changes, Library, Watcher};
+
+use loader::Loader;
+pub use loader::{Job, LoadRequest, Loaded};
+pub use thumbnails::Thumbnails;
+
+use super::EditorMessage;
+use super::action::Action;
+use super::catalog::{Catalog, Survey};
+use crate::game::Game;
+
+/// What another thread tells the window.
+pub enum Event {
+    /// The answer to a [`LoadRequest`].
+    Loaded(Box<Loaded>),
+    /// The last request, loaded again after a save.
+    Reloaded {
+        loaded: Box<Loaded>,
+        changes: Box<Changes>,
+    },
+    Catalog(Catalog),
+    Survey(Survey),
+    ImageSteps {
+        image: String,
+        steps: Result<Vec<Step>, ImageError>,
+    },
+    Thumbnail {
+        material: String,
+        picture: egui::ColorImage,
+    },
+    Warning(String),
+    Action(Action),
+    Editor(EditorMessage),
+}
+
+/// Delivers events to the window, and wakes it.
+#[derive(Clone)]
+pub struct EventSender {
+    sender: Sender<Event>,
+    context: egui::Context,
+    /// Set once the events are about a game that is no longer open.
+    is_closed: Arc<AtomicBool>,
+}
+
+impl EventSender {
+    pub fn send(&self, event: Event) {
+        if !self.is_closed() && self.sender.send(event).is_ok() {
+            self.context.request_repaint();
+        }
+    }
+
+    fn is_closed(&self) -> bool {
+        self.is_closed.load(Ordering::Relaxed)
+    }
+
+    fn close(&self) {
+        self.is_closed.store(true, Ordering::Relaxed);
+    }
+}
+
+/// The threads for one game. They end when this is dropped.
+pub struct Workers {
+    events: Receiver<Event>,
+    sender: EventSender,
+    jobs: Sender<Job>,
+}
+
+impl Workers {
+    pub fn start(context: &egui::Context, game: &Game) -> Self {
+        let (sender, events) = channel();
+        let sender = EventSender {
+            sender,
+            context: context.clone(),
+            is_closed: Arc::default(),
+        };
+        Self {
+            events,
+            jobs: spawn_all(game, &sender),
+            sender,
+        }
+    }
+
+    /// Ends the threads, and starts new ones for the game as it has been opened again.
+    pub fn restart(&mut self, game: &Game) {
+        self.sender.close();
+        self.sender = self.lasting_sender();
+        self.jobs = spawn_all(game, &self.sender);
+    }
+
+    /// A way to the window that a restart does not close.
+    pub fn lasting_sender(&self) -> EventSender {
+        EventSender {
+            is_closed: Arc::default(),
+            ..self.sender.clone()
+        }
+    }
+
+    pub fn ask(&self, job: Job) {
+        _ = self.jobs.send(job);
+    }
+
+    pub fn next_event(&self) -> Option<Event> {
+        self.events.try_recv().ok()
+    }
+}
+
+impl Drop for Workers {
+    fn drop(&mut self) {
+        self.sender.close();
+    }
+}
+
+/// Starts the loader, the watcher and the surveyor, and returns the way to the loader.
+fn spawn_all(game: &Game, sender: &EventSender) -> Sender<Job> {
+    let (jobs, job_queue) = channel();
+    let (surveys, survey_queue) = channel();
+    let loader = Loader::new(game.clone(), sender.clone(), surveys);
+    spawn(move || loader.run(&job_queue));
+    spawn({
+        let library = Arc::clone(&game.library);
+        let sender = sender.clone();
+        let jobs = jobs.clone();
+        move || watch(&library, &sender, &jobs)
+    });
+    spawn({
+        let game = game.clone();
+        let sender = sender.clone();
+        move || survey(&game, &sender, &survey_queue)
+    });
+    jobs
+}
+
+fn watch(library: &Library, sender: &EventSender, jobs: &Sender<Job>) {
+    /// How long the thread may outlive its game.
+    const PATIENCE: Duration = Duration::from_secs(5);
+
+    let mut watcher = match Watcher::new(library) {
+        Ok(watcher) => watcher,
+        Err(error) => {
+            let warning = format!("Saves are not followed: {error}. Press F5 to reload.");
+            sender.send(Event::Warning(warning));
+            return;
+        }
+    };
+    while !sender.is_closed() {
+        let paths = watcher.next_paths(PATIENCE);
+        if !paths.is_empty() {
+            _ = jobs.send(Job::Refresh(paths));
+        }
+    }
+}
+
+/// Surveys the game at the start, and again whenever it is asked to.
+fn survey(game: &Game, sender: &EventSender, requests: &Receiver<()>) {
+    /// A survey waits until nothing has changed for this long, so that the picture comes first.
+    const QUIET: Duration = Duration::from_millis(300);
+    /// A steady stream of changes holds a survey back no longer than this.
+    const LONGEST_WAIT: Duration = Duration::from_secs(2);
+
+    sender.send(Event::Catalog(Catalog::of(&game.library)));
+    loop {
+        let start = Instant::now();
+        while requests.recv_timeout(QUIET).is_ok() && start.elapsed() < LONGEST_WAIT {}
+        sender.send(Event::Catalog(Catalog::of(&game.library)));
+        sender.send(Event::Survey(Survey::of(&game.library, &game.checker())));
+        if requests.recv().is_err() {
+            return;
+        }
+    }
+}
