@@ -117,7 +117,7 @@ pub fn image_file(bytes: &[u8]) {
             .probe(&image)
             .iter()
             .flatten()
-            .all(|file| file.size.iter().all(|&side| side <= 512))
+            .all(|file| file.size.width.max(file.size.height) <= 512)
         {
             library
                 .texture(&image)

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::program::Node;
-use super::{Image, ImageError, ImageFile, Loader, Texture};
+use super::program::{Call, Functions, Node};
+use super::{Image, ImageError, ImageFile, Loader, ProgramError, Size, Texture};
+use crate::material::ImageRef;
 use crate::material::{CubeLayout, Filter, Usage};
 use crate::syntax::{Dialect, ImageFunction};
 
@@ -37,20 +38,24 @@ fn plan(name: &str, layout: CubeLayout, dialect: Dialect) -> Result<Plan, ImageE
         bakes: Vec::new(),
     };
     if dialect.rules().images.has_cube_functions {
-        for node in Node::parse(name, dialect, true)?.all().into_iter().rev() {
+        for node in Node::parse(name, dialect, Functions::Cube)?
+            .all()
+            .into_iter()
+            .rev()
+        {
             match *node {
                 Node::File(ref name) => plan.name.clone_from(name),
-                Node::Call {
+                Node::Call(Call {
                     function: ImageFunction::NativeLayout,
                     ..
-                } => plan.layout = CubeLayout::Native,
-                Node::Call {
+                }) => plan.layout = CubeLayout::Native,
+                Node::Call(Call {
                     function: ImageFunction::CameraLayout,
                     ..
-                } => plan.layout = CubeLayout::Camera,
-                Node::Call {
+                }) => plan.layout = CubeLayout::Camera,
+                Node::Call(Call {
                     function, numbers, ..
-                } => plan.bakes.insert(0, (function, numbers[0])),
+                }) => plan.bakes.insert(0, (function, numbers[0])),
             }
         }
     }
@@ -78,18 +83,26 @@ fn sources(plan: &Plan, dialect: Dialect) -> Result<Vec<Node>, ImageError> {
     };
     suffixes
         .iter()
-        .map(|suffix| Node::parse(&format!("{}{suffix}", plan.name), dialect, false))
+        .map(|suffix| {
+            Ok(Node::parse(
+                &format!("{}{suffix}", plan.name),
+                dialect,
+                Functions::Flat,
+            )?)
+        })
         .collect()
 }
 
-fn check_faces(name: &str, sizes: &[[usize; 2]]) -> Result<(), ImageError> {
+fn check_faces(name: &str, sizes: &[Size]) -> Result<(), ImageError> {
     match sizes
         .iter()
-        .find(|&&size| sizes.len() == 6 && size != [sizes[0][0]; 2])
+        .find(|&&size| sizes.len() == FACES && size != Size::new(sizes[0].width, sizes[0].width))
     {
-        Some([width, height]) => Err(ImageError::Malformed(format!(
-            "the faces of the cube map `{name}` must be square and of one size, but one is {width} by {height}"
-        ))),
+        Some(&size) => Err(ProgramError::UnequalFaces {
+            name: name.to_owned(),
+            size,
+        }
+        .into()),
         None => Ok(()),
     }
 }
@@ -186,22 +199,15 @@ fn bake(faces: Vec<Image>, function: ImageFunction, factor: f32) -> Vec<Image> {
 
 pub(super) fn load(
     loader: &Loader<'_>,
-    name: &str,
+    image: &ImageRef,
     layout: CubeLayout,
-) -> Result<(Vec<Image>, Vec<ImageFile>), ImageError> {
+) -> Result<Texture, ImageError> {
+    let name = &image.name;
     let plan = plan(name, layout, loader.dialect)?;
-    let results: Vec<_> = sources(&plan, loader.dialect)?
-        .par_iter()
-        .map(|node| loader.evaluate(node))
-        .collect();
-    let (images, files): (Vec<Image>, Vec<_>) = results.into_iter().collect::<Result<_, _>>()?;
-    check_faces(
-        name,
-        &images
-            .iter()
-            .map(|image| [image.width, image.height])
-            .collect::<Vec<_>>(),
-    )?;
+    let nodes = sources(&plan, loader.dialect)?;
+    let loaded = super::loader::load_each(&nodes, |node| loader.evaluate(node))?;
+    let images = loaded.picture;
+    check_faces(name, &images.iter().map(Image::size).collect::<Vec<_>>())?;
     let turned = |images: Vec<Image>| {
         images
             .iter()
@@ -215,14 +221,16 @@ pub(super) fn load(
         CubeLayout::Single => turned(from_tiles(&images[0])),
         CubeLayout::Panorama => from_panorama(&images[0]),
     };
-    Ok((
-        plan.bakes
-            .into_iter()
-            .fold(faces, |faces, (function, factor)| {
-                bake(faces, function, factor)
-            }),
-        files.concat(),
-    ))
+    let faces = plan
+        .bakes
+        .into_iter()
+        .fold(faces, |faces, (function, factor)| {
+            bake(faces, function, factor)
+        });
+    Ok(Texture {
+        files: loaded.files,
+        ..Texture::cube(faces, image.usage, image.filter)
+    })
 }
 
 pub(super) fn probe(

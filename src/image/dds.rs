@@ -1,19 +1,24 @@
-//! DDS files as the engines read them: by their four-letter code or their bit count, whatever their masks say.
+//! DDS files as the engines' `UploadPrecompressedImage` reads them: by their four-letter code or
+//! their bit count, whatever their masks say.
 
-use dds::header::{Header, RawHeader};
-use dds::{ColorFormat, Format, ImageViewMut, Size};
+use dds::header::{DxgiFormat, Header, RawHeader};
+use dds::{ColorFormat, Format, ImageViewMut};
 
-use super::decode::CUT_SHORT;
-use super::{ALPHA, Image, channel};
+use super::{ALPHA, FileError, GREEN, Image, RED, Size, channel};
 use crate::dialect::{BlockFormat, Dialect, NormalX};
+use crate::files::File;
 
+/// Flags of the pixel format.
 const HAS_ALPHA: u32 = 1;
 const HAS_FOUR_CC: u32 = 4;
+/// A flag of the header.
 const HAS_MIP_COUNT: u32 = 0x2_0000;
 /// The one format behind a DX10 header that an engine reads.
 const DXGI_BC7: u32 = 98;
 /// The mask of blue, which the engines take the first byte for.
 const FIRST_BYTE: u32 = 0xff;
+/// Texels along a side of a compressed block.
+const BLOCK_SIDE: u32 = 4;
 
 /// How the texels of a DDS file are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +35,25 @@ pub enum DdsFormat {
 }
 
 impl DdsFormat {
+    /// The format by which an engine would know a header, if any engine does.
+    fn of(header: &RawHeader) -> Option<Self> {
+        let Some(code) = four_cc(header) else {
+            return match header.pixel_format.rgb_bit_count {
+                32 => Some(Self::Bgra),
+                24 => Some(Self::Bgr),
+                8 => Some(Self::Alpha),
+                _ => None,
+            };
+        };
+        let has_code = |format: &&BlockFormat| format.name().as_bytes() == code;
+        let block = match &code {
+            b"BC70" | b"BC7L" => BlockFormat::Bc7,
+            b"DX10" if header.dx10.as_ref()?.dxgi_format == DXGI_BC7 => BlockFormat::Bc7,
+            _ => *BlockFormat::ALL.iter().find(has_code)?,
+        };
+        Some(Self::Block(block))
+    }
+
     fn decoder(self) -> Format {
         match self {
             Self::Block(BlockFormat::Dxt1) => Format::BC1_UNORM,
@@ -44,15 +68,28 @@ impl DdsFormat {
         }
     }
 
-    fn bytes_for(self, size: Size) -> u64 {
-        let blocks = u64::from(size.width.div_ceil(4)) * u64::from(size.height.div_ceil(4));
+    fn bytes_for(self, size: Size) -> usize {
+        let texels = size.area() as usize;
+        let blocks = size.map(|side| side.div_ceil(BLOCK_SIDE)).area() as usize;
         match self {
             Self::Block(BlockFormat::Dxt1 | BlockFormat::Ati1) => 8 * blocks,
             Self::Block(_) => 16 * blocks,
-            Self::Bgra => 4 * size.pixels(),
-            Self::Bgr => 3 * size.pixels(),
-            Self::Alpha => size.pixels(),
+            Self::Bgra => 4 * texels,
+            Self::Bgr => 3 * texels,
+            Self::Alpha => texels,
         }
+    }
+
+    /// Decodes the start of `data` as an image of this size, unless there is too little.
+    pub(super) fn decode(self, mut data: &[u8], size: Size) -> Option<Image> {
+        let mut image = Image::blank(size);
+        let view = ImageViewMut::new(
+            bytemuck::cast_slice_mut(&mut image.texels),
+            dds::Size::new(size.width, size.height),
+            ColorFormat::RGBA_U8,
+        )?;
+        dds::decode(&mut data, view, self.decoder(), &Default::default()).ok()?;
+        Some(image)
     }
 }
 
@@ -77,7 +114,8 @@ pub struct DdsFacts {
     pub is_misread: bool,
     /// The mip levels that its header counts and its data does not hold.
     pub missing_levels: u32,
-    /// If it is a normal map, the channel that holds x, as far as its format and its first texels tell.
+    /// If it is a normal map, the channel that holds x, as far as its format and its first texels
+    /// tell.
     pub normal_x: Option<NormalX>,
 }
 
@@ -92,113 +130,102 @@ pub(super) struct Dds<'a> {
     missing_levels: u32,
 }
 
+/// The bytes of one mip level.
+struct StoredLevel<'a> {
+    size: Size,
+    data: &'a [u8],
+}
+
 pub(super) fn has_magic(bytes: &[u8]) -> bool {
     bytes.starts_with(b"DDS ")
 }
 
-/// The format by which an engine would know a header, if any engine does.
-fn known_format(header: &RawHeader) -> Option<DdsFormat> {
+/// The compressed formats that an engine reads.
+pub(super) fn readable_formats(dialect: Dialect) -> &'static [BlockFormat] {
+    let rules = dialect.rules().images.dds;
+    rules.map_or(&[], |rules| rules.formats)
+}
+
+fn four_cc(header: &RawHeader) -> Option<[u8; 4]> {
     let pixels = &header.pixel_format;
-    if pixels.flags.bits() & HAS_FOUR_CC == 0 {
-        return match pixels.rgb_bit_count {
-            32 => Some(DdsFormat::Bgra),
-            24 => Some(DdsFormat::Bgr),
-            8 => Some(DdsFormat::Alpha),
-            _ => None,
-        };
-    }
-    let block = match &pixels.four_cc.0.to_le_bytes() {
-        b"BC70" | b"BC7L" => BlockFormat::Bc7,
-        b"DX10" if header.dx10.as_ref()?.dxgi_format == DXGI_BC7 => BlockFormat::Bc7,
-        code => BlockFormat::ALL
-            .iter()
-            .copied()
-            .find(|format| format.name().as_bytes() == code)?,
-    };
-    Some(DdsFormat::Block(block))
+    (pixels.flags.bits() & HAS_FOUR_CC != 0).then_some(pixels.four_cc.0.to_le_bytes())
 }
 
 /// A format's name as tools show it.
 fn format_name(header: &RawHeader) -> String {
-    let pixels = &header.pixel_format;
-    let code = pixels.four_cc.0.to_le_bytes();
-    let modern = Header::from_raw(header, &Default::default())
-        .ok()
-        .and_then(|read| Format::from_header(&read).ok());
-    match modern {
-        _ if pixels.flags.bits() & HAS_FOUR_CC == 0 => {
-            format!("{} bits a pixel", pixels.rgb_bit_count)
-        }
-        Some(_) if let Some(more) = &header.dx10 => {
-            let name = dds::header::DxgiFormat::try_from(more.dxgi_format)
-                .map(|format| format!("{format:?}"));
+    let Some(code) = four_cc(header) else {
+        return format!("{} bits a pixel", header.pixel_format.rgb_bit_count);
+    };
+    let code = code.escape_ascii();
+    let checked = Header::from_raw(header, &Default::default()).ok();
+    let Some(format) = checked.and_then(|checked| Format::from_header(&checked).ok()) else {
+        return code.to_string();
+    };
+    match &header.dx10 {
+        Some(dx10) => {
+            let name = DxgiFormat::try_from(dx10.dxgi_format).map(|format| format!("{format:?}"));
             format!("{} with a DX10 header", name.unwrap_or_default())
         }
-        Some(format) => format!("{} ({format:?})", code.escape_ascii()),
-        None => code.escape_ascii().to_string(),
+        None => format!("{code} ({format:?})"),
     }
 }
 
-fn refusal(header: &RawHeader, readable: &[BlockFormat], dialect: Dialect) -> String {
-    let for_normals = match dialect.rules().images.normal_x {
-        NormalX::Alpha => BlockFormat::Rxgb,
-        NormalX::Red => BlockFormat::Ati2,
-    };
-    let choices: Vec<_> = readable.iter().map(|format| format.name()).collect();
-    format!(
-        "its format is {}, and {} reads {} (use {for_normals} for a normal map)",
-        format_name(header),
-        dialect.title(),
-        choices.join(", ")
-    )
-}
-
-fn level_size(header: &RawHeader, level: u32) -> Size {
-    Size::new(
-        (header.width >> level).max(1),
-        (header.height >> level).max(1),
-    )
+/// The mip levels that a header counts, as far as an image of its size can have them.
+fn counted_levels(header: &RawHeader) -> u32 {
+    if header.flags.bits() & HAS_MIP_COUNT == 0 {
+        return 1;
+    }
+    let most = header.width.max(header.height).ilog2() + 1;
+    header.mipmap_count.clamp(1, most)
 }
 
 /// Two-channel normal maps leave z to the shader.
 fn with_z(texel: u32) -> u32 {
-    let [x, y] = [0, 1].map(|index| channel(texel, index) as f32 / 127.5 - 1.0);
+    let x = channel(texel, 0) as f32 / 127.5 - 1.0;
+    let y = channel(texel, 1) as f32 / 127.5 - 1.0;
     let z = (1.0 - x * x - y * y).max(0.0).sqrt();
-    texel & 0xffff | ((z * 127.5 + 127.5) as u32) << 16 | ALPHA
+    let blue = (z * 127.5 + 127.5) as u32;
+    texel & (RED | GREEN) | blue << 16 | ALPHA
+}
+
+/// Whether a channel could hold a normal's x. That is near the middle on average, and a channel
+/// that is not used is 0 or 255.
+fn could_hold_x(sample: &Image, index: u32) -> bool {
+    const MIDDLE: std::ops::Range<i32> = 8..248;
+    let values = sample.texels.iter().map(|&texel| channel(texel, index));
+    let mean = values.sum::<i32>() / sample.texels.len() as i32;
+    MIDDLE.contains(&mean)
 }
 
 impl<'a> Dds<'a> {
-    /// Reads the start of a file of `length` bytes, and refuses what the engine refuses.
-    pub fn open(start: &'a [u8], length: u64, dialect: Dialect) -> Result<Self, String> {
-        let mut data = start;
-        Header::read_magic(&mut data).map_err(|_| "it is not a DDS file")?;
-        let header = RawHeader::read(&mut data).map_err(|_| "it ends within its header")?;
-        let readable = dialect
-            .rules()
-            .images
-            .dds
-            .map_or(&[][..], |rules| rules.formats);
-        let format = match known_format(&header) {
-            Some(DdsFormat::Block(block)) if !readable.contains(&block) => None,
-            known => known,
+    /// Refuses what the engine refuses. Only the start of the file need be there.
+    pub fn open(file: &'a File, dialect: Dialect) -> Result<Self, FileError> {
+        let mut data = &file.bytes[..];
+        Header::read_magic(&mut data).map_err(|_| FileError::NotOfFormat("DDS"))?;
+        let header = RawHeader::read(&mut data).map_err(|_| FileError::ShortHeader)?;
+        let is_readable = |format: &DdsFormat| match format {
+            DdsFormat::Block(block) => readable_formats(dialect).contains(block),
+            _ => true,
         };
-        let format = format.ok_or_else(|| refusal(&header, readable, dialect))?;
-        Image::check_size(header.width, header.height).map_err(|error| error.to_string())?;
+        let Some(format) = DdsFormat::of(&header).filter(is_readable) else {
+            let format = format_name(&header);
+            return Err(FileError::DdsFormat { format, dialect });
+        };
+        let size = Size::new(header.width, header.height);
+        Image::check_size(size)?;
 
-        let counted = if header.flags.bits() & HAS_MIP_COUNT != 0 {
-            header.mipmap_count
-        } else {
-            1
-        };
-        let counted = counted.clamp(1, header.width.max(header.height).ilog2() + 1);
-        let mut end = (start.len() - data.len()) as u64;
+        let counted = counted_levels(&header);
+        let mut end = file.bytes.len() - data.len();
         let mut levels = 0;
-        for level in 0..counted {
-            end += format.bytes_for(level_size(&header, level));
-            levels += u32::from(end <= length);
+        while levels < counted {
+            end += format.bytes_for(size.mip_level(levels));
+            if end as u64 > file.size {
+                break;
+            }
+            levels += 1;
         }
         if levels == 0 {
-            return Err(CUT_SHORT.into());
+            return Err(FileError::CutShort);
         }
         Ok(Self {
             header,
@@ -209,42 +236,51 @@ impl<'a> Dds<'a> {
         })
     }
 
-    pub fn size(&self) -> [u32; 2] {
-        [self.header.width, self.header.height]
+    pub fn size(&self) -> Size {
+        Size::new(self.header.width, self.header.height)
     }
 
-    /// Decodes the next texels as an image of this size.
-    fn decode_next(&self, data: &mut &[u8], size: Size) -> Option<Image> {
-        let mut image = Image::blank(size.width as usize, size.height as usize);
-        let view = ImageViewMut::new(
-            bytemuck::cast_slice_mut(&mut image.texels),
-            size,
-            ColorFormat::RGBA_U8,
-        )?;
-        dds::decode(data, view, self.format.decoder(), &Default::default()).ok()?;
-        let has_alpha = self.header.pixel_format.flags.bits() & HAS_ALPHA != 0;
-        Some(match self.format {
-            DdsFormat::Block(BlockFormat::Ati2) => image.map(with_z),
-            DdsFormat::Block(BlockFormat::Dxt1) if !has_alpha => image.map(|texel| texel | ALPHA),
-            _ => image,
-        })
+    /// Without the flag for alpha, the engine uploads DXT1 in a format that has none.
+    fn is_opaque_dxt1(&self) -> bool {
+        self.format == DdsFormat::Block(BlockFormat::Dxt1)
+            && self.header.pixel_format.flags.bits() & HAS_ALPHA == 0
     }
 
-    /// Decodes up to `most` of the mip levels, and at least one.
-    pub fn decode(&self, most: u32) -> Result<Vec<Image>, String> {
-        let mut data = self.data;
-        let levels = (0..self.levels.min(most))
-            .map(|level| self.decode_next(&mut data, level_size(&self.header, level)));
-        levels
-            .collect::<Option<_>>()
-            .ok_or_else(|| CUT_SHORT.into())
+    fn decode(&self, data: &[u8], size: Size) -> Result<Image, FileError> {
+        let image = self.format.decode(data, size).ok_or(FileError::CutShort)?;
+        if self.format == DdsFormat::Block(BlockFormat::Ati2) {
+            Ok(image.map(with_z))
+        } else if self.is_opaque_dxt1() {
+            Ok(image.map(|texel| texel | ALPHA))
+        } else {
+            Ok(image)
+        }
     }
 
-    /// A normal's x is near the middle of its channel on average, and a channel that is not used is 0 or 255.
+    pub fn first_level(&self) -> Result<Image, FileError> {
+        self.decode(self.data, self.size())
+    }
+
+    fn stored_levels(&self) -> Result<Vec<StoredLevel<'a>>, FileError> {
+        let mut rest = self.data;
+        let mut levels = Vec::new();
+        for level in 0..self.levels {
+            let size = self.size().mip_level(level);
+            let data = rest.split_off(..self.format.bytes_for(size));
+            let data = data.ok_or(FileError::CutShort)?;
+            levels.push(StoredLevel { size, data });
+        }
+        Ok(levels)
+    }
+
+    /// Decodes all the mip levels.
+    pub fn decoded_levels(&self) -> Result<Vec<Image>, FileError> {
+        let decode = |level: &StoredLevel<'_>| self.decode(level.data, level.size);
+        self.stored_levels()?.iter().map(decode).collect()
+    }
+
     fn normal_x(&self) -> Option<NormalX> {
-        const SAMPLE_WIDTH: u32 = 64;
-        const RED: u32 = 0;
-        const ALPHA: u32 = 3;
+        const SAMPLE: Size = Size::new(64, BLOCK_SIDE);
         match self.format {
             DdsFormat::Block(BlockFormat::Rxgb) => return Some(NormalX::Alpha),
             DdsFormat::Block(BlockFormat::Dxt1 | BlockFormat::Ati2) | DdsFormat::Bgr => {
@@ -253,19 +289,13 @@ impl<'a> Dds<'a> {
             _ => {}
         }
         let size = Size::new(
-            self.header.width.min(SAMPLE_WIDTH),
-            self.header.height.min(4),
+            self.header.width.min(SAMPLE.width),
+            self.header.height.min(SAMPLE.height),
         );
-        let sample = self.decode_next(&mut &*self.data, size)?;
-        let is_used = |index| {
-            let sum: i32 = sample
-                .texels
-                .iter()
-                .map(|&texel| channel(texel, index))
-                .sum();
-            (8..248).contains(&(sum / sample.texels.len() as i32))
-        };
-        match (is_used(RED), is_used(ALPHA)) {
+        let sample = self.format.decode(self.data, size)?;
+        let in_red = could_hold_x(&sample, 0);
+        let in_alpha = could_hold_x(&sample, 3);
+        match (in_red, in_alpha) {
             (true, false) => Some(NormalX::Red),
             (false, true) => Some(NormalX::Alpha),
             _ => None,

@@ -1,38 +1,11 @@
 //! From a name in an image program to a file, in each dialect's order.
 
-use super::{DdsFacts, Image, Loader, decode, functions, stand_in_path};
-use crate::diagnostic::{Origin, quote};
+use super::decode::Opened;
+use super::{DdsFacts, FileError, Image, ImageError, Loader, Size, functions, stand_in_path, tga};
+use crate::diagnostic::Origin;
 use crate::dialect::{Dialect, FileRole};
 use crate::files::{File, extension, stem};
-use crate::limits::MATERIAL_TEXELS;
-
-/// Why an image cannot be loaded. The engine then draws `_default`.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ImageError {
-    /// No file was found.
-    #[error("cannot find the image {}", quote(name))]
-    Missing {
-        /// The name in the program.
-        name: String,
-        /// The paths that were looked for, in order.
-        tried: Vec<String>,
-    },
-    /// A file was found, but the engine cannot use it.
-    #[error("cannot load {}: {reason}", quote(path))]
-    Refused {
-        /// The file.
-        path: String,
-        /// What is wrong with it.
-        reason: String,
-    },
-    /// The text is no image program, or the faces of a cube do not fit together.
-    #[error("{0}")]
-    Malformed(String),
-    /// An image program is past [`MATERIAL_TEXELS`]. The engine may well load it.
-    #[error("the steps of this image program have more than the limit of {} million texels in all", MATERIAL_TEXELS >> 20)]
-    OverLimit,
-}
+use crate::limits;
 
 /// A file that an image is made from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,9 +14,9 @@ pub struct ImageFile {
     /// Where it was found.
     pub origin: Origin,
     /// Its width and height.
-    pub size: [usize; 2],
+    pub size: Size,
     /// The size that the engine shrinks it to as it loads.
-    pub loaded_size: [usize; 2],
+    pub loaded_size: Size,
     /// What its header says, if it is a `.dds` file.
     pub dds: Option<DdsFacts>,
     /// Whether it is known to hold all its pixels.
@@ -51,74 +24,104 @@ pub struct ImageFile {
 }
 
 impl ImageFile {
+    fn new(file: &File, opened: &Opened<'_>, dialect: Dialect) -> Self {
+        let dds = opened.dds_facts();
+        let loaded_size = if dialect.rules().images.resizes && dds.is_none() {
+            functions::power_of_two_size(opened.size)
+        } else {
+            opened.size
+        };
+        Self {
+            origin: file.origin.clone(),
+            size: opened.size,
+            loaded_size,
+            dds,
+            is_whole: opened.is_known_whole(),
+        }
+    }
+
     pub(crate) fn texels(&self) -> u64 {
-        self.loaded_size[0] as u64 * self.loaded_size[1] as u64
+        self.loaded_size.area()
     }
 
     /// Its size in words: `64x64`, or `96x64, shrunk to 64x64`.
     pub fn sizes(&self) -> String {
-        let [size, loaded] =
-            [self.size, self.loaded_size].map(|[width, height]| format!("{width}x{height}"));
-        if size == loaded {
-            size
+        if self.size == self.loaded_size {
+            self.size.to_string()
         } else {
-            format!("{size}, shrunk to {loaded}")
+            format!("{}, shrunk to {}", self.size, self.loaded_size)
         }
     }
 }
+
+/// A picture, and the files that it was made from.
+pub(super) struct Sourced<T> {
+    pub picture: T,
+    pub files: Vec<ImageFile>,
+}
+
+/// How much of a file is read.
+#[derive(Clone, Copy)]
+pub(super) enum Extent {
+    Header,
+    Whole,
+}
+
+/// Enough for the header of nearly every file.
+const HEADER_BYTES: u64 = 4096;
 
 /// The paths that the engine tries for a name, in order.
 fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
     let rules = &dialect.rules().images;
     let name = name.to_ascii_lowercase();
     let stem = stem(&name);
-    let written = extension(&name).filter(|written| *written != "tga");
-    let own = written.filter(|_| dialect.reads(FileRole::Image, &name));
-    let usual = if written.is_none() || rules.always_falls_back {
-        rules.extensions
-    } else {
-        &[]
-    };
-    let extensions = own
-        .into_iter()
-        .chain(usual.iter().copied().filter(|&other| Some(other) != own));
-    let mut paths: Vec<_> = extensions
-        .map(|extension| format!("{stem}.{extension}"))
-        .collect();
+    // `.tga` says nothing, since the engine adds it to a name that has no extension.
+    let written = extension(&name).filter(|&written| written != "tga");
+
+    let mut paths = Vec::new();
+    if let Some(written) = written
+        && dialect.reads(FileRole::Image, &name)
+    {
+        paths.push(format!("{stem}.{written}"));
+    }
+    if written.is_none() || rules.always_falls_back {
+        for extension in rules.extensions {
+            let path = format!("{stem}.{extension}");
+            if !paths.contains(&path) {
+                paths.push(path);
+            }
+        }
+    }
     if rules.dds.is_some_and(|dds| dds.serves_as_operand) {
         paths.extend(stand_in_path(stem, dialect));
     }
     paths
 }
 
-/// Enough for the header of nearly every file.
-pub(super) const HEADER: u64 = 4096;
-
 impl Loader<'_> {
-    /// The first of `paths` that is there, with up to `length` of its bytes.
+    /// The first of `paths` that is there.
     pub(super) fn first_of(
         &self,
         name: &str,
         paths: Vec<String>,
-        length: u64,
+        extent: Extent,
     ) -> Result<File, ImageError> {
+        let length = match extent {
+            Extent::Header => HEADER_BYTES,
+            Extent::Whole => u64::MAX,
+        };
         for path in &paths {
             match self.files.read_start(path, length) {
+                // The engine takes a TGA that declares no texels for one that is not there.
+                Ok(Some(file)) if path.ends_with(".tga") && tga::is_empty(&file.bytes) => {}
+                Ok(Some(file)) => return Ok(file),
+                Ok(None) => {}
                 Err(error) => {
                     return Err(ImageError::Refused {
                         path: path.clone(),
-                        reason: error.to_string(),
+                        reason: FileError::unreadable(&error),
                     });
                 }
-                // The engine takes a TGA that declares no texels for one that is not there.
-                Ok(Some(file))
-                    if path.ends_with(".tga")
-                        && file
-                            .bytes
-                            .get(12..16)
-                            .is_some_and(|size| size[..2] == [0, 0] || size[2..] == [0, 0]) => {}
-                Ok(Some(file)) => return Ok(file),
-                Ok(None) => {}
             }
         }
         Err(ImageError::Missing {
@@ -127,21 +130,16 @@ impl Loader<'_> {
         })
     }
 
+    fn read_whole(&self, path: &str) -> Result<File, ImageError> {
+        self.first_of(path, vec![path.to_owned()], Extent::Whole)
+    }
+
+    fn open<'f>(&self, file: &'f File) -> Result<Opened<'f>, ImageError> {
+        Opened::new(file, self.dialect).map_err(|error| error.of(file))
+    }
+
     pub(super) fn describe(&self, file: &File) -> Result<ImageFile, ImageError> {
-        let heading =
-            decode::heading(file, self.dialect).map_err(|reason| refused(file, reason))?;
-        let is_resized = self.dialect.rules().images.resizes && heading.dds.is_none();
-        Ok(ImageFile {
-            origin: file.origin.clone(),
-            size: heading.size,
-            loaded_size: if is_resized {
-                functions::power_of_two_size(heading.size)
-            } else {
-                heading.size
-            },
-            dds: heading.dds,
-            is_whole: heading.is_whole,
-        })
+        Ok(ImageFile::new(file, &self.open(file)?, self.dialect))
     }
 
     /// Finds the file for a name and reads its header only.
@@ -149,12 +147,13 @@ impl Loader<'_> {
         self.probe_first(name, candidates(name, self.dialect))
     }
 
-    /// A source file for a name among the game's own files, whether or not one of the base's comes before it.
+    /// A source file for a name among the game's own files, whether or not one of the base's comes
+    /// before it.
     pub(crate) fn probe_own(&self, name: &str) -> Option<ImageFile> {
-        let mut files = candidates(name, self.dialect)
-            .into_iter()
-            .filter_map(|path| self.files.read_start(&path, HEADER).ok()?);
-        let own = files.find(|file| file.origin.layer == 0)?;
+        let own = candidates(name, self.dialect)
+            .iter()
+            .filter_map(|path| self.files.read_start(path, HEADER_BYTES).ok().flatten())
+            .find(|file| file.origin.layer == 0)?;
         self.describe(&own).ok().filter(|file| file.dds.is_none())
     }
 
@@ -164,48 +163,49 @@ impl Loader<'_> {
     }
 
     fn probe_first(&self, name: &str, paths: Vec<String>) -> Result<ImageFile, ImageError> {
-        let file = self.first_of(name, paths, HEADER)?;
+        let file = self.first_of(name, paths, Extent::Header)?;
+        let described = self.describe(&file);
         // A JPEG can keep its size behind a long comment or a thumbnail.
-        match self.describe(&file) {
-            Err(_) if (HEADER..=crate::limits::FILE_BYTES).contains(&file.size) => {
-                self.describe(&self.read_whole(&file.origin.path)?)
-            }
-            described => described,
+        if described.is_err() && (HEADER_BYTES..=limits::FILE_BYTES).contains(&file.size) {
+            return self.describe(&self.read_whole(&file.origin.path)?);
         }
+        described
     }
 
-    fn read_whole(&self, path: &str) -> Result<File, ImageError> {
-        self.first_of(path, vec![path.to_owned()], u64::MAX)
-    }
-
-    /// Checks that a file that was [probed](Self::probe) holds all its pixels. A compressed one is read to its end.
+    /// Checks that a file that was [probed](Self::probe) holds all its pixels. A compressed one is
+    /// read to its end.
     pub fn check_whole(&self, image: &ImageFile) -> Result<(), ImageError> {
         if image.is_whole {
             return Ok(());
         }
         let file = self.read_whole(&image.origin.path)?;
-        decode::check_whole(&file, self.dialect).map_err(|reason| refused(&file, reason))
+        let checked = self.open(&file)?.check_whole();
+        checked.map_err(|error| error.of(&file))
     }
 
-    pub(super) fn load_file(&self, name: &str) -> Result<(Image, ImageFile), ImageError> {
-        let file = self.first_of(name, candidates(name, self.dialect), u64::MAX)?;
-        let image = decode::decode(&file, self.dialect).map_err(|reason| refused(&file, reason))?;
+    /// Finds the file for a name, and decodes it with `decode`.
+    fn decode_file<T>(
+        &self,
+        name: &str,
+        decode: impl FnOnce(&Opened<'_>) -> Result<T, FileError>,
+    ) -> Result<Sourced<T>, ImageError> {
+        let file = self.first_of(name, candidates(name, self.dialect), Extent::Whole)?;
+        let opened = self.open(&file)?;
+        let picture = decode(&opened).map_err(|error| error.of(&file))?;
         let described = ImageFile {
             is_whole: true,
-            ..self.describe(&file)?
+            ..ImageFile::new(&file, &opened, self.dialect)
         };
-        let image = if described.size == described.loaded_size {
-            image
-        } else {
-            functions::to_power_of_two(image)
-        };
-        Ok((image, described))
+        Ok(Sourced {
+            picture,
+            files: vec![described],
+        })
     }
-}
 
-pub(super) fn refused(file: &File, reason: String) -> ImageError {
-    ImageError::Refused {
-        path: file.origin.path.clone(),
-        reason,
+    /// The image in the file for a name, at the size that the engine loads it.
+    pub(super) fn load_file(&self, name: &str) -> Result<Sourced<Image>, ImageError> {
+        let Sourced { picture, files } = self.decode_file(name, |opened| opened.decode())?;
+        let picture = functions::shrink(picture, files[0].loaded_size);
+        Ok(Sourced { picture, files })
     }
 }

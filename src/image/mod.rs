@@ -1,15 +1,17 @@
-//! Images: files are decoded, image programs are run on them, and the result becomes a texture with mips.
+//! Images: files are decoded, image programs are run on them, and the result becomes a texture.
 //!
-//! Invariant: results equal the engine's bit for bit, at every SIMD level and thread count. Nothing is
-//! sRGB; bytes are used as they are.
+//! Invariant: results equal the engine's bit for bit, at every SIMD level and thread count. Nothing
+//! is sRGB; bytes are used as they are.
 
 mod builtin;
 mod cube;
 mod dds;
 mod dds_path;
 mod decode;
+mod error;
 mod find;
 mod functions;
+mod loader;
 mod normals;
 mod patterns;
 mod program;
@@ -22,12 +24,15 @@ pub use builtin::{BuiltinImage, builtin, builtin_names, developer_default};
 pub(crate) use builtin::{is_builtin, is_stand_in};
 pub use dds::{DdsFacts, DdsFormat};
 pub use dds_path::{dds_path, stand_in_path};
-pub use find::{ImageError, ImageFile};
+pub use error::{FileError, ImageError, ProgramError, SizeError};
+pub use find::ImageFile;
 pub use functions::apply;
-pub(crate) use program::is_light_image;
-pub use program::{Loader, Step};
+pub(crate) use loader::is_light_image;
+pub use loader::{Loader, Step};
 pub use size::Size;
 pub use texture::Texture;
+
+use rayon::prelude::*;
 
 use crate::limits;
 
@@ -35,6 +40,24 @@ const _: () = assert!(
     cfg!(target_endian = "little"),
     "texels are handled as little-endian words"
 );
+
+/// The bits of each channel in a texel.
+const RED: u32 = 0x0000_00ff;
+const GREEN: u32 = 0x0000_ff00;
+
+const ALPHA: u32 = 0xff00_0000;
+
+/// One channel of a texel, by its index from red to alpha.
+#[inline(always)]
+fn channel(texel: u32, index: u32) -> i32 {
+    (texel >> (8 * index) & 0xff) as i32
+}
+
+/// A texel with its red in all four channels.
+#[inline(always)]
+fn intensity(texel: u32) -> u32 {
+    (texel & RED) * 0x0101_0101
+}
 
 /// An RGBA8 picture. Row 0 is at the top, where t = 0.
 #[derive(Clone, PartialEq, Eq)]
@@ -45,44 +68,26 @@ pub struct Image {
     texels: Vec<u32>,
 }
 
-/// Why a size cannot be that of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SizeError {
-    /// A side is 0.
-    #[error("it has no texels")]
-    Empty,
-    /// It is past [`limits::IMAGE_SIDE`] or [`limits::IMAGE_TEXELS`].
-    #[error("{0} by {1} is past the limit of {side} a side and {most} million in all", side = limits::IMAGE_SIDE, most = limits::IMAGE_TEXELS >> 20)]
-    TooLarge(u32, u32),
-    /// The bytes are not four for each texel.
-    #[error("its data does not fit its size")]
-    WrongLength,
-}
-
 impl Image {
     /// Checks that an image can have this size.
-    pub fn check_size(width: u32, height: u32) -> Result<(), SizeError> {
-        match u64::from(width) * u64::from(height) {
-            0 => Err(SizeError::Empty),
-            texels if texels > limits::IMAGE_TEXELS || width.max(height) > limits::IMAGE_SIDE => {
-                Err(SizeError::TooLarge(width, height))
-            }
-            _ => Ok(()),
+    pub fn check_size(size: Size) -> Result<(), SizeError> {
+        if size.area() == 0 {
+            return Err(SizeError::Empty);
         }
+        if size.area() > limits::IMAGE_TEXELS || size.width.max(size.height) > limits::IMAGE_SIDE {
+            return Err(SizeError::TooLarge(size));
+        }
+        Ok(())
     }
 
     /// Copies rows of RGBA bytes, the top row first.
     pub fn from_rgba(width: u32, height: u32, bytes: &[u8]) -> Result<Self, SizeError> {
-        Self::check_size(width, height)?;
-        let (width, height) = (width as usize, height as usize);
-        if bytes.len() != width * height * 4 {
+        let size = Size::new(width, height);
+        Self::check_size(size)?;
+        if bytes.len() as u64 != 4 * size.area() {
             return Err(SizeError::WrongLength);
         }
-        Ok(Self {
-            width,
-            height,
-            texels: bytemuck::pod_collect_to_vec(bytes),
-        })
+        Ok(Self::from_texels(size, bytemuck::pod_collect_to_vec(bytes)))
     }
 
     /// Computes each texel from its x and y. A side of 0 counts as 1.
@@ -91,10 +96,12 @@ impl Image {
         height: usize,
         mut texel: impl FnMut(usize, usize) -> [u8; 4],
     ) -> Self {
-        let (width, height) = (width.max(1), height.max(1));
+        let width = width.max(1);
+        let height = height.max(1);
         let mut texels = Vec::with_capacity(width * height);
-        (0..height)
-            .for_each(|y| texels.extend((0..width).map(|x| u32::from_le_bytes(texel(x, y)))));
+        for y in 0..height {
+            texels.extend((0..width).map(|x| u32::from_le_bytes(texel(x, y))));
+        }
         Self {
             width,
             height,
@@ -102,12 +109,16 @@ impl Image {
         }
     }
 
-    fn blank(width: usize, height: usize) -> Self {
+    fn from_texels(size: Size, texels: Vec<u32>) -> Self {
         Self {
-            width,
-            height,
-            texels: vec![0; width * height],
+            width: size.width as usize,
+            height: size.height as usize,
+            texels,
         }
+    }
+
+    fn blank(size: Size) -> Self {
+        Self::from_texels(size, vec![0; size.area() as usize])
     }
 
     /// Texels across.
@@ -141,28 +152,25 @@ impl Image {
 
     /// The image as a PNG file.
     pub fn to_png(&self) -> Vec<u8> {
-        use ::image::ImageEncoder;
+        use ::image::{ExtendedColorType, ImageEncoder};
         let mut file = Vec::new();
         let encoder = ::image::codecs::png::PngEncoder::new(&mut file);
+        let Size { width, height } = self.size();
         // Writing to memory fails only for a size that an `Image` cannot have.
-        let _ = encoder.write_image(
-            self.bytes(),
-            self.width as u32,
-            self.height as u32,
-            ::image::ExtendedColorType::Rgba8,
-        );
+        let _ = encoder.write_image(self.bytes(), width, height, ExtendedColorType::Rgba8);
         file
     }
 
     /// How many rows make one piece of work for a thread.
     fn band_rows(&self) -> usize {
-        ((1 << 16) / self.width).max(1)
+        const BAND_TEXELS: usize = 1 << 16;
+        (BAND_TEXELS / self.width).max(1)
     }
 
-    /// Calls `work` on bands of whole rows, with the first row's y. Large images use all cores. Mark the
-    /// closure `#[inline(always)]`, and it is compiled for the processor's vector instructions.
+    /// Calls `work` on bands of whole rows, with the first row's y. Large images use all cores.
+    /// Mark the closure `#[inline(always)]`, and it is compiled for the processor's vector
+    /// instructions.
     fn for_bands(&mut self, work: impl Fn(usize, &mut [u32]) + Sync) {
-        use rayon::prelude::*;
         let rows = self.band_rows();
         let run = |(index, band): (usize, &mut [u32])| {
             crate::simd::vectorized(
@@ -171,12 +179,10 @@ impl Image {
             );
         };
         if self.height <= rows {
-            run((0, &mut self.texels))
+            run((0, &mut self.texels));
         } else {
-            self.texels
-                .par_chunks_mut(rows * self.width)
-                .enumerate()
-                .for_each(run)
+            let bands = self.texels.par_chunks_mut(rows * self.width);
+            bands.enumerate().for_each(run);
         }
     }
 
@@ -196,14 +202,6 @@ impl Image {
 
 impl std::fmt::Debug for Image {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "Image({}x{})", self.width, self.height)
+        write!(f, "Image({})", self.size())
     }
-}
-
-const ALPHA: u32 = 0xff00_0000;
-
-/// One channel of a texel.
-#[inline(always)]
-fn channel(texel: u32, index: u32) -> i32 {
-    (texel >> (8 * index) & 0xff) as i32
 }

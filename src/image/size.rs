@@ -24,6 +24,11 @@ impl Size {
         Self::new(change(self.width), change(self.height))
     }
 
+    /// The size of a mip level, where level 0 is this size.
+    pub fn mip_level(self, level: u32) -> Self {
+        self.map(|side| side.unbounded_shr(level).max(1))
+    }
+
     /// How many pixels it has.
     pub fn area(self) -> u64 {
         u64::from(self.width) * u64::from(self.height)

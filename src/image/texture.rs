@@ -73,7 +73,7 @@ fn x_to_alpha(texel: u32) -> u32 {
 }
 
 fn half(image: &Image) -> Image {
-    let mut out = Image::blank((image.width / 2).max(1), (image.height / 2).max(1));
+    let mut out = Image::blank(image.size().mip_level(1));
     let width = out.width;
     out.for_bands(
         #[inline(always)]

@@ -343,7 +343,7 @@ impl Scene {
         let is_blind = |camera: &SceneCamera| {
             !(camera.fov > 0.0 && camera.fov < 180.0 && camera.camera().view.is_finite())
         };
-        Image::check_size(self.size.width, self.size.height)
+        Image::check_size(self.size)
             .or_else(|error| invalid(format!("`size` cannot be used: {error}")))?;
         let (objects, lights) = (self.objects.len(), self.lights.len());
         let problem = match () {

@@ -78,7 +78,7 @@ impl Stream {
         if u64::from(width) * u64::from(height) > crate::limits::VIDEO_TEXELS {
             return Err(VideoError::TooLarge(width.into(), height.into()));
         }
-        Image::check_size(width.into(), height.into())?;
+        Image::check_size(crate::image::Size::new(width.into(), height.into()))?;
         let (width, height) = (usize::from(width), usize::from(height));
         if (width | height) % 16 != 0 {
             return Err(VideoError::Uneven(width, height));

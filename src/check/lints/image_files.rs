@@ -65,12 +65,11 @@ fn check_folder(subject: &mut FileSubject<'_>) {
 
 fn shrinks(file: &ImageFile) -> Option<Diagnostic> {
     (file.size != file.loaded_size).then(|| {
-        let [width, height] = file.size;
-        let [new_width, new_height] = file.loaded_size;
+        let ImageFile {
+            size, loaded_size, ..
+        } = file;
         let path = quote(&file.origin.path);
-        let message = format!(
-            "{path} is {width}x{height}, and the game shrinks it to {new_width}x{new_height}"
-        );
+        let message = format!("{path} is {size}, and the game shrinks it to {loaded_size}");
         Diagnostic::new(Code::ImageShrinks, message).hint("make each side a power of two")
     })
 }

@@ -23,7 +23,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
         .ok()
         .zip(height.parse().ok())
         .ok_or("write it like 1280x720")?;
-    idmtr::image::Image::check_size(width, height)
+    idmtr::image::Image::check_size([width, height].into())
         .map(|()| [width, height])
         .map_err(|error| error.to_string())
 }

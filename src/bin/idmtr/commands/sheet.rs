@@ -96,7 +96,7 @@ pub fn draw(
             .saturating_mul(cell[1]),
     ]
     .map(|side| side.saturating_add(GAP));
-    Image::check_size(width, height).with_context(|| {
+    Image::check_size([width, height].into()).with_context(|| {
         format!(
             "{} make too large a sheet; narrow the pattern, or lower --size",
             count(names.len(), "material")

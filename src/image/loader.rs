@@ -1,0 +1,339 @@
+//! Runs image programs, and chooses between a program's sources and the `.dds` file that stands in
+//! for it.
+
+use rayon::prelude::*;
+
+use super::dds::{self, Dds};
+use super::find::{Extent, Sourced};
+use super::program::{Functions, Node};
+use super::{BuiltinImage, Image, ImageError, ImageFile, Texture, cube, functions, stand_in_path};
+use crate::dialect::{DdsPreference, Dialect};
+use crate::files::{self, File, Files};
+use crate::limits;
+use crate::material::{ImageRef, Usage};
+
+/// The result of one step of an image program.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Step {
+    /// The part of the program that gives it.
+    pub text: String,
+    /// The result.
+    pub image: Image,
+    /// The file, if the step is one.
+    pub file: Option<ImageFile>,
+}
+
+/// Loads images from a game's files. It keeps nothing; [`Library`](crate::Library) caches its
+/// results.
+#[derive(Clone, Copy)]
+pub struct Loader<'a> {
+    /// Where files come from.
+    pub files: &'a dyn Files,
+    /// Whose rules apply.
+    pub dialect: Dialect,
+}
+
+/// What the engine takes for an image.
+enum Chosen<T> {
+    /// What was made of its sources.
+    Sources(T),
+    /// Its `.dds` file.
+    StandIn(File),
+}
+
+/// Loads each node, on all cores. Of several errors it returns the first node's.
+pub(super) fn load_each<T: Send>(
+    nodes: &[Node],
+    load: impl Fn(&Node) -> Result<Sourced<T>, ImageError> + Send + Sync,
+) -> Result<Sourced<Vec<T>>, ImageError> {
+    let results: Vec<_> = nodes.par_iter().map(load).collect();
+    let mut all = Sourced {
+        picture: Vec::new(),
+        files: Vec::new(),
+    };
+    for result in results {
+        let loaded = result?;
+        all.picture.push(loaded.picture);
+        all.files.extend(loaded.files);
+    }
+    Ok(all)
+}
+
+impl Loader<'_> {
+    /// Runs the program with this cleaned name. The result is the image before it becomes a
+    /// texture.
+    pub fn run(&self, name: &str) -> Result<Image, ImageError> {
+        if let Some(builtin) = BuiltinImage::named(name, self.dialect) {
+            return Ok(builtin.image());
+        }
+        let node = self.parse(name)?;
+        match self.choose(name, Extent::Whole, || self.evaluate(&node))? {
+            Chosen::Sources(result) => Ok(result.picture),
+            Chosen::StandIn(file) => self.first_level(&file),
+        }
+    }
+
+    /// Every file and intermediate result of a program, operands first.
+    pub fn steps(&self, name: &str) -> Result<Vec<Step>, ImageError> {
+        let node = self.parse(name)?;
+        let all_steps = || {
+            self.check_limit(&node)?;
+            node.all().into_iter().map(|node| self.step(node)).collect()
+        };
+        match self.choose(name, Extent::Whole, all_steps)? {
+            Chosen::Sources(steps) => Ok(steps),
+            Chosen::StandIn(file) => Ok(vec![Step {
+                text: name.to_owned(),
+                image: self.first_level(&file)?,
+                file: Some(self.describe(&file)?),
+            }]),
+        }
+    }
+
+    /// Loads the texture for one use of an image.
+    pub fn texture(&self, image: &ImageRef) -> Result<Texture, ImageError> {
+        if let Some(builtin) = BuiltinImage::named(&image.name, self.dialect) {
+            return Ok(Texture::clone(builtin.texture()));
+        }
+        if let Some(layout) = image.cube {
+            return cube::load(self, image, layout);
+        }
+        let node = self.program_of(image)?;
+        match self.choose(&image.name, Extent::Whole, || {
+            self.flat_texture(&node, image)
+        })? {
+            Chosen::Sources(texture) => Ok(texture),
+            Chosen::StandIn(file) => self.stored_texture(&file, image),
+        }
+    }
+
+    /// Finds the files of an image and checks their headers, without decoding. Every failure is
+    /// listed.
+    pub fn probe(&self, image: &ImageRef) -> Vec<Result<ImageFile, ImageError>> {
+        if BuiltinImage::named(&image.name, self.dialect).is_some() {
+            return Vec::new();
+        }
+        if let Some(layout) = image.cube {
+            return match cube::probe(self, &image.name, layout) {
+                Ok(files) => files.into_iter().map(Ok).collect(),
+                Err(error) => vec![Err(error)],
+            };
+        }
+        match self.program_of(image) {
+            Ok(node) => self.probe_program(&image.name, &node),
+            Err(error) => vec![Err(error)],
+        }
+    }
+
+    fn probe_program(&self, name: &str, node: &Node) -> Vec<Result<ImageFile, ImageError>> {
+        let mut results = Vec::new();
+        let probe_sources = || {
+            results.extend(node.files().map(|name| self.probe_file(name)));
+            if let Err(error) = self.check_limit(node) {
+                results.push(Err(error));
+            }
+            match results.iter().find_map(|result| result.as_ref().err()) {
+                Some(first_error) => Err(first_error.clone()),
+                None => Ok(()),
+            }
+        };
+        match self.choose(name, Extent::Header, probe_sources) {
+            Ok(Chosen::StandIn(file)) => vec![self.describe(&file)],
+            // A refusal that is not one of the sources' is that of the `.dds` file.
+            Err(refusal @ ImageError::Refused { .. })
+                if !results.contains(&Err(refusal.clone())) =>
+            {
+                vec![Err(refusal)]
+            }
+            _ => results,
+        }
+    }
+
+    /// The `.dds` file that is there for a flat image, whether or not idmtr takes it. Only its
+    /// header is read.
+    pub(crate) fn probe_stand_in(&self, name: &str) -> Option<Result<ImageFile, ImageError>> {
+        match self.find_stand_in(name, Extent::Header)? {
+            Ok(file) => Some(self.describe(&file)),
+            Err(ImageError::Missing { .. }) => None,
+            Err(error) => Some(Err(error)),
+        }
+    }
+
+    /// What a program's outermost function is applied to.
+    pub(crate) fn operand(&self, name: &str) -> Option<Image> {
+        let node = self.parse(name).ok()?;
+        let operand = self.evaluate(node.operands().first()?).ok()?;
+        Some(operand.picture)
+    }
+
+    /// Whether the engine takes a specular image for roughness, metalness and occlusion.
+    pub(crate) fn is_rmao(&self, image: &ImageRef) -> bool {
+        let is_rmao = |name: &str| name.to_ascii_lowercase().contains("_rmao");
+        self.dialect.rules().images.has_rmao
+            && self
+                .program_of(image)
+                .is_ok_and(|node| node.files().any(is_rmao))
+    }
+
+    /// What the engine loads a flat image for. A function that makes normals overrides the stage.
+    pub(crate) fn usage_of(&self, image: &ImageRef) -> Usage {
+        let has_function = image.name.contains('(');
+        if has_function
+            && self
+                .parse(&image.name)
+                .is_ok_and(|node| node.makes_normals())
+        {
+            Usage::Bump
+        } else {
+            image.usage
+        }
+    }
+
+    fn parse(&self, name: &str) -> Result<Node, ImageError> {
+        Ok(Node::parse(name, self.dialect, Functions::Flat)?)
+    }
+
+    /// The program of a flat image, with each file that the engine swaps for another swapped.
+    fn program_of(&self, image: &ImageRef) -> Result<Node, ImageError> {
+        let mut node = self.parse(&image.name)?;
+        if self.dialect.rules().images.has_rmao && image.usage == Usage::Specular {
+            node.rename_files(&|name| self.rmao_sibling(name));
+        }
+        Ok(node)
+    }
+
+    /// The `x_rmao` that RBDOOM takes in place of a specular `x_s`, if there is one.
+    fn rmao_sibling(&self, name: &str) -> Option<String> {
+        let stem = files::stem(name).to_ascii_lowercase();
+        let sibling = format!("{}_rmao", stem.strip_suffix("_s")?);
+        match self.probe_file(&sibling) {
+            Err(ImageError::Missing { .. }) => None,
+            _ => Some(sibling),
+        }
+    }
+
+    pub(super) fn evaluate(&self, node: &Node) -> Result<Sourced<Image>, ImageError> {
+        self.check_limit(node)?;
+        self.compute(node)
+    }
+
+    /// Refuses a program whose steps, each as large as its largest file, could not be held at once.
+    fn check_limit(&self, node: &Node) -> Result<(), ImageError> {
+        let most = limits::MATERIAL_TEXELS / node.all().len() as u64;
+        let is_over = |name| self.probe_file(name).is_ok_and(|file| file.texels() > most);
+        // No file of a short program can be too large, so its headers are not read.
+        if most < limits::IMAGE_TEXELS && node.files().any(is_over) {
+            return Err(ImageError::OverLimit);
+        }
+        Ok(())
+    }
+
+    fn compute(&self, node: &Node) -> Result<Sourced<Image>, ImageError> {
+        let call = match node {
+            Node::File(name) => return self.load_file(name),
+            Node::Call(call) => call,
+        };
+        let mut operands = load_each(&call.operands, |operand| self.compute(operand))?;
+        let first = operands.picture.remove(0);
+        Ok(Sourced {
+            picture: functions::apply(call.function, first, &operands.picture, call.numbers),
+            files: operands.files,
+        })
+    }
+
+    fn step(&self, node: &Node) -> Result<Step, ImageError> {
+        let mut result = self.compute(node)?;
+        Ok(match node {
+            Node::File(name) => Step {
+                text: name.clone(),
+                image: result.picture,
+                file: result.files.pop(),
+            },
+            Node::Call(call) => Step {
+                text: call.text.clone(),
+                image: result.picture,
+                file: None,
+            },
+        })
+    }
+
+    fn flat_texture(&self, node: &Node, image: &ImageRef) -> Result<Texture, ImageError> {
+        let usage = self.usage_of(image);
+        let Sourced { picture, files } = self.evaluate(node)?;
+        let texture = Texture::flat(picture, usage, image.wrap, image.filter);
+        Ok(Texture { files, ..texture })
+    }
+
+    fn first_level(&self, file: &File) -> Result<Image, ImageError> {
+        Dds::open(file, self.dialect)
+            .and_then(|dds| dds.first_level())
+            .map_err(|error| error.of(file))
+    }
+
+    fn stored_texture(&self, file: &File, image: &ImageRef) -> Result<Texture, ImageError> {
+        // The lighting program reads x from alpha, so a file for an engine that reads red is moved.
+        let moves_x = self.usage_of(image) == Usage::Bump
+            && self.dialect.rules().images.normal_x == crate::dialect::NormalX::Red;
+        let texture = Dds::open(file, self.dialect)
+            .and_then(|dds| Ok(Texture::stored(dds.decoded_levels()?, moves_x, image)))
+            .map_err(|error| error.of(file))?;
+        let files = vec![self.describe(file)?];
+        Ok(Texture { files, ..texture })
+    }
+
+    fn prefers_stand_ins(&self) -> bool {
+        let rules = self.dialect.rules().images.dds;
+        rules.is_some_and(|dds| dds.preference == DdsPreference::Always)
+    }
+
+    /// The `.dds` file for an image, or `None` if the engine looks for none.
+    fn find_stand_in(&self, name: &str, extent: Extent) -> Option<Result<File, ImageError>> {
+        if self.prefers_stand_ins() && is_light_image(name) {
+            return None;
+        }
+        let path = stand_in_path(name, self.dialect)?.to_ascii_lowercase();
+        Some(self.first_of(name, vec![path], extent))
+    }
+
+    /// Tries an image's sources and its `.dds` in the dialect's order. A file that is there and
+    /// refused is the reason, ahead of any that is missing.
+    fn choose<T>(
+        &self,
+        name: &str,
+        extent: Extent,
+        sources: impl FnOnce() -> Result<T, ImageError>,
+    ) -> Result<Chosen<T>, ImageError> {
+        let mut stand_in = None;
+        if self.prefers_stand_ins() {
+            match self.find_stand_in(name, extent) {
+                Some(Ok(file)) if dds::has_magic(&file.bytes) => return Ok(Chosen::StandIn(file)),
+                other => stand_in = other,
+            }
+        }
+        let (missing, mut tried) = match sources() {
+            Ok(result) => return Ok(Chosen::Sources(result)),
+            Err(ImageError::Missing { name, tried }) => (name, tried),
+            Err(error) => return Err(error),
+        };
+        match stand_in.or_else(|| self.find_stand_in(name, extent)) {
+            Some(Ok(file)) => return Ok(Chosen::StandIn(file)),
+            Some(Err(ImageError::Missing { tried: more, .. })) if !tried.ends_with(&more) => {
+                tried.extend(more);
+            }
+            Some(Err(ImageError::Missing { .. })) | None => {}
+            Some(Err(error)) => return Err(error),
+        }
+        Err(ImageError::Missing {
+            name: missing,
+            tried,
+        })
+    }
+}
+
+/// Whether an image is in `lights/`, where the engines avoid compressed files.
+pub(crate) fn is_light_image(name: &str) -> bool {
+    const FOLDER: &str = "lights/";
+    name.get(..FOLDER.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(FOLDER))
+}
