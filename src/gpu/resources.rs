@@ -118,7 +118,7 @@ impl Resources {
     }
 
     fn upload(&self, texture: &Texture, first: usize) -> wgpu::TextureView {
-        let extent = |level: &crate::image::Image, layers| wgpu::Extent3d {
+        let extent = |level: &crate::image::Level, layers| wgpu::Extent3d {
             width: level.width() as u32,
             height: level.height() as u32,
             depth_or_array_layers: layers,

@@ -1,200 +1,237 @@
-//! Cube maps: finding six faces, turning them into OpenGL's layout, and The Dark Mod's cube functions.
+//! Cube maps: finding six faces, turning them into OpenGL's layout, and The Dark Mod's functions
+//! on them.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::program::{Call, Functions, Node};
+use super::loader::load_each;
+use super::program::{Functions, Node};
+use super::raster::Raster;
 use super::{Image, ImageError, ImageFile, Loader, ProgramError, Size, Texture};
-use crate::material::ImageRef;
-use crate::material::{CubeLayout, Filter, Usage};
-use crate::syntax::{Dialect, ImageFunction};
+use crate::dialect::Dialect;
+use crate::material::{CubeLayout, Filter, ImageRef, Usage};
+use crate::syntax::ImageFunction;
 
 pub(super) const FACES: usize = 6;
 
-/// The direction through the centre of a texel of a face that is `size` texels wide.
-pub(super) fn direction(face: usize, x: usize, y: usize, size: usize) -> [f32; 3] {
-    let [s, t] = [x, y].map(|at| (2 * at + 1) as f32 / size as f32 - 1.0);
-    [
-        [1.0, -t, -s],
-        [-1.0, -t, s],
-        [s, 1.0, t],
-        [s, -1.0, -t],
-        [s, -t, 1.0],
-        [-s, -t, -1.0],
-    ][face]
+/// The direction through the centre of a texel of a face that is `side` texels wide.
+pub(super) fn direction(face: usize, x: usize, y: usize, side: usize) -> [f32; 3] {
+    let s = (2 * x + 1) as f32 / side as f32 - 1.0;
+    let t = (2 * y + 1) as f32 / side as f32 - 1.0;
+    match face {
+        0 => [1.0, -t, -s],
+        1 => [-1.0, -t, s],
+        2 => [s, 1.0, t],
+        3 => [s, -1.0, -t],
+        4 => [s, -t, 1.0],
+        _ => [-s, -t, -1.0],
+    }
 }
 
-/// What the cube functions around a name leave to do: its name, its layout, and the bakes from the inside out.
-struct Plan {
+/// An integration of a cube over the hemisphere about each direction.
+struct Bake {
+    /// The side of the result's faces.
+    side: usize,
+    /// The power of the cosine that weighs each direction.
+    exponent: i32,
+    factor: f32,
+}
+
+/// A cube's name, with the functions around it taken apart.
+struct CubeProgram {
     name: String,
     layout: CubeLayout,
-    bakes: Vec<(ImageFunction, f32)>,
+    /// The innermost first.
+    bakes: Vec<Bake>,
 }
 
-fn plan(name: &str, layout: CubeLayout, dialect: Dialect) -> Result<Plan, ImageError> {
-    let mut plan = Plan {
-        name: name.to_owned(),
-        layout,
-        bakes: Vec::new(),
-    };
-    if dialect.rules().images.has_cube_functions {
-        for node in Node::parse(name, dialect, Functions::Cube)?
-            .all()
-            .into_iter()
-            .rev()
-        {
-            match *node {
-                Node::File(ref name) => plan.name.clone_from(name),
-                Node::Call(Call {
-                    function: ImageFunction::NativeLayout,
-                    ..
-                }) => plan.layout = CubeLayout::Native,
-                Node::Call(Call {
-                    function: ImageFunction::CameraLayout,
-                    ..
-                }) => plan.layout = CubeLayout::Camera,
-                Node::Call(Call {
-                    function, numbers, ..
-                }) => plan.bakes.insert(0, (function, numbers[0])),
+impl CubeProgram {
+    fn parse(text: &str, layout: CubeLayout, dialect: Dialect) -> Result<Self, ProgramError> {
+        let mut program = Self {
+            name: text.to_owned(),
+            layout,
+            bakes: Vec::new(),
+        };
+        if !dialect.rules().images.has_cube_functions {
+            return Ok(program);
+        }
+        // From the outside in, so that the innermost layout wins.
+        let root = Node::parse(text, dialect, Functions::Cube)?;
+        for node in root.all().into_iter().rev() {
+            match node {
+                Node::File(name) => program.name.clone_from(name),
+                Node::Call(call) => program.add(call.function, call.numbers[0]),
             }
         }
+        program.bakes.reverse();
+        Ok(program)
     }
-    Ok(plan)
+
+    fn add(&mut self, function: ImageFunction, factor: f32) {
+        match function {
+            ImageFunction::NativeLayout => self.layout = CubeLayout::Native,
+            ImageFunction::CameraLayout => self.layout = CubeLayout::Camera,
+            ImageFunction::BakeAmbientDiffuse => self.bakes.push(Bake {
+                side: 32,
+                exponent: 1,
+                factor,
+            }),
+            _ => self.bakes.push(Bake {
+                side: 64,
+                exponent: 4,
+                factor,
+            }),
+        }
+    }
+
+    /// The programs that give its pictures. `R_LoadCubeImages` appends to the whole name, so flat
+    /// functions do not work.
+    fn sources(&self, dialect: Dialect) -> Result<Vec<Node>, ProgramError> {
+        let parse = |text: &str| Node::parse(text, dialect, Functions::Flat);
+        let suffixes = match self.layout {
+            CubeLayout::Native => ["px", "nx", "py", "ny", "pz", "nz"],
+            CubeLayout::Camera => ["forward", "back", "left", "right", "up", "down"],
+            CubeLayout::Quake => ["rt", "lf", "bk", "ft", "up", "dn"],
+            CubeLayout::Single | CubeLayout::Panorama => return Ok(vec![parse(&self.name)?]),
+        };
+        let face = |suffix| parse(&format!("{}_{suffix}.tga", self.name));
+        suffixes.into_iter().map(face).collect()
+    }
 }
 
-/// The programs that give a cube's faces. The engine appends to the whole name, so functions do not work.
-fn sources(plan: &Plan, dialect: Dialect) -> Result<Vec<Node>, ImageError> {
-    let suffixes: &[&str] = match plan.layout {
-        CubeLayout::Native => &[
-            "_px.tga", "_nx.tga", "_py.tga", "_ny.tga", "_pz.tga", "_nz.tga",
-        ],
-        CubeLayout::Camera => &[
-            "_forward.tga",
-            "_back.tga",
-            "_left.tga",
-            "_right.tga",
-            "_up.tga",
-            "_down.tga",
-        ],
-        CubeLayout::Quake => &[
-            "_rt.tga", "_lf.tga", "_bk.tga", "_ft.tga", "_up.tga", "_dn.tga",
-        ],
-        CubeLayout::Single | CubeLayout::Panorama => &[""],
-    };
-    suffixes
-        .iter()
-        .map(|suffix| {
-            Ok(Node::parse(
-                &format!("{}{suffix}", plan.name),
-                dialect,
-                Functions::Flat,
-            )?)
-        })
-        .collect()
-}
-
-fn check_faces(name: &str, sizes: &[Size]) -> Result<(), ImageError> {
-    match sizes
-        .iter()
-        .find(|&&size| sizes.len() == FACES && size != Size::new(sizes[0].width, sizes[0].width))
-    {
+/// Six separate faces must be squares of one size.
+fn check_faces(name: &str, sizes: &[Size]) -> Result<(), ProgramError> {
+    if sizes.len() != FACES {
+        return Ok(());
+    }
+    let expected = Size::new(sizes[0].width, sizes[0].width);
+    match sizes.iter().find(|&&size| size != expected) {
         Some(&size) => Err(ProgramError::UnequalFaces {
             name: name.to_owned(),
             size,
-        }
-        .into()),
+        }),
         None => Ok(()),
     }
 }
 
-fn from_camera(face: usize, image: &Image) -> Image {
-    let last = image.width - 1;
-    Image::from_fn(image.width, image.width, |x, y| match face {
-        1 => image.texel(last - y, last - x),
-        2 => image.texel(x, last - y),
-        3 => image.texel(last - x, y),
-        _ => image.texel(y, x),
-    })
+fn square(side: usize) -> Size {
+    Size::new(side as u32, side as u32)
 }
 
-/// Cuts six faces from rows of square tiles.
-fn from_tiles(image: &Image) -> Vec<Image> {
-    let size = (1..=6)
-        .map(|across| (image.width / across).min(image.height / 6usize.div_ceil(across)))
-        .max()
-        .unwrap_or(1)
-        .max(1);
-    let across = (image.width / size).max(1);
-    (0..6)
-        .map(|face| {
-            Image::from_fn(size, size, |x, y| {
-                image.texel(face % across * size + x, face / across * size + y)
-            })
+/// Turns faces as a camera sees them into OpenGL's.
+fn from_camera<R: Raster>(faces: &[R]) -> Vec<R> {
+    let turn = |(face, picture): (usize, &R)| {
+        let last = picture.size().width as usize - 1;
+        R::generate(picture.size(), |x, y| match face {
+            1 => picture.at(last - y, last - x),
+            2 => picture.at(x, last - y),
+            3 => picture.at(last - x, y),
+            _ => picture.at(y, x),
         })
-        .collect()
+    };
+    faces.iter().enumerate().map(turn).collect()
 }
 
-fn from_directions(size: usize, texel: impl Fn(Vec3) -> [u8; 4] + Sync) -> Vec<Image> {
+/// Cuts six faces from rows of square tiles, which are as large as the picture allows.
+fn from_tiles<R: Raster>(picture: &R) -> Vec<R> {
+    let width = picture.size().width as usize;
+    let height = picture.size().height as usize;
+    let side_with = |across: usize| (width / across).min(height / FACES.div_ceil(across));
+    let side = (1..=FACES).map(side_with).fold(1, usize::max);
+    let across = (width / side).max(1);
+    let tile = |face: usize| {
+        let left = face % across * side;
+        let top = face / across * side;
+        R::generate(square(side), |x, y| picture.at(left + x, top + y))
+    };
+    (0..FACES).map(tile).collect()
+}
+
+/// Computes each texel from its unit direction.
+fn from_directions<R: Raster>(side: usize, texel: impl Fn(Vec3) -> R::Texel + Sync) -> Vec<R> {
     let face = |face| {
-        Image::from_fn(size, size, |x, y| {
-            texel(Vec3::from(direction(face, x, y, size)).normalize())
+        R::generate(square(side), |x, y| {
+            texel(Vec3::from(direction(face, x, y, side)).normalize())
         })
     };
-    (0..6).into_par_iter().map(face).collect()
+    (0..FACES).into_par_iter().map(face).collect()
 }
 
-fn from_panorama(image: &Image) -> Vec<Image> {
+fn from_panorama<R: Raster>(picture: &R) -> Vec<R> {
     use std::f32::consts::{PI, TAU};
-    from_directions(image.width.div_ceil(4), |towards| {
-        let (u, v) = (
-            0.5 - towards.y.atan2(towards.x) / TAU,
-            towards.z.acos() / PI,
-        );
-        image.texel(
-            (u * image.width as f32) as usize,
-            (v * image.height as f32) as usize,
-        )
+    const FACES_AROUND: u32 = 4;
+    let size = picture.size();
+    from_directions(size.width.div_ceil(FACES_AROUND) as usize, |towards| {
+        let longitude = 0.5 - towards.y.atan2(towards.x) / TAU;
+        let latitude = towards.z.acos() / PI;
+        let x = longitude * size.width as f32;
+        let y = latitude * size.height as f32;
+        picture.at(x as usize, y as usize)
     })
 }
 
-/// Integrates a cube over the hemisphere about each direction.
-fn bake(faces: Vec<Image>, function: ImageFunction, factor: f32) -> Vec<Image> {
-    let (size, power) = if function == ImageFunction::BakeAmbientDiffuse {
-        (32, 1)
-    } else {
-        (64, 4)
-    };
+/// The six faces that a layout makes of its pictures.
+fn arrange<R: Raster>(
+    name: &str,
+    layout: CubeLayout,
+    pictures: Vec<R>,
+) -> Result<Vec<R>, ProgramError> {
+    let sizes: Vec<_> = pictures.iter().map(R::size).collect();
+    check_faces(name, &sizes)?;
+    Ok(match layout {
+        CubeLayout::Native => pictures,
+        CubeLayout::Camera | CubeLayout::Quake => from_camera(&pictures),
+        CubeLayout::Single => from_camera(&from_tiles(&pictures[0])),
+        CubeLayout::Panorama => from_panorama(&pictures[0]),
+    })
+}
+
+/// One texel of a cube, as a source of light.
+struct Sample {
+    direction: Vec3,
+    /// In proportion to the angle that it covers.
+    solid_angle: f32,
+    color: Vec3,
+}
+
+/// The texels of a small mip level, which is enough for so wide a blur.
+fn samples(faces: Vec<Image>) -> Vec<Sample> {
+    const WIDEST: usize = 8;
+    let cube = Texture::cube(faces, Usage::Default, Filter::Mipmapped);
     let mut samples = Vec::new();
-    for (face, levels) in Texture::cube(faces, Usage::Default, Filter::Mipmapped)
-        .faces
-        .iter()
-        .enumerate()
-    {
-        let Some(level) = levels.iter().find(|level| level.width <= 8) else {
+    for (face, levels) in cube.faces.iter().enumerate() {
+        let Some(level) = levels.iter().find(|level| level.width() <= WIDEST) else {
             continue;
         };
-        for (x, y) in (0..level.height).flat_map(|y| (0..level.width).map(move |x| (x, y))) {
-            let (towards, [r, g, b, _]) = (
-                Vec3::from(direction(face, x, y, level.width)),
-                level.texel(x, y),
-            );
-            samples.push((
-                towards.normalize(),
-                towards.length().powi(-3),
-                Vec3::new(r.into(), g.into(), b.into()),
-            ));
+        for y in 0..level.height() {
+            for x in 0..level.width() {
+                let towards = Vec3::from(direction(face, x, y, level.width()));
+                let [red, green, blue, _] = level.texel(x, y);
+                samples.push(Sample {
+                    direction: towards.normalize(),
+                    solid_angle: towards.length().powi(-3),
+                    color: Vec3::new(red.into(), green.into(), blue.into()),
+                });
+            }
         }
     }
-    from_directions(size, |normal| {
-        let weigh = |&(towards, area, color): &(Vec3, f32, Vec3)| {
-            color.extend(1.0) * area * normal.dot(towards).max(0.0).powi(power)
-        };
-        let sum: glam::Vec4 = samples.iter().map(weigh).sum();
-        (sum.truncate() / sum.w * factor)
-            .extend(255.0)
-            .to_array()
-            .map(|channel| channel.round() as u8)
-    })
+    samples
+}
+
+impl Bake {
+    fn apply(&self, faces: Vec<Image>) -> Vec<Image> {
+        let samples = samples(faces);
+        from_directions(self.side, |normal| {
+            // The weights are summed in w.
+            let mut sum = Vec4::ZERO;
+            for sample in &samples {
+                let cosine = normal.dot(sample.direction).max(0.0);
+                sum += sample.color.extend(1.0) * sample.solid_angle * cosine.powi(self.exponent);
+            }
+            let color = (sum.truncate() / sum.w * self.factor).extend(255.0);
+            u32::from_le_bytes(color.to_array().map(|channel| channel.round() as u8))
+        })
+    }
 }
 
 pub(super) fn load(
@@ -202,31 +239,29 @@ pub(super) fn load(
     image: &ImageRef,
     layout: CubeLayout,
 ) -> Result<Texture, ImageError> {
-    let name = &image.name;
-    let plan = plan(name, layout, loader.dialect)?;
-    let nodes = sources(&plan, loader.dialect)?;
-    let loaded = super::loader::load_each(&nodes, |node| loader.evaluate(node))?;
-    let images = loaded.picture;
-    check_faces(name, &images.iter().map(Image::size).collect::<Vec<_>>())?;
-    let turned = |images: Vec<Image>| {
-        images
-            .iter()
-            .enumerate()
-            .map(|(face, image)| from_camera(face, image))
-            .collect()
-    };
-    let faces = match plan.layout {
-        CubeLayout::Native => images,
-        CubeLayout::Camera | CubeLayout::Quake => turned(images),
-        CubeLayout::Single => turned(from_tiles(&images[0])),
-        CubeLayout::Panorama => from_panorama(&images[0]),
-    };
-    let faces = plan
-        .bakes
-        .into_iter()
-        .fold(faces, |faces, (function, factor)| {
-            bake(faces, function, factor)
+    let program = CubeProgram::parse(&image.name, layout, loader.dialect)?;
+    let sources = program.sources(loader.dialect)?;
+
+    let high_range: Option<Vec<_>> = sources
+        .iter()
+        .map(|node| loader.high_range_name(node))
+        .collect();
+    if let Some(names) = high_range
+        && program.bakes.is_empty()
+    {
+        let loaded = load_each(&names, |name| loader.load_floats(name))?;
+        let faces = arrange(&image.name, program.layout, loaded.picture)?;
+        return Ok(Texture {
+            files: loaded.files,
+            ..Texture::cube_floats(faces, image.filter)
         });
+    }
+
+    let loaded = load_each(&sources, |node| loader.evaluate(node))?;
+    let mut faces = arrange(&image.name, program.layout, loaded.picture)?;
+    for bake in &program.bakes {
+        faces = bake.apply(faces);
+    }
     Ok(Texture {
         files: loaded.files,
         ..Texture::cube(faces, image.usage, image.filter)
@@ -238,18 +273,12 @@ pub(super) fn probe(
     name: &str,
     layout: CubeLayout,
 ) -> Result<Vec<ImageFile>, ImageError> {
-    let nodes = sources(&plan(name, layout, loader.dialect)?, loader.dialect)?;
-    let files: Vec<_> = nodes
-        .iter()
-        .flat_map(Node::files)
-        .map(|name| loader.probe_file(name))
-        .collect::<Result<_, _>>()?;
-    check_faces(
-        name,
-        &files
-            .iter()
-            .map(|file| file.loaded_size)
-            .collect::<Vec<_>>(),
-    )?;
+    let sources = CubeProgram::parse(name, layout, loader.dialect)?.sources(loader.dialect)?;
+    let mut files = Vec::new();
+    for file in sources.iter().flat_map(Node::files) {
+        files.push(loader.probe_file(file)?);
+    }
+    let sizes: Vec<_> = files.iter().map(|file| file.loaded_size).collect();
+    check_faces(name, &sizes)?;
     Ok(files)
 }

@@ -4,7 +4,7 @@
 use dds::header::{DxgiFormat, Header, RawHeader};
 use dds::{ColorFormat, Format, ImageViewMut};
 
-use super::{ALPHA, FileError, GREEN, Image, RED, Size, channel};
+use super::{ALPHA, FileError, GREEN, Image, Level, RED, Size, TexelFormat, channel};
 use crate::dialect::{BlockFormat, Dialect, NormalX};
 use crate::files::File;
 
@@ -134,6 +134,26 @@ pub(super) struct Dds<'a> {
 struct StoredLevel<'a> {
     size: Size,
     data: &'a [u8],
+}
+
+/// Mip levels that keep their blocks.
+pub(super) struct BlockLevels {
+    pub format: TexelFormat,
+    pub levels: Vec<Level>,
+}
+
+impl StoredLevel<'_> {
+    /// Whether a DXT1 block picks the fourth of three colours, which BC1 samples as clear.
+    fn has_clear_texel(&self) -> bool {
+        /// The low bit of each of the sixteen indices.
+        const LOW_BITS: u32 = 0x5555_5555;
+        let is_clear = |&[a0, a1, b0, b1, i0, i1, i2, i3]: &[u8; 8]| {
+            let has_three_colors = u16::from_le_bytes([a0, a1]) <= u16::from_le_bytes([b0, b1]);
+            let indices = u32::from_le_bytes([i0, i1, i2, i3]);
+            has_three_colors && indices & (indices >> 1) & LOW_BITS != 0
+        };
+        self.data.as_chunks().0.iter().any(is_clear)
+    }
 }
 
 pub(super) fn has_magic(bytes: &[u8]) -> bool {
@@ -271,6 +291,35 @@ impl<'a> Dds<'a> {
             levels.push(StoredLevel { size, data });
         }
         Ok(levels)
+    }
+
+    /// The mip levels as they are stored, if a GPU samples them as the engine does.
+    pub fn block_levels(&self) -> Result<Option<BlockLevels>, FileError> {
+        let DdsFormat::Block(block) = self.format else {
+            return Ok(None);
+        };
+        let format = match block {
+            BlockFormat::Dxt1 => TexelFormat::Bc1,
+            BlockFormat::Dxt3 => TexelFormat::Bc2,
+            BlockFormat::Dxt5 | BlockFormat::Rxgb => TexelFormat::Bc3,
+            BlockFormat::Ati2 => TexelFormat::Bc5,
+            BlockFormat::Bc7 => TexelFormat::Bc7,
+            // The Dark Mod samples it as grey, and BC4 is red.
+            BlockFormat::Ati1 => return Ok(None),
+        };
+        // wgpu makes compressed textures of whole blocks only.
+        let Size { width, height } = self.size();
+        if !width.is_multiple_of(BLOCK_SIDE) || !height.is_multiple_of(BLOCK_SIDE) {
+            return Ok(None);
+        }
+        let stored = self.stored_levels()?;
+        if self.is_opaque_dxt1() && stored.iter().any(StoredLevel::has_clear_texel) {
+            return Ok(None);
+        }
+        let keep =
+            |level: &StoredLevel<'_>| Level::from_blocks(block, level.size, level.data.to_vec());
+        let levels = stored.iter().map(keep).collect();
+        Ok(Some(BlockLevels { format, levels }))
     }
 
     /// Decodes all the mip levels.

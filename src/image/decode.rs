@@ -5,6 +5,7 @@ use std::io::Cursor;
 use ::image::{DynamicImage, ImageFormat, ImageReader};
 
 use super::dds::{Dds, DdsFacts};
+use super::float::FloatImage;
 use super::tga::{self, RowOrder, Rows};
 use super::{FileError, Image, Size, whole};
 use crate::dialect::Dialect;
@@ -183,6 +184,14 @@ impl<'a> Opened<'a> {
             Decoder::General(ImageFormat::Jpeg) => whole::jpeg(self.bytes),
             _ => self.decode().map(drop),
         }
+    }
+
+    /// Decodes an `.exr` or `.hdr` file.
+    pub fn decode_floats(&self) -> Result<FloatImage, FileError> {
+        let Decoder::General(format) = self.decoder else {
+            return Err(FileError::UnknownFormat);
+        };
+        decode_general(self.bytes, format).map(FloatImage::from_decoded)
     }
 
     pub fn decode(&self) -> Result<Image, FileError> {

@@ -1,6 +1,8 @@
 //! From a name in an image program to a file, in each dialect's order.
 
 use super::decode::Opened;
+use super::float::FloatImage;
+use super::program::Node;
 use super::{DdsFacts, FileError, Image, ImageError, Loader, Size, functions, stand_in_path, tga};
 use crate::diagnostic::Origin;
 use crate::dialect::{Dialect, FileRole};
@@ -96,6 +98,11 @@ fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
         paths.extend(stand_in_path(stem, dialect));
     }
     paths
+}
+
+fn is_high_range(path: &str) -> bool {
+    let is_own = |own: &str| own.eq_ignore_ascii_case("exr") || own.eq_ignore_ascii_case("hdr");
+    extension(path).is_some_and(is_own)
 }
 
 impl Loader<'_> {
@@ -200,6 +207,23 @@ impl Loader<'_> {
             picture,
             files: vec![described],
         })
+    }
+
+    /// A program's name, if it is nothing but an `.exr` or `.hdr` file. Functions work on bytes.
+    pub(super) fn high_range_name<'n>(&self, node: &'n Node) -> Option<&'n str> {
+        let name = node.as_file()?;
+        let paths = candidates(name, self.dialect);
+        // Most engines read no such file, and then nothing is looked for.
+        if !paths.iter().any(|path| is_high_range(path)) {
+            return None;
+        }
+        let file = self.first_of(name, paths, Extent::Header).ok()?;
+        is_high_range(&file.origin.path).then_some(name)
+    }
+
+    /// The picture in the file for a name, with its whole range.
+    pub(super) fn load_floats(&self, name: &str) -> Result<Sourced<FloatImage>, ImageError> {
+        self.decode_file(name, |opened| opened.decode_floats())
     }
 
     /// The image in the file for a name, at the size that the engine loads it.

@@ -42,12 +42,12 @@ enum Chosen<T> {
     StandIn(File),
 }
 
-/// Loads each node, on all cores. Of several errors it returns the first node's.
-pub(super) fn load_each<T: Send>(
-    nodes: &[Node],
-    load: impl Fn(&Node) -> Result<Sourced<T>, ImageError> + Send + Sync,
+/// Loads each source, on all cores. Of several errors it returns the first source's.
+pub(super) fn load_each<S: Sync, T: Send>(
+    sources: &[S],
+    load: impl Fn(&S) -> Result<Sourced<T>, ImageError> + Send + Sync,
 ) -> Result<Sourced<Vec<T>>, ImageError> {
-    let results: Vec<_> = nodes.par_iter().map(load).collect();
+    let results: Vec<_> = sources.par_iter().map(load).collect();
     let mut all = Sourced {
         picture: Vec::new(),
         files: Vec::new(),
@@ -260,6 +260,13 @@ impl Loader<'_> {
 
     fn flat_texture(&self, node: &Node, image: &ImageRef) -> Result<Texture, ImageError> {
         let usage = self.usage_of(image);
+        if usage != Usage::Bump
+            && let Some(name) = self.high_range_name(node)
+        {
+            let Sourced { picture, files } = self.load_floats(name)?;
+            let texture = Texture::flat_floats(picture, image.wrap, image.filter);
+            return Ok(Texture { files, ..texture });
+        }
         let Sourced { picture, files } = self.evaluate(node)?;
         let texture = Texture::flat(picture, usage, image.wrap, image.filter);
         Ok(Texture { files, ..texture })
@@ -272,11 +279,10 @@ impl Loader<'_> {
     }
 
     fn stored_texture(&self, file: &File, image: &ImageRef) -> Result<Texture, ImageError> {
-        // The lighting program reads x from alpha, so a file for an engine that reads red is moved.
-        let moves_x = self.usage_of(image) == Usage::Bump
-            && self.dialect.rules().images.normal_x == crate::dialect::NormalX::Red;
+        let is_bump = self.usage_of(image) == Usage::Bump;
+        let normal_x = is_bump.then_some(self.dialect.rules().images.normal_x);
         let texture = Dds::open(file, self.dialect)
-            .and_then(|dds| Ok(Texture::stored(dds.decoded_levels()?, moves_x, image)))
+            .and_then(|dds| Texture::stored(&dds, image, normal_x))
             .map_err(|error| error.of(file))?;
         let files = vec![self.describe(file)?];
         Ok(Texture { files, ..texture })

@@ -131,11 +131,11 @@ fn recorded_images<'a>(texture: &'a Texture, case: &'a Value) -> Vec<(&'a Image,
     let mut pairs = Vec::new();
     if let Some(faces) = case.get("faces") {
         for (index, face) in ["px", "nx", "py", "ny", "pz", "nz"].iter().enumerate() {
-            pairs.push((&texture.faces[index][0], &faces[face]));
+            pairs.push((&*texture.faces[index][0], &faces[face]));
         }
     } else {
         for (level, path) in items(&case["levels"]).iter().enumerate() {
-            pairs.push((&texture.faces[0][level], path));
+            pairs.push((&*texture.faces[0][level], path));
         }
     }
     assert!(!pairs.is_empty());

@@ -29,6 +29,7 @@ mod robustness;
 mod scenes;
 mod snapshots;
 mod support;
+mod texel_formats;
 mod typos;
 mod unread;
 mod window;
