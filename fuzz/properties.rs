@@ -25,10 +25,7 @@ pub const ALL: [(&str, Property); 9] = [
 fn open(dialect: Dialect, files: &[(&str, &[u8])]) -> Library {
     Library::new(
         Memory::from_iter(files.iter().copied()),
-        Options {
-            dialect: Some(dialect),
-            supply_missing: false,
-        },
+        Options::default().with_dialect(dialect),
     )
 }
 

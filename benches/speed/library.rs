@@ -179,13 +179,7 @@ pub fn frames() {
         measure(
             name,
             &scene,
-            &Library::new(
-                files,
-                Options {
-                    dialect: None,
-                    supply_missing: true,
-                },
-            ),
+            &Library::new(files, Options::default().with_supply_missing(true)),
         );
     }
     let gallery = Library::new(idmtr::files::builtin(), Options::default());

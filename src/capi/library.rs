@@ -9,7 +9,7 @@ use super::{
 };
 use crate::dialect::Dialect;
 use crate::files::{self, Entry, File, Files, Layers};
-use crate::library::{Changes, Library, Options, Watcher};
+use crate::library::{AssetKind, Changes, Library, Options, Watcher};
 use crate::sync;
 use crate::syntax::DeclarationKind;
 
@@ -117,13 +117,7 @@ fn open(files: impl Files + 'static, dialect: Option<&str>) -> Result<IdmtrLibra
         })
         .transpose()?;
     Ok(IdmtrLibrary {
-        library: Library::new(
-            files,
-            Options {
-                dialect,
-                supply_missing: false,
-            },
-        ),
+        library: Library::new(files, Options::default().with_dialect(dialect)),
         watcher: Mutex::default(),
     })
 }
@@ -202,12 +196,12 @@ pub struct IdmtrChanges {
 
 impl From<Changes> for IdmtrChanges {
     fn from(changes: Changes) -> Self {
-        let [materials, images, programs] = [changes.materials, changes.images, changes.programs]
-            .map(|names| Box::into_raw(Box::new(names.into_iter().collect())));
+        let list = |names: IdmtrStrings| Box::into_raw(Box::new(names));
+        let assets = |kind| changes.assets_of(kind).map(str::to_owned).collect();
         Self {
-            materials,
-            images,
-            programs,
+            images: list(assets(AssetKind::Image)),
+            programs: list(assets(AssetKind::Program)),
+            materials: list(changes.materials.into_iter().collect()),
         }
     }
 }

@@ -12,6 +12,7 @@ words! {
 
 /// Levels that differ from the lints' own.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Levels {
     /// By code.
     pub codes: BTreeMap<Code, LintLevel>,
@@ -20,6 +21,20 @@ pub struct Levels {
 }
 
 impl Levels {
+    /// Sets the levels of some codes.
+    #[must_use]
+    pub fn with_codes(mut self, codes: impl IntoIterator<Item = (Code, LintLevel)>) -> Self {
+        self.codes.extend(codes);
+        self
+    }
+
+    /// Sets [`deny_warnings`](Self::deny_warnings).
+    #[must_use]
+    pub fn with_deny_warnings(mut self, deny_warnings: bool) -> Self {
+        self.deny_warnings = deny_warnings;
+        self
+    }
+
     /// Sets a finding's severity, and tells whether it is to be kept.
     pub fn apply(&self, finding: &mut Diagnostic) -> bool {
         finding.severity = match self.codes.get(&finding.code) {

@@ -22,11 +22,12 @@ pub use levels::{Levels, LintLevel};
 pub use lints::{Lint, lints};
 pub use programs::check_programs;
 use rayon::prelude::*;
+#[doc(hidden)]
 pub use reference::{keyword_reference, lint_reference};
 use subject::{FileSubject, GameSubject, Subject};
 
 use crate::diagnostic::{Code, Diagnostic, Origin};
-use crate::library::{DeclFile, Found, Index, Library};
+use crate::library::{DeclFile, Found, Index, Library, Scope};
 use crate::material;
 use crate::syntax::DeclarationKind;
 
@@ -144,8 +145,12 @@ impl Checker {
     }
 
     fn material(&self, library: &Library, index: &Index, found: Found<'_>) -> Vec<Diagnostic> {
+        let mut scope = Scope::new(library, index);
+        if self.is_strict {
+            scope = scope.strict();
+        }
         material::lower_checked(
-            &library.context_with(index, self.accepts_supplied(library)),
+            &scope,
             found.name(),
             found.source(),
             found.declaration(),

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::Checker;
 use crate::diagnostic::{Diagnostic, Origin, Span};
 use crate::dialect::DeclarationKind;
@@ -186,11 +184,6 @@ impl GameSubject<'_> {
         let unchecked: Vec<_> = all
             .filter(|found| !(self.is_wanted)(found.source().origin()))
             .collect();
-        let scope = self.library.context(self.index);
-        unchecked
-            .par_iter()
-            .with_min_len(64)
-            .map(|found| found.material(&scope))
-            .collect()
+        self.library.compile_materials(self.index, &unchecked)
     }
 }

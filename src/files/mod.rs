@@ -13,7 +13,9 @@ mod locate;
 mod memory;
 mod output;
 
+use std::collections::BTreeMap;
 use std::io::{self, Read};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -183,6 +185,32 @@ pub(crate) fn is_within(path: &str, prefix: &str) -> bool {
         || path
             .strip_prefix(prefix)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// The entries of a map by key that are `prefix` or lie below it.
+pub(crate) fn entries_within<'a, T>(
+    map: &'a BTreeMap<String, T>,
+    prefix: &'a str,
+) -> impl Iterator<Item = (&'a String, &'a T)> {
+    map.range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
+        .take_while(move |(key, _)| key.starts_with(prefix))
+        .filter(move |(key, _)| is_within(key, prefix))
+}
+
+/// The components of a path that count on disk.
+pub(crate) fn components(path: &str) -> impl Iterator<Item = &str> {
+    path.split('/').filter(|part| !matches!(*part, "" | "."))
+}
+
+/// A path's last component, up to its first dot.
+pub(crate) fn base_name(path: &str) -> &str {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    name.split('.').next().unwrap_or_default()
+}
+
+/// Whether there is a file at a path, be it one that cannot be read.
+pub(crate) fn exists(files: &dyn Files, path: &str) -> bool {
+    !matches!(files.read_start(path, 0), Ok(None))
 }
 
 /// The text after the last dot of a path's last component.

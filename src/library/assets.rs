@@ -1,20 +1,20 @@
 //! Textures, programs, videos and models: loaded on first use, and kept until their files change.
 
-use std::sync::{Arc, Mutex};
+use std::collections::BTreeSet;
+use std::io;
+use std::sync::Arc;
 
 use super::Library;
-use super::cache::Cache;
-use super::suggest::Listings;
+use super::graph::Node;
 use crate::arb::{Program, ShaderStage};
-use crate::diagnostic::{Code, Diagnostic, Source, quote};
-use crate::dialect::DdsLayout;
+use crate::diagnostic::{Code, Diagnostic, Severity, Source, quote};
+use crate::dialect::{DdsLayout, Dialect};
 use crate::files::{self, File, Files};
 use crate::image::{self, ImageError, ImageFile, Loader, Texture};
 use crate::material::{ImageRef, Usage};
 use crate::mesh::{Model, ModelError};
-use crate::sync;
-use crate::syntax::Dialect;
 use crate::video::{Video, VideoError};
+use crate::{limits, sync};
 
 /// Why an asset cannot be used.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -24,12 +24,12 @@ pub enum AssetError {
     #[error("cannot find {}", quote(.0))]
     Missing(String),
     /// The file is there, but reading it failed.
-    #[error("cannot read {}: {reason}", quote(path))]
+    #[error("cannot read {}: {cause}", quote(path))]
     Unreadable {
         /// The file.
         path: String,
-        /// What the system said.
-        reason: String,
+        /// Why it failed.
+        cause: Arc<io::Error>,
     },
     /// An image cannot be loaded.
     #[error(transparent)]
@@ -45,36 +45,38 @@ pub enum AssetError {
     Model(String, ModelError),
 }
 
-#[derive(Default)]
-pub(super) struct Caches {
-    pub textures: Cache<ImageRef, Texture>,
-    pub programs: Cache<(String, ShaderStage), Program>,
-    pub videos: Cache<String, Video>,
-    pub models: Cache<String, Model>,
-    pub listings: Listings,
-    /// Whether each image file that has been read to its end was whole, by key.
-    pub wholeness: Mutex<foldhash::HashMap<String, Result<(), ImageError>>>,
+impl AssetError {
+    pub(crate) fn unreadable(path: &str, cause: io::Error) -> Self {
+        Self::Unreadable {
+            path: path.to_owned(),
+            cause: Arc::new(cause),
+        }
+    }
 }
 
 fn read(files: &dyn Files, path: &str) -> Result<File, AssetError> {
-    let file = files.read(path).map_err(|error| AssetError::Unreadable {
-        path: path.to_owned(),
-        reason: error.to_string(),
-    })?;
-    file.ok_or_else(|| AssetError::Missing(path.to_owned()))
+    files
+        .read(path)
+        .map_err(|cause| AssetError::unreadable(path, cause))?
+        .ok_or_else(|| AssetError::Missing(path.to_owned()))
 }
 
+/// A path's key. One that the engine refuses stays as it is, to be named in the error.
 fn key(path: &str) -> String {
     files::key(path).unwrap_or_else(|| path.to_owned())
 }
 
-/// As in the engine, a name with no folder is looked for in `video/`.
+pub(super) fn program_path(file: &str) -> String {
+    key(&format!("glprogs/{file}"))
+}
+
+/// As in `idCinematicLocal::InitFromFile`, a name with no folder is looked for in `video/`.
 pub(super) fn video_path(file: &str) -> String {
-    key(&if file.contains(['/', '\\']) {
-        file.to_owned()
+    if file.contains(['/', '\\']) {
+        key(file)
     } else {
-        format!("video/{file}")
-    })
+        key(&format!("video/{file}"))
+    }
 }
 
 /// Equal for the uses of an image that share a texture.
@@ -94,109 +96,121 @@ pub(super) fn texture_key(image: &ImageRef, dialect: Dialect) -> ImageRef {
     }
 }
 
+fn load_program(files: &dyn Files, path: &str, stage: ShaderStage) -> Result<Program, AssetError> {
+    let file = read(files, path)?;
+    if file.bytes.len() as u64 > limits::TEXT_BYTES {
+        let cause = files::too_large(limits::TEXT_BYTES);
+        return Err(AssetError::unreadable(path, cause));
+    }
+    let source = Source::new(file.origin, file.bytes);
+    let program = Program::parse(&source, stage).map_err(AssetError::Program)?;
+    // The engine cuts the text at the first `END`, and the driver refuses what is left.
+    let mut warnings = program.warnings(None).into_iter();
+    match warnings.find(|warning| warning.code == Code::EarlyEnd) {
+        Some(cut) => Err(AssetError::Program(vec![
+            cut.with_severity(Severity::Error),
+        ])),
+        None => Ok(program),
+    }
+}
+
 impl Library {
     /// The texture for one use of an image, with its mip levels.
     pub fn texture(&self, image: &ImageRef) -> Result<Arc<Texture>, AssetError> {
-        if let Some(texture) = image::builtin(&image.name, self.dialect()) {
+        let dialect = self.dialect();
+        if let Some(texture) = image::builtin(&image.name, dialect) {
             return Ok(Arc::clone(texture));
         }
-        let key = texture_key(image, self.dialect());
-        self.caches.textures.get(&key, &self.files, |files| {
-            Ok(Loader {
-                files,
-                dialect: self.dialect(),
-            }
-            .texture(&key)?)
+        let node = Node::Texture(texture_key(image, dialect));
+        self.cache.get(&node, &self.files, |files| {
+            let loader = Loader { files, dialect };
+            Ok(loader.texture(&texture_key(image, dialect))?)
         })
     }
 
     /// One program of a file in `glprogs/`, as the engine reads it.
     pub fn program(&self, file: &str, stage: ShaderStage) -> Result<Arc<Program>, AssetError> {
-        let path = key(&format!("glprogs/{file}"));
-        self.caches
-            .programs
-            .get(&(path.clone(), stage), &self.files, |files| {
-                let File { origin, bytes, .. } = read(files, &path)?;
-                if bytes.len() as u64 > crate::limits::TEXT_BYTES {
-                    return Err(AssetError::Unreadable {
-                        path: path.clone(),
-                        reason: files::too_large(crate::limits::TEXT_BYTES).to_string(),
-                    });
-                }
-                let program = Program::parse(&Source::new(origin, bytes), stage)
-                    .map_err(AssetError::Program)?;
-                match program
-                    .warnings(None)
-                    .into_iter()
-                    .find(|warning| warning.code == Code::EarlyEnd)
-                {
-                    Some(cut) => Err(AssetError::Program(vec![Diagnostic {
-                        severity: crate::diagnostic::Severity::Error,
-                        ..cut
-                    }])),
-                    None => Ok(program),
-                }
-            })
+        let path = program_path(file);
+        let node = Node::Program(path.clone(), stage);
+        self.cache.get(&node, &self.files, |files| {
+            load_program(files, &path, stage)
+        })
     }
 
     /// A RoQ video. As in the engine, a name with no folder is looked for in `video/`.
     pub fn video(&self, file: &str) -> Result<Arc<Video>, AssetError> {
         let path = video_path(file);
-        self.caches.videos.get(&path, &self.files, |files| {
-            Video::open(read(files, &path)?.bytes)
-                .map_err(|error| AssetError::Video(path.clone(), error))
+        let node = Node::Video(path.clone());
+        self.cache.get(&node, &self.files, |files| {
+            let file = read(files, &path)?;
+            Video::open(file.bytes).map_err(|error| AssetError::Video(path.clone(), error))
         })
-    }
-
-    /// Checks that an image's file holds all its pixels. The answer is kept until the file changes.
-    pub(crate) fn check_whole(&self, file: &ImageFile) -> Result<(), ImageError> {
-        let key = key(&file.origin.path);
-        if let Some(known) = sync::lock(&self.caches.wholeness).get(&key) {
-            return known.clone();
-        }
-        let refreshes = self.refresh_count();
-        let result = self.image_loader().check_whole(file);
-        let mut known = sync::lock(&self.caches.wholeness);
-        if refreshes == self.refresh_count() {
-            known.insert(key, result.clone());
-        }
-        result
     }
 
     /// The model at a game path.
     pub fn model(&self, path: &str) -> Result<Arc<Model>, AssetError> {
         let path = key(path);
-        self.caches.models.get(&path, &self.files, |files| {
-            let roots = self.files.roots();
-            let opened = roots.iter().filter_map(|root| root.file_name()?.to_str());
-            let folders: Vec<_> = opened
-                .chain([self.dialect().rules().base_folder])
-                .map(str::to_owned)
-                .collect();
-            Model::read_as(self.dialect(), &path, &read(files, &path)?.bytes, &folders)
+        let node = Node::Model(path.clone());
+        self.cache.get(&node, &self.files, |files| {
+            let file = read(files, &path)?;
+            Model::read_as(self.dialect(), &path, &file.bytes, &self.folder_names())
                 .map_err(|error| AssetError::Model(path.clone(), error))
         })
     }
 
-    /// Frees the textures, videos and models that nothing else holds. Changes to them are still reported.
+    /// The names of the game folders, after which the game path starts in a path on disk.
+    fn folder_names(&self) -> Vec<String> {
+        let roots = self.files.roots();
+        let opened = roots.iter().filter_map(|root| root.file_name()?.to_str());
+        let base = self.dialect().rules().base_folder;
+        opened.chain([base]).map(str::to_owned).collect()
+    }
+
+    /// Frees the loaded materials, textures, videos and models that nothing else holds. Changes to
+    /// them are still reported.
     pub fn trim(&self) {
-        self.caches.textures.trim();
-        self.trim_videos();
-        self.caches.models.trim();
+        // These hold the others, so they go first.
+        self.cache
+            .trim(|node| matches!(node, Node::Surface(_) | Node::Light(_)));
+        self.cache
+            .trim(|node| matches!(node, Node::Texture(_) | Node::Video(_) | Node::Model(_)));
     }
 
     pub(crate) fn trim_videos(&self) {
-        self.caches.videos.trim();
+        self.cache.trim(|node| matches!(node, Node::Video(_)));
+    }
+
+    /// Checks that an image's file holds all its pixels. The answer is kept until the file changes.
+    pub(crate) fn check_whole(&self, file: &ImageFile) -> Result<(), ImageError> {
+        let key = key(&file.origin.path);
+        if let Some(known) = sync::lock(&self.wholeness).get(&key) {
+            return known.clone();
+        }
+        let generation = self.cache.generation();
+        let result = self.image_loader().check_whole(file);
+        let mut known = sync::lock(&self.wholeness);
+        if generation == self.cache.generation() {
+            known.insert(key, result.clone());
+        }
+        result
+    }
+
+    pub(super) fn forget_wholeness(&self, paths: &BTreeSet<String>) {
+        let mut known = sync::lock(&self.wholeness);
+        for path in paths {
+            let entries = files::entries_within(&known, path);
+            let keys: Vec<_> = entries.map(|(key, _)| key.clone()).collect();
+            for key in keys {
+                known.remove(&key);
+            }
+        }
     }
 
     /// The `.dds` file that is there for a flat image, whether or not idmtr takes it.
     pub(crate) fn probe_stand_in(&self, name: &str) -> Option<Result<ImageFile, ImageError>> {
         // Most games have no such folder, and then nothing need be looked for.
-        let in_own_folder = matches!(
-            self.dialect().rules().images.dds?.layout,
-            DdsLayout::Folder(_)
-        );
-        if in_own_folder && !self.has_top_folder("dds") {
+        let layout = self.dialect().rules().images.dds?.layout;
+        if matches!(layout, DdsLayout::Folder(_)) && !self.has_top_folder("dds") {
             return None;
         }
         self.image_loader().probe_stand_in(name)

@@ -1,186 +1,169 @@
-//! Remembers what was loaded together with what loading it read and missed. Reload is invalidation over
-//! that record, so creating a missing file repairs whatever looked for it.
+//! Remembers what was loaded together with what loading it read and missed. Reload is invalidation
+//! over that record, so creating a missing file repairs whatever looked for it.
+//!
+//! No lock is held while loading, so loads may use threads and one another freely. Two threads may
+//! load the same thing at once; the first result is kept.
 
-use std::hash::Hash;
-use std::io;
+use std::any::Any;
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
 
-use super::AssetError;
-use crate::files::{self, Entry, File, Files};
+use super::LoadId;
+use super::graph::{Graph, Node, Record};
+use super::recorder::Recorder;
+use crate::files::Files;
 use crate::sync;
 
-/// What one read of a file gave.
-struct Read {
-    key: String,
-    /// How many bytes were asked for.
-    length: u64,
-    state: u64,
-}
+/// Its type follows from the variant of its [`Node`].
+type Stored = Arc<dyn Any + Send + Sync>;
 
-fn state(result: &io::Result<Option<File>>) -> u64 {
-    match result {
-        Ok(Some(file)) => {
-            files::fingerprint(&file.bytes)
-                ^ files::fingerprint(file.origin.to_string().as_bytes())
-                ^ file.size
-        }
-        Ok(None) => 0,
-        Err(error) => files::fingerprint(error.to_string().as_bytes()),
-    }
-}
-
-/// Passes reads on, and notes them.
-struct Recorder<'a> {
-    files: &'a dyn Files,
-    reads: Mutex<Vec<Read>>,
-}
-
-impl Files for Recorder<'_> {
-    fn read(&self, path: &str) -> io::Result<Option<File>> {
-        self.read_start(path, u64::MAX)
-    }
-
-    fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        let result = self.files.read_start(path, length);
-        let read = files::key(path).map(|key| Read {
-            key,
-            length,
-            state: state(&result),
-        });
-        sync::lock(&self.reads).extend(read);
-        result
-    }
-
-    fn list(&self, folder: &str) -> Vec<Entry> {
-        self.files.list(folder)
-    }
-}
-
-struct Cached<T> {
-    /// `None` once it has been trimmed; the record stays, so that changes are still reported.
-    value: Option<Result<Arc<T>, AssetError>>,
-    reads: Arc<[Read]>,
-}
-
-struct State<K, T> {
-    entries: HashMap<K, Cached<T>>,
-    /// The keys that hold a value, so that trimming need not look at the rest.
-    loaded: HashSet<K>,
+#[derive(Default)]
+struct State {
+    graph: Graph,
+    values: HashMap<Node, Stored>,
+    /// Apart from the values, so that trimming need not look at them.
+    failures: HashMap<Node, Stored>,
+    /// A loaded material keeps its id until it expires, also while it has no value.
+    ids: HashMap<Node, LoadId>,
     /// Rises with each refresh. A load that spans one may have read old files, so it is done again.
     generation: u64,
 }
 
-/// No lock is held while loading, so loads may use threads freely. Two threads may load the same thing at
-/// once; the first result is kept.
-pub(super) struct Cache<K, T>(Mutex<State<K, T>>);
+impl State {
+    fn known<T, E>(&self, node: &Node) -> Option<Result<Arc<T>, E>>
+    where
+        T: Any + Send + Sync,
+        E: Any + Clone,
+    {
+        if let Some(value) = self.values.get(node) {
+            return Arc::clone(value).downcast().ok().map(Ok);
+        }
+        self.failures.get(node)?.downcast_ref().cloned().map(Err)
+    }
 
-impl<K, T> Default for Cache<K, T> {
-    fn default() -> Self {
-        Self(Mutex::new(State {
-            entries: HashMap::default(),
-            loaded: HashSet::default(),
-            generation: 0,
-        }))
+    fn drop_value(&mut self, node: &Node) {
+        self.values.remove(node);
+        self.failures.remove(node);
     }
 }
 
-impl<K: Hash + Eq + Clone, T> Cache<K, T> {
-    pub fn get(
+/// What a change has put out of date.
+pub(super) struct Expired {
+    pub nodes: HashSet<Node>,
+    /// The loaded materials and lights among them.
+    pub ids: Vec<LoadId>,
+}
+
+#[derive(Default)]
+pub(super) struct Cache(Mutex<State>);
+
+impl Cache {
+    pub fn get<T, E>(
         &self,
-        key: &K,
+        node: &Node,
         files: &dyn Files,
-        load: impl Fn(&dyn Files) -> Result<T, AssetError>,
-    ) -> Result<Arc<T>, AssetError> {
-        let mut loaded: Option<(u64, _, _)> = None;
+        load: impl Fn(&Recorder<'_>) -> Result<T, E>,
+    ) -> Result<Arc<T>, E>
+    where
+        T: Any + Send + Sync,
+        E: Any + Send + Sync + Clone,
+    {
         loop {
-            let mut state = sync::lock(&self.0);
+            let state = sync::lock(&self.0);
+            if let Some(known) = state.known(node) {
+                return known;
+            }
             let generation = state.generation;
-            if let Some(value) = state
-                .entries
-                .get(key)
-                .and_then(|cached| cached.value.clone())
-            {
-                return value;
-            }
-            if let Some((_, value, reads)) =
-                loaded.take().filter(|(started, ..)| *started == generation)
-            {
-                state
-                    .loaded
-                    .extend(Result::is_ok(&value).then(|| key.clone()));
-                state.entries.insert(
-                    key.clone(),
-                    Cached {
-                        value: Some(Result::clone(&value)),
-                        reads,
-                    },
-                );
-                return value;
-            }
             drop(state);
-            let recorder = Recorder {
-                files,
-                reads: Mutex::default(),
-            };
-            let value = load(&recorder).map(Arc::new);
-            loaded = Some((
-                generation,
-                value,
-                sync::lock(&recorder.reads).drain(..).collect(),
-            ));
+
+            let recorder = Recorder::new(files);
+            let loaded = load(&recorder).map(Arc::new);
+
+            let mut state = sync::lock(&self.0);
+            if let Some(known) = state.known(node) {
+                return known;
+            }
+            if state.generation == generation {
+                state.graph.add(node, recorder.finish());
+                match loaded.clone() {
+                    Ok(value) => state.values.insert(node.clone(), value),
+                    Err(error) => state.failures.insert(node.clone(), Arc::new(error)),
+                };
+                return loaded;
+            }
         }
     }
 
-    /// Forgets whatever read a path for which `is_suspect` holds and whose contents differ now.
-    pub fn refresh(&self, files: &dyn Files, is_suspect: &dyn Fn(&str) -> bool) -> Vec<K> {
-        let suspects: Vec<_> = {
-            let mut state = sync::lock(&self.0);
-            state.generation += 1;
-            let touched = state
-                .entries
-                .iter()
-                .filter(|(_, cached)| cached.reads.iter().any(|read| is_suspect(&read.key)));
-            touched
-                .map(|(key, cached)| (key.clone(), Arc::clone(&cached.reads)))
-                .collect()
-        };
-        let mut now = HashMap::default();
-        let mut differs = |read: &Read| {
-            let current = || state(&files.read_start(&read.key, read.length));
-            is_suspect(&read.key)
-                && *now
-                    .entry((read.key.clone(), read.length))
-                    .or_insert_with(current)
-                    != read.state
-        };
-        let changed: Vec<_> = suspects
-            .into_iter()
-            .filter(|(_, reads)| reads.iter().any(&mut differs))
-            .map(|(key, _)| key)
-            .collect();
-        let mut state = sync::lock(&self.0);
-        changed
-            .iter()
-            .for_each(|key| _ = (state.entries.remove(key), state.loaded.remove(key)));
-        changed
+    /// Keeps the record of something whose value is kept elsewhere.
+    pub fn record(&self, node: &Node, record: Record) {
+        sync::lock(&self.0).graph.add(node, record);
     }
 
-    /// Drops the values that nobody else holds.
-    pub fn trim(&self) {
-        let State {
-            entries, loaded, ..
-        } = &mut *sync::lock(&self.0);
-        let is_unused = |value: &mut Result<Arc<T>, _>| {
-            value
-                .as_ref()
-                .is_ok_and(|value| Arc::strong_count(value) == 1)
-        };
-        loaded.retain(|key| {
-            entries
-                .get_mut(key)
-                .is_some_and(|cached| cached.value.take_if(is_unused).is_none())
-        });
+    /// The id of a loaded material or light.
+    pub fn id(&self, node: &Node) -> LoadId {
+        let mut state = sync::lock(&self.0);
+        *state.ids.entry(node.clone()).or_insert_with(LoadId::next)
+    }
+
+    pub fn generation(&self) -> u64 {
+        sync::lock(&self.0).generation
+    }
+
+    /// The nodes that read something at or below one of `paths` which differs now.
+    pub fn outdated_readers(&self, files: &dyn Files, paths: &BTreeSet<String>) -> Vec<Node> {
+        let mut suspects = Vec::new();
+        let mut state = sync::lock(&self.0);
+        state.generation += 1;
+        for path in paths {
+            for (reader, read) in state.graph.reads_near(path) {
+                suspects.push((reader.clone(), read.clone()));
+            }
+        }
+        drop(state);
+
+        let mut answers = HashMap::default();
+        let mut outdated = Vec::new();
+        for (reader, read) in suspects {
+            let answer = answers
+                .entry(read.query)
+                .or_insert_with_key(|query| query.ask(files));
+            if *answer != read.answer {
+                outdated.push(reader);
+            }
+        }
+        outdated
+    }
+
+    /// Forgets what has changed, and all that was made from it.
+    pub fn expire(&self, changed: Vec<Node>) -> Expired {
+        let mut state = sync::lock(&self.0);
+        state.generation += 1;
+        let nodes = state.graph.expire(changed);
+        let mut ids = Vec::new();
+        for node in &nodes {
+            state.drop_value(node);
+            ids.extend(state.ids.remove(node));
+        }
+        Expired { nodes, ids }
+    }
+
+    /// Drops the values whose places or hints are out of date, and returns their nodes.
+    pub fn displace(&self, moved: Vec<Node>) -> Vec<Node> {
+        let mut state = sync::lock(&self.0);
+        state.generation += 1;
+        let displaced = state.graph.displace(moved);
+        for node in &displaced {
+            state.drop_value(node);
+        }
+        displaced
+    }
+
+    /// Drops some of the values that nobody else holds. Their records stay, so that changes to them
+    /// are still reported.
+    pub fn trim(&self, may_go: impl Fn(&Node) -> bool) {
+        let values = &mut sync::lock(&self.0).values;
+        values.retain(|node, value| !may_go(node) || Arc::strong_count(value) > 1);
     }
 }

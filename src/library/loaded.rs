@@ -2,6 +2,7 @@
 
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::arb::Program;
 use crate::diagnostic::Diagnostic;
@@ -10,6 +11,24 @@ use crate::image::Texture;
 use crate::material::Material;
 use crate::shader::PerStage;
 use crate::video::Video;
+
+/// Stands for one loading of a material or a light, among those of all libraries. Unlike the
+/// handle, it keeps no texture alive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct LoadId(u64);
+
+impl LoadId {
+    pub(super) fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl AsRef<LoadId> for LoadId {
+    fn as_ref(&self) -> &LoadId {
+        self
+    }
+}
 
 /// How a stage that is not lit is drawn.
 #[derive(Clone, Debug)]
@@ -51,13 +70,29 @@ pub struct MaterialAssets {
     pub stages: Vec<LoadedStage>,
     /// What is wrong with it, and what is supplied or not drawn.
     pub diagnostics: Vec<Diagnostic>,
+    pub(super) id: LoadId,
 }
 
 /// A material with its textures, programs and videos. It needs no library to be drawn.
 ///
-/// It is a shared handle: cloning is cheap, and two are equal if they come from one loading.
+/// It is a shared handle: cloning is cheap, and two are equal if they come from one loading. Equal
+/// handles draw the same. Their places and hints can differ, since those follow the files as they
+/// were when each was asked for.
 #[derive(Clone, Debug)]
 pub struct LoadedMaterial(pub(super) Arc<MaterialAssets>);
+
+impl LoadedMaterial {
+    /// What equal handles share.
+    pub fn id(&self) -> LoadId {
+        self.0.id
+    }
+}
+
+impl AsRef<LoadId> for LoadedMaterial {
+    fn as_ref(&self) -> &LoadId {
+        &self.0.id
+    }
+}
 
 impl Deref for LoadedMaterial {
     type Target = MaterialAssets;
@@ -69,9 +104,11 @@ impl Deref for LoadedMaterial {
 
 impl PartialEq for LoadedMaterial {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.id() == other.id()
     }
 }
+
+impl Eq for LoadedMaterial {}
 
 /// What a [`LoadedLight`] holds.
 #[derive(Debug)]
@@ -96,6 +133,17 @@ impl LoadedLight {
     pub fn compiled(&self) -> &Material {
         &self.material.material
     }
+
+    /// What equal handles share.
+    pub fn id(&self) -> LoadId {
+        self.material.id()
+    }
+}
+
+impl AsRef<LoadId> for LoadedLight {
+    fn as_ref(&self) -> &LoadId {
+        self.material.as_ref()
+    }
 }
 
 impl Deref for LoadedLight {
@@ -108,6 +156,8 @@ impl Deref for LoadedLight {
 
 impl PartialEq for LoadedLight {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        self.id() == other.id()
     }
 }
+
+impl Eq for LoadedLight {}

@@ -1,112 +1,105 @@
 //! A game's materials: an index of declarations, compilation on demand, loaded assets, and reload.
 //!
-//! Invariant: whatever a [`Library`] hands out is immutable and stays valid. After a refresh, asking again
-//! gives what a fresh library would give.
+//! Invariant: whatever a [`Library`] hands out is immutable and stays valid. After a refresh,
+//! asking again gives what a fresh library would give.
 
 mod assets;
 mod cache;
+mod changes;
+mod compile;
+mod decl_file;
 mod detect;
 mod failures;
+mod graph;
 mod index;
+mod lights;
 mod load;
 mod loaded;
+mod options;
 mod overlay;
+mod recorder;
 mod reload;
+mod stages;
 mod suggest;
 mod supplied;
 mod text_signs;
 mod watch;
 
+use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
 
 pub use assets::AssetError;
+pub use changes::{AssetKind, Cause, ChangedAsset, ChangedDeclaration, Changes};
+use compile::Compile;
+pub(crate) use compile::Scope;
+pub use decl_file::Definition;
+pub(crate) use decl_file::{DeclFile, Found};
 pub use detect::Detected;
-pub use index::Definition;
-pub(crate) use index::{DeclFile, Found, Index};
+pub(crate) use index::Index;
 pub use loaded::{
-    LightAssets, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,
+    LightAssets, LoadId, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,
 };
+pub use options::Options;
 use rayon::prelude::*;
-pub use reload::Changes;
 pub use watch::{WatchError, Watcher};
 
 use crate::decl::Skin;
-use crate::diagnostic::{Diagnostic, Origin, Source};
-use crate::dialect::FileRole;
+use crate::diagnostic::{Diagnostic, Origin, Source, closest};
 pub use crate::dialect::declaration_kind_of;
+use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, OpenError};
-use crate::image::Loader;
-use crate::material::{self, Material, lookup_name};
-use crate::sync;
-use crate::syntax::{DeclarationKind, Dialect};
+use crate::image::{ImageError, Loader};
+use crate::material::{self, Context, Material, lookup_name};
+use crate::{limits, sync};
 
-/// How a game is read.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    /// The engine that the game is for. With `None` it is detected from the game's files.
-    pub dialect: Option<Dialect>,
-    /// Whether to supply what a mod expects of a base game that is absent: the fixed programs, the standard
-    /// tables and the default lights. Previews want this; verdicts do not.
-    pub supply_missing: bool,
-}
+/// The fewest materials that are worth handing to another thread.
+pub(crate) const MATERIALS_PER_TASK: usize = 64;
 
-/// One game's declarations and assets. All methods take `&self`, and it can be shared among threads.
+/// One game's declarations and assets. All methods take `&self`, and it can be shared among
+/// threads.
 pub struct Library {
     files: overlay::Overlay,
     detected: Detected,
     supply_missing: bool,
-    index: RwLock<Arc<Index>>,
-    caches: assets::Caches,
-    /// Held while refreshing, so that refreshes happen one after another.
-    refreshing: Mutex<()>,
-    refreshes: AtomicU64,
     /// The `.resources` files, which are not read.
     containers: Vec<String>,
+    index: RwLock<Arc<Index>>,
+    cache: cache::Cache,
+    listings: suggest::Listings,
+    /// Whether each image file that has been read to its end was whole, by key.
+    wholeness: Mutex<BTreeMap<String, Result<(), ImageError>>>,
+    /// Held while refreshing, so that refreshes happen one after another.
+    refreshing: Mutex<()>,
 }
 
 impl Library {
-    /// Opens a game folder or `.pk4` over the base that lies beside it, with default options. An installation stands
-    /// for the game in it.
+    /// Opens a game folder or `.pk4` over the base that lies beside it, with default options. An
+    /// installation stands for the game in it.
     pub fn open(game: impl AsRef<Path>) -> Result<Self, OpenError> {
-        let game =
-            files::find_installed_game(game.as_ref()).unwrap_or_else(|| game.as_ref().to_owned());
+        let path = game.as_ref();
+        let game = files::find_installed_game(path).unwrap_or_else(|| path.to_owned());
         let bases = files::find_bases(&game);
-        Ok(Self::new(
-            Layers::open(std::iter::once(game).chain(bases))?,
-            Options::default(),
-        ))
+        let layers = Layers::open(std::iter::once(game).chain(bases))?;
+        Ok(Self::new(layers, Options::default()))
     }
 
     /// Finds the declarations in `files`. Nothing is compiled or loaded until it is asked for.
     pub fn new(files: impl Files + 'static, options: Options) -> Self {
         let files = overlay::Overlay::new(Box::new(files));
         let (index, detected) = detect::open(&files, options.dialect);
-        let has_containers = FileRole::Container
-            .extensions(detected.dialect)
-            .next()
-            .is_some();
         Self {
-            containers: if has_containers {
-                failures::find_containers(&files)
-            } else {
-                Vec::new()
-            },
+            containers: failures::find_containers(&files, detected.dialect),
             files,
             detected,
             supply_missing: options.supply_missing,
             index: RwLock::new(Arc::new(index)),
-            caches: assets::Caches::default(),
+            cache: cache::Cache::default(),
+            listings: suggest::Listings::default(),
+            wholeness: Mutex::default(),
             refreshing: Mutex::default(),
-            refreshes: AtomicU64::new(0),
         }
-    }
-
-    /// Rises with each refresh, so that what was read across one can be told.
-    fn refresh_count(&self) -> u64 {
-        self.refreshes.load(Ordering::SeqCst)
     }
 
     /// The dialect that the game is read in.
@@ -114,30 +107,17 @@ impl Library {
         self.detected.dialect
     }
 
+    /// The dialect, and the sign that it was detected from.
+    pub fn detected(&self) -> &Detected {
+        &self.detected
+    }
+
     pub(crate) fn supplies_missing(&self) -> bool {
         self.supply_missing
     }
 
-    /// The origin of a file of the game's own, also if it cannot be read.
-    pub(crate) fn origin_of(&self, path: &str) -> Origin {
-        if let Ok(Some(file)) = self.files.read_start(path, 0) {
-            return file.origin;
-        }
-        let disk = self
-            .files
-            .roots()
-            .iter()
-            .map(|root| root.join(path))
-            .find(|disk| disk.symlink_metadata().is_ok());
-        Origin {
-            disk,
-            ..Origin::named(path)
-        }
-    }
-
-    /// The dialect, and the sign that it was detected from.
-    pub fn detected(&self) -> &Detected {
-        &self.detected
+    fn has_containers(&self) -> bool {
+        !self.containers.is_empty()
     }
 
     /// The game's files, with any unsaved text in place.
@@ -145,7 +125,26 @@ impl Library {
         &self.files
     }
 
-    /// The folders, archives and files of declarations that could not be read so far, or were left out.
+    /// The origin of a file of the game's own, also if it cannot be read.
+    pub(crate) fn origin_of(&self, path: &str) -> Origin {
+        if let Ok(Some(file)) = self.files.read_start(path, 0) {
+            return file.origin;
+        }
+        let roots = self.files.roots();
+        let mut candidates = roots.iter().map(|root| root.join(path));
+        match candidates.find(|disk| disk.symlink_metadata().is_ok()) {
+            Some(disk) => Origin::on_disk(path, disk),
+            None => Origin::named(path),
+        }
+    }
+
+    /// The paths of the files in a folder and all folders below it.
+    pub fn paths_in(&self, folder: &str) -> Vec<String> {
+        files::walk(&self.files, folder, limits::FOLDER_DEPTH)
+    }
+
+    /// The folders, archives and files of declarations that could not be read so far, or were left
+    /// out.
     pub fn problems(&self) -> Vec<Diagnostic> {
         let mut problems = self.files.problems();
         for (path, problem) in &self.index().unreadable {
@@ -168,63 +167,65 @@ impl Library {
         Arc::clone(&sync::read(&self.index))
     }
 
-    pub(crate) fn context<'a>(&self, index: &'a Index) -> index::Scope<'a> {
-        self.context_with(index, self.supply_missing)
+    /// Asks again if another thread reloaded meanwhile, since that reload could not have reported
+    /// an answer which did not exist yet.
+    fn with_current_index<T>(&self, ask: impl Fn(&Index) -> T) -> T {
+        loop {
+            let index = self.index();
+            let answer = ask(&index);
+            if Arc::ptr_eq(&index, &sync::read(&self.index)) {
+                return answer;
+            }
+        }
     }
 
-    pub(crate) fn context_with<'a>(
-        &self,
-        index: &'a Index,
-        supply_missing: bool,
-    ) -> index::Scope<'a> {
-        // A game's containers surely hold the standard tables.
-        let supply_missing = supply_missing || !self.containers.is_empty();
-        index::Scope {
-            index,
-            supply_missing,
-            missing_programs: &[],
-        }
+    /// The compiled declaration that the engine uses for a name.
+    fn declared<T: Compile>(&self, name: &str) -> Option<Arc<T>> {
+        self.with_current_index(|index| {
+            let found = index.find_listed(T::KIND, name)?;
+            Some(self.compiled(index, found))
+        })
     }
 
     /// The canonical names of all declarations of a kind, sorted.
     pub fn names(&self, kind: DeclarationKind) -> Vec<String> {
         let index = self.index();
-        let mut names: Vec<_> = index
-            .winners(kind)
-            .map(|found| found.name().to_owned())
-            .collect();
+        let winners = index.winners(kind);
+        let mut names: Vec<_> = winners.map(|found| found.name().to_owned()).collect();
         names.sort_unstable();
         names
     }
 
     /// The declaration that the engine uses for a name.
     pub fn definition(&self, kind: DeclarationKind, name: &str) -> Option<Definition> {
-        self.index()
-            .find_listed(kind, name)
-            .map(|found| found.definition())
+        self.index().find_listed(kind, name).map(Found::definition)
     }
 
     /// Every declaration of a name: the one that the engine uses, then those that it ignores.
     pub fn definitions(&self, kind: DeclarationKind, name: &str) -> Vec<Definition> {
         let index = self.index();
-        let winner = index.find_listed(kind, name);
-        let losers = index.shadowed().filter(|other| {
-            other.kind() == kind && winner.is_some_and(|winner| winner.name() == other.name())
-        });
-        winner
-            .into_iter()
-            .chain(losers)
-            .map(|found| found.definition())
+        let Some(winner) = index.find_listed(kind, name) else {
+            return Vec::new();
+        };
+        std::iter::once(winner)
+            .chain(index.shadowed_by(winner))
+            .map(Found::definition)
             .collect()
+    }
+
+    /// The declarations in one file, in order, whether or not the engine uses them.
+    pub fn definitions_in(&self, path: &str) -> Vec<Definition> {
+        match self.index().file(path) {
+            Some(file) => file.entries().map(Found::definition).collect(),
+            None => Vec::new(),
+        }
     }
 
     /// The text of every file of declarations, in the order that the engine reads them.
     pub fn sources(&self) -> Vec<Arc<Source>> {
-        self.index()
-            .files()
-            .into_iter()
-            .map(|file| Arc::clone(&file.source))
-            .collect()
+        let index = self.index();
+        let files = index.files().into_iter();
+        files.map(|file| Arc::clone(&file.source)).collect()
     }
 
     /// The text of one file of declarations.
@@ -232,77 +233,60 @@ impl Library {
         self.index().file(path).map(|file| Arc::clone(&file.source))
     }
 
-    /// The declarations in one file, in order, whether or not the engine uses them.
-    pub fn definitions_in(&self, path: &str) -> Vec<Definition> {
-        self.index()
-            .file(path)
-            .map(|file| file.entries().map(|found| found.definition()).collect())
-            .unwrap_or_default()
-    }
-
     /// The material with this name. As in the engine, a name that is not declared gives an implicit
     /// material that shows the image of that name, and a broken one gives the default material.
     pub fn material(&self, name: &str) -> Arc<Material> {
-        let index = self.index();
-        let scope = self.context(&index);
-        match index.find_listed(DeclarationKind::Material, name) {
-            Some(found) => found.material(&scope),
-            None => Arc::new(material::compile_implicit(
-                &scope,
-                lookup_name(name.as_bytes()),
-            )),
-        }
+        self.declared(name)
+            .unwrap_or_else(|| self.implicit_material(&self.index(), lookup_name(name.as_bytes())))
     }
 
-    /// Compiles every declared material, on all cores. They come in the order that the engine reads them.
+    fn implicit_material(&self, index: &Index, name: String) -> Arc<Material> {
+        Arc::new(material::compile_implicit(&Scope::new(self, index), name))
+    }
+
+    /// Compiles every declared material, on all cores. They come in the order that the engine reads
+    /// them.
     pub fn materials(&self) -> Vec<Arc<Material>> {
-        let index = self.index();
-        let scope = self.context(&index);
-        let all: Vec<_> = index.in_order(DeclarationKind::Material).collect();
+        self.with_current_index(|index| {
+            let all: Vec<_> = index.in_order(DeclarationKind::Material).collect();
+            self.compile_materials(index, &all)
+        })
+    }
+
+    pub(crate) fn compile_materials(&self, index: &Index, all: &[Found<'_>]) -> Vec<Arc<Material>> {
         all.par_iter()
-            .with_min_len(64)
-            .map(|found| found.material(&scope))
+            .with_min_len(MATERIALS_PER_TASK)
+            .map(|&found| self.compiled(index, found))
             .collect()
     }
 
     /// The table with this name.
     pub fn table(&self, name: &str) -> Option<Arc<Table>> {
-        material::Context::table(&self.context(&self.index()), name.as_bytes())
+        Scope::new(self, &self.index()).table(name.as_bytes())
     }
 
     /// The skin with this name. For a name that is not declared, the engine makes one up.
-    pub fn skin(&self, name: &str) -> Skin {
+    pub fn skin(&self, name: &str) -> Arc<Skin> {
+        if let Some(skin) = self.declared(name) {
+            return skin;
+        }
+        let name = lookup_name(name.as_bytes());
         let index = self.index();
-        match index.find_listed(DeclarationKind::Skin, name) {
-            Some(found) => Skin::compile(found.name(), found.source(), found.declaration()),
-            None => match index.find(DeclarationKind::Material, name.as_bytes()) {
-                Some(_) => Skin::of_material(&lookup_name(name.as_bytes())),
-                None => Skin::undeclared(&lookup_name(name.as_bytes())),
-            },
+        match index.find_canonical(DeclarationKind::Material, &name) {
+            Some(_) => Arc::new(Skin::of_material(&name)),
+            None => Arc::new(Skin::undeclared(&name)),
         }
     }
 
-    /// The declared name that `name` most likely misspells.
+    /// The declared name that `name` most likely misspells, or else the one that ends in it.
     pub fn suggest(&self, kind: DeclarationKind, name: &str) -> Option<String> {
-        let (index, name) = (self.index(), lookup_name(name.as_bytes()));
-        let names = || index.winners(kind).map(|found| found.name());
-        let by_ending = || {
-            names()
-                .filter(|known| {
-                    known
-                        .strip_suffix(&name)
-                        .is_some_and(|start| start.ends_with('/'))
-                })
-                .min()
-        };
-        crate::diagnostic::closest(&name, names())
-            .or_else(by_ending)
+        let index = self.index();
+        let name = lookup_name(name.as_bytes());
+        let names = || index.winners(kind).map(Found::name);
+        let ending = format!("/{name}");
+        closest(&name, names())
+            .or_else(|| names().filter(|known| known.ends_with(&ending)).min())
             .map(str::to_owned)
-    }
-
-    /// The paths of the files in a folder and all folders below it.
-    pub fn paths_in(&self, folder: &str) -> Vec<String> {
-        files::walk(&self.files, folder, crate::limits::FOLDER_DEPTH)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Brings a library up to date with its files, and works out exactly what that changed.
+//! Brings a library up to date with its files: finds what differs, and expires what was made from
+//! that. It knows no kind of declaration.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -6,107 +7,150 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::index::{self, DeclFile, Index, Update};
-use super::{Library, declaration_kind_of};
+use super::cache::Expired;
+use super::decl_file::Found;
+use super::graph::{Name, Node};
+use super::index::{self, Index, Update};
+use super::{AssetKind, Cause, ChangedAsset, ChangedDeclaration, Changes, Library, watch};
 use crate::dialect::DeclarationFolder;
 use crate::files::{self, Files};
-use crate::material::{self, Material};
 use crate::sync;
-use crate::syntax::DeclarationKind;
 
-/// What a refresh changed. Names are canonical and sorted; saving a file unchanged changes nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Changes {
-    /// Materials that were added, removed or edited, and compiled ones whose tables or guides changed.
-    pub materials: Vec<String>,
-    /// Of those, the ones whose own text is new or different.
-    pub edited: Vec<String>,
-    /// Tables that were added, removed or edited.
-    pub tables: Vec<String>,
-    /// Skins that were added, removed or edited.
-    pub skins: Vec<String>,
-    /// Images that had been asked for, by their name in lower case.
-    pub images: Vec<String>,
-    /// Programs that had been asked for, by their path in lower case.
-    pub programs: Vec<String>,
-    /// Models and videos that had been asked for, by their path in lower case.
-    pub media: Vec<String>,
-    /// Files of declarations whose text differs, by their path in lower case.
-    pub files: Vec<String>,
+/// How the declarations differ after some files were replaced.
+#[derive(Default)]
+struct Difference {
+    /// The declarations that were added, removed or edited.
+    rewritten: Vec<ChangedDeclaration>,
+    /// What bears only on places and hints.
+    moved: Vec<Node>,
+}
+
+/// Puts new files into an index, and compares what each name in them stands for.
+fn replace_files(index: &mut Index, updates: Vec<Update>) -> Difference {
+    let mut touched = Vec::new();
+    for update in &updates {
+        touched.extend(index.file_by_key(&update.key).cloned());
+        touched.extend(update.file.iter().flatten().cloned());
+    }
+    let names: BTreeSet<_> = touched
+        .iter()
+        .flat_map(|file| index::indexed(file))
+        .map(|found| (found.kind(), found.name()))
+        .collect();
+    let old_contents: Vec<_> = names
+        .iter()
+        .map(|&(kind, name)| index.find_canonical(kind, name).map(Found::content))
+        .collect();
+
+    index.update(updates);
+
+    let mut difference = Difference::default();
+    for ((kind, name), old) in names.into_iter().zip(old_contents) {
+        let new = index.find_canonical(kind, name).map(Found::content);
+        if old.is_some() != new.is_some() {
+            index.forget_names(kind);
+            difference.moved.push(Node::Names(kind));
+        }
+        let cause = match (old, new) {
+            (Some(old), Some(new)) if old.text() == new.text() => {
+                if !Arc::ptr_eq(&old.source, &new.source) {
+                    difference.moved.push(Node::Place(Name::new(kind, name)));
+                }
+                continue;
+            }
+            (_, Some(_)) => Cause::Edited,
+            (_, None) => Cause::Removed,
+        };
+        let name = name.to_owned();
+        let changed = ChangedDeclaration { kind, name, cause };
+        difference.rewritten.push(changed);
+    }
+    difference
+}
+
+/// Empties the slots of the declarations among some nodes. One that has just won its name may have
+/// been compiled long ago, when it last had it.
+fn empty_slots<'a>(index: &Index, nodes: impl IntoIterator<Item = &'a Node>) {
+    for node in nodes {
+        if let Node::Declaration(name) | Node::Place(name) = node
+            && let Some(found) = index.find_canonical(name.kind, &name.name)
+        {
+            found.forget();
+        }
+    }
+}
+
+/// The keys of the files of declarations that are, or were, at or below a changed path.
+fn declaration_files(files: &dyn Files, index: &Index, path: &str) -> Vec<String> {
+    let dialect = index.dialect;
+    // Opening a game does not look into folders such as `.git`.
+    let is_hidden = |folder: &str| folder.contains("/.");
+    if DeclarationFolder::of(path, dialect).is_some() {
+        let (folder, _) = path.rsplit_once('/').unwrap_or_default();
+        if is_hidden(folder) {
+            return Vec::new();
+        }
+        return vec![path.to_owned()];
+    }
+    let mut keys: Vec<_> = index.keys_within(path).cloned().collect();
+    for folder in DeclarationFolder::read_by(dialect) {
+        let depth = folder.depth(dialect);
+        if files::is_within(folder.name, path) {
+            keys.extend(index::list(files, folder.name, depth, dialect));
+        } else if depth > 0 && files::is_within(path, folder.name) && !is_hidden(path) {
+            keys.extend(index::list(files, path, depth, dialect));
+        }
+    }
+    keys
 }
 
 impl Changes {
-    /// Whether nothing changed.
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
+    fn add_expired(&mut self, expired: Expired) {
+        self.expired.extend(expired.ids);
+        for node in expired.nodes {
+            let (kind, name) = match node {
+                Node::Declaration(Name { kind, name }) => {
+                    self.declarations.push(ChangedDeclaration {
+                        kind,
+                        name: name.to_string(),
+                        cause: Cause::Dependency,
+                    });
+                    continue;
+                }
+                Node::Texture(image) => (AssetKind::Image, image.name.into()),
+                Node::Program(path, _) => (AssetKind::Program, path),
+                Node::Video(path) => (AssetKind::Video, path),
+                Node::Model(path) => (AssetKind::Model, path),
+                _ => continue,
+            };
+            self.assets.push(ChangedAsset { kind, name });
+        }
     }
-
-    /// Adds the changes of a later refresh.
-    pub fn merge(&mut self, later: Self) {
-        let merge =
-            |list: &mut Vec<String>, more| *list = sorted(list.drain(..).chain::<Vec<_>>(more));
-        let Self {
-            materials,
-            edited,
-            tables,
-            skins,
-            images,
-            programs,
-            media,
-            files,
-        } = later;
-        merge(&mut self.materials, materials);
-        merge(&mut self.edited, edited);
-        merge(&mut self.tables, tables);
-        merge(&mut self.skins, skins);
-        merge(&mut self.images, images);
-        merge(&mut self.programs, programs);
-        merge(&mut self.media, media);
-        merge(&mut self.files, files);
-    }
-}
-
-fn sorted(names: impl IntoIterator<Item = String>) -> Vec<String> {
-    names
-        .into_iter()
-        .collect::<BTreeSet<_>>()
-        .into_iter()
-        .collect()
-}
-
-/// Whether two compilations of one declaration give the same material.
-fn is_same(old: &Material, new: &Material) -> bool {
-    let text = |material: &Material| material.place.as_ref().map(|place| place.text().to_vec());
-    old.is_defaulted() == new.is_defaulted()
-        && old.program.tables() == new.program.tables()
-        && text(old) == text(new)
 }
 
 impl Library {
-    /// Takes note that these absolute paths changed on disk. A [`Watcher`](super::Watcher) does this for you.
+    /// Takes note that these absolute paths changed on disk. A [`Watcher`](super::Watcher) does
+    /// this for you.
     pub fn refresh(&self, changed: &[PathBuf]) -> Changes {
-        self.reread(self.files.refresh(changed))
+        self.reread(&self.files.refresh(changed))
     }
 
-    /// Whether a change to one of these absolute paths can change what `check` finds. A log or a saved game cannot.
+    /// Whether a change to one of these absolute paths can change what `check` finds. A log or a
+    /// saved game cannot.
     pub fn is_concerned_by(&self, changed: &[PathBuf]) -> bool {
         let roots = self.files.roots();
-        changed.iter().any(|path| {
-            roots
-                .iter()
-                .any(|root| super::watch::may_concern_game(root, path))
-        })
+        let concerns = |path: &PathBuf| watch::may_concern_game(&roots, path);
+        changed.iter().any(concerns)
     }
 
-    /// Shows `text` in place of the file at a game path, as an editor does before it saves. `None` goes back
-    /// to the saved file.
+    /// Shows `text` in place of the file at a game path, as an editor does before it saves. `None`
+    /// goes back to the saved file.
     pub fn set_unsaved(&self, path: &str, text: Option<Vec<u8>>) -> Changes {
         match text {
             Some(text) => self.files.unsaved.insert(path, text),
             None => self.files.unsaved.remove(path),
         }
-        self.reread([path])
+        self.reread(&[path.to_owned()])
     }
 
     /// Reads these game paths again. A folder stands for all below it, and `""` for the whole game.
@@ -121,172 +165,68 @@ impl Library {
             .iter()
             .flat_map(|root| paths.iter().map(|path| root.join(path)))
             .collect();
-        paths.append(&mut self.files.refresh(&on_disk));
-        self.reread(paths)
+        paths.extend(self.files.refresh(&on_disk));
+        self.reread(&paths)
     }
 
-    fn reread(&self, paths: impl IntoIterator<Item = impl AsRef<str>>) -> Changes {
-        let paths: BTreeSet<_> = paths
-            .into_iter()
-            .filter_map(|path| files::key(path.as_ref()))
-            .collect();
+    fn reread(&self, paths: &[String]) -> Changes {
+        let paths: BTreeSet<_> = paths.iter().filter_map(|path| files::key(path)).collect();
         let _refreshing = sync::lock(&self.refreshing);
-        let is_suspect = |path: &str| {
-            paths.contains("")
-                || paths.contains(path)
-                || path
-                    .match_indices('/')
-                    .any(|(end, _)| paths.contains(&path[..end]))
-        };
-        self.refreshes
-            .fetch_add(1, std::sync::atomic::Ordering::SeqCst);
-        self.caches.listings.clear();
-        sync::lock(&self.caches.wholeness).retain(|path, _| !is_suspect(path));
-        let media = [
-            self.caches.models.refresh(&self.files, &is_suspect),
-            self.caches.videos.refresh(&self.files, &is_suspect),
-        ]
-        .concat();
-        Changes {
-            images: sorted(
-                self.caches
-                    .textures
-                    .refresh(&self.files, &is_suspect)
-                    .into_iter()
-                    .map(|image| image.name.into()),
-            ),
-            programs: sorted(
-                self.caches
-                    .programs
-                    .refresh(&self.files, &is_suspect)
-                    .into_iter()
-                    .map(|(path, _)| path),
-            ),
-            media: sorted(media),
-            ..self.refresh_declarations(&paths)
-        }
+        let outdated = self.cache.outdated_readers(&self.files, &paths);
+        self.listings.clear();
+        self.forget_wholeness(&paths);
+
+        let updates = self.read_declarations(&paths);
+        let old_falloffs = self.default_falloffs();
+        let mut changes = self.apply(updates, outdated);
+        let falloffs = self.changed_falloffs(&old_falloffs);
+        changes.add_expired(self.cache.expire(falloffs));
+        changes.put_in_order();
+        changes
     }
 
     /// The files of declarations at or below `paths` that differ from those in the index.
-    fn updates(&self, index: &Index, paths: &BTreeSet<String>) -> Vec<Update> {
-        let dialect = index.dialect;
-        let (mut keys, others): (BTreeSet<_>, BTreeSet<_>) = paths
+    fn read_declarations(&self, paths: &BTreeSet<String>) -> Vec<Update> {
+        let index = self.index();
+        let keys: BTreeSet<_> = paths
             .iter()
-            .cloned()
-            .partition(|path| declaration_kind_of(path, dialect).is_some());
-        for folder in DeclarationFolder::read_by(dialect) {
-            // A path below the folder matters only if it can be a subfolder that holds such files.
-            let holds_files = |path: &String| {
-                declaration_kind_of(&format!("{path}/_.mtr"), dialect).is_some()
-                    && files::is_within(path, folder.name)
-            };
-            if others
-                .iter()
-                .any(|path| files::is_within(folder.name, path) || holds_files(path))
-            {
-                keys.extend(index::list(&self.files, folder, dialect));
-                keys.extend(
-                    index
-                        .keys()
-                        .filter(|key| files::is_within(key, folder.name))
-                        .cloned(),
-                );
-            }
-        }
-        let read = |key: String| {
-            let (old, new) = (
-                index.file(&key).map(|file| &file.source),
-                files::read_source(&self.files, &key),
-            );
-            let is_unchanged = match (old, &new) {
-                (Some(old), Ok(Some(new))) => {
-                    old.text() == new.text() && old.origin() == new.origin()
-                }
-                (None, Ok(None)) => !index.unreadable.contains_key(&key),
-                _ => false,
-            };
-            (!is_unchanged).then(|| {
-                (
-                    key.clone(),
-                    new.map(|source| source.map(|source| DeclFile::new(&key, source, dialect))),
-                )
-            })
-        };
-        keys.into_par_iter().filter_map(read).collect()
+            .flat_map(|path| declaration_files(&self.files, &index, path))
+            .collect();
+        keys.into_par_iter()
+            .filter_map(|key| index.read_if_changed(&self.files, key))
+            .collect()
     }
 
-    fn refresh_declarations(&self, paths: &BTreeSet<String>) -> Changes {
-        let old = self.index();
-        let updates = self.updates(&old, paths);
-        if updates.is_empty() {
-            return Changes::default();
-        }
-        let files: Vec<_> = updates.iter().map(|(key, _)| key.clone()).collect();
-        let mut new = Index::clone(&old);
-        new.update(updates);
-        let touched = [&*old, &new]
-            .into_iter()
-            .flat_map(|index| files.iter().filter_map(|key| index.file(key)))
-            .flat_map(|file| file.entries());
-        let text =
-            |index, kind, name| Index::find_canonical(index, kind, name).map(|found| found.text());
-        let changed: BTreeSet<_> = touched
-            .map(|found| (found.kind(), found.name()))
-            .filter(|&(kind, name)| text(&old, kind, name) != text(&new, kind, name))
-            .collect();
-        let of_kind = |wanted| {
-            changed
-                .iter()
-                .filter(|(kind, _)| *kind == wanted)
-                .map(|(_, name)| (*name).to_owned())
-                .collect::<Vec<_>>()
+    /// Updates the index, the cache and the slots under one lock, so that nobody meets a new
+    /// declaration together with something that was made from the old one.
+    fn apply(&self, updates: Vec<Update>, outdated: Vec<Node>) -> Changes {
+        let files = updates.iter().map(|update| update.key.clone()).collect();
+        let mut index = sync::write(&self.index);
+        let mut difference = if updates.is_empty() {
+            Difference::default()
+        } else {
+            replace_files(Arc::make_mut(&mut index), updates)
         };
+
+        let mut changed = outdated;
+        for rewritten in &difference.rewritten {
+            let name = Name::new(rewritten.kind, &rewritten.name);
+            changed.push(Node::Declaration(name));
+        }
+        let expired = self.cache.expire(changed);
+        empty_slots(&index, &expired.nodes);
+
+        difference.moved.push(Node::Listings);
+        empty_slots(&index, &difference.moved);
+        empty_slots(&index, &self.cache.displace(difference.moved));
+        drop(index);
+
         let mut changes = Changes {
-            materials: of_kind(DeclarationKind::Material),
-            tables: of_kind(DeclarationKind::Table),
-            skins: of_kind(DeclarationKind::Skin),
+            declarations: difference.rewritten,
+            files,
             ..Changes::default()
         };
-        let is_declared = |name: &&String| {
-            new.find_canonical(DeclarationKind::Material, name)
-                .is_some()
-        };
-        changes.edited = changes
-            .materials
-            .iter()
-            .filter(is_declared)
-            .cloned()
-            .collect();
-        // Guides also matter when they only move, since materials point into their text.
-        if !changes.tables.is_empty() || files.iter().any(|key| files::has_extension(key, "guide"))
-        {
-            new.next_epoch();
-            let scope = self.context(&new);
-            let differs = |found: index::Found<'_>| {
-                let may_differ = |material: &Arc<Material>| {
-                    let uses_table = material
-                        .program
-                        .tables()
-                        .iter()
-                        .any(|table| changes.tables.binary_search(&table.name).is_ok());
-                    material.has_dependencies
-                        && (uses_table || material.is_defaulted() || old.dialect.rules().has_guides)
-                };
-                let before = found.compiled().filter(may_differ)?;
-                let now = new.find_canonical(DeclarationKind::Material, found.name())?;
-                (!is_same(
-                    &before,
-                    &material::compile(&scope, now.name(), now.source(), now.declaration()),
-                ))
-                .then(|| before.name.clone())
-            };
-            let dependents: Vec<_> = old
-                .winners(DeclarationKind::Material)
-                .filter_map(differs)
-                .collect();
-            changes.materials = sorted(changes.materials.into_iter().chain(dependents));
-        }
-        *sync::write(&self.index) = Arc::new(new);
-        Changes { files, ..changes }
+        changes.add_expired(expired);
+        changes
     }
 }

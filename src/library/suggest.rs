@@ -188,10 +188,10 @@ impl Library {
         let leaf = parts.next_back()?;
         let mut folder = String::new();
         for part in parts {
-            let listing = self.caches.listings.of(&self.files, &folder);
+            let listing = self.listings.of(&self.files, &folder);
             folder = join(&folder, &nearest(&listing.folders, part, |_| true)?.name);
         }
-        let listing = self.caches.listings.of(&self.files, &folder);
+        let listing = self.listings.of(&self.files, &folder);
         Some(join(
             &folder,
             &choose(&listing.files, files::stem(leaf))?.name,
@@ -232,7 +232,7 @@ impl Library {
 
     /// The one image of the game's own that has this name's last part, in whatever folder.
     pub(super) fn image_elsewhere(&self, name: &str) -> Option<String> {
-        let known = sync::read(&self.caches.listings.images).clone();
+        let known = sync::read(&self.listings.images).clone();
         let images = known.unwrap_or_else(|| {
             let mut images = foldhash::HashMap::default();
             for path in self
@@ -246,7 +246,7 @@ impl Library {
                     .and_modify(|only| *only = None)
                     .or_insert(Some(path));
             }
-            Arc::clone(sync::write(&self.caches.listings.images).insert(Arc::new(images)))
+            Arc::clone(sync::write(&self.listings.images).insert(Arc::new(images)))
         });
         images
             .get(&leaf(name))?
@@ -256,17 +256,12 @@ impl Library {
 
     /// Whether there is a folder of this lower-case name directly in the game.
     pub(super) fn has_top_folder(&self, name: &str) -> bool {
-        exactly(
-            &self.caches.listings.of(&self.files, "").folders,
-            name,
-            |_| true,
-        )
-        .is_some()
+        exactly(&self.listings.of(&self.files, "").folders, name, |_| true).is_some()
     }
 
     /// Whether a folder holds a file whose name starts like this, in lower case.
     pub(super) fn has_file_starting(&self, folder: &str, start: &str) -> bool {
-        starting_with(&self.caches.listings.of(&self.files, folder).files, start)
+        starting_with(&self.listings.of(&self.files, folder).files, start)
             .next()
             .is_some()
     }

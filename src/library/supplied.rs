@@ -1,60 +1,47 @@
-//! What a preview supplies when a game lacks it. Each item fills in one name; this is not a search layer,
-//! and the gallery's materials never appear in a user's game.
+//! What a preview supplies when a game lacks it. Each item fills in one name; this is not a search
+//! layer, and the gallery's materials never appear in a user's game.
 
 use std::sync::{Arc, LazyLock};
 
 use super::{Library, Options};
+use crate::dialect::Dialect;
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, Memory};
-use crate::syntax::{Dialect, canonical_name};
+use crate::syntax::canonical_name;
 
 /// The materials of the built-in scenes start with this.
 pub(super) const STUDIO: &str = "_studio/";
 
+/// The canonical names of the tables that every base game declares.
+const STANDARD_TABLES: [&str; 2] = ["sintable", "costable"];
+
 /// The built-in game folder, with the studio's materials in sight.
 pub(super) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
-    let studio = files::builtin()
-        .read("materials/studio/studio.mtr")
-        .ok()
-        .flatten();
-    let studio: Memory = studio
-        .into_iter()
-        .map(|file| ("materials/studio.mtr", file.bytes))
-        .collect();
-    Library::new(
-        Layers::default().over(studio).over(files::builtin()),
-        Options {
-            dialect: Some(Dialect::Doom3),
-            supply_missing: false,
-        },
-    )
+    let studio = Memory::default();
+    if let Ok(Some(file)) = files::builtin().read("materials/studio/studio.mtr") {
+        studio.insert("materials/studio.mtr", file.bytes);
+    }
+    let layers = Layers::default().over(studio).over(files::builtin());
+    Library::new(layers, Options::default().with_dialect(Dialect::Doom3))
 });
 
+/// The table that stands in for one of the standard ones, by its name as written.
 pub(super) fn table(name: &[u8]) -> Option<Arc<Table>> {
-    static TABLES: LazyLock<Vec<Arc<Table>>> = LazyLock::new(|| {
-        let standard = ["sinTable", "cosTable"]
-            .into_iter()
-            .filter_map(|name| LIBRARY.table(name));
-        standard
-            .map(|table| {
-                Arc::new(Table {
-                    built_in: true,
-                    ..Table::clone(&table)
-                })
-            })
-            .collect()
-    });
-    let name = canonical_name(name);
-    matches!(&*name, "sintable" | "costable")
-        .then(|| TABLES.iter().find(|table| table.name == name).cloned())
-        .flatten()
-}
+    static TABLES: LazyLock<Vec<Arc<Table>>> =
+        LazyLock::new(|| STANDARD_TABLES.into_iter().filter_map(stand_in).collect());
 
-pub(super) fn is_default_light(name: &str) -> bool {
-    matches!(
-        name,
-        "lights/defaultpointlight" | "lights/defaultprojectedlight"
-    )
+    fn stand_in(name: &str) -> Option<Arc<Table>> {
+        let mut table = Table::clone(&*LIBRARY.table(name)?);
+        table.built_in = true;
+        Some(Arc::new(table))
+    }
+
+    // Any other name must not cost the opening of the built-in game.
+    let name = canonical_name(name);
+    if !STANDARD_TABLES.contains(&name.as_str()) {
+        return None;
+    }
+    TABLES.iter().find(|table| table.name == name).cloned()
 }
 
 /// The built-in file that stands in for one of the engine's stock programs.

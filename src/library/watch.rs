@@ -82,8 +82,12 @@ impl Identity {
     }
 }
 
-/// Whether a path that changed is, or may hold, something that a game reads.
-pub(super) fn may_concern_game(root: &Path, path: &Path) -> bool {
+/// Whether a path that changed is, or may hold, something that a game with these roots reads.
+pub(super) fn may_concern_game(roots: &[PathBuf], path: &Path) -> bool {
+    roots.iter().any(|root| may_concern_root(root, path))
+}
+
+fn may_concern_root(root: &Path, path: &Path) -> bool {
     let Ok(below) = path.strip_prefix(root) else {
         return root.starts_with(path);
     };
@@ -243,7 +247,7 @@ impl Watcher {
     }
 
     fn may_concern_game(&self, path: &Path) -> bool {
-        self.roots.iter().any(|root| may_concern_game(root, path))
+        may_concern_game(&self.roots, path)
     }
 
     fn note(&mut self, event: notify::Result<Event>) {

@@ -95,7 +95,6 @@ impl Lowering<'_> {
     }
 
     pub fn table(&mut self, name: &[u8]) -> Option<Arc<Table>> {
-        self.material.has_dependencies = true;
         self.context.table(name)
     }
 
@@ -105,9 +104,8 @@ impl Lowering<'_> {
             return None;
         };
         let (tree, context, made_up) = (self.tree, self.context, &self.made_up_tables);
-        let (mut missing, mut looked) = (Vec::new(), false);
+        let mut missing = Vec::new();
         let term = self.builder.expression(tree, root, &mut |name| {
-            looked = true;
             let table = context.table(tree.text(name)).or_else(|| {
                 made_up
                     .iter()
@@ -117,7 +115,6 @@ impl Lowering<'_> {
             missing.extend((table.is_none() && missing.len() < limits::ERRORS).then_some(name));
             table
         });
-        self.material.has_dependencies |= looked;
         missing
             .into_iter()
             .for_each(|name| self.unknown_table(tree.text(name), name.span));
@@ -534,7 +531,6 @@ pub(crate) fn lower_checked<R>(
     };
     let mut expanded = None;
     if uses_guides(source, declaration, context.dialect()) {
-        material.has_dependencies = true;
         match expand_guides(source, declaration, &mut |kind, name| {
             context.guide(kind, name)
         }) {
@@ -592,14 +588,12 @@ pub(crate) fn compile(
         name,
         place,
         errors,
-        has_dependencies,
         ..
     } = material;
     let broken = Material {
         name,
         place,
         errors,
-        has_dependencies,
         ..Material::default()
     };
     single_image(

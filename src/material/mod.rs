@@ -166,8 +166,6 @@ pub struct Material {
     /// Keywords whose effect in the game idmtr does not draw.
     pub unshown: Vec<(&'static Keyword, Span)>,
     details: Option<Box<Details>>,
-    /// Whether compiling it looked up a table or a guide, found or not.
-    pub(crate) has_dependencies: bool,
 }
 
 impl Material {

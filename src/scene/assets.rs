@@ -128,12 +128,8 @@ impl Scene {
 
 fn read_mesh(path: &Path) -> Result<Arc<Mesh>, AssetError> {
     let name = path.display().to_string();
-    let bytes = crate::files::read_file(path, crate::limits::FILE_BYTES).map_err(|error| {
-        AssetError::Unreadable {
-            path: name.clone(),
-            reason: error.to_string(),
-        }
-    })?;
+    let bytes = crate::files::read_file(path, crate::limits::FILE_BYTES)
+        .map_err(|error| AssetError::unreadable(&name, error))?;
     read_obj(&bytes)
         .map(Arc::new)
         .map_err(|error| AssetError::Model(name, error))
@@ -148,7 +144,7 @@ struct Loading<'a> {
     folder: &'a Path,
     assets: SceneAssets,
     parts: HashMap<Geometry, Parts>,
-    skins: HashMap<String, Skin>,
+    skins: HashMap<String, Arc<Skin>>,
     vertices: usize,
 }
 

@@ -114,10 +114,9 @@ fn every_material_renders() {
     let mut judged = 0;
     for name in SETS {
         let layers = Layers::open([set(name)]).unwrap().over(AnyImage);
-        let options = Options {
-            dialect: (name == "opentechbfg").then_some(Dialect::RbDoom),
-            supply_missing: true,
-        };
+        let options = Options::default()
+            .with_dialect((name == "opentechbfg").then_some(Dialect::RbDoom))
+            .with_supply_missing(true);
         let library = Library::new(layers, options);
         for material in library.materials() {
             let mut scene = Scene::for_material(&material);

@@ -166,10 +166,9 @@ fn quake_4_and_prey() {
 fn library(dialect: Option<Dialect>, files: &[(&str, &[u8])]) -> Library {
     Library::new(
         Memory::from_iter(files.iter().copied()),
-        idmtr::Options {
-            dialect,
-            supply_missing: true,
-        },
+        idmtr::Options::default()
+            .with_dialect(dialect)
+            .with_supply_missing(true),
     )
 }
 

@@ -67,10 +67,9 @@ fn previewed(materials: &str) -> Library {
     let own = idmtr::files::Memory::from_iter([("materials/a.mtr", materials)]);
     Library::new(
         own,
-        Options {
-            dialect: Some(Doom3),
-            supply_missing: true,
-        },
+        Options::default()
+            .with_dialect(Doom3)
+            .with_supply_missing(true),
     )
 }
 

@@ -20,6 +20,7 @@ mod imports;
 mod language;
 mod limits;
 mod lints;
+mod loaded;
 mod lsp;
 mod media;
 mod models;

@@ -1,121 +1,190 @@
 //! Following saves, as editors and version control make them.
 
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use idmtr::dialect::DeclarationKind;
+use idmtr::files::Layers;
+use idmtr::image::Texture;
+use idmtr::library::{AssetKind, LoadedLight, StageDrawing};
 use idmtr::material::ImageRef;
-use idmtr::{Changes, Inputs, Library, Watcher};
+use idmtr::{Changes, Dialect, Inputs, Library, Watcher};
 
 use crate::support::*;
 
-/// All that a library makes of its game.
-fn state(library: &Library) -> Vec<String> {
-    let describe = |material: &Arc<idmtr::Material>| {
-        let texels: Vec<_> = material
-            .images()
-            .map(|image| {
-                library
-                    .texture(image)
-                    .ok()
-                    .map(|texture| texture.base().texel(0, 0))
-            })
-            .collect();
-        format!(
-            "{} {texels:?}",
-            idmtr::export::dump(material, &Inputs::at(0.3), library.dialect())
-        )
-    };
-    library.materials().iter().map(describe).collect()
+fn first_texel(texture: &Texture) -> [u8; 4] {
+    texture.base().texel(0, 0)
 }
 
-fn assert_catches_up(library: &Library, watcher: &mut Watcher, root: &Path) -> Changes {
-    let (fresh, mut changes) = (state(&Library::open(root).unwrap()), Changes::default());
-    let look = || {
-        changes.merge(watcher.wait(library, Duration::from_millis(5)));
-        state(library)
-    };
-    eventually(look, |seen| *seen == fresh);
-    changes
+/// All that decides how a light, and its material on a surface, are drawn and what is said of them.
+fn describe(light: &LoadedLight) -> String {
+    let loaded = &light.material;
+    let mut text = String::new();
+    let mut dump = idmtr::export::dump(&loaded.material, &Inputs::at(0.3), loaded.dialect);
+    // Text that only moves changes no handle.
+    for key in ["file", "line"] {
+        dump.as_object_mut().unwrap().remove(key);
+    }
+    text += &dump.to_string();
+    for stage in &loaded.stages {
+        text += &format!(" {:?}", stage.texture.as_deref().map(first_texel));
+        if let StageDrawing::Programs(programs) = &stage.drawing {
+            text += &String::from_utf8_lossy(programs.fragment.place.text());
+        }
+    }
+    text += &format!(" {:?}", first_texel(&light.point_falloff));
+    if let Some(programs) = &light.interaction {
+        text += &String::from_utf8_lossy(programs.fragment.place.text());
+    }
+    for finding in &loaded.diagnostics {
+        text += &format!(" {}", finding.message);
+    }
+    text
+}
+
+/// All that a library makes of its game, places and hints included.
+fn state(library: &Library) -> Vec<String> {
+    let mut state = Vec::new();
+    for material in library.materials() {
+        let light = library.load_light(&material.name);
+        state.push(describe(&light));
+        state.extend(light.compiled().place.iter().map(ToString::to_string));
+        for finding in &light.material.diagnostics {
+            state.push(format!("{finding} {:?}", finding.hints));
+        }
+    }
+    state
+}
+
+fn fresh(root: &Path) -> Library {
+    Library::open(root).unwrap()
+}
+
+/// A game on disk, and a library that follows it.
+struct Watched<'a> {
+    root: &'a Path,
+    library: Library,
+    watcher: Watcher,
+}
+
+impl<'a> Watched<'a> {
+    fn new(root: &'a Path) -> Self {
+        let library = fresh(root);
+        let watcher = Watcher::new(&library).unwrap();
+        Self {
+            root,
+            library,
+            watcher,
+        }
+    }
+
+    /// Takes the first batch, in which a watcher reports the whole game.
+    fn skip_first_batch(&mut self) {
+        let look = || self.watcher.next_paths(Duration::ZERO);
+        eventually(look, |first| !first.is_empty());
+    }
+
+    /// Waits until the library is like a fresh one, and returns what changed on the way.
+    fn catch_up(&mut self) -> Changes {
+        let expected = state(&fresh(self.root));
+        let mut changes = Changes::default();
+        let look = || {
+            changes.merge(self.watcher.wait(&self.library, Duration::from_millis(5)));
+            state(&self.library)
+        };
+        eventually(look, |seen| *seen == expected);
+        changes
+    }
+
+    fn save(&mut self, path: &str, bytes: impl AsRef<[u8]>) -> Changes {
+        write(self.root, path, bytes);
+        self.catch_up()
+    }
+}
+
+/// An archive that holds the image `v/layer`.
+fn archive() -> Vec<u8> {
+    fs::read(&files_below(&conformance("images/mod"), "pk4")[0]).unwrap()
 }
 
 #[test]
 fn only_what_depends_on_a_file_is_reloaded() {
-    let game = folder(&[
-        (
-            "materials/a.mtr",
-            b"uses { { map t/a\nrgb wave[time] } }\nother { { map _white } }",
-        ),
+    let materials = b"uses { { map t/a\nrgb wave[time] } }\nother { { map _white } }";
+    let folder = folder(&[
+        ("materials/a.mtr", materials),
         ("materials/tables.mtr", b"table wave { { 0, 1 } }"),
     ]);
-    let (root, library) = (game.path(), Library::open(game.path()).unwrap());
-    let (mut watcher, other) = (Watcher::new(&library).unwrap(), library.material("other"));
-    assert!(state(&library).concat().contains("None"));
+    let mut game = Watched::new(folder.path());
+    let other = game.library.material("other");
+    assert!(state(&game.library).concat().contains("missing-image"));
 
-    write(root, "materials/tables.mtr", "table wave { { 5, 7 } }");
-    let changes = assert_catches_up(&library, &mut watcher, root);
-    assert_eq!(
-        (changes.tables, changes.materials),
-        (vec!["wave".to_owned()], vec!["uses".to_owned()])
-    );
+    let changes = game.save("materials/tables.mtr", "table wave { { 5, 7 } }");
+    assert!(changes.edited(DeclarationKind::Table).eq(["wave"]));
+    assert_eq!(changes.materials, ["uses"]);
 
     // A missing image appears in a new folder, first in part.
-    write(root, "t/a.tga", &tga([1, 2, 3, 255])[..9]);
-    assert_catches_up(&library, &mut watcher, root);
-    write(root, "t/a.tga", tga([1, 2, 3, 255]));
-    assert_eq!(
-        assert_catches_up(&library, &mut watcher, root).images,
-        ["t/a"]
-    );
-    assert_eq!(
-        library
-            .texture(&ImageRef::named("t/a"))
-            .unwrap()
-            .base()
-            .texel(0, 0),
-        [1, 2, 3, 255]
-    );
-    assert!(Arc::ptr_eq(&other, &library.material("other")));
+    let color = [1, 2, 3, 255];
+    game.save("t/a.tga", &tga(color)[..9]);
+    let changes = game.save("t/a.tga", tga(color));
+    assert!(changes.assets_of(AssetKind::Image).eq(["t/a"]));
+    let texture = game.library.texture(&ImageRef::named("t/a")).unwrap();
+    assert_eq!(first_texel(&texture), color);
+    assert!(Arc::ptr_eq(&other, &game.library.material("other")));
 }
 
 #[test]
 fn an_archive_that_appears_or_goes_is_followed() {
-    let game = folder(&[("materials/a.mtr", b"m { { map v/layer } }")]);
-    let library = Library::open(game.path()).unwrap();
-    let (mut watcher, without) = (Watcher::new(&library).unwrap(), state(&library));
-    std::fs::copy(
-        &files_below(&conformance("images/mod"), "pk4")[0],
-        game.path().join("new.pk4"),
-    )
-    .unwrap();
-    assert_catches_up(&library, &mut watcher, game.path());
-    assert_ne!(state(&library), without);
-    std::fs::remove_file(game.path().join("new.pk4")).unwrap();
-    assert_catches_up(&library, &mut watcher, game.path());
+    let folder = folder(&[("materials/a.mtr", b"m { { map v/layer } }")]);
+    let mut game = Watched::new(folder.path());
+    let without = state(&game.library);
+    game.save("new.pk4", archive());
+    assert_ne!(state(&game.library), without);
+    fs::remove_file(folder.path().join("new.pk4")).unwrap();
+    game.catch_up();
 }
 
 #[test]
 fn a_host_that_watches_for_itself_sees_new_files_and_archives() {
-    let game = folder(&[
-        ("materials/a.mtr", b"m { { map v/layer } { map t/new } }"),
-        ("t/old.tga", b""),
-    ]);
-    let (root, library) = (game.path(), Library::open(game.path()).unwrap());
-    let archive = std::fs::read(&files_below(&conformance("images/mod"), "pk4")[0]).unwrap();
+    let text = b"m { { map v/layer } { map t/new } { map t//twice } }";
+    let game = folder(&[("materials/a.mtr", text), ("t/old.tga", b"")]);
+    let root = game.path();
+    let library = fresh(root);
     for (path, bytes, named) in [
         ("materials/b.mtr", b"n { }".to_vec(), "materials"),
         ("t/NEW.tga", tga([9; 4]), "t/new.tga"),
-        ("New.pk4", archive, "new.pk4"),
+        ("t/twice.tga", tga([8; 4]), "t/twice.tga"),
+        ("New.pk4", archive(), "new.pk4"),
         ("New.pk4", Vec::new(), "new.pk4"),
     ] {
         let before = state(&library);
         write(root, path, bytes);
         library.refresh_paths([named]);
-        assert!(
-            state(&library) != before && state(&library) == state(&Library::open(root).unwrap()),
-            "{path}"
-        );
+        assert_ne!(state(&library), before, "{path}");
+        assert_eq!(state(&library), state(&fresh(root)), "{path}");
     }
+}
+
+#[test]
+fn subfolders_of_materials_are_followed_where_the_engine_reads_them() {
+    let game = folder(&[("materials/a.mtr", b"top { }")]);
+    let root = game.path();
+    let dialect = Dialect::ALL
+        .iter()
+        .find(|it| it.rules().reads_material_subfolders);
+    let library = Library::new(Layers::open([root]).unwrap(), options(*dialect.unwrap()));
+    let names_after = |path: &str| {
+        library.refresh_paths([path]);
+        library.names(DeclarationKind::Material)
+    };
+    write(root, "materials/one/two/b.mtr", "below { }");
+    assert_eq!(names_after("materials/one"), ["below", "top"]);
+    write(root, "materials/.history/c.mtr", "hidden { }");
+    assert_eq!(names_after("materials/.history"), ["below", "top"]);
+    assert_eq!(names_after("materials/.history/c.mtr"), ["below", "top"]);
+    fs::remove_dir_all(root.join("materials/one/two")).unwrap();
+    assert_eq!(names_after("materials/one/two"), ["top"]);
 }
 
 #[test]
@@ -124,164 +193,170 @@ fn a_game_folder_that_is_replaced_is_still_followed() {
         ("mod/materials/a.mtr", b"first { }"),
         ("next/materials/a.mtr", b"second { }"),
     ]);
-    let (root, library) = (
-        parent.path().join("mod"),
-        Library::open(parent.path().join("mod")).unwrap(),
-    );
-    let mut watcher = Watcher::new(&library).unwrap();
-    std::fs::rename(&root, parent.path().join("old")).unwrap();
-    std::fs::rename(parent.path().join("next"), &root).unwrap();
-    assert_catches_up(&library, &mut watcher, &root);
-    write(&root, "materials/a.mtr", "third { }");
-    assert_catches_up(&library, &mut watcher, &root);
+    let root = parent.path().join("mod");
+    let mut game = Watched::new(&root);
+    fs::rename(&root, parent.path().join("old")).unwrap();
+    fs::rename(parent.path().join("next"), &root).unwrap();
+    game.catch_up();
+    game.save("materials/a.mtr", "third { }");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_linked_folder_is_followed() {
-    let (game, elsewhere) = (folder(&[]), folder(&[("a.mtr", b"first { }")]));
-    std::os::unix::fs::symlink(elsewhere.path(), game.path().join("materials")).unwrap();
-    let library = Library::open(game.path()).unwrap();
-    let mut watcher = Watcher::new(&library).unwrap();
-    eventually(
-        || watcher.next_paths(Duration::ZERO),
-        |first| !first.is_empty(),
-    );
+    use std::os::unix::fs::symlink;
+    let root = folder(&[]);
+    let elsewhere = folder(&[("a.mtr", b"first { }")]);
+    symlink(elsewhere.path(), root.path().join("materials")).unwrap();
+    let mut game = Watched::new(root.path());
+    game.skip_first_batch();
     write(elsewhere.path(), "a.mtr", "second { }");
-    assert_eq!(
-        assert_catches_up(&library, &mut watcher, game.path()).materials,
-        ["first", "second"]
-    );
+    assert_eq!(game.catch_up().materials, ["first", "second"]);
 
     // So is a link that is made later, and one within it.
-    let (later, inner) = (folder(&[]), folder(&[("a.tga", &tga([1; 4]))]));
+    let later = folder(&[]);
+    let inner = folder(&[("a.tga", &tga([1; 4]))]);
     write(elsewhere.path(), "a.mtr", "second { diffusemap t/u/a }");
-    std::os::unix::fs::symlink(inner.path(), later.path().join("u")).unwrap();
-    std::os::unix::fs::symlink(later.path(), game.path().join("t")).unwrap();
+    symlink(inner.path(), later.path().join("u")).unwrap();
+    symlink(later.path(), root.path().join("t")).unwrap();
     eventually(
-        || watcher.next_paths(Duration::ZERO),
+        || game.watcher.next_paths(Duration::ZERO),
         |paths| paths.iter().any(|path| path.ends_with("t")),
     );
-    library.refresh_paths([""]);
-    assert_catches_up(&library, &mut watcher, game.path());
+    game.library.refresh_paths([""]);
+    game.catch_up();
     write(inner.path(), "a.tga", tga([2; 4]));
-    assert_catches_up(&library, &mut watcher, game.path());
+    game.catch_up();
 }
 
 #[cfg(windows)]
 #[test]
 fn a_save_is_read_once_its_lock_is_gone() {
     use std::os::windows::fs::OpenOptionsExt;
-    let game = folder(&[("materials/a.mtr", b"first { }")]);
-    let library = Library::open(game.path()).unwrap();
-    let mut watcher = Watcher::new(&library).unwrap();
-    eventually(
-        || watcher.next_paths(Duration::ZERO),
-        |first| !first.is_empty(),
-    );
-    write(game.path(), "materials/a.mtr", "second { }");
-    let lock = std::fs::File::options()
+    let root = folder(&[("materials/a.mtr", b"first { }")]);
+    let mut game = Watched::new(root.path());
+    game.skip_first_batch();
+    write(root.path(), "materials/a.mtr", "second { }");
+    let lock = fs::File::options()
         .read(true)
         .share_mode(0)
-        .open(game.path().join("materials/a.mtr"))
+        .open(root.path().join("materials/a.mtr"))
         .unwrap();
-    assert_eq!(
-        watcher.wait(&library, Duration::from_millis(500)),
-        Changes::default()
-    );
+    let changes = game.watcher.wait(&game.library, Duration::from_millis(500));
+    assert_eq!(changes, Changes::default());
     drop(lock);
-    assert_eq!(
-        assert_catches_up(&library, &mut watcher, game.path()).materials,
-        ["first", "second"]
-    );
+    assert_eq!(game.catch_up().materials, ["first", "second"]);
 }
 
-fn save(random: &mut fastrand::Rng, root: &Path) {
-    let [file, name, number] = [6, 12, 250].map(|most| random.u8(..most));
-    let (path, image) = (
-        format!("materials/f{file}.mtr"),
-        format!("t{}/i{}.tga", name % 2, name % 3),
+/// Does one of the things that editors and version control do to a small game.
+fn random_save(random: &mut fastrand::Rng, root: &Path) {
+    let file = random.u8(..6);
+    let name = random.u8(..12);
+    let number = random.u8(..250);
+    let path = format!("materials/f{file}.mtr");
+    let folder = format!("t{}", name % 2);
+    let image = format!("{folder}/i{}.tga", name % 3);
+    let program = ["p.vfp", "interaction.vfp"][usize::from(name % 2)];
+    let text = format!(
+        "m{name} {{ {{ map {image}\nrgb t{read}[{number}.3] }} }}
+        own{file} {{ {{ map {image} }} {{ program p.vfp }} }}
+        lights/defaultPointLight {{ lightFalloffImage {image} }}
+        table t{declared} {{ {{ {number}, 1 }} }}",
+        read = name % 3,
+        declared = file % 3
     );
-    let good = format!(
-        "m{name} {{ {{ map {image}\nrgb t{}[{number}.3] }} }}\nown{file} {{ {{ map {image} }} }}\ntable t{} {{ {{ {number}, 1 }} }}",
-        name % 3,
-        file % 3
+    let program_text = format!(
+        "!!ARBvp1.0\nOPTION ARB_position_invariant;\nEND\n\
+         !!ARBfp1.0\nMOV result.color, {number};\nEND"
     );
-    match random.u8(..10) {
-        0..=2 => write(root, &path, good),
-        3 => write(root, &path, &good[..random.usize(..good.len())]),
+    // What is to be renamed or removed may not be there.
+    match random.u8(..12) {
+        0..=2 => write(root, &path, text),
+        3 => write(root, &path, &text[..random.usize(..text.len())]),
         4 => {
-            write(root, "materials/.swap", good);
-            std::fs::rename(root.join("materials/.swap"), root.join(path)).unwrap();
+            write(root, "materials/.swap", text);
+            fs::rename(root.join("materials/.swap"), root.join(path)).unwrap();
         }
         5 => {
-            _ = std::fs::rename(
-                root.join(path),
-                root.join(format!("materials/f{}.mtr", number % 6)),
-            )
+            let other = format!("materials/f{}.mtr", number % 6);
+            _ = fs::rename(root.join(path), root.join(other));
         }
-        6 => _ = std::fs::remove_file(root.join(path)),
-        7 if number < 50 => _ = std::fs::remove_dir_all(root.join(format!("t{}", name % 2))),
+        6 => _ = fs::remove_file(root.join(path)),
+        7 if number < 50 => _ = fs::remove_dir_all(root.join(folder)),
         8 if number < 80 => write(root, &image, &tga([0; 4])[..12]),
+        9 if number < 80 => _ = fs::remove_file(root.join("glprogs").join(program)),
+        9 => write(root, &format!("glprogs/{program}"), program_text),
         _ => write(root, &image, tga([number, 0, 0, 255])),
     }
+}
+
+/// Catches up as a host does that holds every material, and asks again only for those that are
+/// affected. Returns how many it could keep.
+fn follow(game: &mut Watched<'_>, held: &mut Vec<LoadedLight>) -> usize {
+    let changes = game.catch_up();
+    let fresh = fresh(game.root);
+    let mut kept = 0;
+    for light in held.iter() {
+        let name = &light.compiled().name;
+        let is_declared = fresh.definition(DeclarationKind::Material, name).is_some();
+        if changes.affects(light) {
+            assert_ne!(*light, game.library.load_light(name), "{name}");
+        } else {
+            assert!(is_declared, "{name}");
+            assert_eq!(*light, game.library.load_light(name), "{name}");
+            assert_eq!(describe(light), describe(&fresh.load_light(name)));
+            kept += 1;
+        }
+    }
+    let names = game.library.names(DeclarationKind::Material);
+    let load = |name: &String| game.library.load_light(name);
+    *held = names.iter().map(load).collect();
+    game.library.trim();
+    kept
 }
 
 /// `IDMTR_SAVES=10000` makes it a soak, and `--nocapture` shows the memory.
 #[test]
 fn any_saves_end_in_the_state_of_a_fresh_load() {
-    let (game, mut random) = (
-        folder(&[("materials/f0.mtr", b"")]),
-        fastrand::Rng::with_seed(7),
-    );
-    let library = Library::open(game.path()).unwrap();
-    let mut watcher = Watcher::new(&library).unwrap();
-    for count in 1..=std::env::var("IDMTR_SAVES").map_or(400, |count| count.parse().unwrap()) {
-        save(&mut random, game.path());
-        // Mostly single saves, and now and then a hundred at once.
-        if count % 400 < 300 && (random.u8(..4) == 0 || count % 400 == 0) {
-            assert_catches_up(&library, &mut watcher, game.path());
+    /// Of each round of saves, the last hundred come at once.
+    const ROUND: usize = 400;
+    let saves = std::env::var("IDMTR_SAVES").map_or(ROUND, |count| count.parse().unwrap());
+    let root = folder(&[("materials/f0.mtr", b"")]);
+    let mut random = fastrand::Rng::with_seed(7);
+    let mut game = Watched::new(root.path());
+    let mut held = Vec::new();
+    let mut kept = 0;
+    for count in 1..=saves {
+        random_save(&mut random, root.path());
+        let in_round = count % ROUND;
+        if in_round == 0 || (in_round < ROUND - 100 && random.u8(..4) == 0) {
+            kept += follow(&mut game, &mut held);
         }
         if count % 1000 == 0 {
-            let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-            println!(
-                "{count} saves: {}",
-                status
-                    .lines()
-                    .find(|line| line.starts_with("VmRSS"))
-                    .unwrap_or_default()
-            );
+            let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+            let memory = status.lines().find(|line| line.starts_with("VmRSS"));
+            println!("{count} saves: {}", memory.unwrap_or_default());
         }
     }
-    assert_catches_up(&library, &mut watcher, game.path());
+    follow(&mut game, &mut held);
+    assert!(kept > 0, "every save affected every handle");
 }
 
 #[test]
 fn watching_goes_on_when_a_folder_above_the_game_is_replaced() {
     let top = folder(&[("up/far/g/materials/a.mtr", b"first { }")]);
-    let library = Library::open(top.path().join("up/far/g")).unwrap();
-    let mut watcher = Watcher::new(&library).unwrap();
-    let mut wait_for = |name: &str| {
-        let names = || {
-            watcher.poll(&library);
-            library.names(idmtr::syntax::DeclarationKind::Material)
-        };
-        eventually(names, |names| *names == [name]);
-    };
-    wait_for("first");
-    for (round, name) in ["deleted", "renamed"].into_iter().enumerate() {
-        let up = top.path().join("up");
-        if round == 0 {
-            std::fs::remove_dir_all(&up)
-        } else {
-            std::fs::rename(&up, top.path().join("old"))
-        }
-        .unwrap();
-        write(&up, "far/g/materials/a.mtr", format!("{name} {{ }}"));
-        wait_for(name);
-        write(&up, "far/g/materials/a.mtr", "saved { }");
-        wait_for("saved");
-    }
+    let up = top.path().join("up");
+    let root = up.join("far/g");
+    let mut game = Watched::new(&root);
+    game.catch_up();
+
+    fs::remove_dir_all(&up).unwrap();
+    game.save("materials/a.mtr", "deleted { }");
+    game.save("materials/a.mtr", "saved { }");
+
+    fs::rename(&up, top.path().join("old")).unwrap();
+    game.save("materials/a.mtr", "renamed { }");
+    game.save("materials/a.mtr", "saved { }");
 }
 
 #[test]
@@ -291,17 +366,12 @@ fn a_log_does_not_concern_the_game() {
         ("qconsole.log", b""),
         (".git/a.tga", b""),
     ]);
-    let library = Library::open(&game).unwrap();
+    let library = fresh(game.path());
     let root = &library.files().roots()[0];
-    let paths = [
-        "qconsole.log",
-        ".git/a.tga",
-        "textures/new.tga",
-        "materials/a.mtr.txt",
-        "gone",
-    ];
-    assert_eq!(
-        paths.map(|path| library.is_concerned_by(&[root.join(path)])),
-        [false, false, true, true, true]
-    );
+    let concerns = |path| library.is_concerned_by(&[root.join(path)]);
+    assert!(!concerns("qconsole.log"));
+    assert!(!concerns(".git/a.tga"));
+    assert!(concerns("textures/new.tga"));
+    assert!(concerns("materials/a.mtr.txt"));
+    assert!(concerns("gone"));
 }

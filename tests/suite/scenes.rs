@@ -19,10 +19,7 @@ fn assert_scenes(gpu: &Gpu, ways: &[Fusion]) {
             .unwrap_or(folder.join("game"));
         let library = Library::new(
             Layers::open([game]).unwrap(),
-            Options {
-                dialect: None,
-                supply_missing: true,
-            },
+            Options::default().with_supply_missing(true),
         );
         assert_eq!(library.dialect(), Dialect::Doom3);
         let scene = Scene::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();

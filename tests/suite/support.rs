@@ -72,10 +72,7 @@ pub fn text(value: &Value) -> &str {
 }
 
 pub fn options(dialect: Dialect) -> Options {
-    Options {
-        dialect: Some(dialect),
-        supply_missing: false,
-    }
+    Options::default().with_dialect(dialect)
 }
 
 /// A game of one `.mtr` file, over the gallery.

@@ -70,10 +70,7 @@ impl Config {
     }
 
     pub fn levels(&self) -> Levels {
-        Levels {
-            codes: self.lints.clone(),
-            ..Levels::default()
-        }
+        Levels::default().with_codes(self.lints.clone())
     }
 
     /// The bases that it names, if it has that key. A mod from elsewhere brings its own `idmtr.toml`, which may open

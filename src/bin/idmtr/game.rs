@@ -311,10 +311,9 @@ impl Game {
                 .over(files::builtin())
                 .over(Layers::open(&bases)?),
         };
-        let settings = Options {
-            dialect: options.dialect.or(config.dialect),
-            supply_missing: purpose == Purpose::Preview,
-        };
+        let settings = Options::default()
+            .with_dialect(options.dialect.or(config.dialect))
+            .with_supply_missing(purpose == Purpose::Preview);
         let writer = Writer::default();
         let layers = Arc::new(writer.protecting(layers));
         let mut library = Library::new(Arc::clone(&layers), settings);

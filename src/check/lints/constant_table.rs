@@ -1,7 +1,10 @@
 //! The lint `constant-table`.
 
+use std::sync::Arc;
+
 use super::{FileSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::expr::Table;
 use crate::syntax::DeclarationKind;
 
 pub(super) static LINT: Lint = Lint::new(
@@ -18,7 +21,8 @@ fn check(subject: &mut FileSubject<'_>) {
         .entries()
         .filter(|found| found.kind() == DeclarationKind::Table)
     {
-        if let [value] = found.table().values[..]
+        let table: Arc<Table> = subject.library.compiled(subject.index, found);
+        if let [value] = table.values[..]
             && value != 1.0
         {
             let warning = Diagnostic::new(

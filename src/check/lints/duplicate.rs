@@ -26,7 +26,9 @@ fn check(subject: &mut FileSubject<'_>) {
         // An exact copy changes nothing, whichever wins.
         let Some(winner) = index
             .find_canonical(found.kind(), found.name())
-            .filter(|winner| significant(winner.text()).ne(significant(found.text())))
+            .filter(|winner| {
+                significant(winner.content().text()).ne(significant(found.content().text()))
+            })
         else {
             continue;
         };

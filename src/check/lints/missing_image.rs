@@ -95,7 +95,10 @@ fn check(subject: &mut Subject<'_>) {
             );
         }
     }
-    if let (Some(refusal), Some(first)) = (library.over_limit(material), material.stages.first()) {
+    if let (Some(refusal), Some(first)) = (
+        library.over_limit(library.files(), material),
+        material.stages.first(),
+    ) {
         subject.report(first.span, refusal);
     }
 }

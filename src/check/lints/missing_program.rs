@@ -80,7 +80,7 @@ fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &Sta
     if let Some(missing) = program
         .glsl
         .as_ref()
-        .and_then(|file| library.missing_glsl_program(file))
+        .and_then(|file| library.missing_glsl_program(library.files(), file))
     {
         subject.report(
             subject.last_in(stage, Key::GlslProgram),
@@ -96,7 +96,7 @@ fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &Sta
         .filter(|_| program.fragment != program.vertex);
     for (file, span) in program.vertex.iter().chain(second) {
         if let Some(missing) = library
-            .missing_shader(file)
+            .missing_shader(library.files(), file)
             .filter(|_| !subject.is_supplied(file))
         {
             subject.report(*span, missing);

@@ -53,7 +53,7 @@ fn check(subject: &mut Subject<'_>) {
         .details()
         .gui
         .as_deref()
-        .filter(|gui| *gui != "=" && !subject.library.has_file(gui))
+        .filter(|gui| *gui != "=" && !crate::files::exists(subject.library.files(), gui))
     {
         report(
             subject,

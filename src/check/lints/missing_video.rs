@@ -27,7 +27,7 @@ fn check(subject: &mut Subject<'_>) {
         let Some(StageSource::Video { file, .. }) = stage.source.as_deref() else {
             continue;
         };
-        if let Some(Err(finding)) = subject.library.stage_video(file) {
+        if let Err(finding) = subject.library.stage_video(subject.library.files(), file) {
             subject.report(subject.last_in(stage, Key::Video), *finding);
         }
         subject.library.trim_videos();
@@ -46,7 +46,7 @@ fn check_own_videos(subject: &mut GameSubject<'_>) {
         .iter()
         .filter(|path| has_extension(path, "roq") && path.contains('/'));
     for path in videos.filter(|path| !reported.contains(&path.to_ascii_lowercase())) {
-        if let Some(Err(finding)) = subject.library.stage_video(path) {
+        if let Err(finding) = subject.library.stage_video(subject.library.files(), path) {
             let names_it = |source: &StageSource| matches!(source, StageSource::Video { file, .. } if path.to_ascii_lowercase().ends_with(&file.to_ascii_lowercase()));
             let materials = subject.unchecked_materials();
             let mut sources = materials

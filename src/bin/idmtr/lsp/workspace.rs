@@ -169,10 +169,8 @@ impl Workspace {
         let mut declared = library.definitions_in(path);
         let changes = library.set_unsaved(path, text.map(String::into_bytes));
         // Every document can see this one's tables, guides and programs.
-        if !changes.tables.is_empty()
-            || !changes.programs.is_empty()
-            || !has_extension(path, &["mtr"])
-        {
+        let mut tables = changes.declarations_of(idmtr::dialect::DeclarationKind::Table);
+        if tables.next().is_some() || !changes.assets.is_empty() || !has_extension(path, &["mtr"]) {
             return self.invalidate(project);
         }
         // Beyond that, only one that declares a name of this one's can gain or lose a `duplicate`.

@@ -196,18 +196,21 @@ impl Workbench {
         let [file] = &changes.files[..] else {
             return None;
         };
+        let edited: Vec<_> = changes
+            .edited(idmtr::dialect::DeclarationKind::Material)
+            .collect();
         // A rename changes two materials: the new name, which counts as edited, and the old one.
-        let is_rename = changes.edited.len() == 1 && changes.materials.len() == 2;
+        let is_rename = edited.len() == 1 && changes.materials.len() == 2;
         let has_broken_selection = self.subject.is_broken() && !is_rename;
         if !self.settings.values.follow_edits
             || has_broken_selection
-            || changes.edited.len() > MOST_EDITS
-            || changes.edited.contains(&self.subject.material)
+            || edited.len() > MOST_EDITS
+            || edited.contains(&self.subject.material.as_str())
         {
             return None;
         }
         let definitions = self.session.library().definitions_in(file);
         let mut names = definitions.into_iter().map(|found| found.name);
-        names.rfind(|name| changes.edited.contains(name))
+        names.rfind(|name| edited.contains(&name.as_str()))
     }
 }

@@ -84,8 +84,7 @@ impl Thumbnails {
 
     /// Marks thumbnails to be drawn again. They stay in sight until then.
     pub fn expire(&mut self, changes: &Changes) {
-        let affects_all =
-            !changes.images.is_empty() || !changes.programs.is_empty() || !changes.media.is_empty();
+        let affects_all = !changes.assets.is_empty();
         for (name, thumbnail) in &mut self.by_material {
             if affects_all || changes.materials.binary_search(name).is_ok() {
                 thumbnail.is_current = false;

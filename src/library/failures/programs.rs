@@ -1,0 +1,128 @@
+//! Words that a program's files are missing, in each engine's language.
+
+use crate::diagnostic::{Code, Diagnostic, SubjectKind, quote};
+use crate::dialect::ProgramLanguage;
+use crate::files::{self, Files, stem};
+use crate::library::{Library, supplied};
+use crate::limits;
+use crate::shader::PerStage;
+
+/// The extensions of a pair of GLSL shaders.
+type Extensions = PerStage<&'static str>;
+
+const QUAKE_4_GLSL: Extensions = PerStage {
+    vertex: "glslvp",
+    fragment: "glslfp",
+};
+const SHORT_GLSL: Extensions = PerStage {
+    vertex: "vs",
+    fragment: "fs",
+};
+
+/// Where the BFG Edition and its ports keep the sources of their shaders.
+const RENDER_PROG_FOLDERS: [&str; 2] = ["renderprogs", "renderprogs2"];
+
+fn cannot_find(path: &str) -> Diagnostic {
+    Diagnostic::new(Code::MissingProgram, format!("cannot find {}", quote(path)))
+        .about(SubjectKind::Program, path)
+}
+
+/// A path in `glprogs/` as a material names it.
+fn without_top_folder(path: &str) -> Option<&str> {
+    path.split_once('/').map(|(_, rest)| rest)
+}
+
+/// The file to ask for, unless a whole pair is there. The other half of a lone vertex shader comes
+/// before a pair of which nothing is known.
+fn missing_half(files: &dyn Files, file: &str, spellings: &[Extensions]) -> Option<String> {
+    let path = |extension| format!("glprogs/{}.{extension}", stem(file));
+    let mut other_half = None;
+    for extensions in spellings {
+        if files::exists(files, &path(extensions.vertex)) {
+            let fragment = path(extensions.fragment);
+            if files::exists(files, &fragment) {
+                return None;
+            }
+            other_half.get_or_insert(fragment);
+        }
+    }
+    other_half.or_else(|| Some(path(spellings.first()?.vertex)))
+}
+
+/// Ports keep their shaders in folders and languages of their own, so any file of the name counts.
+fn has_render_prog(files: &dyn Files, file: &str) -> bool {
+    let wanted = stem(file).rsplit(['/', '\\']).next().unwrap_or_default();
+    RENDER_PROG_FOLDERS
+        .iter()
+        .flat_map(|folder| files::walk(files, folder, limits::FOLDER_DEPTH))
+        .any(|path| files::base_name(&path).eq_ignore_ascii_case(wanted))
+}
+
+impl Library {
+    /// The built-in program that a preview draws with in place of a stock one that the game lacks.
+    pub(crate) fn stand_in_program(&self, file: &str) -> Option<&'static str> {
+        // No engine after Doom 3 has ARB programs of its own to fall back on.
+        if self.supply_missing || !self.dialect().runs_arb() {
+            supplied::program(file)
+        } else {
+            None
+        }
+    }
+
+    /// Whether a preview has a program to put in the place of this one.
+    pub(crate) fn is_stock_program(file: &str) -> bool {
+        supplied::program(file).is_some()
+    }
+
+    /// The error for an ARB program that is not there, with the likely fix.
+    pub(crate) fn missing_program(&self, file: &str) -> Diagnostic {
+        let path = format!("glprogs/{file}");
+        // The engine adds the folder itself, so one that is written is one too many.
+        let likely = self.suggest_path(&path).or_else(|| {
+            self.suggest_path(file)
+                .filter(|likely| files::is_within(likely, "glprogs"))
+        });
+        cannot_find(&path)
+            .note("the game draws the stage as if it named no program")
+            .suggest(likely.as_deref().and_then(without_top_folder))
+    }
+
+    /// The error for a pair of GLSL shaders of which none of the spellings is all there.
+    fn missing_pair(
+        &self,
+        files: &dyn Files,
+        file: &str,
+        spellings: &[Extensions],
+    ) -> Option<Diagnostic> {
+        let path = missing_half(files, file, spellings)?;
+        let likely = self
+            .suggest_path(&path)
+            .filter(|likely| !stem(likely).eq_ignore_ascii_case(stem(&path)));
+        let error = cannot_find(&path)
+            .note("the game cannot draw the stage without both of its shaders")
+            .suggest(likely.as_deref().and_then(without_top_folder).map(stem));
+        Some(error)
+    }
+
+    /// The error if the files that `glslProgram` names are not there.
+    pub(crate) fn missing_glsl_program(&self, files: &dyn Files, file: &str) -> Option<Diagnostic> {
+        self.missing_pair(files, file, &[QUAKE_4_GLSL, SHORT_GLSL])
+    }
+
+    /// The error if the shaders that `program` names are not there, in a dialect whose programs are
+    /// not ARB.
+    pub(crate) fn missing_shader(&self, files: &dyn Files, file: &str) -> Option<Diagnostic> {
+        match self.dialect().rules().programs {
+            ProgramLanguage::Arb => None,
+            ProgramLanguage::Glsl => self.missing_pair(files, file, &[SHORT_GLSL]),
+            ProgramLanguage::RenderProgs => {
+                // The stock ones ship compiled.
+                if Self::is_stock_program(file) || has_render_prog(files, file) {
+                    return None;
+                }
+                let path = format!("renderprogs/{}.vertex", stem(file));
+                Some(self.unless_contained(cannot_find(&path).hint("check the name")))
+            }
+        }
+    }
+}
