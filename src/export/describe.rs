@@ -1,86 +1,133 @@
-//! A material as JSON. The dump and the export share this; they differ in how a value and an image are written.
+//! A material as JSON. The dump and the export share this; they differ in how a value and an image
+//! are written.
 
-use serde::Serialize;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
+use super::object::{Object, number};
 use crate::decl::Skin;
 use crate::diagnostic::Place;
+use crate::dialect::Dialect;
 use crate::expr::{Inputs, Registers, Value};
 use crate::image::is_builtin;
 use crate::material::{
-    AlphaFunc, Blend, Contents, Decal, Filter, ImageRef, Material, Stage, StageSource, TexGen,
-    Usage,
+    AlphaFunc, Blend, Contents, Decal, Deform, Filter, ImageRef, Material, Stage, StageProgram,
+    StageSource, TexGen, Usage,
 };
-use crate::syntax::Dialect;
 
-/// A number that reads back as the same `f32`. Zero has no sign, and what is not finite is a string.
-pub(super) fn number(value: f32) -> Json {
-    match value {
-        _ if value.is_nan() => json!("nan"),
-        _ if value.is_infinite() => json!(if value > 0.0 { "inf" } else { "-inf" }),
-        _ if value.fract() == 0.0 && value.abs() < 1e15 => json!(value as i64),
-        _ => json!(value.to_string().parse::<f64>().unwrap_or(value.into())),
+/// The first keys of any declaration.
+fn declaration(name: &str, place: Option<&Place>) -> Object {
+    let mut object = Object::default();
+    object.put("name", crate::names::lossy(name));
+    object.put("implicit", place.is_none());
+    if let Some(place) = place {
+        // A material that a guide declares starts with its name, which is written in the file.
+        let place = place.clone().written();
+        object.put("file", &place.source.origin().path);
+        object.put("line", place.source.line_of(place.span.start as usize));
     }
+    object
 }
 
-#[derive(Default)]
-struct Object(Map<String, Json>);
-
-impl Object {
-    /// Adds a key, unless its value is null, false or an empty list.
-    fn put(&mut self, key: &str, value: impl Serialize) -> &mut Self {
-        self.json(key, json!(value))
+/// The first keys of a material, which are all that the dump has of a broken one.
+fn heading(material: &Material) -> Object {
+    let mut object = declaration(&material.name, material.place.as_ref());
+    if let Some(error) = material.errors.first() {
+        object.put("defaulted", true);
+        object.put_json("extra", json!({ "warning": error.to_string() }));
     }
+    object
+}
 
-    fn json(&mut self, key: &str, value: Json) -> &mut Self {
-        if !(value.is_null() || value == false || value.as_array().is_some_and(Vec::is_empty)) {
-            self.0.insert(key.to_owned(), value);
+/// The keys of a material that hold no value and no loaded image.
+fn put_settings(object: &mut Object, material: &Material) {
+    /// What the engine calls the description of a material that has none.
+    const NO_DESCRIPTION: &str = "<none>";
+    let sort = match material.sort.name() {
+        Some(name) => json!(name),
+        None => number(material.sort.0),
+    };
+    let usual_contents = Contents::OPAQUE | Contents::SOLID;
+    object.put_unless_default("coverage", material.coverage);
+    object.put_unless("sort", sort, json!("opaque"));
+    object.put_unless_default("cull", material.cull);
+    object.put_json("polygon_offset", material.polygon_offset.map(number));
+    object.put("flags", material.flags);
+    object.put_unless("contents", material.contents, usual_contents);
+    object.put("surface_flags", material.surface_flags);
+    object.put("surface_type", material.surface_type);
+    object.put("light", material.light);
+    object.put_unless_default("spectrum", material.spectrum);
+    object.put("falloff_image", material.falloff_image.as_ref().map(source));
+    object.put("editor_image", material.editor_image.as_ref().map(source));
+
+    let details = material.details();
+    if details.description.as_deref() != Some(NO_DESCRIPTION) {
+        object.put("description", &details.description);
+    }
+    object.put("gui", &details.gui);
+    object.put("entity_gui", details.entity_gui);
+}
+
+fn source(image: &ImageRef) -> String {
+    image.name.to_ascii_lowercase()
+}
+
+fn decal(decal: &Decal) -> Json {
+    json!({
+        "stay_ms": decal.stay_ms,
+        "fade_ms": decal.fade_ms,
+        "start": decal.start.map(number),
+        "end": decal.end.map(number),
+    })
+}
+
+/// The keys of what takes the place of a stage's image.
+fn put_replacement(object: &mut Object, stage: &Stage) {
+    if let Some((kind, [width, height])) = stage.subview {
+        let view = json!({ "kind": kind, "width": width, "height": height });
+        object.put_json("dynamic", view);
+    }
+    match stage.source.as_deref() {
+        Some(StageSource::Video { file, looping }) => {
+            let mut video = Object::default();
+            video.put("file", file);
+            video.put("loop", looping);
+            object.put_json("video", video);
         }
-        self
-    }
-
-    fn unless<T: Serialize + PartialEq>(&mut self, key: &str, value: T, default: T) -> &mut Self {
-        if value != default {
-            self.0.insert(key.to_owned(), json!(value));
-        }
-        self
-    }
-
-    fn unless_default<T: Serialize + PartialEq + Default>(
-        &mut self,
-        key: &str,
-        value: T,
-    ) -> &mut Self {
-        self.unless(key, value, T::default())
-    }
-
-    fn declared(name: &str, place: Option<&Place>) -> Self {
-        let mut object = Self::default();
-        object
-            .put("name", crate::names::lossy(name))
-            .put("implicit", place.is_none());
-        // A material that a guide declares starts with its name, which is written in the file.
-        if let Some(place) = place.cloned().map(Place::written) {
-            object
-                .put("file", &place.source.origin().path)
-                .put("line", place.source.line_of(place.span.start as usize));
-        }
-        object
-    }
-
-    fn take(&mut self) -> Json {
-        Json::Object(std::mem::take(&mut self.0))
+        Some(StageSource::Sound { waveform: true }) => object.put("sound_map", "waveform"),
+        Some(StageSource::Sound { waveform: false }) => object.put("sound_map", "meters"),
+        None => {}
     }
 }
 
 pub(super) struct Describer<'a> {
     pub dialect: Dialect,
     pub value: &'a dyn Fn(Value) -> Json,
-    /// More keys for an image.
-    pub image: &'a mut dyn FnMut(&ImageRef, &mut Map<String, Json>),
+    /// An image's `baked` key, or null for none.
+    pub bake: &'a mut dyn FnMut(&ImageRef) -> Json,
 }
 
 impl Describer<'_> {
+    /// The keys of a material. A broken one is described as the engine draws it.
+    pub fn material(&mut self, material: &Material) -> Json {
+        let mut object = heading(material);
+        put_settings(&mut object, material);
+        if let Some(deform) = &material.deform {
+            object.put_json("deform", self.deform(deform));
+        }
+        let details = material.details();
+        if details.decal != Decal::default() {
+            object.put_json("decal", decal(&details.decal));
+        }
+        object.put_unless("renderbump", details.renderbump.as_str(), "");
+        let mut stages = Vec::with_capacity(material.stages.len());
+        for stage in &material.stages {
+            stages.push(self.stage(material, stage));
+        }
+        object.put_json("stages", stages);
+        object.into()
+    }
+
     fn values(&self, values: &[Value]) -> Json {
         values.iter().map(|&value| (self.value)(value)).collect()
     }
@@ -89,219 +136,123 @@ impl Describer<'_> {
         rows.iter().map(|row| self.values(row)).collect()
     }
 
+    fn deform(&self, deform: &Deform) -> Object {
+        let mut object = Object::default();
+        object.put("kind", deform.kind);
+        object.put_json("args", self.values(&deform.args));
+        object.put("table", deform.table.as_ref().map(|table| &table.name));
+        object.put("particle", &deform.particle);
+        object
+    }
+
     fn image(&mut self, image: Option<&ImageRef>) -> Json {
         let Some(image) = image else {
             return Json::Null;
         };
         let mut object = Object::default();
-        object.put("source", image.name.to_ascii_lowercase());
+        object.put("source", source(image));
+        // A built-in image keeps its own options.
         if !is_builtin(&image.name, self.dialect) {
-            object
-                .put("cube", image.cube)
-                .unless("filter", image.filter, Filter::Mipmapped)
-                .unless_default("wrap", image.wrap);
-            object
-                .unless("quality", image.usage, Usage::Default)
-                .put("no_picmip", image.no_picmip);
+            object.put("cube", image.cube);
+            object.put_unless("filter", image.filter, Filter::Mipmapped);
+            object.put_unless_default("wrap", image.wrap);
+            object.put_unless("quality", image.usage, Usage::Default);
+            object.put("no_picmip", image.no_picmip);
         }
-        (self.image)(image, &mut object.0);
-        object.take()
+        object.put_json("baked", (self.bake)(image));
+        object.into()
     }
 
     fn stage(&mut self, material: &Material, stage: &Stage) -> Json {
         let mut object = Object::default();
-        object.unless_default("lighting", stage.lighting).unless(
-            "condition",
-            (self.value)(stage.condition),
-            json!(1),
-        );
-        object
-            .put(
-                "blend",
-                (stage.blend != Blend::REPLACE)
-                    .then_some([stage.blend.source, stage.blend.destination]),
-            )
-            .put("masked", stage.masked);
-        object
-            .unless_default("depth_test", stage.depth_test)
-            .put("depth_write", stage.depth_write)
-            .json("image", self.image(stage.image.as_ref()));
-        object.put(
-            "dynamic",
-            stage.subview.map(
-                |(kind, [width, height])| json!({ "kind": kind, "width": width, "height": height }),
-            ),
-        );
-        match stage.source.as_deref() {
-            Some(StageSource::Video { file, looping }) => object.json(
-                "video",
-                Object::default()
-                    .put("file", file)
-                    .put("loop", looping)
-                    .take(),
-            ),
-            Some(StageSource::Sound { waveform }) => {
-                object.put("sound_map", if *waveform { "waveform" } else { "meters" })
-            }
-            None => &mut object,
-        };
-        object
-            .unless("color", self.values(&stage.color), json!([1, 1, 1, 1]))
-            .put("vertex_color", stage.vertex_color);
-        if let Some(test) = stage.alpha_test {
-            object
-                .json("alpha_test", (self.value)(test.threshold))
-                .unless("alpha_func", test.function, AlphaFunc::Greater);
+        object.put_unless_default("lighting", stage.lighting);
+        object.put_unless("condition", (self.value)(stage.condition), json!(1));
+        if stage.blend != Blend::REPLACE {
+            object.put("blend", [stage.blend.source, stage.blend.destination]);
         }
-        object
-            .put("ignore_alpha_test", stage.ignore_alpha_test)
-            .unless("polygon_offset", number(stage.polygon_offset), json!(0));
-        object.put(
-            "matrix",
-            stage.matrix.as_ref().map(|matrix| self.rows(&matrix[..])),
-        );
+        object.put("masked", stage.masked);
+        object.put_unless_default("depth_test", stage.depth_test);
+        object.put("depth_write", stage.depth_write);
+        object.put_json("image", self.image(stage.image.as_ref()));
+        put_replacement(&mut object, stage);
+        object.put_unless("color", self.values(&stage.color), json!([1, 1, 1, 1]));
+        object.put("vertex_color", stage.vertex_color);
+        if let Some(test) = stage.alpha_test {
+            object.put_json("alpha_test", (self.value)(test.threshold));
+            object.put_unless("alpha_func", test.function, AlphaFunc::Greater);
+        }
+        object.put("ignore_alpha_test", stage.ignore_alpha_test);
+        object.put_unless("polygon_offset", number(stage.polygon_offset), json!(0));
+        if let Some(matrix) = &stage.matrix {
+            object.put_json("matrix", self.rows(&matrix[..]));
+        }
         if let Some(kind) = stage.texgen {
-            let args = material
-                .wobble
-                .filter(|_| kind == TexGen::WobbleSky)
-                .map(|args| self.values(&args));
-            object.json(
-                "texgen",
-                Object::default().put("kind", kind).put("args", args).take(),
-            );
+            object.put_json("texgen", self.texgen(material, kind));
         }
         if let Some(program) = &stage.program {
-            let [vertex, fragment] = [&program.vertex, &program.fragment]
-                .map(|file| file.as_ref().map(|(name, _)| name));
-            object
-                .put("vertex_program", vertex)
-                .put("fragment_program", fragment)
-                .put("glsl_program", &program.glsl)
-                .put("mega_texture", &program.mega_texture);
-            object
-                .json("vertex_parms", self.rows(&program.vertex_parms))
-                .json("fragment_parms", self.rows(&program.fragment_parms));
-            object.json(
-                "fragment_maps",
-                program
-                    .fragment_maps
-                    .iter()
-                    .map(|image| self.image(image.as_ref()))
-                    .collect(),
-            );
+            self.put_program(&mut object, program);
         }
-        object.take()
+        object.into()
     }
 
-    /// The keys of a material. With `even_defaulted`, a broken one is described as the engine draws it.
-    pub fn material(&mut self, material: &Material, even_defaulted: bool) -> Json {
-        let mut object = Object::declared(&material.name, material.place.as_ref());
-        if let Some(error) = material.errors.first() {
-            object
-                .put("defaulted", true)
-                .put("extra", json!({ "warning": error.to_string() }));
-            if !even_defaulted {
-                return object.take();
-            }
+    fn texgen(&self, material: &Material, kind: TexGen) -> Object {
+        let mut object = Object::default();
+        object.put("kind", kind);
+        if let (TexGen::WobbleSky, Some(args)) = (kind, &material.wobble) {
+            object.put_json("args", self.values(args));
         }
-        let details = material.details();
-        let source =
-            |image: &Option<ImageRef>| image.as_ref().map(|image| image.name.to_ascii_lowercase());
-        object.unless_default("coverage", material.coverage).unless(
-            "sort",
-            material
-                .sort
-                .name()
-                .map_or_else(|| number(material.sort.0), Json::from),
-            json!("opaque"),
-        );
         object
-            .unless_default("cull", material.cull)
-            .put("polygon_offset", material.polygon_offset.map(number))
-            .put("flags", material.flags);
-        object
-            .unless(
-                "contents",
-                material.contents,
-                Contents::OPAQUE | Contents::SOLID,
-            )
-            .put("surface_flags", material.surface_flags);
-        object
-            .put("surface_type", material.surface_type)
-            .put("light", material.light)
-            .unless_default("spectrum", material.spectrum);
-        object
-            .put("falloff_image", source(&material.falloff_image))
-            .put("editor_image", source(&material.editor_image));
-        object
-            .put(
-                "description",
-                details
-                    .description
-                    .as_ref()
-                    .filter(|text| *text != "<none>"),
-            )
-            .put("gui", &details.gui)
-            .put("entity_gui", details.entity_gui);
-        if let Some(deform) = &material.deform {
-            let table = deform.table.as_ref().map(|table| &table.name);
-            object.json(
-                "deform",
-                Object::default()
-                    .put("kind", deform.kind)
-                    .json("args", self.values(&deform.args))
-                    .put("table", table)
-                    .put("particle", &deform.particle)
-                    .take(),
-            );
+    }
+
+    fn put_program(&mut self, object: &mut Object, program: &StageProgram) {
+        if let Some((file, _)) = &program.vertex {
+            object.put("vertex_program", file);
         }
-        let Decal {
-            stay_ms,
-            fade_ms,
-            start,
-            end,
-        } = details.decal;
-        object.put("decal", (details.decal != Decal::default()).then(|| json!({ "stay_ms": stay_ms, "fade_ms": fade_ms, "start": start.map(number), "end": end.map(number) })));
-        object
-            .unless("renderbump", &*details.renderbump, "")
-            .json(
-                "stages",
-                material
-                    .stages
-                    .iter()
-                    .map(|stage| self.stage(material, stage))
-                    .collect(),
-            )
-            .take()
+        if let Some((file, _)) = &program.fragment {
+            object.put("fragment_program", file);
+        }
+        object.put("glsl_program", &program.glsl);
+        object.put("mega_texture", &program.mega_texture);
+        object.put_json("vertex_parms", self.rows(&program.vertex_parms));
+        object.put_json("fragment_parms", self.rows(&program.fragment_parms));
+        let mut maps = Vec::new();
+        for image in &program.fragment_maps {
+            maps.push(self.image(image.as_ref()));
+        }
+        object.put_json("fragment_maps", maps);
     }
 }
 
 /// A material as the engine sees it for some inputs: one line of `idmtr dump`.
 pub fn dump(material: &Material, inputs: &Inputs, dialect: Dialect) -> Json {
+    if material.is_defaulted() {
+        return heading(material).into();
+    }
     let mut registers = Registers::default();
     material.evaluate(inputs, &mut registers);
-    Describer {
+    let mut describer = Describer {
         dialect,
         value: &|value| number(registers.get(value)),
-        image: &mut |_, _| {},
-    }
-    .material(material, false)
+        bake: &mut |_| Json::Null,
+    };
+    describer.material(material)
 }
 
 /// A skin: one line of `idmtr dump --skins`.
 pub fn dump_skin(skin: &Skin) -> Json {
-    let mut object = Object::declared(&skin.name, skin.place.as_ref());
+    let mut object = declaration(&skin.name, skin.place.as_ref());
     if skin.defaulted {
-        return object.put("defaulted", true).take();
+        object.put("defaulted", true);
+        return object.into();
     }
-    let remaps = skin.remaps.iter().map(|remap| {
-        Object::default()
-            .put("from", &remap.from)
-            .put("to", &remap.to)
-            .take()
-    });
-    object
-        .put("models", &skin.models)
-        .json("remap", remaps.collect())
-        .take()
+    let mut remaps = Vec::new();
+    for remap in &skin.remaps {
+        let mut pair = Object::default();
+        pair.put("from", &remap.from);
+        pair.put("to", &remap.to);
+        remaps.push(pair);
+    }
+    object.put("models", &skin.models);
+    object.put_json("remap", remaps);
+    object.into()
 }

@@ -1,4 +1,5 @@
-//! The unevaluated IR as JSON, with baked images and translated shaders. `docs/export.md` gives the schema.
+//! The unevaluated IR as JSON, with baked images and translated shaders. `docs/export.md` gives the
+//! schema.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -7,14 +8,15 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::describe::{Describer, number};
+use super::describe::Describer;
+use super::object::number;
 use super::{Destination, Export, Output};
-use crate::arb::{Language, Program, translate};
+use crate::arb::{Language, Program, TranslateError, translate};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::expr::Table;
-use crate::expr::{Input, Op, Value};
+use crate::expr::{Input, Op, Table, Value};
+use crate::image::{BuiltinImage, Texture};
 use crate::library::{Library, StageDrawing};
-use crate::material::{CubeLayout, ImageRef, Usage, Wrap};
+use crate::material::{CubeLayout, ImageRef, Material, Usage, Wrap};
 use crate::shader::PerStage;
 
 /// The version of the schema. It rises only if a key changes its meaning or goes away.
@@ -22,15 +24,32 @@ pub const SCHEMA_VERSION: u32 = 1;
 
 fn value(value: Value) -> Json {
     match value {
+        // Dividing by it shows the sign.
         Value::Constant(constant) if constant == 0.0 && constant.is_sign_negative() => json!(-0.0),
         Value::Constant(constant) => number(constant),
         Value::Register(register) => json!({ "register": register.index() }),
     }
 }
 
+fn ops(material: &Material) -> Json {
+    let op = |op: &Op| match *op {
+        Op::Binary(op, left, right) => json!({ "op": op, "a": value(left), "b": value(right) }),
+        Op::Lookup(table, index) => {
+            let table = &material.program.tables()[table.index()].name;
+            json!({ "op": "lookup", "table": table, "a": value(index) })
+        }
+    };
+    material.program.ops().iter().map(op).collect()
+}
+
+fn table(table: &Table) -> Json {
+    let values: Json = table.values.iter().copied().map(number).collect();
+    json!({ "snap": table.snap, "clamp": table.clamp, "values": values })
+}
+
 /// All that decides the texels of an image's largest level.
 #[derive(PartialEq, Eq, Hash)]
-struct Texels {
+struct ImageKey {
     name: String,
     cube: Option<CubeLayout>,
     /// The wrap mode, if it paints a border.
@@ -40,140 +59,140 @@ struct Texels {
     is_swapped: bool,
 }
 
+/// The texts of a pair of programs.
+#[derive(PartialEq, Eq, Hash)]
+struct ShaderKey {
+    vertex: Vec<u8>,
+    fragment: Vec<u8>,
+}
+
+/// Writes the PNG files of a texture: one, or a cube's six.
+fn write_faces(output: &mut Output<'_>, name: &str, texture: &Texture) -> Vec<String> {
+    let suffixes: &[&str] = if texture.is_cube() {
+        &["_px", "_nx", "_py", "_ny", "_pz", "_nz"]
+    } else {
+        &[""]
+    };
+    let mut paths = Vec::new();
+    for (levels, suffix) in texture.faces.iter().zip(suffixes) {
+        let png = levels[0].to_rgba8().to_png();
+        paths.push(output.add("images/", &format!("{name}{suffix}"), "png", &png));
+    }
+    paths
+}
+
 struct Exporter<'a> {
     library: &'a Library,
     language: Language,
-    export: Output<'a>,
-    images: HashMap<Texels, Vec<String>>,
-    shaders: HashMap<[Vec<u8>; 2], Json>,
+    output: Output<'a>,
+    images: HashMap<ImageKey, Vec<String>>,
+    shaders: HashMap<ShaderKey, Json>,
     tables: BTreeMap<String, Arc<Table>>,
 }
 
 impl Exporter<'_> {
-    /// The PNG files of an image: one, or a cube's six. A missing image is `_default`.
-    fn image(&mut self, image: &ImageRef) -> Json {
-        let texture = self
-            .library
-            .texture(image)
-            .unwrap_or_else(|_| crate::image::BuiltinImage::Default.texture().clone());
-        let texels = Texels {
+    /// An image's `baked` key. A missing image is `_default`.
+    fn bake(&mut self, image: &ImageRef) -> Json {
+        let loaded = self.library.texture(image);
+        let texture = loaded.as_ref().unwrap_or(BuiltinImage::Default.texture());
+        let has_border = matches!(image.wrap, Wrap::ZeroClamp | Wrap::AlphaZeroClamp);
+        let key = ImageKey {
             name: image.name.to_ascii_lowercase(),
             cube: image.cube,
-            border: Some(image.wrap)
-                .filter(|wrap| matches!(wrap, Wrap::ZeroClamp | Wrap::AlphaZeroClamp)),
+            border: has_border.then_some(image.wrap),
             is_bump: texture.has_bump_layout,
             is_swapped: image.usage == Usage::Specular
                 && self.library.image_loader().is_rmao(image),
         };
-        let files = self.images.entry(texels).or_insert_with(|| {
-            let suffixes = if texture.is_cube() {
-                &["_px", "_nx", "_py", "_ny", "_pz", "_nz"][..]
-            } else {
-                &[""]
-            };
-            let mut files = Vec::new();
-            for (levels, suffix) in texture.faces.iter().zip(suffixes) {
-                files.push(self.export.add(
-                    "images/",
-                    &format!("{}{suffix}", image.name),
-                    "png",
-                    &levels[0].to_png(),
-                ));
-            }
-            files
-        });
-        let x_in_alpha = texture.has_bump_layout || &*image.name == "_flat";
-        json!({ "files": files, "x_in_alpha": x_in_alpha, "wrap": texture.wrap, "filter": texture.filter })
+        let write = || write_faces(&mut self.output, &image.name, texture);
+        let files = self.images.entry(key).or_insert_with(write);
+        json!({
+            "files": files,
+            "x_in_alpha": texture.has_bump_layout || &*image.name == "_flat",
+            "wrap": texture.wrap,
+            "filter": texture.filter,
+        })
     }
 
-    fn shader(&mut self, programs: [&Program; 2]) -> Json {
-        let translated =
-            self.shaders.entry(programs.map(|program| program.place.text().to_vec())).or_insert_with(|| {
-                let written = translate(&programs, self.language).and_then(|shader| {
-                    let mut files = Map::new();
-                    for program in programs {
-                        let name = format!(
-                            "{}_{}",
-                            program.place.source.origin().path.trim_start_matches("glprogs/"),
-                            program.stage
-                        );
-                        files.insert(
-                            program.stage.to_string(),
-                            self.export
-                                .add(
-                                    "shaders/",
-                                    &name,
-                                    self.language.extension(program.stage),
-                                    &shader.stage_code(program.stage)?,
-                                )
-                                .into(),
-                        );
-                    }
-                    Ok(json!({ "language": self.language, "files": files, "layout": shader.layout }))
-                });
-                written.unwrap_or_else(|error| {
-                    self.export
-                        .diagnostics
-                        .push(Diagnostic::new(Code::BadProgram, error.to_string()).at(programs[1].place.clone()));
-                    Json::Null
-                })
-            });
-        translated.clone()
+    fn write_shader(
+        &mut self,
+        vertex: &Program,
+        fragment: &Program,
+    ) -> Result<Json, TranslateError> {
+        let shader = translate(&[vertex, fragment], self.language)?;
+        let mut files = Map::new();
+        for program in [vertex, fragment] {
+            let stage = program.stage;
+            let source = &program.place.source.origin().path;
+            let name = format!("{}_{stage}", source.trim_start_matches("glprogs/"));
+            let extension = self.language.extension(stage);
+            let code = shader.stage_code(stage)?;
+            let path = self.output.add("shaders/", &name, extension, &code);
+            files.insert(stage.to_string(), path.into());
+        }
+        Ok(json!({ "language": self.language, "files": files, "layout": shader.layout }))
+    }
+
+    /// A stage's `shader` key, which is null if the programs cannot be translated.
+    fn shader(&mut self, vertex: &Program, fragment: &Program) -> Json {
+        let key = ShaderKey {
+            vertex: vertex.place.text().to_vec(),
+            fragment: fragment.place.text().to_vec(),
+        };
+        if let Some(written) = self.shaders.get(&key) {
+            return written.clone();
+        }
+        let written = match self.write_shader(vertex, fragment) {
+            Ok(written) => written,
+            Err(error) => {
+                let finding = Diagnostic::new(Code::BadProgram, error.to_string());
+                let place = fragment.place.clone();
+                self.output.diagnostics.push(finding.at(place));
+                Json::Null
+            }
+        };
+        self.shaders.insert(key, written.clone());
+        written
     }
 
     fn material(&mut self, name: &str) -> Json {
-        let library = self.library;
-        let material = library.material(name);
-        let loaded = library.load(name);
-        let refused = loaded
-            .diagnostics
-            .iter()
-            .any(|finding| finding.code == Code::OverLimit)
-            .then(|| ImageRef::named("_default"));
-        let mut bake = |image: &ImageRef, object: &mut Map<String, Json>| {
-            object.insert(
-                "baked".into(),
-                self.image(refused.as_ref().unwrap_or(image)),
-            );
-        };
-        let mut object = Describer {
-            dialect: library.dialect(),
+        let material = self.library.material(name);
+        let loaded = self.library.load(name);
+        let is_over_limit = |finding: &Diagnostic| finding.code == Code::OverLimit;
+        let has_refused_images = loaded.diagnostics.iter().any(is_over_limit);
+        let default_image = ImageRef::named("_default");
+        let mut describer = Describer {
+            dialect: self.library.dialect(),
             value: &value,
-            image: &mut bake,
-        }
-        .material(&material, true);
+            bake: &mut |image| {
+                self.bake(if has_refused_images {
+                    &default_image
+                } else {
+                    image
+                })
+            },
+        };
+        let mut object = describer.material(&material);
+
         if let Some(image) = &material.falloff_image {
-            object["falloff_baked"] = self.image(image);
+            object["falloff_baked"] = self.bake(image);
         }
         for (index, stage) in loaded.stages.iter().enumerate() {
             if let StageDrawing::Programs(PerStage { vertex, fragment })
             | StageDrawing::Reflection(PerStage { vertex, fragment }) = &stage.drawing
             {
-                object["stages"][index]["shader"] = self.shader([vertex, fragment]);
+                object["stages"][index]["shader"] = self.shader(vertex, fragment);
             }
         }
-        let op = |op: &Op| match *op {
-            Op::Binary(op, left, right) => json!({ "op": op, "a": value(left), "b": value(right) }),
-            Op::Lookup(table, index) => {
-                json!({ "op": "lookup", "table": material.program.tables()[table.index()].name, "a": value(index) })
-            }
-        };
-        object["ops"] = material.program.ops().iter().map(op).collect();
+        object["ops"] = ops(&material);
         for table in material.program.tables() {
-            self.tables
-                .entry(table.name.clone())
-                .or_insert_with(|| Arc::clone(table));
+            let entry = self.tables.entry(table.name.clone());
+            entry.or_insert_with(|| Arc::clone(table));
         }
-        self.export
-            .diagnostics
-            .extend(loaded.diagnostics.iter().cloned());
+        let findings = loaded.diagnostics.iter().cloned();
+        self.output.diagnostics.extend(findings);
         object
     }
-}
-
-fn table(table: &Table) -> Json {
-    let values: Json = table.values.iter().copied().map(number).collect();
-    json!({ "snap": table.snap, "clamp": table.clamp, "values": values })
 }
 
 /// A value as indented text, for a place this many levels deep.
@@ -181,51 +200,56 @@ fn indented(value: &Json, depth: usize) -> String {
     format!("{value:#}").replace('\n', &format!("\n{}", "  ".repeat(depth)))
 }
 
-/// Exports materials as `materials.json`, with their images as PNG files and their programs in `language`. Returns
-/// what is wrong with them.
+/// The document up to its first material. It is written piece by piece, so the object and the list
+/// are left open.
+fn opening(library: &Library) -> String {
+    let inputs: Vec<_> = Input::all().map(Input::name).collect();
+    let head = json!({
+        "format": "idmtr-materials",
+        "version": SCHEMA_VERSION,
+        "dialect": library.dialect(),
+        "inputs": inputs,
+    });
+    let head = indented(&head, 0);
+    let keys = head.trim_end_matches(['\n', '}']);
+    format!("{keys},\n  \"materials\": [")
+}
+
+/// The document after its last material.
+fn closing(tables: &BTreeMap<String, Arc<Table>>) -> String {
+    let entries = tables.iter().map(|(name, found)| (name, table(found)));
+    let tables = indented(&entries.collect(), 1);
+    format!("\n  ],\n  \"tables\": {tables}\n}}\n")
+}
+
+/// Exports materials as `materials.json`, with their images as PNG files and their programs in
+/// `language`. Returns what is wrong with them.
 pub fn write_json(
     library: &Library,
     names: &[String],
     language: Language,
     destination: &mut dyn Destination,
 ) -> io::Result<Vec<Diagnostic>> {
+    let mut output = Output::new(destination);
+    let document = output.add("", "materials", "json", opening(library).as_bytes());
     let mut exporter = Exporter {
         library,
         language,
-        export: Output::new(destination),
+        output,
         images: HashMap::default(),
         shaders: HashMap::default(),
         tables: BTreeMap::new(),
     };
-    let inputs: Vec<_> = Input::all().map(Input::name).collect();
-    let head = json!({ "format": "idmtr-materials", "version": SCHEMA_VERSION, "dialect": library.dialect(), "inputs": inputs });
-    // The document is written piece by piece, so its last two keys are added to the text of the first four.
-    let head = format!(
-        "{},\n  \"materials\": [",
-        indented(&head, 0).trim_end_matches(['\n', '}'])
-    );
-    let document = exporter
-        .export
-        .add("", "materials", "json", head.as_bytes());
     for (index, name) in names.iter().enumerate() {
-        let material = exporter.material(name);
+        let material = indented(&exporter.material(name), 2);
         let separator = if index == 0 { "" } else { "," };
-        exporter.export.append(
-            &document,
-            &format!("{separator}\n    {}", indented(&material, 2)),
-        )?;
+        let text = format!("{separator}\n    {material}");
+        exporter.output.append(&document, &text)?;
         library.trim();
     }
-    let tables: Json = exporter
-        .tables
-        .iter()
-        .map(|(name, found)| (name, table(found)))
-        .collect();
-    exporter.export.append(
-        &document,
-        &format!("\n  ],\n  \"tables\": {}\n}}\n", indented(&tables, 1)),
-    )?;
-    Ok(exporter.export.diagnostics)
+    let text = closing(&exporter.tables);
+    exporter.output.append(&document, &text)?;
+    Ok(exporter.output.diagnostics)
 }
 
 /// The same, into memory.

@@ -1,12 +1,13 @@
 //! Materials in forms that other programs read: the dump, the unevaluated IR as JSON, and glTF.
 //!
-//! Invariant: the paths of exported files are made of letters, digits, `_` and `-`, whatever a game calls
-//! its materials, so they cannot lead outside the folder that they are written to.
+//! Invariant: the paths of exported files are made of letters, digits, `_` and `-`, whatever a game
+//! calls its materials, so they cannot lead outside the folder that they are written to.
 
 mod describe;
 mod gltf;
 mod gltf_material;
 mod json;
+mod object;
 
 use std::io;
 
@@ -16,7 +17,8 @@ pub use json::{SCHEMA_VERSION, json, write_json};
 
 use crate::diagnostic::Diagnostic;
 
-/// Where an export's files go as they are made, so that it holds no more than one material's in memory.
+/// Where an export's files go as they are made, so that it holds no more than one material's in
+/// memory.
 pub trait Destination {
     /// Starts a file at a relative path that has not been used yet.
     fn create(&mut self, path: &str, bytes: &[u8]) -> io::Result<()>;
@@ -51,17 +53,33 @@ impl Destination for Export {
     }
 
     fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let (_, file) = self
-            .files
-            .iter_mut()
-            .find(|(known, _)| known == path)
-            .ok_or(io::ErrorKind::NotFound)?;
+        let found = self.files.iter_mut().find(|(known, _)| known == path);
+        let (_, file) = found.ok_or(io::ErrorKind::NotFound)?;
         file.extend_from_slice(bytes);
         Ok(())
     }
 }
 
-/// Names an export's files and passes them on. After a failure it passes on no more, and [`check`](Self::check) tells.
+/// A file's name without its extension, which is like `name`, safe on every system, and has no
+/// `--`.
+fn safe_stem(name: &str) -> String {
+    const LONGEST_STEM: usize = 120;
+    /// Windows keeps some names up to this length for devices.
+    const LONGEST_DEVICE: usize = 4;
+    let words: Vec<_> = name
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
+        .filter(|word| !word.is_empty())
+        .collect();
+    let mut stem = words.join("_").to_ascii_lowercase().replace("--", "__");
+    stem.truncate(LONGEST_STEM);
+    if stem.len() <= LONGEST_DEVICE {
+        stem.push('_');
+    }
+    stem
+}
+
+/// Names an export's files and passes them on. After a failure it passes on no more, and
+/// [`check`](Self::check) tells.
 struct Output<'a> {
     destination: &'a mut dyn Destination,
     diagnostics: Vec<Diagnostic>,
@@ -82,30 +100,13 @@ impl<'a> Output<'a> {
 
     /// Adds a file under a safe name like `name` that no other has, and returns its path.
     fn add(&mut self, folder: &str, name: &str, extension: &str, bytes: &[u8]) -> String {
-        const LONGEST_STEM: usize = 120;
-        /// Windows keeps some names up to this length for devices.
-        const LONGEST_DEVICE: usize = 4;
-        let words = name
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '-')
-            .filter(|word| !word.is_empty());
-        let mut stem = words
-            .collect::<Vec<_>>()
-            .join("_")
-            .to_ascii_lowercase()
-            .replace("--", "__");
-        stem.truncate(LONGEST_STEM);
-        if stem.len() <= LONGEST_DEVICE {
-            stem.push('_');
-        }
-        // No stem holds `--`, so a numbered name is no other file's.
-        let plain = format!("{folder}{stem}.{extension}");
-        let uses = self.uses.entry(plain.clone()).or_default();
+        let stem = safe_stem(name);
+        let mut path = format!("{folder}{stem}.{extension}");
+        let uses = self.uses.entry(path.clone()).or_default();
         *uses += 1;
-        let path = if *uses == 1 {
-            plain
-        } else {
-            format!("{folder}{stem}--{uses}.{extension}")
-        };
+        if *uses > 1 {
+            path = format!("{folder}{stem}--{uses}.{extension}");
+        }
         if self.failure.is_none() {
             self.failure = self.destination.create(&path, bytes).err();
         }
@@ -118,6 +119,9 @@ impl<'a> Output<'a> {
     }
 
     fn check(&mut self) -> io::Result<()> {
-        self.failure.take().map_or(Ok(()), Err)
+        match self.failure.take() {
+            Some(failure) => Err(failure),
+            None => Ok(()),
+        }
     }
 }
