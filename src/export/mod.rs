@@ -5,7 +5,9 @@
 
 mod describe;
 mod gltf;
+mod gltf_geometry;
 mod gltf_material;
+mod gltf_stages;
 mod json;
 mod object;
 
