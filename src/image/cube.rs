@@ -5,12 +5,12 @@ use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::loader::load_each;
-use super::program::{Functions, Node};
+use super::program::Node;
 use super::raster::Raster;
 use super::{Image, ImageError, ImageFile, Loader, ProgramError, Size, Texture};
 use crate::dialect::Dialect;
 use crate::material::{CubeLayout, Filter, ImageRef, Usage};
-use crate::syntax::ImageFunction;
+use crate::syntax::{ImageFunction, ImageKind};
 
 pub(super) const FACES: usize = 6;
 
@@ -56,7 +56,7 @@ impl CubeProgram {
             return Ok(program);
         }
         // From the outside in, so that the innermost layout wins.
-        let root = Node::parse(text, dialect, Functions::Cube)?;
+        let root = Node::parse(text, dialect, ImageKind::Cube)?;
         for node in root.all().into_iter().rev() {
             match node {
                 Node::File(name) => program.name.clone_from(name),
@@ -87,7 +87,7 @@ impl CubeProgram {
     /// The programs that give its pictures. `R_LoadCubeImages` appends to the whole name, so flat
     /// functions do not work.
     fn sources(&self, dialect: Dialect) -> Result<Vec<Node>, ProgramError> {
-        let parse = |text: &str| Node::parse(text, dialect, Functions::Flat);
+        let parse = |text: &str| Node::parse(text, dialect, ImageKind::Flat);
         let suffixes = match self.layout {
             CubeLayout::Native => ["px", "nx", "py", "ny", "pz", "nz"],
             CubeLayout::Camera => ["forward", "back", "left", "right", "up", "down"],

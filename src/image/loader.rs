@@ -5,12 +5,13 @@ use rayon::prelude::*;
 
 use super::dds::{self, Dds};
 use super::find::{Extent, Sourced};
-use super::program::{Functions, Node};
+use super::program::Node;
 use super::{BuiltinImage, Image, ImageError, ImageFile, Texture, cube, functions, stand_in_path};
 use crate::dialect::{DdsPreference, Dialect};
 use crate::files::{self, File, Files};
 use crate::limits;
 use crate::material::{ImageRef, Usage};
+use crate::syntax::ImageKind;
 
 /// The result of one step of an image program.
 #[derive(Clone, Debug)]
@@ -191,7 +192,7 @@ impl Loader<'_> {
     }
 
     fn parse(&self, name: &str) -> Result<Node, ImageError> {
-        Ok(Node::parse(name, self.dialect, Functions::Flat)?)
+        Ok(Node::parse(name, self.dialect, ImageKind::Flat)?)
     }
 
     /// The program of a flat image, with each file that the engine swaps for another swapped.

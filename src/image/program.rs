@@ -3,7 +3,7 @@
 use super::ProgramError;
 use crate::dialect::Dialect;
 use crate::limits;
-use crate::syntax::{ImageFunction, ImageProgram, ImageStep};
+use crate::syntax::{ImageFunction, ImageKind, ImageProgram, ImageStep};
 
 /// A program or a part of one. Its text is at most 255 bytes, which bounds the depth.
 pub(super) enum Node {
@@ -19,17 +19,10 @@ pub(super) struct Call {
     pub text: String,
 }
 
-/// Which functions a program may use.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Functions {
-    Flat,
-    Cube,
-}
-
 impl Node {
-    pub fn parse(text: &str, dialect: Dialect, functions: Functions) -> Result<Self, ProgramError> {
+    pub fn parse(text: &str, dialect: Dialect, kind: ImageKind) -> Result<Self, ProgramError> {
         let text = &text[..text.floor_char_boundary(limits::IMAGE_PROGRAM_BYTES)];
-        let program = ImageProgram::parse(text.as_bytes(), dialect, functions == Functions::Cube);
+        let program = ImageProgram::parse(text.as_bytes(), dialect, kind);
         let mut stack = Vec::new();
         for step in &program.steps {
             let node = match *step {
@@ -39,7 +32,7 @@ impl Node {
                 ImageStep::File(None) => return Err(ProgramError::Unfinished(text.to_owned())),
                 ImageStep::Call(function, numbers, span) => Self::Call(Call {
                     function,
-                    operands: stack.split_off(stack.len().saturating_sub(function.arity().0)),
+                    operands: stack.split_off(stack.len().saturating_sub(function.image_count())),
                     numbers,
                     text: text.get(span.range()).unwrap_or(text).to_owned(),
                 }),

@@ -16,7 +16,7 @@ use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::material::{self, Context, Material};
 use crate::sync;
-use crate::syntax::Guide;
+use crate::syntax::Declared;
 
 /// What the declarations of one kind compile to.
 pub(crate) trait Compile: Sized {
@@ -167,9 +167,12 @@ impl Context for Scope<'_> {
         self.names(DeclarationKind::Table)
     }
 
-    fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Guide> {
+    fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Declared> {
         let found = self.text(kind, name)?;
-        Some((Arc::clone(found.source()), *found.declaration()))
+        Some(Declared {
+            source: Arc::clone(found.source()),
+            declaration: *found.declaration(),
+        })
     }
 
     fn has_program(&self, file: &str) -> bool {

@@ -223,9 +223,10 @@ impl Tally {
     /// Counts type words that the file's own dialect does not know, and so has dropped.
     fn add_type_words(&mut self, file: &DeclFile) {
         for problem in &file.cut.problems {
-            let CutProblem::Dropped(tokens) = problem else {
+            let CutProblem::Dropped { name, found } = problem else {
                 continue;
             };
+            let tokens = [*name, *found];
             for (sign, uses) in SIGNS.iter().zip(&mut self.0) {
                 let is_sign = tokens
                     .iter()

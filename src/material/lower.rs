@@ -13,7 +13,7 @@ use crate::expr::{Builder, Input, Operator, Table, Term, Value};
 use crate::limits;
 use crate::syntax::keywords::{Key, Keyword, Level};
 use crate::syntax::{
-    Argument, Declaration, DeclarationKind, Dialect, Guide, Item, Text, Tree, canonical_name,
+    Argument, Declaration, DeclarationKind, Declared, Dialect, Item, Text, Tree, canonical_name,
     expand_guides, image_name, leading_float, leading_integer, parse_material_into, uses_guides,
 };
 
@@ -23,7 +23,7 @@ pub(crate) trait Context {
     /// A table, by its name as written.
     fn table(&self, name: &[u8]) -> Option<Arc<Table>>;
     fn table_names(&self) -> &[String];
-    fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Guide>;
+    fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Declared>;
     /// Whether a file in `glprogs/` exists. A stage that names a missing one is a plain stage.
     fn has_program(&self, _file: &str) -> bool {
         true
@@ -345,7 +345,8 @@ impl Lowering<'_> {
         self.add_frob_stages(image, color(0), color(3), statement.word);
     }
 
-    /// The Dark Mod's highlight: the lit colour times `add`, and the image times `multiply`, while `parm11 > 0`.
+    /// The Dark Mod's highlight: the lit colour times `add`, and the image times `multiply`, while
+    /// `parm11 > 0`.
     pub fn add_frob_stages(
         &mut self,
         image: Option<ImageRef>,
@@ -531,10 +532,15 @@ pub(crate) fn lower_checked<R>(
     };
     let mut expanded = None;
     if uses_guides(source, declaration, context.dialect()) {
-        match expand_guides(source, declaration, &mut |kind, name| {
-            context.guide(kind, name)
-        }) {
-            Ok(guide) => material.place = Some(guide.0.at(expanded.insert(guide.clone()).1.span())),
+        let written = Declared {
+            source: Arc::clone(source),
+            declaration: *declaration,
+        };
+        match expand_guides(written, &|kind, name| context.guide(kind, name)) {
+            Ok(whole) => {
+                material.place = Some(whole.source.at(whole.declaration.span()));
+                expanded = Some((whole.source, whole.declaration));
+            }
             Err(error) => material.errors.push(*error),
         }
     }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::diagnostic::Span;
 use crate::expr::Value;
+use crate::syntax::ImageKind;
 
 words! {
     /// How a stage's depth is compared with the picture's.
@@ -45,6 +46,14 @@ impl ImageRef {
     /// The same name as a cube map with this layout, or as a flat image.
     pub fn with_cube(self, cube: Option<CubeLayout>) -> Self {
         Self { cube, ..self }
+    }
+
+    /// Whether it is flat or a cube map.
+    pub fn kind(&self) -> ImageKind {
+        match self.cube {
+            Some(_) => ImageKind::Cube,
+            None => ImageKind::Flat,
+        }
     }
 
     /// Whether it is the copy of the picture drawn so far.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Context, Material, compile};
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
-use crate::syntax::Guide;
+use crate::syntax::Declared;
 use crate::syntax::testing::{declare, material_text};
 
 /// A game that declares nothing.
@@ -24,7 +24,7 @@ impl Context for EmptyGame {
         &[]
     }
 
-    fn guide(&self, _: DeclarationKind, _: &[u8]) -> Option<Guide> {
+    fn guide(&self, _: DeclarationKind, _: &[u8]) -> Option<Declared> {
         None
     }
 }

@@ -1,6 +1,7 @@
-//! Cuts a file into declarations, mistakes and all, without parsing their bodies.
+//! Cuts a file into declarations, mistakes and all, without parsing their bodies, as
+//! `idDeclFile::LoadAndParse` does.
 
-use super::lexer::{LexError, Lexer, Token, TokenKind};
+use super::lexer::{BadToken, LexError, Lexer, Token, TokenKind};
 use super::skim::{End, skip_body};
 use crate::diagnostic::Span;
 use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect};
@@ -31,14 +32,14 @@ impl Declaration {
 /// Text that the cut passes over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum CutProblem {
-    /// A token stood where a `{` was due, so it was dropped together with the name before it.
-    Dropped([Token; 2]),
+    /// A token was found where a `{` was expected, so it is dropped together with the name.
+    Dropped { name: Token, found: Token },
     /// A block with no name before it.
     Nameless(Span),
     /// The file ends after a name.
     Unfinished(Token),
-    /// A lexical error; the flag tells whether the rest of the file is lost.
-    Lexical(LexError, Span, bool),
+    /// A lexical error, after which the rest of the file may be lost.
+    Lexical { bad: BadToken, ends_file: bool },
     /// A `/*` that is never closed.
     OpenComment(Span),
 }
@@ -56,39 +57,46 @@ pub(crate) struct Cut {
 
 struct Cutter<'a> {
     lexer: Lexer<'a>,
-    level: fearless_simd::Level,
-    cut: Cut,
+    folder: &'a DeclarationFolder,
+    dialect: Dialect,
+    simd: fearless_simd::Level,
+    declarations: Vec<Declaration>,
+    problems: Vec<CutProblem>,
+}
+
+/// What follows an opening brace.
+struct Body {
+    span: Span,
+    is_unclosed: bool,
 }
 
 impl Cutter<'_> {
     /// The next token between declarations, where an error ends the file.
     fn next(&mut self) -> Option<Token> {
-        self.lexer
-            .next()?
-            .map_err(|(error, span)| {
-                self.cut
-                    .problems
-                    .push(CutProblem::Lexical(error, span, true))
-            })
-            .ok()
+        match self.lexer.next()? {
+            Ok(token) => Some(token),
+            Err(bad) => {
+                let ends_file = true;
+                self.problems.push(CutProblem::Lexical { bad, ends_file });
+                None
+            }
+        }
     }
 
-    /// The body after `open`, and whether the file ends before it does.
-    fn body(&mut self, open: Token) -> (Span, bool) {
-        let end = skip_body(self.level, &mut self.lexer);
-        if let End::Error(error, span) = end {
-            self.cut
-                .problems
-                .push(CutProblem::Lexical(error, span, error == LexError::BadByte));
+    fn body(&mut self, open: Token) -> Body {
+        let end = skip_body(self.simd, &mut self.lexer);
+        if let End::Error(bad) = end {
+            let ends_file = bad.error == LexError::BadByte;
+            self.problems.push(CutProblem::Lexical { bad, ends_file });
         }
-        (
-            Span::new(open.span.end as usize, self.lexer.offset()),
-            end == End::Unclosed,
-        )
+        Body {
+            span: Span::new(open.span.end as usize, self.lexer.offset()),
+            is_unclosed: end == End::Unclosed,
+        }
     }
 
     /// Reads up to the `)` that ends a guide's parameters or arguments.
-    fn parenthesis(&mut self) -> Option<Token> {
+    fn closing_parenthesis(&mut self) -> Option<Token> {
         loop {
             let token = self.next()?;
             if token.kind == TokenKind::Punctuation && self.lexer.is(token, ")") {
@@ -97,71 +105,62 @@ impl Cutter<'_> {
         }
     }
 
-    fn declaration(&mut self, folder: &DeclarationFolder, dialect: Dialect) -> Option<()> {
+    /// Reads one declaration, or what stands in its place. `None` means that the file has ended.
+    fn declaration(&mut self) -> Option<()> {
         let first = self.next()?;
-        let typed = folder.type_word(&self.lexer.text(first), dialect);
-        let (kind, name) = if let Some(kind) = typed {
-            (kind, self.next()?)
-        } else {
-            (folder.kind, first)
-        };
+        let typed = self.folder.type_word(&self.lexer.text(first), self.dialect);
+        let name = if typed.is_some() { self.next()? } else { first };
         if self.lexer.is(name, "{") {
-            let (body, _) = self.body(name);
-            self.cut
-                .problems
-                .push(CutProblem::Nameless(first.span.to(body)));
+            let block = first.span.to(self.body(name).span);
+            self.problems.push(CutProblem::Nameless(block));
             return Some(());
         }
-        if matches!(
-            typed,
-            Some(DeclarationKind::Guide | DeclarationKind::InlineGuide)
-        ) {
-            let close = self.parenthesis()?;
-            if folder.kind != DeclarationKind::Guide {
-                let body = Span {
-                    start: name.span.end,
-                    end: close.span.end,
-                };
-                self.cut.declarations.push(Declaration {
+        if let Some(DeclarationKind::Guide | DeclarationKind::InlineGuide) = typed {
+            let close = self.closing_parenthesis()?;
+            // Outside `guides/`, the word uses a guide and does not declare one.
+            if self.folder.kind != DeclarationKind::Guide {
+                self.declarations.push(Declaration {
                     kind: DeclarationKind::Material,
                     name,
-                    body,
+                    body: name.span.end_point().to(close.span),
                     by_guide: true,
                     is_unclosed: false,
                 });
                 return Some(());
             }
         }
-        let problems = self.cut.problems.len();
-        let Some(open) = self.next() else {
-            self.cut.problems.extend(
-                (self.cut.problems.len() == problems).then_some(CutProblem::Unfinished(name)),
-            );
+        self.block(typed.unwrap_or(self.folder.kind), name)
+    }
+
+    /// Reads the braces after a name. `None` means that the file has ended.
+    fn block(&mut self, kind: DeclarationKind, name: Token) -> Option<()> {
+        let known_problems = self.problems.len();
+        let Some(found) = self.next() else {
+            if self.problems.len() == known_problems {
+                self.problems.push(CutProblem::Unfinished(name));
+            }
             return None;
         };
-        if self.lexer.is(open, "{") {
-            // A quoted brace is accepted but not counted, so the body balances at once.
-            let (body, is_unclosed) = if open.is_verbatim() {
-                self.body(open)
-            } else {
-                (
-                    Span {
-                        start: open.span.end,
-                        ..open.span
-                    },
-                    false,
-                )
-            };
-            self.cut.declarations.push(Declaration {
-                kind,
-                name,
-                body,
-                by_guide: false,
-                is_unclosed,
-            });
-        } else {
-            self.cut.problems.push(CutProblem::Dropped([name, open]));
+        if !self.lexer.is(found, "{") {
+            self.problems.push(CutProblem::Dropped { name, found });
+            return Some(());
         }
+        let body = if found.is_verbatim() {
+            self.body(found)
+        } else {
+            // A quoted brace is accepted but not counted, so the body balances at once.
+            Body {
+                span: found.span.end_point(),
+                is_unclosed: false,
+            }
+        };
+        self.declarations.push(Declaration {
+            kind,
+            name,
+            body: body.span,
+            by_guide: false,
+            is_unclosed: body.is_unclosed,
+        });
         Some(())
     }
 }
@@ -170,40 +169,68 @@ impl Cutter<'_> {
 pub(crate) fn cut(text: &[u8], span: Span, folder: &DeclarationFolder, dialect: Dialect) -> Cut {
     let mut cutter = Cutter {
         lexer: Lexer::within(text, span),
-        level: crate::simd::level(),
-        cut: Cut::default(),
+        folder,
+        dialect,
+        simd: crate::simd::level(),
+        declarations: Vec::new(),
+        problems: Vec::new(),
     };
-    while cutter.declaration(folder, dialect).is_some() {}
-    let is_open = |comment: &&Span| memchr::memmem::find(&text[comment.range()], b"*/").is_none();
-    cutter.cut.problems.extend(
-        cutter
-            .lexer
-            .block_comments
-            .last()
-            .filter(is_open)
-            .copied()
-            .map(CutProblem::OpenComment),
-    );
+    while cutter.declaration().is_some() {}
+    if let Some(&comment) = cutter.lexer.block_comments.last()
+        && memchr::memmem::find(&text[comment.range()], b"*/").is_none()
+    {
+        cutter.problems.push(CutProblem::OpenComment(comment));
+    }
     Cut {
+        declarations: cutter.declarations,
+        problems: cutter.problems,
         block_comments: cutter.lexer.block_comments,
-        ..cutter.cut
     }
 }
 
-/// Appends the canonical form of a name.
-pub(crate) fn canonical_into(name: &[u8], out: &mut String) {
-    let name = &name[..memchr::memrchr(b'.', name).unwrap_or(name.len())];
-    let start = out.len();
-    match str::from_utf8(name) {
-        Ok(name) if !name.contains('\\') => out.push_str(name),
-        _ => out.push_str(&crate::names::from_bytes(name).replace('\\', "/")),
-    }
-    out[start..].make_ascii_lowercase();
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// A name as the engine declares and looks it up: lower case, `/` for `\`, and nothing from the last dot on.
-pub fn canonical_name(name: impl AsRef<[u8]>) -> String {
-    let mut canonical = String::new();
-    canonical_into(name.as_ref(), &mut canonical);
-    canonical
+    fn cut_text(text: &str) -> Cut {
+        let whole = Span::new(0, text.len());
+        let folder = DeclarationFolder::MATERIALS;
+        cut(text.as_bytes(), whole, &folder, Dialect::Doom3)
+    }
+
+    fn names(text: &str) -> Vec<&str> {
+        let declarations = cut_text(text).declarations;
+        let name = |found: &Declaration| &text[found.name.span.range()];
+        declarations.iter().map(name).collect()
+    }
+
+    #[test]
+    fn a_type_word_overrides_the_folder() {
+        let found = cut_text("a { } table b { { 1 } } c {").declarations;
+        assert_eq!(found[0].kind, DeclarationKind::Material);
+        assert_eq!(found[1].kind, DeclarationKind::Table);
+        assert!(found[2].is_unclosed && !found[1].is_unclosed);
+    }
+
+    #[test]
+    fn a_stray_word_costs_the_declaration_after_it() {
+        let text = "stray a { } b { }";
+        assert_eq!(names(text), ["b"]);
+        assert!(matches!(
+            cut_text(text).problems[..],
+            [CutProblem::Dropped { .. }, CutProblem::Nameless(_)]
+        ));
+    }
+
+    #[test]
+    fn reading_resumes_after_an_error_in_a_body_but_not_between_them() {
+        assert_eq!(names("a { 1.2.3 b { }"), ["a", "b"]);
+        assert_eq!(names("a { } 1.2.3 b { }"), ["a"]);
+        assert_eq!(names("a { @ } b { }"), ["a"]);
+    }
+
+    #[test]
+    fn quoted_braces_are_not_counted() {
+        assert_eq!(names("a { \"{\" } b \"{\" c { }"), ["a", "b", "c"]);
+    }
 }

@@ -11,8 +11,20 @@ use super::{Declaration, DeclarationKind, Dialect, Lexer, Token, TokenKind};
 use crate::diagnostic::{Code, Diagnostic, Piece, Place, Source, Span, quote};
 use crate::limits;
 
-/// A guide's declaration and its file.
-pub(crate) type Guide = (Arc<Source>, Declaration);
+/// What stands between the name and the body of a material that a guide declares.
+const OPENING: &str = "\n{";
+
+/// A declaration, together with the text that its spans refer to.
+#[derive(Clone)]
+pub(crate) struct Declared {
+    pub source: Arc<Source>,
+    pub declaration: Declaration,
+}
+
+/// Finds a guide by its kind and its name as written.
+type FindGuide<'a> = &'a dyn Fn(DeclarationKind, &[u8]) -> Option<Declared>;
+
+type Expanded<T> = Result<T, Box<Diagnostic>>;
 
 /// Whether a material's text must be expanded before it is parsed.
 pub(crate) fn uses_guides(source: &Source, declaration: &Declaration, dialect: Dialect) -> bool {
@@ -20,247 +32,285 @@ pub(crate) fn uses_guides(source: &Source, declaration: &Declaration, dialect: D
     dialect.rules().has_guides && (declaration.by_guide || next_inline(&mut lexer).is_some())
 }
 
+/// Reads up to the next word `inlineGuide`.
 fn next_inline(lexer: &mut Lexer<'_>) -> Option<Token> {
     loop {
-        let token = lexer.next()?.ok()?;
+        let token = lexer.next_token()?;
         if token.kind == TokenKind::Name && lexer.is(token, "inlineGuide") {
             return Some(token);
         }
     }
 }
 
-/// The items of `( a, b )`, without their quotes, and where the list ends.
-fn list(lexer: &mut Lexer<'_>) -> Option<(Vec<Span>, u32)> {
-    let open = lexer.next()?.ok()?;
-    lexer.is(open, "(").then_some(())?;
-    let (mut items, mut item) = (Vec::new(), None::<Span>);
+/// Reads `( a, b )`, and returns its items without their quotes.
+fn read_list(lexer: &mut Lexer<'_>) -> Option<Vec<Span>> {
+    let open = lexer.next_token()?;
+    if !lexer.is(open, "(") {
+        return None;
+    }
+    let mut items = Vec::new();
+    let mut item: Option<Span> = None;
     loop {
-        let token = lexer.next()?.ok()?;
-        let quote = u32::from(token.kind == TokenKind::String);
-        match &lexer.source()[token.span.range()] {
-            b"," => items.extend(item.take()),
-            b")" => return Some((items.into_iter().chain(item).collect(), token.span.end)),
-            _ => {
-                let inner = Span {
-                    start: token.span.start + quote,
-                    end: token.span.end - quote,
-                };
-                item = Some(item.map_or(inner, |first| first.to(inner)));
+        let token = lexer.next_token()?;
+        let written = &lexer.source()[token.span.range()];
+        if let b"," | b")" = written {
+            items.extend(item.take());
+            if written == b")" {
+                return Some(items);
             }
+        } else {
+            let inner = unquoted(token);
+            item = Some(item.map_or(inner, |first| first.to(inner)));
         }
     }
 }
 
-/// Text as a list of the places that it is copied from, each with the use that brought it in.
+fn unquoted(token: Token) -> Span {
+    match token.kind {
+        TokenKind::String => Span {
+            start: token.span.start + 1,
+            end: token.span.end - 1,
+        },
+        _ => token.span,
+    }
+}
+
+/// Text that is copied from one place.
+struct Run {
+    written: Place,
+    /// The use of a guide that brought it in, if it is part of a template.
+    used: Option<Place>,
+}
+
+/// Text as a list of the places that it is copied from.
 #[derive(Default)]
-struct Rope(Vec<(Place, Option<Place>)>);
+struct Rope(Vec<Run>);
 
 impl Rope {
-    fn len(&self) -> usize {
-        self.0
-            .iter()
-            .map(|(place, _)| place.text().len().max(1))
-            .sum()
+    fn push(&mut self, written: Place, used: Option<Place>) {
+        self.0.push(Run { written, used });
     }
 
+    /// Its size for the limit. An empty run counts too, since it takes memory.
+    fn weight(&self) -> usize {
+        let runs = self.0.iter();
+        runs.map(|run| run.written.text().len().max(1)).sum()
+    }
+
+    /// Puts an argument in place of every occurrence of a parameter, within words too.
     fn replace(&mut self, parameter: &[u8], argument: &Place) {
-        for (place, used) in std::mem::take(&mut self.0) {
-            let mut start = place.span.start;
-            for at in
-                memmem::find_iter(place.text(), parameter).map(|at| place.span.start + at as u32)
-            {
-                self.0
-                    .push((place.source.at(Span { start, end: at }), used.clone()));
-                self.0.push((argument.clone(), None));
-                start = at + parameter.len() as u32;
+        for Run { written, used } in std::mem::take(&mut self.0) {
+            let mut rest = written.span;
+            for offset in memmem::find_iter(written.text(), parameter) {
+                let found = written.span.start + offset as u32;
+                self.push(written.source.at(Span { end: found, ..rest }), used.clone());
+                self.push(argument.clone(), None);
+                rest.start = found + parameter.len() as u32;
             }
-            self.0.push((
-                place.source.at(Span {
-                    start,
-                    ..place.span
-                }),
-                used,
-            ));
+            self.push(written.source.at(rest), used);
         }
     }
 
     fn into_source(self, like: &Source) -> Arc<Source> {
-        let (mut text, mut pieces) = (Vec::new(), Vec::new());
-        for (written, used) in self
-            .0
-            .into_iter()
-            .filter(|(place, _)| !place.text().is_empty())
-        {
+        let mut text = Vec::new();
+        let mut pieces = Vec::new();
+        for Run { written, used } in self.0 {
+            if written.text().is_empty() {
+                continue;
+            }
             let start = text.len() as u32;
             text.extend_from_slice(written.text());
-            let outer = written.guide_use();
-            let written = written.written();
+            // The run may itself come from an expansion, whose use is then the outer one.
             pieces.push(Piece {
                 start,
-                written,
-                used: outer.or(used.map(|used| used.written())),
+                used: written.guide_use().or(used.map(Place::written)),
+                written: written.written(),
             });
         }
         Source::expanded(like.origin().clone(), text, pieces)
     }
+
+    /// The text as a declaration of its own. It starts with the name of `original`, and its body
+    /// at `body_start`.
+    fn into_declared(self, original: &Declared, body_start: usize) -> Declared {
+        let source = self.into_source(&original.source);
+        let mut declaration = original.declaration;
+        declaration.name.span = Span::new(0, declaration.name.span.range().len());
+        declaration.body = Span::new(body_start, source.text().len());
+        declaration.by_guide = false;
+        Declared {
+            source,
+            declaration,
+        }
+    }
 }
 
-type Find<'a> = &'a mut dyn FnMut(DeclarationKind, &[u8]) -> Option<Guide>;
+fn check_limit(bytes: usize, used: &Place) -> Expanded<()> {
+    if bytes <= limits::GUIDE_BYTES {
+        return Ok(());
+    }
+    let kib = limits::GUIDE_BYTES >> 10;
+    let message = format!("this guide expands to more than the limit of {kib} KiB");
+    let error = Diagnostic::new(Code::OverLimit, message).at(used.clone());
+    Err(error.into())
+}
 
-/// Expands the use `name( arguments )` that the lexer is at. Returns the body and where the use ends.
+/// The parameters of a guide. `used` is blamed if there are too many.
+fn parameters(guide: &Declared, used: &Place) -> Expanded<Vec<Span>> {
+    let head = Span {
+        start: guide.declaration.name.span.end,
+        end: guide.declaration.body.start,
+    };
+    check_limit(head.range().len(), used)?;
+    let mut lexer = Lexer::within(guide.source.text(), head);
+    Ok(read_list(&mut lexer).unwrap_or_default())
+}
+
+/// Reads the use `name( arguments )` that the lexer is at, and returns what it stands for.
 fn expand_use(
     source: &Arc<Source>,
     lexer: &mut Lexer<'_>,
     kind: DeclarationKind,
-    find: Find<'_>,
-) -> Result<(Rope, u32), Box<Diagnostic>> {
-    let fail = |span, message: String| {
-        Box::new(Diagnostic::new(Code::BadGuide, message).at(source.at(span)))
+    find: FindGuide<'_>,
+) -> Expanded<Rope> {
+    let bad_guide = |span, message| Diagnostic::new(Code::BadGuide, message).at(source.at(span));
+    let start = Span::new(lexer.offset(), lexer.offset());
+    let name = lexer.next_token();
+    let Some((name, arguments)) = name.zip(read_list(lexer)) else {
+        let message = "a guide is used as `name( argument, ... )`".to_owned();
+        return Err(bad_guide(start, message).into());
     };
-    let here = Span::new(lexer.offset(), lexer.offset());
-    let name = lexer.next().and_then(Result::ok);
-    let Some((name, (arguments, end))) = name.zip(list(lexer)) else {
-        return Err(fail(
-            here,
-            "a guide is used as `name( argument, ... )`".into(),
-        ));
+    let Some(guide) = find(kind, &lexer.text(name)) else {
+        let message = format!("no {kind} is named {}", quote(lexer.text(name)));
+        let error = bad_guide(name.span, message);
+        return Err(error
+            .hint("declare it in a `.guide` file in `guides/`")
+            .into());
     };
-    let Some((file, guide)) = find(kind, &lexer.text(name)) else {
-        let error = fail(
-            name.span,
-            format!("no {kind} is named {}", quote(lexer.text(name))),
-        );
-        return Err(Box::new(
-            error.hint("declare it in a `.guide` file in `guides/`"),
-        ));
-    };
-    let head = Span {
-        start: guide.name.span.end,
-        end: guide.body.start,
-    };
-    let used = source.at(Span {
-        start: name.span.start,
-        end,
-    });
-    within_limit(head.range().len(), &used)?;
-    let parameters = list(&mut Lexer::within(file.text(), head))
-        .unwrap_or_default()
-        .0;
+    let used = source.at(Span::new(name.span.start as usize, lexer.offset()));
+    let parameters = parameters(&guide, &used)?;
     if parameters.len() != arguments.len() {
         let message = format!(
             "this guide takes {} arguments, not {}",
             parameters.len(),
             arguments.len()
         );
-        return Err(Box::new(
-            fail(used.span, message).also(file.at(guide.name.span), "it is declared here"),
-        ));
+        let declared = guide.source.at(guide.declaration.name.span);
+        let error = bad_guide(used.span, message).also(declared, "it is declared here");
+        return Err(error.into());
     }
-    let brace = u32::from(kind == DeclarationKind::InlineGuide && !guide.body.range().is_empty());
-    let mut rope = Rope(vec![(
-        file.at(Span {
-            end: guide.body.end - brace,
-            ..guide.body
-        }),
-        Some(used.clone()),
-    )]);
-    for (parameter, argument) in parameters
-        .iter()
-        .zip(arguments)
-        .filter(|(parameter, _)| !parameter.range().is_empty())
-    {
-        if rope.len() > limits::GUIDE_BYTES {
-            break;
+
+    // A whole material needs the template's closing brace, and a part of one does not.
+    let mut template = guide.declaration.body;
+    if kind == DeclarationKind::InlineGuide && !template.range().is_empty() {
+        template.end -= 1;
+    }
+    let mut rope = Rope::default();
+    rope.push(guide.source.at(template), Some(used.clone()));
+    for (parameter, argument) in parameters.into_iter().zip(arguments) {
+        let parameter = &guide.source.text()[parameter.range()];
+        if !parameter.is_empty() {
+            check_limit(rope.weight(), &used)?;
+            rope.replace(parameter, &source.at(argument));
         }
-        rope.replace(&file.text()[parameter.range()], &source.at(argument));
     }
-    within_limit(rope.len(), &used)?;
-    Ok((rope, end))
+    check_limit(rope.weight(), &used)?;
+    Ok(rope)
 }
 
-fn within_limit(length: usize, used: &Place) -> Result<(), Box<Diagnostic>> {
-    if length <= limits::GUIDE_BYTES {
-        return Ok(());
+/// Expands `guide name template( arguments )`.
+fn expand_whole(material: &Declared, find: FindGuide<'_>) -> Expanded<Declared> {
+    let source = &material.source;
+    let name = material.declaration.name.span;
+    let mut lexer = Lexer::within(source.text(), material.declaration.body);
+    let body = expand_use(source, &mut lexer, DeclarationKind::Guide, find)?;
+    let opening = Source::new(source.origin().clone(), OPENING);
+
+    let mut rope = Rope::default();
+    rope.push(source.at(name), None);
+    rope.push(opening.at(Span::new(0, OPENING.len())), None);
+    rope.0.extend(body.0);
+    Ok(rope.into_declared(material, name.range().len() + OPENING.len()))
+}
+
+/// Expands each `inlineGuide template( arguments )` in a material's body.
+fn expand_inline(material: Declared, find: FindGuide<'_>) -> Expanded<Declared> {
+    let source = &material.source;
+    let Declaration { name, body, .. } = material.declaration;
+    let mut rope = Rope::default();
+    let mut not_copied = material.declaration.span();
+    let mut added_bytes = 0;
+    let mut lexer = Lexer::within(source.text(), body);
+    while let Some(word) = next_inline(&mut lexer) {
+        let part = expand_use(source, &mut lexer, DeclarationKind::InlineGuide, find)?;
+        added_bytes += part.weight();
+        check_limit(added_bytes, &source.at(word.span))?;
+        rope.push(source.at(not_copied.to(word.span.start_point())), None);
+        rope.0.extend(part.0);
+        not_copied.start = lexer.offset() as u32;
     }
-    let message = format!(
-        "this guide expands to more than the limit of {} KiB",
-        limits::GUIDE_BYTES >> 10
-    );
-    Err(Box::new(
-        Diagnostic::new(Code::OverLimit, message).at(used.clone()),
-    ))
+    if rope.0.is_empty() {
+        return Ok(material);
+    }
+    rope.push(source.at(not_copied), None);
+    Ok(rope.into_declared(&material, (body.start - name.span.start) as usize))
 }
 
 /// Expands the guide that declares a material, then the inline guides in its body.
-pub(crate) fn expand_guides(
-    source: &Arc<Source>,
-    declaration: &Declaration,
-    find: Find<'_>,
-) -> Result<Guide, Box<Diagnostic>> {
-    let start = declaration.name.span.start;
-    // The expansion keeps the name in front, so that it reads as a declaration of its own.
-    let finish = |rope: Rope, body_start: u32| {
-        let expanded = rope.into_source(source);
-        let mut name = declaration.name;
-        name.span = Span {
-            start: 0,
-            end: name.span.end - start,
+pub(crate) fn expand_guides(mut material: Declared, find: FindGuide<'_>) -> Expanded<Declared> {
+    if material.declaration.by_guide {
+        material = expand_whole(&material, find)?;
+    }
+    expand_inline(material, find)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Origin;
+    use crate::dialect::DeclarationFolder;
+    use crate::syntax::cut;
+    use crate::syntax::testing::declare;
+
+    /// Expands a material. Every name finds the first of `guides` that is of the right kind.
+    fn expand(guides: &str, material: &str) -> Expanded<Declared> {
+        let folder = DeclarationFolder::of("guides/a.guide", Dialect::Quake4).unwrap();
+        let whole = Span::new(0, guides.len());
+        let guides = Source::new(Origin::named("guides/a.guide"), guides);
+        let found = cut(guides.text(), whole, folder, Dialect::Quake4).declarations;
+        let find = |kind, _: &[u8]| {
+            Some(Declared {
+                source: Arc::clone(&guides),
+                declaration: *found.iter().find(|guide| guide.kind == kind)?,
+            })
         };
-        let body = Span::new(body_start as usize, expanded.text().len());
-        (
-            expanded,
-            Declaration {
-                name,
-                body,
-                by_guide: false,
-                ..*declaration
-            },
-        )
-    };
-    let (source, declaration) = if declaration.by_guide {
-        let (mut rope, _) = expand_use(
+        let (source, declaration) = declare(Dialect::Quake4, material);
+        let material = Declared {
             source,
-            &mut Lexer::within(source.text(), declaration.body),
-            DeclarationKind::Guide,
-            find,
-        )?;
-        let opening = Source::new(source.origin().clone(), "\n{").at(Span::new(0, 2));
-        rope.0.splice(
-            0..0,
-            [(source.at(declaration.name.span), None), (opening, None)],
-        );
-        finish(rope, declaration.name.span.end - start + 2)
-    } else {
-        (Arc::clone(source), *declaration)
-    };
-    let (mut rope, mut copied, mut grown) = (Rope::default(), declaration.name.span.start, 0);
-    let mut lexer = Lexer::within(source.text(), declaration.body);
-    while let Some(word) = next_inline(&mut lexer) {
-        let (mut inner, end) = expand_use(&source, &mut lexer, DeclarationKind::InlineGuide, find)?;
-        grown += inner.len();
-        within_limit(grown, &source.at(word.span))?;
-        rope.0.push((
-            source.at(Span {
-                start: copied,
-                end: word.span.start,
-            }),
-            None,
-        ));
-        rope.0.append(&mut inner.0);
-        copied = end;
+            declaration,
+        };
+        expand_guides(material, &find)
     }
-    if rope.0.is_empty() {
-        return Ok((source, declaration));
+
+    #[test]
+    fn parameters_are_replaced_within_words_and_traced_back() {
+        let guides = "guide g(P) { map P_d }";
+        let source = expand(guides, "guide m g(\"x\")").unwrap().source;
+        assert_eq!(source.text(), b"m\n{ map x_d }");
+
+        let from_template = source.at(Span::new(4, 7));
+        assert_eq!(from_template.guide_use().unwrap().text(), b"g(\"x\")");
+        assert_eq!(from_template.written().to_string(), "guides/a.guide:1:14");
+        let from_argument = source.at(Span::new(8, 9));
+        assert_eq!(from_argument.written().to_string(), "materials/a.mtr:1:12");
     }
-    rope.0.push((
-        source.at(Span {
-            start: copied,
-            ..declaration.body
-        }),
-        None,
-    ));
-    Ok(finish(
-        rope,
-        declaration.body.start - declaration.name.span.start,
-    ))
+
+    #[test]
+    fn an_expansion_that_explodes_is_stopped() {
+        let tenfold = "guide g(A, B, C, D, E) { A }";
+        let arguments = ["B", "C", "D", "E", "F"].map(|next| next.repeat(10));
+        let material = format!("guide m g({})", arguments.join(", "));
+        let error = expand(tenfold, &material).err().unwrap();
+        assert_eq!(error.code, Code::OverLimit);
+    }
 }

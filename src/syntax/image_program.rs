@@ -1,11 +1,46 @@
 //! Image programs. The engine never checks their shape: any token passes for a bracket or a comma.
 //!
-//! A program is read twice. In a material it is reduced to its text; loading reads that text again.
+//! A program is read twice, both times by `R_ParseImageProgram_r`. In a material it is reduced to
+//! its text; loading reads that text again.
 
 use super::keywords::{Key, Keyword, Level};
 use super::{Dialect, ImageFunction, Lexer, Skipped, Token, Wanted};
 use crate::diagnostic::Span;
 use crate::limits;
+
+/// What [`Skipped::expected`] says of a token that stands in place of a number.
+pub(super) const A_NUMBER: &str = "a number";
+
+/// What an image program makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImageKind {
+    /// A two-dimensional image.
+    Flat,
+    /// A cube map.
+    Cube,
+}
+
+impl ImageKind {
+    /// The kind of the functions that such a program may call. Only The Dark Mod has any for cubes;
+    /// the others run the flat ones on each face.
+    pub(super) fn of_functions(self, dialect: Dialect) -> Self {
+        if dialect.rules().images.has_cube_functions {
+            self
+        } else {
+            Self::Flat
+        }
+    }
+
+    /// The function of a row, if it is one of this kind.
+    pub(super) fn function(self, row: &Keyword) -> Option<ImageFunction> {
+        match row.key {
+            Key::ImageFunction(function) if function.is_cubic() == (self == Self::Cube) => {
+                Some(function)
+            }
+            _ => None,
+        }
+    }
+}
 
 /// One step of an image program. A call comes after the steps of its operands.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,6 +51,32 @@ pub enum ImageStep {
     Call(ImageFunction, [f32; 4], Span),
 }
 
+/// A bracket or a comma.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mark {
+    Open,
+    Comma,
+    Close,
+}
+
+impl Mark {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Open => "(",
+            Self::Comma => ",",
+            Self::Close => ")",
+        }
+    }
+
+    pub fn quoted(self) -> &'static str {
+        match self {
+            Self::Open => "`(`",
+            Self::Comma => "`,`",
+            Self::Close => "`)`",
+        }
+    }
+}
+
 /// Where an image program's tokens come from, and where what is found goes.
 pub(super) trait Tokens<'a> {
     fn lexer(&self) -> &Lexer<'a>;
@@ -23,117 +84,142 @@ pub(super) trait Tokens<'a> {
     fn next_is(&self, word: &str) -> bool;
     fn next_token(&mut self, wanted: Wanted) -> Option<Token>;
     fn step(&mut self, step: ImageStep);
-    fn skipped(&mut self, token: Token, by: &'static Keyword, due: &'static str);
+    fn skipped(&mut self, token: Token, by: &'static Keyword, expected: &'static str);
 }
+
+/// What reading a program's rebuilt text would give.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reread {
+    SameTokens,
+    /// Quotes, suffixes or wrong marks were dropped, or the text was cut short.
+    OtherTokens,
+}
+
+/// A program is nested more deeply than [`limits::NESTING`].
+pub(super) struct TooDeep;
 
 struct Reader<'r, T> {
     tokens: &'r mut T,
+    /// The program's text is appended to this, from `start` on.
     text: &'r mut Vec<u8>,
     start: usize,
-    cube: bool,
-    verbatim: bool,
+    functions: ImageKind,
+    reread: Reread,
     last: Span,
 }
 
 impl<'a, T: Tokens<'a>> Reader<'_, T> {
     fn take(&mut self, wanted: Wanted) -> Option<Token> {
         let token = self.tokens.next_token(wanted)?;
-        self.verbatim &= token.is_verbatim();
+        if !token.is_verbatim() {
+            self.reread = Reread::OtherTokens;
+        }
         self.last = token.span;
         Some(token)
     }
 
+    /// Takes a token, and appends it after a space.
     fn word(&mut self, wanted: Wanted) -> Option<Token> {
         let token = self.take(wanted)?;
         if self.text.len() > self.start {
             self.text.push(b' ');
         }
-        self.text
-            .extend_from_slice(&self.tokens.lexer().text(token));
+        let text = self.tokens.lexer().text(token);
+        self.text.extend_from_slice(&text);
         Some(token)
     }
 
-    /// `due` is the mark in backticks.
-    fn mark(&mut self, function: &'static Keyword, due: &'static str) {
-        let mark = due.trim_matches('`');
+    /// Takes a token, and appends it only if it is the mark.
+    fn mark(&mut self, function: &'static Keyword, mark: Mark) {
         match self.take(Wanted::Other) {
-            Some(token) if self.tokens.lexer().is(token, mark) => {
-                return self.text.extend_from_slice(mark.as_bytes());
+            Some(token) if self.tokens.lexer().is(token, mark.text()) => {
+                self.text.extend_from_slice(mark.text().as_bytes());
             }
-            Some(token) => self.tokens.skipped(token, function, due),
-            None => {}
+            Some(token) => {
+                self.tokens.skipped(token, function, mark.quoted());
+                self.reread = Reread::OtherTokens;
+            }
+            None => self.reread = Reread::OtherTokens,
         }
-        self.verbatim = false;
     }
 
-    fn program(&mut self, depth: usize) -> Option<()> {
+    fn program(&mut self, depth_left: usize) -> Result<(), TooDeep> {
         let token = self.word(Wanted::Image);
-        let row = token.and_then(|token| {
-            Level::ImageFunction.find(&self.tokens.lexer().text(token), self.tokens.dialect())
-        });
-        let (name, row, function) = match (token, row) {
-            (
-                Some(name),
-                Some(
-                    row @ &Keyword {
-                        key: Key::ImageFunction(function),
-                        ..
+        if let Some(name) = token
+            && let Some(row) = self.function_row(name)
+            && let Some(function) = self.functions.function(row)
+        {
+            for operand in 0..function.image_count() {
+                self.mark(
+                    row,
+                    if operand == 0 {
+                        Mark::Open
+                    } else {
+                        Mark::Comma
                     },
-                ),
-            ) if function.is_cubic() == self.cube => (name, row, function),
-            _ => {
-                self.tokens.step(ImageStep::File(token));
-                return Some(());
+                );
+                self.program(depth_left.checked_sub(1).ok_or(TooDeep)?)?;
             }
-        };
-        let (images, numbers) = function.arity();
-        for operand in 0..images {
-            self.mark(row, if operand == 0 { "`(`" } else { "`,`" });
-            self.program(depth.checked_sub(1)?)?;
-        }
-        // A number that is due at the end of the text repeats the one before.
-        let mut values = [f32::from(function.is_cubic()); 4];
-        for index in 0..if function.is_cubic() && !self.tokens.next_is(",") {
-            0
+            let numbers = self.numbers(row, function);
+            self.mark(row, Mark::Close);
+            let span = name.span.to(self.last);
+            self.tokens.step(ImageStep::Call(function, numbers, span));
         } else {
-            numbers
-        } {
-            self.mark(row, "`,`");
+            self.tokens.step(ImageStep::File(token));
+        }
+        Ok(())
+    }
+
+    fn function_row(&self, name: Token) -> Option<&'static Keyword> {
+        Level::ImageFunction.find(&self.tokens.lexer().text(name), self.tokens.dialect())
+    }
+
+    /// Reads the numbers after a function's images.
+    fn numbers(&mut self, row: &'static Keyword, function: ImageFunction) -> [f32; 4] {
+        let mut numbers = [0.0; 4];
+        // The number of a cube function is a factor that may be left out.
+        if function.is_cubic() {
+            numbers.fill(1.0);
+            if !self.tokens.next_is(",") {
+                return numbers;
+            }
+        }
+        for index in 0..function.number_count() {
+            self.mark(row, Mark::Comma);
             if let Some(token) = self.word(Wanted::Other) {
                 let value = self.tokens.lexer().number(token);
                 if value.is_none() {
-                    self.tokens.skipped(token, row, "a number");
+                    self.tokens.skipped(token, row, A_NUMBER);
                 }
-                values[index..].fill(value.unwrap_or(0.0));
+                // Should the text end here, the engine repeats this number for the rest.
+                numbers[index..].fill(value.unwrap_or(0.0));
             }
         }
-        self.mark(row, "`)`");
-        self.tokens
-            .step(ImageStep::Call(function, values, name.span.to(self.last)));
-        Some(())
+        numbers
     }
 }
 
-/// Reads one program and appends its text. Returns whether that text reads the same again, or `None` if
-/// it is nested too deeply. `cube` selects The Dark Mod's cube functions in place of the flat ones.
+/// Reads one program, and appends as much of its text as the engine keeps.
 pub(super) fn read<'a>(
     tokens: &mut impl Tokens<'a>,
     text: &mut Vec<u8>,
-    cube: bool,
-) -> Option<bool> {
-    let start = text.len();
+    kind: ImageKind,
+) -> Result<Reread, TooDeep> {
+    let limit = text.len() + limits::IMAGE_PROGRAM_BYTES;
     let mut reader = Reader {
+        functions: kind.of_functions(tokens.dialect()),
         tokens,
+        start: text.len(),
         text,
-        start,
-        cube,
-        verbatim: true,
+        reread: Reread::SameTokens,
         last: Span::default(),
     };
     reader.program(limits::NESTING)?;
-    let verbatim = reader.verbatim && text.len() - start <= limits::IMAGE_PROGRAM_BYTES;
-    text.truncate(start + limits::IMAGE_PROGRAM_BYTES);
-    Some(verbatim)
+    if reader.text.len() > limit {
+        reader.text.truncate(limit);
+        return Ok(Reread::OtherTokens);
+    }
+    Ok(reader.reread)
 }
 
 /// An image program that was read from text of its own.
@@ -142,7 +228,7 @@ pub struct ImageProgram<'a> {
     pub lexer: Lexer<'a>,
     /// Files and calls, operands first. Empty if the program is nested too deeply.
     pub steps: Vec<ImageStep>,
-    /// Tokens that stood where something else was due.
+    /// Tokens that stood where something else was expected.
     pub skipped: Vec<Skipped>,
     /// The program's text as the engine rebuilds it.
     pub text: Vec<u8>,
@@ -153,31 +239,24 @@ pub struct ImageProgram<'a> {
 }
 
 impl<'a> ImageProgram<'a> {
-    /// Reads the program at the start of `text`. `cube` tells whether it is that of a cube map.
-    pub fn parse(text: &'a [u8], dialect: Dialect, cube: bool) -> Self {
+    /// Reads the program at the start of `text`.
+    pub fn parse(text: &'a [u8], dialect: Dialect, kind: ImageKind) -> Self {
         let mut lexer = Lexer::new(text);
-        let ahead = lexer.next().and_then(Result::ok);
         let mut program = Self {
+            ahead: lexer.next_token(),
             lexer,
             steps: Vec::new(),
             skipped: Vec::new(),
             text: Vec::new(),
             is_whole: true,
             dialect,
-            ahead,
         };
-        let mut text = Vec::new();
-        if read(
-            &mut program,
-            &mut text,
-            cube && dialect.rules().images.has_cube_functions,
-        )
-        .is_none()
-        {
+        let mut rebuilt = Vec::new();
+        if read(&mut program, &mut rebuilt, kind).is_err() {
             program.steps.clear();
         }
         program.is_whole &= program.ahead.is_none() && program.skipped.is_empty();
-        program.text = text;
+        program.text = rebuilt;
         program
     }
 }
@@ -196,9 +275,11 @@ impl<'a> Tokens<'a> for ImageProgram<'a> {
     }
 
     fn next_token(&mut self, _: Wanted) -> Option<Token> {
-        self.is_whole &= self.ahead.is_some();
-        let token = self.ahead?;
-        self.ahead = self.lexer.next().and_then(Result::ok);
+        let Some(token) = self.ahead else {
+            self.is_whole = false;
+            return None;
+        };
+        self.ahead = self.lexer.next_token();
         Some(token)
     }
 
@@ -206,34 +287,54 @@ impl<'a> Tokens<'a> for ImageProgram<'a> {
         self.steps.push(step);
     }
 
-    fn skipped(&mut self, token: Token, by: &'static Keyword, due: &'static str) {
+    fn skipped(&mut self, token: Token, by: &'static Keyword, expected: &'static str) {
         self.skipped.push(Skipped {
             span: token.span,
             by,
-            due,
+            expected: Some(expected),
         });
     }
 }
 
-/// Cleans a program's text into the name that identifies its image: no `.tga`, and `/` for `\`.
-pub fn image_name(text: &[u8]) -> String {
-    if text.is_empty()
-        || text.eq_ignore_ascii_case(b"default")
-        || text.eq_ignore_ascii_case(b"_default")
-    {
-        return "_default".to_owned();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(text: &str) -> ImageProgram<'_> {
+        ImageProgram::parse(text.as_bytes(), Dialect::Doom3, ImageKind::Flat)
     }
-    let text = String::from_utf8_lossy(text);
-    let mut name = String::with_capacity(text.len());
-    let mut rest = &*text;
-    while let Some(at) = memchr::memchr2(b'.', b'\\', rest.as_bytes()) {
-        let (skip, keep) = match &rest.as_bytes()[at..] {
-            [b'.', b't', b'g', b'a', ..] => (4, ""),
-            [b'.', ..] => (1, "."),
-            _ => (1, "/"),
+
+    #[test]
+    fn the_text_is_rebuilt_with_a_space_before_each_word() {
+        let program = parse("add ( \"a\" ,heightmap(b,4) )");
+        assert_eq!(program.text, b"add( a, heightmap( b, 4))");
+        assert!(program.is_whole);
+    }
+
+    #[test]
+    fn any_token_passes_for_a_mark() {
+        let program = parse("heightmap [ a 4 5 ]");
+        assert_eq!(program.text, b"heightmap a 5");
+        assert_eq!(program.skipped.len(), 3);
+        assert!(!program.is_whole);
+    }
+
+    #[test]
+    fn the_last_number_is_repeated_where_the_text_ends() {
+        let steps = parse("scale(a, 1, 2").steps;
+        assert!(matches!(
+            steps[1],
+            ImageStep::Call(_, [1.0, 2.0, 2.0, 2.0], _)
+        ));
+    }
+
+    #[test]
+    fn only_the_dark_mod_has_other_functions_for_cubes() {
+        let steps = |dialect| {
+            let program = ImageProgram::parse(b"makeAlpha(a)", dialect, ImageKind::Cube);
+            program.steps.len()
         };
-        name.extend([&rest[..at], keep]);
-        rest = &rest[at + skip..];
+        assert_eq!(steps(Dialect::Doom3), 2);
+        assert_eq!(steps(Dialect::DarkMod), 1);
     }
-    name + rest
 }

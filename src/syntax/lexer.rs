@@ -1,4 +1,5 @@
-//! The engine's tokens. Input is bytes, and a keyword is matched by a token's text whatever its kind.
+//! The engine's tokens. Input is bytes, and a keyword is matched by a token's text whatever its
+//! kind.
 
 use std::borrow::Cow;
 
@@ -56,6 +57,17 @@ pub enum LexError {
     NothingToJoin,
 }
 
+/// A lexical error, and the text that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BadToken {
+    /// What is wrong.
+    pub error: LexError,
+    /// Where it is.
+    pub span: Span,
+}
+
+/// What `idLexer::ReadToken` tells apart, with the flags that declarations are read with. Its
+/// `char` is signed, so every byte from 0x80 on is space.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(utf8 = false, error = LexError)]
 enum Raw {
@@ -97,13 +109,8 @@ fn block_comment(lexer: &mut logos::Lexer<'_, Raw>) -> bool {
     let end = memchr::memchr2_iter(b'/', 0, rest)
         .find(closes)
         .unwrap_or(rest.len());
-    lexer.bump(
-        end + rest[end..]
-            .iter()
-            .take(2)
-            .take_while(|&&byte| byte != 0)
-            .count(),
-    );
+    let slash_and_next = rest[end..].iter().take(2);
+    lexer.bump(end + slash_and_next.take_while(|&&byte| byte != 0).count());
     rest[..end].contains(&b'\n')
 }
 
@@ -118,13 +125,14 @@ fn number(lexer: &mut logos::Lexer<'_, Raw>) -> Result<u8, LexError> {
 }
 
 fn string(lexer: &mut logos::Lexer<'_, Raw>) -> Result<(), LexError> {
-    let (quote, rest) = (lexer.slice()[0], lexer.remainder());
+    let quote = lexer.slice()[0];
+    let rest = lexer.remainder();
     let end = memchr::memchr3(quote, b'\n', 0, rest).unwrap_or(rest.len());
-    let closed = rest.get(end) == Some(&quote);
-    lexer.bump(end + usize::from(closed));
-    if closed {
+    if rest.get(end) == Some(&quote) {
+        lexer.bump(end + 1);
         Ok(())
     } else {
+        lexer.bump(end);
         Err(LexError::OpenString)
     }
 }
@@ -170,11 +178,12 @@ impl<'a> Lexer<'a> {
 
     /// Goes on from a later offset, which must lie between tokens.
     pub(super) fn skip_to(&mut self, offset: usize) {
-        self.raw.bump(
-            offset
-                .saturating_sub(self.offset())
-                .min(self.raw.remainder().len()),
-        );
+        let distance = offset.saturating_sub(self.offset());
+        self.raw.bump(distance.min(self.raw.remainder().len()));
+    }
+
+    fn skip_to_end(&mut self) {
+        self.raw.bump(self.raw.remainder().len());
     }
 
     pub(super) fn source(&self) -> &'a [u8] {
@@ -208,13 +217,13 @@ impl<'a> Lexer<'a> {
         token.kind == TokenKind::Punctuation && self.is(token, "-")
     }
 
-    /// Takes the strings that backslashes join to the one just read, and tells whether there were any.
-    fn join(&mut self) -> Result<bool, LexError> {
-        let mut joined = false;
+    /// Takes the strings that backslashes join to the one just read, and tells what they make.
+    fn join(&mut self) -> Result<TokenKind, LexError> {
+        let mut kind = TokenKind::String;
         loop {
             let backslash = next_token_start(self.raw.clone());
             if self.source().get(backslash) != Some(&b'\\') {
-                return Ok(joined);
+                return Ok(kind);
             }
             self.skip_to(backslash + 1);
             let quote = next_token_start(self.raw.clone());
@@ -223,11 +232,34 @@ impl<'a> Lexer<'a> {
                 return Err(LexError::NothingToJoin);
             }
             self.raw.next().transpose()?;
-            joined = true;
+            kind = TokenKind::Joined;
         }
+    }
+
+    /// The token from `start` up to where reading has got.
+    #[inline]
+    fn token(&mut self, start: usize, kind: TokenKind, suffix: u8) -> Token {
+        Token {
+            kind,
+            on_new_line: std::mem::take(&mut self.on_new_line),
+            suffix,
+            span: Span::new(start, self.offset()),
+        }
+    }
+
+    /// The error from `start` up to where reading has got.
+    #[cold]
+    fn bad_token(&mut self, start: usize, error: LexError) -> BadToken {
+        let span = Span::new(start, self.offset());
+        self.on_new_line = false;
+        if error == LexError::BadByte {
+            self.skip_to_end();
+        }
+        BadToken { error, span }
     }
 }
 
+/// Where the next token starts, after any space and comments.
 fn next_token_start(mut raw: logos::Lexer<'_, Raw>) -> usize {
     while let Some(Ok(Raw::Space | Raw::LineEnd | Raw::LineComment | Raw::BlockComment(_))) =
         raw.next()
@@ -235,22 +267,27 @@ fn next_token_start(mut raw: logos::Lexer<'_, Raw>) -> usize {
     raw.span().start
 }
 
+fn without_leading_space(text: &[u8]) -> &[u8] {
+    &text[next_token_start(Raw::lexer(text))..]
+}
+
+/// The contents of `"one" \ "two"`, put together.
 #[cold]
-fn joined_text(mut written: &[u8]) -> Vec<u8> {
+fn joined_text(written: &[u8]) -> Vec<u8> {
     let mut text = Vec::new();
-    while let Some(end) = written.get(1..).and_then(|rest| memchr::memchr(b'"', rest)) {
-        text.extend_from_slice(&written[1..=end]);
-        written = &written[end + 2..];
-        written = written
-            .get(next_token_start(Raw::lexer(written)) + 1..)
-            .unwrap_or_default();
-        written = &written[next_token_start(Raw::lexer(written))..];
+    let mut rest = written;
+    while let Some(after_quote) = rest.get(1..)
+        && let Some(length) = memchr::memchr(b'"', after_quote)
+    {
+        text.extend_from_slice(&after_quote[..length]);
+        let at_backslash = without_leading_space(&after_quote[length + 1..]);
+        rest = without_leading_space(at_backslash.get(1..).unwrap_or_default());
     }
     text
 }
 
 impl Iterator for Lexer<'_> {
-    type Item = Result<Token, (LexError, Span)>;
+    type Item = Result<Token, BadToken>;
 
     /// The next token or error. After an error, reading resumes where the engine's does.
     #[inline]
@@ -258,7 +295,8 @@ impl Iterator for Lexer<'_> {
         loop {
             let raw = self.raw.next()?;
             let start = self.raw.span().start;
-            let read = match raw {
+            let mut suffix = 0;
+            let kind = match raw {
                 Ok(Raw::Space | Raw::LineComment) => continue,
                 Ok(Raw::LineEnd) => {
                     self.on_new_line = true;
@@ -270,39 +308,66 @@ impl Iterator for Lexer<'_> {
                     continue;
                 }
                 Ok(Raw::End) => {
-                    self.skip_to(usize::MAX);
+                    self.skip_to_end();
                     return None;
                 }
-                Ok(Raw::Name) => Ok((TokenKind::Name, 0)),
-                Ok(Raw::Punctuation) => Ok((TokenKind::Punctuation, 0)),
-                Ok(Raw::Number(suffix)) => Ok((TokenKind::Number, suffix)),
-                Ok(Raw::String) if self.source()[start] == b'\'' => Ok((TokenKind::String, 0)),
-                Ok(Raw::String) => self.join().map(|joined| {
-                    (
-                        if joined {
-                            TokenKind::Joined
-                        } else {
-                            TokenKind::String
-                        },
-                        0,
-                    )
-                }),
+                Ok(Raw::Name) => Ok(TokenKind::Name),
+                Ok(Raw::Punctuation) => Ok(TokenKind::Punctuation),
+                Ok(Raw::Number(length)) => {
+                    suffix = length;
+                    Ok(TokenKind::Number)
+                }
+                Ok(Raw::String) if self.source()[start] == b'\'' => Ok(TokenKind::String),
+                Ok(Raw::String) => self.join(),
                 Err(error) => Err(error),
             };
-            let span = Span::new(start, self.offset());
-            let on_new_line = std::mem::take(&mut self.on_new_line);
-            if read == Err(LexError::BadByte) {
-                self.skip_to(usize::MAX);
-            }
-            return Some(
-                read.map(|(kind, suffix)| Token {
-                    kind,
-                    on_new_line,
-                    suffix,
-                    span,
-                })
-                .map_err(|error| (error, span)),
-            );
+            return Some(match kind {
+                Ok(kind) => Ok(self.token(start, kind, suffix)),
+                Err(error) => Err(self.bad_token(start, error)),
+            });
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The text of each token, or the name of its error.
+    fn read(text: &str) -> Vec<String> {
+        let lexer = Lexer::new(text.as_bytes());
+        let show = |read: Result<Token, BadToken>| match read {
+            Ok(token) => String::from_utf8_lossy(&lexer.text(token)).into_owned(),
+            Err(bad) => format!("{:?}", bad.error),
+        };
+        lexer.clone().map(show).collect()
+    }
+
+    #[test]
+    fn a_name_holds_slashes_but_no_minus() {
+        assert_eq!(read("time/2 a//b c-d"), ["time/2", "a//b", "c", "-", "d"]);
+    }
+
+    #[test]
+    fn a_block_comment_hides_the_byte_after_it() {
+        assert_eq!(read("/* */}a /*/ b"), ["a", "b"]);
+    }
+
+    #[test]
+    fn a_number_swallows_its_suffix() {
+        assert_eq!(read("1.5f 2ul 3f"), ["1.5", "2", "3", "f"]);
+    }
+
+    #[test]
+    fn backslashes_join_strings() {
+        assert_eq!(read("\"a\" \\ // c\n \"b\" 'c'"), ["ab", "c"]);
+        assert_eq!(read("\"a\" \\ b"), ["NothingToJoin", "b"]);
+    }
+
+    #[test]
+    fn only_a_bad_byte_or_a_zero_ends_the_text() {
+        assert_eq!(read("1.2.3 \"a\nb"), ["TwoDots", "OpenString", "b"]);
+        assert_eq!(read("a @ b"), ["a", "BadByte"]);
+        assert_eq!(read("aé\0 b"), ["a"]);
     }
 }

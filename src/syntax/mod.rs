@@ -11,39 +11,35 @@
 //! [`expr`](crate::expr) and [`material`](crate::material) export as well.
 
 mod adapter;
-mod arguments;
-mod braces;
+mod c_number;
 mod cursor;
 mod cut;
-
-mod errors;
-mod expression;
 mod guide;
-mod habits;
 mod image_program;
 pub mod keywords;
 mod lexer;
+mod name;
 mod number;
-mod quake3;
 mod skim;
-mod strict_image;
 #[cfg(test)]
 pub(crate) mod testing;
 mod tree;
 mod vocabulary;
 
 pub use adapter::{Wanted, parse_material};
-pub(crate) use adapter::{mistakes_in, parse_material_into};
-pub(crate) use braces::{intended_end, swallowed_note};
+pub(crate) use adapter::{
+    intended_end, lexical_error, mistakes_in, parse_material_into, swallowed_note,
+};
+pub(crate) use c_number::{leading_float, leading_integer};
 pub use cursor::{Cursor, Unexpected};
-pub(crate) use cut::{Cut, CutProblem, canonical_into, cut};
-pub use cut::{Declaration, canonical_name};
-pub(crate) use errors::lexical_error;
-pub(crate) use guide::{Guide, expand_guides, uses_guides};
-pub use image_program::{ImageProgram, ImageStep, image_name};
+pub use cut::Declaration;
+pub(crate) use cut::{Cut, CutProblem, cut};
+pub(crate) use guide::{Declared, expand_guides, uses_guides};
+pub use image_program::{ImageKind, ImageProgram, ImageStep};
 pub use keywords::ArgumentRole;
-pub use lexer::{LexError, Lexer, Token, TokenKind};
-pub(crate) use number::{leading_float, leading_integer};
+pub use lexer::{BadToken, LexError, Lexer, Token, TokenKind};
+pub(crate) use name::canonical_into;
+pub use name::{canonical_name, image_name};
 pub use tree::{Argument, ExprId, Item, Node, NodeKind, Skipped, Statement, Text, Tree};
 pub use vocabulary::*;
 

@@ -1,4 +1,11 @@
-//! The engine's number forms, and C's, which a few keywords use instead.
+//! The engine's number tokens: how far one reaches, and what it is worth.
+
+use super::leading_integer;
+
+const INTEGER_SUFFIXES: &[u8] = b"uUlL";
+const FLOAT_SUFFIXES: &[u8] = b"fFlL";
+/// A larger exponent gives zero or infinity all the same.
+const LARGEST_EXPONENT: u32 = 400;
 
 /// The extent of the number token at the start of some text.
 pub(super) struct Extent {
@@ -9,145 +16,147 @@ pub(super) struct Extent {
     pub two_dots: bool,
 }
 
-fn run(text: &[u8], from: usize, fits: impl Fn(u8) -> bool) -> usize {
-    from + text
-        .iter()
-        .skip(from)
-        .take_while(|&&byte| fits(byte))
-        .count()
+impl Extent {
+    /// A number of `length` bytes, with up to `most` of `letters` after it.
+    fn with_suffix(text: &[u8], length: usize, letters: &[u8], most: usize) -> Self {
+        let after = text[length..].iter().take(most);
+        Self {
+            length,
+            suffix: after.take_while(|byte| letters.contains(byte)).count(),
+            two_dots: false,
+        }
+    }
+
+    fn of_integer(text: &[u8], length: usize) -> Self {
+        Self::with_suffix(text, length, INTEGER_SUFFIXES, 2)
+    }
+
+    fn of_float(text: &[u8], length: usize) -> Self {
+        Self::with_suffix(text, length, FLOAT_SUFFIXES, 1)
+    }
 }
 
-/// The radix of an integer that starts with `0`, and where its digits begin.
-fn prefixed(text: &[u8]) -> Option<(u32, usize)> {
+/// How an integer is written.
+#[derive(Clone, Copy)]
+struct Notation {
+    radix: u32,
+    /// The bytes before its digits.
+    prefix: usize,
+}
+
+/// The notation of an integer that starts with `0`.
+fn prefixed(text: &[u8]) -> Option<Notation> {
+    let notation = |radix, prefix| Some(Notation { radix, prefix });
     match text {
         [b'0', b'.', ..] => None,
-        [b'0', b'x' | b'X', ..] => Some((16, 2)),
-        [b'0', b'b' | b'B', ..] => Some((2, 2)),
-        [b'0', ..] => Some((8, 1)),
+        [b'0', b'x' | b'X', ..] => notation(16, 2),
+        [b'0', b'b' | b'B', ..] => notation(2, 2),
+        [b'0', ..] => notation(8, 1),
         _ => None,
     }
 }
 
-pub(super) fn extent(text: &[u8]) -> Extent {
-    let digit = |byte: u8| byte.is_ascii_digit();
-    let with_suffix = |length: usize, letters: &[u8], most: usize| {
-        let suffix = text[length..]
-            .iter()
-            .take(most)
-            .take_while(|byte| letters.contains(byte))
-            .count();
-        Extent {
-            length,
-            suffix,
-            two_dots: false,
-        }
-    };
-    if let Some((radix, start)) = prefixed(text) {
-        return with_suffix(
-            run(text, start, |byte| char::from(byte).is_digit(radix)),
-            b"uUlL",
-            2,
-        );
-    }
-    let end = run(text, 0, |byte| digit(byte) || byte == b'.');
-    let dots = text[..end].iter().filter(|&&byte| byte == b'.').count();
-    let end = match (dots, &text[end..]) {
-        (2.., _) => {
-            return Extent {
-                length: end,
-                suffix: 0,
-                two_dots: true,
-            };
-        }
-        (_, [b'e', b'+' | b'-', ..]) => run(text, end + 2, digit),
-        (_, [b'e', ..]) => run(text, end + 1, digit),
-        (1, [b'#', ..]) => run(text, (end + 4).min(text.len()), digit),
-        (1, _) => end,
-        _ => return with_suffix(end, b"uUlL", 2),
-    };
-    with_suffix(end, b"fFlL", 1)
+/// Where the bytes that fit end, going on from `start`.
+fn end_of_run(text: &[u8], start: usize, fits: impl Fn(u8) -> bool) -> usize {
+    let rest = text.iter().skip(start);
+    start + rest.take_while(|&&byte| fits(byte)).count()
 }
 
-/// The value of a number token's text.
-pub(super) fn value(text: &[u8]) -> f32 {
-    let prefix = prefixed(text);
-    if prefix.is_some() || text.iter().all(u8::is_ascii_digit) {
-        let (radix, start) = prefix.unwrap_or((10, 0));
-        let digits = text[start..]
-            .iter()
-            .filter_map(|&byte| char::from(byte).to_digit(radix));
-        return digits.fold(0u32, |sum, digit| {
-            sum.wrapping_mul(radix).wrapping_add(digit)
-        }) as f32;
+/// How far `idLexer::ReadNumber` reads.
+pub(super) fn extent(text: &[u8]) -> Extent {
+    if let Some(Notation { radix, prefix }) = prefixed(text) {
+        let end = end_of_run(text, prefix, |byte| char::from(byte).is_digit(radix));
+        return Extent::of_integer(text, end);
     }
-    // Digit by digit, as the engine does: a correctly rounded parse differs in rare last bits.
-    let worth = |byte: u8| f64::from(byte as i8) - 48.0;
-    let (mantissa, exponent) = text.split_at(run(text, 0, |byte| byte != b'e'));
-    let (whole, fraction) = mantissa.split_at(run(mantissa, 0, |byte| byte != b'.'));
-    let mut sum = whole
+    let end = end_of_run(text, 0, |byte| byte.is_ascii_digit() || byte == b'.');
+    let dots = text[..end].iter().filter(|&&byte| byte == b'.').count();
+    let float_with_digits_from = |start: usize| {
+        let end = end_of_run(text, start, |byte| byte.is_ascii_digit());
+        Extent::of_float(text, end)
+    };
+    match (dots, &text[end..]) {
+        (2.., _) => Extent {
+            length: end,
+            suffix: 0,
+            two_dots: true,
+        },
+        (_, [b'e', b'+' | b'-', ..]) => float_with_digits_from(end + 2),
+        (_, [b'e', ..]) => float_with_digits_from(end + 1),
+        // Microsoft's `1.#INF` and its kin. Any three bytes pass for the word.
+        (1, [b'#', ..]) => float_with_digits_from((end + "#INF".len()).min(text.len())),
+        (1, _) => Extent::of_float(text, end),
+        _ => Extent::of_integer(text, end),
+    }
+}
+
+/// The value of a number token's text, as `idToken::NumberValue` computes it.
+pub(super) fn value(text: &[u8]) -> f32 {
+    match prefixed(text) {
+        Some(Notation { radix, prefix }) => integer(&text[prefix..], radix) as f32,
+        None if text.iter().all(u8::is_ascii_digit) => integer(text, 10) as f32,
+        None => float(text) as f32,
+    }
+}
+
+fn integer(digits: &[u8], radix: u32) -> u32 {
+    digits
         .iter()
-        .fold(0.0, |sum, &byte| sum * 10.0 + worth(byte));
+        .filter_map(|&byte| char::from(byte).to_digit(radix))
+        .fold(0, |sum, digit| sum.wrapping_mul(radix).wrapping_add(digit))
+}
+
+/// The text before the first `mark`, and the text after it.
+fn split_at_mark(text: &[u8], mark: u8) -> (&[u8], &[u8]) {
+    match text.iter().position(|&byte| byte == mark) {
+        Some(at) => (&text[..at], &text[at + 1..]),
+        None => (text, &[]),
+    }
+}
+
+/// Works digit by digit, as the engine does: a correctly rounded parse differs in rare last bits.
+fn float(text: &[u8]) -> f64 {
+    // The letters of `1.#INF` count as digits too.
+    let worth = |byte: u8| f64::from(byte as i8) - f64::from(b'0');
+    let (mantissa, exponent) = split_at_mark(text, b'e');
+    let (whole, fraction) = split_at_mark(mantissa, b'.');
+    let mut sum = 0.0;
+    for &byte in whole {
+        sum = sum * 10.0 + worth(byte);
+    }
     let mut place = 0.1;
-    for &byte in fraction.iter().skip(1) {
+    for &byte in fraction {
         sum += worth(byte) * place;
         place *= 0.1;
     }
-    let power = leading_integer(exponent.get(1..).unwrap_or_default());
-    let scale = (0..power.unsigned_abs().min(400)).fold(1.0, |scale, _| scale * 10.0);
-    (if power < 0 { sum / scale } else { sum * scale }) as f32
-}
-
-fn split_sign(text: &[u8]) -> (bool, &[u8]) {
-    match text.trim_ascii_start() {
-        [b'-', rest @ ..] => (true, rest),
-        [b'+', rest @ ..] | rest => (false, rest),
+    let power = leading_integer(exponent);
+    let mut scale = 1.0;
+    for _ in 0..power.unsigned_abs().min(LARGEST_EXPONENT) {
+        scale *= 10.0;
     }
+    if power < 0 { sum / scale } else { sum * scale }
 }
 
-/// As C's `atoi`, but saturating.
-pub(crate) fn leading_integer(text: &[u8]) -> i32 {
-    let (negative, text) = split_sign(text);
-    let digits = text
-        .iter()
-        .take_while(|byte| byte.is_ascii_digit())
-        .map(|byte| i32::from(byte - b'0'));
-    digits.fold(0i32, |sum, digit| {
-        sum.saturating_mul(10)
-            .saturating_add(if negative { -digit } else { digit })
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// As C's `strtod`: the longest prefix that is a number, or `None`. Not-a-number counts as none.
-pub(crate) fn leading_float(text: &[u8]) -> Option<f32> {
-    let (negative, text) = split_sign(text);
-    let text = &text[..text.len().min(400)];
-    let magnitude = if let [b'0', b'x' | b'X', rest @ ..] = text {
-        let hex = |text: &[u8]| {
-            text.iter()
-                .map_while(|&byte| char::from(byte).to_digit(16))
-                .collect::<Vec<_>>()
-        };
-        let whole = hex(rest);
-        let rest = &rest[whole.len()..];
-        let fraction = rest.strip_prefix(b".").map(hex);
-        let rest = &rest[fraction.as_ref().map_or(0, |digits| digits.len() + 1)..];
-        let power = if let [b'p' | b'P', power @ ..] = rest {
-            leading_integer(power)
-        } else {
-            0
-        };
-        let fraction = fraction.unwrap_or_default();
-        let digits = whole
-            .iter()
-            .chain(&fraction)
-            .fold(0.0, |sum, &digit| sum * 16.0 + f64::from(digit));
-        digits * 2f64.powi(power.saturating_sub(4 * fraction.len() as i32))
-    } else {
-        let parse = |length: usize| str::from_utf8(&text[..length]).ok()?.parse::<f64>().ok();
-        (1..=text.len())
-            .rev()
-            .find_map(parse)
-            .filter(|value| value.is_sign_positive() && !value.is_nan())?
-    };
-    Some((if negative { -magnitude } else { magnitude }) as f32).filter(|value| !value.is_nan())
+    #[test]
+    fn a_leading_zero_makes_an_integer_octal() {
+        assert_eq!(value(b"010"), 8.0);
+        assert_eq!(value(b"0x1F"), 31.0);
+        assert_eq!(value(b"0b11"), 3.0);
+        assert_eq!(extent(b"019").length, 2);
+    }
+
+    #[test]
+    fn an_integer_wraps_at_32_bits() {
+        assert_eq!(value(b"4294967298"), 2.0);
+    }
+
+    #[test]
+    fn an_exponent_is_a_lower_case_e() {
+        assert_eq!(value(b"25e-1"), 2.5);
+        assert_eq!(extent(b"25e-1 ").length, 5);
+        assert_eq!(extent(b"25E-1").length, 2);
+    }
 }

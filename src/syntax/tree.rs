@@ -103,8 +103,8 @@ pub struct Skipped {
     pub span: Span,
     /// The keyword or image function that consumed it.
     pub by: &'static Keyword,
-    /// What was expected there; empty if the rest of the line is ignored.
-    pub due: &'static str,
+    /// What was expected there, or `None` if the rest of the line is ignored.
+    pub expected: Option<&'static str>,
 }
 
 /// A parsed material body, together with its errors.
@@ -134,7 +134,8 @@ pub struct Tree {
 impl Tree {
     /// Empties the tree but keeps its buffers.
     pub(super) fn reset(&mut self, dialect: Dialect) {
-        (self.dialect, self.wanted) = (dialect, None);
+        self.dialect = dialect;
+        self.wanted = None;
         self.items.clear();
         self.nodes.clear();
         self.image_steps.clear();
@@ -156,14 +157,16 @@ impl Tree {
 
     /// Every statement, with the opening of the stage that it is in.
     pub fn statements(&self) -> impl Iterator<Item = (&Statement, Option<Span>)> {
+        let mut items = self.items.iter();
         let mut stage = None;
-        self.items.iter().filter_map(move |item| {
-            match item {
-                Item::OpenStage(open) => stage = Some(*open),
-                Item::CloseStage(_) => stage = None,
-                Item::Statement(statement) => return Some((statement, stage)),
+        std::iter::from_fn(move || {
+            loop {
+                match items.next()? {
+                    Item::OpenStage(open) => stage = Some(*open),
+                    Item::CloseStage(_) => stage = None,
+                    Item::Statement(statement) => return Some((statement, stage)),
+                }
             }
-            None
         })
     }
 
@@ -177,41 +180,30 @@ impl Tree {
         self.node_at(root).first as usize..root.index() + 1
     }
 
-    /// An expression with every grouping shown by parentheses. `source` is the text it was parsed from.
+    /// An expression with every grouping shown by parentheses. `source` is the text it was parsed
+    /// from.
     pub fn parenthesized(&self, root: ExprId, source: &[u8]) -> String {
-        let mut stack: Vec<(String, bool)> = Vec::new();
+        let mut stack: Vec<Printed> = Vec::new();
         for node in &self.nodes[self.subtree(root)] {
-            let mut pop = |wrap: bool| match stack.pop() {
-                Some((text, true)) if wrap => format!("({text})"),
-                operand => operand.unwrap_or_default().0,
-            };
-            let shown = match node.kind {
+            let mut pop = || stack.pop().unwrap_or_default();
+            let printed = match node.kind {
                 NodeKind::Group(_) => continue,
-                NodeKind::Lookup(name, _) => (
-                    format!(
-                        "{}[{}]",
-                        String::from_utf8_lossy(self.text(name)),
-                        pop(false)
-                    ),
-                    false,
-                ),
-                NodeKind::Binary(op @ (Operator::Min | Operator::Max), ..) => {
-                    let (right, left) = (pop(false), pop(false));
-                    (format!("{op}({left}, {right})"), false)
+                NodeKind::Lookup(name, _) => {
+                    let name = String::from_utf8_lossy(self.text(name));
+                    Printed::term(format!("{name}[{}]", pop().text))
                 }
                 NodeKind::Binary(op, ..) => {
-                    let (right, left) = (pop(true), pop(true));
-                    (format!("{left} {op} {right}"), true)
+                    let right = pop();
+                    Printed::binary(op, pop(), right)
                 }
-                _ => (
-                    String::from_utf8_lossy(source.get(node.span.range()).unwrap_or_default())
-                        .into_owned(),
-                    false,
-                ),
+                _ => {
+                    let written = source.get(node.span.range()).unwrap_or_default();
+                    Printed::term(String::from_utf8_lossy(written).into_owned())
+                }
             };
-            stack.push(shown);
+            stack.push(printed);
         }
-        stack.pop().unwrap_or_default().0
+        stack.pop().unwrap_or_default().text
     }
 
     pub(super) fn store(&mut self, text: &[u8], span: Span) -> Text {
@@ -263,9 +255,82 @@ impl Tree {
     }
 
     pub(super) fn binary(&mut self, op: Operator, left: ExprId, right: ExprId) -> ExprId {
-        self.node(
-            NodeKind::Binary(op, left, right),
-            self.node_at(left).span.to(self.node_at(right).span),
-        )
+        let span = self.node_at(left).span.to(self.node_at(right).span);
+        self.node(NodeKind::Binary(op, left, right), span)
+    }
+}
+
+/// The text of an expression.
+#[derive(Default)]
+struct Printed {
+    text: String,
+    /// Whether its root is an operator between two sides.
+    is_infix: bool,
+}
+
+impl Printed {
+    fn term(text: String) -> Self {
+        Self {
+            text,
+            is_infix: false,
+        }
+    }
+
+    fn binary(op: Operator, left: Self, right: Self) -> Self {
+        if matches!(op, Operator::Min | Operator::Max) {
+            return Self::term(format!("{op}({}, {})", left.text, right.text));
+        }
+        Self {
+            text: format!("{} {op} {}", left.into_operand(), right.into_operand()),
+            is_infix: true,
+        }
+    }
+
+    fn into_operand(self) -> String {
+        if self.is_infix {
+            format!("({})", self.text)
+        } else {
+            self.text
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::syntax::testing::{material_text, parse};
+
+    /// The first expression of a stage, with its grouping shown.
+    fn grouped(dialect: Dialect, expression: &str) -> String {
+        let body = format!("{{ red {expression} green 1 + 2 }}");
+        let tree = parse(dialect, &body);
+        let (statement, _) = tree.statements().next().unwrap();
+        let &[Argument::Expr(root)] = tree.arguments(statement) else {
+            panic!("`red` takes one expression");
+        };
+        tree.parenthesized(root, material_text(&body).as_bytes())
+    }
+
+    #[test]
+    fn doom_3_has_four_ranks_that_group_to_the_right() {
+        let grouped = |expression| grouped(Dialect::Doom3, expression);
+        assert_eq!(grouped("1 - 2 * 3 - t[(4)]"), "1 - ((2 * 3) - t[4])");
+        assert_eq!(
+            grouped("1 && 2 || 3 < 4 == 5"),
+            "1 && (2 || (3 < (4 == 5)))"
+        );
+    }
+
+    #[test]
+    fn the_dark_mod_groups_as_c_does() {
+        let grouped = |expression| grouped(Dialect::DarkMod, expression);
+        assert_eq!(
+            grouped("1 && 2 || 3 == 4 < 5"),
+            "(1 && 2) || (3 == (4 < 5))"
+        );
+        assert_eq!(
+            grouped("min(1, 2, 3 - 4 - 5)"),
+            "min(min(1, 2), (3 - 4) - 5)"
+        );
     }
 }

@@ -3,7 +3,7 @@
 use idmtr::files::Layers;
 use idmtr::image::{Image, Texture, dds_path, developer_default};
 use idmtr::material::{CubeLayout, ImageRef, Usage, Wrap};
-use idmtr::syntax::{ImageProgram, image_name};
+use idmtr::syntax::{ImageKind, ImageProgram, image_name};
 use idmtr::{Dialect, Library};
 use serde_json::Value;
 
@@ -20,7 +20,14 @@ fn open(folders: &[&str]) -> Library {
 }
 
 fn name_of(case: &Value) -> String {
-    image_name(&ImageProgram::parse(text(&case["program"]).as_bytes(), Dialect::Doom3, false).text)
+    image_name(
+        &ImageProgram::parse(
+            text(&case["program"]).as_bytes(),
+            Dialect::Doom3,
+            ImageKind::Flat,
+        )
+        .text,
+    )
 }
 
 fn difference(actual: &Image, expected: &Value, case: &Value) -> Option<String> {

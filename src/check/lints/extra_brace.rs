@@ -46,7 +46,7 @@ pub(super) fn check_unopened(subject: &mut FileSubject<'_>) {
     let mut unopened = Vec::new();
     let mut read_to = 0;
     for problem in &subject.file.cut.problems {
-        let CutProblem::Dropped([name, next]) = *problem else {
+        let CutProblem::Dropped { name, found: next } = *problem else {
             continue;
         };
         let is_keyword = |span: Span| Level::Material.find(&text[span.range()], dialect).is_some();

@@ -66,12 +66,11 @@ fn judge(
     let (mut findings, mut dropped) = (Vec::new(), Vec::<Span>::new());
     for problem in run {
         match *problem {
-            CutProblem::Dropped(pair) => dropped.extend(pair.map(|token| token.span)),
+            CutProblem::Dropped { name, found } => dropped.extend([name.span, found.span]),
             CutProblem::Unfinished(name) => dropped.push(name.span),
-            CutProblem::Lexical(error, span, _) => findings.push((
-                span,
-                lexical_error(error, &text[span.range()])
-                    .note("the game loses the rest of the file"),
+            CutProblem::Lexical { bad, .. } => findings.push((
+                bad.span,
+                lexical_error(bad, text).note("the game loses the rest of the file"),
             )),
             CutProblem::OpenComment(span) if text[span.range()].contains(&b'{') => {
                 findings.push((
@@ -207,10 +206,9 @@ fn foreign_guide(dialect: Dialect) -> Diagnostic {
 
 fn start(problem: &CutProblem) -> u32 {
     match *problem {
-        CutProblem::Dropped([token, _]) | CutProblem::Unfinished(token) => token.span.start,
-        CutProblem::Nameless(span)
-        | CutProblem::Lexical(_, span, _)
-        | CutProblem::OpenComment(span) => span.start,
+        CutProblem::Dropped { name, .. } | CutProblem::Unfinished(name) => name.span.start,
+        CutProblem::Lexical { bad, .. } => bad.span.start,
+        CutProblem::Nameless(span) | CutProblem::OpenComment(span) => span.start,
     }
 }
 
@@ -259,7 +257,7 @@ fn check(subject: &mut FileSubject<'_>) {
             let is_in_body = before.is_some_and(|before| span.start < before.end);
             let ends_file = run
                 .iter()
-                .any(|problem| matches!(problem, CutProblem::Lexical(_, at, true) if *at == span))
+                .any(|problem| matches!(problem, CutProblem::Lexical { bad, ends_file: true } if bad.span == span))
                 || finding.code != Code::BadToken;
             if !ends_file {
                 finding.notes = vec![

@@ -119,7 +119,7 @@ fn check(subject: &mut Subject<'_>) {
             && !crate::syntax::ImageProgram::parse(
                 image.name.as_bytes(),
                 tree.dialect,
-                image.cube.is_some(),
+                image.kind(),
             )
             .is_whole
             && tree.skipped.is_empty()

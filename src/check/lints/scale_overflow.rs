@@ -2,7 +2,7 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::{ImageFunction, ImageProgram, ImageStep, image_name};
+use crate::syntax::{ImageFunction, ImageKind, ImageProgram, ImageStep, image_name};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::ScaleOverflow,
@@ -29,8 +29,9 @@ fn check(subject: &mut Subject<'_>) {
         if factors.iter().all(|&factor| factor <= 1.0) {
             continue;
         }
-        let name =
-            image_name(&ImageProgram::parse(subject.text(span), subject.tree.dialect, false).text);
+        let name = image_name(
+            &ImageProgram::parse(subject.text(span), subject.tree.dialect, ImageKind::Flat).text,
+        );
         let operand = subject.library.image_loader().operand(&name);
         let wraps = |texel: &[u8; 4]| {
             texel

@@ -62,15 +62,15 @@ fn check(subject: &mut Subject<'_>) {
     {
         let stands_apart = subject.source()[skipped.span.start as usize - 1] <= b' ';
         if skipped.span.start >= line_end
-            && (!skipped.due.is_empty() || (stands_apart && is_keyword(subject.text(skipped.span))))
+            && (skipped.expected.is_some()
+                || (stands_apart && is_keyword(subject.text(skipped.span))))
         {
             let rest = &subject.source()[skipped.span.start as usize..];
             line_end =
                 skipped.span.start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()) as u32;
-            let as_what = if skipped.due.is_empty() {
-                "with the rest of its line".to_owned()
-            } else {
-                format!("in place of {}", skipped.due)
+            let as_what = match skipped.expected {
+                Some(expected) => format!("in place of {expected}"),
+                None => "with the rest of its line".to_owned(),
             };
             report(subject, skipped.span, skipped.by, &as_what);
         }

@@ -1,18 +1,22 @@
 //! What a row means to the parser (its shapes) and to lowering (its key).
 
 use super::{ArgumentRole, Level};
+use crate::dialect::Dialects;
 use crate::syntax::vocabulary::*;
 
 /// How one argument is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
+    /// An expression.
     Expr,
     /// A comma that must be there.
     Comma,
-    /// Up to three more expressions, each after a comma on the same line. Another token there is dropped.
+    /// Up to three more expressions, each after a comma on the same line. Another token there is
+    /// dropped.
     MoreExprs,
     /// The name of an engine value, or up to four expressions.
     BindingOrExprs,
+    /// An image program.
     Image,
     /// The image program of a cube map, for which The Dark Mod has functions of its own.
     Cube,
@@ -42,6 +46,8 @@ pub(crate) enum Shape {
     Color,
     /// A slot number below this count, on this line.
     Index(u8),
+    /// This word, once at most. In `videoMap loop loop`, the second is the file's name.
+    Switch(&'static str),
     /// Any of these words, as often as they come.
     Switches(&'static [&'static str]),
     /// A word of another level, followed by that word's own arguments.
@@ -62,6 +68,23 @@ pub(crate) enum ImageOption {
     NoPicmip,
 }
 
+/// The dialects that allow a blend factor on each side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sides {
+    pub source: Dialects,
+    pub destination: Dialects,
+}
+
+impl Sides {
+    pub(super) const fn new(source: u8, destination: u8) -> Self {
+        Self {
+            source: Dialects(source),
+            destination: Dialects(destination),
+        }
+    }
+}
+
+/// A change of a stage's texture coordinates.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Transform {
     Translate,
@@ -83,6 +106,7 @@ pub(crate) enum Key {
     /// What the word in its first argument does.
     Chosen,
 
+    // In a material's body.
     Flags(Flags),
     Contents(Contents),
     NonSolid,
@@ -109,10 +133,10 @@ pub(crate) enum Key {
     FrobNone,
     InteractionSeparator,
 
+    // In a stage.
     Lighting(Lighting),
     Blend(Blend),
-    /// A blend factor, with the dialects that allow it as the source and as the destination.
-    Factor(BlendFactor, u8, u8),
+    Factor(BlendFactor, Sides),
     Mask(Channels),
     MaskDepth,
     IgnoreDepth,
@@ -146,6 +170,7 @@ pub(crate) enum Key {
     FragmentParm,
     FragmentMap,
 
+    // In an expression or an image program.
     /// The input of the first spelling; later spellings are the inputs after it.
     Input(Input),
     Constant(f32),

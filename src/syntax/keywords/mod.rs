@@ -1,6 +1,8 @@
-//! Every word of the language as a table row: its spellings, dialects, argument shapes, doc and example.
+//! Every word of the language as a table row: its spellings, dialects, argument shapes, doc and
+//! example.
 //!
-//! The parser, lowering, did-you-mean, hover, completion and the reference page all read these rows.
+//! The parser, lowering, did-you-mean, hover, completion and the reference page all read these
+//! rows.
 
 mod key;
 mod material;
@@ -11,7 +13,7 @@ mod values;
 use std::sync::LazyLock;
 
 use hashbrown::HashTable;
-pub(crate) use key::{ImageOption, Key, Shape, Transform};
+pub(crate) use key::{ImageOption, Key, Shape, Sides, Transform};
 pub use role::ArgumentRole;
 
 use super::{Dialect, Dialects};
@@ -89,14 +91,17 @@ impl Keyword {
 
     /// The keyword as it might be written.
     pub fn example(&self) -> String {
-        let space = if self.arguments.is_empty()
-            || matches!(self.key, Key::ImageFunction(_) | Key::Function(_))
-        {
-            ""
+        let is_call = matches!(self.key, Key::ImageFunction(_) | Key::Function(_));
+        if is_call || self.arguments.is_empty() {
+            format!("{}{}", self.name(), self.arguments)
         } else {
-            " "
-        };
-        format!("{}{space}{}", self.name(), self.arguments)
+            format!("{} {}", self.name(), self.arguments)
+        }
+    }
+
+    /// The hint for a mistake in its arguments.
+    pub(crate) fn example_hint(&self) -> String {
+        format!("write it like `{}`", self.example())
     }
 
     /// Which spelling `word` is.
@@ -111,14 +116,11 @@ impl Keyword {
 impl Level {
     /// Its name after "a" or "an".
     pub(crate) fn with_article(self) -> String {
-        format!(
-            "{} {self}",
-            if self.name().starts_with(['a', 'i']) {
-                "an"
-            } else {
-                "a"
-            }
-        )
+        if self.name().starts_with(['a', 'i']) {
+            format!("an {self}")
+        } else {
+            format!("a {self}")
+        }
     }
 
     /// The rows that belong to this level itself, in all dialects.
@@ -181,6 +183,7 @@ impl Level {
     }
 }
 
+/// One name of a row.
 struct Spelling {
     name: &'static [u8],
     row: &'static Keyword,
@@ -196,24 +199,50 @@ impl Spelling {
 /// Hashes a word's length and three of its letters, ignoring case.
 #[inline]
 fn hash(word: &[u8]) -> u64 {
-    let letter = |index: usize| word.get(index).map_or(0, |&byte| u64::from(byte | 0x20));
-    let mixed = (word.len() as u64) << 24
-        | letter(0) << 16
-        | letter(word.len() / 2) << 8
-        | letter(word.len().wrapping_sub(1));
-    let spread = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    spread ^ spread >> 32
+    /// The bit in which a letter's two cases differ.
+    const CASE_BIT: u8 = 0x20;
+    /// 2^64 over the golden ratio, which spreads a few bits over all.
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    let letter = |at: usize| word.get(at).map_or(0, |&byte| u64::from(byte | CASE_BIT));
+    let first = letter(0);
+    let middle = letter(word.len() / 2);
+    let last = letter(word.len().wrapping_sub(1));
+    let packed = ((word.len() as u64) << 24) | (first << 16) | (middle << 8) | last;
+    let spread = packed.wrapping_mul(GOLDEN_RATIO);
+    spread ^ (spread >> 32)
 }
 
-static INDEX: LazyLock<Vec<HashTable<Spelling>>> = LazyLock::new(|| {
-    let index = |level: &Level| {
-        let mut table = HashTable::with_capacity(level.rows().len() * 4);
-        for row in level.reachable() {
-            for name in row.names.iter().map(|name| name.as_bytes()) {
-                table.insert_unique(hash(name), Spelling { name, row }, |entry| hash(entry.name));
+/// The spellings of each level, in the order of [`Level::ALL`].
+static INDEX: LazyLock<Vec<HashTable<Spelling>>> =
+    LazyLock::new(|| Level::ALL.iter().copied().map(spellings).collect());
+
+fn spellings(level: Level) -> HashTable<Spelling> {
+    // A sparse table keeps the probes short.
+    let mut table = HashTable::with_capacity(level.rows().len() * 4);
+    for row in level.reachable() {
+        for name in row.names.iter().map(|name| name.as_bytes()) {
+            table.insert_unique(hash(name), Spelling { name, row }, |entry| hash(entry.name));
+        }
+    }
+    table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_selects_its_own_row_in_any_case() {
+        for &level in Level::ALL {
+            for &dialect in Dialect::ALL {
+                for row in level.keywords(dialect) {
+                    for name in row.names {
+                        let found = level.find(name.to_uppercase().as_bytes(), dialect);
+                        let is_own = found.is_some_and(|found| std::ptr::eq(found, row));
+                        assert!(is_own, "{level} `{name}` in {dialect}");
+                    }
+                }
             }
         }
-        table
-    };
-    Level::ALL.iter().map(index).collect()
-});
+    }
+}

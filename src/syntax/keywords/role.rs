@@ -59,7 +59,7 @@ impl Keyword {
     }
 
     fn has_switches(&self) -> bool {
-        matches!(self.shapes, [Shape::Switches(_), ..])
+        matches!(self.shapes, [Shape::Switch(_) | Shape::Switches(_), ..])
     }
 }
 

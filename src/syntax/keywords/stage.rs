@@ -64,7 +64,7 @@ pub(super) static STAGE: &[Keyword] = &[
     row(&["xrayRenderMap"], ALL & !TDM, XRAY, SIZE, "256 256", "The image is the view of the entities marked for x-ray. Sets the `screen` texgen."),
     row(&["mirrorRenderMap"], TDM, MIRROR, &[SkipRest], "", "The image is the view reflected in the surface. The rest of the line is ignored."),
     row(&["xrayRenderMap"], TDM, XRAY, &[SkipRest], "inclusive", "The image is the x-ray view; `inclusive` also shows ordinary entities."),
-    row(&["videoMap"], ALL & !TDM, Key::Video, &[Switches(&["loop"]), Token(R::Video)], "loop video/intro.roq", "The image is a RoQ video, played once or in a loop."),
+    row(&["videoMap"], ALL & !TDM, Key::Video, &[Switch("loop"), Token(R::Video)], "loop video/intro.roq", "The image is a RoQ video, played once or in a loop."),
     row(&["videoMap"], TDM, Key::Video, &[Switches(&["loop", "withAudio"]), Token(R::Video)], "loop video/intro.roq", "The image is a video. With `withAudio` it does not loop."),
     row(&["soundMap"], ALL, Key::SoundMap, &[Token(R::Other)], "waveform", "The image shows the sound being played: `waveform`, or meters for any other word."),
     row(&["program"], ALL, Bundle(&[Key::VertexProgram, Key::FragmentProgram]), &[OnLine(R::Program)], "heatHaze.vfp", "Draws the stage with the vertex and fragment programs of this file in `glprogs/`."),

@@ -1,8 +1,9 @@
-//! The words that stand as arguments: blend modes, sorts, deforms, texgens, terms and image functions.
+//! The words that stand as arguments: blend modes, sorts, deforms, texgens, terms and image
+//! functions.
 
 use super::Key::{self, Bundle, Constant, Factor, SortAs, Unshown};
 use super::Shape::{Expr, Token};
-use super::{ArgumentRole as R, Keyword, row, word};
+use super::{ArgumentRole as R, Keyword, Sides, row, word};
 use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     AlphaFunc, Blend, BlendFactor as B, Cull, DeformKind as D, Flags, ImageFunction as I, Input,
@@ -25,34 +26,39 @@ pub(super) static BLENDS: &[Keyword] = &[
     word(&["shader"], PREY, Bundle(&[Key::Blend(Blend::ADD), Unshown]), "The stage's program does the lighting. idmtr adds its result once, without a light."),
 ];
 
+const EITHER: Sides = Sides::new(ALL, ALL);
+const SOURCE: Sides = Sides::new(ALL, 0);
+const SOURCE_BUT_IN_QUAKE_4: Sides = Sides::new(ALL, Q4);
+const DESTINATION_BUT_IN_QUAKE_4: Sides = Sides::new(Q4, ALL);
+
 #[rustfmt::skip]
 pub(super) static FACTORS: &[Keyword] = &[
-    word(&["gl_one"], ALL, Factor(B::One, ALL, ALL), "All of it."),
-    word(&["gl_zero"], ALL, Factor(B::Zero, ALL, ALL), "None of it."),
-    word(&["gl_src_alpha"], ALL, Factor(B::SrcAlpha, ALL, ALL), "The stage's alpha."),
-    word(&["gl_one_minus_src_alpha"], ALL, Factor(B::OneMinusSrcAlpha, ALL, ALL), "One minus the stage's alpha."),
-    word(&["gl_dst_alpha"], ALL, Factor(B::DstAlpha, ALL, ALL), "The picture's alpha, as an earlier stage left it."),
-    word(&["gl_one_minus_dst_alpha"], ALL, Factor(B::OneMinusDstAlpha, ALL, ALL), "One minus the picture's alpha."),
-    word(&["gl_dst_color"], ALL, Factor(B::DstColor, ALL, Q4), "The picture's colour. First factor only, except in Quake 4."),
-    word(&["gl_one_minus_dst_color"], ALL, Factor(B::OneMinusDstColor, ALL, Q4), "One minus the picture's colour. First factor only, except in Quake 4."),
-    word(&["gl_src_color"], ALL, Factor(B::SrcColor, Q4, ALL), "The stage's colour. Second factor only, except in Quake 4."),
-    word(&["gl_one_minus_src_color"], ALL, Factor(B::OneMinusSrcColor, Q4, ALL), "One minus the stage's colour. Second factor only, except in Quake 4."),
-    word(&["gl_src_alpha_saturate"], ALL & !BFG, Factor(B::SrcAlphaSaturate, ALL, 0), "The lesser of the stage's alpha and one minus the picture's. First factor only."),
-    word(&["gl_src_alpha_saturate"], BFG, Factor(B::SrcAlpha, ALL, 0), "The same as `gl_src_alpha`. First factor only."),
+    word(&["gl_one"], ALL, Factor(B::One, EITHER), "All of it."),
+    word(&["gl_zero"], ALL, Factor(B::Zero, EITHER), "None of it."),
+    word(&["gl_src_alpha"], ALL, Factor(B::SrcAlpha, EITHER), "The stage's alpha."),
+    word(&["gl_one_minus_src_alpha"], ALL, Factor(B::OneMinusSrcAlpha, EITHER), "One minus the stage's alpha."),
+    word(&["gl_dst_alpha"], ALL, Factor(B::DstAlpha, EITHER), "The picture's alpha, as an earlier stage left it."),
+    word(&["gl_one_minus_dst_alpha"], ALL, Factor(B::OneMinusDstAlpha, EITHER), "One minus the picture's alpha."),
+    word(&["gl_dst_color"], ALL, Factor(B::DstColor, SOURCE_BUT_IN_QUAKE_4), "The picture's colour. First factor only, except in Quake 4."),
+    word(&["gl_one_minus_dst_color"], ALL, Factor(B::OneMinusDstColor, SOURCE_BUT_IN_QUAKE_4), "One minus the picture's colour. First factor only, except in Quake 4."),
+    word(&["gl_src_color"], ALL, Factor(B::SrcColor, DESTINATION_BUT_IN_QUAKE_4), "The stage's colour. Second factor only, except in Quake 4."),
+    word(&["gl_one_minus_src_color"], ALL, Factor(B::OneMinusSrcColor, DESTINATION_BUT_IN_QUAKE_4), "One minus the stage's colour. Second factor only, except in Quake 4."),
+    word(&["gl_src_alpha_saturate"], ALL & !BFG, Factor(B::SrcAlphaSaturate, SOURCE), "The lesser of the stage's alpha and one minus the picture's. First factor only."),
+    word(&["gl_src_alpha_saturate"], BFG, Factor(B::SrcAlpha, SOURCE), "The same as `gl_src_alpha`. First factor only."),
 ];
 
 #[rustfmt::skip]
 pub(super) static SORTS: &[Keyword] = &[
     word(&["subview"], ALL, SortAs(Sort::SUBVIEW), "-3: the surface is a mirror."),
-    word(&["gui"], Q4 | PREY, SortAs(Sort(-2.0)), "-2: a GUI."),
+    word(&["gui"], Q4 | PREY, SortAs(Sort::GUI), "-2: a GUI."),
     word(&["opaque"], ALL, SortAs(Sort::OPAQUE), "0: solid surfaces."),
     word(&["portalSky"], ALL, SortAs(Sort::PORTAL_SKY), "1: the portal sky."),
     word(&["decal"], ALL, SortAs(Sort::DECAL), "2: marks on solid surfaces."),
-    word(&["far"], ALL, SortAs(Sort(3.0)), "3: behind other translucent surfaces."),
+    word(&["far"], ALL, SortAs(Sort::FAR), "3: behind other translucent surfaces."),
     word(&["medium"], ALL, SortAs(Sort::MEDIUM), "4: ordinary translucent surfaces."),
-    word(&["close"], ALL, SortAs(Sort(5.0)), "5: in front of them."),
-    word(&["almostNearest"], ALL, SortAs(Sort(6.0)), "6: such as gun smoke."),
-    word(&["nearest"], ALL, SortAs(Sort(7.0)), "7: such as blood on the screen."),
+    word(&["close"], ALL, SortAs(Sort::CLOSE), "5: in front of them."),
+    word(&["almostNearest"], ALL, SortAs(Sort::ALMOST_NEAREST), "6: such as gun smoke."),
+    word(&["nearest"], ALL, SortAs(Sort::NEAREST), "7: such as blood on the screen."),
     word(&["afterFog"], TDM, SortAs(Sort(90.0)), "90: after fog lights."),
     word(&["postProcess"], ALL, SortAs(Sort::POST_PROCESS), "100: after the picture is copied to `_currentRender`."),
     word(&["last"], TDM, SortAs(Sort(200.0)), "200: after everything."),
@@ -124,14 +130,8 @@ const fn function(
     arguments: &'static str,
     doc: &'static str,
 ) -> Keyword {
-    row(
-        names,
-        dialects,
-        Key::ImageFunction(function),
-        &[],
-        arguments,
-        doc,
-    )
+    let key = Key::ImageFunction(function);
+    row(names, dialects, key, &[], arguments, doc)
 }
 
 #[rustfmt::skip]

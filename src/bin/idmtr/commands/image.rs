@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use idmtr::diagnostic::Severity;
 use idmtr::dialect::NormalX;
 use idmtr::material::ImageRef;
-use idmtr::syntax::{ImageProgram, image_name};
+use idmtr::syntax::{ImageKind, ImageProgram, image_name};
 
 use crate::args::GameArgs;
 use crate::game::{Game, Purpose};
@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         ..
     } = Game::named(&args.game, Purpose::Verdict)?;
     writer.force = args.force.force;
-    let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), false);
+    let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), ImageKind::Flat);
     let name = image_name(&program.text);
     if !program.is_whole {
         terminal::say(&format!(

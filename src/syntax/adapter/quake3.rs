@@ -1,11 +1,12 @@
-//! Recognises the words of Quake 3's shaders, which authors bring along, and says what takes their place.
+//! Recognises the words of Quake 3's shaders, which authors bring along, and says what takes their
+//! place.
 
-use super::Dialect;
-use super::keywords::Level;
 use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::dialect::Dialect;
+use crate::syntax::keywords::Level;
 
 /// Each word, and what to do about it. A word that ends in `_` stands for all that start with it.
-const ADVICE: [(&str, &str); 18] = [
+const ADVICE: &[(&str, &str)] = &[
     ("alphaFunc", "use `alphaTest`, such as `alphaTest 0.5`"),
     (
         "blendFunc",
@@ -56,6 +57,15 @@ const ADVICE: [(&str, &str); 18] = [
     ("q3map_", "remove it"),
 ];
 
+fn is_spelling_of(word: &str, known: &str) -> bool {
+    if known.ends_with('_') {
+        let start = word.get(..known.len());
+        start.is_some_and(|start| start.eq_ignore_ascii_case(known))
+    } else {
+        word.eq_ignore_ascii_case(known)
+    }
+}
+
 /// The same statement in this language, where there is just one way to write it.
 fn translation(keyword: &str, arguments: &[&str], dialect: Dialect) -> Option<String> {
     let lower: Vec<_> = arguments
@@ -85,36 +95,25 @@ fn translation(keyword: &str, arguments: &[&str], dialect: Dialect) -> Option<St
     })
 }
 
-/// The error for a statement that starts with one of Quake 3's words. Its edit replaces the whole statement.
+/// The error for a statement that starts with one of Quake 3's words. Its edit replaces the whole
+/// statement.
 pub(super) fn explain(statement: &[u8], dialect: Dialect) -> Option<Diagnostic> {
     let statement = String::from_utf8_lossy(statement);
-    let mut words = statement
-        .split([' ', '\t', ','])
-        .filter(|word| !word.is_empty());
-    let first = words.next()?;
-    let is_it = |known: &str| {
-        let compared = if known.ends_with('_') {
-            first.get(..known.len())
-        } else {
-            Some(first)
-        };
-        compared.is_some_and(|compared| compared.eq_ignore_ascii_case(known))
-    };
-    let &(keyword, advice) = ADVICE.iter().find(|(known, _)| is_it(known))?;
-    // Quake 4 has this word too, with other arguments.
-    if keyword == "alphaFunc" && !words.clone().any(|word| word.ends_with(['0', '8'])) {
+    let words = statement.split([' ', '\t', ',']);
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let (first, arguments) = words.split_first()?;
+    let &(keyword, advice) = ADVICE
+        .iter()
+        .find(|(known, _)| is_spelling_of(first, known))?;
+    // Quake 4 has this word too. Quake 3's arguments are `GT0`, `LT128` and `GE128`.
+    if keyword == "alphaFunc" && !arguments.iter().any(|word| word.ends_with(['0', '8'])) {
         return None;
     }
-    let message = format!(
-        "{} is a keyword of Quake 3, not of {}",
-        quote(first),
-        dialect.title()
-    );
+    let game = dialect.title();
+    let message = format!("{} is a keyword of Quake 3, not of {game}", quote(first));
     let error = Diagnostic::new(Code::UnknownKeyword, message);
-    Some(
-        match translation(keyword, &words.collect::<Vec<_>>(), dialect) {
-            Some(text) => error.fix(format!("write `{text}`"), text),
-            None => error.hint(advice),
-        },
-    )
+    Some(match translation(keyword, arguments, dialect) {
+        Some(text) => error.fix(format!("write `{text}`"), text),
+        None => error.hint(advice),
+    })
 }
