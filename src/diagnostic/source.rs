@@ -271,6 +271,21 @@ impl Place {
         self.piece()?.used.clone()
     }
 
+    /// The place, cut wherever its source goes on with text from somewhere else.
+    pub(crate) fn split_at_pieces(&self) -> Vec<Place> {
+        let pieces = &self.source.pieces;
+        let first_cut = pieces.partition_point(|piece| piece.start <= self.span.start);
+        let cuts = pieces[first_cut..].iter().map(|piece| piece.start);
+        let mut parts = Vec::new();
+        let mut rest = self.span;
+        for cut in cuts.take_while(|&cut| cut < self.span.end) {
+            parts.push(self.source.at(Span { end: cut, ..rest }));
+            rest.start = cut;
+        }
+        parts.push(self.source.at(rest));
+        parts
+    }
+
     /// The piece that the place starts in, if its source was put together from pieces.
     fn piece(&self) -> Option<&Piece> {
         let pieces = &self.source.pieces;

@@ -118,14 +118,16 @@ impl Rope {
             if written.text().is_empty() {
                 continue;
             }
-            let start = text.len() as u32;
-            text.extend_from_slice(written.text());
             // The run may itself come from an expansion, whose use is then the outer one.
-            pieces.push(Piece {
-                start,
-                used: written.guide_use().or(used.map(Place::written)),
-                written: written.written(),
-            });
+            for part in written.split_at_pieces() {
+                let start = text.len() as u32;
+                text.extend_from_slice(part.text());
+                pieces.push(Piece {
+                    start,
+                    used: part.guide_use().or(used.clone().map(Place::written)),
+                    written: part.written(),
+                });
+            }
         }
         Source::expanded(like.origin().clone(), text, pieces)
     }
@@ -303,6 +305,19 @@ mod tests {
         assert_eq!(from_template.written().to_string(), "guides/a.guide:1:14");
         let from_argument = source.at(Span::new(8, 9));
         assert_eq!(from_argument.written().to_string(), "materials/a.mtr:1:12");
+    }
+
+    #[test]
+    fn a_template_that_uses_an_inline_guide_is_still_traced() {
+        let guides = "guide g(P) { one inlineGuide i(P) two }\ninlineGuide i(Q) {Q!}";
+        let source = expand(guides, "guide m g(x)").unwrap().source;
+        assert_eq!(source.text(), b"m\n{ one x! two }");
+        for at in [4, 5, 6, 8, 9, 11, 12, 13] {
+            let byte = source.at(Span::new(at, at + 1));
+            assert_eq!(byte.clone().written().text(), byte.text());
+        }
+        let two = source.at(Span::new(11, 14));
+        assert_eq!(two.guide_use().unwrap().text(), b"g(x)");
     }
 
     #[test]
