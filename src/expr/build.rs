@@ -105,6 +105,12 @@ impl Builder {
         }
     }
 
+    /// `factor * term`.
+    pub fn scaled(&mut self, factor: f32, term: Term) -> Term {
+        let factor = self.constant(factor);
+        self.binary(Operator::Multiply, factor, term)
+    }
+
     pub fn lookup(&mut self, table: &Arc<Table>, index: Term) -> Term {
         let folded = if table.values.len() < 2 {
             Some(1.0)

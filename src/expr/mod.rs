@@ -51,6 +51,14 @@ impl Value {
     /// The constant 1.
     pub const ONE: Self = Self::Constant(1.0);
 
+    /// The colour of the entity or light: `parm0` to `parm3`.
+    pub(crate) const ENTITY_COLOR: [Self; 4] = [
+        Self::input(Input::parm(0)),
+        Self::input(Input::parm(1)),
+        Self::input(Input::parm(2)),
+        Self::input(Input::parm(3)),
+    ];
+
     /// The value of an input.
     pub const fn input(input: Input) -> Self {
         Self::Register(Reg(input.index() as u16))

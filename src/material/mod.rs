@@ -1,19 +1,20 @@
 //! The material IR, and lowering to it.
 //!
-//! A [`Material`] is what the engine makes of a declaration after its closing brace: implicit stages are
-//! added, stages are in the engine's order, and sort, coverage and depth rules are settled. It is immutable,
-//! names images and programs without loading them, and holds every number as a [`Value`].
+//! A [`Material`] is what the engine makes of a declaration after its closing brace: implicit
+//! stages are added, stages are in the engine's order, and sort, coverage and depth rules are
+//! settled. It is immutable, names images and programs without loading them, and holds every number
+//! as a [`Value`].
 
-mod finish;
+mod compile;
 mod lower;
-mod lower_stage;
 mod stage;
 #[cfg(test)]
 pub(crate) mod testing;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-pub(crate) use lower::{Context, compile, compile_implicit, lookup_name, lower_checked};
+pub(crate) use compile::{Context, compile, compile_implicit, lookup_name, lower_checked};
 pub use stage::{AlphaTest, DepthTest, ImageRef, Stage, StageProgram, StageSource};
 
 use crate::diagnostic::{Diagnostic, Place, Span};
@@ -54,6 +55,7 @@ pub struct Decal {
 }
 
 impl Default for Decal {
+    /// As `idMaterial::CommonInit` sets it.
     fn default() -> Self {
         Self {
             stay_ms: 10_000,
@@ -121,13 +123,14 @@ impl std::fmt::Display for Reason {
 pub struct Material {
     /// The canonical name.
     pub name: String,
-    /// The declaration from its name to its end, or `None` for an implicit material. Every span in the
-    /// material refers to this place's source.
+    /// The declaration from its name to its end, or `None` for an implicit material. Every span in
+    /// the material refers to this place's source.
     pub place: Option<Place>,
-    /// What makes the engine draw its default material instead, which the other fields then describe.
+    /// What makes the engine draw its default material instead, which the other fields then
+    /// describe.
     pub errors: Vec<Diagnostic>,
-    /// The stages in the engine's order, implicit ones included. Lit ones are drawn first wherever they stand; see
-    /// [`drawing_order`](Self::drawing_order).
+    /// The stages in the engine's order, implicit ones included. Lit ones are drawn first wherever
+    /// they stand; see [`drawing_order`](Self::drawing_order).
     pub stages: Box<[Stage]>,
     /// Computes every [`Value`] of the material.
     pub program: Program,
@@ -175,19 +178,17 @@ impl Material {
     }
 
     /// The settings that no picture depends on.
-    pub fn details(&self) -> std::borrow::Cow<'_, Details> {
-        self.details
-            .as_deref()
-            .map_or_else(Default::default, std::borrow::Cow::Borrowed)
+    pub fn details(&self) -> Cow<'_, Details> {
+        match &self.details {
+            Some(details) => Cow::Borrowed(details),
+            None => Cow::default(),
+        }
     }
 
     /// Whether it has a stage or a GUI.
     pub(crate) fn is_drawn(&self) -> bool {
-        !self.stages.is_empty()
-            || self
-                .details
-                .as_ref()
-                .is_some_and(|details| details.gui.is_some() || details.entity_gui.is_some())
+        let has_gui = |details: &Details| details.gui.is_some() || details.entity_gui.is_some();
+        !self.stages.is_empty() || self.details.as_deref().is_some_and(has_gui)
     }
 
     /// Whether lights shine on it.
@@ -197,9 +198,7 @@ impl Material {
 
     /// Whether it is meant for a light, by its keywords or its folder.
     pub fn is_light(&self) -> bool {
-        let is_named_light = ["lights/", "fogs/"]
-            .iter()
-            .any(|folder| self.name.starts_with(folder));
+        let is_named_light = self.name.starts_with("lights/") || self.name.starts_with("fogs/");
         !self.light.is_empty() || self.falloff_image.is_some() || (is_named_light && !self.is_lit())
     }
 
@@ -236,34 +235,18 @@ impl Material {
 
     /// The inputs that it reads.
     pub fn inputs(&self) -> InputSet {
-        let clock = |stage: &Stage| {
-            matches!(stage.source.as_deref(), Some(StageSource::Video { .. }))
-                || stage.texgen == Some(TexGen::WobbleSky)
-        };
-        let sound =
-            |stage: &Stage| matches!(stage.source.as_deref(), Some(StageSource::Sound { .. }));
-        let time = self
-            .stages
-            .iter()
-            .any(clock)
-            .then_some(crate::expr::Input::TIME);
-        let sound = self
-            .stages
-            .iter()
-            .any(sound)
-            .then_some(crate::expr::Input::SOUND);
-        self.program.inputs_of(
-            self.values()
-                .chain(time.into_iter().chain(sound).map(Value::input)),
-        )
+        let unwritten = self.stages.iter().flat_map(Stage::implied_inputs);
+        let values = self.values().chain(unwritten.map(Value::input));
+        self.program.inputs_of(values)
     }
 
-    /// The indices of its stages in the order that they reach the picture: lights draw the lit ones first.
+    /// The indices of its stages in the order that they reach the picture: lights draw the lit ones
+    /// first.
     pub fn drawing_order(&self) -> impl Iterator<Item = usize> {
-        let those = |is_lit| {
-            (0..self.stages.len()).filter(move |&index| self.stages[index].is_lit() == is_lit)
-        };
-        those(true).chain(those(false))
+        let indices = 0..self.stages.len();
+        let lit = indices.clone().filter(|&index| self.stages[index].is_lit());
+        let unlit = indices.filter(|&index| !self.stages[index].is_lit());
+        lit.chain(unlit)
     }
 
     /// Computes its numbers for one entity. Read them with [`Registers::get`].
@@ -272,7 +255,8 @@ impl Material {
         self.program.evaluate(inputs, registers);
     }
 
-    /// Computes its numbers for many entities that differ only in their parms. Read them with [`Batch::get`].
+    /// Computes its numbers for many entities that differ only in their parms. Read them with
+    /// [`Batch::get`].
     pub fn evaluate_many(&self, inputs: &Inputs, entities: &[Parms], batch: &mut Batch) {
         self.program
             .evaluate_many(inputs, entities, self.values(), batch);
@@ -285,8 +269,10 @@ impl Material {
 
     /// Places a finding at a span of this material.
     pub(crate) fn report(&self, span: Span, finding: Diagnostic) -> Diagnostic {
-        self.at(span)
-            .into_iter()
-            .fold(finding.of(&self.name), Diagnostic::at)
+        let finding = finding.of(&self.name);
+        match self.at(span) {
+            Some(place) => finding.at(place),
+            None => finding,
+        }
     }
 }

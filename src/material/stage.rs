@@ -5,13 +5,18 @@ use super::{
     Wrap,
 };
 use crate::diagnostic::Span;
-use crate::expr::Value;
+use crate::expr::{Input, Value};
 use crate::syntax::ImageKind;
 
 words! {
     /// How a stage's depth is compared with the picture's.
     #[derive(Default)]
-    pub enum DepthTest { #[default] Equal = "equal", LessEqual = "less_equal", Always = "always" }
+    pub enum DepthTest {
+        #[default]
+        Equal = "equal",
+        LessEqual = "less_equal",
+        Always = "always",
+    }
 }
 
 /// One use of an image: its name, and the options that this use asks for.
@@ -110,6 +115,13 @@ pub struct StageProgram {
     pub fragment_maps: Vec<Option<ImageRef>>,
 }
 
+impl StageProgram {
+    fn parms(&self) -> impl Iterator<Item = &Value> {
+        let vectors = self.vertex_parms.iter().chain(&self.fragment_parms);
+        vectors.flatten()
+    }
+}
+
 /// One layer of a material.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -186,40 +198,46 @@ impl Stage {
 
     /// Its own image and its programs' images.
     pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
-        self.image.iter().chain(
-            self.program
-                .iter()
-                .flat_map(|program| program.fragment_maps.iter().flatten()),
-        )
+        let programs = self.program.iter();
+        let maps = programs.flat_map(|program| &program.fragment_maps);
+        self.image.iter().chain(maps.flatten())
     }
 
     /// Every number in it.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let matrix = self.matrix.iter().flat_map(|matrix| matrix.as_flattened());
-        let parms = self.program.iter().flat_map(|program| {
-            program
-                .vertex_parms
-                .iter()
-                .chain(&program.fragment_parms)
-                .flatten()
-        });
-        let own = [self.condition]
-            .into_iter()
+        let parms = self.program.iter().flat_map(|program| program.parms());
+        std::iter::once(self.condition)
             .chain(self.color)
-            .chain(self.alpha_test.map(|test| test.threshold));
-        own.chain(matrix.chain(parms).copied())
+            .chain(self.alpha_test.map(|test| test.threshold))
+            .chain(matrix.chain(parms).copied())
+    }
+
+    /// The inputs that it follows without any expression naming them.
+    pub(super) fn implied_inputs(&self) -> impl Iterator<Item = Input> {
+        let of_source = self.source.as_deref().map(|source| match source {
+            StageSource::Video { .. } => Input::TIME,
+            StageSource::Sound { .. } => Input::SOUND,
+        });
+        let of_texgen = match self.texgen {
+            Some(TexGen::WobbleSky) => Some(Input::TIME),
+            _ => None,
+        };
+        of_source.into_iter().chain(of_texgen)
     }
 
     /// What it is, in a few words: `diffuse`, `blend add`, `program`.
     pub fn role(&self) -> String {
-        match (self.lighting, self.blend) {
-            (Lighting::Ambient, Blend::REPLACE) if self.program.is_some() => "program".to_owned(),
-            (Lighting::Ambient, Blend::REPLACE) if self.masked == Channels::rgb() => {
-                "alpha mask".to_owned()
-            }
-            (Lighting::Ambient, Blend::REPLACE) => "replace".to_owned(),
-            (Lighting::Ambient, blend) => format!("blend {blend}"),
-            (lighting, _) => lighting.to_string(),
+        if self.is_lit() {
+            self.lighting.to_string()
+        } else if self.blend != Blend::REPLACE {
+            format!("blend {}", self.blend)
+        } else if self.program.is_some() {
+            "program".to_owned()
+        } else if self.masked == Channels::rgb() {
+            "alpha mask".to_owned()
+        } else {
+            "replace".to_owned()
         }
     }
 }

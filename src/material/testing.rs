@@ -39,3 +39,8 @@ pub fn compiled_in(dialect: Dialect, body: &str) -> Material {
 pub fn compiled(body: &str) -> Material {
     compiled_in(Dialect::Doom3, body)
 }
+
+/// The names of a material's images, in the order of its stages.
+pub fn images(material: &Material) -> Vec<&str> {
+    material.images().map(|image| &*image.name).collect()
+}

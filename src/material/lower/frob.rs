@@ -1,0 +1,120 @@
+//! The Dark Mod's highlight: stages that show while the player points at an object.
+
+use super::{KeywordUse, Lowering};
+use crate::diagnostic::Span;
+use crate::expr::{Input, Operator, Term, Value};
+use crate::material::{Blend, BlendFactor, ImageRef, Lighting, Stage};
+
+/// How strongly the object is highlighted.
+const FROB: Input = Input::parm(11);
+
+/// Adds a share of the picture to itself.
+const BRIGHTEN: Blend = Blend {
+    source: BlendFactor::DstColor,
+    destination: BlendFactor::One,
+};
+
+/// The colours of a highlight.
+#[derive(Default)]
+struct Factors {
+    /// Multiplies the highlight's image.
+    image: [f32; 3],
+    /// Multiplies the lit colour.
+    lit: [f32; 3],
+}
+
+impl Factors {
+    /// What the game gives a material that has no highlight of its own.
+    const USUAL: Self = Self {
+        image: [0.15; 3],
+        lit: [0.4; 3],
+    };
+
+    /// The six numbers that start at the argument `first`.
+    fn of(used: KeywordUse<'_>, first: usize) -> Self {
+        let color = |red: usize| std::array::from_fn(|at| used.number(red + at).unwrap_or(0.0));
+        Self {
+            image: color(first),
+            lit: color(first + 3),
+        }
+    }
+}
+
+impl Lowering<'_> {
+    pub fn frob_texture(&mut self, used: KeywordUse<'_>) {
+        let image = used.text(0).map(|text| self.image(text));
+        self.add_highlight(image, Factors::of(used, 1), used.word);
+    }
+
+    pub fn frob_diffuse(&mut self, used: KeywordUse<'_>) {
+        let image = self.diffuse_stages().find_map(|stage| stage.image.clone());
+        self.add_highlight(image, Factors::of(used, 0), used.word);
+    }
+
+    /// A highlight that adds nothing keeps the usual one away.
+    pub fn frob_none(&mut self, used: KeywordUse<'_>) {
+        self.add_highlight(None, Factors::default(), used.word);
+    }
+
+    /// Adds the usual highlight to a material that has none of its own.
+    pub fn add_implicit_highlight(&mut self, span: Span) {
+        let conditions = self.stages.iter().map(|stage| stage.condition);
+        if self.builder.program().inputs_of(conditions).contains(FROB) {
+            return;
+        }
+        let last_diffuse = self.diffuse_stages().next_back();
+        let image = last_diffuse.and_then(|stage| stage.image.clone());
+        self.add_highlight(image, Factors::USUAL, span);
+    }
+
+    fn diffuse_stages(&self) -> impl DoubleEndedIterator<Item = &Stage> {
+        let stages = self.stages.iter();
+        stages.filter(|stage| stage.lighting == Lighting::Diffuse)
+    }
+
+    fn add_highlight(&mut self, image: Option<ImageRef>, factors: Factors, span: Span) {
+        self.builder.span = span;
+        self.add_highlight_stage(ImageRef::named("_white"), BRIGHTEN, factors.lit, span);
+        if let Some(image) = image {
+            self.add_highlight_stage(image, Blend::ADD, factors.image, span);
+        }
+    }
+
+    fn add_highlight_stage(&mut self, image: ImageRef, blend: Blend, factor: [f32; 3], span: Span) {
+        let frob = Term::input(FROB);
+        let zero = self.builder.constant(0.0);
+        let condition = self.builder.binary(Operator::Greater, frob, zero).value;
+        let mut color = [Value::ONE; 4];
+        for (channel, factor) in color.iter_mut().zip(factor) {
+            *channel = self.builder.scaled(factor, frob).value;
+        }
+        // Only the name is taken over from a diffuse stage, and none of its options.
+        let image = ImageRef {
+            wrap: self.default_wrap,
+            span: image.span,
+            ..ImageRef::named(image.name)
+        };
+        self.stages.push(Stage {
+            condition,
+            blend,
+            image: Some(image),
+            color,
+            implicit: true,
+            ..Stage::new(span)
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::dialect::Dialect;
+    use crate::material::testing::{compiled_in, images};
+
+    #[test]
+    fn the_usual_highlight_is_added_unless_a_condition_reads_parm11() {
+        let plain = compiled_in(Dialect::DarkMod, "bumpmap n diffusemap d");
+        assert_eq!(images(&plain), ["n", "d", "_white", "d"]);
+        let own = compiled_in(Dialect::DarkMod, "bumpmap n { if parm11 > 0 map h }");
+        assert_eq!(images(&own), ["n", "h"]);
+    }
+}
