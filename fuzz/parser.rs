@@ -13,11 +13,11 @@ static CHOSEN: LazyLock<properties::Property> = LazyLock::new(|| {
         .build_global()
         .expect("the first pool");
     let name = std::env::var("IDMTR_PARSER").expect("set IDMTR_PARSER");
-    properties::ALL
-        .iter()
+    let mut known = properties::ALL.into_iter();
+    let (_, property) = known
         .find(|(known, _)| *known == name)
-        .expect("see properties::ALL for the names")
-        .1
+        .expect("see properties::ALL for the names");
+    property
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| CHOSEN(bytes));

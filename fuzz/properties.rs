@@ -1,12 +1,13 @@
-//! What has to hold for any bytes, one function for each parser. The fuzzer and the tests both call these.
+//! What has to hold for any bytes, one function for each parser. The fuzzer and the tests both call
+//! these.
 
 use idmtr::arb::{Language, translate};
 use idmtr::check::{Checker, check_programs, explain};
 use idmtr::diagnostic::{Origin, Source};
+use idmtr::dialect::DeclarationKind;
 use idmtr::files::{Archive, Memory};
 use idmtr::material::ImageRef;
-use idmtr::syntax::DeclarationKind;
-use idmtr::{Diagnostic, Dialect, Files, Inputs, Library, Options};
+use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
 pub type Property = fn(&[u8]);
 
@@ -22,6 +23,15 @@ pub const ALL: [(&str, Property); 9] = [
     ("archive", archive),
 ];
 
+/// Findings of one input that are rendered. All of them would take longer than the rest.
+const RENDERED_FINDINGS: usize = 4;
+/// A larger image is within the limits, but too slow to fuzz.
+const LARGEST_IMAGE_SIDE: u32 = 512;
+/// A longer video is not looped, which would decode all of it.
+const LONGEST_LOOPED_VIDEO: usize = 20;
+/// Folders within folders of an archive that are listed.
+const DEEPEST_FOLDER: usize = 4;
+
 fn open(dialect: Dialect, files: &[(&str, &[u8])]) -> Library {
     Library::new(
         Memory::from_iter(files.iter().copied()),
@@ -31,68 +41,53 @@ fn open(dialect: Dialect, files: &[(&str, &[u8])]) -> Library {
 
 fn assert_in_bounds(findings: &[Diagnostic]) {
     for finding in findings {
-        for place in finding
-            .place
-            .iter()
-            .chain(finding.related.iter().map(|(place, _)| place))
-        {
-            assert!(
-                place.span.start <= place.span.end
-                    && place.span.end as usize <= place.source.text().len(),
-                "{finding:?}"
-            );
+        let related = finding.related.iter().map(|(place, _)| place);
+        for place in finding.place.iter().chain(related) {
+            let bytes = place.source.text().get(place.span.range());
+            assert!(bytes.is_some(), "{finding:?}");
         }
     }
-    findings
-        .iter()
-        .take(4)
-        .for_each(|finding| assert!(!finding.render(false).contains('\x1b')));
+    for finding in findings.iter().take(RENDERED_FINDINGS) {
+        assert!(!finding.render(false).contains('\x1b'));
+    }
 }
 
 fn exercise(library: &Library) {
     assert_in_bounds(&Checker::default().check(library, |_| true));
+    let odd_entities = [[f32::NAN; 12], [-1.0; 12]];
     for material in library.materials() {
         idmtr::export::dump(&material, &Inputs::at(1.5), library.dialect());
-        material.evaluate_many(
-            &Inputs::at(-3e9),
-            &[[f32::NAN; 12], [-1.0; 12]],
-            &mut Default::default(),
-        );
+        material.evaluate_many(&Inputs::at(-3e9), &odd_entities, &mut Batch::default());
     }
-    library
-        .names(DeclarationKind::Material)
-        .iter()
-        .take(1)
-        .for_each(|name| drop(explain(library, name, &Inputs::at(0.0))));
-    library
-        .names(DeclarationKind::Skin)
-        .iter()
-        .for_each(|name| drop(library.skin(name)));
+    if let Some(name) = library.names(DeclarationKind::Material).first() {
+        explain(library, name, &Inputs::at(0.0));
+    }
+    for name in library.names(DeclarationKind::Skin) {
+        library.skin(&name);
+    }
 }
 
 pub fn declarations(bytes: &[u8]) {
-    Dialect::ALL.iter().for_each(|&dialect| {
-        exercise(&open(
-            dialect,
-            &[("materials/a.mtr", bytes), ("skins/a.skin", bytes)],
-        ))
-    });
+    let files = [("materials/a.mtr", bytes), ("skins/a.skin", bytes)];
+    for &dialect in Dialect::ALL {
+        exercise(&open(dialect, &files));
+    }
 }
 
 /// The text before the first `@` is the guide file, and the rest uses it.
 pub fn guides(bytes: &[u8]) {
     let mut parts = bytes.splitn(2, |&byte| byte == b'@');
-    exercise(&open(
-        Dialect::Quake4,
-        &["guides/a.guide", "materials/a.mtr"].map(|path| (path, parts.next().unwrap_or_default())),
-    ));
+    let guides = parts.next().unwrap_or_default();
+    let materials = parts.next().unwrap_or_default();
+    let files = [("guides/a.guide", guides), ("materials/a.mtr", materials)];
+    exercise(&open(Dialect::Quake4, &files));
 }
 
 pub fn image_program(bytes: &[u8]) {
     const TGA: &[u8] = b"\0\0\x02\0\0\0\0\0\0\0\0\0\x02\0\x01\0\x18\0abcdef";
+    let image = ImageRef::named(idmtr::syntax::image_name(bytes));
     for dialect in [Dialect::Doom3, Dialect::RbDoom, Dialect::Quake4] {
-        _ = open(dialect, &[("a.tga", TGA)])
-            .texture(&ImageRef::named(idmtr::syntax::image_name(bytes)));
+        _ = open(dialect, &[("a.tga", TGA)]).texture(&image);
     }
 }
 
@@ -104,22 +99,14 @@ pub fn image_file(bytes: &[u8]) {
         ("a.jpg", "a"),
         ("dds/a.dds", "a"),
     ] {
-        let (library, image) = (
-            open(Dialect::Doom3, &[(path, bytes)]),
-            ImageRef::named(name),
-        );
-        // A large image is within the limits, but too slow to fuzz.
-        if library
-            .image_loader()
-            .probe(&image)
-            .iter()
-            .flatten()
-            .all(|file| file.size.width.max(file.size.height) <= 512)
+        let library = open(Dialect::Doom3, &[(path, bytes)]);
+        let image = ImageRef::named(name);
+        let files = library.image_loader().probe(&image);
+        let mut sizes = files.iter().flatten().map(|file| file.size);
+        if sizes.all(|size| size.width.max(size.height) <= LARGEST_IMAGE_SIDE)
+            && let Ok(texture) = library.texture(&image)
         {
-            library
-                .texture(&image)
-                .iter()
-                .for_each(|texture| assert!(!texture.base().bytes().is_empty()));
+            assert!(!texture.base().bytes().is_empty());
         }
     }
 }
@@ -128,26 +115,27 @@ pub fn arb(bytes: &[u8]) {
     let (programs, findings) = check_programs(&Source::new(Origin::named("a.vfp"), bytes), &[]);
     assert_in_bounds(&findings);
     if !programs.is_empty() {
-        translate(&programs.iter().collect::<Vec<_>>(), Language::Wgsl)
-            .unwrap()
-            .code()
-            .unwrap();
+        let programs: Vec<_> = programs.iter().collect();
+        let shader = translate(&programs, Language::Wgsl).unwrap();
+        shader.code().unwrap();
     }
 }
 
 pub fn model(bytes: &[u8]) {
     for path in ["a.ase", "a.lwo", "a.md5mesh", "a.md3", "a.obj"] {
-        idmtr::mesh::Model::read(path, bytes, &[])
-            .iter()
-            .for_each(|model| _ = model.bounds());
+        if let Ok(model) = idmtr::mesh::Model::read(path, bytes, &[]) {
+            _ = model.bounds();
+        }
     }
 }
 
 pub fn video(bytes: &[u8]) {
-    if let Ok(video) = idmtr::video::Video::open(bytes.to_vec()) {
-        [0.0, 0.2, 1e30, -1.0]
-            .into_iter()
-            .for_each(|seconds| drop(video.at(seconds, seconds < 1.0 && video.frame_count() < 20)));
+    let Ok(video) = idmtr::video::Video::open(bytes.to_vec()) else {
+        return;
+    };
+    for seconds in [0.0, 0.2, 1e30, -1.0] {
+        let looping = seconds < 1.0 && video.frame_count() < LONGEST_LOOPED_VIDEO;
+        _ = video.at(seconds, looping);
     }
 }
 
@@ -161,12 +149,11 @@ pub fn scene(bytes: &[u8]) {
     };
     assert_eq!(Scene::parse(&scene.to_toml().unwrap()).unwrap(), scene);
     // No file is read from disk.
-    for object in scene
-        .objects
-        .iter_mut()
-        .filter(|object| object.mesh.is_some())
-    {
-        (object.mesh, object.shape) = (None, Some(idmtr::mesh::Shape::Quad));
+    for object in &mut scene.objects {
+        if object.mesh.is_some() {
+            object.mesh = None;
+            object.shape = Some(idmtr::mesh::Shape::Quad);
+        }
     }
     if let Ok(assets) = SceneAssets::load(&scene, &GALLERY, "".as_ref()) {
         Plan::new(&assets.frame(&scene), scene.size, true).fused();
@@ -181,16 +168,16 @@ pub fn archive(bytes: &[u8]) {
             } else {
                 format!("{folder}/{}", entry.name)
             };
-            if entry.is_folder && depth < 4 {
-                walk(archive, &path, depth + 1)
+            if entry.is_folder && depth < DEEPEST_FOLDER {
+                walk(archive, &path, depth + 1);
             } else {
-                drop(archive.read(&path))
+                _ = archive.read(&path);
             }
         }
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
-    Archive::open(file.path())
-        .iter()
-        .for_each(|archive| walk(archive, "", 0));
+    if let Ok(archive) = Archive::open(file.path()) {
+        walk(&archive, "", 0);
+    }
 }
