@@ -1,8 +1,9 @@
-//! How the other engines differ. `language` compiles every keyword in every dialect; these check meanings.
+//! How the other engines differ. `language` compiles every keyword in every dialect; these check
+//! meanings.
 
 use idmtr::Dialect::{self, *};
-use idmtr::files::Memory;
-use idmtr::material::ImageRef;
+use idmtr::files::{Layers, Memory};
+use idmtr::material::{CubeLayout, ImageRef};
 use idmtr::{Inputs, Library};
 use image::ImageFormat;
 use serde_json::{Value, json};
@@ -12,35 +13,41 @@ use crate::support::*;
 
 fn dump(library: &Library) -> Value {
     let mut inputs = Inputs::at(2.0);
-    (
-        inputs.parms[0],
-        inputs.parms[4],
-        inputs.parms[5],
-        inputs.parms[11],
-    ) = (0.25, 4.0, 5.0, 0.5);
+    inputs.parms[0] = 0.25;
+    inputs.parms[4] = 4.0;
+    inputs.parms[5] = 5.0;
+    inputs.parms[11] = 0.5;
     idmtr::export::dump(&library.material("m"), &inputs, library.dialect())
 }
 
-/// Each row is a dialect, a body in which `;` ends a line, a JSON pointer into the dump, and what stands there.
+/// A game with the material `m`. In its body, `;` ends a line.
+fn game_with_body(dialect: Dialect, body: &str) -> Library {
+    game(dialect, &format!("m {{\n{}\n}}", body.replace(';', "\n")))
+}
+
+fn is_defaulted(dialect: Dialect, body: &str) -> bool {
+    game_with_body(dialect, body).material("m").is_defaulted()
+}
+
+/// What is wrong, unless the dump of a body has `expected` at a JSON pointer.
+fn failure(dialect: Dialect, body: &str, pointer: &str, expected: &Value) -> Option<String> {
+    let record = dump(&game_with_body(dialect, body));
+    let found = if record["defaulted"] == true && pointer != "/defaulted" {
+        ": it is defaulted".to_owned()
+    } else {
+        let actual = record.pointer(pointer).unwrap_or(&Value::Null);
+        difference(expected, actual, "")?
+    };
+    Some(format!("{dialect} `{body}` {pointer}{found} in {record}"))
+}
+
+/// Each row holds the arguments of [`failure`].
 fn assert_rows(rows: &[(Dialect, &str, &str, Value)]) {
-    assert_none(
-        rows.iter()
-            .filter_map(|(dialect, body, pointer, expected)| {
-                let record = dump(&game(
-                    *dialect,
-                    &format!("m {{\n{}\n}}", body.replace(';', "\n")),
-                ));
-                let wrongly_defaulted =
-                    (record["defaulted"] == true && *pointer != "/defaulted").then(String::new);
-                let found = difference(
-                    expected,
-                    record.pointer(pointer).unwrap_or(&Value::Null),
-                    "",
-                )
-                .or(wrongly_defaulted);
-                found.map(|found| format!("{dialect} `{body}` {pointer}{found} in {record}"))
-            }),
-    );
+    let mut failures = Vec::new();
+    for (dialect, body, pointer, expected) in rows {
+        failures.extend(failure(*dialect, body, pointer, expected));
+    }
+    assert_none(failures);
 }
 
 #[test]
@@ -66,15 +73,12 @@ fn expressions() {
         ),
         (Prey, "distance >= 0", 1.0),
     ];
-    let bodies =
-        rows.map(|(_, expression, _)| format!("{{ map _white; red {expression}; alpha 0 }}"));
-    assert_rows(
-        &rows
-            .iter()
-            .zip(&bodies)
-            .map(|(row, body)| (row.0, &**body, "/stages/0/color/0", json!(row.2)))
-            .collect::<Vec<_>>(),
-    );
+    let mut failures = Vec::new();
+    for (dialect, expression, value) in rows {
+        let body = format!("{{ map _white; red {expression}; alpha 0 }}");
+        failures.extend(failure(dialect, &body, "/stages/0/color/0", &json!(value)));
+    }
+    assert_none(failures);
 }
 
 #[test]
@@ -174,25 +178,22 @@ fn library(dialect: Option<Dialect>, files: &[(&str, &[u8])]) -> Library {
 
 #[test]
 fn guides_paste_text_and_errors_point_at_both_places() {
-    let guides = b"guide wall(Name, Extra) {\nExtra\ndiffusemap textures/Name_d }\nguide wall(A, B) { }\nguide bad(A) { nonsense }\ninlineGuide glow(G) { { blend add\nmap G } }";
+    let guides = b"guide wall(Name, Extra) {\nExtra\ndiffusemap textures/Name_d }\n\
+        guide wall(A, B) { }\n\
+        guide bad(A) { nonsense }\n\
+        inlineGuide glow(G) { { blend add\nmap G } }";
     let open = |text: &str| {
-        library(
-            Some(Quake4),
-            &[
-                ("guides/a.guide", guides),
-                ("materials/deep/a.mtr", text.as_bytes()),
-            ],
-        )
+        let files = [
+            ("guides/a.guide", &guides[..]),
+            ("materials/deep/a.mtr", text.as_bytes()),
+        ];
+        library(Some(Quake4), &files)
     };
-    let record = dump(&open("guide m wall(\"brick\", translucent)\nnext { }"));
-    assert_eq!(
-        [&record["stages"][1]["image"]["source"], &record["coverage"]],
-        ["textures/brick_d", "translucent"]
-    );
-    assert_eq!(
-        dump(&open("m { inlineGuide glow(lamp) }"))["stages"][0]["image"]["source"],
-        "lamp"
-    );
+    let whole = dump(&open("guide m wall(\"brick\", translucent)\nnext { }"));
+    assert_eq!(whole["stages"][1]["image"]["source"], "textures/brick_d");
+    assert_eq!(whole["coverage"], "translucent");
+    let inline = dump(&open("m { inlineGuide glow(lamp) }"));
+    assert_eq!(inline["stages"][0]["image"]["source"], "lamp");
     assert_eq!(dump(&open("guide m wall(one)"))["defaulted"], true);
     let report = open("guide m bad(a)").material("m").errors[0].render(false);
     assert!(
@@ -204,89 +205,65 @@ fn guides_paste_text_and_errors_point_at_both_places() {
 #[test]
 fn a_mission_beats_the_core_whatever_the_file_names() {
     let winner = |dialect| {
-        let [mission, core] =
-            ["z", "a"].map(|name| Memory::from_iter([(format!("materials/{name}.mtr"), "m { }")]));
-        dump(&Library::new(
-            idmtr::files::Layers::default().over(mission).over(core),
-            options(dialect),
-        ))["file"]
-            .clone()
+        let mission = Memory::from_iter([("materials/z.mtr", "m { }")]);
+        let core = Memory::from_iter([("materials/a.mtr", "m { }")]);
+        let files = Layers::default().over(mission).over(core);
+        dump(&Library::new(files, options(dialect)))["file"].clone()
     };
-    assert_eq!(
-        [winner(DarkMod), winner(Doom3)],
-        ["materials/z.mtr", "materials/a.mtr"]
-    );
+    assert_eq!(winner(DarkMod), "materials/z.mtr");
+    assert_eq!(winner(Doom3), "materials/a.mtr");
 }
 
 #[test]
 fn image_formats_and_functions() {
-    let (png, grey) = (
-        encoded([4, 4], [10, 20, 30, 40], ImageFormat::Png),
-        tga([100; 4]),
-    );
-    let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("e_{face}.tga"));
+    let png = encoded([4, 4], [10, 20, 30, 40], ImageFormat::Png);
+    let grey = tga([100; 4]);
     let dds = std::fs::read(conformance("images/game/dds/d/dxt1.dds")).unwrap();
-    let files: Vec<_> = faces
-        .iter()
-        .map(|name| (&**name, &grey[..]))
-        .chain([("a.png", &png[..]), ("b.tga", &grey), ("dds/c.dds", &dds)])
-        .collect();
+    let files: [(&str, &[u8]); 3] = [("a.png", &png), ("b.tga", &grey), ("dds/c.dds", &dds)];
     let texel = |dialect, program: &str| {
-        library(Some(dialect), &files)
-            .image_loader()
-            .run(program)
-            .ok()
-            .map(|image| image.texel(0, 0))
+        let image = library(Some(dialect), &files).image_loader().run(program);
+        image.ok().map(|image| image.texel(0, 0))
     };
-    assert_eq!(
-        [Doom3, DarkMod, RbDoom].map(|dialect| texel(dialect, "a")),
-        [None, Some([10, 20, 30, 40]), Some([10, 20, 30, 40])]
-    );
+    assert_eq!(texel(Doom3, "a"), None);
+    assert_eq!(texel(DarkMod, "a"), Some([10, 20, 30, 40]));
+    assert_eq!(texel(RbDoom, "a"), Some([10, 20, 30, 40]));
     assert_eq!(texel(RbDoom, "invertGreen( a)"), Some([10, 235, 30, 40]));
     assert_eq!(
         texel(RbDoom, "combineRgba( b, b, b)"),
         Some([100, 100, 100, 255])
     );
     assert_eq!(texel(Quake4, "downsize( b, 2)"), Some([100; 4]));
-    assert_eq!(
-        [Doom3, DarkMod].map(|dialect| texel(dialect, "invertColor( c)").is_some()),
-        [false, true]
-    );
-    assert_eq!(
-        [Doom3, Bfg].map(|dialect| texel(dialect, "_ramp").is_some()),
-        [true, false]
-    );
-    let mut cube = ImageRef::named("bakeAmbientDiffuse( nativeLayout( e), 0.5)");
-    cube.cube = Some(idmtr::material::CubeLayout::Camera);
-    assert!(
-        library(Some(DarkMod), &files)
-            .texture(&cube)
-            .unwrap()
-            .base()
-            .texel(0, 0)[0]
-            .abs_diff(50)
-            <= 1
-    );
+    assert!(texel(Doom3, "invertColor( c)").is_none());
+    assert!(texel(DarkMod, "invertColor( c)").is_some());
+    assert!(texel(Doom3, "_ramp").is_some());
+    assert!(texel(Bfg, "_ramp").is_none());
+}
+
+#[test]
+fn the_dark_mods_cube_functions_set_the_layout_and_bake() {
+    let grey = tga([100; 4]);
+    let faces = ["px", "nx", "py", "ny", "pz", "nz"].map(|face| format!("e_{face}.tga"));
+    let files: Vec<_> = faces.iter().map(|name| (&**name, &grey[..])).collect();
+    let cube = ImageRef::named("bakeAmbientDiffuse( nativeLayout( e), 0.5)")
+        .with_cube(Some(CubeLayout::Camera));
+    let texture = library(Some(DarkMod), &files).texture(&cube).unwrap();
+    let [red, ..] = texture.base().texel(0, 0);
+    assert!(red.abs_diff(50) <= 1, "{red}");
 }
 
 #[test]
 fn stock_heat_haze_shows_where_programs_are_not_arb() {
+    let text = b"m { { program heatHaze.vfp\nfragmentMap 0 _currentRender\nfragmentMap 1 _flat } \
+        { program own.vfp } }";
     for dialect in [DarkMod, Bfg, RbDoom] {
-        let text =
-            b"m { { program heatHaze.vfp\nfragmentMap 0 _currentRender\nfragmentMap 1 _flat } { program own.vfp } }";
         let loaded = library(Some(dialect), &[("materials/a.mtr", text)]).load("m");
         assert!(matches!(
             loaded.stages[0].drawing,
             idmtr::library::StageDrawing::Programs(_)
         ));
-        assert!(
-            loaded
-                .diagnostics
-                .iter()
-                .any(|note| note.message.contains("own")),
-            "{:?}",
-            loaded.diagnostics
-        );
+        let notes = &loaded.diagnostics;
+        let names_own = notes.iter().any(|note| note.message.contains("own"));
+        assert!(names_own, "{notes:?}");
     }
 }
 
@@ -309,41 +286,64 @@ fn signs() {
             Doom3,
         ),
     ];
-    assert_eq!(
-        rows.map(|(path, text, _)| library(None, &[(path, text)]).dialect()),
-        rows.map(|row| row.2)
-    );
+    for (path, text, dialect) in rows {
+        let found = library(None, &[(path, text)]).dialect();
+        assert_eq!(found, dialect, "{path}: {}", text.escape_ascii());
+    }
     for game in ["language", "images/game", "scenes/game"] {
         assert_eq!(Library::open(conformance(game)).unwrap().dialect(), Doom3);
     }
 }
 
-/// The words that change no picture here, written out so that a row cannot vanish from the table unnoticed.
-#[test]
+/// The words that change no picture here, written out so that a row cannot vanish from the table
+/// unnoticed. `|` stands between two bodies.
 #[rustfmt::skip]
+const OWN_WORDS: &[(Dialect, &str)] = &[
+    (DarkMod, "fogAlpha|fogAlpha 0.5|cubicLight|lightAmbientDiffuse e|lightAmbientSpecular cameraLayout(e)|isLightgemSurf|materialImage a\
+        |parallaxmap a|{ blend parallaxmap; map a; min -0.1; max time; grazingAngle 0.3; linearSteps 9; refineSteps 2; shadowSteps 9; shadowSoftness 1; offsetExternalShadows 1 }\
+        |{ portalRenderMap; map a }"),
+    (Bfg, "stereoEye left|stereoEye other"),
+    (RbDoom, "reflectionmap a|pbrmap a|{ blend basecolormap; map a }|{ blend normalmap; map a }|mikktspace|unlit|lod1|lod2|lod3|lod4|persistentLOD\
+        |origin|occlusion|{ panoramaMap a }|{ uncompressedCubeMap; cubeMap a }|{ texGen reflect2; map a }|{ guiRenderMap 64 64 }\
+        |{ program p.vfp; fragmentMap 0 quakeCubeMap a; fragmentMap 1 cubeMapSingle a; fragmentMap 2 panoramaMap a; fragmentMap 3 hdriMap a }"),
+    (Quake4, "materialType rock|needCurrentRender|sky|portalDistanceNear 1|portalDistanceFar 9|portalImage a|sightClip|shotClip|largeShotClip\
+        |projectileClip|vehicleClip|flyClip|itemClip|noTacticalFeatures|bounce|noTFix|{ glslProgram p; customLighting; shaderTexture L lightImage }\
+        |{ fp20Program p; dsdt; map a }|{ reflectionRenderMap 8 8 }|{ refractionRenderMap 8 8 }|{ cubeRenderMap 8 }|{ texGen potCorrection; map a }"),
+    (Prey, "{ map a; shaderLevel1; shaderLevel3; shaderFallback1; shaderFallback3 }|{ map a; scopeView; notSpiritWalk; shuttleView }\
+        |{ map a; specularExp 9, 1 }|{ highres; map a }|{ portalRenderMap 8 8 }|{ skyboxRenderMap 8 8 }|{ profileMap graph }|deform beam|deform jitter 2\
+        |{ program p.vfp; fragmentParm 7 1; }|skyboxPortal|decal_alphatest_macro|skybox_macro|glass_macro|overlay_macro|matter_metal|matter_altmetal\
+        |matter_flesh|matter_stone|matter_glass|matter_wood|matter_pipe|matter_cardboard|matter_tile|matter_liquid|wallwalk|forcefield\
+        |forcefield_nobullets|spirit|pipe|vehicleClip|hunterClip|skipClip|lightWholeMesh|seeThru|noSeeThru"),
+];
+
+#[test]
 fn each_dialects_own_words_are_accepted_there_and_refused_by_doom_3() {
-    let lists = [
-        (DarkMod, "fogAlpha|fogAlpha 0.5|cubicLight|lightAmbientDiffuse e|lightAmbientSpecular cameraLayout(e)|isLightgemSurf|materialImage a\
-            |parallaxmap a|{ blend parallaxmap; map a; min -0.1; max time; grazingAngle 0.3; linearSteps 9; refineSteps 2; shadowSteps 9; shadowSoftness 1; offsetExternalShadows 1 }\
-            |{ portalRenderMap; map a }"),
-        (Bfg, "stereoEye left|stereoEye other"),
-        (RbDoom, "reflectionmap a|pbrmap a|{ blend basecolormap; map a }|{ blend normalmap; map a }|mikktspace|unlit|lod1|lod2|lod3|lod4|persistentLOD\
-            |origin|occlusion|{ panoramaMap a }|{ uncompressedCubeMap; cubeMap a }|{ texGen reflect2; map a }|{ guiRenderMap 64 64 }\
-            |{ program p.vfp; fragmentMap 0 quakeCubeMap a; fragmentMap 1 cubeMapSingle a; fragmentMap 2 panoramaMap a; fragmentMap 3 hdriMap a }"),
-        (Quake4, "materialType rock|needCurrentRender|sky|portalDistanceNear 1|portalDistanceFar 9|portalImage a|sightClip|shotClip|largeShotClip\
-            |projectileClip|vehicleClip|flyClip|itemClip|noTacticalFeatures|bounce|noTFix|{ glslProgram p; customLighting; shaderTexture L lightImage }\
-            |{ fp20Program p; dsdt; map a }|{ reflectionRenderMap 8 8 }|{ refractionRenderMap 8 8 }|{ cubeRenderMap 8 }|{ texGen potCorrection; map a }"),
-        (Prey, "{ map a; shaderLevel1; shaderLevel3; shaderFallback1; shaderFallback3 }|{ map a; scopeView; notSpiritWalk; shuttleView }\
-            |{ map a; specularExp 9, 1 }|{ highres; map a }|{ portalRenderMap 8 8 }|{ skyboxRenderMap 8 8 }|{ profileMap graph }|deform beam|deform jitter 2\
-            |{ program p.vfp; fragmentParm 7 1; }|skyboxPortal|decal_alphatest_macro|skybox_macro|glass_macro|overlay_macro|matter_metal|matter_altmetal\
-            |matter_flesh|matter_stone|matter_glass|matter_wood|matter_pipe|matter_cardboard|matter_tile|matter_liquid|wallwalk|forcefield\
-            |forcefield_nobullets|spirit|pipe|vehicleClip|hunterClip|skipClip|lightWholeMesh|seeThru|noSeeThru"),
+    let mut failures = Vec::new();
+    for &(dialect, bodies) in OWN_WORDS {
+        for body in bodies.split('|') {
+            if is_defaulted(dialect, body) || !is_defaulted(Doom3, body) {
+                failures.push(format!("{dialect}: {body}"));
+            }
+        }
+    }
+    assert_none(failures);
+}
+
+#[test]
+fn slips_and_the_words_of_forks_are_refused_everywhere() {
+    let bodies = [
+        "{ map a; vertexShader v }",
+        "{ map a; noBlur }",
+        "ledge",
+        "deferredInteraction",
+        "nodrop",
+        "detail",
+        "transluscent",
+        "{ blendFunc add }",
     ];
-    let is_defaulted = |dialect, body: &str| game(dialect, &format!("m {{\n{}\n}}", body.replace(';', "\n"))).material("m").is_defaulted();
-    let cases = lists.iter().flat_map(|&(dialect, bodies)| bodies.split('|').map(move |body| (dialect, body)));
-    assert_none(cases.filter(|&(dialect, body)| is_defaulted(dialect, body) || !is_defaulted(Doom3, body)).map(|case| format!("{case:?}")));
-    // Words of forks, and slips, that no engine here knows.
-    for body in ["{ map a; vertexShader v }", "{ map a; noBlur }", "ledge", "deferredInteraction", "nodrop", "detail", "transluscent", "{ blendFunc add }"] {
-        assert!(Dialect::ALL.iter().all(|&dialect| is_defaulted(dialect, body)), "{body}");
+    for body in bodies {
+        for &dialect in Dialect::ALL {
+            assert!(is_defaulted(dialect, body), "{dialect}: {body}");
+        }
     }
 }

@@ -21,10 +21,8 @@ fn references() {
 
 #[test]
 fn c_header() {
-    let (config, mut header) = (
-        cbindgen::Config::from_file(repository("src/capi/cbindgen.toml")).unwrap(),
-        Vec::new(),
-    );
+    let config = cbindgen::Config::from_file(repository("src/capi/cbindgen.toml")).unwrap();
+    let mut header = Vec::new();
     cbindgen::Builder::new()
         .with_config(config)
         .with_src(repository("src/capi/mod.rs"))

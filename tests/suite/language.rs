@@ -3,138 +3,151 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use idmtr::syntax::keywords::Level;
-use idmtr::{Batch, Dialect, Inputs, Registers};
+use idmtr::diagnostic::Code;
+use idmtr::syntax::keywords::{Keyword, Level};
+use idmtr::{Batch, Dialect, Inputs, Library, Registers};
 use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// The first place where two records differ.
-pub fn difference(expected: &Value, actual: &Value, key: &str) -> Option<String> {
-    // These are left out at their default, and rounding can put one side exactly on it.
-    let or_default = |value: &Value| match key {
+/// The keys whose numbers are whole, and so have to be equal.
+const WHOLE_NUMBERS: &[&str] = &[
+    "line",
+    "spectrum",
+    "entity_gui",
+    "width",
+    "height",
+    "stay_ms",
+    "fade_ms",
+];
+const RELATIVE_TOLERANCE: f64 = 1e-5;
+const ABSOLUTE_TOLERANCE: f64 = 1e-6;
+
+/// Some keys are left out at their default, and rounding can put one side exactly on it.
+fn or_default(value: &Value, key: &str) -> Value {
+    match key {
         "condition" if value.is_null() => json!(1),
         "color" if value.is_null() => json!([1, 1, 1, 1]),
         _ => value.clone(),
-    };
-    match (or_default(expected), or_default(actual)) {
-        _ if key == "extra" => None,
-        (Value::Object(a), Value::Object(b)) => a
-            .keys()
-            .chain(b.keys())
-            .find_map(|key| difference(&expected[key], &actual[key], key)),
-        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
-            a.iter().zip(&b).find_map(|(a, b)| difference(a, b, ""))
-        }
-        (a, b) => {
-            let is_whole = [
-                "line",
-                "spectrum",
-                "entity_gui",
-                "width",
-                "height",
-                "stay_ms",
-                "fade_ms",
-            ]
-            .contains(&key);
-            let is_close =
-                |(a, b): (f64, f64)| !is_whole && (a - b).abs() <= (1e-5 * a.abs()).max(1e-6);
-            (a != b && !a.as_f64().zip(b.as_f64()).is_some_and(is_close))
-                .then(|| format!("{key}: expected {a}, found {b}"))
-        }
     }
 }
 
-pub fn assert_dump(game: &Path, arguments: &[&str], expected: &str) {
-    let mut records = [
-        expected,
-        &run(idmtr(["dump", "--dialect", "doom3"])
-            .arg(game)
-            .args(arguments)),
-    ]
-    .map(json_lines);
+fn is_close(expected: &Value, actual: &Value) -> bool {
+    let (Some(expected), Some(actual)) = (expected.as_f64(), actual.as_f64()) else {
+        return false;
+    };
+    let tolerance = (RELATIVE_TOLERANCE * expected.abs()).max(ABSOLUTE_TOLERANCE);
+    (expected - actual).abs() <= tolerance
+}
+
+/// The first place where two records differ.
+pub fn difference(expected: &Value, actual: &Value, key: &str) -> Option<String> {
+    if key == "extra" {
+        return None;
+    }
+    match (or_default(expected, key), or_default(actual, key)) {
+        (Value::Object(a), Value::Object(b)) => {
+            let mut keys = a.keys().chain(b.keys());
+            keys.find_map(|key| difference(&expected[key], &actual[key], key))
+        }
+        (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
+            a.iter().zip(&b).find_map(|(a, b)| difference(a, b, ""))
+        }
+        (a, b) if a == b => None,
+        (a, b) if !WHOLE_NUMBERS.contains(&key) && is_close(&a, &b) => None,
+        (a, b) => Some(format!("{key}: expected {a}, found {b}")),
+    }
+}
+
+/// Whether the engine's behaviour for a record is undefined, so that only its place is known.
+fn is_undefined(record: &Value) -> bool {
+    record.get("undefined").is_some()
+}
+
+fn records_by_name(lines: &str) -> Vec<Value> {
+    let mut records = json_lines(lines);
+    records.sort_by_key(|record| text(&record["name"]).to_owned());
     records
-        .iter_mut()
-        .for_each(|records| records.sort_by_key(|record| text(&record["name"]).to_owned()));
-    let [expected, actual] = records;
-    assert!(!expected.is_empty() && expected.len() == actual.len());
-    assert_none(
-        expected
-            .iter()
-            .zip(&actual)
-            .filter_map(|(expected, actual)| {
-                let found = match expected.get("undefined") {
-                    Some(_) => ["name", "file", "line"]
-                        .iter()
-                        .find_map(|key| difference(&expected[key], &actual[key], key)),
-                    None => difference(expected, actual, ""),
-                };
-                found.map(|found| format!("{}: {found}", expected["name"]))
-            }),
-    );
+}
+
+pub fn assert_dump(game: &Path, arguments: &[&str], expected: &str) {
+    let mut command = idmtr(["dump", "--dialect", "doom3"]);
+    let actual = records_by_name(&run(command.arg(game).args(arguments)));
+    let expected = records_by_name(expected);
+    assert!(!expected.is_empty());
+    assert_eq!(expected.len(), actual.len());
+    let mut failures = Vec::new();
+    for (expected, actual) in expected.iter().zip(&actual) {
+        let found = if is_undefined(expected) {
+            let mut keys = ["name", "file", "line"].into_iter();
+            keys.find_map(|key| difference(&expected[key], &actual[key], key))
+        } else {
+            difference(expected, actual, "")
+        };
+        if let Some(found) = found {
+            failures.push(format!("{}: {found}", expected["name"]));
+        }
+    }
+    assert_none(failures);
 }
 
 pub fn assert_verdicts(game: &Path, expected: &str) {
-    let output = idmtr(["check", "--dialect", "doom3", "--format", "json"])
-        .arg(game)
-        .output()
-        .unwrap();
+    let mut command = idmtr(["check", "--dialect", "doom3", "--format", "json"]);
+    let output = command.arg(game).output().unwrap();
     let findings = json_lines(&String::from_utf8(output.stdout).unwrap());
-    let fatal = findings
+    let reported: BTreeSet<_> = findings
         .iter()
-        .filter(|finding| finding["defaulted"] == true && finding["severity"] == "error");
-    let reported: BTreeSet<_> = fatal.map(|finding| text(&finding["material"])).collect();
-    let defined = json_lines(expected)
-        .into_iter()
-        .filter(|record| record.get("undefined").is_none());
-    let wrong = defined
-        .filter(|record| (record["defaulted"] == true) != reported.contains(text(&record["name"])));
-    assert_none(
-        wrong.map(|record| format!("{}: defaulted is {}", record["name"], record["defaulted"])),
-    );
+        .filter(|finding| finding["defaulted"] == true && finding["severity"] == "error")
+        .map(|finding| text(&finding["material"]))
+        .collect();
+    let mut failures = Vec::new();
+    for record in json_lines(expected) {
+        let name = text(&record["name"]);
+        let is_defaulted = record["defaulted"] == true;
+        if !is_undefined(&record) && is_defaulted != reported.contains(name) {
+            failures.push(format!("{name}: defaulted is {is_defaulted}"));
+        }
+    }
+    assert_none(failures);
 }
 
 /// The command-line arguments of a recorded set of inputs.
 pub fn input_arguments(name: &str) -> String {
     let index = read_json(&conformance("language/inputs.json"));
-    text(
-        &items(&index["inputs"])
-            .iter()
-            .find(|input| input["name"] == name)
-            .unwrap()["args"],
-    )
-    .to_owned()
+    let mut inputs = items(&index["inputs"]).iter();
+    let input = inputs.find(|input| input["name"] == name).unwrap();
+    text(&input["args"]).to_owned()
 }
 
 fn answer(path: &str) -> String {
     std::fs::read_to_string(conformance("language").join(path)).unwrap()
 }
 
+/// Runs one case of `inputs.json`.
+fn assert_case(case: &Value) {
+    let inputs = input_arguments(text(case.get("input").unwrap_or(&case["name"])));
+    let mut arguments: Vec<_> = inputs.split_whitespace().collect();
+    if let Some(names) = case.get("names") {
+        for name in items(names) {
+            arguments.extend(["--material", text(name)]);
+        }
+    }
+    let game = conformance("language").join(case.get("game").map_or("", text));
+    assert_dump(&game, &arguments, &answer(text(&case["expected"])));
+}
+
 #[test]
 fn dumps_match_the_engine() {
-    let (game, index) = (
-        conformance("language"),
-        read_json(&conformance("language/inputs.json")),
-    );
+    let index = read_json(&conformance("language/inputs.json"));
     for case in items(&index["inputs"])
         .iter()
         .chain(items(&index["variants"]))
-        .chain([&index["implicit"]])
     {
-        let inputs = input_arguments(text(case.get("input").unwrap_or(&case["name"])));
-        let names = case
-            .get("names")
-            .map_or(&[][..], items)
-            .iter()
-            .flat_map(|name| ["--material", text(name)]);
-        let arguments: Vec<_> = inputs.split_whitespace().chain(names).collect();
-        assert_dump(
-            &game.join(case.get("game").map_or("", text)),
-            &arguments,
-            &answer(text(&case["expected"])),
-        );
+        assert_case(case);
     }
-    assert_dump(&game, &["--skins"], &answer("expected/skins.jsonl"));
+    assert_case(&index["implicit"]);
+    let skins = answer("expected/skins.jsonl");
+    assert_dump(&conformance("language"), &["--skins"], &skins);
 }
 
 #[test]
@@ -145,76 +158,78 @@ fn check_says_defaulted_exactly_when_the_engine_defaults() {
 #[test]
 fn a_batch_equals_single_evaluations_bit_for_bit() {
     let mut random = fastrand::Rng::with_seed(1);
-    let entities: Vec<idmtr::Parms> = (0..37)
-        .map(|_| std::array::from_fn(|_| random.f32() * 8.0 - 2.0))
-        .collect();
-    let (shared, mut batch, mut registers) =
-        (Inputs::at(3.7), Batch::default(), Registers::default());
-    for material in idmtr::Library::open(conformance("language"))
-        .unwrap()
-        .materials()
-    {
+    let mut entities = [idmtr::Parms::default(); 37];
+    for parm in entities.as_flattened_mut() {
+        *parm = random.f32() * 8.0 - 2.0;
+    }
+    let shared = Inputs::at(3.7);
+    let mut batch = Batch::default();
+    let mut registers = Registers::default();
+    let library = Library::open(conformance("language")).unwrap();
+    for material in library.materials() {
         material.evaluate_many(&shared, &entities, &mut batch);
         for (entity, &parms) in entities.iter().enumerate() {
             material.evaluate(&shared.with_parms(parms), &mut registers);
             for value in material.values() {
-                let (one, many) = (registers.get(value), batch.get(value, entity));
-                assert!(
-                    one.to_bits() == many.to_bits() || (one.is_nan() && many.is_nan()),
-                    "{}: {one} {many}",
-                    material.name
-                );
+                let one = registers.get(value);
+                let many = batch.get(value, entity);
+                let is_same = one.to_bits() == many.to_bits() || (one.is_nan() && many.is_nan());
+                assert!(is_same, "{}: {one} {many}", material.name);
             }
         }
     }
 }
 
+/// The body of a material in which a row's example stands at its level.
+fn body_with(example: &str, level: Level, dialect: Dialect) -> String {
+    match (level, dialect) {
+        (Level::Material, _) => format!("diffusemap _white\n{example}"),
+        // Some stage keywords of these two are valid only after another one.
+        (Level::Stage, Dialect::DarkMod) => {
+            format!("{{\nblend parallaxmap\nmap _white\n{example}\n}}")
+        }
+        (Level::Stage, Dialect::Quake4) => format!("{{\nmap _white\nglslProgram a\n{example}\n}}"),
+        (Level::Stage, _) => format!("{{\nmap _white\n{example}\n}}"),
+        (Level::ImageOption, _) => format!("{{\n{example}\nmap _white\n}}"),
+        (Level::Blend, _) => format!("{{\nblend {example}\nmap _white\n}}"),
+        (Level::Sort, _) => format!("sort {example}"),
+        (Level::Deform, _) => format!("deform {example}"),
+        (Level::TexGen, _) => format!("{{\ntexGen {example}\nmap _white\n}}"),
+        (Level::Term, _) => format!("{{\nred {example}\nmap _white\n}}"),
+        _ => panic!("no body is known for the level {level}"),
+    }
+}
+
+/// What is wrong with how a row's example compiles, if anything.
+fn example_failure(row: &Keyword, level: Level, dialect: Dialect) -> Option<String> {
+    let example = row.example();
+    let text = format!("m {{\n{}\n}}", body_with(&example, level, dialect));
+    let material = game(dialect, &text).material("m");
+    let codes: Vec<_> = material.errors.iter().map(|error| error.code).collect();
+    let is_foreign = matches!(level, Level::Material | Level::Stage)
+        && level.find(row.name().as_bytes(), dialect).is_none();
+    let fails_at_home = row.dialects.contains(dialect) && !codes.is_empty();
+    let is_not_named = is_foreign && !codes.contains(&Code::ForeignKeyword);
+    (fails_at_home || is_not_named).then(|| format!("{dialect} `{example}`: {codes:?}"))
+}
+
 #[test]
 fn every_keyword_compiles_in_its_dialects_and_is_named_in_the_others() {
-    let mut failures = Vec::new();
-    let frames = [
-        (Level::Material, "m {\ndiffusemap _white\n@\n}"),
-        (
-            Level::Stage,
-            "m { {\nblend parallaxmap?\nmap _white\nglslProgram a?\n@\n} }",
-        ),
-        (Level::ImageOption, "m { {\n@\nmap _white\n} }"),
-        (Level::Blend, "m { {\nblend @\nmap _white\n} }"),
-        (Level::Sort, "m {\nsort @\n}"),
-        (Level::Deform, "m {\ndeform @\n}"),
-        (Level::TexGen, "m { {\ntexGen @\nmap _white\n} }"),
-        (Level::Term, "m { {\nred @\nmap _white\n} }"),
+    let levels = [
+        Level::Material,
+        Level::Stage,
+        Level::ImageOption,
+        Level::Blend,
+        Level::Sort,
+        Level::Deform,
+        Level::TexGen,
+        Level::Term,
     ];
-    for ((level, frame), &dialect) in frames
-        .iter()
-        .flat_map(|frame| Dialect::ALL.iter().map(move |dialect| (frame, dialect)))
-    {
-        // A line with `?` is one that only some dialects need first.
-        let is_needed = |line: &&str| match *line {
-            "blend parallaxmap?" => dialect == Dialect::DarkMod,
-            "glslProgram a?" => dialect == Dialect::Quake4,
-            _ => true,
-        };
-        let frame = frame
-            .lines()
-            .filter(is_needed)
-            .collect::<Vec<_>>()
-            .join("\n")
-            .replace('?', "");
-        for row in level.rows() {
-            let material = game(dialect, &frame.replace('@', &row.example())).material("m");
-            let is_foreign = matches!(level, Level::Material | Level::Stage)
-                && level.find(row.name().as_bytes(), dialect).is_none();
-            let code = material
-                .errors
-                .iter()
-                .map(|error| error.code.name())
-                .min_by_key(|&code| code != "foreign-keyword");
-            if (row.dialects.contains(dialect) && code.is_some())
-                || (is_foreign && code != Some("foreign-keyword"))
-            {
-                failures.push(format!("{dialect} `{}`: {code:?}", row.example()));
-            }
+    let mut failures = Vec::new();
+    for level in levels {
+        for &dialect in Dialect::ALL {
+            let rows = level.rows().iter();
+            failures.extend(rows.filter_map(|row| example_failure(row, level, dialect)));
         }
     }
     assert_none(failures);

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -13,6 +13,25 @@ use idmtr::image::Image;
 use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Dialect, Options};
 use serde_json::Value;
+
+/// How long [`eventually`] waits. It only ends a test that has failed.
+const PATIENCE: Duration = Duration::from_secs(60);
+/// The failures that [`assert_none`] prints.
+const LISTED_FAILURES: usize = 30;
+
+/// At most `percent` of a picture's pixels may be off by more than `levels` in some channel.
+struct Tolerance {
+    levels: u8,
+    percent: f64,
+}
+
+/// What `tests/conformance/README.md` allows.
+#[rustfmt::skip]
+const TOLERANCES: [Tolerance; 3] = [
+    Tolerance { levels: 2, percent: 15.0 },
+    Tolerance { levels: 4, percent: 2.0 },
+    Tolerance { levels: 16, percent: 0.5 },
+];
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
@@ -33,15 +52,15 @@ pub fn outside(variable: &str) -> PathBuf {
 
 /// Every file below a folder with this extension, in order.
 pub fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(folder)
+    let has_extension = |path: &PathBuf| {
+        let found = path.extension();
+        found.is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    };
+    walkdir::WalkDir::new(folder)
         .sort_by_file_name()
         .into_iter()
-        .map(|entry| entry.unwrap().into_path());
-    entries
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|found| found.eq_ignore_ascii_case(extension))
-        })
+        .map(|entry| entry.unwrap().into_path())
+        .filter(has_extension)
         .collect()
 }
 
@@ -78,10 +97,8 @@ pub fn options(dialect: Dialect) -> Options {
 /// A game of one `.mtr` file, over the gallery.
 pub fn game(dialect: Dialect, materials: &str) -> Library {
     let own = Memory::from_iter([("materials/a.mtr", materials)]);
-    Library::new(
-        Layers::default().over(own).over(idmtr::files::builtin()),
-        options(dialect),
-    )
+    let files = Layers::default().over(own).over(idmtr::files::builtin());
+    Library::new(files, options(dialect))
 }
 
 pub fn write(folder: &Path, path: &str, bytes: impl AsRef<[u8]>) {
@@ -90,20 +107,23 @@ pub fn write(folder: &Path, path: &str, bytes: impl AsRef<[u8]>) {
     std::fs::write(path, bytes).unwrap();
 }
 
+/// A temporary folder with these files. Its name has a space and a letter that is not ASCII.
 pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
     let folder = tempfile::Builder::new()
         .prefix("my möd ")
         .tempdir()
         .unwrap();
-    files
-        .iter()
-        .for_each(|(path, bytes)| write(folder.path(), path, bytes));
+    for (path, bytes) in files {
+        write(folder.path(), path, bytes);
+    }
     folder
 }
 
+/// An image file of one colour.
 pub fn encoded(size: [u32; 2], color: [u8; 4], format: image::ImageFormat) -> Vec<u8> {
+    let [width, height] = size;
     let mut bytes = std::io::Cursor::new(Vec::new());
-    image::RgbaImage::from_pixel(size[0], size[1], image::Rgba(color))
+    image::RgbaImage::from_pixel(width, height, image::Rgba(color))
         .write_to(&mut bytes, format)
         .unwrap();
     bytes.into_inner()
@@ -128,20 +148,16 @@ pub fn idmtr(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command 
 
 /// Runs a command that has to succeed, and returns what it printed.
 pub fn run(command: &mut Command) -> String {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command
+    let output = command
         .output()
         .unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    let [stdout, stderr] =
-        [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    assert!(status.success(), "{command:?}\n{stdout}{stderr}");
-    stdout
+    let stdout = String::from_utf8_lossy(&output.stdout);
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?}\n{stdout}{stderr}");
+    stdout.into_owned()
 }
 
-/// Waits for something that another thread or process brings about. The limit only ends a test that has failed.
+/// Waits for something that another thread or process brings about.
 #[track_caller]
 pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: impl Fn(&T) -> bool) {
     let start = Instant::now();
@@ -150,10 +166,7 @@ pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: imp
         if is_right(&seen) {
             return;
         }
-        assert!(
-            start.elapsed() < Duration::from_secs(60),
-            "it stayed {seen:?}"
-        );
+        assert!(start.elapsed() < PATIENCE, "it stayed {seen:?}");
         std::thread::sleep(Duration::from_millis(20));
     }
 }
@@ -180,26 +193,30 @@ pub fn draw(
     canvas.read(&gpu.device, &gpu.queue, encoder).unwrap()
 }
 
+/// The largest difference between two pixels in red, green or blue.
+fn color_difference(one: &[u8], other: &[u8]) -> u8 {
+    let channels = one.iter().zip(other).take(3);
+    channels.map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+}
+
 /// How two pictures differ, if it is by more than `tests/conformance/README.md` allows.
 pub fn mismatch(expected: &Image, actual: &Image) -> Option<String> {
     assert_eq!(
         [expected.width(), expected.height()],
         [actual.width(), actual.height()]
     );
-    let mut counts = [0usize; 256];
-    for (a, b) in expected.bytes().chunks(4).zip(actual.bytes().chunks(4)) {
-        counts[usize::from(
-            a[0].abs_diff(b[0])
-                .max(a[1].abs_diff(b[1]))
-                .max(a[2].abs_diff(b[2])),
-        )] += 1;
-    }
-    let share = |step: usize| {
-        400.0 * counts[step + 1..].iter().sum::<usize>() as f64 / expected.bytes().len() as f64
+    let pixels = expected.bytes().chunks(4).zip(actual.bytes().chunks(4));
+    let differences: Vec<u8> = pixels.map(|(a, b)| color_difference(a, b)).collect();
+    let percent_over = |levels: u8| {
+        let over = differences.iter().filter(|&&found| found > levels).count();
+        100.0 * over as f64 / differences.len() as f64
     };
-    let shares = [2, 4, 16].map(share);
-    (shares[0] > 15.0 || shares[1] > 2.0 || shares[2] > 0.5)
-        .then(|| format!("{shares:.2?} % over 2, 4 and 16"))
+    let mut tolerances = TOLERANCES.iter();
+    if tolerances.all(|allowed| percent_over(allowed.levels) <= allowed.percent) {
+        return None;
+    }
+    let shares = TOLERANCES.map(|allowed| percent_over(allowed.levels));
+    Some(format!("{shares:.2?} % over 2, 4 and 16"))
 }
 
 #[track_caller]
@@ -209,7 +226,7 @@ pub fn assert_none(failures: impl IntoIterator<Item = String>) {
         failures.is_empty(),
         "{} failed:\n{}",
         failures.len(),
-        failures[..failures.len().min(30)].join("\n")
+        failures[..failures.len().min(LISTED_FAILURES)].join("\n")
     );
 }
 
@@ -223,14 +240,11 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
-        let Output {
-            status,
-            stdout,
-            stderr,
-        } = command.output().unwrap();
+        let output = command.output().unwrap();
+        let printed = [output.stdout, output.stderr].concat();
         Self {
-            status: status.code().unwrap_or(-1),
-            text: String::from_utf8_lossy(&[stdout, stderr].concat()).into(),
+            status: output.status.code().unwrap_or(-1),
+            text: String::from_utf8_lossy(&printed).into_owned(),
         }
     }
 

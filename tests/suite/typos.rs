@@ -44,11 +44,9 @@ fn findings(text: &str) -> Vec<Diagnostic> {
 }
 
 fn repaired(text: &str, finding: &Diagnostic) -> Option<String> {
+    let place = finding.place.as_ref()?;
     let mut text = text.to_owned();
-    text.replace_range(
-        finding.place.as_ref()?.span.range(),
-        finding.replacement.as_ref()?,
-    );
+    text.replace_range(place.span.range(), finding.replacement.as_ref()?);
     Some(text)
 }
 
@@ -59,15 +57,17 @@ fn typos_of(line: &str) -> Vec<String> {
         typos.push(format!("{} {}", &line[..at], &line[at + mark.len()..]));
     }
     let Some((keyword, arguments)) = line.split_once(' ') else {
-        typos.extend(line.contains('}').then(|| format!("{line} }}")));
+        if line.contains('}') {
+            typos.push(format!("{line} }}"));
+        }
         return typos;
     };
     // The engine ignores the rest of this keyword's line, so a semicolon there does no harm.
-    typos.extend((!keyword.ends_with("qer_editorimage")).then(|| format!("{line};")));
-    typos.extend([
-        format!("{keyword} = {arguments}"),
-        format!("{keyword}x {arguments}"),
-    ]);
+    if keyword.trim() != "qer_editorimage" {
+        typos.push(format!("{line};"));
+    }
+    typos.push(format!("{keyword} = {arguments}"));
+    typos.push(format!("{keyword}x {arguments}"));
     for (right, wrong) in [
         ("0.1", "0,1"),
         ("rgb 0.5", "rgb 0,5"),
@@ -75,9 +75,14 @@ fn typos_of(line: &str) -> Vec<String> {
         ("gl_one,", "gl_on,"),
         ("* 0.1", "*"),
     ] {
-        typos.extend(line.contains(right).then(|| line.replace(right, wrong)));
+        if line.contains(right) {
+            typos.push(line.replace(right, wrong));
+        }
     }
-    typos.extend((!keyword.ends_with("polygonOffset")).then(|| keyword.to_owned()));
+    // This keyword's argument may be left out.
+    if keyword.trim() != "polygonOffset" {
+        typos.push(keyword.to_owned());
+    }
     typos
 }
 
@@ -85,43 +90,35 @@ fn typos_of(line: &str) -> Vec<String> {
 fn each_typo_draws_one_finding_on_its_line_and_its_edit_repairs_it() {
     assert_none(findings(SOUND).iter().map(ToString::to_string));
     let lines: Vec<_> = SOUND.lines().collect();
+    let first_material = lines.iter().take_while(|line| !line.is_empty());
     let mut failures = Vec::new();
-    let (mut cases, mut edits) = (0, 0);
-    for (index, line) in lines
-        .iter()
-        .enumerate()
-        .filter(|(index, line)| line.starts_with('\t') && *index < 27)
-    {
+    let mut cases = 0;
+    let mut edits = 0;
+    for (index, line) in first_material.enumerate() {
+        if !line.starts_with('\t') {
+            continue;
+        }
+        // A missing brace is marked after the token before it, or before the next.
+        let slack = if line.contains(['{', '}']) { 1 } else { 0 };
         for typo in typos_of(line) {
-            let text = [&lines[..index], &[&typo], &lines[index + 1..]]
-                .concat()
-                .join("\n");
-            let found = findings(&text);
-            let slack = usize::from(line.contains(['{', '}']));
-            let is_near = |finding: &Diagnostic| {
-                finding
-                    .place
-                    .as_ref()
-                    .unwrap()
-                    .position()
-                    .line
-                    .abs_diff(index + 1)
-                    <= slack
-            };
-            let after_edit = found
-                .first()
-                .and_then(|first| repaired(&text, first))
-                .map(|text| findings(&text));
             cases += 1;
-            edits += usize::from(after_edit.is_some());
-            if found.len() != 1
-                || !is_near(&found[0])
-                || after_edit.is_some_and(|left| !left.is_empty())
-            {
-                failures.push(format!(
-                    "{typo:?}: {:?}",
-                    found.iter().map(|it| it.render(false)).collect::<Vec<_>>()
-                ));
+            let mut mistyped = lines.clone();
+            mistyped[index] = &typo;
+            let text = mistyped.join("\n");
+            let found = findings(&text);
+            let [only] = &found[..] else {
+                failures.push(format!("{typo:?} draws {found:?}"));
+                continue;
+            };
+            let marked_line = only.place.as_ref().unwrap().position().line;
+            if marked_line.abs_diff(index + 1) > slack {
+                failures.push(format!("{typo:?} is marked elsewhere: {only}"));
+            }
+            if let Some(text) = repaired(&text, only) {
+                edits += 1;
+                if !findings(&text).is_empty() {
+                    failures.push(format!("{typo:?} is not repaired: {only}"));
+                }
             }
         }
     }
@@ -193,8 +190,10 @@ fn habits_get_their_fix() {
         let [only] = &findings(wrong)[..] else {
             panic!("{wrong}: {:?}", findings(wrong))
         };
-        let left =
-            findings(&repaired(wrong, only).unwrap_or_else(|| panic!("{}", only.render(false))));
+        let Some(text) = repaired(wrong, only) else {
+            panic!("no edit is offered: {}", only.render(false))
+        };
+        let left = findings(&text);
         assert!(
             left.iter().all(|finding| !finding.is_error()),
             "{wrong}: {left:?}"
