@@ -1,14 +1,15 @@
-//! Opening a game, through idmtr's files or the host's, and following its changes.
+//! Opening a game, and following its changes.
 
-use std::ffi::{c_char, c_void};
+use std::ffi::c_char;
 use std::sync::Mutex;
 
-use super::{
-    Failure, IdmtrStatus, IdmtrStrings, bad, c_text, failed, free, given, guarded, hand_over,
-    optional_text, slice,
+use super::boundary::{
+    Outcome, bad_argument, failed, free, given, guarded, hand_over, optional_text, put, slice, text,
 };
+use super::host_files::HostFiles;
+use super::{IdmtrFiles, IdmtrStatus, IdmtrStrings};
 use crate::dialect::Dialect;
-use crate::files::{self, Entry, File, Files, Layers};
+use crate::files::{self, Files, Layers};
 use crate::library::{AssetKind, Changes, Library, Options, Watcher};
 use crate::sync;
 use crate::syntax::DeclarationKind;
@@ -19,111 +20,24 @@ pub struct IdmtrLibrary {
     watcher: Mutex<Option<Watcher>>,
 }
 
-/// Collects what a host's callback finds. It is valid only during that call.
-#[derive(Default)]
-pub struct IdmtrSink {
-    bytes: Option<Vec<u8>>,
-    entries: Vec<Entry>,
-}
-
-/// A host's own file system. The callbacks are called from several threads at once, for as long as the
-/// library lives. Paths are relative, use `/`, and should match without regard to case.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct IdmtrFiles {
-    /// Passed to both callbacks.
-    pub user: *mut c_void,
-    /// Calls `idmtr_sink_file` if the file exists.
-    pub read:
-        Option<unsafe extern "C" fn(user: *mut c_void, path: *const c_char, sink: *mut IdmtrSink)>,
-    /// Calls `idmtr_sink_entry` for each name directly in the folder.
-    pub list: Option<
-        unsafe extern "C" fn(user: *mut c_void, folder: *const c_char, sink: *mut IdmtrSink),
-    >,
-}
-
-struct HostFiles(IdmtrFiles);
-
-// SAFETY: the host promises that its callbacks can be called from any thread.
-unsafe impl Send for HostFiles {}
-// SAFETY: and from several at once.
-unsafe impl Sync for HostFiles {}
-
-impl HostFiles {
-    /// A path that the engine refuses, such as one with `..`, never reaches the host.
-    fn ask(
-        &self,
-        callback: Option<unsafe extern "C" fn(*mut c_void, *const c_char, *mut IdmtrSink)>,
-        path: &str,
-    ) -> IdmtrSink {
-        let mut sink = IdmtrSink::default();
-        if let Some((callback, path)) = callback
-            .zip(files::clean(path).filter(|path| !path.starts_with('/') && !path.contains(':')))
-        {
-            // SAFETY: the host gave this callback for these arguments, and both outlive the call.
-            unsafe { callback(self.0.user, c_text(path).as_ptr(), &raw mut sink) };
-        }
-        sink
-    }
-}
-
-impl Files for HostFiles {
-    fn read(&self, path: &str) -> std::io::Result<Option<File>> {
-        Ok(self
-            .ask(self.0.read, path)
-            .bytes
-            .map(|bytes| File::new(path, bytes)))
-    }
-
-    fn list(&self, folder: &str) -> Vec<Entry> {
-        self.ask(self.0.list, folder).entries
-    }
-}
-
-/// Gives a file's bytes to idmtr, which copies them.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn idmtr_sink_file(
-    sink: Option<&mut IdmtrSink>,
-    bytes: *const u8,
-    length: usize,
-) -> IdmtrStatus {
-    guarded(|| {
-        // SAFETY: the interface's contract.
-        given(sink)?.bytes = Some(unsafe { slice(bytes, length) }?.to_vec());
-        Ok(())
+fn dialect_named(name: &str) -> Outcome<Dialect> {
+    Dialect::from_name(name).ok_or_else(|| {
+        bad_argument("the dialects are doom3, darkmod, bfg, rbdoom, quake4 and prey")
     })
 }
 
-/// Gives one name in a folder to idmtr, which copies it.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn idmtr_sink_entry(
-    sink: Option<&mut IdmtrSink>,
-    name: *const c_char,
-    is_folder: bool,
-) -> IdmtrStatus {
-    guarded(|| {
-        // SAFETY: the interface's contract.
-        let name = given(unsafe { optional_text(name) }?)?.to_owned();
-        given(sink)?.entries.push(Entry { name, is_folder });
-        Ok(())
-    })
-}
-
-fn open(files: impl Files + 'static, dialect: Option<&str>) -> Result<IdmtrLibrary, Failure> {
-    let dialect = dialect
-        .map(|name| {
-            Dialect::from_name(name)
-                .ok_or_else(|| bad("the dialects are doom3, darkmod, bfg, rbdoom, quake4 and prey"))
+impl IdmtrLibrary {
+    fn open(files: impl Files + 'static, dialect: Option<&str>) -> Outcome<Self> {
+        let dialect = dialect.map(dialect_named).transpose()?;
+        Ok(Self {
+            library: Library::new(files, Options::default().with_dialect(dialect)),
+            watcher: Mutex::default(),
         })
-        .transpose()?;
-    Ok(IdmtrLibrary {
-        library: Library::new(files, Options::default().with_dialect(dialect)),
-        watcher: Mutex::default(),
-    })
+    }
 }
 
-/// Opens `count` game folders or archives: a mod first, then its bases. With none it opens the built-in
-/// gallery. `dialect` is a name such as "doom3", or null to detect it.
+/// Opens `count` game folders or archives: a mod first, then its bases. With none it opens the
+/// built-in gallery. `dialect` is a name such as "doom3", or null to detect it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn idmtr_library_open(
     paths: *const *const c_char,
@@ -133,16 +47,16 @@ pub unsafe extern "C" fn idmtr_library_open(
 ) -> IdmtrStatus {
     // SAFETY: the interface's contract.
     guarded(|| unsafe {
-        let paths = slice(paths, count)?
-            .iter()
-            .map(|&path| given(optional_text(path)?))
-            .collect::<Result<Vec<_>, _>>()?;
-        let layers = if paths.is_empty() {
+        let mut games = Vec::new();
+        for &path in slice(paths, count)? {
+            games.push(text(path)?);
+        }
+        let layers = if games.is_empty() {
             Layers::default().over(files::builtin())
         } else {
-            Layers::open(paths).map_err(failed)?
+            Layers::open(games).map_err(failed)?
         };
-        hand_over(out, open(layers, optional_text(dialect)?)?)
+        hand_over(out, IdmtrLibrary::open(layers, optional_text(dialect)?)?)
     })
 }
 
@@ -154,7 +68,10 @@ pub unsafe extern "C" fn idmtr_library_open_host(
     out: *mut *mut IdmtrLibrary,
 ) -> IdmtrStatus {
     // SAFETY: the interface's contract.
-    guarded(|| unsafe { hand_over(out, open(HostFiles(files), optional_text(dialect)?)?) })
+    guarded(|| unsafe {
+        let library = IdmtrLibrary::open(HostFiles(files), optional_text(dialect)?)?;
+        hand_over(out, library)
+    })
 }
 
 /// Frees a library. Null is allowed.
@@ -170,16 +87,10 @@ pub unsafe extern "C" fn idmtr_library_materials(
     library: Option<&IdmtrLibrary>,
     out: *mut *mut IdmtrStrings,
 ) -> IdmtrStatus {
-    // SAFETY: the interface's contract.
-    guarded(|| unsafe {
-        hand_over(
-            out,
-            given(library)?
-                .library
-                .names(DeclarationKind::Material)
-                .into_iter()
-                .collect(),
-        )
+    guarded(|| {
+        let names = given(library)?.library.names(DeclarationKind::Material);
+        // SAFETY: the interface's contract.
+        unsafe { hand_over(out, IdmtrStrings::from_iter(names)) }
     })
 }
 
@@ -197,11 +108,10 @@ pub struct IdmtrChanges {
 impl From<Changes> for IdmtrChanges {
     fn from(changes: Changes) -> Self {
         let list = |names: IdmtrStrings| Box::into_raw(Box::new(names));
-        let assets = |kind| changes.assets_of(kind).map(str::to_owned).collect();
         Self {
-            images: list(assets(AssetKind::Image)),
-            programs: list(assets(AssetKind::Program)),
-            materials: list(changes.materials.into_iter().collect()),
+            materials: list(changes.materials.iter().collect()),
+            images: list(changes.assets_of(AssetKind::Image).collect()),
+            programs: list(changes.assets_of(AssetKind::Program).collect()),
         }
     }
 }
@@ -215,17 +125,17 @@ pub unsafe extern "C" fn idmtr_library_poll(
     guarded(|| {
         let IdmtrLibrary { library, watcher } = given(library)?;
         let mut slot = sync::lock(watcher);
-        let watcher = slot
-            .take()
-            .map_or_else(|| Watcher::new(library), Ok)
-            .map_err(failed)?;
-        let watcher = slot.insert(watcher);
+        let watcher = match &mut *slot {
+            Some(watcher) => watcher,
+            None => slot.insert(Watcher::new(library).map_err(failed)?),
+        };
         // SAFETY: the interface's contract.
-        unsafe { super::put(out, || watcher.poll(library).into()) }
+        unsafe { put(out, || watcher.poll(library).into()) }
     })
 }
 
-/// Reads a game path again, for a host with its own files. A folder stands for all below it, and "" for everything.
+/// Reads a game path again, for a host with its own files. A folder stands for all below it, and ""
+/// for everything.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn idmtr_library_refresh(
     library: Option<&IdmtrLibrary>,
@@ -234,7 +144,8 @@ pub unsafe extern "C" fn idmtr_library_refresh(
 ) -> IdmtrStatus {
     // SAFETY: the interface's contract.
     guarded(|| unsafe {
-        let (library, path) = (&given(library)?.library, given(optional_text(path)?)?);
-        super::put(out, || library.refresh_paths([path]).into())
+        let library = &given(library)?.library;
+        let path = text(path)?;
+        put(out, || library.refresh_paths([path]).into())
     })
 }

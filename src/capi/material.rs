@@ -1,20 +1,18 @@
-//! A material's IR, and evaluating it. Text fields hold the words that `idmtr dump` prints.
+//! The handle of a material, and what it says in text: names, and the words that `idmtr dump`
+//! prints.
 
-use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::ptr::null;
 use std::sync::Arc;
 
-use super::{
-    IdmtrLibrary, IdmtrStatus, bad, c_text, free, given, guarded, hand_over, optional_text, put,
-    slice,
-};
+use super::boundary::{Outcome, bad_argument, c_text, free, given, guarded, hand_over, text};
+use super::evaluate::Variables;
+use super::{IdmtrBlendFactor, IdmtrLibrary, IdmtrStatus, IdmtrStrings};
 use crate::dialect::Dialect;
-use crate::expr::{Batch, Inputs, Parms, Value};
-use crate::material::Material;
-use crate::material::{BlendFactor, Stage};
+use crate::expr::Inputs;
+use crate::material::{Material, Stage};
 
-/// A material as a whole.
+/// A material as a whole. `idmtr_material_describe` gives more, as enums.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct IdmtrMaterialInfo {
@@ -40,7 +38,8 @@ pub struct IdmtrMaterialInfo {
     pub stages: *const IdmtrStage,
 }
 
-/// What never changes about a stage. Text that does not apply is null.
+/// What never changes about a stage. Text that does not apply is null. `idmtr_stage_describe` gives
+/// more, as enums.
 #[repr(C)]
 pub struct IdmtrStage {
     /// "ambient", "bump", "diffuse", "specular" or "parallax".
@@ -71,100 +70,69 @@ pub struct IdmtrStage {
     pub fragment_map_count: usize,
 }
 
-/// What a view supplies to expressions.
-#[repr(C)]
-pub struct IdmtrView {
-    /// Seconds on the game's clock.
-    pub time: f32,
-    /// `global0` to `global7`.
-    pub globals: [f32; 8],
-    /// The loudness of the sound.
-    pub sound: f32,
-}
-
-/// A stage's numbers for one entity.
-#[repr(C)]
-pub struct IdmtrStageValues {
-    /// The stage is skipped if this is 0.
-    pub condition: f32,
-    /// Not yet clamped.
-    pub color: [f32; 4],
-    /// The threshold of its alpha test, or 0.
-    pub alpha_test: f32,
-    /// Rows s and t, which act on (s, t, 1).
-    pub matrix: [[f32; 3]; 2],
-    /// `program.local` of its vertex program.
-    pub vertex_parms: [[f32; 4]; 8],
-}
-
 /// A compiled material. It never changes, and can be used from several threads at once.
 pub struct IdmtrMaterial {
     pub(super) material: Arc<Material>,
-    info: IdmtrMaterialInfo,
-    /// What `info` points into.
-    _held: (Vec<IdmtrStage>, Vec<CString>),
+    pub(super) variables: Variables,
     dialect: Dialect,
+    /// It points into the two fields below.
+    info: IdmtrMaterialInfo,
+    _stages: Vec<IdmtrStage>,
+    _texts: Texts,
 }
 
-fn gl_factor(factor: BlendFactor) -> u32 {
-    // After zero and one, OpenGL numbers them from 0x300 in this order.
-    use BlendFactor::*;
-    let numbered = [
-        SrcColor,
-        OneMinusSrcColor,
-        SrcAlpha,
-        OneMinusSrcAlpha,
-        DstAlpha,
-        OneMinusDstAlpha,
-        DstColor,
-        OneMinusDstColor,
-        SrcAlphaSaturate,
-    ];
-    (0x300..)
-        .zip(numbered)
-        .find(|&(_, known)| known == factor)
-        .map_or(u32::from(factor == One), |(constant, _)| constant)
+/// Keeps the text that a handle lends.
+#[derive(Default)]
+struct Texts(Vec<CString>);
+
+impl Texts {
+    fn lend(&mut self, text: impl ToString) -> *const c_char {
+        self.0.push_mut(c_text(text)).as_ptr()
+    }
+
+    fn lend_optional(&mut self, text: Option<impl ToString>) -> *const c_char {
+        match text {
+            Some(text) => self.lend(text),
+            None => null(),
+        }
+    }
+}
+
+impl IdmtrStage {
+    fn new(stage: &Stage, texts: &mut Texts) -> Self {
+        let program = stage.program.as_deref();
+        let vertex = program.and_then(|program| program.vertex.as_ref());
+        let fragment = program.and_then(|program| program.fragment.as_ref());
+        Self {
+            lighting: texts.lend(stage.lighting),
+            blend_source: IdmtrBlendFactor::from(stage.blend.source) as u32,
+            blend_destination: IdmtrBlendFactor::from(stage.blend.destination) as u32,
+            masked: stage.masked.bits().into(),
+            depth_test: texts.lend(stage.depth_test),
+            depth_write: stage.depth_write,
+            has_alpha_test: stage.alpha_test.is_some(),
+            image: texts.lend_optional(stage.image.as_ref().map(|image| &image.name)),
+            texgen: texts.lend_optional(stage.texgen),
+            vertex_color: texts.lend_optional(stage.vertex_color),
+            vertex_program: texts.lend_optional(vertex.map(|(file, _)| file)),
+            fragment_program: texts.lend_optional(fragment.map(|(file, _)| file)),
+            fragment_map_count: program.map_or(0, |program| program.fragment_maps.len()),
+        }
+    }
 }
 
 impl IdmtrMaterial {
     fn new(material: Arc<Material>, dialect: Dialect) -> Self {
-        let mut texts = Vec::new();
-        let mut lend =
-            |text: Option<&str>| text.map_or(null(), |text| texts.push_mut(c_text(text)).as_ptr());
-        let describe = |stage: &Stage| IdmtrStage {
-            lighting: lend(Some(stage.lighting.name())),
-            blend_source: gl_factor(stage.blend.source),
-            blend_destination: gl_factor(stage.blend.destination),
-            masked: stage.masked.bits().into(),
-            depth_test: lend(Some(stage.depth_test.name())),
-            depth_write: stage.depth_write,
-            has_alpha_test: stage.alpha_test.is_some(),
-            image: lend(stage.image.as_ref().map(|image| &*image.name)),
-            texgen: lend(stage.texgen.map(|texgen| texgen.name())),
-            vertex_color: lend(stage.vertex_color.map(|mode| mode.name())),
-            vertex_program: lend(
-                stage
-                    .program
-                    .as_ref()
-                    .and_then(|program| Some(&*program.vertex.as_ref()?.0)),
-            ),
-            fragment_program: lend(
-                stage
-                    .program
-                    .as_ref()
-                    .and_then(|program| Some(&*program.fragment.as_ref()?.0)),
-            ),
-            fragment_map_count: stage
-                .program
-                .as_ref()
-                .map_or(0, |program| program.fragment_maps.len()),
-        };
-        let stages: Vec<_> = material.stages.iter().map(describe).collect();
+        let mut texts = Texts::default();
+        let mut stages = Vec::with_capacity(material.stages.len());
+        for stage in &material.stages {
+            stages.push(IdmtrStage::new(stage, &mut texts));
+        }
         let info = IdmtrMaterialInfo {
-            name: lend(Some(&material.name)),
-            error: lend(material.errors.first().map(ToString::to_string).as_deref()),
-            coverage: lend(Some(material.coverage.name())),
-            cull: lend(Some(material.cull.name())),
+            name: texts.lend(&material.name),
+            error: texts.lend_optional(material.errors.first()),
+            coverage: texts.lend(material.coverage),
+            cull: texts.lend(material.cull),
             sort: material.sort.0,
             polygon_offset: material.polygon_offset.unwrap_or(0.0),
             casts_shadows: material.casts_shadows(),
@@ -173,11 +141,18 @@ impl IdmtrMaterial {
             stages: stages.as_ptr(),
         };
         Self {
+            variables: Variables::of(&material),
             material,
-            info,
-            _held: (stages, texts),
             dialect,
+            info,
+            _stages: stages,
+            _texts: texts,
         }
+    }
+
+    pub(super) fn stage(&self, index: usize) -> Outcome<&Stage> {
+        let stage = self.material.stages.get(index);
+        stage.ok_or_else(|| bad_argument("the material has no such stage"))
     }
 }
 
@@ -191,13 +166,8 @@ pub unsafe extern "C" fn idmtr_material_get(
     // SAFETY: the interface's contract.
     guarded(|| unsafe {
         let library = &given(library)?.library;
-        hand_over(
-            out,
-            IdmtrMaterial::new(
-                library.material(given(optional_text(name)?)?),
-                library.dialect(),
-            ),
-        )
+        let material = library.material(text(name)?);
+        hand_over(out, IdmtrMaterial::new(material, library.dialect()))
     })
 }
 
@@ -216,88 +186,17 @@ pub extern "C" fn idmtr_material_info(
     material.map_or(null(), |material| &material.info)
 }
 
-/// Gives every setting of a material as one string: its line of `idmtr dump`, for the default inputs.
+/// Gives every setting of a material as one string: its line of `idmtr dump`, for the default
+/// inputs.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn idmtr_material_json(
     material: Option<&IdmtrMaterial>,
-    out: *mut *mut super::IdmtrStrings,
+    out: *mut *mut IdmtrStrings,
 ) -> IdmtrStatus {
     guarded(|| {
-        let IdmtrMaterial {
-            material, dialect, ..
-        } = given(material)?;
+        let handle = given(material)?;
+        let line = crate::export::dump(&handle.material, &Inputs::default(), handle.dialect);
         // SAFETY: the interface's contract.
-        unsafe {
-            hand_over(
-                out,
-                [crate::export::dump(material, &Inputs::default(), *dialect)]
-                    .into_iter()
-                    .collect(),
-            )
-        }
-    })
-}
-
-/// Evaluates a material for `entity_count` entities, each with twelve floats in `parms`. `values` gets the
-/// stages of the first entity, then those of the next; `capacity` is how many it has room for.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn idmtr_material_evaluate(
-    material: Option<&IdmtrMaterial>,
-    view: Option<&IdmtrView>,
-    parms: *const f32,
-    entity_count: usize,
-    values: *mut IdmtrStageValues,
-    capacity: usize,
-) -> IdmtrStatus {
-    thread_local!(static BATCH: RefCell<Batch> = RefCell::default());
-    guarded(|| {
-        let (material, view) = (&given(material)?.material, given(view)?);
-        let needed = entity_count
-            .checked_mul(material.stages.len())
-            .filter(|&needed| needed <= capacity)
-            .ok_or_else(|| bad("`values` is too small"))?;
-        // SAFETY: the interface's contract; an array of twelve floats is laid out as twelve floats.
-        let entities = unsafe { slice(parms.cast::<Parms>(), entity_count) }?;
-        given((needed == 0 || !values.is_null()).then_some(()))?;
-        BATCH.with_borrow_mut(|batch| {
-            material.evaluate_many(
-                &Inputs {
-                    globals: view.globals,
-                    sound: view.sound,
-                    ..Inputs::at(view.time)
-                },
-                entities,
-                batch,
-            );
-            let all = (0..entity_count)
-                .flat_map(|entity| material.stages.iter().map(move |stage| (entity, stage)));
-            all.enumerate().try_for_each(|(index, (entity, stage))| {
-                let get = |value: Value| batch.get(value, entity);
-                let parm = |slot: usize| {
-                    stage
-                        .program
-                        .as_ref()
-                        .and_then(|program| program.vertex_parms.get(slot))
-                        .map_or([0.0; 4], |parm| parm.map(get))
-                };
-                let matrix = stage
-                    .matrix
-                    .as_ref()
-                    .map_or([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], |matrix| {
-                        matrix.map(|row| row.map(get))
-                    });
-                let alpha_test = stage.alpha_test.map_or(0.0, |test| get(test.threshold));
-                // SAFETY: `index` is below `needed`, for which the caller has room.
-                unsafe {
-                    put(values.add(index), || IdmtrStageValues {
-                        condition: get(stage.condition),
-                        color: stage.color.map(get),
-                        alpha_test,
-                        matrix,
-                        vertex_parms: std::array::from_fn(parm),
-                    })
-                }
-            })
-        })
+        unsafe { hand_over(out, IdmtrStrings::from_iter([line])) }
     })
 }
