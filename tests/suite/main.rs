@@ -3,6 +3,8 @@
 //! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but `real_programs`.
 
 mod arb;
+#[cfg(feature = "capi")]
+mod capi;
 mod cli;
 mod corpus;
 mod detection;

@@ -12,13 +12,13 @@ use image::{ImageFormat, Rgb, Rgb32FImage};
 use crate::support::options;
 
 /// DXT1 blocks: four colours with every texel red, and three with every texel on the clear index.
-const RED: [u8; 8] = [0x00, 0xf8, 0, 0, 0, 0, 0, 0];
+pub const RED: [u8; 8] = [0x00, 0xf8, 0, 0, 0, 0, 0, 0];
 const CLEAR: [u8; 8] = [0, 0, 0x00, 0xf8, 255, 255, 255, 255];
 /// A block of one channel that is 64 everywhere.
 const QUARTER: [u8; 8] = [64, 64, 0, 0, 0, 0, 0, 0];
 
 /// A compressed DDS file.
-struct DdsFile {
+pub struct DdsFile {
     code: &'static [u8; 4],
     size: Size,
     has_alpha: bool,
@@ -27,7 +27,7 @@ struct DdsFile {
 
 impl DdsFile {
     /// 8 by 4 texels and four mip levels, all of one block.
-    fn new(code: &'static [u8; 4], block: &[u8]) -> Self {
+    pub fn new(code: &'static [u8; 4], block: &[u8]) -> Self {
         Self {
             code,
             size: Size::new(8, 4),
@@ -36,7 +36,7 @@ impl DdsFile {
         }
     }
 
-    fn bytes(&self) -> Vec<u8> {
+    pub fn bytes(&self) -> Vec<u8> {
         let mut words = [0u32; 31];
         words[0] = 124;
         words[1] = 0x2_100f;
