@@ -1,0 +1,160 @@
+//! A retained world: surfaces and lights under ids, and what a camera sees of them.
+//!
+//! Invariant: what a light does to a surface is worked out when it is first seen, and kept until
+//! one of the two moves or changes shape. A frame in which only time, parms or the camera change
+//! works none of it out again.
+
+mod frustum;
+mod interaction;
+mod light;
+mod moves;
+mod surface;
+mod visible;
+mod volume;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use slotmap::SlotMap;
+
+pub(crate) use frustum::{Frustum, ScreenRect};
+pub(crate) use interaction::Triangles;
+pub(crate) use light::WorldLight;
+pub use light::{Light, LightShape};
+pub use surface::Surface;
+pub(crate) use surface::WorldSurface;
+pub(crate) use visible::{Caster, Receiver, VisibleLight, VisibleSurface};
+
+pub(crate) use volume::LightPlanes;
+
+use crate::library::{Changes, Library};
+use moves::Moves;
+
+slotmap::new_key_type! {
+    /// Names a surface of a [`World`]. It is never given to another surface.
+    pub struct SurfaceId;
+    /// Names a light of a [`World`]. It is never given to another light.
+    pub struct LightId;
+}
+
+/// Surfaces and lights that last from frame to frame. Wherever order matters, they are taken in
+/// the order in which they were added.
+///
+/// ```
+/// use idmtr::glam::{Mat4, Vec3};
+/// use idmtr::{Library, Light, Options, Surface, World, mesh::Shape};
+///
+/// let library = Library::new(idmtr::files::builtin(), Options::default());
+/// let mut world = World::default();
+/// let cube = world.add_surface(Surface::new(Shape::Cube.mesh(), library.load("gallery/bricks")));
+/// world.add_light(Light::point(library.load_light("lights/defaultPointLight"), Vec3::Z * 90.0, 300.0));
+///
+/// world.update_surface(cube, |surface| surface.transform = Mat4::from_rotation_z(0.5));
+/// assert!(world.remove_surface(cube).is_some());
+/// assert!(world.surface(cube).is_none());
+/// ```
+#[derive(Debug, Default)]
+pub struct World {
+    surfaces: SlotMap<SurfaceId, WorldSurface>,
+    lights: SlotMap<LightId, WorldLight>,
+    /// How many surfaces and lights have ever been added, which gives each its place in the order.
+    added: u64,
+    moves: Moves,
+    interactions_computed: AtomicU64,
+}
+
+impl World {
+    fn next_order(&mut self) -> u64 {
+        self.added += 1;
+        self.added
+    }
+
+    /// Adds a surface.
+    pub fn add_surface(&mut self, surface: Surface) -> SurfaceId {
+        let order = self.next_order();
+        let id = self.surfaces.insert(WorldSurface::new(surface, order));
+        self.moves.record(id, self.surfaces.len());
+        id
+    }
+
+    /// A surface, unless it has been removed.
+    pub fn surface(&self, id: SurfaceId) -> Option<&Surface> {
+        self.surfaces.get(id).map(|kept| &kept.surface)
+    }
+
+    /// Every surface, in no particular order.
+    pub fn surfaces(&self) -> impl Iterator<Item = (SurfaceId, &Surface)> {
+        self.surfaces.iter().map(|(id, kept)| (id, &kept.surface))
+    }
+
+    /// Changes a surface, unless it has been removed.
+    pub fn update_surface(&mut self, id: SurfaceId, change: impl FnOnce(&mut Surface)) {
+        let Some(kept) = self.surfaces.get_mut(id) else {
+            return;
+        };
+        change(&mut kept.surface);
+        if kept.follow_change() {
+            self.moves.record(id, self.surfaces.len());
+        }
+    }
+
+    /// Takes a surface out.
+    pub fn remove_surface(&mut self, id: SurfaceId) -> Option<Surface> {
+        let kept = self.surfaces.remove(id)?;
+        self.moves.record(id, self.surfaces.len());
+        Some(kept.surface)
+    }
+
+    /// Adds a light.
+    pub fn add_light(&mut self, light: Light) -> LightId {
+        let order = self.next_order();
+        self.lights.insert(WorldLight::new(light, order))
+    }
+
+    /// A light, unless it has been removed.
+    pub fn light(&self, id: LightId) -> Option<&Light> {
+        self.lights.get(id).map(|kept| &kept.light)
+    }
+
+    /// Every light, in no particular order.
+    pub fn lights(&self) -> impl Iterator<Item = (LightId, &Light)> {
+        self.lights.iter().map(|(id, kept)| (id, &kept.light))
+    }
+
+    /// Changes a light, unless it has been removed.
+    pub fn update_light(&mut self, id: LightId, change: impl FnOnce(&mut Light)) {
+        if let Some(kept) = self.lights.get_mut(id) {
+            change(&mut kept.light);
+            kept.follow_change();
+        }
+    }
+
+    /// Takes a light out.
+    pub fn remove_light(&mut self, id: LightId) -> Option<Light> {
+        self.lights.remove(id).map(|kept| kept.light)
+    }
+
+    /// Loads again each material of a surface or a light that some changes affect.
+    pub fn reload(&mut self, library: &Library, changes: &Changes) {
+        let affected: Vec<_> = self
+            .surfaces()
+            .filter(|(_, surface)| changes.affects(&surface.material))
+            .map(|(id, _)| id)
+            .collect();
+        for id in affected {
+            self.update_surface(id, |surface| {
+                surface.material = library.load(&surface.material.material.name);
+            });
+        }
+        for kept in self.lights.values_mut() {
+            if changes.affects(&kept.light.material) {
+                kept.light.material = library.load_light(&kept.material().name);
+                kept.follow_change();
+            }
+        }
+    }
+
+    /// How often the lit triangles or the shadow volume of a surface have been worked out so far.
+    pub fn interactions_computed(&self) -> u64 {
+        self.interactions_computed.load(Ordering::Relaxed)
+    }
+}

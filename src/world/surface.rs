@@ -1,0 +1,149 @@
+//! A surface, and what a world keeps about it.
+
+use std::borrow::Borrow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use glam::{Mat4, Vec4};
+use smallvec::SmallVec;
+
+use crate::expr::{DEFAULT_PARMS, Parms};
+use crate::library::LoadedMaterial;
+use crate::material::{Flags, Material};
+use crate::mesh::{Aabb, Mesh};
+
+/// A mesh with a material, somewhere in the world.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Surface {
+    /// The geometry.
+    pub mesh: Arc<Mesh>,
+    /// The material.
+    pub material: LoadedMaterial,
+    /// From object space to world space.
+    pub transform: Mat4,
+    /// The entity's `parm0` to `parm11`.
+    pub parms: Parms,
+    /// Indices of stages to leave out.
+    pub hidden_stages: Vec<usize>,
+}
+
+impl Surface {
+    /// A surface at the origin, with default parms.
+    pub fn new(mesh: Arc<Mesh>, material: impl Borrow<LoadedMaterial>) -> Self {
+        Self {
+            mesh,
+            material: material.borrow().clone(),
+            transform: Mat4::IDENTITY,
+            parms: DEFAULT_PARMS,
+            hidden_stages: Vec::new(),
+        }
+    }
+
+    /// Places it.
+    pub fn at(self, transform: Mat4) -> Self {
+        Self { transform, ..self }
+    }
+
+    /// The meshes that are drawn for it. A lit, two-sided material gets a second one for its back.
+    fn sides(&self) -> SmallVec<[&Arc<Mesh>; 2]> {
+        let flags = self.material.material.flags;
+        let front = if flags.contains(Flags::UNSMOOTHED_TANGENTS) {
+            self.mesh.unsmoothed()
+        } else {
+            &self.mesh
+        };
+        let mut sides = SmallVec::new();
+        sides.push(front);
+        if flags.contains(Flags::DUPLICATE_BACK_SIDES) {
+            sides.push(front.back());
+        }
+        sides
+    }
+}
+
+/// All of a surface's material that decides which of its triangles a light reaches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Exposure {
+    pub spectrum: i32,
+    /// Whether triangles that face away from a light are lit too. The engine relies on a
+    /// surface's own shadow to darken them, so a surface without one keeps them.
+    pub lights_back_faces: bool,
+}
+
+impl Exposure {
+    fn of(material: &Material) -> Self {
+        Self {
+            spectrum: material.spectrum,
+            lights_back_faces: material
+                .flags
+                .intersects(Flags::NO_SHADOWS | Flags::NO_SELF_SHADOW),
+        }
+    }
+}
+
+/// Differs after each change that a surface's interactions depend on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Version(u64);
+
+impl Version {
+    fn next() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(COUNT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// A surface in a world.
+#[derive(Debug)]
+pub(crate) struct WorldSurface {
+    pub surface: Surface,
+    /// Its front, and its back if that is a mesh of its own.
+    pub sides: SmallVec<[Arc<Mesh>; 2]>,
+    pub to_world: Mat4,
+    pub to_object: Mat4,
+    /// The box around it in the world, before any deform.
+    pub bounds: Aabb,
+    pub(super) order: u64,
+    pub(super) exposure: Exposure,
+    pub(super) version: Version,
+}
+
+impl WorldSurface {
+    pub(super) fn new(surface: Surface, order: u64) -> Self {
+        Self {
+            sides: surface.sides().into_iter().cloned().collect(),
+            to_world: surface.transform,
+            to_object: surface.transform.inverse(),
+            bounds: surface.mesh.bounds().transformed(&surface.transform),
+            order,
+            exposure: Exposure::of(&surface.material.material),
+            version: Version::next(),
+            surface,
+        }
+    }
+
+    pub fn material(&self) -> &Material {
+        &self.surface.material.material
+    }
+
+    /// A plane of the world in object space.
+    pub fn plane_in_object_space(&self, plane: Vec4) -> Vec4 {
+        self.to_world.transpose() * plane
+    }
+
+    fn has_current_sides(&self) -> bool {
+        let wanted = self.surface.sides().into_iter().map(Arc::as_ptr);
+        wanted.eq(self.sides.iter().map(Arc::as_ptr))
+    }
+
+    /// Catches up with a change to `surface`, and returns whether its interactions are void.
+    pub(super) fn follow_change(&mut self) -> bool {
+        let is_same = self.to_world == self.surface.transform
+            && self.exposure == Exposure::of(self.material())
+            && self.has_current_sides();
+        if !is_same {
+            *self = Self::new(self.surface.clone(), self.order);
+        }
+        !is_same
+    }
+}
