@@ -1,0 +1,232 @@
+//! What a light does to a surface: the triangles that it reaches, and the shadow that they cast.
+//!
+//! Neither depends on the camera, the time or the parms, so both are worked out once.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, OnceLock};
+
+use glam::{Vec3, Vec4};
+use smallvec::SmallVec;
+
+use super::moves::Revision;
+use super::surface::Version;
+use super::{SurfaceId, World, WorldLight, WorldSurface};
+use crate::mesh::{IndexList, Mesh, PlaneSide, ShadowVolume};
+use crate::sync;
+
+/// With more unlit triangles than this, a frame does not look whether they all face away.
+const MOST_UNLIT_PLANES: usize = 64;
+
+/// The triangles of a mesh that a draw covers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Triangles {
+    All,
+    Listed(Arc<IndexList>),
+}
+
+impl Triangles {
+    pub fn indices<'a>(&'a self, mesh: &'a Mesh) -> &'a [u32] {
+        match self {
+            Self::All => mesh.triangles().as_flattened(),
+            Self::Listed(list) => list.indices(),
+        }
+    }
+}
+
+#[derive(Debug)]
+enum LitTriangles {
+    None,
+    All,
+    Some {
+        list: Arc<IndexList>,
+        /// The planes of the other triangles, if they are few.
+        unlit_planes: Option<Box<[Vec4]>>,
+    },
+}
+
+/// One side of a surface that lies in a light's volume.
+#[derive(Debug)]
+pub(super) struct Interaction {
+    pub surface: SurfaceId,
+    /// An index into [`WorldSurface::sides`].
+    pub side: usize,
+    version: Version,
+    lit: OnceLock<LitTriangles>,
+    shadow: OnceLock<Option<ShadowVolume>>,
+}
+
+/// A light's interactions, in the order of their surfaces.
+#[derive(Clone, Debug)]
+pub(super) struct Interactions {
+    pub all: Arc<[Arc<Interaction>]>,
+    revision: Revision,
+}
+
+/// The sides of a light's volume that cut a surface's box, in object space. `None` if the light
+/// has nothing to do with the surface.
+fn cutting_sides(light: &WorldLight, surface: &WorldSurface) -> Option<SmallVec<[Vec4; 6]>> {
+    let is_near = light
+        .volume
+        .bounds
+        .is_none_or(|bounds| bounds.touches(surface.bounds));
+    if !is_near || light.reach.spectrum != surface.exposure.spectrum {
+        return None;
+    }
+    let bounds = surface.surface.mesh.bounds();
+    let mut cutting = SmallVec::new();
+    for side in light.volume.planes.sides() {
+        let side = surface.plane_in_object_space(side);
+        match bounds.side_of(side) {
+            PlaneSide::Back => return None,
+            PlaneSide::Crossing => cutting.push(side),
+            PlaneSide::Front => {}
+        }
+    }
+    Some(cutting)
+}
+
+/// As in `R_CreateLightTris`, a triangle is lit if it faces the light, where that is asked, and
+/// its corners are not all outside one side of the volume.
+fn find_lit_triangles(light: &WorldLight, surface: &WorldSurface, mesh: &Mesh) -> LitTriangles {
+    let cutting = cutting_sides(light, surface).unwrap_or_default();
+    let lights_back_faces = light.reach.lights_back_faces || surface.exposure.lights_back_faces;
+    if lights_back_faces && cutting.is_empty() {
+        return LitTriangles::All;
+    }
+
+    let source = source_in_object_space(light, surface).extend(1.0);
+    let mut indices = Vec::new();
+    let mut unlit_planes = Vec::new();
+    for (&triangle, &plane) in mesh.triangles().iter().zip(mesh.planes()) {
+        let is_outside = |side: &Vec4| {
+            let corners = mesh.corners(triangle);
+            corners
+                .iter()
+                .all(|corner| side.dot(corner.extend(1.0)) < 0.0)
+        };
+        let is_turned_to_light = lights_back_faces || plane.dot(source) >= 0.0;
+        if is_turned_to_light && !cutting.iter().any(is_outside) {
+            indices.extend(triangle);
+        } else if unlit_planes.len() <= MOST_UNLIT_PLANES {
+            unlit_planes.push(plane);
+        }
+    }
+
+    if indices.is_empty() {
+        LitTriangles::None
+    } else if unlit_planes.is_empty() {
+        LitTriangles::All
+    } else {
+        LitTriangles::Some {
+            list: Arc::new(IndexList::new(indices)),
+            unlit_planes: (unlit_planes.len() <= MOST_UNLIT_PLANES).then(|| unlit_planes.into()),
+        }
+    }
+}
+
+pub(super) fn source_in_object_space(light: &WorldLight, surface: &WorldSurface) -> Vec3 {
+    surface.to_object.transform_point3(light.volume.source)
+}
+
+impl Interaction {
+    pub fn has_lit_triangles_ready(&self) -> bool {
+        self.lit.get().is_some()
+    }
+
+    pub fn has_shadow_ready(&self) -> bool {
+        self.shadow.get().is_some()
+    }
+
+    /// The triangles that the light reaches, for an eye at this place in object space.
+    ///
+    /// Triangles that face away from the eye are culled anyway. Where the light misses only such,
+    /// the whole mesh is drawn, which lets more draws be merged.
+    pub fn lit_triangles(&self, world: &World, light: &WorldLight, eye: Vec3) -> Option<Triangles> {
+        let lit = self.lit.get_or_init(|| {
+            world.interactions_computed.fetch_add(1, Ordering::Relaxed);
+            let surface = &world.surfaces[self.surface];
+            find_lit_triangles(light, surface, &surface.sides[self.side])
+        });
+        let all_face_away = |planes: &[Vec4]| {
+            let mut heights = planes.iter().map(|plane| plane.dot(eye.extend(1.0)));
+            heights.all(|height| height < 0.0)
+        };
+        match lit {
+            LitTriangles::None => None,
+            LitTriangles::All => Some(Triangles::All),
+            LitTriangles::Some { list, unlit_planes } => {
+                if unlit_planes.as_deref().is_some_and(all_face_away) {
+                    Some(Triangles::All)
+                } else {
+                    Some(Triangles::Listed(Arc::clone(list)))
+                }
+            }
+        }
+    }
+
+    pub fn shadow(&self, world: &World, light: &WorldLight) -> Option<&ShadowVolume> {
+        let shadow = self.shadow.get_or_init(|| {
+            world.interactions_computed.fetch_add(1, Ordering::Relaxed);
+            let surface = &world.surfaces[self.surface];
+            surface.sides[self.side].shadow_volume(source_in_object_space(light, surface))
+        });
+        shadow.as_ref()
+    }
+}
+
+impl World {
+    /// A light's interactions as they are now. Those of surfaces that have not moved are kept.
+    pub(super) fn interactions_of(&self, light: &WorldLight) -> Arc<[Arc<Interaction>]> {
+        let mut known = sync::lock(&light.interactions);
+        let old = match &*known {
+            Some(known) if known.revision == self.moves.now() => return Arc::clone(&known.all),
+            Some(known) => &known.all[..],
+            None => &[],
+        };
+
+        let is_current = |interaction: &&Arc<Interaction>| {
+            let surface = self.surfaces.get(interaction.surface);
+            surface.is_some_and(|surface| surface.version == interaction.version)
+        };
+        let mut all: Vec<_> = old.iter().filter(is_current).cloned().collect();
+        let mut listed: foldhash::HashSet<_> = all.iter().map(|kept| kept.surface).collect();
+        let mut consider = |id: SurfaceId| {
+            let Some(surface) = self.surfaces.get(id) else {
+                return;
+            };
+            if cutting_sides(light, surface).is_some() && listed.insert(id) {
+                all.extend((0..surface.sides.len()).map(|side| {
+                    Arc::new(Interaction {
+                        surface: id,
+                        side,
+                        version: surface.version,
+                        lit: OnceLock::new(),
+                        shadow: OnceLock::new(),
+                    })
+                }));
+            }
+        };
+        match known
+            .as_ref()
+            .and_then(|old| self.moves.since(old.revision))
+        {
+            Some(moved) => {
+                for id in moved {
+                    consider(id);
+                }
+            }
+            None => {
+                for id in self.surfaces.keys() {
+                    consider(id);
+                }
+            }
+        }
+        all.sort_by_key(|interaction| self.surfaces[interaction.surface].order);
+
+        let current = known.insert(Interactions {
+            all: all.into(),
+            revision: self.moves.now(),
+        });
+        Arc::clone(&current.all)
+    }
+}

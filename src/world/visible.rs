@@ -1,0 +1,258 @@
+//! Finds what one view shows: the surfaces in its frustum, and the lights that reach them.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::interaction::{Interaction, source_in_object_space};
+use super::{Frustum, ScreenRect, SurfaceId, Triangles, World, WorldLight, WorldSurface};
+use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
+use crate::mesh::{Mesh, ShadowVolume};
+
+/// Below this many triangles to look at, starting other threads costs more than it saves.
+const PARALLEL_TRIANGLES: usize = 20_000;
+
+/// One side of a surface that a view may show.
+pub(crate) struct VisibleSurface<'w> {
+    pub id: SurfaceId,
+    pub kept: &'w WorldSurface,
+    pub mesh: &'w Arc<Mesh>,
+    /// The eye in object space.
+    pub eye: Vec3,
+}
+
+/// A visible surface that a light shines on.
+pub(crate) struct Receiver {
+    /// An index into [`Visible::surfaces`].
+    pub surface: usize,
+    pub triangles: Triangles,
+}
+
+/// A surface whose shadow may fall into the view. The surface itself need not be seen.
+pub(crate) struct Caster<'w> {
+    pub kept: &'w WorldSurface,
+    pub volume: ShadowVolume,
+    /// The light's source in object space.
+    pub source: Vec3,
+}
+
+/// A light whose volume is seen.
+pub(crate) struct VisibleLight<'w> {
+    pub kept: &'w WorldLight,
+    /// Where its volume is on the screen.
+    pub scissor: ScreenRect,
+    pub receivers: Vec<Receiver>,
+    pub casters: Vec<Caster<'w>>,
+}
+
+/// What a view shows, each in the world's order.
+pub(crate) struct Visible<'w> {
+    pub surfaces: Vec<VisibleSurface<'w>>,
+    pub lights: Vec<VisibleLight<'w>>,
+    /// Whether lights were left out because the view has passed a limit.
+    pub is_over_limit: bool,
+}
+
+/// A light with the interactions that a view needs of it. They may not be worked out yet.
+struct Candidate<'w> {
+    light: &'w WorldLight,
+    scissor: ScreenRect,
+    needs: Vec<Need>,
+    /// How many it has, needed or not.
+    interaction_count: usize,
+}
+
+struct Need {
+    interaction: Arc<Interaction>,
+    /// The visible surface that it lights, if it does.
+    lights: Option<usize>,
+    casts: bool,
+    triangle_count: usize,
+}
+
+impl Need {
+    fn is_ready(&self) -> bool {
+        (self.lights.is_none() || self.interaction.has_lit_triangles_ready())
+            && (!self.casts || self.interaction.has_shadow_ready())
+    }
+}
+
+impl World {
+    pub(crate) fn visible(&self, frustum: &Frustum, eye: Vec3) -> Visible<'_> {
+        let surfaces = self.visible_surfaces(frustum, eye);
+        let mut first_sides = HashMap::default();
+        for (index, surface) in surfaces.iter().enumerate() {
+            first_sides.entry(surface.id).or_insert(index);
+        }
+
+        let mut lights: Vec<_> = self.lights.values().collect();
+        lights.retain(|light| {
+            !light
+                .volume
+                .bounds
+                .is_some_and(|bounds| frustum.excludes(bounds))
+        });
+        lights.sort_by_key(|light| light.order);
+        let mut candidates = Vec::new();
+        let mut interaction_count = 0;
+        let mut triangle_count = 0;
+        let mut is_over_limit = false;
+        for light in lights {
+            let Some(candidate) = self.candidate(light, frustum, &first_sides) else {
+                continue;
+            };
+            interaction_count += candidate.interaction_count;
+            triangle_count += candidate
+                .needs
+                .iter()
+                .map(|need| need.triangle_count)
+                .sum::<usize>();
+            is_over_limit =
+                interaction_count > VIEW_INTERACTIONS || triangle_count > VIEW_LIT_TRIANGLES;
+            if is_over_limit {
+                break;
+            }
+            candidates.push(candidate);
+        }
+
+        self.prepare_on_all_cores(&candidates);
+        let lights = candidates
+            .into_iter()
+            .map(|candidate| self.visible_light(candidate, &surfaces))
+            .collect();
+        Visible {
+            surfaces,
+            lights,
+            is_over_limit,
+        }
+    }
+
+    /// As in the engine, a surface is culled by its box before any deform or vertex program.
+    fn visible_surfaces(&self, frustum: &Frustum, eye: Vec3) -> Vec<VisibleSurface<'_>> {
+        let mut visible = Vec::new();
+        for (id, kept) in &self.surfaces {
+            if frustum.excludes(kept.bounds) {
+                continue;
+            }
+            let eye = kept.to_object.transform_point3(eye);
+            for mesh in &kept.sides {
+                visible.push(VisibleSurface {
+                    id,
+                    kept,
+                    mesh,
+                    eye,
+                });
+            }
+        }
+        visible.sort_by_key(|surface| surface.kept.order);
+        visible
+    }
+
+    /// `first_sides` gives the index of each visible surface's front.
+    fn candidate<'w>(
+        &self,
+        light: &'w WorldLight,
+        frustum: &Frustum,
+        first_sides: &HashMap<SurfaceId, usize>,
+    ) -> Option<Candidate<'w>> {
+        let scissor = match light.volume.bounds {
+            Some(_) => frustum.rect_of(&light.volume.corners),
+            None => frustum.rect,
+        };
+        if scissor.is_empty() {
+            return None;
+        }
+
+        let mut needs = Vec::new();
+        let interactions = self.interactions_of(light);
+        for interaction in interactions.iter() {
+            let surface = &self.surfaces[interaction.surface];
+            let material = surface.material();
+            let lights = match first_sides.get(&interaction.surface) {
+                Some(front) if material.is_lit() => Some(front + interaction.side),
+                _ => None,
+            };
+            let casts = light.casts_shadows()
+                && material.casts_shadows()
+                && !frustum.excludes_shadow(surface.bounds, light.volume.source);
+            if lights.is_some() || casts {
+                needs.push(Need {
+                    interaction: Arc::clone(interaction),
+                    lights,
+                    casts,
+                    triangle_count: surface.surface.mesh.triangles().len(),
+                });
+            }
+        }
+        // A shadow with nothing to fall on is not needed.
+        if needs.iter().all(|need| need.lights.is_none()) {
+            needs.clear();
+        }
+        Some(Candidate {
+            light,
+            scissor,
+            needs,
+            interaction_count: interactions.len(),
+        })
+    }
+
+    /// Works out the interactions that are new, if there is enough of that to share.
+    fn prepare_on_all_cores(&self, candidates: &[Candidate<'_>]) {
+        let mut work = Vec::new();
+        let mut triangle_count = 0;
+        for candidate in candidates {
+            for need in candidate.needs.iter().filter(|need| !need.is_ready()) {
+                triangle_count += need.triangle_count;
+                work.push((candidate.light, need));
+            }
+        }
+        if triangle_count < PARALLEL_TRIANGLES {
+            return;
+        }
+        work.into_par_iter().for_each(|(light, need)| {
+            if need.lights.is_some() {
+                need.interaction.lit_triangles(self, light, Vec3::ZERO);
+            }
+            if need.casts {
+                need.interaction.shadow(self, light);
+            }
+        });
+    }
+
+    fn visible_light<'w>(
+        &'w self,
+        candidate: Candidate<'w>,
+        surfaces: &[VisibleSurface<'w>],
+    ) -> VisibleLight<'w> {
+        let light = candidate.light;
+        let mut receivers = Vec::new();
+        let mut casters = Vec::new();
+        for need in candidate.needs {
+            let interaction = &need.interaction;
+            if let Some(surface) = need.lights
+                && let Some(triangles) =
+                    interaction.lit_triangles(self, light, surfaces[surface].eye)
+            {
+                receivers.push(Receiver { surface, triangles });
+            }
+            if need.casts
+                && let Some(volume) = interaction.shadow(self, light)
+            {
+                let kept = &self.surfaces[interaction.surface];
+                casters.push(Caster {
+                    kept,
+                    volume: volume.clone(),
+                    source: source_in_object_space(light, kept),
+                });
+            }
+        }
+        VisibleLight {
+            kept: light,
+            scissor: candidate.scissor,
+            receivers,
+            casters,
+        }
+    }
+}
