@@ -1,0 +1,66 @@
+//! What a stage shows in one view: its image, a subview, a video or the sound display.
+
+use std::sync::Arc;
+
+use super::evaluated::ActiveStage;
+use super::inputs::TextureBinding;
+use super::planner::ViewPlanner;
+use super::surface::DrawSurface;
+use crate::image::Texture;
+use crate::material::{ImageRef, StageSource};
+use crate::video::sound_display;
+
+impl ViewPlanner<'_> {
+    /// An image by its name. Two of the built-in ones stand for pictures that this frame draws.
+    pub fn named_image(
+        &mut self,
+        surface: Option<&DrawSurface<'_>>,
+        image: &ImageRef,
+        texture: &Arc<Texture>,
+    ) -> TextureBinding {
+        if let Some(copy) = self.current_render
+            && image.is_current_render()
+        {
+            return TextureBinding::Target(copy);
+        }
+        if let Some(latest) = surface.and_then(|surface| surface.stage_views.last())
+            && image.name.eq_ignore_ascii_case("_scratch")
+        {
+            return TextureBinding::Target(latest.picture);
+        }
+        self.inputs().bind(texture)
+    }
+
+    /// What a stage of a surface shows, or with `None` a stage of a light.
+    pub fn stage_image(
+        &mut self,
+        surface: Option<&DrawSurface<'_>>,
+        active: ActiveStage<'_>,
+    ) -> TextureBinding {
+        let mut views = surface.iter().flat_map(|surface| &surface.stage_views);
+        if let Some(view) = views.find(|view| view.stage == active.index) {
+            return TextureBinding::Target(view.picture);
+        }
+
+        let time = self.view.time;
+        let moving_picture = match active.stage.source.as_deref() {
+            Some(&StageSource::Video { looping, .. }) => {
+                let video = active.assets.video.as_ref();
+                video.and_then(|video| video.at(time, looping))
+            }
+            Some(&StageSource::Sound { waveform }) => {
+                Some(Arc::new(sound_display(waveform, self.view.sound, time)))
+            }
+            None => {
+                return match (&active.stage.image, &active.assets.texture) {
+                    (Some(image), Some(texture)) => self.named_image(surface, image, texture),
+                    _ => TextureBinding::UNBOUND,
+                };
+            }
+        };
+        match moving_picture {
+            Some(texture) => self.inputs().bind(&texture),
+            None => TextureBinding::UNBOUND,
+        }
+    }
+}
