@@ -1,0 +1,54 @@
+// A surface's bump-mapped normals or its tangents, in world space, as colours.
+
+override SHOWS_TANGENTS: bool;
+
+struct Object {
+    to_clip: mat4x4f,
+    to_world: mat4x4f,
+    // The rows of the bump stage's texture matrix.
+    matrix_s: vec4f,
+    matrix_t: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> object: Object;
+@group(1) @binding(0) var bump: texture_2d<f32>;
+@group(1) @binding(1) var bump_sampler: sampler;
+
+struct Point {
+    @builtin(position) clip: vec4f,
+    @location(0) st: vec2f,
+    @location(1) tangent: vec3f,
+    @location(2) bitangent: vec3f,
+    @location(3) normal: vec3f,
+}
+
+fn in_world(direction: vec3f) -> vec3f {
+    return (object.to_world * vec4f(direction, 0.0)).xyz;
+}
+
+@vertex
+fn vertex_main(
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) tangent: vec3f,
+    @location(3) bitangent: vec3f,
+    @location(4) st: vec2f,
+) -> Point {
+    let coordinates = vec4f(st, 0.0, 1.0);
+    return Point(
+        object.to_clip * vec4f(position, 1.0),
+        vec2f(dot(coordinates, object.matrix_s), dot(coordinates, object.matrix_t)),
+        in_world(tangent),
+        in_world(bitangent),
+        in_world(normal),
+    );
+}
+
+@fragment
+fn fragment_main(point: Point) -> @location(0) vec4f {
+    // A bump image keeps x in its alpha channel.
+    let bumped = 2.0 * textureSample(bump, bump_sampler, point.st).agb - 1.0;
+    let normal = mat3x3f(point.tangent, point.bitangent, point.normal) * bumped;
+    let direction = select(normal, point.tangent, SHOWS_TANGENTS);
+    return vec4f(0.5 * normalize(direction) + 0.5, 1.0);
+}
