@@ -156,7 +156,9 @@ pub fn scene(bytes: &[u8]) {
         }
     }
     if let Ok(assets) = SceneAssets::load(&scene, &GALLERY, "".as_ref()) {
-        Plan::new(&assets.frame(&scene), scene.size, true).fused();
+        let frame = assets.frame(&scene);
+        let output = idmtr::frame::Output::new(scene.size);
+        Plan::new(&frame.to_world(), &frame.view, output).fused();
     }
 }
 

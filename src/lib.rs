@@ -122,6 +122,8 @@ pub mod library;
 
 pub mod check;
 
+pub mod world;
+
 pub mod frame;
 
 pub mod scene;
@@ -138,8 +140,9 @@ pub use diagnostic::Diagnostic;
 pub use dialect::Dialect;
 pub use expr::{Batch, Inputs, Parms, Registers, Value};
 pub use files::Files;
-pub use frame::{Camera, Frame, Light, Surface};
+pub use frame::{Camera, Frame, RenderView};
 pub use glam;
 pub use library::{Changes, Library, Options, Watcher};
 pub use material::{Material, Stage};
 pub use naga;
+pub use world::{Light, Surface, World};

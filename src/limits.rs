@@ -51,8 +51,10 @@ pub const MODEL_TRIANGLES: usize = 4 << 20;
 pub const SCENE_OBJECTS: usize = 100_000;
 /// Lights in one scene file.
 pub const SCENE_LIGHTS: usize = 1024;
-/// Objects times lights in one scene file.
-pub const SCENE_PAIRS: usize = 1 << 18;
+/// Surfaces that the lights in one view reach, counted once for each light.
+pub const VIEW_INTERACTIONS: usize = 1 << 19;
+/// Triangles that they light or that cast their shadows, counted likewise.
+pub const VIEW_LIT_TRIANGLES: usize = 16 * MODEL_TRIANGLES;
 /// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of
 /// its own.
 pub const SCENE_VERTICES: usize = 2 * MODEL_TRIANGLES;

@@ -1,15 +1,13 @@
 //! What a host calls.
 
 use std::hint::black_box;
-use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
 
 use idmtr::arb::{Language, Program, ShaderStage, translate};
 use idmtr::diagnostic::{Origin, Source};
-use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer, wgpu};
-use idmtr::scene::{Scene, SceneAssets, SceneLight};
+
 use idmtr::syntax::ImageFunction;
-use idmtr::{Batch, Inputs, Library, Options, Registers};
+use idmtr::{Batch, Inputs, Library, Material, Registers, Value};
 
 use crate::{games, report, timed};
 
@@ -17,11 +15,9 @@ pub fn open() {
     for (name, root) in games::all() {
         let open = || Library::open(&root).unwrap();
         report(&format!("open, {name}"), || timed(open));
+        let count = open().materials().len();
         report(
-            &format!(
-                "open and compile {} materials, {name}",
-                open().materials().len()
-            ),
+            &format!("open and compile {count} materials, {name}"),
             || {
                 timed(|| {
                     let library = open();
@@ -32,49 +28,82 @@ pub fn open() {
     }
 }
 
+/// A material whose numbers change, with those numbers.
+struct Animated {
+    material: Arc<Material>,
+    computed: Vec<Value>,
+}
+
+fn animated_materials(library: &Library) -> Vec<Animated> {
+    let mut animated = Vec::new();
+    for material in library.materials() {
+        let mut computed: Vec<_> = material.values().collect();
+        computed.retain(|value| matches!(value, Value::Register(_)));
+        computed.dedup();
+        if !computed.is_empty() {
+            animated.push(Animated { material, computed });
+        }
+    }
+    animated
+}
+
+impl Animated {
+    /// Evaluates it and reads each result, as a host would.
+    #[inline]
+    fn evaluate(&self, inputs: &Inputs, registers: &mut Registers) {
+        self.material.evaluate(black_box(inputs), registers);
+        for &value in &self.computed {
+            black_box(registers.get(value));
+        }
+    }
+}
+
+/// Times are of a thousand, because a duration holds whole nanoseconds.
 pub fn evaluate() {
-    for (name, root) in
-        games::all().filter(|(name, _)| ["named", "game", "expressions"].contains(name))
-    {
-        let mut materials = Library::open(&root).unwrap().materials();
-        materials.retain(|material| {
-            material
-                .values()
-                .any(|value| matches!(value, idmtr::Value::Register(_)))
-        });
-        let (count, inputs, mut registers, mut batch) = (
-            materials.len() as u32,
-            Inputs::at(12.3),
-            Registers::default(),
-            Batch::default(),
-        );
-        // Times are of a thousand, because a duration holds whole nanoseconds.
+    for (name, root) in games::all() {
+        if !["named", "game", "expressions"].contains(&name) {
+            continue;
+        }
+        let all = animated_materials(&Library::open(&root).unwrap());
+        let count = all.len() as u32;
+        let inputs = Inputs::at(12.3);
+        let entities: Vec<_> = (0..1000).map(|entity| [entity as f32 * 0.01; 12]).collect();
+        let mut registers = Registers::default();
+        let mut batch = Batch::default();
+
+        let mut each_once = || {
+            for animated in &all {
+                animated.evaluate(&inputs, &mut registers);
+            }
+        };
         report(
             &format!("1000 evaluations, over {count} animated materials, {name}"),
-            || {
-                timed(|| {
-                    materials
-                        .iter()
-                        .for_each(|material| material.evaluate(black_box(&inputs), &mut registers))
-                }) * 1000
-                    / count
-            },
+            || timed(&mut each_once) * 1000 / count,
         );
-        let entities: Vec<_> = (0..1000).map(|entity| [entity as f32 * 0.01; 12]).collect();
+
+        let mut one_by_one = || {
+            for animated in &all {
+                for &parms in &entities {
+                    animated.evaluate(&inputs.with_parms(parms), &mut registers);
+                }
+            }
+        };
         report(&format!("1000 entities one by one, {name}"), || {
-            let singly = |material: &std::sync::Arc<idmtr::Material>| {
-                entities.iter().for_each(|&parms| {
-                    material.evaluate(black_box(&inputs.with_parms(parms)), &mut registers)
-                })
-            };
-            timed(|| materials.iter().for_each(singly)) / count
+            timed(&mut one_by_one) / count
         });
+
+        let mut in_batches = || {
+            for animated in &all {
+                animated
+                    .material
+                    .evaluate_many(&inputs, black_box(&entities), &mut batch);
+                for &value in &animated.computed {
+                    black_box(batch.column(value));
+                }
+            }
+        };
         report(&format!("1000 entities in a batch, {name}"), || {
-            timed(|| {
-                materials.iter().for_each(|material| {
-                    material.evaluate_many(&inputs, black_box(&entities), &mut batch)
-                })
-            }) / count
+            timed(&mut in_batches) / count
         });
     }
 }
@@ -135,69 +164,4 @@ pub fn arb() {
             },
         );
     }
-}
-
-pub fn frames() {
-    let (
-        Gpu {
-            device,
-            queue,
-            adapter,
-            ..
-        },
-        folder,
-    ) = (
-        Gpu::headless().unwrap(),
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/scenes"),
-    );
-    println!("on {}", adapter.get_info().name);
-    let measure = |name: &str, scene: &Scene, library: &Library| {
-        let (assets, canvas) = (
-            SceneAssets::load(scene, library, &folder).unwrap(),
-            Canvas::new(&device, scene.size, Formats::default()).unwrap(),
-        );
-        for fusion in [Fusion::Off, Fusion::On] {
-            let mut renderer = Renderer::new(&device, &queue, Formats::default());
-            renderer.fusion = fusion;
-            let mut frame = || -> Duration {
-                timed(|| {
-                    let mut encoder = device.create_command_encoder(&Default::default());
-                    renderer.draw(&mut encoder, &canvas.target(), &assets.frame(scene));
-                    queue.submit([encoder.finish()]);
-                    device.poll(wgpu::PollType::wait_indefinitely()).unwrap()
-                })
-            };
-            frame();
-            report(&format!("frame of {name}, fusion {fusion:?}"), frame);
-        }
-    };
-    for name in ["bench-lit", "bench-layers", "bench-many"] {
-        let scene =
-            Scene::parse(&std::fs::read_to_string(folder.join(format!("{name}.toml"))).unwrap())
-                .unwrap();
-        let files = idmtr::files::Layers::open([folder.join("game")]).unwrap();
-        measure(
-            name,
-            &scene,
-            &Library::new(files, Options::default().with_supply_missing(true)),
-        );
-    }
-    let gallery = Library::new(idmtr::files::builtin(), Options::default());
-    let mut scene = Scene {
-        size: [1280, 720].into(),
-        ..Scene::for_material(&gallery.material("gallery/lava"))
-    };
-    scene.objects[0].shape = Some(idmtr::mesh::Shape::Sphere);
-    let light = |index: u8| SceneLight {
-        position: [
-            70.0 * f32::from(index).cos(),
-            70.0 * f32::from(index).sin(),
-            40.0,
-        ],
-        color: Some([0.2; 3]),
-        shadows: Some(false),
-        ..Default::default()
-    };
-    scene.lights = (0..12).map(light).collect();
-    measure("a sphere under 12 lights", &scene, &gallery);
 }

@@ -2,8 +2,11 @@
 //!
 //! `IDMTR_GAME` names a game folder to measure in place of the generated ones. It is only read.
 
+#[path = "../../tests/suite/crowd.rs"]
+mod crowd;
 #[path = "../../tests/suite/display.rs"]
 mod display;
+mod frames;
 mod games;
 mod library;
 mod process;
@@ -41,7 +44,7 @@ fn main() {
         ("evaluate", library::evaluate),
         ("images", library::images),
         ("arb", library::arb),
-        ("frames", library::frames),
+        ("frames", frames::all),
         ("commands", process::commands),
         ("editor", process::editor),
         ("start", process::start),

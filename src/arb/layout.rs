@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use super::{Attribute, Output, Parameter, Program, Register, ShaderStage, Target};
+use crate::shader::VECTOR_BYTES;
 
 /// The bindings of a translated shader, as `idmtr shader --reflect` prints them.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -78,20 +79,32 @@ pub struct Port {
     pub location: u32,
 }
 
+/// Varyings take locations in this order after the eight sets of texture coordinates: the front
+/// colours, the fog coordinate, and the back colours.
+const FRONT_COLOR_LOCATION: u32 = 8;
+const FOG_LOCATION: u32 = 10;
+const BACK_COLOR_LOCATION: u32 = 11;
+
 pub(super) fn output_location(output: Output) -> Option<u32> {
     match output {
         Output::TexCoord(index) | Output::FragmentColor(index) => Some(index.into()),
-        Output::Color { back, secondary } => Some(8 + u32::from(secondary) + 3 * u32::from(back)),
-        Output::FogCoord => Some(10),
+        Output::Color { back, secondary } => {
+            let primary = if back {
+                BACK_COLOR_LOCATION
+            } else {
+                FRONT_COLOR_LOCATION
+            };
+            Some(primary + u32::from(secondary))
+        }
+        Output::FogCoord => Some(FOG_LOCATION),
         Output::Position | Output::PointSize | Output::Depth => None,
     }
 }
 
 pub(super) fn input_location(stage: ShaderStage, attribute: Attribute) -> Option<u32> {
-    if stage == ShaderStage::Vertex {
-        Some(attribute.slot().into())
-    } else {
-        output_location(attribute.written_as()?)
+    match stage {
+        ShaderStage::Vertex => Some(attribute.slot().into()),
+        ShaderStage::Fragment => output_location(attribute.written_as()?),
     }
 }
 
@@ -132,66 +145,73 @@ pub(super) fn port(program: &Program, register: &Register, binding: String, loca
     }
 }
 
+impl Uniform {
+    fn size(&self) -> u32 {
+        (VECTOR_BYTES * self.parameters.len()) as u32
+    }
+}
+
+/// The arrays that an address register indexes and that hold only parameters. They stay whole.
+fn indexed_arrays(program: &Program) -> Vec<Uniform> {
+    let as_parameter = |item: &Register| match item {
+        Register::Parameter(parameter) => Some(parameter.clone()),
+        _ => None,
+    };
+    let mut arrays = Vec::new();
+    for (index, array) in program.arrays.iter().enumerate() {
+        if array.is_relative
+            && let Some(parameters) = array.items.iter().map(as_parameter).collect()
+        {
+            arrays.push(Uniform {
+                name: array.name.replace('$', "_"),
+                offset: 0,
+                parameters,
+                array: Some(index),
+            });
+        }
+    }
+    arrays
+}
+
+/// Single parameters come first, and whole arrays after them.
+fn uniforms(program: &Program, needs_viewport: bool) -> Vec<Uniform> {
+    let arrays = indexed_arrays(program);
+    let mut singles: Vec<_> = program
+        .parameters
+        .iter()
+        .map(|read| &read.parameter)
+        .collect();
+    if needs_viewport {
+        singles.push(&Parameter::Viewport);
+    }
+    singles.retain(|parameter| {
+        !arrays
+            .iter()
+            .any(|array| array.parameters.contains(parameter))
+    });
+
+    let single = |parameter: &Parameter| Uniform {
+        name: name_of(
+            program,
+            &Register::Parameter(parameter.clone()),
+            &parameter.to_string(),
+        ),
+        offset: 0,
+        parameters: vec![parameter.clone()],
+        array: None,
+    };
+    let mut uniforms: Vec<_> = singles.into_iter().map(single).chain(arrays).collect();
+    let mut offset = 0;
+    for uniform in &mut uniforms {
+        uniform.offset = offset;
+        offset += uniform.size();
+    }
+    uniforms
+}
+
 impl StageLayout {
     /// Everything but the outputs, which are known only once the program has been emitted.
     pub(super) fn new(program: &Program, needs_viewport: bool) -> Self {
-        let as_parameter = |item: &Register| {
-            if let Register::Parameter(parameter) = item {
-                Some(parameter.clone())
-            } else {
-                None
-            }
-        };
-        let whole_arrays = program
-            .arrays
-            .iter()
-            .enumerate()
-            .filter(|(_, array)| array.is_relative)
-            .filter_map(|(index, array)| {
-                let parameters = array
-                    .items
-                    .iter()
-                    .map(as_parameter)
-                    .collect::<Option<_>>()?;
-                Some(Uniform {
-                    name: array.name.replace('$', "_"),
-                    offset: 0,
-                    parameters,
-                    array: Some(index),
-                })
-            });
-        let arrays: Vec<_> = whole_arrays.collect();
-        let singles = program
-            .parameters
-            .iter()
-            .map(|read| &read.parameter)
-            .chain(needs_viewport.then_some(&Parameter::Viewport));
-        let singles = singles
-            .filter(|parameter| {
-                !arrays
-                    .iter()
-                    .any(|array| array.parameters.contains(parameter))
-            })
-            .map(|parameter| {
-                let name = name_of(
-                    program,
-                    &Register::Parameter(parameter.clone()),
-                    &parameter.to_string(),
-                );
-                Uniform {
-                    name,
-                    offset: 0,
-                    parameters: vec![parameter.clone()],
-                    array: None,
-                }
-            });
-        let mut uniforms: Vec<_> = singles.collect();
-        uniforms.extend(arrays);
-        let mut offset = 0;
-        for uniform in &mut uniforms {
-            uniform.offset = offset;
-            offset += 16 * uniform.parameters.len() as u32;
-        }
         let stage = program.stage;
         let input = |&super::AttributeUse { attribute, .. }| {
             Some(port(
@@ -209,9 +229,9 @@ impl StageLayout {
         };
         Self {
             stage,
-            entry_point: format!("{stage}_main"),
+            entry_point: stage.entry_point(),
             uniform_binding: stage as u32,
-            uniforms,
+            uniforms: uniforms(program, needs_viewport),
             textures: program.textures.iter().map(slot).collect(),
             inputs: program.attributes.iter().filter_map(input).collect(),
             outputs: Vec::new(),
@@ -222,6 +242,6 @@ impl StageLayout {
     pub fn uniform_size(&self) -> u32 {
         self.uniforms
             .last()
-            .map_or(0, |last| last.offset + 16 * last.parameters.len() as u32)
+            .map_or(0, |last| last.offset + last.size())
     }
 }

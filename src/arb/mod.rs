@@ -23,6 +23,7 @@ pub(crate) mod engine;
 mod ir;
 mod layout;
 mod lexer;
+mod opcodes;
 mod operands;
 mod syntax;
 mod translate;
@@ -30,16 +31,16 @@ mod unwritten;
 
 use std::sync::Arc;
 
-pub use crate::shader::ShaderStage;
+pub use crate::shader::{Language, ShaderStage};
 #[cfg(feature = "gpu")]
-pub(crate) use emit::{Host, Results, emit, fragment_position};
+pub(crate) use emit::{Host, Results, Texels, emit, fragment_position};
 pub(crate) use ir::{Array, Destination, Instruction, Operand, Register, TextureOperand};
 pub use ir::{
     Attribute, AttributeUse, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter,
     ParameterUse, Target, TextureUse,
 };
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
-pub use translate::{Language, Shader, TranslateError, translate};
+pub use translate::{Shader, TranslateError, translate};
 
 use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
 

@@ -40,6 +40,17 @@ pub struct Rules {
     pub programs: ProgramLanguage,
     /// Which videos are played.
     pub videos: VideoRules,
+    /// How idmtr draws its picture.
+    pub lighting: LightingModel,
+}
+
+words! {
+    /// An engine's way of lighting surfaces and finishing the picture.
+    #[non_exhaustive]
+    pub enum LightingModel {
+        /// Eight bits a channel, stencil shadows, and the game's `interaction.vfp`.
+        Doom3 = "doom3",
+    }
 }
 
 /// How operators of one rank group.
@@ -204,6 +215,7 @@ const ID_TECH_4: Rules = Rules {
     has_strict_obj: false,
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
+    lighting: LightingModel::Doom3,
     videos: VideoRules {
         plays_only_roq: true,
         fallback: None,

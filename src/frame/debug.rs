@@ -1,132 +1,110 @@
-//! Debug views, and the last touches to a picture: gamma and brightness.
+//! Debug views, which look the same in every lighting model.
 
-use glam::{Mat4, Vec4};
+use std::sync::Arc;
 
-use super::Show;
-use super::draw::{Pass, Picture, State, Stencil, Step, Uniform};
-use super::plan::Planner;
-use super::programs::Fixed;
-use super::surface::{Feed, Placement};
+use glam::Vec4;
+
+use super::call::ModuleCall;
+use super::draw::{Blending, Phase, Stencil, Topology};
+use super::evaluated::TextureMatrix;
+use super::eye::Placement;
+use super::planner::ViewPlanner;
+use super::{Show, wgsl};
 use crate::image::BuiltinImage;
 use crate::material::{Blend, Channels, Cull, DepthTest, Lighting};
-use crate::mesh::{Shape, edges};
+use crate::mesh::{Edge, IndexList};
+use crate::world::Triangles;
 
-impl Planner<'_> {
-    /// Draws a surface in the colours of its normals or tangents.
-    pub fn show_directions(&mut self, index: usize) {
-        let surface = &self.surfaces[index];
-        let bump = surface.enabled().find(|&(number, stage, _)| {
-            stage.lighting == Lighting::Bump && !surface.is_hidden(number)
-        });
-        let (matrix, picture) = bump.map_or(
-            (
-                [Uniform::ZERO; 2],
-                Picture::of(BuiltinImage::Flat.texture()),
-            ),
-            |(number, stage, loaded)| {
-                (
-                    surface.matrix(number, stage),
-                    self.picture(Some((surface, number)), stage, loaded),
-                )
-            },
-        );
-        let pick = if self.frame.show == Show::Normals {
-            [Vec4::ONE, Vec4::ZERO]
-        } else {
-            [Vec4::ZERO, Vec4::X]
-        }
-        .map(Uniform::fixed);
-        let feed = Feed {
-            env: [&self.stage_env(surface).0, &[]],
-            local: [&matrix, &pick],
-            pictures: &[picture],
-        };
-        let layer = surface.at.layer(
-            [Fixed::TangentFrame.program(), Fixed::Direction.program()],
-            &feed,
-        );
-        let draw = self.draw(Pass::Late, Some(index), &surface.deformed, layer);
-        draw.state = State {
-            depth_test: DepthTest::LessEqual,
-            depth_write: true,
-            ..draw.state
-        };
+/// What each draw adds in the overdraw view: one is dark red, and ten are near white.
+const OVERDRAW_COLOR: Vec4 = Vec4::new(0.2, 0.09, 0.04, 0.0);
+const EDGE_COLOR: Vec4 = Vec4::new(0.4, 1.0, 0.8, 0.6);
+/// Brings edges in front of their own triangles.
+const EDGE_DEPTH_OFFSET: f32 = -3000.0;
+
+impl ViewPlanner<'_> {
+    fn flat_color(
+        &mut self,
+        placement: &Placement,
+        depth_offset: f32,
+        color: Vec4,
+        blending: Blending,
+    ) -> ModuleCall {
+        let to_clip = self.plan.output.clip_correction(depth_offset) * placement.to_clip;
+        self.inputs()
+            .call(&wgsl::FLAT_COLOR)
+            .set("to_clip", to_clip)
+            .set("color", color)
+            .finish(blending)
     }
 
-    /// Makes every draw add a little warmth, so that one pass is dark red and ten are near white.
-    fn show_overdraw(&mut self) {
-        let world = Placement::new(&self.eye, Mat4::IDENTITY);
-        self.steps.retain_mut(|step| {
-            let Step::Draw(draw) = step else { return false };
-            let at = draw
+    /// Draws every surface in the colours of its normals or tangents.
+    pub fn show_directions(&mut self) {
+        for index in self.sorted_surfaces() {
+            let surface = &self.surfaces[index];
+            let bump = surface
+                .shown_stages()
+                .find(|active| active.stage.lighting == Lighting::Bump);
+            let matrix = bump.map_or(TextureMatrix::IDENTITY, |bump| bump.texture_matrix());
+            let image = match bump {
+                Some(bump) => self.stage_image(Some(surface), bump),
+                None => self.inputs().bind_builtin(BuiltinImage::Flat),
+            };
+            let to_clip = self.plan.output.clip_correction(0.0) * surface.placement.to_clip;
+            let shows_tangents = self.view.show == Show::Tangents;
+            let call = self
+                .inputs()
+                .call(&wgsl::DIRECTIONS)
+                .specialize("SHOWS_TANGENTS", shows_tangents)
+                .set("to_clip", to_clip)
+                .set("to_world", surface.placement.to_world)
+                .set("matrix_s", matrix.s)
+                .set("matrix_t", matrix.t)
+                .bind("bump", image)
+                .finish(Blending::REPLACE);
+            let draw = self.draw_surface(Phase::Late, index, call);
+            draw.state.depth_test = DepthTest::LessEqual;
+            draw.state.depth_write = true;
+        }
+    }
+
+    /// Makes each draw so far add the same colour, but for the depth pass and shadow volumes.
+    pub fn show_overdraw(&mut self) {
+        let surfaces = self.surfaces;
+        let world = self.eye.place_world();
+        for mut draw in std::mem::take(self.draws()) {
+            if matches!(draw.state.stencil, Stencil::Reset | Stencil::Count) {
+                continue;
+            }
+            let placement = draw
                 .surface
-                .map_or(&world, |index| &self.surfaces[index].at);
-            let is_shadow =
-                std::mem::replace(&mut draw.state.stencil, Stencil::Ignore) == Stencil::Count;
-            let (color, blend) = if draw.pass == Pass::Depth {
-                (Vec4::W, Blend::REPLACE)
+                .map_or(&world, |index| &surfaces[index].placement);
+            let call = if draw.phase == Phase::Depth {
+                self.flat_color(placement, draw.depth_offset, Vec4::W, Blending::REPLACE)
             } else {
-                (Vec4::new(0.2, 0.09, 0.04, 0.0), Blend::ADD)
+                self.flat_color(placement, draw.depth_offset, OVERDRAW_COLOR, Blending::ADD)
             };
-            draw.layers = [at.color(color).blended(blend, Channels::empty())].into();
-            !is_shadow
-        });
-    }
-
-    fn show_edges(&mut self, index: usize) {
-        let (surface, start) = (&self.surfaces[index], self.indices.len());
-        self.indices.extend(
-            surface
-                .deformed
-                .triangles()
-                .iter()
-                .copied()
-                .flat_map(edges)
-                .flatten(),
-        );
-        let (indices, layer) = (
-            self.indices_since(start),
-            surface.at.color(Vec4::new(0.4, 1.0, 0.8, 0.6)),
-        );
-        let draw = self.draw(
-            Pass::Late,
-            Some(index),
-            &surface.deformed,
-            layer.blended(Blend::ALPHA, Channels::ALPHA),
-        );
-        draw.state = State {
-            depth_test: DepthTest::LessEqual,
-            cull: Cull::TwoSided,
-            lines: true,
-            ..draw.state
-        };
-        (draw.indices, draw.depth_offset) = (Some(indices), -3000.0);
-    }
-
-    pub fn finish_picture(&mut self) {
-        match self.frame.show {
-            Show::Overdraw => self.show_overdraw(),
-            Show::Wireframe => (0..self.surfaces.len()).for_each(|index| self.show_edges(index)),
-            _ => {}
+            draw.shading = call.into();
+            draw.state.stencil = Stencil::Ignore;
+            self.draws().push(draw);
         }
-        if (self.frame.gamma, self.frame.brightness) != (1.0, 1.0) {
-            self.copy_picture();
-            let locals = [
-                self.eye.pixel_to_copy().extend(0.0).extend(0.0),
-                Vec4::new(self.frame.brightness, 1.0 / self.frame.gamma, 0.0, 0.0),
-            ]
-            .map(Uniform::own);
-            let layer = Placement::new(&self.eye, Mat4::IDENTITY).fixed(
-                (Fixed::FullScreen, &[]),
-                (Fixed::Gamma, &locals),
-                &[Picture::Copy],
-            );
-            let draw = self.draw(Pass::Late, None, &Shape::Quad.mesh(), layer);
-            draw.state = State {
-                depth_test: DepthTest::Always,
-                cull: Cull::TwoSided,
-                ..draw.state
-            };
+    }
+
+    /// Draws the edges of every triangle over the picture.
+    pub fn show_edges(&mut self) {
+        let blending = Blending {
+            blend: Blend::ALPHA,
+            masked: Channels::ALPHA,
+        };
+        for (index, surface) in self.surfaces.iter().enumerate() {
+            let triangles = surface.deformed.triangles().iter();
+            let edges = triangles.flat_map(|&triangle| Edge::around(triangle));
+            let indices = edges.flat_map(|edge| [edge.from, edge.to]).collect();
+            let call = self.flat_color(&surface.placement, EDGE_DEPTH_OFFSET, EDGE_COLOR, blending);
+            let draw = self.draw_surface(Phase::Late, index, call);
+            draw.triangles = Triangles::Listed(Arc::new(IndexList::new(indices)));
+            draw.state.depth_test = DepthTest::LessEqual;
+            draw.state.cull = Cull::TwoSided;
+            draw.state.topology = Topology::Lines;
         }
     }
 }

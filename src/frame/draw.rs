@@ -1,156 +1,121 @@
-//! The plain data that a plan consists of.
-//!
-//! A draw's *structure* decides its pipeline, and its numbers go in uniforms. Editing a number in a
-//! material therefore builds no pipeline.
+//! One draw call, as plain data.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use glam::{Vec3, Vec4};
-use smallvec::SmallVec;
+use glam::{Vec2, Vec3};
+use smallvec::{SmallVec, smallvec};
 
-use crate::arb::Program;
-use crate::image::Texture;
+use super::call::ModuleCall;
+use super::inputs::TextureBinding;
+use super::layer::Layer;
 use crate::material::{Blend, Channels, Cull, DepthTest};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Vertex};
+use crate::world::{ScreenRect, Triangles};
 
-/// How widely a uniform's value is shared. Layers of one draw that read the same parameter in the same
-/// scope use one slot, which lets a shader share the work that depends on it.
+/// How a shader's colour joins the picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Scope {
-    /// It follows from the structure, so it is compiled into the shader.
-    Fixed,
-    Surface,
-    /// Of the surface's stage with this index.
-    Stage(u8),
-    Layer,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Uniform {
-    pub value: [f32; 4],
-    pub scope: Scope,
-}
-
-impl Uniform {
-    pub const ZERO: Self = Self {
-        value: [0.0; 4],
-        scope: Scope::Fixed,
-    };
-
-    pub fn new(value: impl Into<[f32; 4]>, scope: Scope) -> Self {
-        Self {
-            value: value.into(),
-            scope,
-        }
-    }
-
-    pub fn fixed(value: Vec4) -> Self {
-        Self::new(value, Scope::Fixed)
-    }
-
-    pub fn own(value: impl Into<[f32; 4]>) -> Self {
-        Self::new(value, Scope::Layer)
-    }
-}
-
-/// What is bound to a texture unit.
-#[derive(Clone, Debug)]
-pub(crate) enum Picture {
-    Texture(Arc<Texture>),
-    /// A flat texture of which only the first level is needed.
-    Magnified(Arc<Texture>),
-    /// One colour everywhere. A unit with nothing bound is opaque black.
-    Solid([u8; 4]),
-    /// `_currentRender`: the view's last copy of itself.
-    Copy,
-    /// The result of an earlier view of the plan, with its bottom row at t = 0.
-    View(usize),
-    /// `_normalCubeMap`, computed and not looked up.
-    Normalize,
-    /// `_specularTable`, computed and not looked up.
-    SpecularCurve,
-}
-
-impl Picture {
-    pub const UNBOUND: Self = Self::Solid([0, 0, 0, 255]);
-
-    pub fn of(texture: &Arc<Texture>) -> Self {
-        texture
-            .solid_color()
-            .map_or_else(|| Self::Texture(Arc::clone(texture)), Self::Solid)
-    }
-
-    pub fn is_cube(&self) -> bool {
-        matches!(self, Self::Texture(texture) if texture.is_cube())
-    }
-
-    /// What tells it from others, if it has to be sampled.
-    pub fn identity(&self) -> Option<usize> {
-        match self {
-            Self::Texture(texture) => Some(Arc::as_ptr(texture).addr()),
-            Self::Magnified(texture) => Some(Arc::as_ptr(texture).addr() + 1),
-            Self::Copy => Some(0),
-            Self::View(index) => Some(index + 1),
-            _ => None,
-        }
-    }
-}
-
-/// One run of a vertex and a fragment program.
-#[derive(Clone, Debug)]
-pub(crate) struct Layer {
-    pub programs: [Arc<Program>; 2],
-    /// For each program, the values of its parameters in their order.
-    pub uniforms: [Vec<Uniform>; 2],
-    /// The pictures of the fragment program's texture units, in their order.
-    pub pictures: SmallVec<[Picture; 2]>,
-    /// The attributes that the engine feeds.
-    pub fed: crate::arb::engine::VertexFeed,
-    /// Whether `vertex.color` is one more uniform, after the vertex program's others.
-    pub has_constant_color: bool,
+pub(crate) struct Blending {
     pub blend: Blend,
+    /// The channels that are not written.
     pub masked: Channels,
 }
 
-impl Layer {
-    pub fn blended(self, blend: Blend, masked: Channels) -> Self {
+impl Blending {
+    pub const REPLACE: Self = Self::unmasked(Blend::REPLACE);
+    pub const ADD: Self = Self::unmasked(Blend::ADD);
+    pub const FILTER: Self = Self::unmasked(Blend::FILTER);
+    pub const ALPHA: Self = Self::unmasked(Blend::ALPHA);
+    pub const NO_COLOR: Self = Self {
+        blend: Blend::REPLACE,
+        masked: Channels::all(),
+    };
+
+    const fn unmasked(blend: Blend) -> Self {
         Self {
             blend,
-            masked,
-            ..self
+            masked: Channels::empty(),
         }
-    }
-
-    pub fn only_shades(&self) -> bool {
-        self.programs.iter().all(|program| program.only_shades())
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Stencil {
     Ignore,
-    /// Counts the shadow volume's faces that fail the depth test.
+    /// Marks each pixel as outside all shadow volumes.
+    Reset,
+    /// Counts the faces of a shadow volume that fail the depth test.
     Count,
     /// Draws only outside all counted volumes.
     Outside,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct State {
+pub(crate) enum Topology {
+    Triangles,
+    Lines,
+}
+
+/// The fixed state of a draw's pipeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct DrawState {
     pub depth_test: DepthTest,
     pub depth_write: bool,
     pub cull: Cull,
     /// Whether a reflection has turned clockwise triangles counter-clockwise.
-    pub mirrored: bool,
+    pub is_mirrored: bool,
     pub stencil: Stencil,
-    /// Whether the indices are pairs that make lines.
-    pub lines: bool,
+    pub topology: Topology,
 }
 
-/// The engine's pass that a draw belongs to.
+impl DrawState {
+    /// Draws everything, and leaves depth and stencil alone.
+    pub const UNTESTED: Self = Self {
+        depth_test: DepthTest::Always,
+        depth_write: false,
+        cull: Cull::TwoSided,
+        is_mirrored: false,
+        stencil: Stencil::Ignore,
+        topology: Topology::Triangles,
+    };
+
+    /// The state that covers just the pixels where a draw with this one won the depth test.
+    pub fn where_it_won(self) -> Self {
+        Self {
+            depth_test: DepthTest::Equal,
+            depth_write: false,
+            ..self
+        }
+    }
+}
+
+/// The pixels that a draw is kept within.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pass {
+pub(crate) struct Scissor {
+    pub rect: ScreenRect,
+    /// Whether the picture would change without it. If not, it only saves work.
+    pub cuts: bool,
+}
+
+impl Scissor {
+    pub fn cutting(rect: ScreenRect) -> Self {
+        Self { rect, cuts: true }
+    }
+
+    /// One scissor that serves two draws, if there is one.
+    pub fn merged(self, other: Self) -> Option<Self> {
+        if self.cuts || other.cuts {
+            return (self == other).then_some(self);
+        }
+        Some(Self {
+            rect: self.rect.union(other.rect),
+            cuts: false,
+        })
+    }
+}
+
+/// The part of the engine's frame that a draw belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Phase {
     Depth,
     Light,
     Stage,
@@ -158,103 +123,143 @@ pub(crate) enum Pass {
     Late,
 }
 
+/// The layers of one instance. The first one's blending is left to the GPU, and each later one is
+/// blended over the result of those before it in the shader.
+pub(crate) type Layers = SmallVec<[Layer; 1]>;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Draw {
-    pub pass: Pass,
-    /// Which of the view's surfaces it draws.
-    pub surface: Option<usize>,
-    pub mesh: Arc<Mesh>,
-    /// A range of the plan's indices to use in place of the mesh's own.
-    pub indices: Option<Range<u32>>,
-    pub state: State,
-    /// Added to the depth, in units of 2^-23.
-    pub depth_offset: f32,
-    /// The first layer's blend and mask are applied by the GPU. Each later layer is blended over the result
-    /// of those before it in the shader.
-    pub layers: SmallVec<[Layer; 1]>,
+pub(crate) struct ArbShading {
+    pub layers: Layers,
     /// The layers of further instances, which differ from `layers` in their numbers only.
-    pub instances: Vec<SmallVec<[Layer; 1]>>,
+    pub instances: Vec<Layers>,
 }
 
-impl Draw {
-    /// The pictures that have to be sampled, each once, in order of first use.
-    pub fn sampled(&self) -> SmallVec<[&Picture; 8]> {
-        let mut sampled = SmallVec::<[&Picture; 8]>::new();
-        for picture in self.layers.iter().flat_map(|layer| &layer.pictures) {
-            if picture.identity().is_some()
-                && !sampled
-                    .iter()
-                    .any(|known| known.identity() == picture.identity())
-            {
-                sampled.push(picture);
-            }
-        }
-        sampled
-    }
-}
-
+/// What colours a draw's pixels.
 #[derive(Clone, Debug)]
-#[allow(clippy::large_enum_variant, reason = "nearly every step is a draw")]
-pub(crate) enum Step {
-    Draw(Draw),
-    ClearStencil,
-    /// Copies the picture so far to [`Picture::Copy`].
-    CopyPicture,
+pub(crate) enum Shading {
+    /// ARB programs, which can be merged into one shader.
+    Arb(ArbShading),
+    /// A whole shader.
+    Module(ModuleCall),
 }
 
-/// The drawing of one camera's picture.
-#[derive(Clone, Debug)]
-pub(crate) struct View {
-    pub size: [u32; 2],
-    pub steps: Vec<Step>,
-    /// For each surface, its box in the world and its distance from the eye.
-    pub extents: Vec<([Vec3; 2], f32)>,
-}
-
-impl View {
-    pub fn draws(&self) -> impl Iterator<Item = &Draw> {
-        self.steps.iter().filter_map(|step| {
-            if let Step::Draw(draw) = step {
-                Some(draw)
-            } else {
-                None
-            }
+impl From<Layers> for Shading {
+    fn from(layers: Layers) -> Self {
+        Self::Arb(ArbShading {
+            layers,
+            instances: Vec::new(),
         })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use crate::files::Memory;
-    use crate::frame::Plan;
-    use crate::scene::{Scene, SceneAssets};
-    use crate::{Library, Options};
+impl From<Layer> for Shading {
+    fn from(layer: Layer) -> Self {
+        Self::from(Layers::from_buf([layer]))
+    }
+}
 
-    #[test]
-    fn editing_a_number_or_a_table_keeps_the_structure() {
-        let structures = |number: f32, blend: &str| {
-            let text = format!(
-                "table t {{ {{ {number}, 1 }} }} m {{ {{ blend diffusemap map _white rgb {number} }}
-                {{ blend {blend} map _white scroll time * {number}, {number} alpha t[time] }} }}"
-            );
-            let options = Options {
-                dialect: None,
-                supply_missing: true,
-            };
-            let library = Library::new(Memory::from_iter([("materials/a.mtr", text)]), options);
-            let scene = Scene::for_material(&library.material("m"));
-            let frame = SceneAssets::load(&scene, &library, "".as_ref())
-                .unwrap()
-                .frame(&scene);
-            let plan = Plan::new(&frame, scene.size, true);
-            [plan.clone(), plan.fused()].map(|plan| {
-                plan.views[0]
-                    .draws()
-                    .map(crate::frame::keys::PipelineKey::of)
-                    .collect::<Vec<_>>()
-            })
+impl From<ModuleCall> for Shading {
+    fn from(call: ModuleCall) -> Self {
+        Self::Module(call)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Draw {
+    pub phase: Phase,
+    /// Which of the view's surfaces it colours.
+    pub surface: Option<usize>,
+    pub mesh: Arc<Mesh>,
+    pub triangles: Triangles,
+    pub state: DrawState,
+    pub scissor: Scissor,
+    /// Added to the depth, in the engine's units. A whole shader is given it among its uniforms.
+    pub depth_offset: f32,
+    pub shading: Shading,
+}
+
+/// One triangle that covers all of clip space.
+static FULL_SCREEN: LazyLock<Arc<Mesh>> = LazyLock::new(|| {
+    let corner = |x, y| Vertex::new(Vec3::new(x, y, 0.0), Vec2::ZERO);
+    let vertices = vec![corner(-1.0, -1.0), corner(-1.0, 3.0), corner(3.0, -1.0)];
+    Arc::new(Mesh::prepared(vertices, vec![[0, 1, 2]]))
+});
+
+impl Draw {
+    /// Runs a shader on every pixel of a rectangle.
+    pub(super) fn over(rect: ScreenRect, call: ModuleCall) -> Self {
+        Self {
+            phase: Phase::Late,
+            surface: None,
+            mesh: Arc::clone(&FULL_SCREEN),
+            triangles: Triangles::All,
+            state: DrawState::UNTESTED,
+            scissor: Scissor::cutting(rect),
+            depth_offset: 0.0,
+            shading: call.into(),
+        }
+    }
+
+    /// The blending that the GPU does.
+    pub fn blending(&self) -> Blending {
+        match &self.shading {
+            Shading::Arb(arb) => arb.layers[0].shape.blending,
+            Shading::Module(call) => call.shape.blending,
+        }
+    }
+
+    /// The ARB layers of its first instance; none for a whole shader.
+    pub fn layers(&self) -> &[Layer] {
+        match &self.shading {
+            Shading::Arb(arb) => &arb.layers,
+            Shading::Module(_) => &[],
+        }
+    }
+
+    /// The textures that have to be bound for it, in the order of its shader's bindings.
+    pub fn bound_textures(&self) -> SmallVec<[TextureBinding; 8]> {
+        if let Shading::Module(call) = &self.shading {
+            return SmallVec::from_slice(&call.textures);
+        }
+        let mut bound = SmallVec::new();
+        for &texture in self.layers().iter().flat_map(|layer| &layer.textures) {
+            if !matches!(texture, TextureBinding::Computed(_)) && !bound.contains(&texture) {
+                bound.push(texture);
+            }
+        }
+        bound
+    }
+
+    /// Whether it was made of several draws.
+    pub fn is_merged(&self) -> bool {
+        matches!(&self.shading, Shading::Arb(arb) if arb.layers.len() > 1 || !arb.instances.is_empty())
+    }
+
+    /// Simpler draws that give the same picture as a merged one: its instances, or else its layers.
+    pub fn parts(&self) -> Vec<Self> {
+        let part = |layers: Layers, state| Self {
+            mesh: Arc::clone(&self.mesh),
+            triangles: self.triangles.clone(),
+            state,
+            shading: layers.into(),
+            ..*self
         };
-        assert!(structures(0.25, "add") == structures(0.75, "add"));
-        assert!(structures(0.25, "add") != structures(0.25, "filter"));
+        let Shading::Arb(arb) = &self.shading else {
+            return Vec::new();
+        };
+        if !arb.instances.is_empty() {
+            let all = std::iter::once(&arb.layers).chain(&arb.instances);
+            return all.map(|layers| part(layers.clone(), self.state)).collect();
+        }
+
+        let mut state = self.state;
+        let mut parts = Vec::new();
+        for layer in &arb.layers {
+            parts.push(part(smallvec![layer.clone()], state));
+            if state.depth_write {
+                state = state.where_it_won();
+            }
+        }
+        parts
     }
 }

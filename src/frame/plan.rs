@@ -1,211 +1,101 @@
-//! Puts a frame's draws in the engine's order: depth, lights, stages, fog, and post-processing.
+//! A whole picture as a list of passes.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use super::draw::{Draw, Layer, Pass, State, Stencil, Step, View};
-use super::surface::{Eye, Placed};
-use super::{Frame, Show};
-use crate::diagnostic::Diagnostic;
+use super::call::ModuleCall;
+use super::draw::{Blending, Draw};
+use super::eye::Eye;
+use super::inputs::{ShaderInputs, TextureBinding};
+use super::optimize::Optimizer;
+use super::pass::{Clear, ColorBuffer, Pass, RenderTarget, TargetId};
+use super::planner::WorldView;
+use super::{LightingModel, Output, RenderView, wgsl};
+use crate::diagnostic::{Diagnostic, Findings};
 use crate::image::Size;
-use crate::material::{Cull, DepthTest, Flags, LightKinds, Sort};
-use crate::mesh::{Aabb, Mesh};
+use crate::world::{ScreenRect, World};
 
-/// How a frame is drawn: a list of views, each a list of draws.
+/// How a picture is drawn: passes in their order, each with its target and its draws.
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// Subviews come before the views that show them; the last is the picture itself.
-    pub(crate) views: Vec<View>,
-    /// Indices for draws that use only some of a mesh's triangles.
-    pub(crate) indices: Vec<u32>,
-    #[cfg_attr(
-        not(feature = "gpu"),
-        expect(dead_code, reason = "only the renderer reads it")
-    )]
-    pub(crate) background: [f32; 3],
-    notes: Vec<Diagnostic>,
+    pub(crate) output: Output,
+    pub(crate) targets: Vec<RenderTarget>,
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) inputs: ShaderInputs,
+    pub(crate) notes: Findings,
+    /// How many subviews have been begun.
+    pub(super) subview_count: usize,
 }
 
 impl Plan {
-    /// Plans a picture of this size pass by pass, as the engine draws it. Without `stencil`, there are no shadows.
-    pub fn new(frame: &Frame, size: impl Into<Size>, stencil: bool) -> Self {
-        let size = <[u32; 2]>::from(size.into());
+    /// Plans a picture pass by pass, as the engine draws it.
+    pub fn new(world: &World, view: &RenderView, output: Output) -> Self {
         let mut plan = Self {
-            views: Vec::new(),
-            indices: Vec::new(),
-            background: frame.background,
-            notes: Vec::new(),
+            output,
+            targets: Vec::new(),
+            passes: Vec::new(),
+            inputs: ShaderInputs::default(),
+            notes: Findings::default(),
+            subview_count: 0,
         };
-        plan.add_view(
-            frame,
-            Eye::new(&frame.camera, size.map(|side| side.max(1))),
-            stencil,
-            &[],
-        );
-        plan.notes.sort_by(|a, b| a.message.cmp(&b.message));
-        plan.notes.dedup_by(|a, b| a.message == b.message);
+        let model = view
+            .lighting
+            .unwrap_or_else(|| LightingModel::of_world(world));
+        let world_view = WorldView { world, view, model };
+        let scene = plan.add_view(world_view, Eye::new(&view.camera, output.size), &[]);
+        let picture = model.finish_picture(&mut plan, view, scene);
+        plan.hand_over(scene, picture);
         plan
     }
 
-    /// What in the frame is not drawn as its material asks.
+    /// The same picture in as few draws as blending allows: a surface's lights and stages share a
+    /// shader, and objects with one material and mesh are instanced.
+    pub fn fused(mut self) -> Self {
+        Optimizer::default().run(&mut self);
+        self
+    }
+
+    /// What is seen and not drawn as its material asks.
     pub fn notes(&self) -> &[Diagnostic] {
         &self.notes
     }
 
     /// How many draw calls it takes.
     pub fn draw_count(&self) -> usize {
-        self.views.iter().flat_map(View::draws).count()
+        self.passes.iter().map(|pass| pass.draws.len()).sum()
     }
 
-    /// Plans a view and the subviews in it. `within` lists the surfaces through which it is seen.
-    pub(super) fn add_view(
-        &mut self,
-        frame: &Frame,
-        eye: Eye,
-        stencil: bool,
-        within: &[usize],
-    ) -> usize {
-        let mut surfaces = Placed::all(frame, &eye, &mut self.notes);
-        for surface in surfaces
-            .iter_mut()
-            .filter(|surface| surface.material.flags.contains(Flags::SUBVIEW))
-        {
-            self.add_subviews(frame, &eye, stencil, within, surface);
-        }
-        // Ties keep the frame's order; distance never matters.
-        let mut sorted: Vec<_> = (0..surfaces.len()).collect();
-        sorted.sort_by(|&a, &b| {
-            surfaces[a]
-                .material
-                .sort
-                .0
-                .total_cmp(&surfaces[b].material.sort.0)
-        });
-        let mut planner = Planner {
-            frame,
-            eye,
-            surfaces: &surfaces,
-            stencil,
-            steps: Vec::new(),
-            indices: &mut self.indices,
-            has_copy: false,
-        };
-        planner.passes(&sorted);
-        if within.is_empty() {
-            planner.finish_picture();
-        }
-        let extent = |surface: &Placed<'_>| {
-            let Aabb {
-                min: low,
-                max: high,
-            } = surface.deformed.bounds().transformed(&surface.at.to_world);
-            ([low, high], low.midpoint(high).distance(eye.position))
-        };
-        self.views.push(View {
-            size: eye.size,
-            steps: planner.steps,
-            extents: surfaces.iter().map(extent).collect(),
-        });
-        self.views.len() - 1
+    pub(crate) fn target(&self, id: TargetId) -> RenderTarget {
+        self.targets[id.0 as usize]
     }
 
-    pub(super) fn note(&mut self, note: Diagnostic) {
-        self.notes.push(note);
-    }
-}
-
-/// Plans the passes of one view.
-pub(super) struct Planner<'a> {
-    pub frame: &'a Frame,
-    pub eye: Eye,
-    pub surfaces: &'a [Placed<'a>],
-    pub stencil: bool,
-    pub steps: Vec<Step>,
-    pub indices: &'a mut Vec<u32>,
-    /// Whether `_currentRender` has been filled.
-    pub has_copy: bool,
-}
-
-impl Planner<'_> {
-    fn passes(&mut self, sorted: &[usize]) {
-        if matches!(self.frame.show, Show::Normals | Show::Tangents) {
-            return sorted
-                .iter()
-                .for_each(|&surface| self.show_directions(surface));
-        }
-        sorted.iter().for_each(|&surface| self.depth(surface));
-        let (lights, fogs): (Vec<_>, Vec<_>) = self.frame.lights.iter().partition(|light| {
-            (light.material.material.material.light - LightKinds::AMBIENT).is_empty()
-        });
-        lights.into_iter().for_each(|light| self.light(light));
-        if matches!(self.frame.show, Show::Diffuse | Show::Specular) {
-            return;
-        }
-        let (early, late) =
-            sorted.split_at(sorted.partition_point(|&surface| {
-                self.surfaces[surface].material.sort < Sort::POST_PROCESS
-            }));
-        for &surface in early {
-            let needs_copy = self.surfaces[surface]
-                .material
-                .flags
-                .contains(Flags::NEED_CURRENT_RENDER);
-            if needs_copy {
-                self.copy_picture();
-            }
-            self.stages(surface, if needs_copy { Pass::Late } else { Pass::Stage });
-        }
-        fogs.into_iter().for_each(|light| self.fog_or_blend(light));
-        if !late.is_empty() {
-            self.copy_picture();
-        }
-        late.iter()
-            .for_each(|&surface| self.stages(surface, Pass::Late));
+    pub(super) fn add_target(&mut self, target: RenderTarget) -> TargetId {
+        self.targets.push(target);
+        TargetId(self.targets.len() as u32 - 1)
     }
 
-    pub fn copy_picture(&mut self) {
-        self.steps.push(Step::CopyPicture);
-        self.has_copy = true;
+    /// Adds a pass that fills a new target with what a shader gives for each pixel.
+    pub(super) fn fill_new_target(&mut self, target: RenderTarget, call: ModuleCall) -> TargetId {
+        let id = self.add_target(target);
+        let draw = Draw::over(ScreenRect::whole(target.size), call);
+        self.passes
+            .push(Pass::flat(id, Clear::TO_BLACK, vec![draw]));
+        id
     }
 
-    /// Adds a draw of the front of a whole mesh, which passes where the depth is equal, and returns it to be adjusted.
-    pub fn draw(
-        &mut self,
-        pass: Pass,
-        surface: Option<usize>,
-        mesh: &Arc<Mesh>,
-        layer: Layer,
-    ) -> &mut Draw {
-        let mirrored = surface.map_or_else(
-            || self.eye.view.determinant() < 0.0,
-            |surface| self.surfaces[surface].at.mirrored,
-        );
-        let state = State {
-            depth_test: DepthTest::Equal,
-            depth_write: false,
-            cull: Cull::FrontSided,
-            mirrored,
-            stencil: Stencil::Ignore,
-            lines: false,
-        };
-        let draw = Draw {
-            pass,
-            surface,
-            mesh: Arc::clone(mesh),
-            indices: None,
-            state,
-            depth_offset: 0.0,
-            layers: [layer].into(),
-            instances: Vec::new(),
-        };
-        match self.steps.push_mut(Step::Draw(draw)) {
-            Step::Draw(draw) => draw,
-            _ => unreachable!("a draw was just pushed"),
-        }
+    /// Adds a pass that copies a picture as `idImage::CopyFramebuffer` does: with its bottom row at
+    /// t = 0 and without alpha. In a larger target its last row and column are repeated once, and
+    /// the rest is black.
+    pub(super) fn copy_picture(&mut self, from: TargetId, to: TargetId) {
+        let filled = self.target(from).size.map(|side| side + 1);
+        let rect = ScreenRect::whole(filled).intersection(ScreenRect::whole(self.target(to).size));
+        let call = self
+            .inputs
+            .call(&wgsl::COPY)
+            .bind("picture", TextureBinding::Target(from))
+            .finish(Blending::REPLACE);
+        let draws = vec![Draw::over(rect, call)];
+        self.passes.push(Pass::flat(to, Clear::TO_BLACK, draws));
     }
 
-    /// The range of the indices that have been added since there were `start`.
-    pub fn indices_since(&self, start: usize) -> Range<u32> {
-        start as u32..self.indices.len() as u32
+    pub(super) fn add_flat_target(&mut self, size: Size, color: ColorBuffer) -> TargetId {
+        self.add_target(RenderTarget::without_depth(size, color))
     }
 }

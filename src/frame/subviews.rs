@@ -2,15 +2,23 @@
 
 use glam::{Mat4, Vec4};
 
-use super::surface::{Eye, Placed};
-use super::{Frame, Plan};
+use super::Plan;
+use super::eye::Eye;
+use super::pass::TargetId;
+use super::planner::WorldView;
+use super::surface::{DrawSurface, StageView};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::image::Size;
 use crate::limits::{SUBVIEW_DEPTH, SUBVIEWS};
-use crate::material::{Sort, Subview};
+use crate::material::{Flags, Sort, Subview};
+use crate::world::SurfaceId;
 
-/// The eye reflected in the plane of a surface's first triangle.
-fn reflected(eye: &Eye, surface: &Placed<'_>) -> Option<Eye> {
-    let plane = surface.at.to_object.transpose() * *surface.mesh.planes().first()?;
+/// The screen that the sizes of subviews are given for, and that a monitor shows.
+const VIRTUAL_SCREEN: Size = Size::new(640, 480);
+
+/// The eye reflected in the plane of a surface's first triangle (`R_MirrorViewBySurface`).
+fn reflected(eye: &Eye, surface: &DrawSurface<'_>) -> Option<Eye> {
+    let plane = surface.kept.to_object.transpose() * *surface.mesh.planes().first()?;
     let plane = plane / plane.truncate().length();
     let normal = plane.truncate().extend(0.0);
     let reflection = Mat4::from_cols(
@@ -22,119 +30,129 @@ fn reflected(eye: &Eye, surface: &Placed<'_>) -> Option<Eye> {
     Some(Eye {
         view: eye.view * reflection,
         position: reflection.transform_point3(eye.position),
-        clip: Some(plane),
+        clip_plane: Some(plane),
         ..*eye
     })
 }
 
-/// A size on a 640 by 480 screen, scaled to the picture and lowered to a power of two that fits it.
-fn scaled_size(wanted: [i32; 2], picture: [u32; 2]) -> [u32; 2] {
-    [0, 1].map(|axis| {
-        let side =
-            (wanted[axis] as f32 * picture[axis] as f32 / [640.0, 480.0][axis]).round() as u32;
-        1 << side.clamp(1, picture[axis]).ilog2()
-    })
+/// A size on the virtual screen, scaled to the picture and lowered to a power of two that fits it.
+fn scaled_size([width, height]: [i32; 2], picture: Size) -> Size {
+    let scaled = |wanted: i32, real: u32, given_for: u32| {
+        let side = (wanted as f32 * real as f32 / given_for as f32).round() as u32;
+        1 << side.clamp(1, real).ilog2()
+    };
+    Size::new(
+        scaled(width, picture.width, VIRTUAL_SCREEN.width),
+        scaled(height, picture.height, VIRTUAL_SCREEN.height),
+    )
 }
 
 impl Plan {
-    /// Whether one more subview is within the limits. If not, that is noted.
-    fn has_room_for_subview(&mut self, depth: usize, material: &str) -> bool {
-        let message = if depth >= SUBVIEW_DEPTH {
-            format!("subviews past the limit of {SUBVIEW_DEPTH} within one another are black")
-        } else if self.views.len() >= SUBVIEWS {
-            format!("subviews past the limit of {SUBVIEWS} in one picture are black")
-        } else {
-            return true;
-        };
-        self.note(Diagnostic::new(Code::NotDrawn, message).of(material));
-        false
+    fn note_not_drawn(&mut self, surface: &DrawSurface<'_>, message: impl Into<String>) {
+        let note = Diagnostic::new(Code::NotDrawn, message.into());
+        self.notes.insert(note.of(&surface.material().name));
     }
 
+    /// Plans a subview and the copy that its surface reads, unless that would pass a limit.
+    fn add_subview(
+        &mut self,
+        world_view: WorldView<'_>,
+        eye: Eye,
+        within: &[SurfaceId],
+        surface: &DrawSurface<'_>,
+    ) -> Option<TargetId> {
+        if within.len() >= SUBVIEW_DEPTH {
+            let message =
+                format!("subviews past the limit of {SUBVIEW_DEPTH} within one another are black");
+            self.note_not_drawn(surface, message);
+            return None;
+        }
+        if self.subview_count >= SUBVIEWS {
+            let message = format!("subviews past the limit of {SUBVIEWS} in one picture are black");
+            self.note_not_drawn(surface, message);
+            return None;
+        }
+        self.subview_count += 1;
+        let picture = self.add_view(world_view, eye, &[within, &[surface.id]].concat());
+        let copy = self.add_flat_target(eye.size, self.target(picture).color);
+        self.copy_picture(picture, copy);
+        Some(copy)
+    }
+
+    /// Whether no triangle faces away, as `R_PreciseCullSurface` demands of a subview.
+    fn faces_eye(&mut self, surface: &DrawSurface<'_>) -> bool {
+        let planes = surface.mesh.planes();
+        let eye = surface.placement.eye.extend(1.0);
+        let facing = planes.iter().filter(|plane| plane.dot(eye) > 0.0).count();
+        if facing > 0 && facing < planes.len() {
+            self.note_not_drawn(
+                surface,
+                "the engine draws a subview only on a surface with no triangle facing away; \
+                 use a flat mesh",
+            );
+        }
+        facing == planes.len()
+    }
+
+    /// Plans what shows in a surface, if it is a mirror or has stages that are subviews.
     pub(super) fn add_subviews(
         &mut self,
-        frame: &Frame,
+        world_view: WorldView<'_>,
         eye: &Eye,
-        stencil: bool,
-        within: &[usize],
-        surface: &mut Placed<'_>,
+        within: &[SurfaceId],
+        surface: &mut DrawSurface<'_>,
     ) {
-        let faces_eye = surface
-            .mesh
-            .planes()
-            .iter()
-            .all(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
-        let name = &surface.material.name;
-        if within.contains(&surface.source) {
+        let material = surface.material();
+        if !material.flags.contains(Flags::SUBVIEW)
+            || within.contains(&surface.id)
+            || !self.faces_eye(surface)
+        {
             return;
         }
-        if !faces_eye {
-            let is_curved = surface
-                .mesh
-                .planes()
-                .iter()
-                .any(|plane| plane.dot(surface.at.eye.extend(1.0)) > 0.0);
-            let note = Diagnostic::new(
-                Code::NotDrawn,
-                "the engine draws a subview only on a surface with no triangle facing away; use a flat mesh",
-            );
-            if is_curved {
-                self.note(note.of(name));
+        if material.sort == Sort::SUBVIEW {
+            // A mirror shows each pixel in its own place, so the rest of its view is not needed.
+            let rect = if material.deform.is_some() {
+                eye.rect
+            } else {
+                surface.screen_rect(eye)
+            };
+            if let Some(mirrored) = reflected(eye, surface)
+                && !rect.is_empty()
+            {
+                surface.mirror =
+                    self.add_subview(world_view, Eye { rect, ..mirrored }, within, surface);
             }
             return;
         }
-        let depth = within.len();
-        if !self.has_room_for_subview(depth, name) {
-            return;
-        }
-        let within = [within, &[surface.source]].concat();
-        if surface.material.sort == Sort::SUBVIEW {
-            surface.mirror =
-                reflected(eye, surface).map(|eye| self.add_view(frame, eye, stencil, &within));
-            return;
-        }
-        let stages: Vec<_> = surface
-            .enabled()
-            .filter_map(|(index, stage, _)| Some((index, stage.subview?)))
-            .collect();
-        for (index, (kind, size)) in stages {
-            // A monitor shows a screen of 640 by 480, stretched over the image.
-            let from = match (kind, &frame.second_camera) {
+
+        let mut stage_views = smallvec::SmallVec::new();
+        for active in surface.evaluated.active_stages() {
+            let Some((kind, size)) = active.stage.subview else {
+                continue;
+            };
+            let from = match (kind, &world_view.view.second_camera) {
                 (Subview::Mirror, _) => reflected(eye, surface),
-                (Subview::Remote | Subview::Xray, Some(camera)) => Some(Eye::new(
-                    camera,
-                    if kind == Subview::Remote {
-                        [640, 480]
-                    } else {
-                        eye.size
-                    },
-                )),
+                (Subview::Remote, Some(camera)) => Some(Eye::new(camera, VIRTUAL_SCREEN)),
+                (Subview::Xray, Some(camera)) => Some(Eye::new(camera, eye.size)),
                 (Subview::Xray, None) => Some(*eye),
                 (Subview::Remote, None) => {
-                    self.note(
-                        Diagnostic::new(
-                            Code::NotDrawn,
-                            "`remoteRenderMap` is black, because the scene has no `[second_camera]`",
-                        )
-                        .of(name),
+                    self.note_not_drawn(
+                        surface,
+                        "`remoteRenderMap` is black, because the scene has no `[second_camera]`",
                     );
                     None
                 }
                 (Subview::Other, _) => None,
             };
-            let view = from
-                .filter(|_| self.has_room_for_subview(depth, name))
-                .map(|from| {
-                    self.add_view(
-                        frame,
-                        Eye {
-                            size: scaled_size(size, eye.size),
-                            ..from
-                        },
-                        stencil,
-                        &within,
-                    )
+            let Some(from) = from else { continue };
+            let from = from.resized(scaled_size(size, eye.size));
+            if let Some(picture) = self.add_subview(world_view, from, within, surface) {
+                stage_views.push(StageView {
+                    stage: active.index,
+                    picture,
                 });
-            surface.subviews.extend(view.map(|view| (index, view)));
+            }
         }
+        surface.stage_views = stage_views;
     }
 }

@@ -1,7 +1,8 @@
 //! Attachments that belong to no window.
 
-use wgpu::TextureUsages as Usages;
+use wgpu::{TextureFormat, TextureUsages};
 
+use super::attachments::create_attachment;
 use super::{Formats, GpuError, Target};
 use crate::image::{Image, Size};
 
@@ -13,30 +14,33 @@ pub struct Canvas {
     depth: wgpu::TextureView,
 }
 
-pub(super) fn attachment(
-    device: &wgpu::Device,
-    [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-    sample_count: u32,
-    usage: Usages,
-) -> wgpu::TextureView {
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("idmtr attachment"),
-        size: wgpu::Extent3d {
-            width,
-            height,
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: 1,
-        sample_count,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: usage | Usages::RENDER_ATTACHMENT,
-        view_formats: &[],
+/// The byte that a monitor needs in order to show this much light.
+fn srgb_byte(light: f32) -> u8 {
+    let encoded = if light <= 0.003_130_8 {
+        12.92 * light
+    } else {
+        1.055 * light.powf(1.0 / 2.4) - 0.055
     };
-    device
-        .create_texture(&descriptor)
-        .create_view(&Default::default())
+    (255.0 * encoded).round() as u8
+}
+
+/// Gives the red, green and blue of one pixel's bytes.
+type PixelReader = fn(&[u8]) -> [u8; 3];
+
+fn pixel_reader(format: TextureFormat) -> Option<PixelReader> {
+    Some(match format.remove_srgb_suffix() {
+        TextureFormat::Rgba8Unorm => |bytes| [bytes[0], bytes[1], bytes[2]],
+        TextureFormat::Bgra8Unorm => |bytes| [bytes[2], bytes[1], bytes[0]],
+        TextureFormat::Rgba16Float => |bytes| {
+            let (channels, _) = bytes.as_chunks();
+            std::array::from_fn(|index| srgb_byte(half::f16::from_le_bytes(channels[index]).into()))
+        },
+        TextureFormat::Rgba32Float => |bytes| {
+            let (channels, _) = bytes.as_chunks();
+            std::array::from_fn(|index| srgb_byte(f32::from_le_bytes(channels[index])))
+        },
+        _ => return None,
+    })
 }
 
 impl Canvas {
@@ -46,44 +50,26 @@ impl Canvas {
         size: impl Into<Size>,
         formats: Formats,
     ) -> Result<Self, GpuError> {
-        let size = <[u32; 2]>::from(size.into());
+        let size = size.into();
         let most = device.limits().max_texture_dimension_2d;
-        if !size.iter().all(|side| (1..=most).contains(side)) {
+        if size.area() == 0 || size.width.max(size.height) > most {
             return Err(GpuError::Size { size, most });
         }
+        let create =
+            |format, samples, usage| create_attachment(device, size, format, samples, usage);
+        let readable = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         Ok(Self {
-            picture: attachment(
-                device,
-                size,
-                formats.color,
-                1,
-                Usages::TEXTURE_BINDING | Usages::COPY_SRC,
-            ),
-            multisampled: (formats.samples > 1).then(|| {
-                attachment(
-                    device,
-                    size,
-                    formats.color,
-                    formats.samples,
-                    Usages::empty(),
-                )
-            }),
-            depth: attachment(
-                device,
-                size,
-                formats.depth,
-                formats.samples,
-                Usages::empty(),
-            ),
+            picture: create(formats.color, 1, readable),
+            multisampled: (formats.samples > 1)
+                .then(|| create(formats.color, formats.samples, TextureUsages::empty())),
+            depth: create(formats.depth, formats.samples, TextureUsages::empty()),
         })
     }
 
     /// Its width and height.
     pub fn size(&self) -> Size {
-        Size::new(
-            self.picture.texture().width(),
-            self.picture.texture().height(),
-        )
+        let texture = self.picture.texture();
+        Size::new(texture.width(), texture.height())
     }
 
     /// The finished picture.
@@ -93,68 +79,68 @@ impl Canvas {
 
     /// A target that clears it.
     pub fn target(&self) -> Target<'_> {
-        let (color, resolve) = self
-            .multisampled
-            .as_ref()
-            .map_or((&self.picture, None), |color| (color, Some(&self.picture)));
         Target {
-            color,
-            resolve,
+            color: self.multisampled.as_ref().unwrap_or(&self.picture),
+            resolve: self.multisampled.is_some().then_some(&self.picture),
             depth: &self.depth,
             clear: true,
         }
     }
 
-    /// Submits `encoder`, waits, and returns the picture with its alpha made opaque. The colour format must be
-    /// RGBA with 8 bits a channel.
+    /// Submits `encoder`, waits, and returns the picture as a monitor shows it, with its alpha made
+    /// opaque. The colour format must be RGBA or BGRA, in bytes or in floats.
     pub fn read(
         &self,
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         mut encoder: wgpu::CommandEncoder,
     ) -> Result<Image, GpuError> {
-        let (texture, Size { width, height }) = (self.picture.texture(), self.size());
-        let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let size = u64::from(stride) * u64::from(height);
-        if texture.format().remove_srgb_suffix() != wgpu::TextureFormat::Rgba8Unorm
-            || size > device.limits().max_buffer_size
-        {
-            return Err(GpuError::Read(
-                "it is not 8-bit RGBA, or too large for a buffer".into(),
-            ));
+        let texture = self.picture.texture();
+        let format = texture.format();
+        let read_pixel = pixel_reader(format).ok_or(GpuError::UnreadableFormat(format))?;
+        let pixel_bytes = format
+            .block_copy_size(None)
+            .ok_or(GpuError::UnreadableFormat(format))?;
+        let size = self.size();
+        let row_bytes =
+            (pixel_bytes * size.width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer_bytes = u64::from(row_bytes) * u64::from(size.height);
+        if buffer_bytes > device.limits().max_buffer_size {
+            return Err(GpuError::TooLargeToRead(size));
         }
-        let usage = wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ;
+
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("idmtr picture"),
-            size,
-            usage,
+            size: buffer_bytes,
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
             mapped_at_creation: false,
         });
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(stride),
-            rows_per_image: None,
-        };
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo {
-                buffer: &buffer,
-                layout,
+        let destination = wgpu::TexelCopyBufferInfo {
+            buffer: &buffer,
+            layout: wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(row_bytes),
+                rows_per_image: None,
             },
-            texture.size(),
-        );
+        };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         queue.submit([encoder.finish()]);
+        // If mapping fails, so does reading the mapped range.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
         device
             .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| GpuError::Read(error.to_string()))?;
-        let mapped = buffer
-            .get_mapped_range(..)
-            .map_err(|error| GpuError::Read(error.to_string()))?;
-        let (texels, stride) = (mapped.as_chunks::<4>().0, stride as usize / 4);
-        Ok(Image::from_fn(width as usize, height as usize, |x, y| {
-            let [red, green, blue, _] = texels[y * stride + x];
-            [red, green, blue, 255]
-        }))
+            .map_err(GpuError::Wait)?;
+        let mapped = buffer.get_mapped_range(..).map_err(GpuError::Read)?;
+
+        let bytes: &[u8] = &mapped;
+        Ok(Image::from_fn(
+            size.width as usize,
+            size.height as usize,
+            |x, y| {
+                let start = y * row_bytes as usize + x * pixel_bytes as usize;
+                let [red, green, blue] = read_pixel(&bytes[start..][..pixel_bytes as usize]);
+                [red, green, blue, 255]
+            },
+        ))
     }
 }

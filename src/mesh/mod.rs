@@ -5,6 +5,7 @@
 mod aabb;
 mod ase;
 mod deform;
+mod indices;
 mod lwo;
 mod md3;
 mod md5;
@@ -22,8 +23,10 @@ pub use aabb::Aabb;
 pub(crate) use aabb::PlaneSide;
 pub(crate) use deform::{Viewer, deform};
 use glam::{Vec2, Vec3};
+pub(crate) use indices::IndexList;
 pub use model::{Model, ModelError, ModelSurface};
 pub(crate) use obj::read_obj;
+pub(crate) use shadow::ShadowVolume;
 pub use shapes::Shape;
 
 /// One vertex, as it is laid out for the GPU.
@@ -142,12 +145,16 @@ impl Mesh {
     /// Whether two triangles have the same corners and face the same way, so that the engine lights both.
     pub(crate) fn has_duplicates(&self) -> bool {
         *self.has_duplicates.get_or_init(|| {
-            let (place, mut seen) = (welded(&self.vertices), foldhash::HashSet::default());
-            !self
-                .triangles
-                .iter()
-                .map(|triangle| triangle.map(|corner| place[corner as usize]))
-                .all(|[a, b, c]| seen.insert([a, b, c].min([b, c, a]).min([c, a, b])))
+            let first_at_position = welded(&self.vertices);
+            let mut seen = foldhash::HashSet::default();
+            for triangle in &self.triangles {
+                let [a, b, c] = triangle.map(|corner| first_at_position[corner as usize]);
+                let from_least_corner = [a, b, c].min([b, c, a]).min([c, a, b]);
+                if !seen.insert(from_least_corner) {
+                    return true;
+                }
+            }
+            false
         })
     }
 
@@ -201,6 +208,31 @@ impl Mesh {
 
 pub(crate) fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]]
+}
+
+/// One side of a triangle, as the indices of its ends.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Edge {
+    pub from: u32,
+    pub to: u32,
+}
+
+impl Edge {
+    /// A triangle's edges, in its order.
+    pub fn around([a, b, c]: [u32; 3]) -> [Self; 3] {
+        [
+            Self { from: a, to: b },
+            Self { from: b, to: c },
+            Self { from: c, to: a },
+        ]
+    }
+
+    pub fn reversed(self) -> Self {
+        Self {
+            from: self.to,
+            to: self.from,
+        }
+    }
 }
 
 /// For each vertex, the first vertex at the same position.

@@ -2,70 +2,105 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
-use super::{Mesh, Vertex, edges, welded};
+use super::{Edge, IndexList, Mesh, Vertex, welded};
 
 /// What a mesh needs to cast shadows from any light.
 #[derive(Debug)]
 pub(super) struct Caster {
     /// Each vertex twice: with s = 1 to stay, then with s = 0 to go to infinity.
     doubled: Arc<Mesh>,
-    /// The triangle across each edge, by position.
+    /// For each triangle, the triangle across each of its edges.
     neighbours: Vec<[Option<u32>; 3]>,
+}
+
+/// One edge of one triangle.
+struct TriangleEdge {
+    triangle: usize,
+    side: usize,
+}
+
+/// Edges are matched by the positions of their ends, so a seam in the texture is no gap.
+fn find_neighbours(mesh: &Mesh) -> Vec<[Option<u32>; 3]> {
+    let first_at_position = welded(&mesh.vertices);
+    let mut neighbours = vec![[None; 3]; mesh.triangles.len()];
+    let mut unmatched: HashMap<Edge, Vec<TriangleEdge>> = HashMap::default();
+    for (triangle, corners) in mesh.triangles.iter().enumerate() {
+        let corners = corners.map(|corner| first_at_position[corner as usize]);
+        for (side, edge) in Edge::around(corners).into_iter().enumerate() {
+            match unmatched.get_mut(&edge.reversed()).and_then(Vec::pop) {
+                Some(other) => {
+                    neighbours[triangle][side] = Some(other.triangle as u32);
+                    neighbours[other.triangle][other.side] = Some(triangle as u32);
+                }
+                None => {
+                    let waiting = unmatched.entry(edge).or_default();
+                    waiting.push(TriangleEdge { triangle, side });
+                }
+            }
+        }
+    }
+    neighbours
 }
 
 impl Caster {
     fn new(mesh: &Mesh) -> Self {
-        let place = welded(&mesh.vertices);
-        let mut neighbours = vec![[None; 3]; mesh.triangles.len()];
-        let mut waiting: foldhash::HashMap<[u32; 2], Vec<(u32, usize)>> = Default::default();
-        for (index, triangle) in (0..).zip(&mesh.triangles) {
-            for (side, [from, to]) in edges(triangle.map(|corner| place[corner as usize]))
-                .into_iter()
-                .enumerate()
-            {
-                match waiting.get_mut(&[to, from]).and_then(Vec::pop) {
-                    Some((other, other_side)) => {
-                        neighbours[index as usize][side] = Some(other);
-                        neighbours[other as usize][other_side] = Some(index);
-                    }
-                    None => waiting.entry([from, to]).or_default().push((index, side)),
-                }
-            }
+        let mut doubled = Vec::with_capacity(2 * mesh.vertices.len());
+        for vertex in &mesh.vertices {
+            doubled.push(Vertex::new(vertex.position, Vec2::X));
+            doubled.push(Vertex::new(vertex.position, Vec2::ZERO));
         }
-        let doubled = mesh
-            .vertices
-            .iter()
-            .flat_map(|vertex| [Vec2::X, Vec2::ZERO].map(|st| Vertex::new(vertex.position, st)));
         Self {
-            doubled: Arc::new(Mesh::prepared(doubled.collect(), Vec::new())),
-            neighbours,
+            doubled: Arc::new(Mesh::prepared(doubled, Vec::new())),
+            neighbours: find_neighbours(mesh),
         }
     }
 }
 
+/// The closed volume that a mesh shades from one light.
+#[derive(Clone, Debug)]
+pub(crate) struct ShadowVolume {
+    /// A vertex with s = 1 stays where it is, and one with s = 0 goes to infinity.
+    pub vertices: Arc<Mesh>,
+    pub triangles: Arc<IndexList>,
+}
+
 impl Mesh {
-    /// Appends the indices of the closed volume that a light at `source` casts, and returns the vertices
-    /// that they refer to.
-    pub(crate) fn shadow_volume(&self, source: Vec3, indices: &mut Vec<u32>) -> &Arc<Mesh> {
-        let (caster, planes) = (self.caster.get_or_init(|| Caster::new(self)), self.planes());
-        let faces_away = |triangle: u32| planes[triangle as usize].dot(source.extend(1.0)) < 0.0;
-        for (index, triangle) in (0..)
-            .zip(&self.triangles)
-            .filter(|&(index, _)| faces_away(index))
-        {
+    /// The volume that a light at `source` casts, unless every triangle faces the light.
+    pub(crate) fn shadow_volume(&self, source: Vec3) -> Option<ShadowVolume> {
+        let faces_away: Vec<bool> = self
+            .planes()
+            .iter()
+            .map(|plane| plane.dot(source.extend(1.0)) < 0.0)
+            .collect();
+        if !faces_away.contains(&true) {
+            return None;
+        }
+
+        let caster = self.caster.get_or_init(|| Caster::new(self));
+        let mut indices = Vec::new();
+        for (index, triangle) in self.triangles.iter().enumerate() {
+            if !faces_away[index] {
+                continue;
+            }
+            // A vertex stays at twice its index, and its far copy follows it.
             let [a, b, c] = triangle.map(|corner| 2 * corner);
-            indices.extend([c, b, a, a + 1, b + 1, c + 1]);
-            for ([from, to], neighbour) in edges([a, b, c])
-                .into_iter()
-                .zip(caster.neighbours[index as usize])
-            {
-                if !neighbour.is_some_and(faces_away) {
-                    indices.extend([from, to, to + 1, from, to + 1, from + 1]);
+            indices.extend([c, b, a]);
+            indices.extend([a + 1, b + 1, c + 1]);
+            let edges = Edge::around([a, b, c]);
+            for (Edge { from, to }, neighbour) in edges.into_iter().zip(caster.neighbours[index]) {
+                let is_silhouette = neighbour.is_none_or(|other| !faces_away[other as usize]);
+                if is_silhouette {
+                    indices.extend([from, to, to + 1]);
+                    indices.extend([from, to + 1, from + 1]);
                 }
             }
         }
-        &caster.doubled
+        Some(ShadowVolume {
+            vertices: Arc::clone(&caster.doubled),
+            triangles: Arc::new(IndexList::new(indices)),
+        })
     }
 }

@@ -1,20 +1,20 @@
-//! Scene files: a frame described by names and numbers, stored as TOML.
+//! Scene files, which are stored as TOML.
 
-use std::path::PathBuf;
-
-use glam::{EulerRot, Mat4, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::SceneError;
+use super::{SceneError, SceneLight, SceneObject, padded};
 use crate::expr::{DEFAULT_PARMS, Parms};
-use crate::frame::{Camera, LightShape, Show};
+use crate::frame::{Camera, RenderView, Show};
 use crate::image::{Image, Size};
-use crate::limits::{SCENE_LIGHTS, SCENE_OBJECTS, SCENE_PAIRS};
-use crate::mesh::Shape;
+use crate::limits::{SCENE_LIGHTS, SCENE_OBJECTS};
 
-/// A scene file. `docs/scenes.md` describes each key.
+const DEFAULT_GLOBALS: [f32; 8] = [0.0; 8];
+
+/// A scene file. `docs/scenes.md` describes each key. Start from [`Scene::default`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Scene {
     /// Width and height in pixels.
     pub size: Size,
@@ -73,6 +73,7 @@ impl Default for Scene {
 /// A scene's camera.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SceneCamera {
     /// Where it is.
     pub position: [f32; 3],
@@ -106,6 +107,11 @@ impl SceneCamera {
         }
     }
 
+    /// The same with another vertical field of view, in degrees.
+    pub fn with_fov(self, fov: f32) -> Self {
+        Self { fov, ..self }
+    }
+
     /// The camera of a frame.
     pub fn camera(&self) -> Camera {
         Camera::looking_at(
@@ -115,207 +121,9 @@ impl SceneCamera {
             self.fov,
         )
     }
-}
 
-/// One object of a scene. It has exactly one of `mesh`, `shape` and `model`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SceneObject {
-    /// An OBJ file, relative to the scene file.
-    pub mesh: Option<PathBuf>,
-    /// A built-in shape.
-    pub shape: Option<Shape>,
-    /// A model, by its path in the game.
-    pub model: Option<String>,
-    /// The material. A model needs none; with one, all its surfaces get it.
-    pub material: Option<String>,
-    /// A skin that replaces materials.
-    pub skin: Option<String>,
-    /// Where it is.
-    pub position: [f32; 3],
-    /// Pitch, yaw and roll in degrees.
-    pub rotation: [f32; 3],
-    /// Multiplies the mesh's positions.
-    pub scale: Option<f32>,
-    /// Multiplies the mesh's texture coordinates.
-    pub tiling: Option<f32>,
-    /// Up to twelve numbers: `parm0` and on.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub parms: Vec<f32>,
-    /// Red, green, blue and perhaps alpha, for every vertex.
-    pub vertex_color: Option<Vec<f32>>,
-    /// Indices of stages to leave out.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub hidden_stages: Vec<usize>,
-}
-
-/// Half the sizes of a point light's box.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "a radius is one number or three")]
-pub enum Radius {
-    /// The same along each axis.
-    Even(f32),
-    /// Along x, y and z.
-    Axes([f32; 3]),
-}
-
-/// One light of a scene. With `target` it is projected, and needs `right` and `up`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct SceneLight {
-    /// The light material; one of the two default lights if left out.
-    pub material: Option<String>,
-    /// Where it is.
-    pub position: [f32; 3],
-    /// Pitch, yaw and roll in degrees.
-    pub rotation: [f32; 3],
-    /// Up to twelve numbers: `parm0` and on.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub parms: Vec<f32>,
-    /// Replaces the first three parms.
-    pub color: Option<[f32; 3]>,
-    /// Whether it casts shadows; it does if left out.
-    pub shadows: Option<bool>,
-    /// A point light's size; 300 if left out.
-    pub radius: Option<Radius>,
-    /// Where a point light comes from, in its own space.
-    pub center: Option<[f32; 3]>,
-    /// Whether `center` is a direction in the world towards the light.
-    pub parallel: Option<bool>,
-    /// The middle of a projected light's image.
-    pub target: Option<[f32; 3]>,
-    /// From `target` to the image's right edge.
-    pub right: Option<[f32; 3]>,
-    /// From `target` to the image's top edge.
-    pub up: Option<[f32; 3]>,
-    /// Where the falloff image begins.
-    pub start: Option<[f32; 3]>,
-    /// Where the falloff image ends; `target` if left out.
-    pub end: Option<[f32; 3]>,
-}
-
-pub(super) fn transform(position: [f32; 3], rotation: [f32; 3]) -> Mat4 {
-    let [pitch, yaw, roll] = rotation.map(f32::to_radians);
-    Mat4::from_translation(position.into()) * Mat4::from_euler(EulerRot::ZYX, yaw, pitch, roll)
-}
-
-/// `defaults`, with its first values replaced.
-pub(super) fn padded<const N: usize>(values: &[f32], defaults: [f32; N]) -> [f32; N] {
-    std::array::from_fn(|index| values.get(index).copied().unwrap_or(defaults[index]))
-}
-
-fn with_value<const N: usize>(
-    values: &[f32],
-    defaults: [f32; N],
-    index: usize,
-    value: f32,
-) -> Vec<f32> {
-    (0..)
-        .zip(padded(values, defaults))
-        .map(|(at, old)| if at == index { value } else { old })
-        .collect()
-}
-
-impl SceneLight {
-    /// The name of its material.
-    pub fn material_name(&self) -> &str {
-        self.material
-            .as_deref()
-            .unwrap_or(if self.target.is_some() {
-                "lights/defaultProjectedLight"
-            } else {
-                "lights/defaultPointLight"
-            })
-    }
-
-    pub(super) fn all_parms(&self) -> Parms {
-        padded(
-            self.color.as_ref().map_or(&[], |color| color),
-            padded(&self.parms, DEFAULT_PARMS),
-        )
-    }
-
-    pub(super) fn shape(&self) -> LightShape {
-        let vector = |given: Option<[f32; 3]>| Vec3::from(given.unwrap_or_default());
-        let radius = match self.radius.unwrap_or(Radius::Even(300.0)) {
-            Radius::Even(radius) => Vec3::splat(radius),
-            Radius::Axes(radius) => radius.into(),
-        };
-        match self.target {
-            None => LightShape::Point {
-                radius,
-                center: vector(self.center),
-                parallel: self.parallel.unwrap_or(false),
-            },
-            target => LightShape::Projected {
-                target: vector(target),
-                right: vector(self.right),
-                up: vector(self.up),
-                start: vector(self.start),
-                end: vector(self.end.or(target)),
-            },
-        }
-    }
-
-    fn problem(&self) -> Option<&'static str> {
-        let has_point_keys =
-            self.radius.is_some() || self.center.is_some() || self.parallel.is_some();
-        Some(match self.shape() {
-            _ if self.parms.len() > 12 => "has more than 12 `parms`",
-            LightShape::Point { .. }
-                if [self.right, self.up, self.start, self.end]
-                    .iter()
-                    .any(Option::is_some) =>
-            {
-                "needs a `target` to be a projected light"
-            }
-            LightShape::Point { radius, .. } if radius.min_element() <= 0.0 => {
-                "needs a positive `radius`"
-            }
-            LightShape::Projected { .. } if has_point_keys => {
-                "is projected, so it takes no `radius`, `center` or `parallel`"
-            }
-            LightShape::Projected {
-                target,
-                right,
-                up,
-                start,
-                end,
-            } if right.cross(up).dot(target) == 0.0 || start == end => {
-                "needs a `target`, `right` and `up` that span a volume, and an `end` apart from its `start`"
-            }
-            _ => return None,
-        })
-    }
-}
-
-impl SceneObject {
-    fn problem(&self) -> Option<&'static str> {
-        Some(match () {
-            () if [
-                self.mesh.is_some(),
-                self.shape.is_some(),
-                self.model.is_some(),
-            ]
-            .iter()
-            .filter(|&&given| given)
-            .count()
-                != 1 =>
-            {
-                "needs exactly one of `mesh`, `shape` and `model`"
-            }
-            () if self.material.is_none() && self.model.is_none() => "needs a `material`",
-            () if self.scale.is_some_and(|scale| scale <= 0.0) => "needs a positive `scale`",
-            () if self.parms.len() > 12 => "has more than 12 `parms`",
-            () if self
-                .vertex_color
-                .as_ref()
-                .is_some_and(|color| !(3..=4).contains(&color.len())) =>
-            {
-                "needs three or four numbers for `vertex_color`"
-            }
-            () => return None,
-        })
+    fn can_see(&self) -> bool {
+        self.fov > 0.0 && self.fov < 180.0 && self.camera().view.is_finite()
     }
 }
 
@@ -329,62 +137,102 @@ fn has_non_finite(value: &toml::Value) -> bool {
     }
 }
 
+/// All the values, with the one at `index` replaced if there is one.
+fn with_value<const N: usize>(mut values: [f32; N], index: usize, value: f32) -> Vec<f32> {
+    if let Some(old) = values.get_mut(index) {
+        *old = value;
+    }
+    values.to_vec()
+}
+
 impl Scene {
     /// Reads a scene file's text. An unknown key is an error.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
-        let scene: Self = toml::from_str(text)
-            .map_err(|error| SceneError::Invalid(error.to_string().trim_end().to_owned()))?;
-        scene.check().map(|()| scene)
+        let scene: Self =
+            toml::from_str(text).map_err(|error| SceneError::Syntax(Box::new(error)))?;
+        scene.check()?;
+        Ok(scene)
+    }
+
+    /// The scene as the text of a scene file.
+    pub fn to_toml(&self) -> Result<String, SceneError> {
+        toml::to_string(self).map_err(SceneError::Unwritable)
+    }
+
+    /// The same scene at another size.
+    #[must_use]
+    pub fn with_size(mut self, size: impl Into<Size>) -> Self {
+        self.size = size.into();
+        self
     }
 
     /// Checks what the types cannot.
     pub fn check(&self) -> Result<(), SceneError> {
-        let invalid = |message: String| Err(SceneError::Invalid(message));
-        let is_blind = |camera: &SceneCamera| {
-            !(camera.fov > 0.0 && camera.fov < 180.0 && camera.camera().view.is_finite())
-        };
-        Image::check_size(self.size)
-            .or_else(|error| invalid(format!("`size` cannot be used: {error}")))?;
-        let (objects, lights) = (self.objects.len(), self.lights.len());
-        let problem = match () {
-            () if objects > SCENE_OBJECTS
-                || lights > SCENE_LIGHTS
-                || objects * lights > SCENE_PAIRS =>
-            {
-                return invalid(format!(
-                    "a scene can have at most {SCENE_OBJECTS} objects, {SCENE_LIGHTS} lights, and {SCENE_PAIRS} objects times lights"
-                ));
+        Image::check_size(self.size).map_err(SceneError::Size)?;
+        if self.objects.len() > SCENE_OBJECTS || self.lights.len() > SCENE_LIGHTS {
+            return Err(SceneError::TooManyParts);
+        }
+        if let Some(rule) = self.broken_rule() {
+            return Err(SceneError::Setting(rule));
+        }
+        for (number, object) in (1..).zip(&self.objects) {
+            if let Some(problem) = object.problem() {
+                return Err(SceneError::Object { number, problem });
             }
-            () if toml::Value::try_from(self).is_ok_and(|all| has_non_finite(&all)) => {
-                "every number must be finite"
+        }
+        for (number, light) in (1..).zip(&self.lights) {
+            if let Some(problem) = light.problem() {
+                return Err(SceneError::Light { number, problem });
             }
-            () if self.camera.is_none() => "a scene needs a `[camera]` with a `position`",
-            () if self.camera.iter().chain(&self.second_camera).any(is_blind) => {
-                "a camera needs a `fov` between 0 and 180, and a view that is not along its `up`"
-            }
-            () if self.globals.len() > 8 => "there are more than 8 `globals`",
-            () if !(1..=16).contains(&self.anisotropy) => "`anisotropy` runs from 1 to 16",
-            () if !matches!(self.msaa, 1 | 4) => "`msaa` is 1 or 4",
-            () if self.gamma <= 0.0 => "`gamma` must be positive",
-            () => {
-                let objects = (1..).zip(&self.objects).filter_map(|(number, object)| {
-                    Some(format!("object {number} {}", object.problem()?))
-                });
-                let lights = (1..).zip(&self.lights).filter_map(|(number, light)| {
-                    Some(format!("light {number} {}", light.problem()?))
-                });
-                return objects.chain(lights).next().map_or(Ok(()), invalid);
-            }
-        };
-        invalid(problem.to_owned())
+        }
+        Ok(())
+    }
+
+    fn broken_rule(&self) -> Option<&'static str> {
+        let mut cameras = self.camera.iter().chain(&self.second_camera);
+        if toml::Value::try_from(self).is_ok_and(|all| has_non_finite(&all)) {
+            Some("every number must be finite")
+        } else if self.camera.is_none() {
+            Some("a scene needs a `[camera]` with a `position`")
+        } else if !cameras.all(SceneCamera::can_see) {
+            Some("a camera needs a `fov` between 0 and 180, and a view that is not along its `up`")
+        } else if self.globals.len() > DEFAULT_GLOBALS.len() {
+            Some("there are more than 8 `globals`")
+        } else if !(1..=16).contains(&self.anisotropy) {
+            Some("`anisotropy` runs from 1 to 16")
+        } else if !matches!(self.msaa, 1 | 4) {
+            Some("`msaa` is 1 or 4")
+        } else if self.gamma <= 0.0 {
+            Some("`gamma` must be positive")
+        } else {
+            None
+        }
+    }
+
+    /// Its camera, time and settings. Without a camera, the origin is seen from the front.
+    pub fn view(&self) -> RenderView {
+        let from_front = SceneCamera::new(Vec3::NEG_Y * 100.0, Vec3::ZERO);
+        let milliseconds = (self.time * 1000.0).round() as f32;
+        let mut view = RenderView::new(
+            self.camera.unwrap_or(from_front).camera(),
+            milliseconds * 0.001,
+        );
+        view.second_camera = self.second_camera.map(|camera| camera.camera());
+        view.globals = padded(&self.globals, DEFAULT_GLOBALS);
+        view.sound = self.sound;
+        view.background = self.clear;
+        view.show = self.show;
+        view.gamma = self.gamma;
+        view.brightness = self.brightness;
+        view
     }
 
     /// Sets `global0` to `global7`.
     pub fn set_global(&mut self, index: usize, value: f32) {
-        self.globals = with_value(&self.globals, [0.0; 8], index, value);
+        self.globals = with_value(padded(&self.globals, DEFAULT_GLOBALS), index, value);
     }
 
-    /// The light that has the material `subject`, if one does.
+    /// The index of the light that has the material `subject`, if one does.
     fn subject_light(&self, subject: Option<&str>) -> Option<usize> {
         let subject = crate::syntax::canonical_name(subject?);
         self.lights
@@ -394,30 +242,23 @@ impl Scene {
 
     /// The parms of the light whose material is `subject`, or else of the first object.
     pub fn parms(&self, subject: Option<&str>) -> Parms {
-        let of_object = || {
-            padded(
-                self.objects.first().map_or(&[], |object| &object.parms),
-                DEFAULT_PARMS,
-            )
-        };
-        self.subject_light(subject)
-            .map_or_else(of_object, |index| self.lights[index].all_parms())
+        match self.subject_light(subject) {
+            Some(light) => self.lights[light].all_parms(),
+            None => self
+                .objects
+                .first()
+                .map_or(DEFAULT_PARMS, SceneObject::all_parms),
+        }
     }
 
     /// Sets one of those [`parms`](Self::parms).
     pub fn set_parm(&mut self, subject: Option<&str>, index: usize, value: f32) {
-        let parms = with_value(&[], self.parms(subject), index, value);
-        match (self.subject_light(subject), self.objects.first_mut()) {
-            (Some(light), _) => {
-                (self.lights[light].parms, self.lights[light].color) = (parms, None)
-            }
-            (None, Some(object)) => object.parms = parms,
-            (None, None) => {}
+        let parms = with_value(self.parms(subject), index, value);
+        if let Some(light) = self.subject_light(subject) {
+            self.lights[light].parms = parms;
+            self.lights[light].color = None;
+        } else if let Some(object) = self.objects.first_mut() {
+            object.parms = parms;
         }
-    }
-
-    /// The scene as the text of a scene file.
-    pub fn to_toml(&self) -> Result<String, SceneError> {
-        toml::to_string(self).map_err(|error| SceneError::Invalid(error.to_string()))
     }
 }

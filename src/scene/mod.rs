@@ -1,12 +1,35 @@
 //! Scenes: frames that are described by names and numbers, so that they can be stored in a file.
 //!
-//! A [`Scene`] is the description, and [`SceneAssets`] holds what it names. The studio makes the scene that suits a
-//! material or a model.
+//! A [`Scene`] is the description, and [`SceneAssets`] holds what it names. The studio makes the
+//! scene that suits a material or a model.
 
 mod assets;
+mod backdrop;
+mod error;
 mod file;
+mod light;
+mod loading;
+mod object;
 mod studio;
 
-pub use assets::{SceneAssets, SceneError};
-pub use file::{Radius, Scene, SceneCamera, SceneLight, SceneObject};
-pub use studio::{Backdrop, Setting};
+use glam::{EulerRot, Mat4};
+
+pub use assets::SceneAssets;
+pub use backdrop::Backdrop;
+pub use error::SceneError;
+pub use file::{Scene, SceneCamera};
+pub use light::{Radius, SceneLight};
+pub use object::SceneObject;
+pub use studio::Setting;
+
+/// From the space of an object or a light to the world. The rotation is pitch, yaw and roll in
+/// degrees.
+fn transform(position: [f32; 3], rotation: [f32; 3]) -> Mat4 {
+    let [pitch, yaw, roll] = rotation.map(f32::to_radians);
+    Mat4::from_translation(position.into()) * Mat4::from_euler(EulerRot::ZYX, yaw, pitch, roll)
+}
+
+/// `defaults`, with its first values replaced.
+fn padded<const N: usize>(values: &[f32], defaults: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|index| values.get(index).copied().unwrap_or(defaults[index]))
+}

@@ -1,108 +1,19 @@
-//! Builds the scene that suits a material: a light lights a room, glass has something behind it, and a sky
-//! surrounds the camera. The first object, or for a light material the first light, is the subject.
+//! Builds the scene that suits a material: a light lights a room, glass has something behind it,
+//! and a sky surrounds the camera. The first object, or for a light material the first light, is
+//! the subject.
 
-use glam::Vec3;
+use glam::{Vec3, vec3};
 
-use super::{Radius, Scene, SceneCamera, SceneLight, SceneObject};
+use super::backdrop::STANDARD_RADIUS;
+use super::{Backdrop, Radius, Scene, SceneCamera, SceneLight, SceneObject};
 use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
 use crate::mesh::{Aabb, Shape};
 
-words! {
-    /// What stands around the subject.
-    #[non_exhaustive]
-    pub enum Backdrop {
-        /// Only the background colour.
-        None = "none",
-        /// A lit floor that takes shadows.
-        Floor = "floor",
-        /// A patterned wall behind it, for what is see-through.
-        Wall = "wall",
-        /// The same wall under the lights, for what is see-through and lit. An unlit wall would paint over that.
-        LitWall = "lit wall",
-        /// A closed room with things in it, for lights and mirrors.
-        Room = "room",
-    }
-}
-
-impl Backdrop {
-    /// The objects of the backdrop, for a subject that fits a sphere of this radius about the origin and
-    /// reaches down to `floor`.
-    pub fn objects(self, radius: f32, floor: f32) -> Vec<SceneObject> {
-        let unit = radius / 45.0;
-        let prop = |shape, material: &str, scale: f32, tiling, [x, y, z]: [f32; 3], rotation| {
-            SceneObject {
-                shape: Some(shape),
-                material: Some(format!("_studio/{material}")),
-                scale: Some(scale * unit),
-                tiling: Some(tiling),
-                position: [x * unit, y * unit, floor + z * unit],
-                rotation,
-                ..SceneObject::default()
-            }
-        };
-        match self {
-            Self::None => Vec::new(),
-            Self::Floor => vec![prop(
-                Shape::Quad,
-                "floor",
-                12.0,
-                12.0,
-                [0.0, 0.0, -1.0],
-                [0.0, 0.0, -90.0],
-            )],
-            Self::Wall => vec![prop(
-                Shape::Room,
-                "backdrop",
-                12.0,
-                12.0,
-                [0.0, -310.0, 32.0],
-                [0.0; 3],
-            )],
-            Self::LitWall => vec![prop(
-                Shape::Room,
-                "lit_backdrop",
-                12.0,
-                12.0,
-                [0.0, -310.0, 32.0],
-                [0.0; 3],
-            )],
-            Self::Room => vec![
-                prop(
-                    Shape::Room,
-                    "floor",
-                    6.0,
-                    6.0,
-                    [0.0, -90.0, 191.0],
-                    [0.0; 3],
-                ),
-                prop(
-                    Shape::Sphere,
-                    "clay",
-                    0.55,
-                    1.0,
-                    [-62.0, -52.0, 17.0],
-                    [0.0; 3],
-                ),
-                prop(
-                    Shape::Cube,
-                    "paint",
-                    0.45,
-                    1.0,
-                    [58.0, -30.0, 14.0],
-                    [0.0, 25.0, 0.0],
-                ),
-                prop(
-                    Shape::Torus,
-                    "paint",
-                    0.6,
-                    1.0,
-                    [-75.0, 35.0, 19.0],
-                    [0.0, 30.0, 90.0],
-                ),
-            ],
-        }
-    }
-}
+/// How far the built-in shapes reach down.
+const STANDARD_FLOOR: f32 = -32.0;
+const STUDIO_FOV: f32 = 45.0;
+/// The near plane is fixed at three units, so a model is enlarged to at least this radius.
+const LEAST_MODEL_RADIUS: f32 = 8.0;
 
 words! {
     /// The kind of scene that suits a material.
@@ -125,24 +36,39 @@ words! {
     }
 }
 
+fn has_texgen(material: &Material, wanted: &[TexGen]) -> bool {
+    let mut texgens = material.stages.iter().filter_map(|stage| stage.texgen);
+    texgens.any(|texgen| wanted.contains(&texgen))
+}
+
+fn deform_kind(material: &Material) -> Option<DeformKind> {
+    material.deform.as_ref().map(|deform| deform.kind)
+}
+
+fn is_monitor(material: &Material) -> bool {
+    let mut stages = material.stages.iter();
+    stages.any(|stage| matches!(stage.subview, Some((Subview::Remote, _))))
+}
+
 impl Setting {
     /// The setting that suits a material.
     pub fn of(material: &Material) -> Self {
-        let is_sky = material
-            .stages
-            .iter()
-            .any(|stage| matches!(stage.texgen, Some(TexGen::Skybox | TexGen::WobbleSky)));
-        match () {
-            () if material.is_light() => Self::Light,
-            () if material.is_defaulted() => Self::Solid,
-            () if is_sky => Self::Sky,
-            () if material.flags.contains(Flags::SUBVIEW) => Self::Subview,
-            () if material.sort == Sort::DECAL && material.polygon_offset.is_some() => Self::Decal,
-            () if material.coverage == Coverage::Translucent && material.is_lit() => {
-                Self::LitSeeThrough
-            }
-            () if material.coverage == Coverage::Translucent => Self::SeeThrough,
-            () => Self::Solid,
+        if material.is_light() {
+            Self::Light
+        } else if material.is_defaulted() {
+            Self::Solid
+        } else if has_texgen(material, &[TexGen::Skybox, TexGen::WobbleSky]) {
+            Self::Sky
+        } else if material.flags.contains(Flags::SUBVIEW) {
+            Self::Subview
+        } else if material.sort == Sort::DECAL && material.polygon_offset.is_some() {
+            Self::Decal
+        } else if material.coverage != Coverage::Translucent {
+            Self::Solid
+        } else if material.is_lit() {
+            Self::LitSeeThrough
+        } else {
+            Self::SeeThrough
         }
     }
 
@@ -160,68 +86,79 @@ impl Setting {
 
 /// The shape that shows a material best.
 fn shape_for(material: &Material, setting: Setting) -> Shape {
-    let reflects = material
-        .stages
-        .iter()
-        .any(|stage| matches!(stage.texgen, Some(TexGen::Reflect | TexGen::Normal)));
-    match (material.deform.as_ref().map(|deform| deform.kind), setting) {
+    match (deform_kind(material), setting) {
         (Some(DeformKind::Tube | DeformKind::Beam), _) => Shape::Strip,
         (Some(DeformKind::Turbulent), _) => Shape::Grid,
         (Some(DeformKind::Expand), _) => Shape::Sphere,
         (Some(_), _) => Shape::Quad,
-        (_, Setting::Sky) => Shape::Room,
-        (_, Setting::Solid) if reflects => Shape::Sphere,
-        (_, Setting::Solid) if material.coverage == Coverage::Opaque || material.is_lit() => {
+        (None, Setting::Sky) => Shape::Room,
+        (None, Setting::Solid) if has_texgen(material, &[TexGen::Reflect, TexGen::Normal]) => {
+            Shape::Sphere
+        }
+        (None, Setting::Solid) if material.coverage == Coverage::Opaque || material.is_lit() => {
             Shape::Cube
         }
         _ => Shape::Quad,
     }
 }
 
-fn lamp(position: Vec3, radius: f32, color: [f32; 3], shadows: bool) -> SceneLight {
-    let material = Some("_studio/lamp".to_owned());
+/// A camera that suits a material better than the studio's own, which looks down on a solid.
+fn camera_for(material: &Material, setting: Setting, shape: Shape) -> Option<SceneCamera> {
+    let look = |position, target, fov| Some(SceneCamera::new(position, target).with_fov(fov));
+    match setting {
+        Setting::Solid if shape != Shape::Quad => None,
+        Setting::Sky => look(vec3(0.0, -20.0, -3.0), Vec3::ZERO, 75.0),
+        Setting::Light => look(vec3(40.0, -235.0, 70.0), vec3(0.0, -20.0, 0.0), 55.0),
+        // A mirror is seen from the side, so that it shows the things in the room.
+        Setting::Subview if !is_monitor(material) => {
+            look(vec3(72.0, -105.0, 26.0), vec3(0.0, 0.0, -2.0), STUDIO_FOV)
+        }
+        _ => look(vec3(26.0, -104.0, 16.0), Vec3::ZERO, STUDIO_FOV),
+    }
+}
+
+fn lamp(material: &str, position: Vec3, radius: f32) -> SceneLight {
     SceneLight {
-        material,
-        position: position.into(),
+        material: Some(material.to_owned()),
         radius: Some(Radius::Even(radius)),
-        color: Some(color),
-        shadows: Some(shadows),
-        ..SceneLight::default()
+        shadows: Some(true),
+        ..SceneLight::at(position)
     }
 }
 
 impl Scene {
-    /// A subject at the origin that fits a sphere of this radius, under a warm key light and a cool fill.
+    /// A subject at the origin that fits a sphere of this radius, under a warm key light and a cool
+    /// fill light.
     fn studio(subject: SceneObject, backdrop: Backdrop, radius: f32, floor: f32) -> Self {
-        let unit = radius / 45.0;
+        let unit = radius / STANDARD_RADIUS;
+        let camera =
+            |position: Vec3, target: Vec3| SceneCamera::new(position * unit, target * unit);
+        let key_light = SceneLight {
+            color: Some([0.95, 0.88, 0.78]),
+            ..lamp(
+                "_studio/lamp",
+                vec3(-42.0, -88.0, 78.0) * unit,
+                330.0 * unit,
+            )
+        };
+        let fill_light = SceneLight {
+            color: Some([0.34, 0.4, 0.52]),
+            shadows: Some(false),
+            ..lamp(
+                "_studio/lamp",
+                vec3(125.0, -35.0, 35.0) * unit,
+                320.0 * unit,
+            )
+        };
+        let mut objects = vec![subject];
+        objects.extend(backdrop.objects(radius, floor));
         Self {
-            clear: [0.0; 3],
-            camera: Some(SceneCamera {
-                fov: 45.0,
-                ..SceneCamera::new(Vec3::new(62.0, -118.0, 58.0) * unit, Vec3::Z * -4.0 * unit)
-            }),
-            second_camera: Some(SceneCamera::new(
-                Vec3::new(95.0, -170.0, 60.0) * unit,
-                Vec3::new(-10.0, -20.0, -10.0) * unit,
-            )),
-            objects: [subject]
-                .into_iter()
-                .chain(backdrop.objects(radius, floor))
-                .collect(),
-            lights: vec![
-                lamp(
-                    Vec3::new(-42.0, -88.0, 78.0) * unit,
-                    330.0 * unit,
-                    [0.95, 0.88, 0.78],
-                    true,
-                ),
-                lamp(
-                    Vec3::new(125.0, -35.0, 35.0) * unit,
-                    320.0 * unit,
-                    [0.34, 0.4, 0.52],
-                    false,
-                ),
-            ],
+            camera: Some(
+                camera(vec3(62.0, -118.0, 58.0), vec3(0.0, 0.0, -4.0)).with_fov(STUDIO_FOV),
+            ),
+            second_camera: Some(camera(vec3(95.0, -170.0, 60.0), vec3(-10.0, -20.0, -10.0))),
+            objects,
+            lights: vec![key_light, fill_light],
             ..Self::default()
         }
     }
@@ -229,105 +166,59 @@ impl Scene {
     /// The scene that suits a material.
     pub fn for_material(material: &Material) -> Self {
         let setting = Setting::of(material);
-        let subject = SceneObject {
-            shape: Some(shape_for(material, setting)),
-            material: Some(material.name.clone()),
-            ..SceneObject::default()
-        };
-        let mut scene = Self::studio(subject.clone(), setting.backdrop(), 45.0, -32.0);
-        let mut look = |position: [f32; 3], target: [f32; 3], fov| {
-            scene.camera = Some(SceneCamera {
-                fov,
-                ..SceneCamera::new(position.into(), target.into())
-            })
-        };
-        match setting {
-            Setting::Solid if subject.shape != Some(Shape::Quad) => {}
-            Setting::Sky => {
-                look([0.0, -20.0, -3.0], [0.0; 3], 75.0);
-                scene.objects[0].scale = Some(40.0);
-                scene.lights.clear();
-            }
-            Setting::Light => {
-                look([40.0, -235.0, 70.0], [0.0, -20.0, 0.0], 55.0);
-                scene.objects.remove(0);
-                let own = SceneLight {
-                    material: subject.material,
-                    color: None,
-                    ..lamp(Vec3::new(0.0, -35.0, 48.0), 220.0, [1.0; 3], true)
-                };
-                if material
-                    .light
-                    .intersects(LightKinds::FOG | LightKinds::BLEND)
-                {
-                    let parms = if material.light.contains(LightKinds::FOG) {
-                        vec![0.5, 0.56, 0.62, 450.0]
-                    } else {
-                        Vec::new()
-                    };
-                    scene.lights.insert(
-                        0,
-                        SceneLight {
-                            parms,
-                            radius: Some(Radius::Axes([260.0, 300.0, 110.0])),
-                            position: [0.0, -90.0, -20.0],
-                            ..own
-                        },
-                    );
-                } else {
-                    scene.lights = vec![own];
-                }
-            }
-            Setting::Subview
-                if material
-                    .stages
-                    .iter()
-                    .all(|stage| !matches!(stage.subview, Some((Subview::Remote, _)))) =>
-            {
-                look([72.0, -105.0, 26.0], [0.0, 0.0, -2.0], 45.0)
-            }
-            _ => look([26.0, -104.0, 16.0], [0.0; 3], 45.0),
+        let shape = shape_for(material, setting);
+        let mut subject = SceneObject::of_shape(shape, &material.name);
+        if deform_kind(material) == Some(DeformKind::Flare) {
+            subject.scale = Some(0.15);
+        } else if setting == Setting::Sky {
+            subject.scale = Some(40.0);
         }
-        if setting == Setting::Decal {
-            scene.objects.push(SceneObject {
-                material: Some("_studio/panel".to_owned()),
-                shape: Some(Shape::Quad),
+        let mut scene = Self::studio(subject, setting.backdrop(), STANDARD_RADIUS, STANDARD_FLOOR);
+        scene.camera = camera_for(material, setting, shape).or(scene.camera);
+        match setting {
+            Setting::Sky => scene.lights.clear(),
+            Setting::Light => scene.make_subject_a_light(material),
+            Setting::Decal => scene.objects.push(SceneObject {
                 scale: Some(6.0),
                 tiling: Some(6.0),
-                ..SceneObject::default()
-            });
-        }
-        if material
-            .deform
-            .as_ref()
-            .is_some_and(|deform| deform.kind == DeformKind::Flare)
-        {
-            scene.objects[0].scale = Some(0.15);
+                ..SceneObject::of_shape(Shape::Quad, "_studio/panel")
+            }),
+            _ => {}
         }
         scene
     }
 
+    /// An ordinary light takes the place of the studio's. A fog or blend light needs those to show.
+    fn make_subject_a_light(&mut self, material: &Material) {
+        self.objects.remove(0);
+        let mut light = lamp(&material.name, vec3(0.0, -35.0, 48.0), 220.0);
+        if material
+            .light
+            .intersects(LightKinds::FOG | LightKinds::BLEND)
+        {
+            light.radius = Some(Radius::Axes([260.0, 300.0, 110.0]));
+            light.position = [0.0, -90.0, -20.0];
+        } else {
+            self.lights.clear();
+        }
+        if material.light.contains(LightKinds::FOG) {
+            // A pale blue, and the distance that one sees in it.
+            light.parms = vec![0.5, 0.56, 0.62, 450.0];
+        }
+        self.lights.insert(0, light);
+    }
+
     /// The scene that suits a model with these bounds. It shows the model's own materials.
     pub fn for_model(path: &str, bounds: Aabb) -> Self {
-        let Aabb {
-            min: low,
-            max: high,
-        } = bounds;
-        // The near plane is fixed at three units, so a tiny model is enlarged to stay clear of it.
-        let radius = (low.distance(high) / 2.0).max(1e-3);
-        let scale = (8.0 / radius).max(1.0);
-        let position = (-low.midpoint(high) * scale).into();
+        let radius = bounds.half_size().length().max(1e-3);
+        let scale = (LEAST_MODEL_RADIUS / radius).max(1.0);
         let subject = SceneObject {
             model: Some(path.to_owned()),
-            position,
-            scale: Some(scale).filter(|&scale| scale != 1.0),
+            position: (-bounds.center() * scale).into(),
+            scale: (scale != 1.0).then_some(scale),
             ..SceneObject::default()
         };
-        Self::studio(
-            subject,
-            Backdrop::Floor,
-            0.9 * radius * scale,
-            (low.z - high.z) / 2.0 * scale,
-        )
+        let floor = -bounds.half_size().z * scale;
+        Self::studio(subject, Backdrop::Floor, 0.9 * radius * scale, floor)
     }
 }

@@ -7,6 +7,20 @@ words! {
     pub enum ShaderStage { Vertex = "vertex", Fragment = "fragment" }
 }
 
+impl ShaderStage {
+    pub(crate) const fn to_naga(self) -> naga::ShaderStage {
+        match self {
+            Self::Vertex => naga::ShaderStage::Vertex,
+            Self::Fragment => naga::ShaderStage::Fragment,
+        }
+    }
+
+    /// The name of the entry point in a shader that idmtr has built.
+    pub(crate) fn entry_point(self) -> String {
+        format!("{self}_main")
+    }
+}
+
 /// One value for the vertex shader and one for the fragment shader.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct PerStage<T> {

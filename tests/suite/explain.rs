@@ -76,10 +76,7 @@ fn previewed(materials: &str) -> Library {
 #[test]
 fn lit_water_shows_in_its_default_scene() {
     let library = previewed("water { translucent\ndiffusemap _white\nspecularmap _white }");
-    let mut scene = Scene {
-        size: [64, 64].into(),
-        ..Scene::for_material(&library.material("water"))
-    };
+    let mut scene = Scene::for_material(&library.material("water")).with_size([64, 64]);
     let mut renderer = renderer(&GPU, Fusion::Off);
     let with = draw(&GPU, &mut renderer, &library, &scene, "".as_ref());
     scene.objects.remove(0);

@@ -106,9 +106,9 @@ fn input_past_a_limit_is_refused() {
         ("s.toml", scene("size = [100000, 100000]"), render, "100000"),
         (
             "s.toml",
-            scene(&(object(0) + "[[light]]\n").repeat(1000)),
+            scene(&"[[light]]\n".repeat(limits::SCENE_LIGHTS + 1)),
             render,
-            "objects times lights",
+            "1024 lights",
         ),
         (
             "s.toml",
@@ -241,7 +241,7 @@ fn a_long_chain_of_instructions_is_drawn_and_a_far_longer_one_is_reported() {
         let mut render = idmtr("render m --size 16 -o a.png".split(' '));
         let (passes, report) = outcome(render.env("WGPU_BACKEND", "gl").current_dir(game.path()));
         assert!(
-            passes && report.contains("wait for one another") == (grey == 0),
+            passes && report.contains("dependent instructions") == (grey == 0),
             "{report}"
         );
         assert_eq!(

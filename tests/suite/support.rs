@@ -101,6 +101,13 @@ pub fn game(dialect: Dialect, materials: &str) -> Library {
     Library::new(files, options(dialect))
 }
 
+/// The same, with the studio and whatever else a preview supplies.
+pub fn game_with_studio(materials: &str) -> Library {
+    let own = Memory::from_iter([("materials/a.mtr", materials)]);
+    let files = Layers::default().over(own).over(idmtr::files::builtin());
+    Library::new(files, options(Dialect::Doom3).with_supply_missing(true))
+}
+
 pub fn write(folder: &Path, path: &str, bytes: impl AsRef<[u8]>) {
     let path = folder.join(path);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -187,30 +194,38 @@ pub fn draw(
     let frame = SceneAssets::load(scene, library, folder)
         .unwrap()
         .frame(scene);
-    let canvas = Canvas::new(&gpu.device, scene.size, Formats::default()).unwrap();
+    let canvas = Canvas::new(&gpu.device, scene.size, renderer.formats()).unwrap();
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     renderer.draw(&mut encoder, &canvas.target(), &frame);
     canvas.read(&gpu.device, &gpu.queue, encoder).unwrap()
 }
 
-/// The largest difference between two pixels in red, green or blue.
-fn color_difference(one: &[u8], other: &[u8]) -> u8 {
-    let channels = one.iter().zip(other).take(3);
-    channels.map(|(a, b)| a.abs_diff(*b)).max().unwrap()
+/// For each pixel, the greatest difference in red, green or blue.
+fn differences<'a>(a: &'a Image, b: &'a Image) -> impl Iterator<Item = u8> + 'a {
+    assert_eq!(a.size(), b.size());
+    let pixels = a.bytes().chunks(4).zip(b.bytes().chunks(4));
+    pixels.map(|(a, b)| {
+        (0..3)
+            .map(|channel| a[channel].abs_diff(b[channel]))
+            .fold(0, u8::max)
+    })
+}
+
+pub fn greatest_difference(a: &Image, b: &Image) -> u8 {
+    differences(a, b).fold(0, u8::max)
+}
+
+/// The percentage of pixels that differ by more than `step`.
+pub fn share_over(step: u8, a: &Image, b: &Image) -> f64 {
+    let count = differences(a, b)
+        .filter(|&difference| difference > step)
+        .count();
+    100.0 * count as f64 / a.size().area() as f64
 }
 
 /// How two pictures differ, if it is by more than `tests/conformance/README.md` allows.
 pub fn mismatch(expected: &Image, actual: &Image) -> Option<String> {
-    assert_eq!(
-        [expected.width(), expected.height()],
-        [actual.width(), actual.height()]
-    );
-    let pixels = expected.bytes().chunks(4).zip(actual.bytes().chunks(4));
-    let differences: Vec<u8> = pixels.map(|(a, b)| color_difference(a, b)).collect();
-    let percent_over = |levels: u8| {
-        let over = differences.iter().filter(|&&found| found > levels).count();
-        100.0 * over as f64 / differences.len() as f64
-    };
+    let percent_over = |levels| share_over(levels, expected, actual);
     let mut tolerances = TOLERANCES.iter();
     if tolerances.all(|allowed| percent_over(allowed.levels) <= allowed.percent) {
         return None;

@@ -120,17 +120,12 @@ pub fn write(
     }
     let progress = terminal::progress(count as usize);
     let frames = (0..count as u32).map(|index| {
-        let time = scene.time + f64::from(index) / f64::from(fps);
+        let mut later = scene.clone();
+        later.time += f64::from(index) / f64::from(fps);
         let Painted {
             image: picture,
             notes,
-        } = painter.paint(
-            &Scene {
-                time,
-                ..scene.clone()
-            },
-            assets,
-        )?;
+        } = painter.paint(&later, assets)?;
         if index == 0 {
             terminal::warn_of(&notes);
         }

@@ -110,10 +110,7 @@ pub fn draw(
     );
     for (index, name) in (0..).zip(&names) {
         let scene = args.adjust(
-            Scene {
-                size: size.into(),
-                ..Scene::for_material(&library.material(name))
-            },
+            Scene::for_material(&library.material(name)).with_size(size),
             Some(name),
         )?;
         let assets = SceneAssets::load(&scene, library, Path::new(""))?;

@@ -44,14 +44,11 @@ fn with_kind(light: &SceneLight, kind: LightKind) -> SceneLight {
     let radius = light
         .radius
         .unwrap_or(Radius::Even(RADIUS_PER_DISTANCE * distance));
-    let mut new = SceneLight {
-        material: light.material.clone(),
-        position: light.position,
-        color: light.color,
-        parms: light.parms.clone(),
-        shadows: light.shadows,
-        ..SceneLight::default()
-    };
+    let mut new = SceneLight::at(position);
+    new.material = light.material.clone();
+    new.color = light.color;
+    new.parms = light.parms.clone();
+    new.shadows = light.shadows;
     match kind {
         LightKind::Point => new.radius = Some(radius),
         LightKind::Parallel => {
@@ -75,12 +72,9 @@ fn next_light(lights: &[SceneLight]) -> SceneLight {
     let [x, y, z] = lights
         .last()
         .map_or([-40.0, -90.0, 70.0], |last| last.position);
-    let light = SceneLight {
-        material: Some(LAMP.to_owned()),
-        position: [-y, x, z],
-        color: Some([0.6; 3]),
-        ..SceneLight::default()
-    };
+    let mut light = SceneLight::at(Vec3::new(-y, x, z));
+    light.material = Some(LAMP.to_owned());
+    light.color = Some([0.6; 3]);
     with_kind(&light, LightKind::Point)
 }
 

@@ -1,0 +1,114 @@
+//! Whole frames: from a scene to the device's last pixel, and idmtr's own share of that.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use idmtr::files::Layers;
+use idmtr::glam::Vec3;
+use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer, wgpu};
+use idmtr::mesh::Shape;
+use idmtr::scene::{Scene, SceneAssets, SceneLight};
+use idmtr::{Library, Options};
+
+use crate::{crowd, report, timed};
+
+fn scenes_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/scenes")
+}
+
+struct FrameTimes {
+    /// Making the frame, planning it and encoding its commands.
+    own: Duration,
+    whole: Duration,
+}
+
+fn measure(gpu: &Gpu, name: &str, scene: &Scene, library: &Library) {
+    let assets = SceneAssets::load(scene, library, &scenes_folder()).unwrap();
+    let canvas = Canvas::new(&gpu.device, scene.size, Formats::default()).unwrap();
+    for fusion in [Fusion::Off, Fusion::On] {
+        let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Formats::default());
+        renderer.fusion = fusion;
+        let mut frame = || {
+            let mut commands = None;
+            let own = timed(|| {
+                let mut encoder = gpu.device.create_command_encoder(&Default::default());
+                renderer.draw(&mut encoder, &canvas.target(), &assets.frame(scene));
+                commands = Some(encoder.finish());
+            });
+            let on_device = timed(|| {
+                gpu.queue.submit(commands);
+                gpu.device
+                    .poll(wgpu::PollType::wait_indefinitely())
+                    .unwrap()
+            });
+            FrameTimes {
+                own,
+                whole: own + on_device,
+            }
+        };
+        frame();
+        let mut own_times = Vec::new();
+        report(&format!("frame of {name}, fusion {fusion:?}"), || {
+            let times = frame();
+            own_times.push(times.own);
+            times.whole
+        });
+        own_times.sort();
+        let own = own_times[own_times.len() / 2];
+        println!("    {} draws; own time {own:.2?}", renderer.stats().draws);
+    }
+}
+
+/// The window's scene for a material, with its key light's shadow.
+fn studio(gallery: &Library, material: &str) -> Scene {
+    Scene::for_material(&gallery.material(material)).with_size([1280, 720])
+}
+
+/// The floor is black and unlit, so that the lights' cost is the sphere's.
+fn sphere_under_lights(gallery: &Library, count: u8) -> Scene {
+    let mut scene = studio(gallery, "gallery/lava");
+    scene.objects[0].shape = Some(Shape::Sphere);
+    scene.objects[1].material = Some("_default".into());
+    scene.lights.clear();
+    for index in 0..count {
+        let (sine, cosine) = f32::from(index).sin_cos();
+        let mut light = SceneLight::at(Vec3::new(70.0 * cosine, 70.0 * sine, 40.0));
+        light.color = Some([0.2; 3]);
+        light.shadows = Some(false);
+        scene.lights.push(light);
+    }
+    scene
+}
+
+pub fn all() {
+    let gpu = Gpu::headless().unwrap();
+    println!("on {}", gpu.adapter.get_info().name);
+    let files = Layers::open([scenes_folder().join("game")]).unwrap();
+    let options = Options::default().with_supply_missing(true);
+    let game = Library::new(files, options);
+    for name in ["bench-lit", "bench-layers", "bench-many"] {
+        let text = std::fs::read_to_string(scenes_folder().join(format!("{name}.toml"))).unwrap();
+        measure(&gpu, name, &Scene::parse(&text).unwrap(), &game);
+    }
+
+    let gallery = Library::new(idmtr::files::builtin(), options);
+    let scenes = [
+        (
+            "a sphere under 12 lights",
+            sphere_under_lights(&gallery, 12),
+        ),
+        (
+            "a room with shadows",
+            studio(&gallery, "gallery/shadow_lamp"),
+        ),
+        (
+            "the studio, with a shadow",
+            studio(&gallery, "gallery/bricks"),
+        ),
+        ("a crowd behind the camera", crowd::unseen()),
+        ("a crowd in view", crowd::seen()),
+    ];
+    for (name, scene) in scenes {
+        measure(&gpu, name, &scene, &gallery);
+    }
+}

@@ -1,0 +1,235 @@
+//! Loads the meshes, skins and materials of a scene, each once however many objects use it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use foldhash::HashMap;
+
+use super::{SceneError, SceneObject, padded};
+use crate::decl::Skin;
+use crate::diagnostic::{Code, Diagnostic, Findings, quote};
+use crate::library::{AssetError, Library, LoadedLight, LoadedMaterial};
+use crate::limits::{FILE_BYTES, SCENE_VERTICES};
+use crate::mesh::{Mesh, ModelSurface, Normals, Shape, Vertex, read_obj};
+use crate::syntax::DeclarationKind;
+use crate::world::Surface;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum MeshSource {
+    Model(String),
+    ObjFile(PathBuf),
+    Shape(Shape),
+}
+
+/// What an object changes in each vertex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Adjustment {
+    scale_bits: u32,
+    tiling_bits: u32,
+    color: Option<[u8; 4]>,
+}
+
+impl Adjustment {
+    const NONE: Self = Self {
+        scale_bits: 1f32.to_bits(),
+        tiling_bits: 1f32.to_bits(),
+        color: None,
+    };
+
+    fn of(object: &SceneObject) -> Self {
+        let to_bytes =
+            |color: &[f32]| padded(color, [1.0; 4]).map(|channel| (channel * 255.0).round() as u8);
+        Self {
+            scale_bits: object.scale.unwrap_or(1.0).to_bits(),
+            tiling_bits: object.tiling.unwrap_or(1.0).to_bits(),
+            color: object.vertex_color.as_deref().map(to_bytes),
+        }
+    }
+
+    fn apply(self, mesh: &Mesh) -> Mesh {
+        mesh.map(|vertex| Vertex {
+            position: vertex.position * f32::from_bits(self.scale_bits),
+            st: vertex.st * f32::from_bits(self.tiling_bits),
+            color: self.color.unwrap_or(vertex.color),
+            ..vertex
+        })
+    }
+}
+
+/// All that decides an object's meshes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Geometry {
+    source: MeshSource,
+    adjustment: Adjustment,
+}
+
+/// All that decides an object's surfaces.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Look {
+    geometry: Geometry,
+    material: Option<String>,
+    skin: Option<String>,
+}
+
+impl Look {
+    pub fn of(object: &SceneObject) -> Self {
+        let source = match (&object.model, &object.mesh) {
+            (Some(model), _) => MeshSource::Model(model.clone()),
+            (None, Some(file)) => MeshSource::ObjFile(file.clone()),
+            (None, None) => MeshSource::Shape(object.shape.unwrap_or(Shape::Quad)),
+        };
+        Self {
+            geometry: Geometry {
+                source,
+                adjustment: Adjustment::of(object),
+            },
+            material: object.material.clone(),
+            skin: object.skin.clone(),
+        }
+    }
+}
+
+fn read_obj_file(path: &Path) -> Result<Arc<Mesh>, AssetError> {
+    let name = path.display().to_string();
+    let bytes = crate::files::read_file(path, FILE_BYTES)
+        .map_err(|error| AssetError::unreadable(&name, error))?;
+    let mesh = read_obj(&bytes).map_err(|error| AssetError::Model(name, error))?;
+    Ok(Arc::new(mesh))
+}
+
+pub(super) struct Loading<'a> {
+    library: &'a Library,
+    /// Where `mesh` files are.
+    folder: &'a Path,
+    meshes: HashMap<Geometry, Arc<[ModelSurface]>>,
+    skins: HashMap<String, Arc<Skin>>,
+    vertex_count: usize,
+    pub materials: HashMap<String, LoadedMaterial>,
+    pub findings: Findings,
+}
+
+impl<'a> Loading<'a> {
+    pub fn new(library: &'a Library, folder: &'a Path) -> Self {
+        Self {
+            library,
+            folder,
+            meshes: HashMap::default(),
+            skins: HashMap::default(),
+            vertex_count: 0,
+            materials: HashMap::default(),
+            findings: Findings::default(),
+        }
+    }
+
+    pub fn surfaces(&mut self, look: &Look) -> Result<Vec<Surface>, SceneError> {
+        let mut surfaces = Vec::new();
+        for part in self.meshes(&look.geometry)?.iter() {
+            let mut name = look
+                .material
+                .clone()
+                .unwrap_or_else(|| part.material.clone());
+            if let Some(skin) = &look.skin {
+                let own = self.library.material(&name);
+                name = self.skin(skin).remap(&own).to_owned();
+            }
+            surfaces.push(Surface::new(Arc::clone(&part.mesh), self.material(name)));
+        }
+        Ok(surfaces)
+    }
+
+    pub fn light(&mut self, name: &str) -> LoadedLight {
+        let light = self.library.load_light(name);
+        self.findings
+            .extend(light.material.diagnostics.iter().cloned());
+        light
+    }
+
+    fn model(&mut self, path: &str) -> Result<Vec<ModelSurface>, AssetError> {
+        let model = self.library.model(path)?;
+        self.findings.extend(model.diagnostics(path));
+        let mut parts = model.surfaces.clone();
+        for part in &mut parts {
+            // A normal map from `renderbump` is made against derived normals, so the engine
+            // ignores the file's.
+            let is_baked = !self
+                .library
+                .material(&part.material)
+                .details()
+                .renderbump
+                .is_empty();
+            if is_baked
+                && let Ok(mesh) = Mesh::new(
+                    part.mesh.vertices().to_vec(),
+                    part.mesh.triangles().to_vec(),
+                    Normals::Derived,
+                )
+            {
+                part.mesh = Arc::new(mesh);
+            }
+        }
+        Ok(parts)
+    }
+
+    fn unadjusted(&mut self, source: &MeshSource) -> Result<Vec<ModelSurface>, AssetError> {
+        let mesh = match source {
+            MeshSource::Model(path) => return self.model(path),
+            MeshSource::ObjFile(path) => read_obj_file(&self.folder.join(path))?,
+            MeshSource::Shape(shape) => shape.mesh(),
+        };
+        let material = String::new();
+        Ok(vec![ModelSurface { material, mesh }])
+    }
+
+    fn meshes(&mut self, geometry: &Geometry) -> Result<Arc<[ModelSurface]>, SceneError> {
+        if let Some(known) = self.meshes.get(geometry) {
+            return Ok(Arc::clone(known));
+        }
+        let parts = if geometry.adjustment == Adjustment::NONE {
+            self.unadjusted(&geometry.source)?
+        } else {
+            let plain = Geometry {
+                source: geometry.source.clone(),
+                adjustment: Adjustment::NONE,
+            };
+            let mut parts = self.meshes(&plain)?.to_vec();
+            for part in &mut parts {
+                part.mesh = Arc::new(geometry.adjustment.apply(&part.mesh));
+            }
+            parts
+        };
+        self.vertex_count += parts
+            .iter()
+            .map(|part| part.mesh.vertices().len())
+            .sum::<usize>();
+        if self.vertex_count > SCENE_VERTICES {
+            return Err(SceneError::TooManyVertices);
+        }
+        let parts = Arc::from(parts);
+        self.meshes.insert(geometry.clone(), Arc::clone(&parts));
+        Ok(parts)
+    }
+
+    fn skin(&mut self, name: &str) -> &Skin {
+        let library = self.library;
+        self.skins.entry(name.to_owned()).or_insert_with(|| {
+            // The name of a material makes a skin that puts it on every surface.
+            let is_declared = |kind| library.definition(kind, name).is_some();
+            if !is_declared(DeclarationKind::Skin) && !is_declared(DeclarationKind::Material) {
+                let error =
+                    Diagnostic::new(Code::BadModel, format!("no skin is named {}", quote(name)))
+                        .note("the game draws every surface with `_default`")
+                        .suggest(library.suggest(DeclarationKind::Skin, name).as_deref());
+                self.findings.insert(error);
+            }
+            library.skin(name)
+        })
+    }
+
+    fn material(&mut self, name: String) -> &LoadedMaterial {
+        self.materials.entry(name).or_insert_with_key(|name| {
+            let loaded = self.library.load(name);
+            self.findings.extend(loaded.diagnostics.iter().cloned());
+            loaded
+        })
+    }
+}

@@ -1,0 +1,82 @@
+//! The objects of a scene file.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::padded;
+use crate::expr::{DEFAULT_PARMS, Parms};
+use crate::mesh::Shape;
+
+/// One object of a scene. It has exactly one of `mesh`, `shape` and `model`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SceneObject {
+    /// An OBJ file, relative to the scene file.
+    pub mesh: Option<PathBuf>,
+    /// A built-in shape.
+    pub shape: Option<Shape>,
+    /// A model, by its path in the game.
+    pub model: Option<String>,
+    /// The material. A model needs none; with one, all its surfaces get it.
+    pub material: Option<String>,
+    /// A skin that replaces materials.
+    pub skin: Option<String>,
+    /// Where it is.
+    pub position: [f32; 3],
+    /// Pitch, yaw and roll in degrees.
+    pub rotation: [f32; 3],
+    /// Multiplies the mesh's positions.
+    pub scale: Option<f32>,
+    /// Multiplies the mesh's texture coordinates.
+    pub tiling: Option<f32>,
+    /// Up to twelve numbers: `parm0` and on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parms: Vec<f32>,
+    /// Red, green, blue and perhaps alpha, for every vertex.
+    pub vertex_color: Option<Vec<f32>>,
+    /// Indices of stages to leave out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden_stages: Vec<usize>,
+}
+
+impl SceneObject {
+    /// A built-in shape with a material, at the origin.
+    pub fn of_shape(shape: Shape, material: impl Into<String>) -> Self {
+        Self {
+            shape: Some(shape),
+            material: Some(material.into()),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn all_parms(&self) -> Parms {
+        padded(&self.parms, DEFAULT_PARMS)
+    }
+
+    pub(super) fn problem(&self) -> Option<&'static str> {
+        let sources = [
+            self.mesh.is_some(),
+            self.shape.is_some(),
+            self.model.is_some(),
+        ];
+        if sources.into_iter().filter(|&is_given| is_given).count() != 1 {
+            Some("needs exactly one of `mesh`, `shape` and `model`")
+        } else if self.material.is_none() && self.model.is_none() {
+            Some("needs a `material`")
+        } else if self.scale.is_some_and(|scale| scale <= 0.0) {
+            Some("needs a positive `scale`")
+        } else if self.parms.len() > DEFAULT_PARMS.len() {
+            Some("has more than 12 `parms`")
+        } else if self
+            .vertex_color
+            .as_ref()
+            .is_some_and(|color| !matches!(color.len(), 3 | 4))
+        {
+            Some("needs three or four numbers for `vertex_color`")
+        } else {
+            None
+        }
+    }
+}
