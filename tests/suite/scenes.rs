@@ -1,37 +1,43 @@
-//! Whole pictures against the engine's, on both back ends, pass by pass and fused.
+//! Whole pictures against the engine's: on both back ends, pass by pass and fused, and in a host's
+//! formats.
 
 use idmtr::files::Layers;
-use idmtr::gpu::{Fusion, Gpu, wgpu};
+use idmtr::gpu::wgpu::{self, TextureFormat};
+use idmtr::gpu::{Formats, Fusion, Gpu, Renderer};
 use idmtr::scene::Scene;
 use idmtr::{Dialect, Library, Options};
 
 use crate::support::*;
 
-/// Draws every scene in each way. Each picture has to match the engine's, and the first way's.
-fn assert_scenes(gpu: &Gpu, ways: &[Fusion]) {
-    let (folder, mut failures) = (conformance("scenes"), Vec::new());
-    let mut renderers: Vec<_> = ways.iter().map(|&fusion| renderer(gpu, fusion)).collect();
+/// Draws every scene with each renderer. Each picture has to match the engine's, and those before it.
+fn assert_scenes(gpu: &Gpu, renderers: &mut [Renderer]) {
+    let folder = conformance("scenes");
     let scenes = files_below(&folder, "toml");
     assert_eq!(scenes.len(), 163);
+    let mut failures = Vec::new();
     for path in scenes {
-        let game = Some(path.with_extension("game"))
-            .filter(|own| own.is_dir())
-            .unwrap_or(folder.join("game"));
-        let library = Library::new(
-            Layers::open([game]).unwrap(),
-            Options::default().with_supply_missing(true),
-        );
+        let own_game = path.with_extension("game");
+        let game = if own_game.is_dir() {
+            own_game
+        } else {
+            folder.join("game")
+        };
+        let options = Options::default().with_supply_missing(true);
+        let library = Library::new(Layers::open([game]).unwrap(), options);
         assert_eq!(library.dialect(), Dialect::Doom3);
         let scene = Scene::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
+
         let mut known = vec![picture(&path.with_extension("png"))];
-        for renderer in &mut renderers {
+        for renderer in &mut *renderers {
             let drawn = draw(gpu, renderer, &library, &scene, &folder);
-            let found = known.iter().find_map(|known| mismatch(known, &drawn));
-            failures.extend(
-                found.map(|found| {
-                    format!("{}, fusion {:?}: {found}", path.display(), renderer.fusion)
-                }),
-            );
+            if let Some(found) = known.iter().find_map(|known| mismatch(known, &drawn)) {
+                let fusion = renderer.fusion;
+                let format = renderer.formats().color;
+                failures.push(format!(
+                    "{}, {fusion:?}, {format:?}: {found}",
+                    path.display()
+                ));
+            }
             known.push(drawn);
         }
     }
@@ -39,8 +45,21 @@ fn assert_scenes(gpu: &Gpu, ways: &[Fusion]) {
 }
 
 #[test]
-fn all_match_the_engine_fused_or_not() {
-    assert_scenes(&GPU, &[Fusion::Off, Fusion::On]);
+fn all_match_the_engine_fused_or_not_and_in_any_format() {
+    let in_format = |color| {
+        let formats = Formats {
+            color,
+            ..Formats::default()
+        };
+        Renderer::new(&GPU.device, &GPU.queue, formats)
+    };
+    let mut renderers = [
+        renderer(&GPU, Fusion::Off),
+        renderer(&GPU, Fusion::On),
+        in_format(TextureFormat::Rgba8UnormSrgb),
+        in_format(TextureFormat::Rgba16Float),
+    ];
+    assert_scenes(&GPU, &mut renderers);
 }
 
 #[test]
@@ -49,7 +68,11 @@ fn all_match_the_engine_on_opengl() {
         backends: wgpu::Backends::GL,
         ..wgpu::InstanceDescriptor::new_without_display_handle()
     };
+    let (gpu, _) = Gpu::find(only_gl, |_| None).unwrap();
     // Dropping it would end the EGL display that the tests against Mesa share.
-    let gpu = std::mem::ManuallyDrop::new(Gpu::find(only_gl, |_| None).unwrap().0);
-    assert_scenes(&gpu, &[Fusion::Off]);
+    let gpu = std::mem::ManuallyDrop::new(gpu);
+    assert_scenes(
+        &gpu,
+        &mut [renderer(&gpu, Fusion::Off), renderer(&gpu, Fusion::On)],
+    );
 }
