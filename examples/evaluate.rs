@@ -11,11 +11,8 @@ fn main() {
     for time in [0.0, 0.5, 1.0] {
         lava.evaluate(&Inputs::at(time), &mut registers);
         for stage in &lava.stages {
-            println!(
-                "{time} s, {}: {:?}",
-                stage.role(),
-                registers.all(stage.color)
-            );
+            let color = registers.all(stage.color);
+            println!("{time} s, {}: {color:?}", stage.role());
         }
     }
 }

@@ -13,22 +13,23 @@ static FOLDERS: [(&str, Dir<'static>); 3] = [
 ];
 
 fn add(memory: &Memory, root: &str, folder: &Dir<'static>) {
-    folder.files().for_each(|file| {
-        memory.insert(
-            &format!("{root}/{}", file.path().display()),
-            file.contents(),
-        )
-    });
-    folder.dirs().for_each(|folder| add(memory, root, folder));
+    for file in folder.files() {
+        let path = format!("{root}/{}", file.path().display());
+        memory.insert(&path, file.contents());
+    }
+    for inner in folder.dirs() {
+        add(memory, root, inner);
+    }
 }
 
-/// The built-in game folder: the gallery, standard tables, default lights and the fixed ARB programs.
+/// The built-in game folder: the gallery, standard tables, default lights and the fixed ARB
+/// programs.
 pub fn builtin() -> Arc<Memory> {
     static FILES: LazyLock<Arc<Memory>> = LazyLock::new(|| {
         let memory = Memory::default();
-        FOLDERS
-            .iter()
-            .for_each(|(root, folder)| add(&memory, root, folder));
+        for (root, folder) in &FOLDERS {
+            add(&memory, root, folder);
+        }
         Arc::new(memory)
     });
     Arc::clone(&FILES)

@@ -1,21 +1,32 @@
 //! Loose files, found without regard to ASCII case on every platform. An exact match is preferred.
 
 use std::collections::BTreeMap;
-use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, RwLock};
+use std::{fs, io};
 
 use foldhash::HashMap;
 
-use super::{Entry, File, Files, clean, links, read_limited, real_path};
+use super::read::read_limited;
+use super::{Entry, File, Files, clean, components, join, links, real_path};
 use crate::diagnostic::{Code, Diagnostic, Origin, quote};
 use crate::dialect::{ASSET_FOLDERS, DeclarationFolder, FileKind};
 use crate::limits::FOLDER_LINKS;
 use crate::{names, sync};
 
+/// Where the system ignores case, only a listing tells how a name is stored. On Windows a listing
+/// also keeps a game from naming a device such as `con`, a stream such as `a:b`, or a short name.
+const NEEDS_LISTING: bool = cfg!(any(windows, target_os = "macos"));
+
 /// A folder's entries by lower-cased name.
 type Listing = HashMap<String, Vec<Entry>>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum EntryKind {
+    File,
+    Folder,
+}
 
 pub(super) struct Folder {
     root: PathBuf,
@@ -29,14 +40,6 @@ pub(super) struct Folder {
     unreadable: Mutex<BTreeMap<String, String>>,
 }
 
-fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{folder}/{name}")
-    }
-}
-
 #[cfg(unix)]
 fn stored_name(name: &str) -> std::ffi::OsString {
     std::os::unix::ffi::OsStringExt::from_vec(names::to_bytes(name).into_owned())
@@ -47,28 +50,33 @@ fn stored_name(name: &str) -> &str {
     name
 }
 
-/// Whether a game would open a file or folder of this name. Emacs marks an open file with a link named `.#NAME`.
+/// Whether a game would open a file or folder of this name.
 fn concerns_game(name: &str) -> bool {
-    let mut folders = DeclarationFolder::ALL
-        .iter()
-        .map(|folder| folder.name)
-        .chain(ASSET_FOLDERS.iter().copied());
-    !name.starts_with(".#")
-        && (FileKind::of(name).is_some() || folders.any(|known| known.eq_ignore_ascii_case(name)))
+    // Emacs marks an open file with a link that leads nowhere.
+    if name.starts_with(".#") {
+        return false;
+    }
+    let of_declarations = DeclarationFolder::ALL.iter().map(|folder| folder.name);
+    let mut folders = of_declarations.chain(ASSET_FOLDERS.iter().copied());
+    FileKind::of(name).is_some() || folders.any(|known| known.eq_ignore_ascii_case(name))
 }
 
 /// Whether joining `part` to a path descends exactly one level on this platform.
 fn is_plain(part: &str) -> bool {
     let mut components = Path::new(part).components();
-    matches!(
-        (components.next(), components.next()),
-        (Some(Component::Normal(_)), None)
-    )
+    matches!(components.next(), Some(Component::Normal(_))) && components.next().is_none()
+}
+
+/// The components of a clean path, or `None` if one of them could leave the root.
+fn split(path: &str) -> Option<Vec<&str>> {
+    components(path)
+        .map(|part| is_plain(part).then_some(part))
+        .collect()
 }
 
 impl Folder {
     pub fn open(root: &Path) -> io::Result<Self> {
-        std::fs::read_dir(root)?;
+        fs::read_dir(root)?;
         Ok(Self {
             root: root.to_owned(),
             absolute: real_path(root),
@@ -81,11 +89,7 @@ impl Folder {
     /// Where a path is on disk, given its stored spelling.
     pub fn on_disk(&self, path: &str) -> PathBuf {
         let mut disk = self.root.clone();
-        disk.extend(
-            path.split('/')
-                .filter(|part| !part.is_empty())
-                .map(stored_name),
-        );
+        disk.extend(components(path).map(stored_name));
         disk
     }
 
@@ -93,53 +97,121 @@ impl Folder {
         sync::lock(&self.unreadable).insert(path.to_owned(), reason.to_string());
     }
 
-    /// Whether an entry is a folder, or `None` if it is left out of its listing.
+    /// Notes the folder that keeps a path from being reached: the deepest one on the way that can
+    /// still be seen.
+    fn note_closed_folder(&self, path: &str, error: &io::Error) {
+        let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+        let closed = folders.find(|folder| self.on_disk(folder).exists());
+        self.note_unreadable(closed.unwrap_or_default(), error);
+    }
+
+    /// Whether a link to a folder is followed. Links among a few folders can make very many paths,
+    /// so they are counted.
+    fn follows(&self, link: &Path) -> bool {
+        self.links.fetch_add(1, Relaxed) < FOLDER_LINKS && !links::leads_back(link)
+    }
+
+    /// What an entry is, or `None` if it is left out of its listing.
     fn classify(
         &self,
-        entry: &std::fs::DirEntry,
-        path: impl Fn() -> String,
-    ) -> io::Result<Option<bool>> {
+        entry: &fs::DirEntry,
+        folder: &str,
+        name: &str,
+    ) -> io::Result<Option<EntryKind>> {
         let own = entry.file_type()?;
-        let kind = if own.is_symlink() {
+        let target = if own.is_symlink() {
             entry.path().metadata()?.file_type()
         } else {
             own
         };
-        if kind.is_dir() {
-            return Ok((!own.is_symlink() || self.follows(&entry.path())).then_some(true));
+        if target.is_file() {
+            return Ok(Some(EntryKind::File));
+        }
+        if target.is_dir() {
+            let is_entered = !own.is_symlink() || self.follows(&entry.path());
+            return Ok(is_entered.then_some(EntryKind::Folder));
         }
         // Opening a pipe or a device could block for ever.
-        if !kind.is_file() && FileKind::of(entry.path()).is_some() {
-            self.note_unreadable(&path(), "it is not a plain file");
+        if FileKind::of(name).is_some() {
+            self.note_unreadable(&join(folder, name), "it is not a plain file");
         }
-        Ok(kind.is_file().then_some(false))
+        Ok(None)
     }
 
     fn read_listing(&self, folder: &str) -> io::Result<Listing> {
         let mut listing = Listing::default();
-        for entry in std::fs::read_dir(self.on_disk(folder))? {
+        for entry in fs::read_dir(self.on_disk(folder))? {
             let entry = entry?;
             let name = names::from_bytes(entry.file_name().as_encoded_bytes()).into_owned();
-            match self.classify(&entry, || join(folder, &name)) {
-                Ok(Some(is_folder)) => {
-                    listing
-                        .entry(name.to_ascii_lowercase())
-                        .or_default()
-                        .push(Entry { name, is_folder });
+            match self.classify(&entry, folder, &name) {
+                Ok(Some(kind)) => {
+                    let spellings = listing.entry(name.to_ascii_lowercase()).or_default();
+                    let is_folder = kind == EntryKind::Folder;
+                    spellings.push(Entry { name, is_folder });
                 }
                 Err(error) if concerns_game(&name) => {
-                    self.note_unreadable(
-                        &join(folder, &name),
-                        format!("it is a link that cannot be followed: {error}"),
-                    );
+                    let reason = format!("it is a link that cannot be followed: {error}");
+                    self.note_unreadable(&join(folder, &name), reason);
                 }
                 Ok(None) | Err(_) => {}
             }
         }
-        for entries in listing.values_mut() {
-            entries.sort();
+        for spellings in listing.values_mut() {
+            spellings.sort();
         }
         Ok(listing)
+    }
+
+    fn read_listing_or_note(&self, folder: &str) -> Listing {
+        match self.read_listing(folder) {
+            Ok(listing) => return listing,
+            // A folder that is gone was deleted a moment ago, and a refresh will follow.
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => self.note_unreadable(folder, error),
+        }
+        Listing::default()
+    }
+
+    fn listing(&self, folder: &str) -> Arc<Listing> {
+        if let Some(listing) = sync::read(&self.listings).get(folder) {
+            return Arc::clone(listing);
+        }
+        // Listing under the lock keeps a concurrent refresh from being overwritten by older news.
+        let mut listings = sync::write(&self.listings);
+        let listing = listings
+            .entry(folder.to_owned())
+            .or_insert_with(|| Arc::new(self.read_listing_or_note(folder)));
+        Arc::clone(listing)
+    }
+
+    /// Every stored spelling of a path, the best first.
+    fn spellings(&self, parts: &[&str], wanted: EntryKind) -> Vec<String> {
+        let mut found = vec![String::new()];
+        for (position, part) in parts.iter().enumerate() {
+            let is_folder = wanted == EntryKind::Folder || position + 1 < parts.len();
+            let lower = part.to_ascii_lowercase();
+            let mut next = Vec::new();
+            for parent in &found {
+                let listing = self.listing(parent);
+                let Some(entries) = listing.get(&lower) else {
+                    continue;
+                };
+                let fitting = entries.iter().filter(|entry| entry.is_folder == is_folder);
+                let exact = fitting.clone().filter(|entry| entry.name == *part);
+                let others = fitting.filter(|entry| entry.name != *part);
+                next.extend(exact.chain(others).map(|entry| join(parent, &entry.name)));
+            }
+            found = next;
+        }
+        found
+    }
+
+    /// The same for a path as a caller gives it.
+    fn spellings_of(&self, path: &str, wanted: EntryKind) -> Vec<String> {
+        match clean(path).as_deref().and_then(split) {
+            Some(parts) => self.spellings(&parts, wanted),
+            None => Vec::new(),
+        }
     }
 
     /// Reads the plain file with exactly this spelling.
@@ -154,97 +226,35 @@ impl Folder {
                 return Ok(None);
             }
         };
-        let is_link = own.is_symlink();
-        let metadata = if is_link {
-            disk.metadata().ok()
+        let own_type = own.file_type();
+        let target = if own_type.is_symlink() {
+            disk.metadata()
         } else {
-            Some(own)
+            Ok(own)
         };
-        let Some(size) = metadata
-            .filter(|metadata| metadata.is_file())
-            .map(|metadata| metadata.len())
-        else {
-            return Ok(None);
+        let size = match target {
+            Ok(target) if target.is_file() => target.len(),
+            _ => return Ok(None),
         };
-        let bytes = match links::admit(&self.absolute, &disk, is_link)
-            .and_then(|()| std::fs::File::open(&disk))
-        {
+        let admitted = links::admit(&self.absolute, &disk, own_type);
+        let bytes = match admitted.and_then(|()| fs::File::open(&disk)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            file => read_limited(file?, size, length)?,
+            opened => read_limited(opened?, size, length)?,
         };
         Ok(Some(File {
-            origin: Origin {
-                path,
-                disk: Some(disk),
-                archived: false,
-                layer: 0,
-            },
+            origin: Origin::on_disk(path, disk),
             bytes,
             size,
         }))
     }
 
-    /// Notes the folder that keeps a path from being reached: the deepest one on the way that can still be seen.
-    fn note_closed_folder(&self, path: &str, error: &io::Error) {
-        let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
-        self.note_unreadable(
-            folders
-                .find(|folder| self.on_disk(folder).exists())
-                .unwrap_or_default(),
-            error,
-        );
-    }
-
-    /// Whether a link to a folder is followed. Links among a few folders can make very many paths, so they are counted.
-    fn follows(&self, link: &Path) -> bool {
-        self.links.fetch_add(1, Relaxed) < FOLDER_LINKS && !links::leads_back(link)
-    }
-
-    fn listing(&self, folder: &str) -> Arc<Listing> {
-        if let Some(listing) = sync::read(&self.listings).get(folder) {
-            return Arc::clone(listing);
+    /// The game path that stands for an absolute one: `""` for a folder above the root.
+    fn game_path(&self, absolute: &Path) -> Option<String> {
+        match absolute.strip_prefix(&self.absolute) {
+            Ok(below) => clean(&names::from_bytes(below.as_os_str().as_encoded_bytes())),
+            Err(_) => self.absolute.starts_with(absolute).then(String::new),
         }
-        // Listing under the lock keeps a concurrent refresh from being overwritten by older news.
-        let mut listings = sync::write(&self.listings);
-        let listing = listings.entry(folder.to_owned()).or_insert_with(|| {
-            Arc::new(self.read_listing(folder).unwrap_or_else(|error| {
-                // A folder that is gone was deleted a moment ago, and a refresh will follow.
-                if error.kind() != io::ErrorKind::NotFound {
-                    self.note_unreadable(folder, error);
-                }
-                Listing::default()
-            }))
-        });
-        Arc::clone(listing)
     }
-
-    /// Every stored spelling of a path, the best first.
-    fn spellings(&self, parts: &[&str], want_folder: bool) -> Vec<String> {
-        let mut found = vec![String::new()];
-        for (index, part) in parts.iter().enumerate() {
-            let is_folder = want_folder || index + 1 < parts.len();
-            let lower = part.to_ascii_lowercase();
-            let mut next = Vec::new();
-            for parent in &found {
-                let listing = self.listing(parent);
-                let mut entries: Vec<_> = listing.get(&lower).into_iter().flatten().collect();
-                entries.sort_by_key(|entry| entry.name != *part);
-
-                let fitting = entries.iter().filter(|entry| entry.is_folder == is_folder);
-                next.extend(fitting.map(|entry| join(parent, &entry.name)));
-            }
-            found = next;
-        }
-        found
-    }
-}
-
-/// The components of a path, or `None` if one of them could leave the root.
-fn split(path: &str) -> Option<Vec<&str>> {
-    path.split('/')
-        .filter(|part| !matches!(*part, "" | "."))
-        .map(|part| is_plain(part).then_some(part))
-        .collect()
 }
 
 impl Files for Folder {
@@ -253,56 +263,34 @@ impl Files for Folder {
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        let Some(path) = clean(path) else {
+        let path = clean(path);
+        let Some(parts) = path.as_deref().and_then(split) else {
             return Ok(None);
         };
-        let Some(parts) = split(&path) else {
-            return Ok(None);
-        };
-
-        // Where the system ignores case, only a listing tells how a name is stored. On Windows it also keeps a game from
-        // naming a device such as `con`, a stream such as `a:b`, or a short name.
-        if !cfg!(any(windows, target_os = "macos"))
-            && let Some(file) = self.read_stored(parts.join("/"), length)?
-        {
+        if !NEEDS_LISTING && let Some(file) = self.read_stored(parts.join("/"), length)? {
             return Ok(Some(file));
         }
-        let mut spellings = self.spellings(&parts, false).into_iter();
-        spellings
-            .find_map(|path| self.read_stored(path, length).transpose())
-            .transpose()
+        for spelling in self.spellings(&parts, EntryKind::File) {
+            if let Some(file) = self.read_stored(spelling, length)? {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
     }
 
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
-        let Some(path) = clean(path) else {
-            return Vec::new();
-        };
-        let spellings = split(&path)
-            .map(|parts| self.spellings(&parts, false))
-            .unwrap_or_default();
-        spellings
+        self.spellings_of(path, EntryKind::File)
             .into_iter()
-            .filter_map(|path| self.read_stored(path, length).ok()?)
+            .filter_map(|spelling| self.read_stored(spelling, length).ok().flatten())
             .collect()
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
-        let Some(folder) = clean(folder) else {
-            return Vec::new();
-        };
-        let spellings = split(&folder)
-            .map(|parts| self.spellings(&parts, true))
-            .unwrap_or_default();
-        spellings
-            .iter()
-            .flat_map(|folder| {
-                self.listing(folder)
-                    .values()
-                    .flatten()
-                    .cloned()
-                    .collect::<Vec<_>>()
-            })
-            .collect()
+        let mut entries = Vec::new();
+        for spelling in self.spellings_of(folder, EntryKind::Folder) {
+            entries.extend(self.listing(&spelling).values().flatten().cloned());
+        }
+        entries
     }
 
     fn roots(&self) -> Vec<PathBuf> {
@@ -313,32 +301,21 @@ impl Files for Folder {
         sync::write(&self.listings).clear();
         self.links.store(0, Relaxed);
         sync::lock(&self.unreadable).clear();
-        let relative = |path: &PathBuf| match path.strip_prefix(&self.absolute) {
-            Ok(below) => clean(&names::from_bytes(below.as_os_str().as_encoded_bytes())),
-            Err(_) => self.absolute.starts_with(path).then(String::new),
-        };
-        changed.iter().filter_map(relative).collect()
+        let paths = changed.iter().filter_map(|path| self.game_path(path));
+        paths.collect()
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        let unreadable = |(path, reason): (&String, &String)| {
-            let origin = Origin {
-                disk: Some(self.on_disk(path)),
-                ..Origin::named(path)
-            };
-            Diagnostic::new(
-                Code::UnreadableFile,
-                format!("cannot read {}: {reason}", quote(path)),
-            )
-            .at(origin.place())
-        };
-        let mut problems: Vec<_> = sync::lock(&self.unreadable)
-            .iter()
-            .map(unreadable)
-            .collect();
+        let mut problems = Vec::new();
+        for (path, reason) in &*sync::lock(&self.unreadable) {
+            let message = format!("cannot read {}: {reason}", quote(path));
+            let place = Origin::on_disk(path, self.on_disk(path)).place();
+            problems.push(Diagnostic::new(Code::UnreadableFile, message).at(place));
+        }
         if self.links.load(Relaxed) > FOLDER_LINKS {
             let message = format!(
-                "more than the limit of {FOLDER_LINKS} links lead to folders; the rest are not followed"
+                "more than the limit of {FOLDER_LINKS} links lead to folders; the rest are not \
+                 followed"
             );
             problems.push(Diagnostic::new(Code::OverLimit, message));
         }

@@ -1,5 +1,6 @@
 //! One game folder in the engine's order: loose files, then its archives from last name to first.
 
+use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
@@ -7,12 +8,17 @@ use std::sync::{Arc, RwLock};
 use rayon::prelude::*;
 
 use super::folder::Folder;
-use super::layers::merge;
+use super::listing::{Listed, entries_below, merge};
 use super::locate::is_named;
-use super::{Archive, Entry, File, Files, OpenError, entries_below, has_extension, key};
+use super::{Archive, Entry, File, Files, OpenError, has_extension, key};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, FileKind};
 use crate::sync;
+
+/// The files that make `idFileSystemLocal::LoadZipFile` take an archive for one of the game's code,
+/// or for an add-on.
+const BINARY_MARKER: &str = "binary.conf";
+const ADDON_MARKER: &str = "addon.conf";
 
 /// A game folder with the `.pk4` archives in it.
 pub struct GameFolder {
@@ -20,13 +26,23 @@ pub struct GameFolder {
     archives: RwLock<Arc<Archives>>,
 }
 
-/// A folder's archives, with one directory for all of them, so that a search costs the same however many they are.
+/// A file in an archive.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Packed {
+    key: Arc<str>,
+    /// The archive's place in [`Archives::all`].
+    archive: usize,
+}
+
+/// A folder's archives, with one directory for all of them, so that a search costs the same however
+/// many they are.
+#[derive(Clone)]
 struct Archives {
     /// In search order, with those that are left out.
     all: Vec<Arc<Archive>>,
     skips_binary: bool,
-    /// Each path with the index of the first archive that is searched and has it, sorted by path.
-    holders: Vec<(Arc<str>, usize)>,
+    /// Each path in the first archive that is searched and has it, sorted.
+    directory: Vec<Packed>,
 }
 
 impl Archives {
@@ -34,93 +50,104 @@ impl Archives {
         let mut archives = Self {
             all,
             skips_binary,
-            holders: Vec::new(),
+            directory: Vec::new(),
         };
-        let mut holders = Vec::new();
-        for (index, archive) in archives.all.iter().enumerate() {
+        let mut directory = Vec::new();
+        for (position, archive) in archives.all.iter().enumerate() {
             if archives.marker_of(archive).is_none() {
-                holders.extend(archive.paths().into_iter().map(|path| (path, index)));
+                directory.extend(archive.keys().into_iter().map(|key| Packed {
+                    key,
+                    archive: position,
+                }));
             }
         }
-        holders.par_sort();
-        holders.dedup_by(|later, first| later.0 == first.0);
-        archives.holders = holders;
+        directory.par_sort();
+        directory.dedup_by(|later, first| later.key == first.key);
+        archives.directory = directory;
         archives
     }
 
     /// The file that makes the engine leave an archive out of its search.
     fn marker_of(&self, archive: &Archive) -> Option<&'static str> {
-        let markers: &[&str] = if self.skips_binary {
-            &["binary.conf", "addon.conf"]
+        if self.skips_binary && archive.holds(BINARY_MARKER) {
+            Some(BINARY_MARKER)
+        } else if archive.holds(ADDON_MARKER) {
+            Some(ADDON_MARKER)
         } else {
-            &["addon.conf"]
-        };
-        markers.iter().copied().find(|marker| archive.holds(marker))
+            None
+        }
     }
 
     fn searched(&self) -> impl Iterator<Item = &Arc<Archive>> {
-        self.all
-            .iter()
-            .filter(|archive| self.marker_of(archive).is_none())
+        let all = self.all.iter();
+        all.filter(|archive| self.marker_of(archive).is_none())
+    }
+
+    /// The directory from a key on.
+    fn starting_at(&self, key: &str) -> &[Packed] {
+        let start = self.directory.partition_point(|packed| *packed.key < *key);
+        &self.directory[start..]
     }
 
     fn holder_of(&self, path: &str) -> Option<&Archive> {
-        let path = key(path)?;
-        let at = self
-            .holders
-            .binary_search_by(|(held, _)| (**held).cmp(&path))
-            .ok()?;
-        Some(&self.all[self.holders[at].1])
+        let key = key(path)?;
+        let packed = self.starting_at(&key).first()?;
+        (*packed.key == *key).then(|| &*self.all[packed.archive])
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
         let Some(folder) = key(folder) else {
             return Vec::new();
         };
-        let start = self.holders.partition_point(|(path, _)| **path < *folder);
-        entries_below(
-            &folder,
-            self.holders[start..]
-                .iter()
-                .map(|(path, _)| (&**path, &**path)),
-        )
+        let packed = self.starting_at(&folder).iter();
+        entries_below(&folder, packed.map(|packed| Listed::key(&packed.key)))
     }
 
     /// The note for an archive that is left out, unless nothing in it concerns a picture.
     fn left_out_note(&self, archive: &Archive) -> Option<Diagnostic> {
         let marker = self.marker_of(archive)?;
-        archive
-            .paths()
-            .iter()
-            .find(|path| FileKind::of(&***path).is_some())?;
-        let name = archive.path().display();
-        let reason = match marker {
-            "addon.conf" => "the game searches an add-on only while one of its maps is loaded",
-            _ => "the game looks in such an archive only for its own code",
+        let keys = archive.keys();
+        if keys.iter().all(|key| FileKind::of(&**key).is_none()) {
+            return None;
+        }
+        let reason = if marker == ADDON_MARKER {
+            "the game searches an add-on only while one of its maps is loaded"
+        } else {
+            "the game looks in such an archive only for its own code"
         };
-        let note = Diagnostic::new(
-            Code::NotChecked,
-            format!("{name} is not read, because it holds `{marker}`"),
-        )
-        .note(reason)
-        .hint("to read it, name the archive itself as the game");
-        Some(note.at(archive.origin().place()))
+        let name = archive.path().display();
+        let message = format!("{name} is not read, because it holds `{marker}`");
+        let note = Diagnostic::new(Code::NotChecked, message)
+            .note(reason)
+            .hint("to read it, name the archive itself as the game")
+            .at(archive.origin().place());
+        Some(note)
     }
 }
 
 /// The folder's archives in search order, reusing those that are `known`.
 fn open_archives(folder: &Folder, known: &[Arc<Archive>]) -> Vec<Arc<Archive>> {
-    let mut names = folder.list("");
-    names.retain(|entry| !entry.is_folder && has_extension(&entry.name, "pk4"));
-    names.sort_by_cached_key(|entry| {
-        std::cmp::Reverse((entry.name.to_ascii_lowercase(), entry.name.clone()))
-    });
+    let mut entries = folder.list("");
+    entries.retain(|entry| !entry.is_folder && has_extension(&entry.name, "pk4"));
+    entries
+        .sort_by_cached_key(|entry| Reverse((entry.name.to_ascii_lowercase(), entry.name.clone())));
     let open = |entry: &Entry| {
         let path = folder.on_disk(&entry.name);
-        let known = known.iter().find(|archive| archive.path() == path).cloned();
-        known.unwrap_or_else(|| Arc::new(Archive::open_or_empty(&path)))
+        match known.iter().find(|archive| archive.path() == path) {
+            Some(archive) => Arc::clone(archive),
+            None => Arc::new(Archive::open_or_empty(&path)),
+        }
     };
-    names.par_iter().map(open).collect()
+    entries.par_iter().map(open).collect()
+}
+
+/// The paths in those of some archives that are not among the others.
+fn paths_only_in(archives: &[&Arc<Archive>], others: &[&Arc<Archive>]) -> Vec<String> {
+    archives
+        .iter()
+        .filter(|archive| !others.iter().any(|other| Arc::ptr_eq(archive, other)))
+        .flat_map(|archive| archive.own_paths())
+        .collect()
 }
 
 impl GameFolder {
@@ -131,10 +158,8 @@ impl GameFolder {
             path: path.to_owned(),
             cause,
         })?;
-        let archives = Archives::new(
-            open_archives(&loose, &[]),
-            Dialect::default().rules().skips_binary_archives,
-        );
+        let skips_binary = Dialect::default().rules().skips_binary_archives;
+        let archives = Archives::new(open_archives(&loose, &[]), skips_binary);
         Ok(Self {
             loose,
             archives: RwLock::new(Arc::new(archives)),
@@ -144,6 +169,26 @@ impl GameFolder {
     fn archives(&self) -> Arc<Archives> {
         Arc::clone(&sync::read(&self.archives))
     }
+
+    /// Reads the archives with these names again, `""` standing for all, and looks for new ones.
+    /// Returns the paths that may differ now.
+    fn refresh_archives(&self, names: &[&String]) -> Vec<String> {
+        let old = self.archives();
+        let was_searched: Vec<_> = old.searched().collect();
+        let mut paths = Vec::new();
+        for archive in &old.all {
+            let names_it = |name: &&String| name.is_empty() || is_named(archive.path(), name);
+            if names.iter().any(names_it) {
+                paths.extend(archive.reopen());
+            }
+        }
+        let new = Archives::new(open_archives(&self.loose, &old.all), old.skips_binary);
+        let is_searched: Vec<_> = new.searched().collect();
+        paths.extend(paths_only_in(&was_searched, &is_searched));
+        paths.extend(paths_only_in(&is_searched, &was_searched));
+        *sync::write(&self.archives) = Arc::new(new);
+        paths
+    }
 }
 
 impl Files for GameFolder {
@@ -152,63 +197,52 @@ impl Files for GameFolder {
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        match self.loose.read_start(path, length)? {
-            None => self
-                .archives()
-                .holder_of(path)
-                .map_or(Ok(None), |archive| archive.read_start(path, length)),
-            found => Ok(found),
+        if let Some(file) = self.loose.read_start(path, length)? {
+            return Ok(Some(file));
+        }
+        match self.archives().holder_of(path) {
+            Some(archive) => archive.read_start(path, length),
+            None => Ok(None),
         }
     }
 
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
         let mut copies = self.loose.read_all(path, length);
-        copies.extend(
-            self.archives()
-                .searched()
-                .flat_map(|archive| archive.read_all(path, length)),
-        );
+        for archive in self.archives().searched() {
+            copies.extend(archive.read_all(path, length));
+        }
         copies
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
-        merge(
-            self.loose
-                .list(folder)
-                .into_iter()
-                .chain(self.archives().list(folder)),
-        )
+        let mut entries = self.loose.list(folder);
+        entries.extend(self.archives().list(folder));
+        merge(entries)
     }
 
     fn own_paths(&self) -> Vec<String> {
         let mut paths = self.loose.own_paths();
-        paths.extend(
-            self.archives()
-                .holders
-                .iter()
-                .map(|(path, _)| path.to_string()),
-        );
+        let archives = self.archives();
+        paths.extend(archives.directory.iter().map(|it| it.key.to_string()));
         paths
     }
 
     fn search_as(&self, dialect: Option<Dialect>) -> bool {
         let skips_binary = dialect.is_some_and(|dialect| dialect.rules().skips_binary_archives);
-        let old = self.archives();
-        if old.skips_binary == skips_binary {
+        let mut archives = sync::write(&self.archives);
+        if archives.skips_binary == skips_binary {
             return false;
         }
-        let matters = old.all.iter().any(|archive| archive.holds("binary.conf"));
-        let new = if matters {
-            Archives::new(old.all.clone(), skips_binary)
-        } else {
-            Archives {
-                all: old.all.clone(),
-                skips_binary,
-                holders: old.holders.clone(),
-            }
-        };
+        if !archives.all.iter().any(|it| it.holds(BINARY_MARKER)) {
+            Arc::make_mut(&mut archives).skips_binary = skips_binary;
+            return false;
+        }
+        let all = archives.all.clone();
+        // Making the directory uses other threads, whose work may be to read from this folder.
+        drop(archives);
+        let new = Archives::new(all, skips_binary);
         *sync::write(&self.archives) = Arc::new(new);
-        matters
+        true
     }
 
     fn roots(&self) -> Vec<PathBuf> {
@@ -219,33 +253,10 @@ impl Files for GameFolder {
         let mut paths = self.loose.refresh(changed);
         let may_be_archive =
             |path: &&String| path.is_empty() || (has_extension(path, "pk4") && !path.contains('/'));
-        let touched: Vec<_> = paths.iter().filter(may_be_archive).cloned().collect();
-        if touched.is_empty() {
-            return paths;
+        let names: Vec<_> = paths.iter().filter(may_be_archive).collect();
+        if !names.is_empty() {
+            paths.extend(self.refresh_archives(&names));
         }
-        let old = self.archives();
-        let was_searched: Vec<_> = old.searched().collect();
-        for archive in &old.all {
-            if touched
-                .iter()
-                .any(|name| name.is_empty() || is_named(archive.path(), name))
-            {
-                paths.append(&mut archive.reopen());
-            }
-        }
-        let new = Archives::new(open_archives(&self.loose, &old.all), old.skips_binary);
-        let is_searched: Vec<_> = new.searched().collect();
-        for (these, those) in [(&was_searched, &is_searched), (&is_searched, &was_searched)] {
-            let only_here = these
-                .iter()
-                .filter(|this| !those.iter().any(|that| Arc::ptr_eq(this, that)));
-            paths.extend(
-                only_here
-                    .flat_map(|archive| archive.paths())
-                    .map(|path| path.to_string()),
-            );
-        }
-        *sync::write(&self.archives) = Arc::new(new);
         paths
     }
 

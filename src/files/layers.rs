@@ -3,50 +3,55 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use super::listing::merge;
 use super::{Archive, Entry, File, Files, GameFolder, OpenError};
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 
+struct Tree {
+    /// 0 for the game itself, then 1, 2 ... for its bases.
+    layer: usize,
+    files: Box<dyn Files>,
+}
+
 /// A game folder over its bases.
 #[derive(Default)]
-pub struct Layers(Vec<(usize, Box<dyn Files>)>);
+pub struct Layers(Vec<Tree>);
 
 impl Layers {
     /// Opens game folders or `.pk4` archives, the highest priority first.
     pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, OpenError> {
-        paths.into_iter().try_fold(Self::default(), |layers, path| {
-            let path = path.as_ref();
-            Ok(if path.is_file() {
+        let mut layers = Self::default();
+        for path in paths {
+            layers = if path.as_ref().is_file() {
                 layers.over(Archive::open(path)?)
             } else {
                 layers.over(GameFolder::open(path)?)
-            })
-        })
+            };
+        }
+        Ok(layers)
     }
 
     /// Adds a layer that is searched after the others.
     pub fn over(mut self, below: impl Files + 'static) -> Self {
-        self.0.push((
-            self.0.last().map_or(0, |(layer, _)| layer + 1),
-            Box::new(below),
-        ));
+        let layer = self.0.last().map_or(0, |last| last.layer + 1);
+        let files = Box::new(below);
+        self.0.push(Tree { layer, files });
         self
     }
 
     /// Adds files that are searched after the others, but count as part of the last layer.
     pub fn beside(mut self, more: impl Files + 'static) -> Self {
-        self.0
-            .push((self.0.last().map_or(0, |(layer, _)| *layer), Box::new(more)));
+        let layer = self.0.last().map_or(0, |last| last.layer);
+        let files = Box::new(more);
+        self.0.push(Tree { layer, files });
         self
     }
-}
 
-/// Each name once, in the spelling that comes first, sorted by lower-cased name.
-pub(super) fn merge(entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
-    let mut entries: Vec<_> = entries.collect();
-    entries.sort_by_cached_key(|entry| (entry.name.to_ascii_lowercase(), entry.is_folder));
-    entries.dedup_by(|a, b| a.is_folder == b.is_folder && a.name.eq_ignore_ascii_case(&b.name));
-    entries
+    /// What each tree answers, in the order of the search.
+    fn gather<T>(&self, ask: impl Fn(&dyn Files) -> Vec<T>) -> Vec<T> {
+        self.0.iter().flat_map(|tree| ask(&*tree.files)).collect()
+    }
 }
 
 impl Files for Layers {
@@ -55,9 +60,9 @@ impl Files for Layers {
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        for (layer, files) in &self.0 {
-            if let Some(mut file) = files.read_start(path, length)? {
-                file.origin.layer += layer;
+        for tree in &self.0 {
+            if let Some(mut file) = tree.files.read_start(path, length)? {
+                file.origin.layer += tree.layer;
                 return Ok(Some(file));
             }
         }
@@ -65,14 +70,14 @@ impl Files for Layers {
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
-        merge(self.0.iter().flat_map(|(_, files)| files.list(folder)))
+        merge(self.gather(|files| files.list(folder)))
     }
 
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
         let mut copies = Vec::new();
-        for (layer, files) in &self.0 {
-            for mut file in files.read_all(path, length) {
-                file.origin.layer += layer;
+        for tree in &self.0 {
+            for mut file in tree.files.read_all(path, length) {
+                file.origin.layer += tree.layer;
                 copies.push(file);
             }
         }
@@ -80,36 +85,27 @@ impl Files for Layers {
     }
 
     fn own_paths(&self) -> Vec<String> {
-        self.0
-            .iter()
-            .filter(|(layer, _)| *layer == 0)
-            .flat_map(|(_, files)| files.own_paths())
-            .collect()
+        let own = self.0.iter().filter(|tree| tree.layer == 0);
+        own.flat_map(|tree| tree.files.own_paths()).collect()
     }
 
     fn search_as(&self, dialect: Option<Dialect>) -> bool {
         let mut differs = false;
-        for (_, files) in &self.0 {
-            differs |= files.search_as(dialect);
+        for tree in &self.0 {
+            differs |= tree.files.search_as(dialect);
         }
         differs
     }
 
     fn roots(&self) -> Vec<PathBuf> {
-        self.0.iter().flat_map(|(_, files)| files.roots()).collect()
+        self.gather(|files| files.roots())
     }
 
     fn refresh(&self, changed: &[PathBuf]) -> Vec<String> {
-        self.0
-            .iter()
-            .flat_map(|(_, files)| files.refresh(changed))
-            .collect()
+        self.gather(|files| files.refresh(changed))
     }
 
     fn problems(&self) -> Vec<Diagnostic> {
-        self.0
-            .iter()
-            .flat_map(|(_, files)| files.problems())
-            .collect()
+        self.gather(|files| files.problems())
     }
 }

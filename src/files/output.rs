@@ -7,11 +7,13 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
+use super::locate::or_current;
+
 /// The start of the names of temporary files and folders.
 pub const TEMPORARY_PREFIX: &str = ".idmtr";
 
-/// A file that appears under its name only once it is [finished](Self::finish). Until then it is a temporary file
-/// beside that name, and dropping it leaves nothing behind.
+/// A file that appears under its name only once it is [finished](Self::finish). Until then it is a
+/// temporary file beside that name, and dropping it leaves nothing behind.
 #[derive(Debug)]
 pub struct WholeFile {
     writer: BufWriter<fs::File>,
@@ -35,14 +37,11 @@ pub fn write_target(path: &Path) -> PathBuf {
 
 /// Refuses to replace a file that is marked read-only, which renaming another over it would not.
 pub fn check_writable(path: &Path) -> io::Result<()> {
-    if path
-        .metadata()
-        .is_ok_and(|metadata| metadata.permissions().readonly())
+    if let Ok(metadata) = path.metadata()
+        && metadata.permissions().readonly()
     {
-        return Err(io::Error::new(
-            io::ErrorKind::PermissionDenied,
-            "it is read-only",
-        ));
+        let kind = io::ErrorKind::PermissionDenied;
+        return Err(io::Error::new(kind, "it is read-only"));
     }
     Ok(())
 }
@@ -60,19 +59,21 @@ fn patiently(tries: u32, mut attempt: impl FnMut() -> io::Result<()>) -> io::Res
     attempt()
 }
 
-/// Renames a file or folder that has just been written, and gives it the permissions of a file that it replaces.
-/// On Windows a virus scanner may hold it for a moment, so there this keeps trying for four seconds.
+/// Renames a file or folder that has just been written, and gives it the permissions of a file that
+/// it replaces. On Windows a virus scanner may hold it for a moment, so there this keeps trying for
+/// four seconds.
 pub fn move_into_place(from: &Path, to: &Path) -> io::Result<()> {
+    const TRIES: u32 = if cfg!(windows) { 12 } else { 1 };
     if let Ok(replaced) = to.metadata() {
         // Some file systems keep no permissions.
         _ = fs::set_permissions(from, replaced.permissions());
     }
-    patiently(if cfg!(windows) { 12 } else { 1 }, || fs::rename(from, to))
+    patiently(TRIES, || fs::rename(from, to))
 }
 
 impl WholeFile {
-    /// Starts a file. A symbolic link stays, and its target is replaced. A path that is not a plain file, such as
-    /// `/dev/stdout`, is written to directly.
+    /// Starts a file. A symbolic link stays, and its target is replaced. A path that is not a plain
+    /// file, such as `/dev/stdout`, is written to directly.
     pub fn create(path: &Path) -> io::Result<Self> {
         if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
             return Ok(Self {
@@ -83,10 +84,7 @@ impl WholeFile {
         }
         let target = write_target(path);
         check_writable(&target)?;
-        let folder = target
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty())
-            .unwrap_or(Path::new("."));
+        let folder = target.parent().map_or(Path::new("."), or_current);
         let created = tempfile::Builder::new()
             .prefix(TEMPORARY_PREFIX)
             .make_in(folder, |path| fs::File::create_new(path))?;
@@ -102,9 +100,10 @@ impl WholeFile {
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()?;
         drop(self.writer);
-        self.temporary.map_or(Ok(()), |temporary| {
-            move_into_place(&temporary, &self.target)
-        })
+        match self.temporary {
+            Some(temporary) => move_into_place(&temporary, &self.target),
+            None => Ok(()),
+        }
     }
 }
 
