@@ -22,44 +22,52 @@ impl Overlay {
 
     /// Unsaved text keeps the place of the file that it stands for.
     fn unsaved(&self, path: &str) -> io::Result<Option<File>> {
-        let Some(file) = self.unsaved.read(path)? else {
+        let Some(mut file) = self.unsaved.read(path)? else {
             return Ok(None);
         };
-        let saved = self.saved.read_start(path, 0).ok().flatten();
-        Ok(Some(File {
-            origin: saved.map_or(file.origin, |saved| saved.origin),
-            ..file
-        }))
+        if let Ok(Some(saved)) = self.saved.read_start(path, 0) {
+            file.origin = saved.origin;
+        }
+        Ok(Some(file))
     }
 }
 
 impl Files for Overlay {
     fn read(&self, path: &str) -> io::Result<Option<File>> {
-        self.unsaved(path)?
-            .map_or_else(|| self.saved.read(path), |file| Ok(Some(file)))
+        match self.unsaved(path)? {
+            Some(file) => Ok(Some(file)),
+            None => self.saved.read(path),
+        }
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        self.unsaved(path)?.map_or_else(
-            || self.saved.read_start(path, length),
-            |file| Ok(Some(file)),
-        )
+        match self.unsaved(path)? {
+            Some(file) => Ok(Some(file)),
+            None => self.saved.read_start(path, length),
+        }
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
-        [self.saved.list(folder), self.unsaved.list(folder)].concat()
+        let mut entries = self.saved.list(folder);
+        entries.extend(self.unsaved.list(folder));
+        entries
     }
 
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
         let mut copies = self.saved.read_all(path, length);
         if let Ok(Some(unsaved)) = self.unsaved(path) {
-            copies.splice(..copies.len().min(1), [unsaved]);
+            match copies.first_mut() {
+                Some(used) => *used = unsaved,
+                None => copies.push(unsaved),
+            }
         }
         copies
     }
 
     fn own_paths(&self) -> Vec<String> {
-        [self.saved.own_paths(), self.unsaved.paths()].concat()
+        let mut paths = self.saved.own_paths();
+        paths.extend(self.unsaved.paths());
+        paths
     }
 
     fn search_as(&self, dialect: Option<Dialect>) -> bool {

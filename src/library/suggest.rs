@@ -2,6 +2,8 @@
 
 use std::sync::{Arc, RwLock};
 
+use foldhash::HashMap;
+
 use super::Library;
 use crate::diagnostic::closest;
 use crate::dialect::FileRole;
@@ -10,35 +12,81 @@ use crate::material::Usage;
 use crate::sync;
 
 /// A name in a folder.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Named {
     /// In lower case, and for a file without its extension.
     stem: String,
     name: String,
 }
 
-/// A folder's entries, each list sorted by stem.
+/// The files or the folders in a folder, sorted.
+#[derive(Default)]
+struct Names(Vec<Named>);
+
+impl Names {
+    /// Those from a stem on.
+    fn starting_at(&self, stem: &str) -> &[Named] {
+        let first = self.0.partition_point(|named| named.stem.as_str() < stem);
+        &self.0[first..]
+    }
+
+    /// The first that has this stem and fits.
+    fn exactly(&self, stem: &str, fits: impl Fn(&Named) -> bool) -> Option<&Named> {
+        self.starting_at(stem)
+            .iter()
+            .take_while(|named| named.stem == stem)
+            .find(|named| fits(named))
+    }
+
+    /// The same, or else the one that fits and that the stem most likely misspells.
+    fn nearest(&self, stem: &str, fits: impl Fn(&Named) -> bool + Copy) -> Option<&Named> {
+        if let Some(exact) = self.exactly(stem, fits) {
+            return Some(exact);
+        }
+        let fitting = self.0.iter().filter(|named| fits(named));
+        let likely = closest(stem, fitting.map(|named| named.stem.as_str()))?;
+        self.exactly(likely, fits)
+    }
+}
+
+fn is_any(_: &Named) -> bool {
+    true
+}
+
 #[derive(Default)]
 struct Listing {
-    folders: Vec<Named>,
-    files: Vec<Named>,
+    folders: Names,
+    files: Names,
 }
 
-/// The game's own images by the start of their file's name, up to its first dot. `None` where several share one.
-type ImagesByLeaf = foldhash::HashMap<String, Option<String>>;
+impl Listing {
+    fn read(game: &dyn Files, folder: &str) -> Self {
+        let mut listing = Self::default();
+        for entry in game.list(folder) {
+            let name = entry.name;
+            if entry.is_folder {
+                let stem = name.to_ascii_lowercase();
+                listing.folders.0.push(Named { stem, name });
+            } else {
+                let stem = files::stem(&name).to_ascii_lowercase();
+                listing.files.0.push(Named { stem, name });
+            }
+        }
+        listing.folders.0.sort();
+        listing.files.0.sort();
+        listing
+    }
+}
 
-/// The folders that have been listed since the last refresh.
+/// The paths of the game's own images, by their [`files::base_name`] in lower case. `None` where
+/// several share one.
+type OwnImages = HashMap<String, Option<String>>;
+
+/// What has been listed since the last refresh.
 #[derive(Default)]
 pub(super) struct Listings {
-    folders: RwLock<foldhash::HashMap<String, Arc<Listing>>>,
-    images: RwLock<Option<Arc<ImagesByLeaf>>>,
-}
-
-fn leaf(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or_default();
-    name.split('.')
-        .next()
-        .unwrap_or_default()
-        .to_ascii_lowercase()
+    folders: RwLock<HashMap<String, Arc<Listing>>>,
+    images: RwLock<Option<Arc<OwnImages>>>,
 }
 
 impl Listings {
@@ -46,64 +94,6 @@ impl Listings {
         sync::write(&self.folders).clear();
         *sync::write(&self.images) = None;
     }
-
-    fn of(&self, game: &dyn Files, folder: &str) -> Arc<Listing> {
-        if let Some(listing) = sync::read(&self.folders).get(folder) {
-            return Arc::clone(listing);
-        }
-        let mut listing = Listing::default();
-        for entry in game.list(folder) {
-            if entry.is_folder {
-                listing.folders.push(Named {
-                    stem: entry.name.to_ascii_lowercase(),
-                    name: entry.name,
-                });
-            } else {
-                listing.files.push(Named {
-                    stem: files::stem(&entry.name).to_ascii_lowercase(),
-                    name: entry.name,
-                });
-            }
-        }
-        for names in [&mut listing.folders, &mut listing.files] {
-            names.sort_by(|a, b| (&a.stem, &a.name).cmp(&(&b.stem, &b.name)));
-        }
-        Arc::clone(
-            sync::write(&self.folders)
-                .entry(folder.to_owned())
-                .or_insert(Arc::new(listing)),
-        )
-    }
-}
-
-/// The names whose stem starts like this.
-fn starting_with<'a>(names: &'a [Named], start: &'a str) -> impl Iterator<Item = &'a Named> {
-    let first = names.partition_point(|named| named.stem.as_str() < start);
-    names[first..]
-        .iter()
-        .take_while(move |named| named.stem.starts_with(start))
-}
-
-fn exactly<'a>(names: &'a [Named], stem: &str, fits: impl Fn(&Named) -> bool) -> Option<&'a Named> {
-    let first = names.partition_point(|named| named.stem.as_str() < stem);
-    names[first..]
-        .iter()
-        .take_while(|named| named.stem == stem)
-        .find(|named| fits(named))
-}
-
-fn nearest<'a>(
-    names: &'a [Named],
-    stem: &str,
-    fits: impl Fn(&Named) -> bool + Copy,
-) -> Option<&'a Named> {
-    exactly(names, stem, fits).or_else(|| {
-        let stems = names
-            .iter()
-            .filter(|named| fits(named))
-            .map(|named| named.stem.as_str());
-        exactly(names, closest(stem, stems)?, fits)
-    })
 }
 
 /// What an image holds, by the ending that authors give its name.
@@ -116,28 +106,24 @@ enum Content {
     Editor,
 }
 
-const ENDINGS: [(Content, &[&str]); 5] = [
-    (
-        Content::Color,
-        &["_d", "_diffuse", "_dif", "_diff", "_col", "_color"],
-    ),
-    (
-        Content::Normals,
-        &["_local", "_n", "_normal", "_nm", "_norm", "_nrm"],
-    ),
-    (Content::Highlights, &["_s", "_spec", "_specular"]),
-    (Content::Height, &["_h", "_height", "_bmp"]),
-    (Content::Editor, &["_ed", "_editor"]),
-];
-
 impl Content {
-    /// What a stem's ending says, and the stem without it.
-    fn of(stem: &str) -> Option<(Self, &str)> {
-        let (set, _) = stem.rsplit_once('_')?;
-        let (content, _) = ENDINGS
-            .iter()
-            .find(|(_, endings)| endings.contains(&&stem[set.len()..]))?;
-        Some((*content, set))
+    const ALL: [Self; 5] = [
+        Self::Color,
+        Self::Normals,
+        Self::Highlights,
+        Self::Height,
+        Self::Editor,
+    ];
+
+    /// The most usual comes first.
+    fn endings(self) -> &'static [&'static str] {
+        match self {
+            Self::Color => &["d", "diffuse", "dif", "diff", "col", "color"],
+            Self::Normals => &["local", "n", "normal", "nm", "norm", "nrm"],
+            Self::Highlights => &["s", "spec", "specular"],
+            Self::Height => &["h", "height", "bmp"],
+            Self::Editor => &["ed", "editor"],
+        }
     }
 
     fn for_usage(usage: Usage) -> Option<Self> {
@@ -148,121 +134,136 @@ impl Content {
             Usage::Default | Usage::High => None,
         }
     }
+}
 
-    fn endings(self) -> impl Iterator<Item = &'static str> {
-        ENDINGS
-            .iter()
-            .filter(move |(content, _)| *content == self)
-            .flat_map(|(_, endings)| endings.iter().copied())
+/// A stem such as `stone_local`, as the name of a set of images and what this one of them holds.
+#[derive(Clone, Copy)]
+struct SetMember<'a> {
+    set: &'a str,
+    content: Content,
+}
+
+impl<'a> SetMember<'a> {
+    fn of(stem: &'a str) -> Option<Self> {
+        let (set, ending) = stem.rsplit_once('_')?;
+        let has_ending = |content: &Content| content.endings().contains(&ending);
+        let content = Content::ALL.into_iter().find(has_ending)?;
+        Some(Self { set, content })
     }
 }
 
 /// Whether a file is a picture in any format, be it one that no engine reads.
 fn is_picture(named: &Named) -> bool {
     const OTHERS: [&str; 5] = ["psd", "xcf", "kra", "pdn", "pcx"];
-    files::extension(&named.name).is_some_and(|extension| {
-        ::image::ImageFormat::from_extension(extension).is_some()
-            || OTHERS
-                .iter()
-                .any(|other| other.eq_ignore_ascii_case(extension))
-    })
+    let Some(extension) = files::extension(&named.name) else {
+        return false;
+    };
+    ::image::ImageFormat::from_extension(extension).is_some()
+        || OTHERS.iter().any(|it| it.eq_ignore_ascii_case(extension))
 }
 
-fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{folder}/{name}")
+/// The picture that a stem most likely means. One of another role is never offered, such as a
+/// diffuse map for a bump stage.
+fn choose_picture<'a>(names: &'a Names, stem: &str, usage: Usage) -> Option<&'a Named> {
+    if let Some(exact) = names.exactly(stem, is_picture) {
+        return Some(exact);
     }
+    let written = SetMember::of(stem);
+    let wanted = Content::for_usage(usage).or(written.map(|member| member.content));
+    if let Some(wanted) = wanted {
+        let set = written.map_or(stem, |member| member.set);
+        for ending in wanted.endings() {
+            if let Some(sibling) = names.exactly(&format!("{set}_{ending}"), is_picture) {
+                return Some(sibling);
+            }
+        }
+    }
+    let has_wanted_role = |named: &Named| {
+        let offered = match SetMember::of(&named.stem) {
+            Some(member) => member.content,
+            // An image with no ending is nearly always a set's colour.
+            None if written.is_some_and(|member| member.set == named.stem) => Content::Color,
+            None => return true,
+        };
+        wanted.is_none_or(|wanted| wanted == offered)
+    };
+    names.nearest(stem, |named| has_wanted_role(named) && is_picture(named))
 }
 
 impl Library {
-    /// Mends the folders of a path, and lets `choose` pick among the files in the last, given the path's own stem.
+    fn listing(&self, folder: &str) -> Arc<Listing> {
+        if let Some(listing) = sync::read(&self.listings.folders).get(folder) {
+            return Arc::clone(listing);
+        }
+        let listing = Arc::new(Listing::read(&self.files, folder));
+        let mut folders = sync::write(&self.listings.folders);
+        Arc::clone(folders.entry(folder.to_owned()).or_insert(listing))
+    }
+
+    fn own_images(&self) -> Arc<OwnImages> {
+        if let Some(images) = &*sync::read(&self.listings.images) {
+            return Arc::clone(images);
+        }
+        let mut images = OwnImages::default();
+        for path in self.files.own_paths() {
+            if self.dialect().reads(FileRole::Image, &path) {
+                images
+                    .entry(files::base_name(&path).to_ascii_lowercase())
+                    .and_modify(|only| *only = None)
+                    .or_insert(Some(path));
+            }
+        }
+        Arc::clone(sync::write(&self.listings.images).insert(Arc::new(images)))
+    }
+
+    /// Mends the folders of a path, and lets `choose` pick among the files in the last, given the
+    /// path's own stem.
     fn suggest_in_folder(
         &self,
         path: &str,
-        choose: impl for<'a> Fn(&'a [Named], &str) -> Option<&'a Named>,
+        choose: impl for<'a> Fn(&'a Names, &str) -> Option<&'a Named>,
     ) -> Option<String> {
         let path = path.to_ascii_lowercase();
         let mut parts = path.split('/');
-        let leaf = parts.next_back()?;
+        let last = parts.next_back()?;
         let mut folder = String::new();
         for part in parts {
-            let listing = self.listings.of(&self.files, &folder);
-            folder = join(&folder, &nearest(&listing.folders, part, |_| true)?.name);
+            let listing = self.listing(&folder);
+            folder = files::join(&folder, &listing.folders.nearest(part, is_any)?.name);
         }
-        let listing = self.listings.of(&self.files, &folder);
-        Some(join(
-            &folder,
-            &choose(&listing.files, files::stem(leaf))?.name,
-        ))
+        let listing = self.listing(&folder);
+        let chosen = choose(&listing.files, files::stem(last))?;
+        Some(files::join(&folder, &chosen.name))
     }
 
     /// The path of the file that `path` most likely misspells, ignoring extensions.
     pub fn suggest_path(&self, path: &str) -> Option<String> {
-        self.suggest_in_folder(path, |names, stem| nearest(names, stem, |_| true))
+        self.suggest_in_folder(path, |names, stem| names.nearest(stem, is_any))
     }
 
-    /// The same for an image. A picture of another role is never offered, such as a diffuse map for a bump stage.
+    /// The same for an image with a usage.
     pub(super) fn suggest_image(&self, name: &str, usage: Usage) -> Option<String> {
-        self.suggest_in_folder(name, |names, stem| {
-            let written = Content::of(stem);
-            let wanted = Content::for_usage(usage).or(written.map(|(content, _)| content));
-            let in_same_set = || {
-                let set = written.map_or(stem, |(_, set)| set);
-                wanted?
-                    .endings()
-                    .find_map(|ending| exactly(names, &format!("{set}{ending}"), is_picture))
-            };
-            let suits = |named: &Named| {
-                let offered = Content::of(&named.stem).map(|(content, _)| content);
-                let is_other_role = wanted.is_some() && offered.is_some() && offered != wanted;
-                // An image with no ending is nearly always a set's colour.
-                let is_plain_color =
-                    offered.is_none() && written.is_some_and(|(_, set)| set == named.stem);
-                !is_other_role
-                    && (!is_plain_color || wanted == Some(Content::Color))
-                    && is_picture(named)
-            };
-            exactly(names, stem, is_picture)
-                .or_else(in_same_set)
-                .or_else(|| nearest(names, stem, suits))
-        })
+        self.suggest_in_folder(name, |names, stem| choose_picture(names, stem, usage))
     }
 
-    /// The one image of the game's own that has this name's last part, in whatever folder.
+    /// The one image of the game's own that has this name's last part, in another folder.
     pub(super) fn image_elsewhere(&self, name: &str) -> Option<String> {
-        let known = sync::read(&self.listings.images).clone();
-        let images = known.unwrap_or_else(|| {
-            let mut images = foldhash::HashMap::default();
-            for path in self
-                .files
-                .own_paths()
-                .into_iter()
-                .filter(|path| self.dialect().reads(FileRole::Image, path))
-            {
-                images
-                    .entry(leaf(&path))
-                    .and_modify(|only| *only = None)
-                    .or_insert(Some(path));
-            }
-            Arc::clone(sync::write(&self.listings.images).insert(Arc::new(images)))
-        });
-        images
-            .get(&leaf(name))?
-            .clone()
-            .filter(|path| !files::stem(path).eq_ignore_ascii_case(files::stem(name)))
+        let images = self.own_images();
+        let base_name = files::base_name(name).to_ascii_lowercase();
+        let path = images.get(&base_name)?.as_ref()?;
+        let is_elsewhere = !files::stem(path).eq_ignore_ascii_case(files::stem(name));
+        is_elsewhere.then(|| path.clone())
     }
 
     /// Whether there is a folder of this lower-case name directly in the game.
     pub(super) fn has_top_folder(&self, name: &str) -> bool {
-        exactly(&self.listings.of(&self.files, "").folders, name, |_| true).is_some()
+        self.listing("").folders.exactly(name, is_any).is_some()
     }
 
     /// Whether a folder holds a file whose name starts like this, in lower case.
     pub(super) fn has_file_starting(&self, folder: &str, start: &str) -> bool {
-        starting_with(&self.listings.of(&self.files, folder).files, start)
-            .next()
-            .is_some()
+        let listing = self.listing(folder);
+        let next = listing.files.starting_at(start).first();
+        next.is_some_and(|named| named.stem.starts_with(start))
     }
 }
