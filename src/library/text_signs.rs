@@ -1,18 +1,20 @@
 //! Counts the words in a game's materials that only one engine reads.
 //!
-//! A fast search of all the text finds the few materials that may hold such a word. Only those are parsed, to see
-//! whether it stands where it means something.
+//! A fast search of all the text finds the few materials that may hold such a word. Only those are
+//! parsed, to see whether it stands where it means something.
 
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use rayon::prelude::*;
 
+use self::Position::*;
 use super::{DeclFile, Index};
+use crate::dialect::Dialect::{Bfg, DarkMod, Prey, Quake4, RbDoom};
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::syntax::keywords::Key;
 use crate::syntax::{
-    Argument, CutProblem, Input, NodeKind, Operator, Statement, Tree, parse_material,
+    Argument, CutProblem, Input, Node, NodeKind, Operator, Statement, Token, Tree, parse_material,
 };
 
 /// Where a word has to stand.
@@ -37,8 +39,9 @@ struct Sign {
     dialect: Dialect,
     word: &'static str,
     position: Position,
-    /// What is searched for: a part of the word, in lower case, whose start is rare in other words. A sign without one
-    /// is a word that people write by mistake or that forks copy. It counts only beside one that decides.
+    /// What is searched for: a part of the word, in lower case, whose start is rare in other words.
+    /// A sign without one is a word that people write by mistake or that forks copy. It counts only
+    /// beside one that decides.
     needle: Option<&'static str>,
 }
 
@@ -65,109 +68,96 @@ const fn weak(dialect: Dialect, word: &'static str, position: Position) -> Sign 
     }
 }
 
+#[rustfmt::skip]
 const SIGNS: &[Sign] = &[
-    deciding(
-        Dialect::DarkMod,
-        "frobstage_",
-        Position::KeywordStart,
-        "frobstage_",
-    ),
-    deciding(Dialect::DarkMod, "parm11", Position::Highlight, "rm11"),
-    deciding(
-        Dialect::DarkMod,
-        "textures/darkmod/",
-        Position::ImagePathStart,
-        "rkmod",
-    ),
-    deciding(Dialect::Bfg, "stereoEye", Position::Keyword, "eoeye"),
-    deciding(Dialect::Bfg, "vertexParm2", Position::Keyword, "xparm2"),
-    deciding(
-        Dialect::RbDoom,
-        "basecolormap",
-        Position::StageKind,
-        "secolormap",
-    ),
-    deciding(Dialect::RbDoom, "rmaomap", Position::StageKind, "aomap"),
-    deciding(Dialect::RbDoom, "mikktspace", Position::Keyword, "kktspace"),
-    weak(Dialect::RbDoom, "normalmap", Position::StageKind),
-    weak(Dialect::RbDoom, "origin", Position::Keyword),
-    weak(Dialect::RbDoom, "occlusion", Position::Keyword),
-    deciding(Dialect::Quake4, "materialType", Position::Keyword, "ltype"),
-    deciding(
-        Dialect::Quake4,
-        "glslProgram",
-        Position::Keyword,
-        "glslprogram",
-    ),
-    deciding(
-        Dialect::Quake4,
-        "downsize",
-        Position::ImageFunction,
-        "wnsize",
-    ),
-    weak(Dialect::Quake4, "guide", Position::TypeWord),
-    deciding(Dialect::Prey, "matter_", Position::KeywordStart, "tter_"),
-    deciding(Dialect::Prey, "glowStage", Position::Keyword, "wstage"),
-    deciding(
-        Dialect::Prey,
-        "shaderLevel",
-        Position::KeywordStart,
-        "hader",
-    ),
-    deciding(Dialect::Prey, "shader", Position::BlendMode, "hader"),
-    weak(Dialect::Prey, "distance", Position::Term(Input::DISTANCE)),
+    deciding(DarkMod, "frobstage_",        KeywordStart,          "frobstage_"),
+    deciding(DarkMod, "parm11",            Highlight,             "rm11"),
+    deciding(DarkMod, "textures/darkmod/", ImagePathStart,        "rkmod"),
+    deciding(Bfg,     "stereoEye",         Keyword,               "eoeye"),
+    deciding(Bfg,     "vertexParm2",       Keyword,               "xparm2"),
+    deciding(RbDoom,  "basecolormap",      StageKind,             "secolormap"),
+    deciding(RbDoom,  "rmaomap",           StageKind,             "aomap"),
+    deciding(RbDoom,  "mikktspace",        Keyword,               "kktspace"),
+    weak(    RbDoom,  "normalmap",         StageKind),
+    weak(    RbDoom,  "origin",            Keyword),
+    weak(    RbDoom,  "occlusion",         Keyword),
+    deciding(Quake4,  "materialType",      Keyword,               "ltype"),
+    deciding(Quake4,  "glslProgram",       Keyword,               "glslprogram"),
+    deciding(Quake4,  "downsize",          ImageFunction,         "wnsize"),
+    weak(    Quake4,  "guide",             TypeWord),
+    deciding(Prey,    "matter_",           KeywordStart,          "tter_"),
+    deciding(Prey,    "glowStage",         Keyword,               "wstage"),
+    deciding(Prey,    "shaderLevel",       KeywordStart,          "hader"),
+    deciding(Prey,    "shader",            BlendMode,             "hader"),
+    weak(    Prey,    "distance",          Term(Input::DISTANCE)),
 ];
 
-impl Sign {
-    fn starts(&self, text: &[u8]) -> bool {
-        let word = self.word.bytes();
-        let is_same = |(byte, wanted): (&u8, u8)| {
-            byte.eq_ignore_ascii_case(&wanted) || (*byte, wanted) == (b'\\', b'/')
-        };
-        text.len() >= word.len() && text.iter().zip(word).all(is_same)
-    }
+/// The words of a statement's images. Cleaning has put a space after each bracket and comma.
+fn image_words<'a>(tree: &'a Tree, statement: &Statement) -> impl Iterator<Item = &'a [u8]> {
+    let texts = tree
+        .arguments(statement)
+        .iter()
+        .filter_map(|argument| match *argument {
+            Argument::Image(text) | Argument::Word(text) => Some(tree.text(text)),
+            _ => None,
+        });
+    texts.flat_map(|text| text.split(|&byte| byte == b' '))
+}
 
+/// The nodes of a statement's expressions.
+fn nodes<'a>(tree: &'a Tree, statement: &Statement) -> impl Iterator<Item = &'a Node> {
+    let arguments = tree.arguments(statement).iter();
+    arguments.flat_map(|argument| match *argument {
+        Argument::Expr(root) => &tree.nodes[tree.subtree(root)],
+        _ => &[],
+    })
+}
+
+/// Whether a node is `parm11 > 0`.
+fn is_highlight(tree: &Tree, node: &Node) -> bool {
+    let NodeKind::Binary(Operator::Greater, left, right) = node.kind else {
+        return false;
+    };
+    tree.node_at(left).kind == NodeKind::Input(Input::parm(11))
+        && tree.node_at(right).kind == NodeKind::Number(0.0)
+}
+
+impl Sign {
     fn is(&self, text: &[u8]) -> bool {
         text.eq_ignore_ascii_case(self.word.as_bytes())
     }
 
+    fn starts(&self, text: &[u8]) -> bool {
+        let is_same = |(&byte, wanted): (&u8, u8)| {
+            byte.eq_ignore_ascii_case(&wanted) || (byte == b'\\' && wanted == b'/')
+        };
+        text.len() >= self.word.len() && text.iter().zip(self.word.bytes()).all(is_same)
+    }
+
+    fn is_blend_mode(&self, tree: &Tree, statement: &Statement, source: &[u8]) -> bool {
+        let [Argument::Keyword(_, mode), ..] = tree.arguments(statement) else {
+            return false;
+        };
+        statement.keyword.key == Key::Chosen && self.is(&source[mode.range()])
+    }
+
     fn is_in(&self, tree: &Tree, statement: &Statement, source: &[u8]) -> bool {
         let keyword = &source[statement.word.range()];
-        let arguments = tree.arguments(statement);
-        let is_blend_mode = || {
-            statement.keyword.key == Key::Chosen
-                && matches!(arguments, [Argument::Keyword(_, mode), ..] if self.is(&source[mode.range()]))
-        };
-        let mut image_words = arguments
-            .iter()
-            .filter_map(|argument| match *argument {
-                Argument::Image(text) | Argument::Word(text) => Some(tree.text(text)),
-                _ => None,
-            })
-            .flat_map(|text| text.split(|&byte| byte == b' '));
-        let mut nodes = arguments.iter().flat_map(|argument| match *argument {
-            Argument::Expr(root) => &tree.nodes[tree.subtree(root)],
-            _ => &[],
-        });
-        let is_highlight = |kind| {
-            matches!(kind, NodeKind::Binary(Operator::Greater, left, right)
-                if tree.node_at(left).kind == NodeKind::Input(Input::parm(11))
-                    && tree.node_at(right).kind == NodeKind::Number(0.0))
-        };
         match self.position {
-            Position::Keyword => self.is(keyword),
-            Position::KeywordStart => self.starts(keyword),
-            Position::BlendMode => is_blend_mode(),
-            Position::StageKind => self.is(keyword) || is_blend_mode(),
-            Position::ImagePathStart => image_words.any(|word| self.starts(word)),
-            Position::ImageFunction => {
-                image_words.any(|word| word.strip_suffix(b"(").is_some_and(|name| self.is(name)))
+            Keyword => self.is(keyword),
+            KeywordStart => self.starts(keyword),
+            BlendMode => self.is_blend_mode(tree, statement, source),
+            StageKind => self.is(keyword) || self.is_blend_mode(tree, statement, source),
+            ImagePathStart => image_words(tree, statement).any(|word| self.starts(word)),
+            ImageFunction => image_words(tree, statement)
+                .filter_map(|word| word.strip_suffix(b"("))
+                .any(|function| self.is(function)),
+            Highlight => {
+                statement.keyword.key == Key::Condition
+                    && nodes(tree, statement).any(|node| is_highlight(tree, node))
             }
-            Position::Highlight => {
-                statement.keyword.key == Key::Condition && nodes.any(|node| is_highlight(node.kind))
-            }
-            Position::Term(input) => nodes.any(|node| node.kind == NodeKind::Input(input)),
-            Position::TypeWord => false,
+            Term(input) => nodes(tree, statement).any(|node| node.kind == NodeKind::Input(input)),
+            TypeWord => false,
         }
     }
 }
@@ -177,25 +167,25 @@ impl Sign {
 pub(super) struct Tally([usize; SIGNS.len()]);
 
 impl Tally {
+    /// An engine's signs that are used, each with how often.
     fn of(&self, dialect: Dialect) -> impl Iterator<Item = (&'static Sign, usize)> {
-        SIGNS
-            .iter()
-            .zip(self.0)
-            .filter(move |(sign, uses)| sign.dialect == dialect && *uses > 0)
+        let all = SIGNS.iter().zip(self.0);
+        all.filter(move |(sign, uses)| sign.dialect == dialect && *uses > 0)
     }
 
     /// The most used of an engine's words that decide alone.
     pub fn deciding_word(&self, dialect: Dialect) -> Option<&'static str> {
         let deciding = self.of(dialect).filter(|(sign, _)| sign.needle.is_some());
-        deciding
-            .max_by_key(|(_, uses)| *uses)
-            .map(|(sign, _)| sign.word)
+        let (sign, _) = deciding.max_by_key(|(_, uses)| *uses)?;
+        Some(sign.word)
     }
 
     /// The uses of all an engine's words, or 0 if none of them decides.
     pub fn uses(&self, dialect: Dialect) -> usize {
-        self.deciding_word(dialect)
-            .map_or(0, |_| self.of(dialect).map(|(_, uses)| uses).sum())
+        match self.deciding_word(dialect) {
+            Some(_) => self.of(dialect).map(|(_, uses)| uses).sum(),
+            None => 0,
+        }
     }
 
     fn plus(mut self, other: Self) -> Self {
@@ -205,88 +195,107 @@ impl Tally {
         self
     }
 
-    /// Counts an engine's signs in one of a file's declarations.
-    fn add_material(&mut self, file: &DeclFile, declaration: usize, dialect: Dialect) {
-        let tree = parse_material(&file.source, &file.cut.declarations[declaration], dialect);
-        for (sign, uses) in SIGNS
-            .iter()
-            .zip(&mut self.0)
-            .filter(|(sign, _)| sign.dialect == dialect)
-        {
-            *uses += tree
-                .statements()
-                .filter(|(statement, _)| sign.is_in(&tree, statement, file.source.text()))
-                .count();
+    /// Counts an engine's signs in a material of a file.
+    fn add_material(&mut self, file: &DeclFile, suspect: Suspect) {
+        let declaration = &file.cut.declarations[suspect.position];
+        let tree = parse_material(&file.source, declaration, suspect.dialect);
+        let text = file.source.text();
+        for (sign, uses) in SIGNS.iter().zip(&mut self.0) {
+            if sign.dialect == suspect.dialect {
+                let statements = tree.statements().map(|(statement, _)| statement);
+                *uses += statements.filter(|it| sign.is_in(&tree, it, text)).count();
+            }
         }
     }
 
     /// Counts type words that the file's own dialect does not know, and so has dropped.
     fn add_type_words(&mut self, file: &DeclFile) {
+        let text = |token: &Token| &file.source.text()[token.span.range()];
         for problem in &file.cut.problems {
             let CutProblem::Dropped { name, found } = problem else {
                 continue;
             };
-            let tokens = [*name, *found];
             for (sign, uses) in SIGNS.iter().zip(&mut self.0) {
-                let is_sign = tokens
-                    .iter()
-                    .any(|token| sign.is(&file.source.text()[token.span.range()]));
-                *uses += usize::from(matches!(sign.position, Position::TypeWord) && is_sign);
+                let is_type_word = matches!(sign.position, TypeWord);
+                if is_type_word && (sign.is(text(name)) || sign.is(text(found))) {
+                    *uses += 1;
+                }
             }
         }
     }
 }
 
-/// Calls `found` with the offset and the dialect of each needle in a text.
-fn search(text: &[u8], mut found: impl FnMut(usize, Dialect)) {
-    /// Text is put in lower case in pieces that stay in the processor's cache.
-    const PIECE: usize = 16 << 10;
-    /// At least the longest needle.
-    const OVERLAP: usize = 16;
-    static NEEDLES: LazyLock<Option<(AhoCorasick, Vec<Dialect>)>> = LazyLock::new(|| {
-        let (needles, dialects): (Vec<_>, _) = SIGNS
-            .iter()
-            .filter_map(|sign| Some((sign.needle?, sign.dialect)))
-            .unzip();
-        let mut builder = AhoCorasick::builder();
-        builder
+/// A search for the needles of all signs at once.
+struct Needles {
+    searcher: AhoCorasick,
+    /// The engine of each needle.
+    dialects: Vec<Dialect>,
+}
+
+impl Needles {
+    fn new() -> Option<Self> {
+        let deciding = SIGNS.iter().filter(|sign| sign.needle.is_some());
+        let searcher = AhoCorasick::builder()
             .match_kind(MatchKind::LeftmostFirst)
-            .kind(Some(AhoCorasickKind::NoncontiguousNFA));
-        Some((builder.build(needles).ok()?, dialects))
-    });
-    let Some((searcher, dialects)) = &*NEEDLES else {
-        return;
-    };
-    let mut buffer = [0; PIECE + OVERLAP];
-    for start in (0..text.len()).step_by(PIECE) {
-        let piece = &text[start..text.len().min(start + PIECE + OVERLAP)];
-        let lower = &mut buffer[..piece.len()];
-        lower.copy_from_slice(piece);
-        lower.make_ascii_lowercase();
-        for hit in searcher.find_iter(&*lower) {
-            found(start + hit.start(), dialects[hit.pattern().as_usize()]);
+            // This is the quickest to build, and the vectorised prefilter does the searching.
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .build(SIGNS.iter().filter_map(|sign| sign.needle))
+            .ok()?;
+        let dialects = deciding.map(|sign| sign.dialect).collect();
+        Some(Self { searcher, dialects })
+    }
+
+    /// The materials of a file in which a needle is found, each once for each engine.
+    fn suspects(&self, file: &DeclFile) -> Vec<Suspect> {
+        /// Text is put in lower case in pieces that stay in the processor's cache.
+        const PIECE: usize = 16 << 10;
+        /// At least the longest needle.
+        const OVERLAP: usize = 16;
+        let text = file.source.text();
+        let mut buffer = [0; PIECE + OVERLAP];
+        let mut suspects = Vec::new();
+        for start in (0..text.len()).step_by(PIECE) {
+            let piece = &text[start..text.len().min(start + PIECE + OVERLAP)];
+            let lower = &mut buffer[..piece.len()];
+            lower.copy_from_slice(piece);
+            lower.make_ascii_lowercase();
+            for hit in self.searcher.find_iter(&*lower) {
+                if let Some(position) = material_at(file, start + hit.start()) {
+                    let dialect = self.dialects[hit.pattern().as_usize()];
+                    suspects.push(Suspect { position, dialect });
+                }
+            }
         }
+        suspects.sort_unstable();
+        suspects.dedup();
+        suspects
     }
 }
 
-fn tally_file(file: &DeclFile) -> Tally {
+/// A material that may hold a word of an engine.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Suspect {
+    /// Among its file's declarations.
+    position: usize,
+    dialect: Dialect,
+}
+
+/// The position of the material whose body holds an offset.
+fn material_at(file: &DeclFile, offset: usize) -> Option<usize> {
     let declarations = &file.cut.declarations;
-    let mut suspects = Vec::new();
-    search(file.source.text(), |offset, dialect| {
-        let at =
-            declarations.partition_point(|declaration| declaration.body.end as usize <= offset);
-        let holder = declarations
-            .get(at)
-            .filter(|declaration| declaration.body.touches(offset));
-        if holder.is_some_and(|declaration| declaration.kind == DeclarationKind::Material) {
-            suspects.push((at, dialect));
-        }
-    });
-    suspects.sort_unstable();
-    suspects.dedup();
+    let position = declarations.partition_point(|it| it.body.end as usize <= offset);
+    let declaration = declarations.get(position)?;
+    let is_material = declaration.kind == DeclarationKind::Material;
+    (is_material && declaration.body.touches(offset)).then_some(position)
+}
+
+fn tally_file(file: &DeclFile) -> Tally {
+    static NEEDLES: LazyLock<Option<Needles>> = LazyLock::new(Needles::new);
     let mut tally = Tally::default();
-    for (declaration, dialect) in suspects {
-        tally.add_material(file, declaration, dialect);
+    if let Some(needles) = &*NEEDLES {
+        for suspect in needles.suspects(file) {
+            tally.add_material(file, suspect);
+        }
     }
     tally.add_type_words(file);
     tally
