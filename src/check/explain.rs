@@ -1,18 +1,51 @@
 //! Says what the engine makes of a material, and why.
 
-use std::fmt::Write;
+use std::fmt::{self, Formatter};
 
 use super::darkness::why_dark;
 use super::lints::{hidden_copies, hiding_stand_in, why_unread};
-use crate::diagnostic::{Code, quote};
+use crate::diagnostic::{Code, Origin, quote};
+use crate::dialect::DeclarationKind;
 use crate::expr::{Inputs, Registers, Value};
 use crate::files::read_source;
 use crate::image::is_builtin;
-use crate::library::{DeclFile, Library};
+use crate::library::{DeclFile, Library, LoadedMaterial};
 use crate::material::{
     ImageRef, Material, Stage, StageProgram, StageSource, Subview, Usage, lookup_name,
 };
-use crate::syntax::DeclarationKind;
+
+/// What stands before each fact about a stage.
+const FACT: &str = "       ";
+/// What stands before each file of an image.
+const FILE: &str = "         -> ";
+
+/// A page about a material: where it is defined, why it has its sort and coverage, its stages in
+/// drawing order, the files of its images, the inputs that it reads, and why it would be black or
+/// invisible.
+pub fn explain(library: &Library, name: &str, inputs: &Inputs) -> String {
+    let loaded = library.load(name);
+    let mut registers = Registers::default();
+    loaded.material.evaluate(inputs, &mut registers);
+    let page = Page {
+        library,
+        name,
+        inputs,
+        registers,
+        material: &loaded.material,
+        loaded: &loaded,
+        interaction: interaction_program(library, &loaded.material),
+    };
+    page.to_string()
+}
+
+/// The game's own program that lights draw with, if it matters to a material.
+fn interaction_program(library: &Library, material: &Material) -> Option<Origin> {
+    if !library.dialect().runs_arb() || !(material.is_lit() || material.is_light()) {
+        return None;
+    }
+    let file = library.files().read_start("glprogs/interaction.vfp", 0);
+    Some(file.ok()??.origin)
+}
 
 /// What a stage shows in place of an image.
 fn source_line(stage: &Stage) -> Option<String> {
@@ -28,284 +61,265 @@ fn source_line(stage: &Stage) -> Option<String> {
         ));
     }
     Some(match stage.source.as_deref()? {
-        StageSource::Video {
-            file,
-            looping: true,
-        } => format!("shows the video {file}, in a loop"),
-        StageSource::Video {
-            file,
-            looping: false,
-        } => format!("shows the video {file}, once"),
+        StageSource::Video { file, looping } => {
+            let how = if *looping { "in a loop" } else { "once" };
+            format!("shows the video {file}, {how}")
+        }
         StageSource::Sound { waveform: true } => "shows the waveform of the sound".to_owned(),
         StageSource::Sound { waveform: false } => "shows the level meters of the sound".to_owned(),
     })
 }
 
 fn program_line(program: &StageProgram) -> Option<String> {
-    match (&program.vertex, &program.fragment) {
-        (Some((vertex, _)), Some((fragment, _))) if vertex == fragment => {
-            Some(format!("program {vertex}"))
-        }
-        (Some((vertex, _)), Some((fragment, _))) => {
-            Some(format!("programs {vertex} and {fragment}"))
-        }
-        _ => program
-            .glsl
-            .as_ref()
-            .map(|file| format!("GLSL program {file}")),
-    }
+    let (Some((vertex, _)), Some((fragment, _))) = (&program.vertex, &program.fragment) else {
+        return Some(format!("GLSL program {}", program.glsl.as_ref()?));
+    };
+    Some(if vertex == fragment {
+        format!("program {vertex}")
+    } else {
+        format!("programs {vertex} and {fragment}")
+    })
 }
 
 /// The file that declares a name although the game never reads it, and why it does not.
 fn unread_declaration(library: &Library, name: &str) -> Option<String> {
     let name = lookup_name(name.as_bytes());
     let declares = |file: &DeclFile| {
-        file.entries()
-            .any(|found| found.kind() == DeclarationKind::Material && found.name() == name)
+        let mut materials = file.entries_of(DeclarationKind::Material);
+        materials.any(|found| found.name() == name)
     };
     for file in library.index().files() {
         if let Some(hidden) = hidden_copies(library, file).into_iter().find(declares) {
-            return Some(format!(
-                "It is in {}, which {} hides.",
-                hidden.source.origin(),
-                file.source.origin()
-            ));
+            let hidden = hidden.source.origin();
+            let hider = file.source.origin();
+            return Some(format!("It is in {hidden}, which {hider} hides."));
         }
     }
-    library.files().own_paths().iter().find_map(|path| {
-        let warning = why_unread(path, library.dialect())?;
-        let file = DeclFile::new(
-            path,
-            read_source(library.files(), path).ok()??,
-            library.dialect(),
-        );
-        declares(&file).then(|| format!("It is in a file, but {}.", warning.message))
-    })
-}
-
-/// The program that lights draw with, which a game can replace.
-fn interaction_program(library: &Library) -> Option<String> {
-    let file = library
-        .files()
-        .read_start("glprogs/interaction.vfp", 0)
-        .ok()
-        .flatten();
-    file.filter(|_| library.dialect().runs_arb())
-        .map(|file| file.origin.to_string())
-}
-
-fn image_lines(library: &Library, label: &str, image: &ImageRef, page: &mut String) {
-    let built_in = if is_builtin(&image.name, library.dialect()) {
-        " (built in)"
-    } else {
-        ""
-    };
-    let _ = writeln!(page, "       {label} {}{built_in}", image.name);
-    let loader = library.image_loader();
-    let results = loader.probe(image);
-    for found in &results {
-        let _ = match found {
-            Ok(file) => writeln!(page, "         -> {} ({})", file.origin, file.sizes()),
-            Err(error) => writeln!(
-                page,
-                "         -> {}",
-                library.explain_image_error(error).message
-            ),
-        };
-    }
-    if let Some((stand_in, presets)) =
-        hiding_stand_in(library, image).filter(|(file, _)| !results.contains(&Ok(file.clone())))
-    {
-        let _ = writeln!(
-            page,
-            "         -> {} in its place {presets}",
-            stand_in.origin
-        );
-    }
-    if library.dialect().rules().images.has_rmao && image.usage == Usage::Specular {
-        let meaning = if loader.is_rmao(image) {
-            "roughness, metalness and occlusion, since its name contains `_rmao`"
-        } else {
-            "a plain specular colour, since its name does not contain `_rmao`"
-        };
-        let _ = writeln!(page, "         read as {meaning}");
-    }
-}
-
-fn stage_lines(library: &Library, material: &Material, registers: &Registers, page: &mut String) {
-    let numbers = |values: &[Value]| {
-        let animated = if values.iter().any(|value| value.constant().is_none()) {
-            " (varies)"
-        } else {
-            ""
-        };
-        values
-            .iter()
-            .map(|&value| registers.get(value).to_string())
-            .collect::<Vec<_>>()
-            .join(", ")
-            + animated
-    };
-    for number in material.drawing_order() {
-        let stage = &material.stages[number];
-        let place = material
-            .at(stage.span)
-            .filter(|_| !stage.implicit)
-            .map_or("implicit".to_owned(), |place| {
-                format!("line {}", place.written().position().line)
-            });
-        let _ = writeln!(page, "  {number:>3}. {} ({place})", stage.role());
-
-        let facts = [
-            (stage.condition != Value::ONE).then(|| format!("if {}", numbers(&[stage.condition]))),
-            (stage.color != [Value::ONE; 4]).then(|| format!("color {}", numbers(&stage.color))),
-            stage
-                .alpha_test
-                .map(|test| format!("alphaTest {}", numbers(&[test.threshold]))),
-            stage
-                .matrix
-                .as_ref()
-                .map(|matrix| format!("matrix {}", numbers(matrix.as_flattened()))),
-            stage.texgen.map(|texgen| format!("texgen {texgen}")),
-            (!stage.masked.is_empty())
-                .then(|| format!("leaves {} as they are", stage.masked.words().join(", "))),
-            stage.program.as_deref().and_then(program_line),
-            source_line(stage),
-        ];
-        facts
-            .iter()
-            .flatten()
-            .for_each(|fact| _ = writeln!(page, "       {fact}"));
-        stage
-            .image
-            .iter()
-            .for_each(|image| image_lines(library, "image", image, page));
-        for (unit, image) in stage
-            .program
-            .iter()
-            .flat_map(|program| program.fragment_maps.iter().enumerate())
+    for path in library.files().own_paths() {
+        if let Some(warning) = why_unread(&path, library.dialect())
+            && let Ok(Some(source)) = read_source(library.files(), &path)
+            && declares(&DeclFile::new(&path, source, library.dialect()))
         {
-            image
-                .iter()
-                .for_each(|image| image_lines(library, &format!("texture[{unit}]"), image, page));
+            return Some(format!("It is in a file, but {}.", warning.message));
         }
+    }
+    None
+}
+
+struct Page<'a> {
+    library: &'a Library,
+    /// As it was asked for.
+    name: &'a str,
+    inputs: &'a Inputs,
+    registers: Registers,
+    material: &'a Material,
+    loaded: &'a LoadedMaterial,
+    interaction: Option<Origin>,
+}
+
+impl fmt::Display for Page<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let material = self.material;
+        writeln!(
+            f,
+            "{} ({})\n",
+            material.name,
+            self.library.dialect().title()
+        )?;
+        self.definitions(f)?;
+        self.properties(f)?;
+        if material.stages.is_empty() {
+            writeln!(f, "\nNo stages.")?;
+        } else {
+            writeln!(f, "\nStages, in drawing order:")?;
+        }
+        for number in material.drawing_order() {
+            self.stage(f, number)?;
+        }
+        if let Some(image) = &material.falloff_image {
+            self.image(f, "falloff", image)?;
+        }
+        self.supplied(f)?;
+        self.darkness(f)
     }
 }
 
-/// A page about a material: where it is defined, why it has its sort and coverage, its stages in drawing order,
-/// the files of its images, the inputs that it reads, and why it would be black or invisible.
-pub fn explain(library: &Library, name: &str, inputs: &Inputs) -> String {
-    let loaded = library.load(name);
-    let material = &loaded.material;
-    let mut page = format!("{} ({})\n", material.name, library.dialect().title());
-    let definitions = library.definitions(DeclarationKind::Material, name);
-    match definitions.split_first() {
-        None => {
-            let likely = library
-                .suggest(DeclarationKind::Material, name)
-                .map_or(String::new(), |likely| {
-                    format!(" Did you mean {}?", quote(likely))
-                });
-            let _ = writeln!(
-                page,
-                "\nNot declared, so the engine makes up a material that shows the image of this name.{likely}"
-            );
-            if let Some(unread) = unread_declaration(library, name) {
-                let _ = writeln!(page, "{unread}");
+impl Page<'_> {
+    fn definitions(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let kind = DeclarationKind::Material;
+        let definitions = self.library.definitions(kind, self.name);
+        let Some((winner, losers)) = definitions.split_first() else {
+            return self.undeclared(f);
+        };
+        writeln!(f, "Defined at {}", winner.place())?;
+        for loser in losers {
+            let rule = "the first declaration that is read wins";
+            writeln!(f, "Overrides  {} ({rule})", loser.place())?;
+        }
+        Ok(())
+    }
+
+    fn undeclared(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(
+            "Not declared, so the engine makes up a material that shows the image of this name.",
+        )?;
+        if let Some(likely) = self.library.suggest(DeclarationKind::Material, self.name) {
+            write!(f, " Did you mean {}?", quote(likely))?;
+        }
+        writeln!(f)?;
+        match unread_declaration(self.library, self.name) {
+            Some(unread) => writeln!(f, "{unread}"),
+            None => Ok(()),
+        }
+    }
+
+    fn properties(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let material = self.material;
+        if !material.is_light() {
+            let reason = material.coverage_reason;
+            writeln!(f, "Coverage   {}, because {reason}", material.coverage)?;
+            let reason = material.sort_reason;
+            writeln!(f, "Sort       {}, because {reason}", material.sort)?;
+        }
+        let casts_shadows = if material.is_light() {
+            material.light_casts_shadows()
+        } else {
+            material.casts_shadows()
+        };
+        let shadows = if casts_shadows { "cast" } else { "not cast" };
+        writeln!(f, "Shadows    {shadows}")?;
+        if let Some(program) = &self.interaction {
+            writeln!(f, "Lighting   {program}")?;
+        }
+        let mut read = Vec::new();
+        for input in material.inputs().iter() {
+            let value = self.inputs[input];
+            read.push(format!("{} ({}) = {value}", input.name(), input.meaning()));
+        }
+        if read.is_empty() {
+            writeln!(f, "Reads      nothing; it never changes")
+        } else {
+            writeln!(f, "Reads      {}", read.join(", "))
+        }
+    }
+
+    /// Writes a fact that is a keyword and its values.
+    fn numbers(&self, f: &mut Formatter<'_>, keyword: &str, values: &[Value]) -> fmt::Result {
+        let number = |&value: &Value| self.registers.get(value).to_string();
+        let numbers: Vec<_> = values.iter().map(number).collect();
+        write!(f, "{FACT}{keyword} {}", numbers.join(", "))?;
+        if values.iter().any(|value| value.constant().is_none()) {
+            f.write_str(" (varies)")?;
+        }
+        writeln!(f)
+    }
+
+    fn stage(&self, f: &mut Formatter<'_>, number: usize) -> fmt::Result {
+        let stage = &self.material.stages[number];
+        let place = match self.material.at(stage.span) {
+            Some(place) if !stage.implicit => format!("line {}", place.written().position().line),
+            _ => "implicit".to_owned(),
+        };
+        writeln!(f, "  {number:>3}. {} ({place})", stage.role())?;
+        if stage.condition != Value::ONE {
+            self.numbers(f, "if", &[stage.condition])?;
+        }
+        if stage.color != [Value::ONE; 4] {
+            self.numbers(f, "color", &stage.color)?;
+        }
+        if let Some(test) = stage.alpha_test {
+            self.numbers(f, "alphaTest", &[test.threshold])?;
+        }
+        if let Some(matrix) = &stage.matrix {
+            self.numbers(f, "matrix", matrix.as_flattened())?;
+        }
+        if let Some(texgen) = stage.texgen {
+            writeln!(f, "{FACT}texgen {texgen}")?;
+        }
+        if !stage.masked.is_empty() {
+            let channels = stage.masked.words().join(", ");
+            writeln!(f, "{FACT}leaves {channels} as they are")?;
+        }
+        if let Some(line) = stage.program.as_deref().and_then(program_line) {
+            writeln!(f, "{FACT}{line}")?;
+        }
+        if let Some(line) = source_line(stage) {
+            writeln!(f, "{FACT}{line}")?;
+        }
+        if let Some(image) = &stage.image {
+            self.image(f, "image", image)?;
+        }
+        let maps = stage.program.iter().flat_map(|it| &it.fragment_maps);
+        for (unit, map) in maps.enumerate() {
+            if let Some(image) = map {
+                self.image(f, &format!("texture[{unit}]"), image)?;
             }
         }
-        Some((winner, losers)) => {
-            let _ = writeln!(page, "\nDefined at {}", winner.place());
-            losers.iter().for_each(|loser| {
-                _ = writeln!(
-                    page,
-                    "Overrides  {} (the first declaration that is read wins)",
-                    loser.place()
-                )
-            });
+        Ok(())
+    }
+
+    fn image(&self, f: &mut Formatter<'_>, label: &str, image: &ImageRef) -> fmt::Result {
+        let library = self.library;
+        write!(f, "{FACT}{label} {}", image.name)?;
+        if is_builtin(&image.name, library.dialect()) {
+            f.write_str(" (built in)")?;
         }
+        writeln!(f)?;
+        let loader = library.image_loader();
+        let results = loader.probe(image);
+        for result in &results {
+            match result {
+                Ok(file) => writeln!(f, "{FILE}{} ({})", file.origin, file.sizes())?,
+                Err(error) => writeln!(f, "{FILE}{}", library.explain_image_error(error).message)?,
+            }
+        }
+        if let Some(stand_in) = hiding_stand_in(library, image)
+            && !results.iter().flatten().any(|file| *file == stand_in.file)
+        {
+            let origin = stand_in.file.origin;
+            writeln!(f, "{FILE}{origin} in its place {}", stand_in.when)?;
+        }
+        if library.dialect().rules().images.has_rmao && image.usage == Usage::Specular {
+            let meaning = if loader.is_rmao(image) {
+                "roughness, metalness and occlusion, since its name contains `_rmao`"
+            } else {
+                "a plain specular colour, since its name does not contain `_rmao`"
+            };
+            writeln!(f, "{FACT}  read as {meaning}")?;
+        }
+        Ok(())
     }
-    let casts_shadows = if material.is_light() {
-        material.light_casts_shadows()
-    } else {
-        material.casts_shadows()
-    };
-    if !material.is_light() {
-        let _ = writeln!(
-            page,
-            "Coverage   {}, because {}",
-            material.coverage, material.coverage_reason
-        );
-        let _ = writeln!(
-            page,
-            "Sort       {}, because {}",
-            material.sort, material.sort_reason
-        );
+
+    fn supplied(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let findings = self.loaded.diagnostics.iter();
+        let mut notes = findings.filter(|it| it.code == Code::BuiltIn).peekable();
+        if notes.peek().is_some() {
+            writeln!(f, "\nSupplied by idmtr, as in a preview:")?;
+        }
+        for note in notes {
+            writeln!(f, "  {}", note.message)?;
+        }
+        Ok(())
     }
-    let _ = writeln!(
-        page,
-        "Shadows    {}",
-        if casts_shadows { "cast" } else { "not cast" }
-    );
-    let interaction =
-        interaction_program(library).filter(|_| material.is_lit() || material.is_light());
-    if let Some(program) = &interaction {
-        let _ = writeln!(page, "Lighting   {program}");
-    }
-    let read: Vec<_> = material
-        .inputs()
-        .iter()
-        .map(|input| format!("{} ({}) = {}", input.name(), input.meaning(), inputs[input]))
-        .collect();
-    let _ = writeln!(
-        page,
-        "Reads      {}",
-        if read.is_empty() {
-            "nothing; it never changes".to_owned()
+
+    fn darkness(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "\nBlack or invisible?")?;
+        let reasons = why_dark(self.loaded, self.inputs);
+        for reason in &reasons {
+            writeln!(f, "  {reason}")?;
+        }
+        if !reasons.is_empty() {
+            return Ok(());
+        }
+        if self.material.is_lit() {
+            writeln!(f, "  Only where no light reaches it.")?;
         } else {
-            read.join(", ")
+            writeln!(f, "  Nothing in its text or its images points to that.")?;
         }
-    );
-    let mut registers = Registers::default();
-    material.evaluate(inputs, &mut registers);
-    page.push_str(if material.stages.is_empty() {
-        "\nNo stages.\n"
-    } else {
-        "\nStages, in drawing order:\n"
-    });
-    stage_lines(library, material, &registers, &mut page);
-    material
-        .falloff_image
-        .iter()
-        .for_each(|image| image_lines(library, "falloff", image, &mut page));
-    let mut reasons = why_dark(&loaded, inputs);
-    if reasons.is_empty() {
-        let usual = if material.is_lit() {
-            "Only where no light reaches it."
-        } else {
-            "Nothing in its text or its images points to that."
-        };
-        reasons.push(usual.to_owned());
-        if let Some(program) = interaction {
-            reasons.push(format!(
-                "If it still is, look at {program}: all lights are drawn by that program."
-            ));
+        if let Some(program) = &self.interaction {
+            let reason = "all lights are drawn by that program";
+            writeln!(f, "  If it still is, look at {program}: {reason}.")?;
         }
+        Ok(())
     }
-    let supplied: Vec<_> = loaded
-        .diagnostics
-        .iter()
-        .filter(|finding| finding.code == Code::BuiltIn)
-        .collect();
-    if !supplied.is_empty() {
-        page.push_str("\nSupplied by idmtr, as in a preview:\n");
-    }
-    for note in supplied {
-        let _ = writeln!(page, "  {}", note.message);
-    }
-    page.push_str("\nBlack or invisible?\n");
-    reasons
-        .iter()
-        .for_each(|reason| _ = writeln!(page, "  {reason}"));
-    page
 }

@@ -1,7 +1,6 @@
 //! Reports each fault once, however many materials meet it.
 
 use std::collections::BTreeSet;
-use std::collections::hash_map::Entry;
 
 use crate::diagnostic::{Code, Diagnostic, Use, count, quote_some};
 
@@ -21,40 +20,31 @@ pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
     });
 }
 
-/// Joins equal findings about one image, program or video into the first, which then lists the other uses. Each
-/// material that lacks a table keeps its own finding, since each is defaulted.
+/// Joins equal findings about one image, program or video into the first, which then lists the
+/// other uses. Each material that lacks a table keeps its own finding, since each is defaulted.
 pub fn gather_uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let mut first_of = foldhash::HashMap::default();
-    let mut firsts = Vec::with_capacity(findings.len());
-    for (index, finding) in findings.iter().enumerate() {
-        let first = match &finding.subject {
-            Some(_) if !finding.defaulted => {
-                match first_of.entry((finding.severity, finding.message.to_ascii_lowercase())) {
-                    Entry::Occupied(known) => *known.get(),
-                    Entry::Vacant(new) => *new.insert(index),
+    let mut kept: Vec<Diagnostic> = Vec::new();
+    let mut positions = foldhash::HashMap::default();
+    for finding in findings {
+        if finding.subject.is_some() && !finding.defaulted {
+            // Names of files match in any case.
+            let key = (finding.severity, finding.message.to_ascii_lowercase());
+            let position = *positions.entry(key).or_insert(kept.len());
+            if let Some(first) = kept.get_mut(position) {
+                if let Some(place) = finding.place {
+                    let material = finding.material;
+                    first.uses.push(Use { place, material });
                 }
+                continue;
             }
-            _ => index,
-        };
-        firsts.push(first);
-    }
-    let mut kept: Vec<Option<Diagnostic>> = Vec::with_capacity(findings.len());
-    for (finding, first) in findings.into_iter().zip(firsts) {
-        match kept.get_mut(first) {
-            Some(Some(first)) => {
-                first.uses.extend(finding.place.map(|place| Use {
-                    place,
-                    material: finding.material,
-                }));
-                kept.push(None);
-            }
-            _ => kept.push(Some(finding)),
         }
+        kept.push(finding);
     }
-    kept.into_iter().flatten().collect()
+    kept
 }
 
-/// Replaces the notes on names that may be in unread files by one, but for those that look like a typo.
+/// Replaces the notes on names that may be in unread files by one, but for those that look like a
+/// typo.
 pub(super) fn unknown_names(findings: &mut Vec<Diagnostic>) {
     let is_unknown = |finding: &mut Diagnostic| {
         finding.code == Code::NotChecked && finding.subject.is_some() && finding.hints.is_empty()
@@ -65,7 +55,8 @@ pub(super) fn unknown_names(findings: &mut Vec<Diagnostic>) {
         .collect();
     if !names.is_empty() {
         let message = format!(
-            "{} could not be checked, since idmtr does not read `.resources` or `.bimage` files: {}",
+            "{} could not be checked, since idmtr does not read `.resources` or `.bimage` files: \
+             {}",
             count(names.len(), "name"),
             quote_some(names.iter().map(|subject| &subject.name))
         );

@@ -1,7 +1,5 @@
 //! Writes the two reference pages from the tables that the compiler itself uses.
 
-use std::fmt::Write;
-
 use super::lints;
 use crate::dialect::{Dialect, bits};
 use crate::syntax::keywords::{Keyword, Level};
@@ -9,65 +7,64 @@ use crate::syntax::keywords::{Keyword, Level};
 const GENERATED: &str =
     "<!-- Generated from the source. Update with `BLESS=1 cargo test docs`. -->";
 
+fn heading(level: Level) -> &'static str {
+    match level {
+        Level::Material => "Material keywords",
+        Level::Stage => "Stage keywords",
+        Level::ImageOption => "Image options",
+        Level::MapOption => "Options of `fragmentMap`",
+        Level::Blend => "Blend modes",
+        Level::Factor => "Blend factors",
+        Level::Sort => "Sort names",
+        Level::Deform => "Deforms",
+        Level::TexGen => "Modes of `texGen`",
+        Level::AlphaFunc => "Comparisons of `alphaFunc`",
+        Level::Term => "Terms of expressions",
+        Level::ImageFunction => "Image functions",
+    }
+}
+
 fn row(keyword: &Keyword) -> String {
-    let others = keyword.names[1..]
-        .iter()
-        .map(|name| format!(", `{name}`"))
-        .collect::<String>();
+    let mut spellings = format!("`{}`", keyword.example());
+    for name in &keyword.names[1..] {
+        spellings += &format!(", `{name}`");
+    }
     let dialects = if keyword.dialects.0 == bits::ALL {
         "all".to_owned()
     } else {
-        keyword
-            .dialects
-            .iter()
-            .map(Dialect::name)
-            .collect::<Vec<_>>()
-            .join(", ")
+        let names: Vec<_> = keyword.dialects.iter().map(Dialect::name).collect();
+        names.join(", ")
     };
-    format!(
-        "| `{}`{others} | {dialects} | {} |\n",
-        keyword.example(),
-        keyword.doc
-    )
+    format!("| {spellings} | {dialects} | {} |\n", keyword.doc)
 }
 
 /// The text of `docs/keywords.md`.
 pub fn keyword_reference() -> String {
-    let mut page = format!(
-        "# Keywords\n\n{GENERATED}\n\nEvery word that idmtr knows, with example arguments. Case does not matter.\n"
-    );
-    for level in Level::ALL {
-        let rows: String = level.rows().iter().map(row).collect();
-        let _ = write!(
-            page,
-            "\n## {}s\n\n| Example | Dialects | Meaning |\n| --- | --- | --- |\n{rows}",
-            level
-                .name()
-                .replacen("material", "Material", 1)
-                .replacen("stage", "Stage", 1)
-        );
+    let mut page = format!("# Keywords\n\n{GENERATED}\n\n");
+    page += "Every word that idmtr knows, with example arguments. Case does not matter.\n";
+    for &level in Level::ALL {
+        page += &format!("\n## {}\n\n", heading(level));
+        page += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
+        page.extend(level.rows().iter().map(row));
     }
     page
 }
 
+fn example(label: &str, text: &str) -> String {
+    format!("\n{label}:\n\n```\n{}\n```\n", text.trim_end())
+}
+
 /// The text of `docs/lints.md`.
 pub fn lint_reference() -> String {
-    let mut page = format!(
-        "# Errors and lints\n\n{GENERATED}\n\nEach code that idmtr reports. [check.md](check.md) tells how to turn one off. Every example below is run as a test.\n"
-    );
+    let mut page = format!("# Errors and lints\n\n{GENERATED}\n\n");
+    page += "Each code that idmtr reports. [check.md](check.md) tells how to turn one off. Every \
+             example below is run as a test.\n";
     for lint in lints() {
-        let _ = write!(
-            page,
-            "\n## {}\n\n*{}.* {}\n",
-            lint.code,
-            lint.code.severity(),
-            lint.about
-        );
-        for (label, example) in ["Reported:", "Repaired:"]
-            .iter()
-            .zip(lint.examples.iter().flatten())
-        {
-            let _ = write!(page, "\n{label}\n\n```\n{}\n```\n", example.trim_end());
+        let code = lint.code;
+        page += &format!("\n## {code}\n\n*{}.* {}\n", code.severity(), lint.about);
+        if let Some(examples) = lint.examples {
+            page += &example("Reported", examples.bad);
+            page += &example("Repaired", examples.good);
         }
     }
     page

@@ -1,17 +1,70 @@
-//! What a lint looks at.
+//! What a lint looks at: one material, one file, or the whole game.
 
 use std::sync::Arc;
 
 use super::Checker;
-use crate::diagnostic::{Diagnostic, Origin, Span};
-use crate::dialect::DeclarationKind;
+use crate::diagnostic::{Diagnostic, Origin, Place, Span};
+use crate::dialect::{DeclarationKind, Rules};
 use crate::expr::{Program, Value};
 use crate::library::{DeclFile, Index, Library};
-use crate::material::{Material, Stage};
+use crate::material::{ImageRef, Material, Stage};
 use crate::syntax::keywords::Key;
-use crate::syntax::{Argument, ExprId, Item, Statement, Tree};
+use crate::syntax::{Argument, ExprId, ImageStep, Item, Statement, Token, Tree};
 
-/// One material, as its author meant it: a statement with an error is left out, and the rest is there.
+/// The offset at which a finding starts, if it has a place.
+pub(super) fn start_of(finding: &Diagnostic) -> Option<u32> {
+    Some(finding.place.as_ref()?.span.start)
+}
+
+/// The line on which a finding starts, if it has a place.
+pub(super) fn line_of(finding: &Diagnostic) -> Option<usize> {
+    let place = finding.place.as_ref()?;
+    Some(place.source.line_of(place.span.start as usize))
+}
+
+/// A finding's own place, and then its others.
+pub(super) fn places_of(finding: &Diagnostic) -> impl Iterator<Item = &Place> {
+    let others = finding.related.iter().map(|(place, _)| place);
+    finding.place.iter().chain(others)
+}
+
+/// A stage in a material's text.
+#[derive(Clone, Copy)]
+pub(super) struct WrittenStage<'a> {
+    /// From its opening brace to its closing one, as in the [`Stage`] that it became.
+    pub span: Span,
+    items: &'a [Item],
+}
+
+impl<'a> WrittenStage<'a> {
+    /// The stage with which some items end.
+    fn ending(items: &'a [Item]) -> Option<Self> {
+        let Item::CloseStage(span) = *items.last()? else {
+            return None;
+        };
+        let is_open = |item: &Item| matches!(item, Item::OpenStage(_));
+        let items = &items[items.iter().position(is_open)?..];
+        Some(Self { span, items })
+    }
+
+    pub fn statements(self) -> impl DoubleEndedIterator<Item = &'a Statement> + Clone {
+        self.items.iter().filter_map(|item| match item {
+            Item::Statement(statement) => Some(statement),
+            _ => None,
+        })
+    }
+}
+
+/// Whether a key, or one in its bundle, passes a test.
+fn includes(key: Key, test: impl Fn(Key) -> bool + Copy) -> bool {
+    match key {
+        Key::Bundle(keys) => keys.iter().any(|&key| includes(key, test)),
+        _ => test(key),
+    }
+}
+
+/// One material, as its author meant it: a statement with an error is left out, and the rest is
+/// there.
 pub(super) struct Subject<'a> {
     pub checker: &'a Checker,
     pub library: &'a Library,
@@ -23,12 +76,14 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    pub fn rules(&self) -> &'static Rules {
+        self.tree.dialect.rules()
+    }
+
     /// The text that spans refer to.
     pub fn source(&self) -> &'a [u8] {
-        self.material
-            .place
-            .as_ref()
-            .map_or(&[], |place| place.source.text())
+        let place = self.material.place.as_ref();
+        place.map_or(&[], |place| place.source.text())
     }
 
     pub fn text(&self, span: Span) -> &'a [u8] {
@@ -37,7 +92,14 @@ impl<'a> Subject<'a> {
 
     /// Whether a program that the game lacks is no mistake here, because a preview supplies it.
     pub fn is_supplied(&self, program: &str) -> bool {
-        self.checker.accepts_supplied(self.library) && Library::is_stock_program(program)
+        self.library.supplies_missing()
+            && !self.checker.is_strict
+            && Library::is_stock_program(program)
+    }
+
+    /// What is found about an image's files, without a place.
+    pub fn probe(&self, image: &ImageRef) -> Arc<[Diagnostic]> {
+        self.checker.probes.findings(self.library, image)
     }
 
     pub fn report(&mut self, span: Span, finding: Diagnostic) {
@@ -46,13 +108,15 @@ impl<'a> Subject<'a> {
 
     /// Reports a finding with a second place.
     pub fn report_both(&mut self, span: Span, finding: Diagnostic, other: Span, label: &str) {
-        self.report(
-            span,
-            self.material
-                .at(other)
-                .into_iter()
-                .fold(finding, |finding, other| finding.also(other, label)),
-        );
+        self.report(span, self.also(finding, other, label));
+    }
+
+    /// Adds a span of the material to a finding as a second place.
+    pub fn also(&self, finding: Diagnostic, span: Span, label: &str) -> Diagnostic {
+        match self.material.at(span) {
+            Some(place) => finding.also(place, label),
+            None => finding,
+        }
     }
 
     /// The statements outside all stages.
@@ -63,51 +127,40 @@ impl<'a> Subject<'a> {
             .map(|(statement, _)| statement)
     }
 
-    /// Each written stage's extent and statements.
-    pub fn stages(
-        &self,
-    ) -> impl Iterator<Item = (Span, impl Iterator<Item = &'a Statement> + Clone + use<'a>)> + use<'a>
-    {
+    /// The last statement outside all stages that [`does`](Self::does) something.
+    pub fn last_own(&self, test: impl Fn(Key) -> bool + Copy) -> Option<&'a Statement> {
+        let statements = self.own_statements();
+        statements.filter(|it| self.does(it, test)).last()
+    }
+
+    pub fn stages(&self) -> impl Iterator<Item = WrittenStage<'a>> + use<'a> {
         self.tree
             .items
             .split_inclusive(|item| matches!(item, Item::CloseStage(_)))
-            .filter_map(|items| {
-                let (&Item::CloseStage(span), open) = (
-                    items.last()?,
-                    items
-                        .iter()
-                        .position(|item| matches!(item, Item::OpenStage(_)))?,
-                ) else {
-                    return None;
-                };
-                Some((
-                    span,
-                    items[open..].iter().filter_map(|item| {
-                        if let Item::Statement(statement) = item {
-                            Some(statement)
-                        } else {
-                            None
-                        }
-                    }),
-                ))
-            })
+            .filter_map(WrittenStage::ending)
     }
 
     /// The statements that a stage was written with.
     pub fn statements_of(&self, stage: &Stage) -> impl Iterator<Item = &'a Statement> + use<'a> {
         let wanted = stage.span;
         self.stages()
-            .filter(move |(span, _)| *span == wanted)
-            .flat_map(|(_, statements)| statements)
+            .filter(move |written| written.span == wanted)
+            .flat_map(WrittenStage::statements)
     }
 
-    /// Where a stage's last statement with this key is, or else the stage.
-    pub fn last_in(&self, stage: &Stage, key: Key) -> Span {
-        let last = self
-            .statements_of(stage)
-            .filter(|statement| self.does(statement, |own| own == key))
-            .last();
+    /// Where a stage's last statement is that [`does`](Self::does) something, or else the stage.
+    pub fn last_in(&self, stage: &Stage, test: impl Fn(Key) -> bool + Copy) -> Span {
+        let statements = self.statements_of(stage);
+        let last = statements.filter(|it| self.does(it, test)).last();
         last.map_or(stage.span, |statement| statement.span)
+    }
+
+    /// The tokens that name files in its image programs.
+    pub fn image_files(&self) -> impl Iterator<Item = Token> + use<'a> {
+        self.tree.image_steps.iter().filter_map(|step| match *step {
+            ImageStep::File(token) => token,
+            _ => None,
+        })
     }
 
     /// What a statement does: its own key, or that of the word that it chooses.
@@ -120,14 +173,7 @@ impl<'a> Subject<'a> {
 
     /// Whether a statement's key, or one in its bundle, passes a test.
     pub fn does(&self, statement: &Statement, test: impl Fn(Key) -> bool + Copy) -> bool {
-        fn any(key: Key, test: impl Fn(Key) -> bool + Copy) -> bool {
-            if let Key::Bundle(keys) = key {
-                keys.iter().any(|&key| any(key, test))
-            } else {
-                test(key)
-            }
-        }
-        any(self.key(statement), test)
+        includes(self.key(statement), test)
     }
 
     /// Compiles one expression on its own.
@@ -148,11 +194,8 @@ pub(super) struct FileSubject<'a> {
 
 impl<'a> FileSubject<'a> {
     pub fn text(&self, span: Span) -> &'a [u8] {
-        self.file
-            .source
-            .text()
-            .get(span.range())
-            .unwrap_or_default()
+        let text = self.file.source.text();
+        text.get(span.range()).unwrap_or_default()
     }
 
     pub fn report(&mut self, span: Span, finding: Diagnostic) {
@@ -160,7 +203,7 @@ impl<'a> FileSubject<'a> {
     }
 }
 
-/// A game, with what has been found in its files of declarations.
+/// The whole game, with what has been found in its files of declarations.
 pub(super) struct GameSubject<'a> {
     pub checker: &'a Checker,
     pub library: &'a Library,
@@ -174,11 +217,12 @@ pub(super) struct GameSubject<'a> {
 impl GameSubject<'_> {
     /// Reports a finding about a whole file.
     pub fn report(&mut self, path: &str, finding: Diagnostic) {
-        self.findings
-            .push(finding.at(self.library.origin_of(path).place()));
+        let place = self.library.origin_of(path).place();
+        self.findings.push(finding.at(place));
     }
 
-    /// The materials that were not checked, such as the base's. They may still use the game's own files.
+    /// The materials that were not checked, such as the base's. They may still use the game's own
+    /// files.
     pub fn unchecked_materials(&self) -> Vec<Arc<Material>> {
         let all = self.index.in_order(DeclarationKind::Material);
         let unchecked: Vec<_> = all

@@ -69,7 +69,7 @@ struct ShaderKey {
 /// Writes the PNG files of a texture: one, or a cube's six.
 fn write_faces(output: &mut Output<'_>, name: &str, texture: &Texture) -> Vec<String> {
     let suffixes: &[&str] = if texture.is_cube() {
-        &["_px", "_nx", "_py", "_ny", "_pz", "_nz"]
+        crate::material::CubeLayout::Native.face_suffixes()
     } else {
         &[""]
     };

@@ -88,14 +88,12 @@ impl CubeProgram {
     /// functions do not work.
     fn sources(&self, dialect: Dialect) -> Result<Vec<Node>, ProgramError> {
         let parse = |text: &str| Node::parse(text, dialect, ImageKind::Flat);
-        let suffixes = match self.layout {
-            CubeLayout::Native => ["px", "nx", "py", "ny", "pz", "nz"],
-            CubeLayout::Camera => ["forward", "back", "left", "right", "up", "down"],
-            CubeLayout::Quake => ["rt", "lf", "bk", "ft", "up", "dn"],
-            CubeLayout::Single | CubeLayout::Panorama => return Ok(vec![parse(&self.name)?]),
-        };
-        let face = |suffix| parse(&format!("{}_{suffix}.tga", self.name));
-        suffixes.into_iter().map(face).collect()
+        let suffixes = self.layout.face_suffixes();
+        if suffixes.is_empty() {
+            return Ok(vec![parse(&self.name)?]);
+        }
+        let face = |suffix| parse(&format!("{}{suffix}.tga", self.name));
+        suffixes.iter().map(face).collect()
     }
 }
 

@@ -115,6 +115,12 @@ impl DeclFile {
         (0..self.slots.len()).map(|position| self.entry(position))
     }
 
+    /// Its declarations that can be looked up, in order.
+    pub fn indexed(&self) -> impl Iterator<Item = Found<'_>> {
+        let all = self.entries();
+        all.filter(|found| found.kind() != DeclarationKind::Other)
+    }
+
     /// Its declarations of one kind, in order.
     pub fn entries_of(&self, kind: DeclarationKind) -> impl Iterator<Item = Found<'_>> {
         self.entries().filter(move |found| found.kind() == kind)

@@ -100,12 +100,6 @@ impl FileArena {
     }
 }
 
-/// The declarations of a file that can be looked up.
-pub(super) fn indexed(file: &DeclFile) -> impl Iterator<Item = Found<'_>> {
-    file.entries()
-        .filter(|found| found.kind() != DeclarationKind::Other)
-}
-
 #[derive(Clone)]
 pub(crate) struct Index {
     pub dialect: Dialect,
@@ -195,7 +189,7 @@ impl Index {
     fn add(&mut self, key: String, file: &Arc<DeclFile>) {
         let id = self.arena.insert(Arc::clone(file));
         self.by_key.insert(key, id);
-        for found in indexed(file) {
+        for found in file.indexed() {
             self.declare(Handle::new(id, found.position));
         }
     }
@@ -209,7 +203,7 @@ impl Index {
         let Some(file) = self.arena.remove(id) else {
             return;
         };
-        for found in indexed(&file) {
+        for found in file.indexed() {
             let handle = Handle::new(id, found.position);
             let hash = found.hash();
             if let Ok(winner) = self.winners.find_entry(hash, |&other| other == handle) {

@@ -34,7 +34,7 @@ fn replace_files(index: &mut Index, updates: Vec<Update>) -> Difference {
     }
     let names: BTreeSet<_> = touched
         .iter()
-        .flat_map(|file| index::indexed(file))
+        .flat_map(|file| file.indexed())
         .map(|found| (found.kind(), found.name()))
         .collect();
     let old_contents: Vec<_> = names

@@ -51,7 +51,7 @@ fn ir() {
 fn diagnostics() {
     let mut listing = String::new();
     for lint in lints() {
-        let Some([bad, _]) = lint.examples else {
+        let Some(idmtr::check::Examples { bad, .. }) = lint.examples else {
             continue;
         };
         let game = folder(&[]);

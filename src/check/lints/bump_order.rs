@@ -4,11 +4,12 @@ use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::StageGroups;
 use crate::expr::Value;
-use crate::material::Lighting;
+use crate::material::{Lighting, Stage};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::BumpOrder,
-    "Bump stages start groups only if the very first stage is one. Otherwise all of them move to the front, and only the last is used.",
+    "Bump stages start groups only if the very first stage is one. Otherwise all of them move to \
+     the front, and only the last is used.",
     "demo/wall
 {
     diffusemap textures/wall
@@ -23,33 +24,32 @@ pub(super) static LINT: Lint = Lint::new(
     bumpmap textures/floor
     diffusemap textures/floor
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
 fn check(subject: &mut Subject<'_>) {
+    if !subject.is_whole || subject.rules().stage_groups != StageGroups::AtBump {
+        return;
+    }
     let stages = &subject.material.stages;
-    let Some(first) = stages
-        .iter()
-        .min_by_key(|stage| (stage.implicit, stage.span.start))
-        .filter(|first| first.lighting != Lighting::Bump)
-    else {
+    let as_written = |stage: &&Stage| (stage.implicit, stage.span.start);
+    let Some(first) = stages.iter().min_by_key(as_written) else {
         return;
     };
+    if first.lighting == Lighting::Bump {
+        return;
+    }
     // Bump stages with conditions are alternatives, and for those the order does no harm.
     let mut bumps = stages
         .iter()
         .filter(|stage| stage.lighting == Lighting::Bump && stage.condition == Value::ONE);
-    if let Some(lost) = bumps.next().filter(|_| {
-        bumps.next().is_some()
-            && subject.is_whole
-            && subject.tree.dialect.rules().stage_groups == StageGroups::AtBump
-    }) {
+    if let Some(lost) = bumps.next()
+        && bumps.next().is_some()
+    {
         let warning = Diagnostic::new(Code::BumpOrder, "this bump stage is never used")
-            .note("all bump stages move ahead of the diffuse stages, and the last one wins");
-        subject.report_both(
-            lost.span,
-            warning.hint("start each group, the first too, with its bump stage"),
-            first.span,
-            "the first stage is not a bump stage",
-        );
+            .note("all bump stages move ahead of the diffuse stages, and the last one wins")
+            .hint("start each group, the first too, with its bump stage");
+        let label = "the first stage is not a bump stage";
+        subject.report_both(lost.span, warning, first.span, label);
     }
 }

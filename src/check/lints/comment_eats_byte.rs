@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{FileSubject, Lint};
+use super::{FileSubject, Lint, start_of};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 
 pub(super) static LINT: Lint = Lint::new(
@@ -27,33 +27,25 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut FileSubject<'_>) {
     let errors = subject.findings.iter().filter(|finding| finding.defaulted);
-    let errors: BTreeSet<_> = errors
-        .filter_map(|error| Some(error.place.as_ref()?.span.start))
-        .collect();
+    let errors: BTreeSet<_> = errors.filter_map(start_of).collect();
     for &comment in &subject.file.cut.block_comments {
         let [.., b'*', b'/', eaten @ b'!'..=b'~'] = *subject.text(comment) else {
             continue;
         };
         let span = Span {
             start: comment.end - 1,
-            ..comment
+            end: comment.end,
         };
-        if errors.range(span.start..=span.end).next().is_none() {
-            let warning = Diagnostic::new(
-                Code::CommentEatsByte,
-                format!(
-                    "the engine skips this {}, because it comes right after `*/`",
-                    quote([eaten])
-                ),
-            )
-            .hint("put a space before it");
-            subject.report(
-                span,
-                Diagnostic {
-                    replacement: Some(format!(" {}", char::from(eaten))),
-                    ..warning
-                },
-            );
+        // An error there has already said so.
+        if errors.range(span.start..=span.end).next().is_some() {
+            continue;
         }
+        let message = format!(
+            "the engine skips this {}, because it comes right after `*/`",
+            quote([eaten])
+        );
+        let warning = Diagnostic::new(Code::CommentEatsByte, message)
+            .fix("put a space before it", format!(" {}", char::from(eaten)));
+        subject.report(span, warning);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Lint;
 use crate::diagnostic::Code;
+use crate::dialect::Dialect;
 
 pub(super) static LINTS: [Lint; 16] = [
     Lint::new(
@@ -37,7 +38,8 @@ pub(super) static LINTS: [Lint; 16] = [
     ),
     Lint::new(
         Code::BadArgument,
-        "A keyword lacks a comma or a value, or has one that it does not take, so the engine draws its default material.",
+        "A keyword lacks a comma or a value, or has one that it does not take, so the engine draws \
+         its default material.",
         "demo/wall
 {
     {
@@ -55,7 +57,8 @@ pub(super) static LINTS: [Lint; 16] = [
     ),
     Lint::new(
         Code::BadExpression,
-        "An expression has an unknown term or lacks a bracket, so the engine draws its default material. There is no negation, and `/` needs spaces around it.",
+        "An expression has an unknown term or lacks a bracket, so the engine draws its default \
+         material. There is no negation, and `/` needs spaces around it.",
         "demo/wall
 {
     {
@@ -73,7 +76,8 @@ pub(super) static LINTS: [Lint; 16] = [
     ),
     Lint::new(
         Code::UnknownTable,
-        "An expression looks up a table that nothing declares, so the engine draws its default material. `rotate` needs `sinTable` and `cosTable`.",
+        "An expression looks up a table that nothing declares, so the engine draws its default \
+         material. `rotate` needs `sinTable` and `cosTable`.",
         "demo/wall
 {
     {
@@ -92,7 +96,8 @@ demo/wall
     ),
     Lint::new(
         Code::MissingBrace,
-        "A brace is missing, or a keyword has taken it as an argument. The material is defaulted, and those after it may be lost.",
+        "A brace is missing, or a keyword has taken it as an argument. The material is defaulted, \
+         and those after it may be lost.",
         "demo/wall
 {
     {
@@ -109,7 +114,8 @@ demo/floor { noShadows }",
     ),
     Lint::new(
         Code::BadToken,
-        "Text that is no token cuts a declaration short. After `@` or a backtick the rest of the file is lost.",
+        "Text that is no token cuts a declaration short. After `@` or a backtick the rest of the \
+         file is lost.",
         "demo/wall
 {
     {
@@ -129,10 +135,11 @@ demo/floor { noShadows }",
         r#"guide demo/wall plain("textures/wall", 2)"#,
         r#"guide demo/wall plain("textures/wall")"#,
     )
-    .in_dialect(crate::syntax::Dialect::Quake4),
+    .in_dialect(Dialect::Quake4),
     Lint::without_examples(
         Code::OverLimit,
-        "Input is past a limit of the engine, of idmtr or of the graphics device. [limits.md](limits.md) lists them.",
+        "Input is past a limit of the engine, of idmtr or of the graphics device. \
+         [limits.md](limits.md) lists them.",
     ),
     Lint::without_examples(
         Code::BadModel,
@@ -140,7 +147,8 @@ demo/floor { noShadows }",
     ),
     Lint::without_examples(
         Code::PartialModel,
-        "The engine leaves out part of a model, such as polygons that are not triangles, or does not load its format.",
+        "The engine leaves out part of a model, such as polygons that are not triangles, or does \
+         not load its format.",
     ),
     Lint::without_examples(
         Code::UnreadableFile,
@@ -156,7 +164,8 @@ demo/floor { noShadows }",
     ),
     Lint::without_examples(
         Code::BuiltIn,
-        "A preview supplies something that the game lacks: a fixed program, a standard table or a default light.",
+        "A preview supplies something that the game lacks: a fixed program, a standard table or a \
+         default light.",
     ),
     Lint::without_examples(
         Code::NotDrawn,

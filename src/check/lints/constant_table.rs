@@ -1,11 +1,9 @@
 //! The lint `constant-table`.
 
-use std::sync::Arc;
-
 use super::{FileSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::dialect::DeclarationKind;
 use crate::expr::Table;
-use crate::syntax::DeclarationKind;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::ConstantTable,
@@ -16,25 +14,16 @@ pub(super) static LINT: Lint = Lint::new(
 .on_files(check);
 
 fn check(subject: &mut FileSubject<'_>) {
-    for found in subject
-        .file
-        .entries()
-        .filter(|found| found.kind() == DeclarationKind::Table)
-    {
-        let table: Arc<Table> = subject.library.compiled(subject.index, found);
+    for found in subject.file.entries_of(DeclarationKind::Table) {
+        let table = subject.library.compiled::<Table>(subject.index, found);
         if let [value] = table.values[..]
             && value != 1.0
         {
-            let warning = Diagnostic::new(
-                Code::ConstantTable,
-                format!("the table {} is always 1, not {value}", quote(found.name())),
-            );
-            subject.report(
-                found.declaration().name.span,
-                warning
-                    .note("the engine needs at least two values")
-                    .hint("write the value twice"),
-            );
+            let message = format!("the table {} is always 1, not {value}", quote(found.name()));
+            let warning = Diagnostic::new(Code::ConstantTable, message)
+                .note("the engine needs at least two values")
+                .hint("write the value twice");
+            subject.report(found.declaration().name.span, warning);
         }
     }
 }

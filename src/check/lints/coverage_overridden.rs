@@ -7,7 +7,8 @@ use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::CoverageOverridden,
-    "`alphaTest` makes the whole material perforated, even after `translucent`. This is reported where a stage blends with what is behind the surface, which is then black.",
+    "`alphaTest` makes the whole material perforated, even after `translucent`. This is reported \
+     where a stage blends with what is behind the surface, which is then black.",
     "demo/wall
 {
     translucent
@@ -25,29 +26,28 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall
     }
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    let (Coverage::Perforated, Reason::Keyword(_, test)) =
-        (material.coverage, material.coverage_reason)
-    else {
+    let Reason::Keyword(_, test) = material.coverage_reason else {
         return;
     };
-    let blends = !material.is_lit()
-        && material
-            .stages
-            .first()
-            .is_some_and(|stage| stage.blend.reads_destination());
-    if let Some(translucent) = subject.own_statements().find(|statement| {
-        blends && subject.does(statement, |key| key == Key::Coverage(Coverage::Translucent))
-    }) {
-        let warning = Diagnostic::new(
-            Code::CoverageOverridden,
-            "`alphaTest` makes this material perforated, not translucent",
-        )
-        .note("what passes the test is solid, and its stages blend with black")
-        .hint("remove one of the two keywords");
+    if material.coverage != Coverage::Perforated || material.is_lit() {
+        return;
+    }
+    let first = material.stages.first();
+    if !first.is_some_and(|stage| stage.blend.reads_destination()) {
+        return;
+    }
+    let is_translucent = |key| key == Key::Coverage(Coverage::Translucent);
+    let mut statements = subject.own_statements();
+    if let Some(translucent) = statements.find(|it| subject.does(it, is_translucent)) {
+        let message = "`alphaTest` makes this material perforated, not translucent";
+        let warning = Diagnostic::new(Code::CoverageOverridden, message)
+            .note("what passes the test is solid, and its stages blend with black")
+            .hint("remove one of the two keywords");
         subject.report_both(test, warning, translucent.span, "this is overridden");
     }
 }

@@ -1,8 +1,9 @@
 //! The lint `dotted-name`.
 
+use memchr::{memchr2, memrchr};
+
 use super::{FileSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::syntax::DeclarationKind;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::DottedName,
@@ -13,22 +14,17 @@ pub(super) static LINT: Lint = Lint::new(
 .on_files(check);
 
 fn check(subject: &mut FileSubject<'_>) {
-    for found in subject
-        .file
-        .entries()
-        .filter(|found| found.kind() != DeclarationKind::Other)
-    {
+    for found in subject.file.indexed() {
         let span = found.declaration().name.span;
         let written = subject.text(span);
-        if memchr::memrchr(b'.', written)
-            .is_some_and(|dot| memchr::memchr2(b'/', b'\\', &written[dot..]).is_some())
+        if let Some(dot) = memrchr(b'.', written)
+            && memchr2(b'/', b'\\', &written[dot..]).is_some()
         {
-            let warning = Diagnostic::new(
-                Code::DottedName,
-                format!("this declares {}", quote(found.name())),
-            )
-            .note("the engine takes all after the last dot for an extension");
-            subject.report(span, warning.hint("remove the dot"));
+            let message = format!("this declares {}", quote(found.name()));
+            let warning = Diagnostic::new(Code::DottedName, message)
+                .note("the engine takes all after the last dot for an extension")
+                .hint("remove the dot");
+            subject.report(span, warning);
         }
     }
 }

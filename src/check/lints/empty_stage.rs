@@ -2,6 +2,7 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::material::{LightKinds, Stage};
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
@@ -25,26 +26,27 @@ pub(super) static LINT: Lint = Lint::new(
 )
 .on_materials(check);
 
+/// The `_default` that lowering fills in has the span of its whole stage.
+fn names_no_image(stage: &Stage) -> bool {
+    let image = stage.image.as_ref();
+    image.is_some_and(|image| image.span == stage.span && &*image.name == "_default")
+}
+
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    for stage in material.stages.iter().filter(|stage| {
-        stage
-            .image
-            .as_ref()
-            .is_some_and(|image| image.span == stage.span && &*image.name == "_default")
-    }) {
+    // A fog light reads only the colour.
+    if !subject.is_whole || material.light.contains(LightKinds::FOG) {
+        return;
+    }
+    for stage in material.stages.iter().filter(|stage| names_no_image(stage)) {
+        // A stage that lacks its program has been reported for that.
         let mut statements = subject.statements_of(stage);
-        // A stage that lacks its program has been reported for that, and a fog light reads only the colour.
-        if subject.is_whole
-            && !material.light.contains(crate::material::LightKinds::FOG)
-            && !statements.any(|statement| statement.keyword.key == Key::FragmentMap)
-        {
-            subject.report(
-                stage.span,
-                Diagnostic::new(Code::EmptyStage, "this stage has no image")
-                    .note("it draws `_default`, which is black")
-                    .hint("add a `map`; `map _white` gives a plain colour"),
-            );
+        if statements.any(|statement| statement.keyword.key == Key::FragmentMap) {
+            continue;
         }
+        let warning = Diagnostic::new(Code::EmptyStage, "this stage has no image")
+            .note("it draws `_default`, which is black")
+            .hint("add a `map`; `map _white` gives a plain colour");
+        subject.report(stage.span, warning);
     }
 }

@@ -2,12 +2,13 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Dialect;
 use crate::expr::{Input, Op, Operator, Value};
-use crate::syntax::Dialect;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::FrobParm,
-    "In The Dark Mod, a stage whose condition reads `parm11` replaces the automatic highlight, and the game warns unless the condition is `parm11 > 0`.",
+    "In The Dark Mod, a stage whose condition reads `parm11` replaces the automatic highlight, and \
+     the game warns unless the condition is `parm11 > 0`.",
     "demo/wall
 {
     diffusemap textures/wall
@@ -18,32 +19,28 @@ pub(super) static LINT: Lint = Lint::new(
     diffusemap textures/wall
     { if parm11 > 0 blend add map textures/wall }
 }",
-).in_dialect(Dialect::DarkMod).on_materials(check);
+)
+.in_dialect(Dialect::DarkMod)
+.on_materials(check);
 
 fn check(subject: &mut Subject<'_>) {
-    let (material, frob) = (subject.material, Input::parm(11));
-    for stage in material
-        .stages
-        .iter()
-        .filter(|_| subject.tree.dialect.rules().has_frob_highlight)
-    {
+    if !subject.rules().has_frob_highlight {
+        return;
+    }
+    let program = &subject.material.program;
+    let frob = Input::parm(11);
+    let usual = Op::Binary(Operator::Greater, Value::input(frob), Value::ZERO);
+    for stage in &subject.material.stages {
         let Value::Register(register) = stage.condition else {
             continue;
         };
-        let is_usual = register.op().is_some_and(|op| {
-            material.program.ops()[op]
-                == Op::Binary(Operator::Greater, Value::input(frob), Value::ZERO)
-        });
-        if !is_usual && material.program.inputs_of([stage.condition]).contains(frob) {
-            let warning = Diagnostic::new(
-                Code::FrobParm,
-                "this condition reads `parm11`, which is kept for the frob highlight",
-            )
-            .note("the game warns, and adds no highlight of its own");
-            subject.report(
-                material.program.span(stage.condition).unwrap_or(stage.span),
-                warning.hint("write `if parm11 > 0`, or use another parm"),
-            );
+        let is_usual = register.op().is_some_and(|op| program.ops()[op] == usual);
+        if !is_usual && program.inputs_of([stage.condition]).contains(frob) {
+            let message = "this condition reads `parm11`, which is kept for the frob highlight";
+            let warning = Diagnostic::new(Code::FrobParm, message)
+                .note("the game warns, and adds no highlight of its own")
+                .hint("write `if parm11 > 0`, or use another parm");
+            subject.report(program.span(stage.condition).unwrap_or(stage.span), warning);
         }
     }
 }

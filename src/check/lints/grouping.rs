@@ -4,11 +4,12 @@ use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Grouping;
 use crate::expr::{Input, Inputs, Operator, Registers, apply};
-use crate::syntax::{ExprId, NodeKind};
+use crate::syntax::{ExprId, Node, NodeKind, Precedence};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::Grouping,
-    "Operators of one rank group to the right, so `10 - 3 - 2` is 9. This is reported only where the usual grouping gives another value.",
+    "Operators of one rank group to the right, so `10 - 3 - 2` is 9. This is reported only where \
+     the usual grouping gives another value.",
     "demo/wall
 {
     {
@@ -23,117 +24,142 @@ pub(super) static LINT: Lint = Lint::new(
         rgb (1 - time * 0.1) - 0.5
     }
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
-/// The value as most languages would have it: from the left, and `&&` before `||`.
-fn usual(operands: &[f32], operators: &[Operator]) -> f32 {
-    match operators.iter().rposition(|&op| op == Operator::Or) {
-        Some(at) if operators.contains(&Operator::And) => {
-            let (left, right) = (
-                usual(&operands[..=at], &operators[..at]),
-                usual(&operands[at + 1..], &operators[at + 1..]),
-            );
-            apply(Operator::Or, left, right)
+/// A longer chain is surely generated, and testing it would take too long.
+const LONGEST_CHAIN: usize = 31;
+/// The values of inputs, among them the zeros and ones that conditions turn on.
+const SAMPLE_VALUES: [f32; 7] = [0.0, 1.0, 0.37, 2.6, 0.0, 11.3, 1.0];
+/// How many sets of inputs the two groupings are compared on.
+const SAMPLES: usize = SAMPLE_VALUES.len() * SAMPLE_VALUES.len();
+/// A smaller relative difference is rounding.
+const TOLERANCE: f32 = 1e-4;
+
+/// Operators of one rank with the operands between them, both from left to right.
+struct Chain {
+    operators: Vec<Operator>,
+    /// One more than there are operators.
+    operands: Vec<ExprId>,
+    /// All that is right of the first operator.
+    rest: ExprId,
+}
+
+impl Chain {
+    /// The nodes are binary, and each is the right operand of the next.
+    fn of(nodes: &[Node]) -> Option<Self> {
+        let NodeKind::Binary(_, _, rest) = nodes.last()?.kind else {
+            return None;
+        };
+        let mut operators = Vec::with_capacity(nodes.len());
+        let mut operands = Vec::with_capacity(nodes.len() + 1);
+        let mut last = rest;
+        for node in nodes.iter().rev() {
+            if let NodeKind::Binary(operator, left, right) = node.kind {
+                operators.push(operator);
+                operands.push(left);
+                last = right;
+            }
         }
-        _ => operators
-            .iter()
-            .zip(&operands[1..])
-            .fold(operands[0], |value, (&op, &next)| apply(op, value, next)),
+        operands.push(last);
+        Some(Self {
+            operators,
+            operands,
+            rest,
+        })
+    }
+
+    /// Whether no grouping can change it: a sum with at most its last term taken away, or a
+    /// product.
+    fn is_harmless(&self) -> bool {
+        let but_last = &self.operators[..self.operators.len() - 1];
+        but_last.iter().all(|&op| op == Operator::Add)
+            || self.operators.iter().all(|&op| op == Operator::Multiply)
     }
 }
 
-/// Varied inputs, among them the zeros and ones that conditions turn on.
+/// The value as `idMaterial::ParseExpressionPriority` has it.
+fn from_the_right(operands: &[f32], operators: &[Operator]) -> f32 {
+    let last = operands[operators.len()];
+    let pairs = operators.iter().zip(operands);
+    pairs.rfold(last, |right, (&op, &left)| apply(op, left, right))
+}
+
+/// The value as most languages would have it: from the left, and `&&` before `||`.
+fn as_usual(operands: &[f32], operators: &[Operator]) -> f32 {
+    if operators.contains(&Operator::And)
+        && let Some(at) = operators.iter().rposition(|&op| op == Operator::Or)
+    {
+        let left = as_usual(&operands[..=at], &operators[..at]);
+        let right = as_usual(&operands[at + 1..], &operators[at + 1..]);
+        return apply(Operator::Or, left, right);
+    }
+    let pairs = operators.iter().zip(&operands[1..]);
+    pairs.fold(operands[0], |left, (&op, &right)| apply(op, left, right))
+}
+
+/// Each input steps through the values at a pace of its own, so that no two stay equal.
 fn sample(round: usize) -> Inputs {
-    const VALUES: [f32; 7] = [0.0, 1.0, 0.37, 2.6, 0.0, 11.3, 1.0];
+    let count = SAMPLE_VALUES.len();
     let mut inputs = Inputs::default();
-    Input::all().for_each(|input| {
-        inputs[input] =
-            VALUES[(round * (input.index() + 3) + round / 7 * input.index().pow(2) + round / 3)
-                % VALUES.len()]
-    });
+    for input in Input::all() {
+        let index = input.index();
+        let step = round * (index + 3) + round / count * index.pow(2) + round / 3;
+        inputs[input] = SAMPLE_VALUES[step % count];
+    }
     inputs
 }
 
-fn changes_value(subject: &Subject<'_>, operands: &[ExprId], operators: &[Operator]) -> bool {
-    let programs: Vec<_> = operands
-        .iter()
-        .map(|&operand| subject.expression(operand))
-        .collect();
+fn changes_value(subject: &Subject<'_>, chain: &Chain) -> bool {
+    let operands = chain.operands.iter();
+    let programs: Vec<_> = operands.map(|&root| subject.expression(root)).collect();
     let mut registers = Registers::default();
-    (0..49).map(sample).any(|inputs| {
-        let value = |(program, value): &(crate::expr::Program, _)| {
+    let mut values = Vec::with_capacity(programs.len());
+    for inputs in (0..SAMPLES).map(sample) {
+        values.clear();
+        for (program, result) in &programs {
             program.evaluate(&inputs, &mut registers);
-            registers.get(*value)
-        };
-        let values: Vec<_> = programs.iter().map(value).collect();
-        let engine = operators
-            .iter()
-            .zip(&values)
-            .rfold(values[operators.len()], |right, (&op, &left)| {
-                apply(op, left, right)
-            });
-        let expected = usual(&values, operators);
-        engine.is_finite()
-            && expected.is_finite()
-            && (engine - expected).abs() > 1e-4 * (1.0 + expected.abs())
-    })
+            values.push(registers.get(*result));
+        }
+        let engine = from_the_right(&values, &chain.operators);
+        let usual = as_usual(&values, &chain.operators);
+        let are_finite = engine.is_finite() && usual.is_finite();
+        if are_finite && (engine - usual).abs() > TOLERANCE * (1.0 + usual.abs()) {
+            return true;
+        }
+    }
+    false
+}
+
+fn warning(subject: &Subject<'_>, chain: &Chain) -> Diagnostic {
+    let tree = subject.tree;
+    let left = String::from_utf8_lossy(subject.text(tree.node_at(chain.operands[0]).span));
+    let operator = chain.operators[0];
+    let right = tree.parenthesized(chain.rest, subject.source());
+    let message = "these operators group to the right, which changes the value";
+    Diagnostic::new(Code::Grouping, message)
+        .note(format!("the engine computes `{left} {operator} ({right})`"))
+        .hint("add parentheses to say which grouping you mean")
 }
 
 fn check(subject: &mut Subject<'_>) {
-    /// A longer chain is surely generated, and testing it would take too long.
-    const LONGEST: usize = 32;
-    let (tree, dialect) = (subject.tree, subject.tree.dialect);
-    // A node's right operand is the node just before it, so a chain is a run of nodes.
-    let rank = |node: &crate::syntax::Node| {
-        if let NodeKind::Binary(op, ..) = node.kind {
-            op.rank(dialect)
-        } else {
-            0
-        }
+    if subject.rules().grouping != Grouping::Right {
+        return;
+    }
+    let tree = subject.tree;
+    let rank = |node: &Node| match node.kind {
+        NodeKind::Binary(operator, ..) => operator.precedence(tree.dialect),
+        _ => Precedence::Call,
     };
-    for chain in tree
-        .nodes
-        .chunk_by(|a, b| rank(a) == rank(b))
-        .filter(|chain| {
-            dialect.rules().grouping == Grouping::Right
-                && rank(&chain[0]) != 0
-                && (2..LONGEST).contains(&chain.len())
-        })
-    {
-        let links: Vec<_> = chain
-            .iter()
-            .rev()
-            .filter_map(|node| {
-                if let NodeKind::Binary(op, left, right) = node.kind {
-                    Some((op, left, right))
-                } else {
-                    None
-                }
-            })
-            .collect();
-        let operators: Vec<_> = links.iter().map(|link| link.0).collect();
-        let operands: Vec<_> = links
-            .iter()
-            .map(|link| link.1)
-            .chain(links.last().map(|link| link.2))
-            .collect();
-        let is_harmless = operators[..operators.len() - 1]
-            .iter()
-            .all(|&op| op == Operator::Add)
-            || operators.iter().all(|&op| op == Operator::Multiply);
-        if !is_harmless && changes_value(subject, &operands, &operators) {
-            let left = String::from_utf8_lossy(subject.text(tree.node_at(links[0].1).span));
-            let warning = Diagnostic::new(
-                Code::Grouping,
-                "these operators group to the right, which changes the value",
-            )
-            .note(format!(
-                "the engine computes `{left} {} ({})`",
-                operators[0],
-                tree.parenthesized(links[0].2, subject.source())
-            ))
-            .hint("add parentheses to say which grouping you mean");
-            subject.report(chain[chain.len() - 1].span, warning);
+    // A node's right operand is the node just before it, so a chain is a run of nodes.
+    for nodes in tree.nodes.chunk_by(|a, b| rank(a) == rank(b)) {
+        if (2..=LONGEST_CHAIN).contains(&nodes.len())
+            && rank(&nodes[0]) != Precedence::Call
+            && let Some(chain) = Chain::of(nodes)
+            && !chain.is_harmless()
+            && changes_value(subject, &chain)
+        {
+            subject.report(nodes[nodes.len() - 1].span, warning(subject, &chain));
         }
     }
 }

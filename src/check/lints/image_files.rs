@@ -1,25 +1,24 @@
-//! The lints about the files that images are made from: `bad-image`, `image-shrinks`, `capital-folder` and `dds-only`.
+//! The lints about the files that images are made from: `bad-image`, `image-shrinks`,
+//! `capital-folder` and `dds-only`.
 
 use std::sync::{Arc, RwLock};
 
-use rayon::prelude::*;
-
-use super::{FileSubject, GameSubject, Lint, dds_format, hidden_file};
-use crate::diagnostic::{Code, Diagnostic, Origin, Severity, Span, SubjectKind, quote};
-use crate::dialect::{Dialect, FileRole};
-use crate::files::stem;
-use crate::image::{ImageError, ImageFile, stand_in_path};
+use super::{FileSubject, Lint, dds_format, hidden_file, other_images};
+use crate::diagnostic::{Code, Diagnostic, Origin, Span, SubjectKind, quote};
+use crate::image::{ImageError, ImageFile};
 use crate::library::Library;
 use crate::material::{CubeLayout, ImageRef, Usage};
 use crate::sync;
 
 pub(super) static BAD_IMAGE: Lint = Lint::new(
     Code::BadImage,
-    "The file is there, but the engine cannot load it: a PNG in Doom 3, a TGA with a palette, a DDS of another format, a file that is cut short, or cube faces of different sizes. For a file that no material names, it is a warning.",
+    "The file is there, but the engine cannot load it: a PNG in Doom 3, a TGA with a palette, a \
+     DDS of another format, a file that is cut short, or cube faces of different sizes. For a file \
+     that no material names, it is a warning.",
     "demo/wall { diffusemap textures/photo.png }",
     "demo/wall { diffusemap textures/wall.tga }",
 )
-.on_game(check_other_files);
+.on_game(other_images::check);
 
 pub(super) static CAPITAL_FOLDER: Lint = Lint::new(
     Code::CapitalFolder,
@@ -38,23 +37,30 @@ pub(super) static RELATED: [Lint; 2] = [
     ),
     Lint::new(
         Code::DdsOnly,
-        "An image exists only in `dds/`, which Doom 3 does not read on its Ultra preset. For an image in `lights/` it is a warning, since only the Low preset reads that.",
+        "An image exists only in `dds/`, which Doom 3 does not read on its Ultra preset. For an \
+         image in `lights/` it is a warning, since only the Low preset reads that.",
         "demo/wall { diffusemap textures/compressed }",
         "demo/wall { diffusemap textures/wall }",
     ),
 ];
 
+/// The words of an image program, among which are the names of its files.
+pub(super) fn words_of(program: &str) -> impl Iterator<Item = &str> {
+    let words = program.split([' ', '(', ')', ',']);
+    words.filter(|word| !word.is_empty())
+}
+
 /// The warning for a loose file below a folder with capitals.
 fn capital_folder(origin: &Origin) -> Option<Diagnostic> {
     let (folder, _) = origin.path.rsplit_once('/')?;
-    (!origin.archived && folder.contains(|c: char| c.is_ascii_uppercase())).then(|| {
-        Diagnostic::new(
-            Code::CapitalFolder,
-            format!("the folder {} has capitals", quote(folder)),
-        )
+    if origin.archived || !folder.contains(|c: char| c.is_ascii_uppercase()) {
+        return None;
+    }
+    let message = format!("the folder {} has capitals", quote(folder));
+    let warning = Diagnostic::new(Code::CapitalFolder, message)
         .note("on Linux the game does not find the files in it")
-        .hint("rename it to lower case, or pack it into a .pk4")
-    })
+        .hint("rename it to lower case, or pack it into a .pk4");
+    Some(warning)
 }
 
 fn check_folder(subject: &mut FileSubject<'_>) {
@@ -64,14 +70,30 @@ fn check_folder(subject: &mut FileSubject<'_>) {
 }
 
 fn shrinks(file: &ImageFile) -> Option<Diagnostic> {
-    (file.size != file.loaded_size).then(|| {
-        let ImageFile {
-            size, loaded_size, ..
-        } = file;
-        let path = quote(&file.origin.path);
-        let message = format!("{path} is {size}, and the game shrinks it to {loaded_size}");
-        Diagnostic::new(Code::ImageShrinks, message).hint("make each side a power of two")
-    })
+    if file.size == file.loaded_size {
+        return None;
+    }
+    let message = format!(
+        "{} is {}, and the game shrinks it to {}",
+        quote(&file.origin.path),
+        file.size,
+        file.loaded_size
+    );
+    Some(Diagnostic::new(Code::ImageShrinks, message).hint("make each side a power of two"))
+}
+
+/// The findings about one use of a file of the game's own.
+fn own_file(library: &Library, image: &ImageRef, file: &ImageFile) -> Vec<Diagnostic> {
+    if let Err(error) = library.check_whole(file) {
+        return vec![library.explain_image_error(&error)];
+    }
+    shrinks(file)
+        .into_iter()
+        .chain(capital_folder(&file.origin))
+        .chain(library.dds_only(image, file))
+        .chain(dds_format::check(library, image, file))
+        .map(|finding| finding.about(SubjectKind::Image, &file.origin.path))
+        .collect()
 }
 
 /// All that decides what is found about an image.
@@ -105,216 +127,52 @@ impl Probes {
         findings
     }
 
-    fn see(&self, result: &Result<ImageFile, ImageError>) {
-        let path = match result {
-            Ok(file) if file.origin.layer == 0 => &file.origin.path,
-            Err(ImageError::Refused { path, .. }) => path,
-            _ => return,
-        };
+    /// Whether an image that has been probed leads to this file.
+    pub fn has_seen(&self, path: &str) -> bool {
+        sync::read(&self.seen).contains(&path.to_ascii_lowercase())
+    }
+
+    fn see(&self, path: &str) {
         sync::write(&self.seen).insert(path.to_ascii_lowercase());
     }
 
+    fn see_result(&self, result: &Result<ImageFile, ImageError>) {
+        match result {
+            Ok(file) if file.origin.layer == 0 => self.see(&file.origin.path),
+            Err(ImageError::Refused { path, .. }) => self.see(path),
+            _ => {}
+        }
+    }
+
     fn probe(&self, library: &Library, image: &ImageRef) -> Vec<Diagnostic> {
-        let loader = library.image_loader();
-        let results = loader.probe(image);
+        let results = library.image_loader().probe(image);
         let mut findings = Vec::new();
         for result in &results {
-            self.see(result);
+            self.see_result(result);
             match result {
                 Err(error) => findings.push(library.explain_image_use(error, image)),
                 Ok(file) if file.origin.layer == 0 => {
-                    findings.extend(own_file(library, image, file))
+                    findings.extend(own_file(library, image, file));
                 }
                 // What a base game's own images do is not the mod's to fix.
                 Ok(_) => {}
             }
         }
         if let Some(warning) = hidden_file::hidden_sources(library, image, &results) {
-            sync::write(&self.seen).extend(
-                warning
-                    .subject
-                    .iter()
-                    .map(|own| own.name.to_ascii_lowercase()),
-            );
+            if let Some(hidden) = &warning.subject {
+                self.see(&hidden.name);
+            }
             findings.push(warning);
         }
-        let has_sources = results
-            .iter()
-            .all(|result| result.as_ref().is_ok_and(|file| file.dds.is_none()));
-        if has_sources
+        let is_source =
+            |result: &Result<ImageFile, _>| matches!(result, Ok(it) if it.dds.is_none());
+        if results.iter().all(is_source)
             && image.cube.is_none()
             && let Some(stand_in) = library.probe_stand_in(&image.name)
         {
-            self.see(&stand_in);
+            self.see_result(&stand_in);
             findings.extend(dds_format::beside_sources(library, image, &stand_in));
         }
         findings
-    }
-}
-
-fn own_file(library: &Library, image: &ImageRef, file: &ImageFile) -> Vec<Diagnostic> {
-    if let Err(error) = library.check_whole(file) {
-        return vec![library.explain_image_error(&error)];
-    }
-    let warnings = [
-        shrinks(file),
-        capital_folder(&file.origin),
-        library.dds_only(image, file),
-    ];
-    let warnings = warnings
-        .into_iter()
-        .flatten()
-        .chain(dds_format::check(library, image, file));
-    warnings
-        .map(|finding| finding.about(SubjectKind::Image, &file.origin.path))
-        .collect()
-}
-
-/// The findings about a file that no material names. A GUI, a model or a map still may.
-fn unnamed_file(library: &Library, path: &str) -> Option<Diagnostic> {
-    let loader = library.image_loader();
-    let error = match loader.probe_path(path) {
-        Ok(file) => match library.check_whole(&file) {
-            Ok(()) => return hidden_file::hidden_by_other_format(library, &file),
-            Err(error) => error,
-        },
-        Err(ImageError::Missing { .. }) => return None,
-        Err(error) => error,
-    };
-    Some(
-        Diagnostic::new(Code::BadImage, error.to_string())
-            .with_severity(Severity::Warning)
-            .note("no material names it"),
-    )
-}
-
-/// The game's own pictures that no checked material leads to.
-struct OtherFiles<'a> {
-    /// Those that the engine reads, by their path in lower case without its extension.
-    readable: foldhash::HashMap<String, &'a String>,
-    /// Those that it would read under that name, but for their format or a folder too many.
-    misplaced: foldhash::HashMap<String, &'a String>,
-}
-
-impl<'a> OtherFiles<'a> {
-    fn of(paths: impl Iterator<Item = &'a String>, dialect: Dialect) -> Self {
-        let mut others = Self {
-            readable: Default::default(),
-            misplaced: Default::default(),
-        };
-        for path in paths {
-            let name = stem(path).to_ascii_lowercase();
-            let is_stand_in =
-                stand_in_path("", dialect).is_some_and(|empty| name.starts_with(stem(&empty)));
-            if dialect.reads(FileRole::Image, path)
-                || (FileRole::CompressedImage.fits(path) && is_stand_in)
-            {
-                if let Some((_, rest)) = name.split_once('/').filter(|_| FileRole::Image.fits(path))
-                {
-                    others.misplaced.insert(rest.to_owned(), path);
-                }
-                others.readable.insert(name, path);
-            } else if FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path) {
-                others.misplaced.insert(name, path);
-            }
-        }
-        others
-    }
-
-    /// What is found about those of the files that an image of a material is, or was meant to be, made from.
-    fn findings(
-        &self,
-        subject: &GameSubject<'_>,
-        image: &ImageRef,
-    ) -> Vec<(&'a String, Diagnostic)> {
-        let library = subject.library;
-        let mut names: Vec<_> = image
-            .name
-            .split([' ', '(', ')', ','])
-            .map(|name| stem(name).to_ascii_lowercase())
-            .collect();
-        let misplaced = names
-            .iter()
-            .find_map(|name| Some((name.clone(), *self.misplaced.get(name)?)));
-        if image.cube.is_some() {
-            let faces = [
-                "px", "nx", "py", "ny", "pz", "nz", "forward", "back", "left", "right", "up",
-                "down",
-            ];
-            names = names
-                .iter()
-                .flat_map(|name| faces.map(|face| format!("{name}_{face}")))
-                .collect();
-        }
-        names.extend(
-            stand_in_path(&image.name, library.dialect())
-                .map(|path| stem(&path).to_ascii_lowercase()),
-        );
-        if let Some(&path) = names.iter().find_map(|name| self.readable.get(name)) {
-            // What the material lacks apart from this file is not this file's fault.
-            let findings = subject.checker.probes.findings(library, image);
-            let findings = findings
-                .iter()
-                .filter(|finding| finding.code != Code::MissingImage);
-            return findings.map(|finding| (path, finding.clone())).collect();
-        }
-        let Some((name, path)) =
-            misplaced.filter(|(name, _)| library.image_loader().probe_own(name).is_none())
-        else {
-            return Vec::new();
-        };
-        let message = format!(
-            "the game never reads {}, so it does not replace the image {}",
-            quote(path),
-            quote(&name)
-        );
-        vec![(
-            path,
-            Diagnostic::new(Code::UnreadFile, message)
-                .hint(format!("save it as {}", quote(name + ".tga"))),
-        )]
-    }
-}
-
-/// Checks the game's own image files that the checked materials do not lead to. The base's materials may.
-fn check_other_files(subject: &mut GameSubject<'_>) {
-    let library = subject.library;
-    let is_new = |path: &&String| {
-        !sync::read(&subject.checker.probes.seen).contains(&path.to_ascii_lowercase())
-    };
-    let is_picture =
-        |path: &&String| FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path);
-    let pictures: Vec<_> = subject
-        .paths
-        .iter()
-        .filter(is_picture)
-        .filter(is_new)
-        .collect();
-    if pictures.is_empty() {
-        return;
-    }
-    let others = OtherFiles::of(pictures.iter().copied(), library.dialect());
-    let materials = subject.unchecked_materials();
-    let in_materials = materials
-        .par_iter()
-        .with_min_len(64)
-        .flat_map_iter(|material| {
-            let findings = material
-                .images()
-                .flat_map(|image| others.findings(subject, image));
-            findings.map(|(path, finding)| (path, finding.of(&material.name)))
-        });
-    let mut findings: Vec<_> = in_materials.collect();
-    let is_read = |path: &&String| {
-        library.dialect().reads(FileRole::Image, path)
-            || others.readable.get(&stem(path).to_ascii_lowercase()) == Some(path)
-    };
-    let unnamed = pictures.into_par_iter().filter(is_read).filter(is_new);
-    findings.par_extend(unnamed.filter_map(|path| Some((path, unnamed_file(library, path)?))));
-    let mut seen = foldhash::HashSet::default();
-    for (path, finding) in findings {
-        if seen.insert(finding.identity().anywhere()) {
-            subject.report(path, finding);
-        }
     }
 }

@@ -30,18 +30,18 @@ fn check(subject: &mut Subject<'_>) {
         let NodeKind::Binary(Operator::Remainder, _, right) = node.kind else {
             continue;
         };
-        let message = match subject.expression(right).1.constant() {
+        let (_, divisor) = subject.expression(right);
+        let message = match divisor.constant() {
+            // The engine divides by 1 in place of 0.
             Some(divisor) if divisor.abs() < 2.0 => "this remainder is always 0".to_owned(),
             Some(divisor) if divisor.fract() != 0.0 => {
                 format!("this divides by {}, not by {divisor}", divisor.trunc())
             }
             _ => continue,
         };
-        let warning =
-            Diagnostic::new(Code::IntegerRemainder, message).note("`%` works on whole numbers");
-        subject.report(
-            node.span,
-            warning.hint("for a value that repeats, look it up in a table"),
-        );
+        let warning = Diagnostic::new(Code::IntegerRemainder, message)
+            .note("`%` works on whole numbers")
+            .hint("for a value that repeats, look it up in a table");
+        subject.report(node.span, warning);
     }
 }

@@ -1,207 +1,65 @@
 //! The lint `lost-declaration`.
 
-use super::{FileSubject, Lint, Subject};
+use super::dropped_text::{self, Judged};
+use super::{FileSubject, Lint, Subject, extra_brace, start_of};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
-use crate::syntax::{
-    CutProblem, DeclarationKind, Dialect, Lexer, Token, canonical_name, lexical_error,
-    swallowed_note,
-};
+use crate::dialect::DeclarationKind;
+use crate::syntax::{CutProblem, Lexer, swallowed_note};
+use crate::{files, limits};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::LostDeclaration,
-    "The engine drops stray tokens in pairs, so one extra `}` or `;` takes the next name with it. A name with `-` or a leading digit is several tokens, with a like result.",
+    "The engine drops stray tokens in pairs, so one extra `}` or `;` takes the next name with it. \
+     A name with `-` or a leading digit is several tokens, with a like result.",
     "demo/wall { noShadows } }
 demo/floor { noShadows }",
     "demo/wall { noShadows }
 demo/floor { noShadows }",
-).on_materials(check_material).on_files(check);
+)
+.on_materials(check_material)
+.on_files(check);
 
 pub(super) static STRAY_TEXT: Lint = Lint::new(
     Code::StrayText,
-    "Text between declarations that the engine drops. It does no harm yet, but one more token would lose the next declaration.",
+    "Text between declarations that the engine drops. It does no harm yet, but one more token \
+     would lose the next declaration.",
     "old stuff\ndemo/wall { noShadows }",
     "// old stuff\ndemo/wall { noShadows }",
 );
 
-/// The whole word around a token, as its author sees it.
-fn word_around(text: &[u8], token: Span) -> Span {
-    let is_edge = |byte: &u8| *byte <= b' ' || b"{};".contains(byte);
-    let start = text[..token.start as usize]
-        .iter()
-        .rposition(is_edge)
-        .map_or(0, |at| at + 1);
-    Span::new(
-        start,
-        token.end as usize
-            + text[token.end as usize..]
-                .iter()
-                .take_while(|byte| !is_edge(byte))
-                .count(),
-    )
+/// An error that ends a declaration early or late, so that what follows is misread.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cause {
+    start: u32,
+    /// Its place among the file's findings.
+    finding: usize,
 }
 
-/// Whether some text is a path and more words on one line.
-fn is_split_name(text: &[u8], span: Span) -> bool {
-    let text = &text[span.range()];
-    text.first().is_some_and(u8::is_ascii_alphabetic)
-        && text.contains(&b'/')
-        && !text.contains(&b'\n')
+pub(super) fn is_cause(finding: &Diagnostic) -> bool {
+    matches!(finding.code, Code::MissingBrace | Code::BadToken)
 }
 
-fn lost(text: &[u8], name: Span, message: String, hint: &str) -> Diagnostic {
-    Diagnostic::new(Code::LostDeclaration, message)
-        .hint(hint)
-        .of(&canonical_name(&text[name.range()]))
-}
-
-/// What a run of problems between two declarations comes to. `next` is the name of the declaration after it.
-fn judge(
-    text: &[u8],
-    run: &[CutProblem],
-    next: Option<Token>,
-    dialect: Dialect,
-) -> Vec<(Span, Diagnostic)> {
-    const RENAME: &str =
-        "a name starts with a letter, and holds only letters, digits, `_` and slashes";
-    let (mut findings, mut dropped) = (Vec::new(), Vec::<Span>::new());
-    for problem in run {
-        match *problem {
-            CutProblem::Dropped { name, found } => dropped.extend([name.span, found.span]),
-            CutProblem::Unfinished(name) => dropped.push(name.span),
-            CutProblem::Lexical { bad, .. } => findings.push((
-                bad.span,
-                lexical_error(bad, text).note("the game loses the rest of the file"),
-            )),
-            CutProblem::OpenComment(span) if text[span.range()].contains(&b'{') => {
-                findings.push((
-                    span,
-                    Diagnostic::new(Code::LostDeclaration, "this comment is never closed")
-                        .note("the game loses the rest of the file")
-                        .hint("add `*/`"),
-                ));
-            }
-            CutProblem::OpenComment(_) => {}
-            CutProblem::Nameless(block) => {
-                let name = dropped
-                    .last()
-                    .map(|&last| word_around(text, last))
-                    .filter(|name| text[name.start as usize] != b'}');
-                findings.push(match (name, dropped.first()) {
-                    _ if text[block.start as usize].is_ascii_alphabetic() => {
-                        let word = word_around(
-                            text,
-                            Span {
-                                end: block.start,
-                                ..block
-                            },
-                        );
-                        (
-                            word,
-                            lost(
-                                text,
-                                word,
-                                format!(
-                                    "{} is a type word, so this block has no name",
-                                    quote(&text[word.range()])
-                                ),
-                                "add a name after it, or choose another",
-                            ),
-                        )
-                    }
-                    (Some(name), Some(&first))
-                        if first.start < name.start && is_split_name(text, first.to(name)) =>
-                    {
-                        let whole = first.to(name);
-                        let message = format!(
-                            "a name cannot hold a space, so the game loses {}",
-                            quote(&text[whole.range()])
-                        );
-                        (whole, lost(text, name, message, RENAME))
-                    }
-                    (Some(name), Some(&first)) if first.start < name.start => {
-                        let (stray, victim) =
-                            (quote(&text[first.range()]), quote(&text[name.range()]));
-                        let error = lost(
-                            text,
-                            name,
-                            format!("this stray {stray} makes the game lose {victim}"),
-                            "remove it",
-                        );
-                        (
-                            first,
-                            Diagnostic {
-                                replacement: Some(String::new()),
-                                ..error
-                            },
-                        )
-                    }
-                    (Some(name), _) => (
-                        name,
-                        lost(
-                            text,
-                            name,
-                            format!(
-                                "{} is not one token, so the game loses it",
-                                quote(&text[name.range()])
-                            ),
-                            RENAME,
-                        ),
-                    ),
-                    _ => (
-                        block,
-                        Diagnostic::new(
-                            Code::StrayText,
-                            "this block has no name, so the game skips it",
-                        )
-                        .hint("give it one, or comment it out"),
-                    ),
-                });
-                dropped.clear();
-            }
+/// Sorted by where they are.
+fn causes(findings: &[Diagnostic]) -> Vec<Cause> {
+    let mut causes = Vec::new();
+    for (position, finding) in findings.iter().enumerate() {
+        if is_cause(finding)
+            && let Some(start) = start_of(finding)
+        {
+            causes.push(Cause {
+                start,
+                finding: position,
+            });
         }
     }
-    let (Some(&first), Some(&last)) = (dropped.first(), dropped.last()) else {
-        return findings;
-    };
-    let whole = next
-        .map(|next| (word_around(text, next.span), next))
-        .filter(|(whole, _)| whole.start < last.end);
-    findings.push(match whole {
-        _ if text[first.range()].eq_ignore_ascii_case(b"guide") && !dialect.rules().has_guides => {
-            (first, foreign_guide(dialect))
-        }
-        Some((whole, next)) => (
-            whole,
-            lost(
-                text,
-                whole,
-                format!(
-                    "this declares {}, not {}",
-                    quote(Lexer::new(text).text(next)),
-                    quote(&text[whole.range()])
-                ),
-                RENAME,
-            ),
-        ),
-        None => (
-            first.to(last),
-            Diagnostic::new(
-                Code::StrayText,
-                "expected a declaration; the game drops this text",
-            )
-            .hint("remove it, or make it a comment"),
-        ),
-    });
-    findings
+    causes.sort_unstable();
+    causes
 }
 
-fn foreign_guide(dialect: Dialect) -> Diagnostic {
-    Diagnostic::new(
-        Code::ForeignKeyword,
-        format!("`guide` declares nothing in {}", dialect.title()),
-    )
-    .note("it belongs to Quake 4")
-    .hint("write the material out, or if that is your game, use `--dialect quake4`")
+fn first_cause_in(causes: &[Cause], declaration: Span) -> Option<Cause> {
+    let first = causes.partition_point(|cause| cause.start < declaration.start);
+    let cause = *causes.get(first)?;
+    (cause.start <= declaration.end).then_some(cause)
 }
 
 fn start(problem: &CutProblem) -> u32 {
@@ -212,143 +70,114 @@ fn start(problem: &CutProblem) -> u32 {
     }
 }
 
-fn check(subject: &mut FileSubject<'_>) {
-    let (file, dialect) = (subject.file, subject.index.dialect);
-    if file.folder.belongs_to_game_code() {
-        return;
+/// What a finding adds to the error in the declaration `before` it, which it follows from.
+fn consequences(judged: Judged, before: Span) -> Vec<String> {
+    let finding = judged.finding;
+    if let Some(name) = finding.material {
+        let name = quote(name);
+        return vec![format!(
+            "the rest of it is read as declarations, so the game also loses {name}"
+        )];
     }
-    let (text, declarations) = (file.source.text(), &file.cut.declarations);
-    let after = |problem: &CutProblem| {
-        declarations.partition_point(|declaration| declaration.name.span.start <= start(problem))
-    };
-    // Where the errors are that end a declaration early or late.
-    let is_cause =
-        |finding: &Diagnostic| matches!(finding.code, Code::MissingBrace | Code::BadToken);
-    let mut causes: Vec<_> = subject
-        .findings
-        .iter()
-        .enumerate()
-        .filter(|(_, finding)| is_cause(finding))
-        .filter_map(|(index, finding)| Some((finding.place.as_ref()?.span.start, index)))
-        .collect();
-    causes.sort_unstable();
-    for run in file
-        .cut
-        .problems
-        .chunk_by(|a, b| after(a) == after(b))
-        .filter(|_| !crate::files::is_utf16(text))
-    {
-        let next = after(&run[0]);
-        let before = next.checked_sub(1).map(|index| declarations[index].span());
-        let cause = before.and_then(|before| {
-            causes
-                .get(causes.partition_point(|&(at, _)| at < before.start))
-                .filter(|(at, _)| *at <= before.end)
-        });
-        for (span, mut finding) in judge(
-            text,
-            run,
-            declarations.get(next).map(|next| next.name),
-            dialect,
-        )
-        .into_iter()
-        .take(crate::limits::ERRORS)
-        {
-            let is_in_body = before.is_some_and(|before| span.start < before.end);
-            let ends_file = run
-                .iter()
-                .any(|problem| matches!(problem, CutProblem::Lexical { bad, ends_file: true } if bad.span == span))
-                || finding.code != Code::BadToken;
-            if !ends_file {
-                finding.notes = vec![
-                    "the declaration ends here, and the rest of its body is read as declarations"
-                        .to_owned(),
-                ];
-            }
-            match (cause, finding.material.as_ref()) {
-                (None, _) => subject.report(span, finding),
-                (Some(&(_, cause)), Some(name)) => subject.findings[cause].notes.push(format!(
-                    "the rest of it is read as declarations, so the game also loses {}",
-                    quote(name)
-                )),
-                (Some(&(_, cause)), None)
-                    if finding.is_error()
-                        && ends_file
-                        && (is_in_body || finding.code == Code::BadToken) =>
-                {
-                    subject.findings[cause].notes.append(&mut finding.notes)
-                }
-                _ => {}
-            }
-        }
-    }
-    super::extra_brace::check(subject);
-    super::extra_brace::check_unopened(subject);
-    if let Some(last) = declarations
-        .last()
-        .filter(|last| last.is_unclosed && last.kind != DeclarationKind::Material)
-    {
-        // The first line that starts in the first column is most likely the next declaration.
-        let next = text[last.body.range()]
-            .windows(2)
-            .position(|pair| pair[0] == b'\n' && pair[1].is_ascii_alphabetic());
-        let note = next.and_then(|at| {
-            swallowed_note(
-                text,
-                Span {
-                    start: last.body.start + at as u32,
-                    ..last.body
-                },
-                dialect,
-            )
-        });
-        let code = if note.is_some() {
-            Code::MissingBrace
-        } else {
-            Code::StrayText
-        };
-        subject.report(
-            last.name.span,
-            note.into_iter().fold(
-                Diagnostic::new(code, "expected `}` to close this declaration"),
-                Diagnostic::note,
-            ),
-        );
+    let is_in_body = judged.span.start < before.end;
+    let is_related = is_in_body || finding.code == Code::BadToken;
+    if finding.is_error() && is_related && !judged.ends_only_its_declaration {
+        finding.notes
+    } else {
+        Vec::new()
     }
 }
 
-/// A material that ends before its body does, because a keyword took an opening brace or a quoted one closed it.
-fn check_material(subject: &mut Subject<'_>) {
-    let Some(place) = subject
-        .material
-        .place
-        .as_ref()
-        .filter(|place| subject.is_whole && subject.tree.end < place.span.end)
-    else {
+/// Reports each run of text that the engine passes over between two declarations.
+fn check_dropped_text(subject: &mut FileSubject<'_>) {
+    let file = subject.file;
+    let declarations = &file.cut.declarations;
+    let causes = causes(&subject.findings);
+    let next_declaration = |problem: &CutProblem| {
+        declarations.partition_point(|declaration| declaration.name.span.start <= start(problem))
+    };
+    let are_in_one_run =
+        |a: &CutProblem, b: &CutProblem| next_declaration(a) == next_declaration(b);
+    for run in file.cut.problems.chunk_by(are_in_one_run) {
+        let (earlier, later) = declarations.split_at(next_declaration(&run[0]));
+        let before = earlier.last().map(|declaration| declaration.span());
+        let cause = before.and_then(|before| first_cause_in(&causes, before));
+        let next_name = later.first().map(|declaration| declaration.name);
+        let all = dropped_text::judge(file.source.text(), run, next_name, subject.index.dialect);
+        for judged in all.into_iter().take(limits::ERRORS) {
+            match cause.zip(before) {
+                Some((cause, before)) => {
+                    let notes = &mut subject.findings[cause.finding].notes;
+                    notes.extend(consequences(judged, before));
+                }
+                None => subject.report(judged.span, judged.finding),
+            }
+        }
+    }
+}
+
+/// Reports a last declaration that is never closed. A material's own parser does that for it.
+fn check_unclosed(subject: &mut FileSubject<'_>) {
+    let text = subject.file.source.text();
+    let Some(last) = subject.file.cut.declarations.last() else {
         return;
     };
-    let (rest, close) = (
-        Span {
-            start: subject.tree.end,
-            ..place.span
-        },
-        Span {
-            start: subject.tree.end - 1,
-            end: subject.tree.end,
-        },
-    );
-    if Lexer::within(subject.source(), rest).next().is_some() {
-        let note = swallowed_note(subject.source(), rest, subject.tree.dialect);
-        let code = if note.is_some() {
-            Code::LostDeclaration
-        } else {
-            Code::StrayText
-        };
-        let finding = Diagnostic::new(
-            code,
-            "the material ends here, and the game ignores the rest of its text",
-        )
-        .hint("look for a `{` above that a keyword on its line has taken");
-        subject.report(close, note.into_iter().fold(finding, Diagnostic::note));
+    if !last.is_unclosed || last.kind == DeclarationKind::Material {
+        return;
     }
+    // The first line that starts in the first column is most likely the next declaration.
+    let mut pairs = text[last.body.range()].windows(2);
+    let next = pairs.position(|pair| pair[0] == b'\n' && pair[1].is_ascii_alphabetic());
+    let swallowed = next.and_then(|offset| {
+        let rest = Span {
+            start: last.body.start + offset as u32,
+            end: last.body.end,
+        };
+        swallowed_note(text, rest, subject.index.dialect)
+    });
+    let message = "expected `}` to close this declaration";
+    let finding = match swallowed {
+        Some(note) => Diagnostic::new(Code::MissingBrace, message).note(note),
+        None => Diagnostic::new(Code::StrayText, message),
+    };
+    subject.report(last.name.span, finding);
+}
+
+fn check(subject: &mut FileSubject<'_>) {
+    // A mod's own code can have type words that idmtr does not know.
+    if subject.file.folder.belongs_to_game_code() {
+        return;
+    }
+    if !files::is_utf16(subject.file.source.text()) {
+        check_dropped_text(subject);
+    }
+    extra_brace::check(subject);
+    extra_brace::check_unopened(subject);
+    check_unclosed(subject);
+}
+
+/// A material that ends before its body does, because a keyword took an opening brace or a quoted
+/// one closed it.
+fn check_material(subject: &mut Subject<'_>) {
+    let end = subject.tree.end;
+    let Some(place) = &subject.material.place else {
+        return;
+    };
+    if !subject.is_whole || end >= place.span.end {
+        return;
+    }
+    let rest = Span {
+        start: end,
+        end: place.span.end,
+    };
+    if Lexer::within(subject.source(), rest).next().is_none() {
+        return;
+    }
+    let message = "the material ends here, and the game ignores the rest of its text";
+    let finding = match swallowed_note(subject.source(), rest, subject.tree.dialect) {
+        Some(note) => Diagnostic::new(Code::LostDeclaration, message).note(note),
+        None => Diagnostic::new(Code::StrayText, message),
+    };
+    let hint = "look for a `{` above that a keyword on its line has taken";
+    subject.report(extra_brace::brace_before(end), finding.hint(hint));
 }

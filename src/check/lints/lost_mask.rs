@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::syntax::Statement;
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
@@ -28,34 +29,31 @@ pub(super) static LINT: Lint = Lint::new(
 )
 .on_materials(check);
 
+fn is_mask(statement: &&Statement) -> bool {
+    let key = statement.keyword.key;
+    matches!(key, Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth)
+}
+
 fn check(subject: &mut Subject<'_>) {
-    for (_, statements) in subject.stages() {
-        let Some(blend) = statements
-            .clone()
-            .filter(|statement| matches!(subject.key(statement), Key::Blend(_) | Key::Factor(..)))
-            .last()
-        else {
+    for stage in subject.stages() {
+        let sets_factors = |statement: &&Statement| {
+            matches!(subject.key(statement), Key::Blend(_) | Key::Factor(..))
+        };
+        let Some(blend) = stage.statements().rfind(sets_factors) else {
             continue;
         };
-        let masks = statements.filter(|mask| {
-            matches!(
-                mask.keyword.key,
-                Key::Mask(_) | Key::MaskDepth | Key::IgnoreDepth
-            )
-        });
-        let (before, after): (Vec<_>, Vec<_>) =
-            masks.partition(|mask| mask.span.start < blend.span.start);
-        let repeated: BTreeSet<_> = after.iter().map(|mask| mask.keyword.name()).collect();
-        for mask in before
-            .iter()
-            .filter(|mask| !repeated.contains(mask.keyword.name()))
-        {
-            let warning = Diagnostic::new(
-                Code::LostMask,
-                format!("`{}` has no effect here", mask.keyword.name()),
-            )
-            .hint("move it below `blend`");
-            subject.report_both(mask.span, warning, blend.span, "this cancels it");
+        let is_above = |mask: &&Statement| mask.span.start < blend.span.start;
+        let masks = stage.statements().filter(is_mask);
+        let below = masks.clone().filter(|mask| !is_above(mask));
+        let repeated: BTreeSet<_> = below.map(|mask| mask.keyword.name()).collect();
+        for mask in masks.filter(is_above) {
+            let name = mask.keyword.name();
+            if !repeated.contains(name) {
+                let message = format!("`{name}` has no effect here");
+                let warning =
+                    Diagnostic::new(Code::LostMask, message).hint("move it below `blend`");
+                subject.report_both(mask.span, warning, blend.span, "this cancels it");
+            }
         }
     }
 }

@@ -2,16 +2,19 @@
 
 use std::sync::Arc;
 
-use super::{Lint, Subject};
-use crate::diagnostic::{Code, Diagnostic, Place, Severity, quote};
+use super::{Lint, Subject, line_of, start_of};
+use crate::diagnostic::{Code, Diagnostic, Severity, Span, quote};
 use crate::library::Found;
-use crate::limits;
+use crate::limits::IMAGE_PROGRAM_BYTES;
+use crate::material::ImageRef;
 use crate::syntax::keywords::Key;
-use crate::syntax::{ImageStep, TokenKind, Tree, mistakes_in};
+use crate::syntax::{ImageProgram, Token, TokenKind, mistakes_in};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MalformedImageProgram,
-    "The engine takes any token for a bracket, a comma or a number of an image program, so a short form such as `scale(map, 0.5)` swallows what follows. It also keeps only 255 bytes of a program.",
+    "The engine takes any token for a bracket, a comma or a number of an image program, so a short \
+     form such as `scale(map, 0.5)` swallows what follows. It also keeps only 255 bytes of a \
+     program.",
     "demo/wall
 {
     {
@@ -27,78 +30,65 @@ pub(super) static LINT: Lint = Lint::new(
         map scale(textures/wall, 0.5, 0.5, 0.5, 1)
     }
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
-/// Whether the engine may have taken the wrong token for an image, or for a part of an image program.
-fn has_symptom(tree: &Tree, source: &[u8]) -> bool {
-    let is_odd_name = |step: &ImageStep| {
-        matches!(step, ImageStep::File(Some(token)) if token.kind == TokenKind::Punctuation
-            || (token.on_new_line && !source[token.span.range()].contains(&b'/')))
+/// Whether the engine may have taken the wrong token for an image, or for a part of an image
+/// program.
+fn has_symptom(subject: &Subject<'_>) -> bool {
+    let is_odd_name = |token: Token| {
+        let is_path = subject.text(token.span).contains(&b'/');
+        token.kind == TokenKind::Punctuation || (token.on_new_line && !is_path)
     };
-    tree.skipped
-        .iter()
-        .any(|skipped| matches!(skipped.by.key, Key::ImageFunction(_)))
-        || tree.image_steps.iter().any(is_odd_name)
+    let mut skipped = subject.tree.skipped.iter();
+    skipped.any(|skipped| matches!(skipped.by.key, Key::ImageFunction(_)))
+        || subject.image_files().any(is_odd_name)
 }
 
-/// The mistakes in images that the engine reads without an error. What it makes of the rest of such a material follows
-/// from them, so they take the place of all other `findings`, and are errors if one of those is.
+/// The finding that says why an image cannot be loaded, if there is one.
+fn failure_of<'a>(subject: &'a Subject<'_>, image: &ImageRef) -> Option<&'a Diagnostic> {
+    subject.findings.iter().find(|finding| {
+        matches!(finding.code, Code::MissingImage | Code::BadImage)
+            && start_of(finding).is_some_and(|start| image.span.touches(start as usize))
+    })
+}
+
+/// Adds to the strict reading's error at a span what the engine makes of it.
+fn with_consequences(subject: &Subject<'_>, mut mistake: Diagnostic, at: Span) -> Diagnostic {
+    mistake.code = Code::MalformedImageProgram;
+    mistake.severity = Severity::Warning;
+    let images = subject.material.images();
+    let following = images.filter(|image| image.span.end >= at.start);
+    let Some(image) = following.min_by_key(|image| image.span) else {
+        return mistake;
+    };
+    let words = subject.text(image.span).split(u8::is_ascii_whitespace);
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let text = quote(words.join(&b' '));
+    mistake = mistake.note(format!("the engine reads {text} as the image"));
+    if let Some(failure) = failure_of(subject, image) {
+        mistake.code = Code::BadArgument;
+        mistake.severity = Severity::Error;
+        mistake = mistake.note(format!("it draws black: {}", failure.message));
+    }
+    mistake
+}
+
+/// The mistakes in images that the engine reads without an error. What it makes of the rest of such
+/// a material follows from them, so they take the place of all other findings, and are errors if
+/// one of those is.
 pub(in crate::check) fn accepted_mistakes(
     subject: &Subject<'_>,
     found: Found<'_>,
 ) -> Option<Vec<Diagnostic>> {
-    let tree = subject.tree;
-    let place = subject
-        .material
-        .place
-        .as_ref()
-        .filter(|place| Arc::ptr_eq(&place.source, found.source()))?;
-    if !subject.is_whole || !has_symptom(tree, place.source.text()) {
+    let is_expanded = !Arc::ptr_eq(&subject.material.place.as_ref()?.source, found.source());
+    if is_expanded || !subject.is_whole || !has_symptom(subject) {
         return None;
     }
-    let mistakes = mistakes_in(found.source(), found.declaration(), tree.dialect).errors;
-    let line_of = |finding: &Diagnostic| finding.place.as_ref().map(|place| place.position().line);
     let mut findings = Vec::new();
-    for mistake in mistakes {
+    for mistake in mistakes_in(found.source(), found.declaration(), subject.tree.dialect).errors {
         let at = mistake.place.as_ref()?.span;
-        let image = subject
-            .material
-            .images()
-            .filter(|image| image.span.end >= at.start)
-            .min_by_key(|image| image.span);
-        let failure = subject.findings.iter().find(|finding| {
-            let is_in_image = |place: &Place| {
-                image.is_some_and(|image| image.span.touches(place.span.start as usize))
-            };
-            matches!(finding.code, Code::MissingImage | Code::BadImage)
-                && finding.place.as_ref().is_some_and(is_in_image)
-        });
-        let mut finding = Diagnostic {
-            code: Code::MalformedImageProgram,
-            severity: Severity::Warning,
-            ..mistake
-        };
-        if let Some(image) = image {
-            let words = subject
-                .text(image.span)
-                .split(u8::is_ascii_whitespace)
-                .filter(|word| !word.is_empty());
-            finding = finding.note(format!(
-                "the engine reads {} as the image",
-                quote(words.collect::<Vec<_>>().join(&b' '))
-            ));
-        }
-        if let Some(failure) = failure {
-            finding = Diagnostic {
-                code: Code::BadArgument,
-                severity: Severity::Error,
-                ..finding
-            };
-            finding
-                .notes
-                .push(format!("it draws black: {}", failure.message));
-        }
-        findings.push(finding.of(&subject.material.name));
+        findings.push(with_consequences(subject, mistake, at).of(&subject.material.name));
     }
     // What stands before the first mistake is not its doing.
     let first_line = findings.iter().filter_map(line_of).min()?;
@@ -109,29 +99,28 @@ pub(in crate::check) fn accepted_mistakes(
     Some(earlier.cloned().chain(findings).collect())
 }
 
+fn is_cut_short(subject: &Subject<'_>, image: &ImageRef) -> bool {
+    /// Cleaning drops extensions, so a program that was cut can be shorter than the limit.
+    const SUSPECT_LENGTH: usize = IMAGE_PROGRAM_BYTES * 3 / 4;
+    let name = &*image.name;
+    image.span.range().len() > SUSPECT_LENGTH
+        && name.len() > SUSPECT_LENGTH
+        && name.contains('(')
+        && !ImageProgram::parse(name.as_bytes(), subject.tree.dialect, image.kind()).is_whole
+}
+
 fn check(subject: &mut Subject<'_>) {
-    let tree = subject.tree;
-    for image in subject.material.images().filter(|image| {
-        image.span.range().len() > limits::IMAGE_PROGRAM_BYTES * 3 / 4
-            && image.name.len() > limits::IMAGE_PROGRAM_BYTES * 3 / 4
-    }) {
-        if image.name.contains('(')
-            && !crate::syntax::ImageProgram::parse(
-                image.name.as_bytes(),
-                tree.dialect,
-                image.kind(),
-            )
-            .is_whole
-            && tree.skipped.is_empty()
-        {
-            let warning = Diagnostic::new(
-                Code::MalformedImageProgram,
-                format!(
-                    "the engine keeps only {} bytes of this image program",
-                    limits::IMAGE_PROGRAM_BYTES
-                ),
-            );
-            subject.report(image.span, warning.hint("shorten the paths"));
+    // A program that lacks a token is not whole either, and has a finding of its own.
+    if !subject.tree.skipped.is_empty() {
+        return;
+    }
+    for image in subject.material.images() {
+        if is_cut_short(subject, image) {
+            let message =
+                format!("the engine keeps only {IMAGE_PROGRAM_BYTES} bytes of this image program");
+            let warning =
+                Diagnostic::new(Code::MalformedImageProgram, message).hint("shorten the paths");
+            subject.report(image.span, warning);
         }
     }
 }

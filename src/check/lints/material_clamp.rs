@@ -2,12 +2,13 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::material::Wrap;
+use crate::material::{Stage, Wrap};
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MaterialClamp,
-    "A clamp keyword outside the stages applies only to the stages after it, and there `alphazeroclamp` acts as `zeroclamp`.",
+    "A clamp keyword outside the stages applies only to the stages after it, and there \
+     `alphazeroclamp` acts as `zeroclamp`.",
     "demo/wall
 {
     { map textures/wall }
@@ -18,45 +19,36 @@ pub(super) static LINT: Lint = Lint::new(
     clamp
     { map textures/wall }
 }",
-).on_materials(check);
+)
+.on_materials(check);
+
+fn repeats(stage: &Stage) -> bool {
+    let image = stage.image.as_ref();
+    image.is_some_and(|image| image.wrap == Wrap::Repeat)
+}
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
-    for statement in subject
-        .own_statements()
-        .filter(|statement| matches!(statement.keyword.key, Key::DefaultWrap(_)))
-    {
-        let written = || material.stages.iter().filter(|stage| !stage.implicit);
-        let repeats = written().find(|stage| {
-            stage
-                .image
-                .as_ref()
-                .is_some_and(|image| image.wrap == Wrap::Repeat)
-        });
-        if statement.keyword.name() == "alphazeroclamp" {
-            let warning = Diagnostic::new(
-                Code::MaterialClamp,
-                "outside a stage, `alphazeroclamp` acts as `zeroclamp`",
-            )
-            .note("the border is opaque black, not transparent");
-            subject.report(statement.span, warning.hint("move it into the stages"));
-        } else if let Some(stage) =
-            repeats.filter(|_| written().all(|stage| stage.span.start < statement.span.start))
+    let written = || material.stages.iter().filter(|stage| !stage.implicit);
+    for statement in subject.own_statements() {
+        if !matches!(statement.keyword.key, Key::DefaultWrap(_)) {
+            continue;
+        }
+        let name = statement.keyword.name();
+        if name == "alphazeroclamp" {
+            let message = "outside a stage, `alphazeroclamp` acts as `zeroclamp`";
+            let warning = Diagnostic::new(Code::MaterialClamp, message)
+                .note("the border is opaque black, not transparent")
+                .hint("move it into the stages");
+            subject.report(statement.span, warning);
+        } else if let Some(stage) = written().find(|stage| repeats(stage))
+            && written().all(|stage| stage.span.start < statement.span.start)
         {
-            let warning = Diagnostic::new(
-                Code::MaterialClamp,
-                format!(
-                    "`{}` applies only to later stages, and there are none",
-                    statement.keyword.name()
-                ),
-            )
-            .hint("move it above the stages");
-            subject.report_both(
-                statement.span,
-                warning,
-                stage.span,
-                "this stage still repeats",
-            );
+            let message = format!("`{name}` applies only to later stages, and there are none");
+            let warning =
+                Diagnostic::new(Code::MaterialClamp, message).hint("move it above the stages");
+            let label = "this stage still repeats";
+            subject.report_both(statement.span, warning, stage.span, label);
         }
     }
 }

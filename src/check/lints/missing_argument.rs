@@ -7,7 +7,8 @@ use crate::syntax::{Argument, Statement};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MissingArgument,
-    "A keyword that takes the rest of its line has nothing after it. The engine accepts that, and the keyword then does nothing of use.",
+    "A keyword that takes the rest of its line has nothing after it. The engine accepts that, and \
+     the keyword then does nothing of use.",
     "demo/wall
 {
     qer_editorimage
@@ -23,23 +24,29 @@ pub(super) static LINT: Lint = Lint::new(
 
 /// What a statement lacks, if it does.
 pub(super) fn lacking(subject: &Subject<'_>, statement: &Statement) -> Option<&'static str> {
-    let keyword = statement.keyword;
+    let key = statement.keyword.key;
     match subject.tree.arguments(statement) {
-        [Argument::Absent, ..] if keyword.shapes[0] == Shape::OnLine(ArgumentRole::Program) => {
-            Some("a program's file")
+        [Argument::Absent, ..] => first_argument(subject, statement),
+        [.., Argument::Image(image)] if key == Key::FragmentMap => {
+            subject.tree.text(*image).is_empty().then_some("an image")
         }
-        [Argument::Absent, ..] if keyword.key == Key::EditorImage => Some("an image"),
-        [Argument::Absent, ..] if keyword.key == Key::Spectrum => Some("a number"),
-        [Argument::Absent, ..] if keyword.key == Key::Description => Some("a text"),
-        [Argument::Absent, ..] if subject.does(statement, |key| key == Key::Gui) => {
-            Some("`entity` or a GUI's file")
-        }
-        [.., Argument::Image(image)]
-            if keyword.key == Key::FragmentMap && subject.tree.text(*image).is_empty() =>
-        {
-            Some("an image")
-        }
-        [] if keyword.key == Key::RenderBump => Some("its options"),
+        [] if key == Key::RenderBump => Some("its options"),
+        _ => None,
+    }
+}
+
+/// What a statement takes first, unless it can do without.
+fn first_argument(subject: &Subject<'_>, statement: &Statement) -> Option<&'static str> {
+    if statement.keyword.shapes[0] == Shape::OnLine(ArgumentRole::Program) {
+        return Some("a program's file");
+    }
+    if subject.does(statement, |key| key == Key::Gui) {
+        return Some("`entity` or a GUI's file");
+    }
+    match statement.keyword.key {
+        Key::EditorImage => Some("an image"),
+        Key::Spectrum => Some("a number"),
+        Key::Description => Some("a text"),
         _ => None,
     }
 }
@@ -47,29 +54,19 @@ pub(super) fn lacking(subject: &Subject<'_>, statement: &Statement) -> Option<&'
 fn check(subject: &mut Subject<'_>) {
     for (statement, _) in subject.tree.statements() {
         if let Some(what) = lacking(subject, statement) {
-            let message = format!(
-                "expected {what} after {}, on the same line",
-                quote(subject.text(statement.span))
-            );
-            let hint = format!(
-                "write it like `{}`, or remove it",
-                statement.keyword.example()
-            );
-            subject.report(
-                statement.span,
-                Diagnostic::new(Code::MissingArgument, message).hint(hint),
-            );
+            let written = quote(subject.text(statement.span));
+            let message = format!("expected {what} after {written}, on the same line");
+            let example = statement.keyword.example();
+            let warning = Diagnostic::new(Code::MissingArgument, message)
+                .hint(format!("write it like `{example}`, or remove it"));
+            subject.report(statement.span, warning);
         } else if let [Argument::Word(word), ..] = subject.tree.arguments(statement)
             && subject.text(word.span) == b"="
         {
-            let message = format!(
-                "{} takes this `=` for its argument",
-                quote(subject.text(statement.word))
-            );
-            subject.report(
-                word.span,
-                Diagnostic::new(Code::MissingArgument, message).fix("remove it", ""),
-            );
+            let keyword = quote(subject.text(statement.word));
+            let message = format!("{keyword} takes this `=` for its argument");
+            let warning = Diagnostic::new(Code::MissingArgument, message).fix("remove it", "");
+            subject.report(word.span, warning);
         }
     }
 }

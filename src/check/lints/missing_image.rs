@@ -4,11 +4,12 @@ use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::image::is_builtin;
 use crate::material::{ImageRef, Stage};
-use crate::syntax::{ImageStep, image_name};
+use crate::syntax::image_name;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MissingImage,
-    "No file is found for an image, so the game draws `_default`, which is black. For a `qer_editorimage` it is a warning.",
+    "No file is found for an image, so the game draws `_default`, which is black. For a \
+     `qer_editorimage` it is a warning.",
     "demo/wall
 {
     {
@@ -24,81 +25,63 @@ pub(super) static LINT: Lint = Lint::new(
 )
 .on_materials(check);
 
-/// Where a file is named within an image's program.
-fn name_in(subject: &Subject<'_>, image: &ImageRef, name: &str) -> Option<Span> {
-    subject.tree.image_steps.iter().find_map(|step| {
-        let ImageStep::File(Some(token)) = step else {
-            return None;
-        };
-        let is_it = image.span.touches(token.span.start as usize)
-            && image_name(subject.text(token.span)).eq_ignore_ascii_case(name);
-        is_it.then_some(token.span)
-    })
+/// Where the file that a finding is about is named within an image's program.
+fn name_in(subject: &Subject<'_>, image: &ImageRef, finding: &Diagnostic) -> Option<Span> {
+    let name = &finding.subject.as_ref()?.name;
+    subject
+        .image_files()
+        .map(|token| token.span)
+        .filter(|span| image.span.touches(span.start as usize))
+        .find(|&span| image_name(subject.text(span)).eq_ignore_ascii_case(name))
 }
 
 /// Whether a stage's image was written for it, and not copied from another stage.
 fn has_own_image(stage: &Stage) -> bool {
-    !stage.implicit
-        || stage
-            .image
-            .as_ref()
-            .is_some_and(|image| image.span.start > stage.span.end)
+    let image = stage.image.as_ref();
+    !stage.implicit || image.is_some_and(|image| image.span.start > stage.span.end)
+}
+
+fn check_image(subject: &mut Subject<'_>, image: &ImageRef) {
+    for finding in subject.probe(image).iter() {
+        let mut finding = finding.clone();
+        let name = name_in(subject, image, &finding);
+        if name.is_none() {
+            // It would replace the whole program.
+            finding.replacement = None;
+        }
+        subject.report(name.unwrap_or(image.span), finding);
+    }
+}
+
+fn check_editor_image(subject: &mut Subject<'_>, image: &ImageRef) {
+    for error in subject.probe(image).iter().filter(|it| it.is_error()) {
+        let mut warning = error.clone().with_severity(Severity::Warning);
+        warning.notes = vec!["only the map editor shows this image".to_owned()];
+        subject.report(image.span, warning);
+    }
 }
 
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     let library = subject.library;
-    let written = material
-        .stages
-        .iter()
-        .filter(|stage| has_own_image(stage))
-        .flat_map(Stage::images);
-    for image in written
+    let stages = material.stages.iter().filter(|stage| has_own_image(stage));
+    for image in stages
+        .flat_map(Stage::images)
         .chain(&material.falloff_image)
-        .filter(|image| !is_builtin(&image.name, library.dialect()))
     {
-        for finding in subject.checker.probes.findings(library, image).iter() {
-            let token = finding
-                .subject
-                .as_ref()
-                .and_then(|about| name_in(subject, image, &about.name));
-            let replacement = finding.replacement.clone().filter(|_| token.is_some());
-            subject.report(
-                token.unwrap_or(image.span),
-                Diagnostic {
-                    replacement,
-                    ..finding.clone()
-                },
-            );
+        if !is_builtin(&image.name, library.dialect()) {
+            check_image(subject, image);
         }
     }
-    if let Some(image) = material
-        .editor_image
-        .as_ref()
-        .filter(|image| &*image.name != "=")
+    // `missing-argument` reports an `=`.
+    if let Some(image) = &material.editor_image
+        && &*image.name != "="
     {
-        for finding in subject
-            .checker
-            .probes
-            .findings(library, image)
-            .iter()
-            .filter(|finding| finding.is_error())
-        {
-            let notes = vec!["only the map editor shows this image".to_owned()];
-            subject.report(
-                image.span,
-                Diagnostic {
-                    notes,
-                    severity: Severity::Warning,
-                    ..finding.clone()
-                },
-            );
-        }
+        check_editor_image(subject, image);
     }
-    if let (Some(refusal), Some(first)) = (
-        library.over_limit(library.files(), material),
-        material.stages.first(),
-    ) {
+    if let Some(first) = material.stages.first()
+        && let Some(refusal) = library.over_limit(library.files(), material)
+    {
         subject.report(first.span, refusal);
     }
 }

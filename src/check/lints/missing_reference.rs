@@ -3,6 +3,7 @@
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span, SubjectKind, quote};
 use crate::dialect::DeclarationKind;
+use crate::files;
 use crate::material::DeformKind;
 use crate::syntax::keywords::Key;
 
@@ -14,33 +15,29 @@ pub(super) static LINT: Lint = Lint::new(
 )
 .on_materials(check);
 
-fn last_statement(subject: &Subject<'_>, wanted: impl Fn(Key) -> bool + Copy) -> Span {
-    let statements = subject
-        .own_statements()
-        .filter(|statement| subject.does(statement, wanted));
-    statements
-        .last()
-        .map_or(Span::default(), |statement| statement.span)
-}
-
 fn is_declared(subject: &Subject<'_>, particle: &str) -> bool {
     let names = subject.checker.other_names.get_or_init(|| {
         let index = subject.library.index();
-        let all = index.files().into_iter().flat_map(|file| file.entries());
-        all.filter(|found| found.kind() == DeclarationKind::Other)
-            .map(|found| found.name().to_owned())
-            .collect()
+        let files = index.files().into_iter();
+        let others = files.flat_map(|file| file.entries_of(DeclarationKind::Other));
+        others.map(|found| found.name().to_owned()).collect()
     });
     names.contains(particle)
 }
 
-fn report(subject: &mut Subject<'_>, span: Span, kind: SubjectKind, name: &str) {
-    let error = Diagnostic::new(
-        Code::MissingReference,
-        format!("cannot find the {kind} {}", quote(name)),
-    )
-    .note(format!("the game draws its default {kind}"))
-    .about(kind, name);
+fn names_particle(key: Key) -> bool {
+    use DeformKind::{Particle, Particle2};
+    matches!(key, Key::Deform(Particle | Particle2))
+}
+
+/// Reports a name at the last statement that can have given it.
+fn report(subject: &mut Subject<'_>, kind: SubjectKind, name: &str, names_it: fn(Key) -> bool) {
+    let statement = subject.last_own(names_it);
+    let span = statement.map_or(Span::default(), |statement| statement.span);
+    let message = format!("cannot find the {kind} {}", quote(name));
+    let error = Diagnostic::new(Code::MissingReference, message)
+        .note(format!("the game draws its default {kind}"))
+        .about(kind, name);
     subject.report(span, subject.library.unless_contained(error));
 }
 
@@ -49,35 +46,17 @@ fn check(subject: &mut Subject<'_>) {
         return;
     }
     let material = subject.material;
-    if let Some(gui) = material
-        .details()
-        .gui
-        .as_deref()
-        .filter(|gui| *gui != "=" && !crate::files::exists(subject.library.files(), gui))
+    // `missing-argument` reports an `=`.
+    if let Some(gui) = &material.details().gui
+        && gui != "="
+        && !files::exists(subject.library.files(), gui)
     {
-        report(
-            subject,
-            last_statement(subject, |key| key == Key::Gui),
-            SubjectKind::Gui,
-            gui,
-        );
+        report(subject, SubjectKind::Gui, gui, |key| key == Key::Gui);
     }
-    let particle = material
-        .deform
-        .as_ref()
-        .and_then(|deform| deform.particle.as_deref());
-    if let Some(particle) = particle.filter(|particle| !is_declared(subject, particle)) {
-        let is_particles = |key| {
-            matches!(
-                key,
-                Key::Deform(DeformKind::Particle | DeformKind::Particle2)
-            )
-        };
-        report(
-            subject,
-            last_statement(subject, is_particles),
-            SubjectKind::Particle,
-            particle,
-        );
+    if let Some(deform) = &material.deform
+        && let Some(particle) = &deform.particle
+        && !is_declared(subject, particle)
+    {
+        report(subject, SubjectKind::Particle, particle, names_particle);
     }
 }

@@ -1,9 +1,10 @@
 //! The lints `missing-video` and `bad-video`.
 
 use super::{GameSubject, Lint, Subject};
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::files::has_extension;
-use crate::material::StageSource;
+use crate::library::Library;
+use crate::material::{Stage, StageSource};
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
@@ -22,44 +23,59 @@ pub(super) static BAD_VIDEO: Lint = Lint::new(
     "demo/screen { { map textures/wall } }",
 );
 
-fn check(subject: &mut Subject<'_>) {
-    for stage in &subject.material.stages {
-        let Some(StageSource::Video { file, .. }) = stage.source.as_deref() else {
-            continue;
-        };
-        if let Err(finding) = subject.library.stage_video(subject.library.files(), file) {
-            subject.report(subject.last_in(stage, Key::Video), *finding);
-        }
-        subject.library.trim_videos();
+fn video_of(stage: &Stage) -> Option<&str> {
+    match stage.source.as_deref()? {
+        StageSource::Video { file, .. } => Some(file),
+        _ => None,
     }
 }
 
-/// Checks the game's own videos that have no finding yet. A GUI or the base's materials may play them.
+/// Why the game shows black for a video, if it does. The video itself is not kept.
+fn fault_of(library: &Library, file: &str) -> Option<Diagnostic> {
+    let fault = library.stage_video(library.files(), file).err();
+    library.trim_videos();
+    fault.map(|fault| *fault)
+}
+
+fn check(subject: &mut Subject<'_>) {
+    for stage in &subject.material.stages {
+        if let Some(file) = video_of(stage)
+            && let Some(fault) = fault_of(subject.library, file)
+        {
+            subject.report(subject.last_in(stage, |key| key == Key::Video), fault);
+        }
+    }
+}
+
+/// Whether a material that was not checked plays the video at a lower-case path.
+fn is_played(subject: &GameSubject<'_>, path: &str) -> bool {
+    let materials = subject.unchecked_materials();
+    let stages = materials.iter().flat_map(|material| &material.stages);
+    let mut files = stages.filter_map(video_of);
+    files.any(|file| path.ends_with(&file.to_ascii_lowercase()))
+}
+
+/// Checks the game's own videos that have no finding yet. A GUI or the base's materials may play
+/// them.
 fn check_own_videos(subject: &mut GameSubject<'_>) {
-    let reported = subject
-        .findings
-        .iter()
-        .filter_map(|finding| finding.subject.as_ref());
-    let reported: foldhash::HashSet<_> = reported.map(|about| about.name.clone()).collect();
-    let videos = subject
-        .paths
-        .iter()
-        .filter(|path| has_extension(path, "roq") && path.contains('/'));
-    for path in videos.filter(|path| !reported.contains(&path.to_ascii_lowercase())) {
-        if let Err(finding) = subject.library.stage_video(subject.library.files(), path) {
-            let names_it = |source: &StageSource| matches!(source, StageSource::Video { file, .. } if path.to_ascii_lowercase().ends_with(&file.to_ascii_lowercase()));
-            let materials = subject.unchecked_materials();
-            let mut sources = materials
-                .iter()
-                .flat_map(|material| &material.stages)
-                .flat_map(|stage| stage.source.as_deref());
-            let severity = if sources.any(names_it) {
+    let findings = subject.findings.iter();
+    let about = findings.filter_map(|finding| finding.subject.as_ref());
+    let reported: foldhash::HashSet<_> = about.map(|about| about.name.clone()).collect();
+    for path in subject.paths {
+        // A name with no folder would be looked for in `video/`.
+        if !has_extension(path, "roq") || !path.contains('/') {
+            continue;
+        }
+        let key = path.to_ascii_lowercase();
+        if !reported.contains(&key)
+            && let Some(fault) = fault_of(subject.library, path)
+        {
+            let severity = if is_played(subject, &key) {
                 Severity::Error
             } else {
                 Severity::Warning
             };
-            subject.report(path, finding.with_severity(severity));
+            subject.report(path, fault.with_severity(severity));
         }
-        subject.library.trim_videos();
     }
 }

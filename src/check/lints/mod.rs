@@ -8,6 +8,7 @@ mod constant_table;
 mod coverage_overridden;
 mod dds_format;
 mod dotted_name;
+mod dropped_text;
 mod duplicate;
 mod empty_stage;
 mod extra_brace;
@@ -33,6 +34,7 @@ mod needs_program;
 mod no_effect;
 mod not_checked;
 mod octal_number;
+mod other_images;
 mod overwritten;
 mod rmao_name;
 mod scale_overflow;
@@ -51,9 +53,19 @@ pub(super) use malformed_image_program::accepted_mistakes;
 pub(super) use unread_file::why_unread;
 pub(super) use utf16_file::check as check_encoding;
 
-use super::subject::{FileSubject, GameSubject, Subject};
+use super::subject::{FileSubject, GameSubject, Subject, WrittenStage, line_of, start_of};
 use crate::diagnostic::Code;
-use crate::syntax::Dialect;
+use crate::dialect::Dialect;
+
+/// The texts that show what a lint reports.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Examples {
+    /// Text that is reported.
+    pub bad: &'static str,
+    /// The same, repaired.
+    pub good: &'static str,
+}
 
 /// The documentation of one code.
 #[derive(Debug)]
@@ -63,8 +75,8 @@ pub struct Lint {
     pub code: Code,
     /// What it reports, and what the game does.
     pub about: &'static str,
-    /// Text that is reported, and the same repaired. Codes that are not about text have none.
-    pub examples: Option<[&'static str; 2]>,
+    /// Codes that are not about text have none.
+    pub examples: Option<Examples>,
     /// The dialect of the examples.
     pub dialect: Dialect,
     pub(super) on_material: Option<fn(&mut Subject<'_>)>,
@@ -75,7 +87,7 @@ pub struct Lint {
 impl Lint {
     const fn new(code: Code, about: &'static str, bad: &'static str, good: &'static str) -> Self {
         Self {
-            examples: Some([bad, good]),
+            examples: Some(Examples { bad, good }),
             ..Self::without_examples(code, about)
         }
     }
@@ -175,12 +187,9 @@ pub fn lints() -> Vec<&'static Lint> {
         &dds_format::LINT,
         &missing_video::BAD_VIDEO,
     ]);
-    all.extend(
-        compiler::LINTS
-            .iter()
-            .chain(&image_files::RELATED)
-            .chain(&missing_program::RELATED),
-    );
+    all.extend(&compiler::LINTS);
+    all.extend(&image_files::RELATED);
+    all.extend(&missing_program::RELATED);
     all.sort_by_key(|lint| lint.code);
     all
 }

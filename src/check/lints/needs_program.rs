@@ -1,12 +1,16 @@
 //! The lint `needs-program`.
 
+use super::missing_argument::lacking;
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::material::Stage;
+use crate::syntax::Statement;
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::NeedsProgram,
-    "A stage with no program drops its `vertexParm` and `fragmentMap` lines, and one with only half of a pair of programs draws nothing.",
+    "A stage with no program drops its `vertexParm` and `fragmentMap` lines, and one with only \
+     half of a pair of programs draws nothing.",
     "demo/wall
 {
     {
@@ -22,55 +26,50 @@ pub(super) static LINT: Lint = Lint::new(
         fragmentMap 0 textures/wall
     }
 }",
-).on_materials(check);
+)
+.on_materials(check);
+
+fn concerns_programs(statement: &&Statement) -> bool {
+    matches!(
+        statement.keyword.key,
+        Key::VertexParm
+            | Key::FragmentParm
+            | Key::FragmentMap
+            | Key::VertexProgram
+            | Key::FragmentProgram
+    )
+}
+
+/// What is wrong with a stage in which `first` is the first statement that concerns programs.
+fn fault(subject: &Subject<'_>, stage: &Stage, first: &Statement) -> Option<Diagnostic> {
+    let Some(program) = &stage.program else {
+        let name = first.keyword.name();
+        let message = format!("`{name}` is dropped, because the stage has no program");
+        return Some(Diagnostic::new(Code::NeedsProgram, message).hint("add a `program` line"));
+    };
+    let is_half = program.vertex.is_some() != program.fragment.is_some();
+    if !is_half || !subject.tree.dialect.runs_arb() {
+        return None;
+    }
+    let message = "this stage draws nothing, because it has only one of its two programs";
+    Some(Diagnostic::new(Code::NeedsProgram, message).hint("use `program`, which names both"))
+}
 
 fn check(subject: &mut Subject<'_>) {
-    for (span, mut statements) in subject.stages() {
-        if statements
-            .clone()
-            .any(|statement| super::missing_argument::lacking(subject, statement).is_some())
+    if !subject.is_whole {
+        return;
+    }
+    let stages = &subject.material.stages;
+    for written in subject.stages() {
+        // `missing-argument` reports a `program` with no file.
+        if let Some(first) = written.statements().find(concerns_programs)
+            && written
+                .statements()
+                .all(|it| lacking(subject, it).is_none())
+            && let Some(stage) = stages.iter().find(|stage| stage.span == written.span)
+            && let Some(warning) = fault(subject, stage, first)
         {
-            continue;
+            subject.report(first.span, warning);
         }
-        let Some(first) = statements.find(|statement| {
-            matches!(
-                statement.keyword.key,
-                Key::VertexParm
-                    | Key::FragmentParm
-                    | Key::FragmentMap
-                    | Key::VertexProgram
-                    | Key::FragmentProgram
-            )
-        }) else {
-            continue;
-        };
-        let stage = subject
-            .material
-            .stages
-            .iter()
-            .find(|stage| stage.span == span)
-            .filter(|_| subject.is_whole);
-        let warning = match stage.map(|stage| stage.program.as_deref()) {
-            Some(None) => Diagnostic::new(
-                Code::NeedsProgram,
-                format!(
-                    "`{}` is dropped, because the stage has no program",
-                    first.keyword.name()
-                ),
-            )
-            .hint("add a `program` line"),
-            Some(Some(program))
-                if program.vertex.is_some() != program.fragment.is_some()
-                    && subject.tree.dialect.runs_arb() =>
-            {
-                Diagnostic::new(
-                    Code::NeedsProgram,
-                    "this stage draws nothing, because it has only one of its two programs",
-                )
-                .hint("use `program`, which names both")
-            }
-            _ => continue,
-        };
-        subject.report(first.span, warning);
     }
 }

@@ -1,8 +1,8 @@
 //! The lint `octal-number`.
 
 use super::{Lint, Subject};
-use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::syntax::{Argument, NodeKind};
+use crate::diagnostic::{Code, Diagnostic, Span, quote};
+use crate::syntax::{Argument, NodeKind, leading_integer};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::OctalNumber,
@@ -24,45 +24,39 @@ pub(super) static LINT: Lint = Lint::new(
 )
 .on_materials(check);
 
+/// The keywords whose plain numbers get their value from the lexer, as terms do.
+const LEXED_ARGUMENTS: [&str; 3] = ["polygonOffset", "privatePolygonOffset", "decalInfo"];
+
+fn check_number(subject: &mut Subject<'_>, value: f32, span: Span) {
+    // Below 8, octal and decimal agree.
+    if value.abs() < 8.0 {
+        return;
+    }
+    let written = subject.text(span);
+    let digits = written.strip_prefix(b"-").unwrap_or(written);
+    if matches!(digits, [b'0', b'0'..=b'7', ..]) {
+        let decimal = leading_integer(written).to_string();
+        let message = format!("{} is octal, and means {value}", quote(written));
+        let warning = Diagnostic::new(Code::OctalNumber, message).suggest(Some(&decimal));
+        subject.report(span, warning);
+    }
+}
+
 fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
-    let terms = tree.nodes.iter().filter_map(|node| {
+    for node in &tree.nodes {
         if let NodeKind::Number(value) = node.kind {
-            Some((value, node.span))
-        } else {
-            None
+            check_number(subject, value, node.span);
         }
-    });
-    let arguments = tree.statements().filter(|(statement, _)| {
-        matches!(
-            statement.keyword.name(),
-            "polygonOffset" | "privatePolygonOffset" | "decalInfo"
-        )
-    });
-    let numbers = arguments
-        .flat_map(|(statement, _)| tree.arguments(statement))
-        .filter_map(|argument| {
-            if let &Argument::Number(value, text) = argument {
-                Some((value, text.span))
-            } else {
-                None
+    }
+    for (statement, _) in tree.statements() {
+        if !LEXED_ARGUMENTS.contains(&statement.keyword.name()) {
+            continue;
+        }
+        for argument in tree.arguments(statement) {
+            if let Argument::Number(value, text) = *argument {
+                check_number(subject, value, text.span);
             }
-        });
-    for (value, span) in terms.chain(numbers).filter(|(value, _)| value.abs() >= 8.0) {
-        let written = subject.text(span);
-        if matches!(
-            written,
-            [b'0', b'0'..=b'7', ..] | [b'-', b'0', b'0'..=b'7', ..]
-        ) {
-            let decimal = crate::syntax::leading_integer(written).to_string();
-            subject.report(
-                span,
-                Diagnostic::new(
-                    Code::OctalNumber,
-                    format!("{} is octal, and means {value}", quote(written)),
-                )
-                .suggest(Some(&decimal)),
-            );
         }
     }
 }

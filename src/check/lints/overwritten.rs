@@ -1,6 +1,6 @@
 //! The lint `overwritten`.
 
-use super::{Lint, Subject};
+use super::{Lint, Subject, WrittenStage};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::material::{Channels, TexGen};
 use crate::syntax::Statement;
@@ -8,7 +8,8 @@ use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::Overwritten,
-    "A later `map`, `if` or colour in a stage replaces an earlier one, and the last `wobbleSky` serves all stages of a material.",
+    "A later `map`, `if` or colour in a stage replaces an earlier one, and the last `wobbleSky` \
+     serves all stages of a material.",
     "demo/wall
 {
     {
@@ -24,74 +25,83 @@ pub(super) static LINT: Lint = Lint::new(
         map textures/wall
     }
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
-/// One bit for each setting of a stage that a statement makes.
+/// The settings of a stage, one bit each, after the four of its [`Channels`].
+const CONDITION: u16 = 1 << 4;
+const IMAGE: u16 = 1 << 5;
+const ALPHA_TEST: u16 = 1 << 6;
+const SETTINGS: usize = 7;
+
+/// The settings that a statement makes.
 fn settings(statement: &Statement) -> u16 {
     match statement.keyword.key {
         Key::Channels(channels) => channels.bits(),
         Key::Color | Key::Colored => Channels::all().bits(),
-        Key::Condition => 1 << 4,
-        Key::Map | Key::Bundle([Key::Map, ..]) => 1 << 5,
-        Key::AlphaTest => 1 << 6,
+        Key::Condition => CONDITION,
+        Key::Map | Key::Bundle([Key::Map, ..]) => IMAGE,
+        Key::AlphaTest => ALPHA_TEST,
         _ => 0,
     }
 }
 
 fn report(subject: &mut Subject<'_>, earlier: &Statement, later: &Statement, hint: &str) {
-    if !subject
-        .text(earlier.span)
-        .eq_ignore_ascii_case(subject.text(later.span))
-    {
-        let warning = Diagnostic::new(
-            Code::Overwritten,
-            format!("this `{}` has no effect", earlier.keyword.name()),
-        )
-        .hint(hint);
+    let text = subject.text(earlier.span);
+    // Saying the same twice does no harm.
+    if !text.eq_ignore_ascii_case(subject.text(later.span)) {
+        let message = format!("this `{}` has no effect", earlier.keyword.name());
+        let warning = Diagnostic::new(Code::Overwritten, message).hint(hint);
         subject.report_both(earlier.span, warning, later.span, "this replaces it");
     }
 }
 
-fn check(subject: &mut Subject<'_>) {
-    for (_, statements) in subject.stages() {
-        // For each setting, the statement that made it last.
-        let mut owners: [Option<&Statement>; 7] = [None; 7];
-        for later in statements.filter(|statement| settings(statement) != 0) {
-            let mut replaced = Vec::new();
-            for bit in (0..owners.len()).filter(|bit| settings(later) >> bit & 1 != 0) {
-                replaced.extend(owners[bit].replace(later));
-            }
-            // A statement that still owns a setting has an effect. All that one line replaces are one mistake.
-            replaced.retain(|earlier| {
-                !owners
-                    .iter()
-                    .flatten()
-                    .any(|owner| owner.span == earlier.span)
-            });
-            if let Some(first) = replaced.iter().min_by_key(|earlier| earlier.span) {
-                report(
-                    subject,
-                    first,
-                    later,
-                    "remove it, or join the two into one expression",
-                );
+fn check_stage(subject: &mut Subject<'_>, stage: WrittenStage<'_>) {
+    // For each setting, the statement that made it last.
+    let mut owners: [Option<&Statement>; SETTINGS] = [None; SETTINGS];
+    for later in stage.statements() {
+        let made = settings(later);
+        if made == 0 {
+            continue;
+        }
+        let before = owners;
+        for (bit, owner) in owners.iter_mut().enumerate() {
+            if made & (1 << bit) != 0 {
+                *owner = Some(later);
             }
         }
+        let has_effect = |earlier: &Statement| {
+            let mut owners = owners.iter().flatten();
+            owners.any(|owner| owner.span == earlier.span)
+        };
+        // All that one line replaces are one mistake.
+        let replaced = before.into_iter().flatten().filter(|it| !has_effect(it));
+        if let Some(first) = replaced.min_by_key(|earlier| earlier.span) {
+            let hint = "remove it, or join the two into one expression";
+            report(subject, first, later, hint);
+        }
+    }
+}
+
+fn check_wobbles(subject: &mut Subject<'_>) {
+    let statements = subject.tree.statements().map(|(statement, _)| statement);
+    let wobbles: Vec<_> = statements
+        .filter(|statement| subject.key(statement) == Key::TexGen(TexGen::WobbleSky))
+        .collect();
+    let Some((last, earlier)) = wobbles.split_last() else {
+        return;
+    };
+    for wobble in earlier {
+        let hint = "a material has one wobble; use two materials";
+        report(subject, wobble, last, hint);
+    }
+}
+
+fn check(subject: &mut Subject<'_>) {
+    for stage in subject.stages() {
+        check_stage(subject, stage);
     }
     if subject.material.wobble.is_some() {
-        let wobbles: Vec<_> = subject
-            .tree
-            .statements()
-            .map(|(statement, _)| statement)
-            .filter(|statement| subject.key(statement) == Key::TexGen(TexGen::WobbleSky))
-            .collect();
-        wobbles.iter().for_each(|earlier| {
-            report(
-                subject,
-                earlier,
-                wobbles[wobbles.len() - 1],
-                "a material has one wobble; use two materials",
-            )
-        });
+        check_wobbles(subject);
     }
 }

@@ -2,12 +2,14 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
-use crate::syntax::Argument;
+use crate::dialect::Dialect;
 use crate::syntax::keywords::{Key, Keyword, Level};
+use crate::syntax::{Argument, leading_float};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::SwallowedWord,
-    "A keyword takes the next word as its argument or ignores the rest of its line, and that word was meant to do something else. A bare `soundMap`, as old guides show it, is one case.",
+    "A keyword takes the next word as its argument or ignores the rest of its line, and that word \
+     was meant to do something else. A bare `soundMap`, as old guides show it, is one case.",
     "demo/wall
 {
     polygonOffset noShadows
@@ -19,76 +21,74 @@ pub(super) static LINT: Lint = Lint::new(
     noShadows
     { map textures/wall }
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
 fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
-    let after_comment = subject.source()[..span.start as usize]
-        .trim_ascii_end()
-        .ends_with(b"*/");
-    let warning = Diagnostic::new(
-        Code::SwallowedWord,
-        format!(
-            "`{}` swallows {} {as_what}",
-            by.name(),
-            quote(subject.text(span))
-        ),
-    )
-    .note(if after_comment {
+    let before = &subject.source()[..span.start as usize];
+    let note = if before.trim_ascii_end().ends_with(b"*/") {
         "a line end right after `*/` is skipped, so this counts as the same line"
     } else {
         "the word has no other effect"
-    })
-    .hint(format!(
-        "put it on a line of its own; `{}` is written like `{}`",
-        by.name(),
-        by.example()
-    ));
-    subject.report(span, warning);
+    };
+    let name = by.name();
+    let example = by.example();
+    let message = format!("`{name}` swallows {} {as_what}", quote(subject.text(span)));
+    let hint = format!("put it on a line of its own; `{name}` is written like `{example}`");
+    let warning = Diagnostic::new(Code::SwallowedWord, message);
+    subject.report(span, warning.note(note).hint(hint));
 }
 
-fn check(subject: &mut Subject<'_>) {
+/// Whether a word would have done something, had it not been swallowed.
+fn is_meaningful(word: &[u8], dialect: Dialect) -> bool {
+    matches!(word, b"{" | b"}")
+        || Level::Material.find(word, dialect).is_some()
+        || Level::Stage.find(word, dialect).is_some()
+}
+
+/// Reports the first of the tokens on each line that the engine passes over.
+fn check_skipped(subject: &mut Subject<'_>) {
     let tree = subject.tree;
-    let is_keyword = |word: &[u8]| {
-        matches!(word, b"{" | b"}")
-            || [Level::Material, Level::Stage]
-                .iter()
-                .any(|level| level.find(word, tree.dialect).is_some())
-    };
+    let source = subject.source();
     let mut line_end = 0;
-    for skipped in tree
-        .skipped
-        .iter()
-        .filter(|skipped| !matches!(skipped.by.key, Key::ImageFunction(_)))
-    {
-        let stands_apart = subject.source()[skipped.span.start as usize - 1] <= b' ';
-        if skipped.span.start >= line_end
-            && (skipped.expected.is_some()
-                || (stands_apart && is_keyword(subject.text(skipped.span))))
-        {
-            let rest = &subject.source()[skipped.span.start as usize..];
-            line_end =
-                skipped.span.start + memchr::memchr(b'\n', rest).unwrap_or(rest.len()) as u32;
-            let as_what = match skipped.expected {
-                Some(expected) => format!("in place of {expected}"),
-                None => "with the rest of its line".to_owned(),
-            };
-            report(subject, skipped.span, skipped.by, &as_what);
+    for skipped in &tree.skipped {
+        let start = skipped.span.start as usize;
+        // `malformed-image-program` reports what a function skips.
+        if start < line_end || matches!(skipped.by.key, Key::ImageFunction(_)) {
+            continue;
         }
+        let stands_apart = source[start - 1] <= b' ';
+        let as_what = match skipped.expected {
+            Some(expected) => format!("in place of {expected}"),
+            None if stands_apart && is_meaningful(subject.text(skipped.span), tree.dialect) => {
+                "with the rest of its line".to_owned()
+            }
+            None => continue,
+        };
+        let rest = &source[start..];
+        line_end = start + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
+        report(subject, skipped.span, skipped.by, &as_what);
     }
+}
+
+fn check_arguments(subject: &mut Subject<'_>) {
+    let tree = subject.tree;
     for (statement, _) in tree.statements() {
         let [Argument::Word(word) | Argument::Image(word), ..] = *tree.arguments(statement) else {
             continue;
         };
-
+        let text = tree.text(word);
         let as_what = match statement.keyword.key {
             Key::PolygonOffset => "as its amount, which makes that 0",
-            Key::Spectrum if crate::syntax::leading_float(tree.text(word)).is_none() => {
-                "as its number, which makes that 0"
-            }
-            Key::SoundMap | Key::Video if is_keyword(tree.text(word)) => "as its argument",
-
+            Key::Spectrum if leading_float(text).is_none() => "as its number, which makes that 0",
+            Key::SoundMap | Key::Video if is_meaningful(text, tree.dialect) => "as its argument",
             _ => continue,
         };
         report(subject, word.span, statement.keyword, as_what);
     }
+}
+
+fn check(subject: &mut Subject<'_>) {
+    check_skipped(subject);
+    check_arguments(subject);
 }

@@ -23,30 +23,25 @@ pub(super) static LINT: Lint = Lint::new(
 
 fn check(subject: &mut Subject<'_>) {
     let tree = subject.tree;
-    for statement in subject
-        .own_statements()
-        .filter(|statement| statement.keyword.key == Key::Sort)
-    {
+    let dialect = tree.dialect;
+    for statement in subject.own_statements() {
+        if statement.keyword.key != Key::Sort {
+            continue;
+        }
         let [Argument::Word(word)] = *tree.arguments(statement) else {
             continue;
         };
         let text = tree.text(word);
-        if Level::Sort.find(text, tree.dialect).is_none() && leading_float(text).is_none() {
-            let names: Vec<_> = Level::Sort
-                .keywords(tree.dialect)
-                .map(|row| row.name())
-                .collect();
-            let warning = Diagnostic::new(
-                Code::UnknownSort,
-                format!("{} is not a sort in {}", quote(text), tree.dialect.title()),
-            )
-            .note("the material is sorted as opaque");
-            subject.report(
-                word.span,
-                warning
-                    .suggest(Level::Sort.suggest(text, tree.dialect))
-                    .hint(format!("the names are {}", names.join(", "))),
-            );
+        if Level::Sort.find(text, dialect).is_some() || leading_float(text).is_some() {
+            continue;
         }
+        let rows = Level::Sort.keywords(dialect);
+        let names: Vec<_> = rows.map(|row| row.name()).collect();
+        let message = format!("{} is not a sort in {}", quote(text), dialect.title());
+        let warning = Diagnostic::new(Code::UnknownSort, message)
+            .note("the material is sorted as opaque")
+            .suggest(Level::Sort.suggest(text, dialect))
+            .hint(format!("the names are {}", names.join(", ")));
+        subject.report(word.span, warning);
     }
 }

@@ -6,7 +6,8 @@ use crate::expr::Op;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::UnreachableValue,
-    "A table with both `clamp` and `snap` gives its last value only at an index of 1 or more. This is reported where the index never gets there.",
+    "A table with both `clamp` and `snap` gives its last value only at an index of 1 or more. This \
+     is reported where the index never gets there.",
     "table steps { clamp snap { 0, 0.5, 1 } }
 demo/wall
 {
@@ -23,7 +24,8 @@ demo/wall
         rgb steps[(time % 3) / 3]
     }
 }",
-).on_materials(check);
+)
+.on_materials(check);
 
 fn check(subject: &mut Subject<'_>) {
     let program = &subject.material.program;
@@ -34,12 +36,10 @@ fn check(subject: &mut Subject<'_>) {
         };
         let table = &program.tables()[table.index()];
         if table.snap && table.clamp && *range(index).end() < 1.0 {
-            let warning = Diagnostic::new(
-                Code::UnreachableValue,
-                format!("this never reaches the last value of `{}`", table.name),
-            )
-            .note("with `clamp` and `snap`, that takes an index of at least 1")
-            .hint("remove `clamp` from the table, or scale the index");
+            let message = format!("this never reaches the last value of `{}`", table.name);
+            let warning = Diagnostic::new(Code::UnreachableValue, message)
+                .note("with `clamp` and `snap`, that takes an index of at least 1")
+                .hint("remove `clamp` from the table, or scale the index");
             subject.report(*span, warning);
         }
     }

@@ -2,12 +2,13 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::syntax::Argument;
 use crate::syntax::keywords::Key;
+use crate::syntax::{Argument, Statement};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::UnsetVertexParm,
-    "A `vertexParm` slot that is left out, below one that is set, holds the time in all four places.",
+    "A `vertexParm` slot that is left out, below one that is set, holds the time in all four \
+     places.",
     "demo/wall
 {
     {
@@ -28,36 +29,28 @@ pub(super) static LINT: Lint = Lint::new(
 .on_materials(check);
 
 fn check(subject: &mut Subject<'_>) {
-    for (_, statements) in subject.stages() {
-        let slot = |statement| {
-            if let [Argument::Number(slot, _), ..] = *subject.tree.arguments(statement) {
-                slot as u32
-            } else {
-                0
-            }
-        };
+    if !subject.is_whole {
+        return;
+    }
+    let tree = subject.tree;
+    let slot = |statement: &Statement| match *tree.arguments(statement) {
+        [Argument::Number(slot, _), ..] => slot as u32,
+        _ => 0,
+    };
+    for stage in subject.stages() {
+        let statements = stage.statements();
         let parms = statements.filter(|statement| statement.keyword.key == Key::VertexParm);
-        let Some(highest) = parms
-            .clone()
-            .max_by_key(|statement| slot(statement))
-            .filter(|_| subject.is_whole)
-        else {
+        let Some(highest) = parms.clone().max_by_key(|parm| slot(parm)) else {
             continue;
         };
-        if let Some(gap) = (0..slot(highest))
-            .find(|&wanted| parms.clone().all(|statement| slot(statement) != wanted))
-        {
-            let warning = Diagnostic::new(
-                Code::UnsetVertexParm,
-                format!("`vertexParm {gap}` is not set"),
-            )
-            .note(format!(
-                "the program reads the time in `program.local[{gap}]`"
-            ));
-            subject.report(
-                highest.span,
-                warning.hint(format!("add `vertexParm {gap} 0`")),
-            );
+        let is_set = |wanted| parms.clone().any(|parm| slot(parm) == wanted);
+        if let Some(gap) = (0..slot(highest)).find(|&lower| !is_set(lower)) {
+            let message = format!("`vertexParm {gap}` is not set");
+            let note = format!("the program reads the time in `program.local[{gap}]`");
+            let warning = Diagnostic::new(Code::UnsetVertexParm, message)
+                .note(note)
+                .hint(format!("add `vertexParm {gap} 0`"));
+            subject.report(highest.span, warning);
         }
     }
 }

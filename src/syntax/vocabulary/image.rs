@@ -58,6 +58,25 @@ words! {
     }
 }
 
+impl CubeLayout {
+    /// What the names of its six files end in, in the order of the faces. A layout of one file has
+    /// none.
+    pub const fn face_suffixes(self) -> &'static [&'static str] {
+        match self {
+            Self::Native => &["_px", "_nx", "_py", "_ny", "_pz", "_nz"],
+            Self::Camera => &["_forward", "_back", "_left", "_right", "_up", "_down"],
+            Self::Quake => &["_rt", "_lf", "_bk", "_ft", "_up", "_dn"],
+            Self::Single | Self::Panorama => &[],
+        }
+    }
+
+    /// The [`face_suffixes`](Self::face_suffixes) of every layout.
+    pub fn all_face_suffixes() -> impl Iterator<Item = &'static str> {
+        let layouts = Self::ALL.iter();
+        layouts.flat_map(|layout| layout.face_suffixes()).copied()
+    }
+}
+
 words! {
     /// A function of an image program.
     #[non_exhaustive]

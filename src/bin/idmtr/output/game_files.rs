@@ -86,14 +86,8 @@ impl GameFiles {
             .0
             .entry(game.to_owned())
             .or_insert_with(|| images_named_in(game));
-        let is_cube_face = |(cube, face): (&str, &str)| {
-            [
-                "px", "nx", "py", "ny", "pz", "nz", "forward", "back", "left", "right", "up",
-                "down",
-            ]
-            .contains(&face)
-                && named.contains(cube)
-        };
-        named.contains(&name) || name.rsplit_once('_').is_some_and(is_cube_face)
+        let mut cubes = idmtr::material::CubeLayout::all_face_suffixes()
+            .filter_map(|face| name.strip_suffix(face));
+        named.contains(&name) || cubes.any(|cube| named.contains(cube))
     }
 }
