@@ -7,7 +7,8 @@ use idmtr::{Library, Options};
 use crate::support::*;
 
 fn detect(own: &[(&str, &str)], base: &[(&str, &str)]) -> Dialect {
-    let [own, base] = [own, base].map(|files| Memory::from_iter(files.iter().copied()));
+    let own = Memory::from_iter(own.iter().copied());
+    let base = Memory::from_iter(base.iter().copied());
     Library::new(Layers::default().over(own).over(base), Options::default()).dialect()
 }
 
@@ -35,11 +36,8 @@ fn one_word_decides_in_a_game_of_any_size() {
         ("{ shaderLevel2 }", Prey),
         ("{ blend shader }", Prey),
     ] {
-        assert_eq!(
-            detect(&[(MTR, &format!("{plain}last {{ {statement} }}\n"))], &[]),
-            dialect,
-            "{statement}"
-        );
+        let text = format!("{plain}last {{ {statement} }}\n");
+        assert_eq!(detect(&[(MTR, &text)], &[]), dialect, "{statement}");
     }
 }
 
@@ -65,19 +63,12 @@ fn own_files_count_before_the_base_and_text_before_weak_folders() {
     assert_eq!(detect(&[(MTR, "m { basecolormap a }")], &base), RbDoom);
     assert_eq!(detect(&[(MTR, "m { matter_wood }")], &base[..1]), Prey);
     assert_eq!(detect(&[(MTR, "m { }")], &base[..1]), Bfg);
-    assert_eq!(
-        detect(
-            &[(MTR, "m { stereoEye left\nmikktspace } n { matter_wood }")],
-            &[]
-        ),
-        RbDoom
-    );
+    let mixed = "m { stereoEye left\nmikktspace } n { matter_wood }";
+    assert_eq!(detect(&[(MTR, mixed)], &[]), RbDoom);
 
     let glsl = [("glprogs/a.vs", ""), ("glprogs/a.fs", "")];
-    assert_eq!(
-        detect(&[(MTR, "m { { glslProgram a.fs } }")], &glsl),
-        Quake4
-    );
+    let ported = "m { { glslProgram a.fs } }";
+    assert_eq!(detect(&[(MTR, ported)], &glsl), Quake4);
     assert_eq!(detect(&[(MTR, "m { }")], &glsl), DarkMod);
 }
 

@@ -1,9 +1,9 @@
 //! The reasons that `explain` gives, and the scenes that previews choose.
 
 use idmtr::Dialect::Doom3;
+use idmtr::Library;
 use idmtr::gpu::Fusion;
 use idmtr::scene::Scene;
-use idmtr::{Library, Options};
 
 use crate::support::*;
 
@@ -34,7 +34,14 @@ fn the_reason_given_is_the_true_one() {
 
 #[test]
 fn a_game_without_its_base_is_explained_as_it_is_previewed() {
-    let haze = "sort decal\n{ program heatHaze.vfp\nvertexParm 0 0\nvertexParm 1 1\nfragmentMap 0 _currentRender\nfragmentMap 1 _flat }";
+    let haze = "sort decal
+        {
+            program heatHaze.vfp
+            vertexParm 0 0
+            vertexParm 1 1
+            fragmentMap 0 _currentRender
+            fragmentMap 1 _flat
+        }";
     explain(haze)
         .is(0, &["post_process", "Supplied by idmtr"])
         .lacks("draws nothing")
@@ -65,12 +72,7 @@ fn stages_have_the_numbers_that_scene_files_hide_them_by() {
 
 fn previewed(materials: &str) -> Library {
     let own = idmtr::files::Memory::from_iter([("materials/a.mtr", materials)]);
-    Library::new(
-        own,
-        Options::default()
-            .with_dialect(Doom3)
-            .with_supply_missing(true),
-    )
+    Library::new(own, options(Doom3).with_supply_missing(true))
 }
 
 #[test]
@@ -81,11 +83,9 @@ fn lit_water_shows_in_its_default_scene() {
     let with = draw(&GPU, &mut renderer, &library, &scene, "".as_ref());
     scene.objects.remove(0);
     let without = draw(&GPU, &mut renderer, &library, &scene, "".as_ref());
-    assert!(
-        with.texel(32, 32)[0] > without.texel(32, 32)[0].saturating_add(60),
-        "{:?}",
-        with.texel(32, 32)
-    );
+    let [water, ..] = with.texel(32, 32);
+    let [floor, ..] = without.texel(32, 32);
+    assert!(water > floor.saturating_add(60), "{water} over {floor}");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Image files that are damaged, hidden, or read differently by each engine.
 
+use idmtr::Dialect::{DarkMod, Doom3, Quake4};
+use idmtr::Library;
 use idmtr::files::Memory;
 use idmtr::material::ImageRef;
-use idmtr::{Dialect, Library};
+use idmtr::video::Video;
 use image::ImageFormat;
 
 use crate::support::*;
@@ -10,19 +12,55 @@ use crate::support::*;
 const WALL: (&str, &[u8]) = ("materials/a.mtr", b"wall { diffusemap textures/wall }");
 const BUMP: (&str, &[u8]) = ("materials/a.mtr", b"wall { bumpmap textures/wall }");
 
-/// A DDS file of 8 by 8 texels with this pixel format: flags, code, bits and four masks.
-fn dds_with(format: [u32; 7], levels: u32, data: &[u8]) -> Vec<u8> {
-    let mut words = vec![124, 0x2_100f, 8, 8, 0, 0, levels];
-    words.extend([0; 11].into_iter().chain([32]).chain(format).chain([0; 5]));
-    [b"DDS ", bytemuck::cast_slice::<u32, u8>(&words), data].concat()
+/// The flags of a `DDS_PIXELFORMAT`.
+const ALPHA_PIXELS: u32 = 0x1;
+const FOUR_CC: u32 = 0x4;
+const RGB: u32 = 0x40;
+const LUMINANCE: u32 = 0x2_0000;
+
+/// A `DDS_PIXELFORMAT`.
+#[derive(Default)]
+struct PixelFormat {
+    flags: u32,
+    code: [u8; 4],
+    bits: u32,
+    /// Of red, green, blue and alpha.
+    masks: [u32; 4],
 }
 
+impl PixelFormat {
+    fn compressed(code: &[u8; 4]) -> Self {
+        Self {
+            flags: FOUR_CC,
+            code: *code,
+            ..Self::default()
+        }
+    }
+
+    fn plain(flags: u32, bits: u32, masks: [u32; 4]) -> Self {
+        Self {
+            flags,
+            bits,
+            masks,
+            ..Self::default()
+        }
+    }
+
+    /// A DDS file of 8 by 8 texels.
+    fn file(self, levels: u32, data: &[u8]) -> Vec<u8> {
+        // The header's size and flags, the height and width, the pitch and depth, and the levels.
+        let mut words = vec![124, 0x2_100f, 8, 8, 0, 0, levels];
+        words.extend([0; 11]);
+        words.extend([32, self.flags, u32::from_le_bytes(self.code), self.bits]);
+        words.extend(self.masks);
+        words.extend([0; 5]);
+        [b"DDS ", bytemuck::cast_slice::<u32, u8>(&words), data].concat()
+    }
+}
+
+/// A compressed file that is one block four times.
 fn dds(code: &[u8; 4], block: &[u8]) -> Vec<u8> {
-    dds_with(
-        [4, u32::from_le_bytes(*code), 0, 0, 0, 0, 0],
-        1,
-        &block.repeat(4),
-    )
+    PixelFormat::compressed(code).file(1, &block.repeat(4))
 }
 
 /// A DXT1 block of a flat normal, and DXT5 blocks of one with x in red and in alpha.
@@ -53,7 +91,7 @@ fn an_image_that_is_cut_short_is_found() {
         ("textures/wall.bmp", noise(ImageFormat::Bmp)),
         (
             "dds/textures/wall.dds",
-            dds_with([0x40, 0, 24, 0, 0, 0, 0], 1, &[9; 192]),
+            PixelFormat::plain(RGB, 24, [0; 4]).file(1, &[9; 192]),
         ),
     ];
     for (path, bytes) in files {
@@ -80,29 +118,19 @@ fn a_mods_image_is_checked_for_the_bases_materials() {
 #[test]
 fn a_file_of_the_base_that_hides_a_mods_image_is_named() {
     let own = tga([9; 4]);
+    let plain = "wall { diffusemap textures/wall }";
     let program = "wall { bumpmap heightmap(textures/wall, 2) }";
     for (declared_in, text, hider) in [
-        (
-            "mod",
-            "wall { diffusemap textures/wall }",
-            "dds/textures/wall.dds",
-        ),
-        (
-            "base",
-            "wall { diffusemap textures/wall }",
-            "dds/textures/wall.dds",
-        ),
+        ("mod", plain, "dds/textures/wall.dds"),
+        ("base", plain, "dds/textures/wall.dds"),
         ("base", program, "dds/heightmap/textures/wall 2.dds"),
     ] {
         let parent = folder(&[
             ("mod/textures/wall.tga", &own),
             ("base/materials/z.mtr", b""),
         ]);
-        write(
-            parent.path(),
-            &format!("{declared_in}/materials/a.mtr"),
-            text,
-        );
+        let path = format!("{declared_in}/materials/a.mtr");
+        write(parent.path(), &path, text);
         write(parent.path(), &format!("base/{hider}"), dds(b"DXT1", &FLAT));
         for dialect in ["doom3", "darkmod"] {
             run_in(&parent, &format!("check mod --dialect {dialect}"))
@@ -122,10 +150,8 @@ fn a_file_of_the_base_that_hides_a_mods_image_is_named() {
 fn each_engine_reads_its_own_dds_formats() {
     let verdict = |code: &[u8; 4], dialect: &str| {
         let game = folder(&[WALL, ("dds/textures/wall.dds", &dds(code, &[64; 16]))]);
-        run_in(
-            &game,
-            &format!("check . --dialect {dialect} --allow dds-only"),
-        )
+        let line = format!("check . --dialect {dialect} --allow dds-only");
+        run_in(&game, &line)
     };
     verdict(b"ATI2", "doom3")
         .is(1, &["dds/textures/wall.dds", "BC5", "RXGB"])
@@ -141,96 +167,55 @@ fn each_engine_reads_its_own_dds_formats() {
         ("textures/wall.tga", &tga([9; 4])),
         ("dds/textures/wall.dds", &dds(b"BC70", &[64; 16])),
     ]);
-    run_in(
-        &beside_source,
-        "image textures/wall --dialect darkmod -o a.png",
-    )
-    .is(1, &["wall.dds"]);
+    let line = "image textures/wall --dialect darkmod -o a.png";
+    run_in(&beside_source, line).is(1, &["wall.dds"]);
 }
 
 #[test]
 fn each_engine_has_its_own_place_for_a_dds() {
     let loads = |dialect, name: &str, path: &str| {
-        let library = Library::new(
-            Memory::from_iter([(path, dds(b"DXT1", &FLAT))]),
-            options(dialect),
-        );
+        let files = Memory::from_iter([(path, dds(b"DXT1", &FLAT))]);
+        let library = Library::new(files, options(dialect));
         library.texture(&ImageRef::named(name)).is_ok()
     };
     let program = "addnormals( textures/wall_local, heightmap( textures/wall_h, 2))";
-    assert!(loads(
-        Dialect::Quake4,
-        program,
-        "progimg/addnormals/textures/wall_local_heightmap__textures_wall_h_2.dds"
-    ));
-    assert!(loads(Dialect::Quake4, "textures/wall", "textures/wall.dds"));
-    assert!(!loads(
-        Dialect::Quake4,
-        "textures/wall",
-        "dds/textures/wall.dds"
-    ));
-    assert!(loads(
-        Dialect::DarkMod,
-        "makeAlpha( a/b/c/d/e/f)",
-        "dds/makealpha/a/b/c/d/e/f.dds"
-    ));
-    assert!(loads(Dialect::Doom3, "a/b/c/d/e/f", "dds/a/b/c/d/e f.dds"));
+    let path = "progimg/addnormals/textures/wall_local_heightmap__textures_wall_h_2.dds";
+    assert!(loads(Quake4, program, path));
+    assert!(loads(Quake4, "textures/wall", "textures/wall.dds"));
+    assert!(!loads(Quake4, "textures/wall", "dds/textures/wall.dds"));
+    let path = "dds/makealpha/a/b/c/d/e/f.dds";
+    assert!(loads(DarkMod, "makeAlpha( a/b/c/d/e/f)", path));
+    assert!(loads(Doom3, "a/b/c/d/e/f", "dds/a/b/c/d/e f.dds"));
 }
 
 #[test]
 fn a_dds_whose_channels_the_engine_misreads_is_named() {
-    let found = |material, file: Vec<u8>, dialect: &str| {
-        codes(
-            folder(&[material, ("dds/textures/wall.dds", &file)]),
-            &format!(". --allow dds-only --dialect {dialect}"),
-        )
+    let is_named = |material, file: &[u8], dialect: &str| {
+        let game = folder(&[material, ("dds/textures/wall.dds", file)]);
+        let found = codes(game, &format!(". --allow dds-only --dialect {dialect}"));
+        found == ["warning dds-format"]
     };
+    let bgra = PixelFormat::plain(RGB | ALPHA_PIXELS, 32, [0xff_0000, 0xff00, 0xff, 0]);
     for (file, wrong_in) in [
         (dds(b"DXT1", &FLAT), "doom3"),
         (dds(b"DXT5", &X_IN_RED), "doom3"),
         (dds(b"DXT5", &X_IN_ALPHA), "darkmod"),
         (dds(b"RXGB", &X_IN_ALPHA), "darkmod"),
-        (
-            dds_with(
-                [0x41, 0, 32, 0xff_0000, 0xff00, 0xff, 0],
-                1,
-                &[255, 128, 128, 255].repeat(64),
-            ),
-            "doom3",
-        ),
+        (bgra.file(1, &[255, 128, 128, 255].repeat(64)), "doom3"),
     ] {
         for dialect in ["doom3", "darkmod"] {
-            assert_eq!(
-                found(BUMP, file.clone(), dialect) == ["warning dds-format"],
-                dialect == wrong_in
-            );
+            assert_eq!(is_named(BUMP, &file, dialect), dialect == wrong_in);
         }
     }
-    assert_eq!(
-        found(
-            WALL,
-            dds_with([0x2_0000, 0, 8, 0xff, 0, 0, 0], 1, &[9; 64]),
-            "doom3"
-        ),
-        ["warning dds-format"]
-    );
-    assert_eq!(
-        found(
-            WALL,
-            dds_with([0x41, 0, 32, 0xff, 0xff00, 0xff_0000, 0], 1, &[9; 256]),
-            "doom3"
-        ),
-        ["warning dds-format"]
-    );
+    let grey = PixelFormat::plain(LUMINANCE, 8, [0xff, 0, 0, 0]);
+    assert!(is_named(WALL, &grey.file(1, &[9; 64]), "doom3"));
+    let rgba = PixelFormat::plain(RGB | ALPHA_PIXELS, 32, [0xff, 0xff00, 0xff_0000, 0]);
+    assert!(is_named(WALL, &rgba.file(1, &[9; 256]), "doom3"));
 }
 
 #[test]
 fn a_dds_is_used_as_the_engine_uses_it() {
-    let too_few_levels = dds_with(
-        [4, u32::from_le_bytes(*b"DXT1"), 0, 0, 0, 0, 0],
-        4,
-        &FLAT.repeat(5),
-    );
+    let too_few_levels = PixelFormat::compressed(b"DXT1").file(4, &FLAT.repeat(5));
     let game = folder(&[WALL, ("dds/textures/wall.dds", &too_few_levels)]);
     assert_eq!(codes(&game, "."), ["note dds-only", "warning bad-image"]);
     let texture = Library::open(&game)
@@ -239,16 +224,11 @@ fn a_dds_is_used_as_the_engine_uses_it() {
         .unwrap();
     assert_eq!(texture.faces[0].len(), 2);
 
-    write(
-        game.path(),
-        "dds/textures/wall.dds",
-        dds_with([0x40, 0, 32, 0, 0, 0, 0], 1, &[1, 2, 3, 4].repeat(64)),
-    );
+    let unmasked = PixelFormat::plain(RGB, 32, [0; 4]).file(1, &[1, 2, 3, 4].repeat(64));
+    write(game.path(), "dds/textures/wall.dds", unmasked);
     run_in(&game, "image textures/wall -o a.png").is(0, &["wall.dds"]);
-    assert_eq!(
-        picture(&game.path().join("a.png")).texel(0, 0),
-        [3, 2, 1, 4]
-    );
+    let written = picture(&game.path().join("a.png"));
+    assert_eq!(written.texel(0, 0), [3, 2, 1, 4]);
 
     let light = folder(&[
         ("materials/a.mtr", b"l { { map lights/spot } }"),
@@ -292,26 +272,44 @@ fn only_pictures_of_the_right_role_are_suggested() {
     run_in(&game, "check .").is(1, &["did you mean `t/stone_local`?"]);
 }
 
+/// The kinds of chunk in a RoQ file.
+const ROQ_INFO: u16 = 0x1001;
+const ROQ_FRAME: u16 = 0x1011;
+const ROQ_JPEG: u16 = 0x1012;
+
+fn roq_chunk(kind: u16, data: &[u8]) -> Vec<u8> {
+    let length = data.len() as u32;
+    [
+        &kind.to_le_bytes()[..],
+        &length.to_le_bytes(),
+        &[0, 0],
+        data,
+    ]
+    .concat()
+}
+
+/// A square video of 30 frames a second: some chunks, and then a frame that keeps all its pixels.
+fn roq(side: u16, chunks: &[u8]) -> Vec<u8> {
+    let signature = [0x84, 0x10, 255, 255, 255, 255, 30, 0];
+    let [low, high] = side.to_le_bytes();
+    let info = roq_chunk(ROQ_INFO, &[low, high, low, high, 8, 0, 4, 0]);
+    [
+        &signature[..],
+        &info,
+        chunks,
+        &roq_chunk(ROQ_FRAME, &[0, 0]),
+    ]
+    .concat()
+}
+
 #[test]
 fn huge_videos_are_refused_before_they_are_played() {
-    let roq = |side: u16| {
-        let [low, high] = side.to_le_bytes();
-        let info = [1, 0x10, 8, 0, 0, 0, 0, 0, low, high, low, high, 8, 0, 4, 0];
-        [
-            &[0x84, 0x10, 255, 255, 255, 255, 30, 0][..],
-            &info,
-            &[0x11, 0x10, 2, 0, 0, 0, 0, 0, 0, 0],
-        ]
-        .concat()
-    };
-    let stages: String = (0..20)
-        .map(|_| "{ blend add\nvideoMap ./large.roq }\n")
-        .collect();
+    let stages = "{ blend add\nvideoMap ./large.roq }\n".repeat(20);
     let materials = format!("one {{ {{ videoMap ./huge.roq }} }}\nmany {{ {stages} }}");
     let game = folder(&[
         ("materials/a.mtr", materials.as_bytes()),
-        ("huge.roq", &roq(8192)),
-        ("large.roq", &roq(2048)),
+        ("huge.roq", &roq(8192, &[])),
+        ("large.roq", &roq(2048, &[])),
     ]);
     assert_eq!(codes(&game, "."), ["error over-limit"; 2]);
     run_in(&game, "render many --size 8 -o a.png").is(0, &["over-limit"]);
@@ -323,23 +321,7 @@ fn a_video_may_start_with_a_jpeg() {
     image::RgbImage::from_pixel(16, 16, image::Rgb([200, 0, 0]))
         .write_to(&mut jpeg, ImageFormat::Jpeg)
         .unwrap();
-    let jpeg = jpeg.into_inner();
-    let head = [
-        0x84, 0x10, 255, 255, 255, 255, 30, 0, 1, 0x10, 8, 0, 0, 0, 0, 0, 16, 0, 16, 0, 8, 0, 4, 0,
-        0x12, 0x10,
-    ];
-    let keep_all = [0x11, 0x10, 2, 0, 0, 0, 0, 0, 0, 0];
-    let video = idmtr::video::Video::open(
-        [
-            &head[..],
-            &(jpeg.len() as u32).to_le_bytes(),
-            &[0, 0],
-            &jpeg,
-            &keep_all,
-        ]
-        .concat(),
-    )
-    .unwrap();
+    let video = Video::open(roq(16, &roq_chunk(ROQ_JPEG, jpeg.get_ref()))).unwrap();
     assert_eq!(video.frame_count(), 2);
     for frame in 0..2 {
         assert!(video.frame(frame).unwrap().base().texel(3, 3)[0].abs_diff(200) < 4);

@@ -1,145 +1,151 @@
-//! Input past a limit is refused, and input below it costs in proportion. Both run under a cap on memory and time.
+//! Input past a limit is refused, and input below it costs in proportion. Both run under a cap on
+//! memory and time.
 
 use std::process::Command;
 
 use idmtr::limits;
+use tempfile::TempDir;
 
-use crate::cli::outcome;
 use crate::support::*;
 
 const MTR: &str = "materials/a.mtr";
+/// How often something is repeated to be far past any limit on it.
+const VERY_MANY: usize = 100_000;
 
-fn capped(game: &tempfile::TempDir, line: &str) -> (bool, String) {
-    let script = format!("ulimit -d 1500000 && ulimit -t 30 && exec \"$0\" {line}");
+/// Runs `idmtr` with the words of `line`, after a shell command that sets its limits.
+fn run_after(ulimit: &str, game: &TempDir, line: &str) -> Outcome {
+    let script = format!("{ulimit} && exec \"$0\" {line}");
     let mut shell = Command::new("sh");
     shell
         .args(["-c", &script, env!("CARGO_BIN_EXE_idmtr")])
-        .env("RAYON_NUM_THREADS", "2");
-    outcome(shell.current_dir(game.path()))
+        .env("RAYON_NUM_THREADS", "2")
+        .current_dir(game.path());
+    Outcome::of(&mut shell)
+}
+
+fn capped(game: &TempDir, line: &str) -> Outcome {
+    run_after("ulimit -d 1500000 && ulimit -t 30", game, line)
+}
+
+/// The start of a report that may be far too long to print.
+fn excerpt(report: &str) -> &str {
+    &report[..report.floor_char_boundary(600)]
+}
+
+/// Asserts that a command fails, with a report of modest length that holds some words.
+#[track_caller]
+fn assert_refused(game: &TempDir, line: &str, words: &str) {
+    let Outcome { status, text } = capped(game, line);
+    let is_refusal = status != 0 && text.contains(words) && text.len() <= 100_000;
+    assert!(is_refusal, "{line}: {}", excerpt(&text));
+}
+
+fn game_with(path: &str, bytes: impl AsRef<[u8]>) -> TempDir {
+    folder(&[(MTR, b""), (path, bytes.as_ref())])
 }
 
 fn numbered(count: usize, text: impl Fn(usize) -> String) -> String {
     (0..count).map(text).collect()
 }
 
+/// `_white` within `depth` pairs of brackets that start with `open`.
+fn nested(open: &str, depth: usize) -> String {
+    format!("{}_white{}", open.repeat(depth), ")".repeat(depth))
+}
+
+/// The header of a square TGA of 24 bits, of the image type 2 (plain) or 10 (in runs).
+fn tga_header(image_type: u8, side: u16) -> Vec<u8> {
+    let mut header = vec![0; 12];
+    header[2] = image_type;
+    header.extend(side.to_le_bytes().repeat(2));
+    header.extend([24, 0]);
+    header
+}
+
 /// A grey TGA of 8192 by 8192, in runs of 128 texels.
 fn largest_tga() -> Vec<u8> {
-    [
-        b"\0\0\x0a\0\0\0\0\0\0\0\0\0\0\x20\0\x20\x18\0".to_vec(),
-        [0xff, 99, 99, 99].repeat(8192 * 8192 / 128),
-    ]
-    .concat()
+    let mut bytes = tga_header(10, 8192);
+    bytes.extend([0xff, 99, 99, 99].repeat(8192 * 8192 / 128));
+    bytes
 }
 
 #[test]
-fn input_past_a_limit_is_refused() {
-    let nested = |open: &str, close: &str| {
-        format!("{}_white{}", open.repeat(100_000), close.repeat(100_000))
+fn a_material_past_a_limit_is_refused() {
+    let refused = |body: String, words| {
+        let game = game_with(MTR, format!("m {{ {body} }}"));
+        assert_refused(&game, "check --dialect doom3", words);
     };
-    let mut huge_tga = tga([0; 4]);
-    huge_tga[12..16].fill(0xff);
-    let doubling = numbered(40, |level| {
-        format!(
-            "inlineGuide g{level}(P) {{ inlineGuide g{0}(P P) inlineGuide g{0}(P P) }}\n",
-            level + 1
-        )
-    });
-    let scene = |rest: &str| format!("{rest}\n[camera]\nposition = [1, 1, 1]").into_bytes();
-    let object = |scale| {
-        format!(
-            "[[object]]\nshape = \"sphere\"\nmaterial = \"_white\"\nscale = {}\n",
-            scale + 1
-        )
-    };
-    let (check, render) = ("check --dialect doom3", "render --scene s.toml -o out.png");
-    let sum = format!(
-        "image '{}a{}' -o out.png",
-        "add(a, ".repeat(20),
-        ")".repeat(20)
-    );
-    let cases: [(&str, Vec<u8>, &str, &str); 13] = [
-        (
-            MTR,
-            format!("m {{ {{ rgb {} }} }}", nested("(", ")")).into(),
-            check,
-            "limit",
-        ),
-        (
-            MTR,
-            format!("m {{ diffusemap {} }}", nested("makeAlpha(", ")")).into(),
-            check,
-            "limit",
-        ),
-        (
-            MTR,
-            format!("m {{ {} }}", "{ map _white } ".repeat(100_000)).into(),
-            check,
-            "256",
-        ),
-        (
-            MTR,
-            format!("m {{ {{ rgb {} 1 }} }}", "time + ".repeat(100_000)).into(),
-            check,
-            "limit",
-        ),
-        ("t/a.tga", huge_tga, "image t/a -o out.png", "t/a.tga"),
-        ("a.tga", largest_tga(), &sum, "million texels in all"),
-        (
-            "guides/a.guide",
-            format!("guide big(P) {{ {} }}", "P ".repeat(100)).into(),
-            "check",
-            "32 KiB",
-        ),
-        ("guides/a.guide", doubling.into(), "check", "error"),
-        (
-            "a.fp",
-            format!("!!ARBfp1.0 TEMP t; {} END", "MOV t, 1;".repeat(100_000)).into(),
-            "shader a.fp --to wgsl",
-            "16384",
-        ),
-        (
-            "a.md5mesh",
-            b"MD5Version 10 commandline \"\" numJoints 4000000000 numMeshes 4000000000".into(),
-            "render --model a.md5mesh -o out.png",
-            "a.md5mesh",
-        ),
-        ("s.toml", scene("size = [100000, 100000]"), render, "100000"),
-        (
-            "s.toml",
-            scene(&"[[light]]\n".repeat(limits::SCENE_LIGHTS + 1)),
-            render,
-            "1024 lights",
-        ),
-        (
-            "s.toml",
-            scene(&numbered(20_000, object)),
-            render,
-            "vertices",
-        ),
-    ];
-    let refusal = |game: &tempfile::TempDir, line: &str, words: &str| {
-        let (passes, report) = capped(game, line);
-        (passes || !report.contains(words) || report.len() > 100_000)
-            .then(|| format!("{line}: {}", &report[..report.floor_char_boundary(600)]))
-    };
-    let user = format!(
-        "guide m big({})\nn {{ inlineGuide g0(x) }}",
-        "x".repeat(1000)
-    );
-    assert_none(cases.iter().filter_map(|(path, bytes, line, words)| {
-        refusal(
-            &folder(&[(MTR, user.as_bytes()), (path, bytes)]),
-            line,
-            words,
-        )
-    }));
+    refused(format!("{{ rgb {} }}", nested("(", VERY_MANY)), "limit");
+    let image = nested("makeAlpha(", VERY_MANY);
+    refused(format!("diffusemap {image}"), "limit");
+    refused("{ map _white } ".repeat(VERY_MANY), "256");
+    let sum = "time + ".repeat(VERY_MANY);
+    refused(format!("{{ rgb {sum} 1 }}"), "limit");
+}
 
-    let game = folder(&[(MTR, b"")]);
-    std::fs::File::create(game.path().join(MTR))
-        .unwrap()
-        .set_len(limits::FILE_BYTES + 1)
-        .unwrap();
-    assert_none(refusal(&game, "check", "MiB"));
+#[test]
+fn a_guide_that_expands_past_the_limit_is_refused() {
+    let guide = format!("guide big(P) {{ {} }}", "P ".repeat(100));
+    let game = game_with("guides/a.guide", guide);
+    write(
+        game.path(),
+        MTR,
+        format!("guide m big({})", "x".repeat(1000)),
+    );
+    assert_refused(&game, "check", "32 KiB");
+
+    let doubling = numbered(40, |level| {
+        let inner = format!("inlineGuide g{}(P P)", level + 1);
+        format!("inlineGuide g{level}(P) {{ {inner} {inner} }}\n")
+    });
+    let game = game_with("guides/a.guide", doubling);
+    write(game.path(), MTR, "n { inlineGuide g0(x) }");
+    assert_refused(&game, "check", "error");
+}
+
+#[test]
+fn an_image_past_a_limit_is_refused() {
+    let mut huge = tga([0; 4]);
+    // The width and the height.
+    huge[12..16].fill(0xff);
+    let game = game_with("t/a.tga", huge);
+    assert_refused(&game, "image t/a -o out.png", "t/a.tga");
+
+    let sum = format!("{}a{}", "add(a, ".repeat(20), ")".repeat(20));
+    let game = game_with("a.tga", largest_tga());
+    let line = format!("image '{sum}' -o out.png");
+    assert_refused(&game, &line, "million texels in all");
+}
+
+#[test]
+fn a_program_model_or_file_past_a_limit_is_refused() {
+    let instructions = "MOV t, 1;".repeat(VERY_MANY);
+    let game = game_with("a.fp", format!("!!ARBfp1.0 TEMP t; {instructions} END"));
+    assert_refused(&game, "shader a.fp --to wgsl", "16384");
+
+    let model = "MD5Version 10 commandline \"\" numJoints 4000000000 numMeshes 4000000000";
+    let game = game_with("a.md5mesh", model);
+    assert_refused(&game, "render --model a.md5mesh -o out.png", "a.md5mesh");
+
+    let file = std::fs::File::create(game.path().join(MTR)).unwrap();
+    file.set_len(limits::FILE_BYTES + 1).unwrap();
+    assert_refused(&game, "check", "MiB");
+}
+
+#[test]
+fn a_scene_past_a_limit_is_refused() {
+    let refused = |text: &str, words| {
+        let game = game_with("s.toml", format!("{text}\n[camera]\nposition = [1, 1, 1]"));
+        assert_refused(&game, "render --scene s.toml -o out.png", words);
+    };
+    refused("size = [100000, 100000]", "100000");
+    let lights = "[[light]]\n".repeat(limits::SCENE_LIGHTS + 1);
+    refused(&lights, "1024 lights");
+    let objects = numbered(20_000, |number| {
+        let scale = number + 1;
+        format!("[[object]]\nshape = 'sphere'\nmaterial = '_white'\nscale = {scale}\n")
+    });
+    refused(&objects, "vertices");
 }
 
 #[test]
@@ -147,20 +153,14 @@ fn one_image_cannot_be_multiplied_past_the_memory() {
     let stages = numbered(200, |number| {
         format!("{{ map scale(a, 0.{number}, 1, 1, 1) }}\n")
     });
-    let game = folder(&[
-        (MTR, format!("m {{ {stages} }}").as_bytes()),
-        ("a.tga", &largest_tga()),
-    ]);
+    let game = game_with("a.tga", largest_tga());
+    write(game.path(), MTR, format!("m {{ {stages} }}"));
     for line in [
         "render m --size 16 -o out.png",
         "export -o out",
         "explain m",
     ] {
-        let (passes, report) = capped(&game, line);
-        assert!(
-            passes && report.contains("million texels in all"),
-            "{line}: {report}"
-        );
+        capped(&game, line).is(0, &["million texels in all"]);
     }
 }
 
@@ -168,61 +168,35 @@ fn one_image_cannot_be_multiplied_past_the_memory() {
 #[test]
 fn long_input_costs_in_proportion() {
     const COUNT: usize = 40_000;
+    let reports = |text: String, words: &str| {
+        let game = game_with(MTR, text);
+        let report = capped(&game, "check --dialect doom3 --format short").text;
+        assert!(report.contains(words), "{words}: {}", excerpt(&report));
+    };
     let stage = |lines: String| format!("m {{ {{ map _white\n{lines} }} }}");
-    let users = numbered(COUNT / 2, |number| {
-        format!("m{number} {{ {{ map _white\nrgb t[t[time]] }} }}\n")
-    });
-    let cases = [
-        ("/* */x \n".repeat(3 * COUNT), "comment-eats-byte"),
-        (
-            numbered(2 * COUNT, |number| {
-                format!("// idmtr: allow(grouping)\nm{number} {{ bad }}\n")
-            }),
-            "unknown-keyword",
-        ),
-        (
-            stage("maskRed\n".repeat(COUNT) + "blend add\n" + &"maskBlue\n".repeat(COUNT)),
-            "lost-mask",
-        ),
-        (
-            stage("map makeAlpha(_white x\n".repeat(2 * COUNT)),
-            "bad-argument",
-        ),
-        (
-            format!(
-                "m {{ {} }}\n{}",
-                "solid ".repeat(COUNT),
-                "m { }\n".repeat(COUNT)
-            ),
-            "duplicate",
-        ),
-        (
-            numbered(COUNT, |number| {
-                format!("m{number} {{ bad {} }} ", "é".repeat(10))
-            }),
-            "unknown-keyword",
-        ),
-        (
-            format!("m {{ {} {}", "solid ".repeat(COUNT), "{ } ".repeat(COUNT)),
-            "missing-brace",
-        ),
-        (
-            format!(
-                "table t {{ snap clamp {{ {} 1 }} }}\n{users}",
-                "1, ".repeat(3 * COUNT)
-            ),
-            "No problems",
-        ),
-    ];
-    assert_none(cases.iter().filter_map(|(text, words)| {
-        let report = capped(
-            &folder(&[(MTR, text.as_bytes())]),
-            "check --dialect doom3 --format short",
-        )
-        .1;
-        (!report.contains(words))
-            .then(|| format!("{words}: {}", &report[..report.floor_char_boundary(300)]))
-    }));
+
+    reports("/* */x \n".repeat(3 * COUNT), "comment-eats-byte");
+    let allowed = |number| format!("// idmtr: allow(grouping)\nm{number} {{ bad }}\n");
+    reports(numbered(2 * COUNT, allowed), "unknown-keyword");
+    let masks = "maskRed\n".repeat(COUNT) + "blend add\n" + &"maskBlue\n".repeat(COUNT);
+    reports(stage(masks), "lost-mask");
+    let maps = "map makeAlpha(_white x\n".repeat(2 * COUNT);
+    reports(stage(maps), "bad-argument");
+
+    let keywords = "solid ".repeat(COUNT);
+    let copies = "m { }\n".repeat(COUNT);
+    reports(format!("m {{ {keywords} }}\n{copies}"), "duplicate");
+    let on_one_line = |number| format!("m{number} {{ bad {} }} ", "é".repeat(10));
+    reports(numbered(COUNT, on_one_line), "unknown-keyword");
+    let stages = "{ } ".repeat(COUNT);
+    reports(format!("m {{ {keywords} {stages}"), "missing-brace");
+
+    let table = format!(
+        "table t {{ snap clamp {{ {} 1 }} }}\n",
+        "1, ".repeat(3 * COUNT)
+    );
+    let user = |number| format!("m{number} {{ {{ map _white\nrgb t[t[time]] }} }}\n");
+    reports(table + &numbered(COUNT / 2, user), "No problems");
 }
 
 /// OpenGL is the back end here on which both naga and the driver follow such a chain by recursion.
@@ -234,21 +208,16 @@ fn a_long_chain_of_instructions_is_drawn_and_a_far_longer_one_is_reported() {
             "!!ARBvp1.0 OPTION ARB_position_invariant; END
             !!ARBfp1.0 TEMP t; MOV t, fragment.position; {chain} MUL result.color, t.y, 0.4; END"
         );
-        let game = folder(&[
-            (MTR, b"m { { program p.vfp } }"),
-            ("glprogs/p.vfp", program.as_bytes()),
-        ]);
+        let game = game_with("glprogs/p.vfp", program);
+        write(game.path(), MTR, "m { { program p.vfp } }");
         let mut render = idmtr("render m --size 16 -o a.png".split(' '));
-        let (passes, report) = outcome(render.env("WGPU_BACKEND", "gl").current_dir(game.path()));
-        assert!(
-            passes && report.contains("dependent instructions") == (grey == 0),
-            "{report}"
-        );
-        assert_eq!(
-            picture(&game.path().join("a.png")).texel(8, 8),
-            [grey, grey, grey, 255]
-        );
-        assert!(capped(&game, "shader glprogs/p.vfp --to hlsl").0);
+        render.env("WGPU_BACKEND", "gl").current_dir(game.path());
+        let report = Outcome::of(&mut render).is(0, &[]).text;
+        let is_reported = report.contains("dependent instructions");
+        assert_eq!(is_reported, grey == 0, "{report}");
+        let drawn = picture(&game.path().join("a.png"));
+        assert_eq!(drawn.texel(8, 8), [grey, grey, grey, 255]);
+        capped(&game, "shader glprogs/p.vfp --to hlsl").is(0, &[]);
     }
 }
 
@@ -268,13 +237,13 @@ fn links_that_lead_round_in_circles_are_walked_once() {
     ] {
         std::os::unix::fs::symlink(target, game.path().join("materials").join(link)).unwrap();
     }
-    assert!(capped(&game, "check --dialect quake4").0);
+    capped(&game, "check --dialect quake4").is(0, &[]);
 }
 
 #[cfg(unix)]
 #[test]
 fn links_that_multiply_the_paths_are_refused() {
-    let game = folder(&[(MTR, b"m { }")]);
+    let game = game_with(MTR, "m { }");
     for level in 0..30 {
         let here = game.path().join(format!("materials/{level}"));
         std::fs::create_dir(&here).unwrap();
@@ -282,11 +251,7 @@ fn links_that_multiply_the_paths_are_refused() {
             std::os::unix::fs::symlink(format!("../{}", level + 1), here.join(name)).unwrap();
         }
     }
-    let (passes, report) = capped(&game, "check --dialect quake4");
-    assert!(
-        !passes && report.contains("links lead to folders"),
-        "{report}"
-    );
+    capped(&game, "check --dialect quake4").is(1, &["links lead to folders"]);
     idmtr::Watcher::new(&idmtr::Library::open(game.path()).unwrap()).unwrap();
 }
 
@@ -295,33 +260,16 @@ fn links_that_multiply_the_paths_are_refused() {
 fn an_export_holds_one_material_at_a_time() {
     const IMAGES: usize = 160;
     let mut random = fastrand::Rng::with_seed(1);
-    let header = b"\0\0\x02\0\0\0\0\0\0\0\0\0\0\x02\0\x02\x18\0"
-        .iter()
-        .copied();
-    let noise: Vec<_> = header
-        .chain(std::iter::repeat_with(|| random.u8(..)).take(512 * 512 * 3))
-        .collect();
-    let game = folder(&[
-        (
-            MTR,
-            numbered(IMAGES, |n| format!("m{n} {{ {{ map t{n} }} }}\n")).as_bytes(),
-        ),
-        ("t.tga", &noise),
-    ]);
+    let mut noise = tga_header(2, 512);
+    noise.extend(std::iter::repeat_with(|| random.u8(..)).take(512 * 512 * 3));
+    let game = game_with("t.tga", noise);
+    let materials = numbered(IMAGES, |n| format!("m{n} {{ {{ map t{n} }} }}\n"));
+    write(game.path(), MTR, materials);
     for number in 0..IMAGES {
-        std::fs::hard_link(
-            game.path().join("t.tga"),
-            game.path().join(format!("t{number}.tga")),
-        )
-        .unwrap();
+        let copy = game.path().join(format!("t{number}.tga"));
+        std::fs::hard_link(game.path().join("t.tga"), copy).unwrap();
     }
     // The output is about 160 MB.
-    let mut shell = Command::new("sh");
-    shell.args([
-        "-c",
-        "ulimit -d 100000 && exec \"$0\" export -o out",
-        env!("CARGO_BIN_EXE_idmtr"),
-    ]);
-    run(shell.env("RAYON_NUM_THREADS", "2").current_dir(game.path()));
+    run_after("ulimit -d 100000", &game, "export -o out").is(0, &[]);
     assert_eq!(files_below(&game.path().join("out"), "png").len(), IMAGES);
 }

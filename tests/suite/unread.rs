@@ -1,5 +1,8 @@
 //! "No problems found" means that everything was read.
 
+use idmtr::material::CubeLayout;
+use image::ImageFormat;
+
 use crate::support::*;
 
 const GOOD: &[u8] = b"good { { map _white } }";
@@ -12,20 +15,15 @@ fn a_file_that_hides_the_bases_names_what_is_lost() {
         ("base/materials/lights.mtr", base),
         ("mod/materials/Lights.mtr", b"lights/round { noShadows }"),
     ]);
-    run_in(&parent, "check mod").is(
-        0,
-        &[
-            "warning[hidden-file]",
-            "loses 1 declaration",
-            "`lights/square`",
-        ],
-    );
+    let parts = [
+        "warning[hidden-file]",
+        "loses 1 declaration",
+        "`lights/square`",
+    ];
+    run_in(&parent, "check mod").is(0, &parts);
     run_in(&parent, "explain lights/square --game mod").is(0, &["Not declared", "hides"]);
-    write(
-        parent.path(),
-        "mod/materials/Lights.mtr",
-        "lights/round { noShadows } lights/square { }",
-    );
+    let complete = "lights/round { noShadows } lights/square { }";
+    write(parent.path(), "mod/materials/Lights.mtr", complete);
     assert_eq!(codes(&parent, "mod"), ["note hidden-file"]);
 }
 
@@ -55,18 +53,14 @@ fn an_archive_that_is_left_out_is_named() {
         let outcome =
             run_in(&game, &format!("check . --dialect {dialect}")).lacks("No problems found");
         if is_read {
-            outcome.is(1, &["nonsense"])
+            outcome.is(1, &["nonsense"]);
         } else {
-            outcome.is(0, &["a.pk4", marker])
-        };
+            outcome.is(0, &["a.pk4", marker]);
+        }
     }
-    let detected = folder(&[(
-        "a.pk4",
-        &pk4(&[
-            ("binary.conf", b""),
-            ("materials/b.mtr", b"m { materialType rock }"),
-        ]),
-    )]);
+    let materials = b"m { materialType rock }";
+    let archive = pk4(&[("binary.conf", b""), ("materials/b.mtr", materials)]);
+    let detected = folder(&[("a.pk4", &archive)]);
     run_in(&detected, "dump .").is(0, &["Quake 4", "\"m\""]);
 }
 
@@ -85,18 +79,11 @@ fn a_changed_byte_in_an_archive_is_found() {
 
 #[test]
 fn quoted_names_that_are_not_utf8_stay_distinct() {
-    let game = folder(&[(
-        "materials/a.mtr",
-        b"\"l\xe9\" { noShadows } \"l\xe8\" { nonsolid }",
-    )]);
+    let materials = b"\"l\xe9\" { noShadows } \"l\xe8\" { nonsolid }";
+    let game = folder(&[("materials/a.mtr", materials)]);
     assert_eq!(codes(&game, "."), [""; 0]);
-    assert_eq!(
-        run_in(&game, "dump .")
-            .text
-            .matches("\"name\":\"l\u{fffd}\"")
-            .count(),
-        2
-    );
+    let dump = run_in(&game, "dump .").text;
+    assert_eq!(dump.matches("\"name\":\"l\u{fffd}\"").count(), 2);
 }
 
 #[test]
@@ -118,16 +105,13 @@ fn tables_and_skins_are_found_in_the_games_later_folders() {
 
 #[test]
 fn a_mod_of_only_programs_or_only_images_is_checked() {
-    let program = b"!!ARBvp1.0 OPTION ARB_position_invariant; END !!ARBfp1.0 MOV result.color, program.env[0]; END";
-    run_in(folder(&[("glprogs/interaction.vfp", program)]), "check .")
-        .is(0, &["No problems found"]);
-    run_in(
-        folder(&[("glprogs/haze.vfp", b"!!ARBfp1.0 MOVE END")]),
-        "check .",
-    )
-    .is(0, &["bad-program"]);
-    run_in(folder(&[("textures/a.tga", &tga([9; 4]))]), "check .").is(0, &["No problems found"]);
-    run_in(folder(&[("notes.txt", b"")]), "check .").is(1, &["holds no material files"]);
+    let check_only = |path, bytes: &[u8]| run_in(folder(&[(path, bytes)]), "check .");
+    let program = b"!!ARBvp1.0 OPTION ARB_position_invariant; END
+        !!ARBfp1.0 MOV result.color, program.env[0]; END";
+    check_only("glprogs/interaction.vfp", program).is(0, &["No problems found"]);
+    check_only("glprogs/haze.vfp", b"!!ARBfp1.0 MOVE END").is(0, &["bad-program"]);
+    check_only("textures/a.tga", &tga([9; 4])).is(0, &["No problems found"]);
+    check_only("notes.txt", b"").is(1, &["holds no material files"]);
 }
 
 #[test]
@@ -156,7 +140,8 @@ fn what_a_container_may_hold_is_not_called_missing() {
 
 #[test]
 fn shaders_and_videos_are_looked_for_in_every_dialect() {
-    let materials = b"water { { program riple.vfp\nfragmentMap 0 _currentRender } } intro { { videoMap video/a.mp4 } }";
+    let materials = b"water { { program riple.vfp\nfragmentMap 0 _currentRender } }
+        intro { { videoMap video/a.mp4 } }";
     let game = folder(&[
         ("darkmod.txt", b""),
         ("materials/a.mtr", materials),
@@ -189,23 +174,14 @@ fn a_missing_image_is_reported_once_and_a_long_run_is_folded() {
         ("mod/materials/a.mtr", uses.as_bytes()),
         ("base/materials/b.mtr", GOOD),
     ]);
-    let report = run_in(&parent, "check mod")
-        .is(
-            1,
-            &[
-                "also used at",
-                "25 more like the first 5",
-                "30 errors and 30 warnings",
-            ],
-        )
-        .text;
-    assert_eq!(
-        [
-            report.matches("cannot find the image").count(),
-            report.matches("warning[grouping]").count()
-        ],
-        [1, 6]
-    );
+    let parts = [
+        "also used at",
+        "25 more like the first 5",
+        "30 errors and 30 warnings",
+    ];
+    let report = run_in(&parent, "check mod").is(1, &parts).text;
+    assert_eq!(report.matches("cannot find the image").count(), 1);
+    assert_eq!(report.matches("warning[grouping]").count(), 6);
     assert_eq!(codes(&parent, "mod").len(), 60);
 }
 
@@ -248,42 +224,55 @@ fn a_replaced_file_is_checked_for_the_bases_materials() {
     let base =
         b"m { { cubeMap env/a } { videoMap video/a.roq } { program a.vfp } { map textures/a } }";
     let small = tga([9; 4]);
-    for (path, bytes, expected) in [
-        (
-            "env/a_px.tga",
-            encoded([16, 16], [9; 4], image::ImageFormat::Tga),
-            "error bad-image",
-        ),
-        ("video/a.roq", b"junk".into(), "error bad-video"),
-        (
-            "glprogs/a.vfp",
-            b"!!ARBfp1.0 MOV result.colour, 1; END".into(),
-            "error bad-program",
-        ),
-        (
-            "textures/a.png",
-            encoded([8, 8], [9; 4], image::ImageFormat::Png),
-            "warning unread-file",
-        ),
-        ("mymod/textures/a.tga", small.clone(), "warning unread-file"),
-    ] {
+    let codes_with = |path: &str, bytes: &[u8]| {
         let parent = folder(&[
             ("base/materials/a.mtr", base),
             ("base/textures/a.tga", &small),
             ("mod/materials/b.mtr", b""),
         ]);
-        for face in ["px", "nx", "py", "ny", "pz", "nz"] {
-            write(parent.path(), &format!("base/env/a_{face}.tga"), &small);
+        for suffix in CubeLayout::Native.face_suffixes() {
+            write(parent.path(), &format!("base/env/a{suffix}.tga"), &small);
         }
         write(parent.path(), &format!("mod/{path}"), bytes);
-        assert_eq!(codes(&parent, "mod"), [expected], "{path}");
+        codes(&parent, "mod")
+    };
+    let large = encoded([16, 16], [9; 4], ImageFormat::Tga);
+    assert_eq!(codes_with("env/a_px.tga", &large), ["error bad-image"]);
+    assert_eq!(codes_with("video/a.roq", b"junk"), ["error bad-video"]);
+    let program = b"!!ARBfp1.0 MOV result.colour, 1; END";
+    assert_eq!(codes_with("glprogs/a.vfp", program), ["error bad-program"]);
+    let unread = ["warning unread-file"];
+    let png = encoded([8, 8], [9; 4], ImageFormat::Png);
+    assert_eq!(codes_with("textures/a.png", &png), unread);
+    assert_eq!(codes_with("mymod/textures/a.tga", &small), unread);
+}
+
+#[test]
+fn a_replaced_face_is_checked_in_every_layout_of_a_cube() {
+    let large = encoded([16, 16], [9; 4], ImageFormat::Tga);
+    let parent = folder(&[
+        ("base/materials/a.mtr", b"m { { quakeCubeMap env/a } }"),
+        ("mod/materials/b.mtr", b""),
+        ("mod/env/a_lf.tga", &large),
+    ]);
+    for suffix in CubeLayout::Quake.face_suffixes() {
+        write(
+            parent.path(),
+            &format!("base/env/a{suffix}.tga"),
+            tga([9; 4]),
+        );
     }
+    assert_eq!(codes(&parent, "mod --dialect rbdoom"), ["error bad-image"]);
 }
 
 #[test]
 fn every_name_in_a_material_is_looked_up() {
-    let materials =
-        b"m {\nqer_editorimage nope\nguiSurf guis/nope.gui\ndeform particle nope\n} n { deform particle smoke }";
+    let materials = b"m {
+            qer_editorimage nope
+            guiSurf guis/nope.gui
+            deform particle nope
+        }
+        n { deform particle smoke }";
     let game = folder(&[
         ("materials/a.mtr", materials),
         ("particles/a.prt", b"particle smoke { }"),
@@ -307,7 +296,8 @@ mod unix {
 
     use super::*;
 
-    /// Runs a command while a path is closed to it. Nothing is closed to root, so root runs it as nobody.
+    /// Runs a command while a path is closed to it. Nothing is closed to root, so root runs it as
+    /// nobody.
     fn with_closed(game: &tempfile::TempDir, path: &str, line: &str) -> Outcome {
         const NOBODY: u32 = 65534;
         let set_mode = |path: &str, mode| {
@@ -317,19 +307,14 @@ mod unix {
         if game.path().metadata().unwrap().uid() == 0 {
             // The build folder may be closed to nobody too.
             std::fs::copy(env!("CARGO_BIN_EXE_idmtr"), game.path().join("program")).unwrap();
+            // It cannot be run while a child that another test forked still has it open.
+            let wait = "until ./program --version; do :; done >/dev/null 2>&1";
             command = std::process::Command::new("sh");
-            command
-                .args([
-                    "-c",
-                    &format!(
-                        "until ./program --version; do :; done >/dev/null 2>&1; ./program {line}"
-                    ),
-                ])
-                .uid(NOBODY);
+            command.args(["-c", &format!("{wait}; ./program {line}")]);
+            command.uid(NOBODY);
         }
-        set_mode("", 0o777)
-            .and_then(|()| set_mode(path, 0))
-            .unwrap();
+        set_mode("", 0o777).unwrap();
+        set_mode(path, 0).unwrap();
         let outcome = Outcome::of(command.current_dir(game.path()));
         set_mode(path, 0o755).unwrap();
         outcome
@@ -360,12 +345,8 @@ mod unix {
     #[cfg(target_os = "linux")]
     fn a_file_whose_name_is_not_utf8_is_read() {
         let game = folder(&[("materials/a.mtr", GOOD)]);
-        std::fs::write(
-            game.path()
-                .join(std::ffi::OsStr::from_bytes(b"materials/m\xfcll.mtr")),
-            BAD,
-        )
-        .unwrap();
+        let path = std::ffi::OsStr::from_bytes(b"materials/m\xfcll.mtr");
+        std::fs::write(game.path().join(path), BAD).unwrap();
         assert_eq!(codes(&game, "."), ["error unknown-keyword"]);
     }
 
