@@ -2,159 +2,206 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
-use super::bindings::{Checked, failure};
-use super::syntax::{Declared, Operand, Parsed, Statement, Word};
+use super::bindings::{Context, GENERIC_ATTRIBUTES};
+use super::engine::slot;
+use super::failure::{Checked, Failure, did_you_mean, fail};
+use super::parse::Parsed;
+use super::syntax::{Declared, Operand, Statement, Word};
 use super::{
-    Array, Attribute, AttributeUse, Fog, Instruction, Matrix, MatrixForm, Opcode, Options,
-    Parameter, ParameterUse, Program, Register, ShaderStage, TextureUse,
+    Array, Attribute, AttributeUse, Instruction, Matrix, MatrixForm, Opcode, Options, Parameter,
+    ParameterUse, Program, Register, ShaderStage, TextureUse,
 };
-use crate::diagnostic::{Code, Diagnostic, Place, Span, closest};
+use crate::diagnostic::{Code, Diagnostic, Place, Span};
 use crate::limits;
+
+/// The most address registers that drivers offer.
+const ADDRESS_REGISTERS: u8 = 2;
 
 /// What a declared name stands for.
 #[derive(Clone)]
 pub(super) enum Symbol {
     Register(Register),
+    /// An index into [`Checker::arrays`].
     Array(u16),
-    /// Its declaration had an error, which has been reported.
-    Broken,
 }
 
 pub(super) struct Checker<'s> {
     pub stage: ShaderStage,
     pub options: Options,
-    pub symbols: HashMap<&'s str, Symbol>,
+    pub precision_hint: Option<&'s str>,
+    /// A name whose declaration had an error has no symbol.
+    pub symbols: HashMap<&'s str, Option<Symbol>>,
     pub arrays: Vec<Array>,
+    /// What is read, with the first place where it is.
     pub parameters: BTreeMap<Parameter, Span>,
     pub attributes: BTreeMap<Attribute, Span>,
-    /// The name under which each generic slot was first bound.
-    pub slots: [Option<Attribute>; 16],
     pub textures: BTreeMap<u8, TextureUse>,
-    /// Set by a failure that only follows from an earlier one.
-    pub follows: bool,
+    /// The name under which each generic slot was first bound.
+    pub slots: [Option<Attribute>; GENERIC_ATTRIBUTES as usize],
     instructions: Vec<Instruction>,
     temporaries: Vec<String>,
     names: Vec<(Register, String)>,
     addresses: u8,
     array_items: usize,
-    precision: Option<&'s str>,
 }
 
-/// Splits `_SAT` off an instruction's name.
-fn opcode(word: &str, stage: ShaderStage) -> Option<(Opcode, bool)> {
-    let plain = word
-        .strip_suffix("_SAT")
-        .filter(|plain| stage == ShaderStage::Fragment && *plain != "KIL");
-    let opcode = Opcode::ALL
-        .iter()
-        .copied()
-        .find(|opcode| opcode.name() == plain.unwrap_or(word))?;
-    opcode.is_in(stage).then_some((opcode, plain.is_some()))
+/// What an instruction's name says.
+#[derive(Clone, Copy)]
+pub(super) struct Mnemonic {
+    pub opcode: Opcode,
+    /// Whether it ends in `_SAT`.
+    pub saturate: bool,
+}
+
+impl Mnemonic {
+    fn parse(word: &str, stage: ShaderStage) -> Option<Self> {
+        let name = word.strip_suffix("_SAT").unwrap_or(word);
+        let saturate = name.len() < word.len();
+        let opcode = *Opcode::ALL.iter().find(|opcode| opcode.name() == name)?;
+        let can_saturate = stage == ShaderStage::Fragment && opcode != Opcode::Kil;
+        let is_valid = opcode.is_in(stage) && (can_saturate || !saturate);
+        is_valid.then_some(Self { opcode, saturate })
+    }
 }
 
 fn is_reserved(word: &str, stage: ShaderStage) -> bool {
-    let own = if stage == ShaderStage::Vertex {
-        word == "vertex"
-    } else {
-        matches!(word, "fragment" | "texture")
-    };
-    own || matches!(word, "program" | "result" | "state" | "1D" | "2D" | "3D")
-        || opcode(word, stage).is_some()
+    match word {
+        "program" | "result" | "state" | "1D" | "2D" | "3D" => true,
+        "vertex" => stage == ShaderStage::Vertex,
+        "fragment" | "texture" => stage == ShaderStage::Fragment,
+        _ => Mnemonic::parse(word, stage).is_some(),
+    }
 }
 
-fn over_limit(span: Span, what: &str, limit: usize) -> super::bindings::Failure {
-    (
-        span,
-        Box::new(Diagnostic::new(
-            Code::OverLimit,
-            format!("a program can have at most {limit} {what}"),
-        )),
-    )
+fn unknown_instruction(name: Word<'_>, stage: ShaderStage) -> Failure {
+    let other = match stage {
+        ShaderStage::Vertex => ShaderStage::Fragment,
+        ShaderStage::Fragment => ShaderStage::Vertex,
+    };
+    let hint = if Mnemonic::parse(name.text, other).is_some() || name.text == "ADDRESS" {
+        format!("only {other} programs have it")
+    } else if Mnemonic::parse(&name.text.to_ascii_uppercase(), stage).is_some() {
+        "instructions are written in upper case".to_owned()
+    } else {
+        let own = Opcode::ALL.iter().filter(|opcode| opcode.is_in(stage));
+        did_you_mean(name.text, own.map(|opcode| opcode.name()))
+            .unwrap_or_else(|| "it may belong to one of NVIDIA's extensions".to_owned())
+    };
+    let message = format!("`{}` is not an instruction of {stage} programs", name.text);
+    Failure::new(name.span, message, hint)
 }
 
 impl<'s> Checker<'s> {
+    fn new(stage: ShaderStage, statements: usize) -> Self {
+        /// Enough for the programs that games ship.
+        const USUAL_SYMBOLS: usize = 32;
+        Self {
+            stage,
+            options: Options::default(),
+            precision_hint: None,
+            symbols: HashMap::with_capacity(USUAL_SYMBOLS),
+            arrays: Vec::new(),
+            parameters: BTreeMap::new(),
+            attributes: BTreeMap::new(),
+            textures: BTreeMap::new(),
+            slots: Default::default(),
+            instructions: Vec::with_capacity(statements.min(limits::ARB_INSTRUCTIONS)),
+            temporaries: Vec::new(),
+            names: Vec::new(),
+            addresses: 0,
+            array_items: 0,
+        }
+    }
+
+    fn statement(&mut self, statement: &Statement<'s>) -> Checked<()> {
+        match statement {
+            Statement::Broken => {}
+            Statement::Option(name) => {
+                if !self.symbols.is_empty() || !self.instructions.is_empty() {
+                    let message = "options must come before all other statements";
+                    return fail(name.span, message, "move it to the top");
+                }
+                self.option(*name)?;
+            }
+            Statement::Temps(names) => {
+                for &name in names {
+                    self.declare_temporary(name)?;
+                }
+            }
+            Statement::Addresses(names) => {
+                for &name in names {
+                    self.declare_address(name)?;
+                }
+            }
+            Statement::Alias { name, target } => self.declare(*name, self.symbol(*target))?,
+            Statement::Binding { kind, name, value } => {
+                let symbol = self.named_binding(*kind, *name, value);
+                self.declare(*name, symbol)?;
+            }
+            Statement::Array { name, size, items } => {
+                let symbol = self.array(*name, *size, items);
+                self.declare(*name, symbol)?;
+            }
+            Statement::Instruction { name, operands } => self.add_instruction(*name, operands)?,
+        }
+        Ok(())
+    }
+
+    /// Declares a name even if its value has failed, so that its uses are not reported too.
     fn declare(&mut self, name: Word<'s>, symbol: Checked<Symbol>) -> Checked<()> {
-        if is_reserved(name.text, self.stage) {
-            return Err(failure(
-                name.span,
-                format!("`{}` is a reserved word", name.text),
+        let Word { text, span } = name;
+        if is_reserved(text, self.stage) {
+            return fail(
+                span,
+                format!("`{text}` is a reserved word"),
                 "choose another name",
-            ));
+            );
         }
-        if self.symbols.contains_key(name.text) {
-            return Err(failure(
-                name.span,
-                format!("`{}` is declared twice", name.text),
-                "remove one declaration, or rename it",
-            ));
+        if self.symbols.contains_key(text) {
+            let hint = "remove one declaration, or rename it";
+            return fail(span, format!("`{text}` is declared twice"), hint);
         }
-        self.symbols.insert(
-            name.text,
-            symbol.as_ref().map_or(Symbol::Broken, Symbol::clone),
-        );
+        self.symbols.insert(text, symbol.as_ref().ok().cloned());
         symbol.map(drop)
     }
 
-    fn option(&mut self, name: Word<'s>) -> Checked<()> {
-        const FRAGMENT: [&str; 10] = [
-            "ARB_precision_hint_fastest",
-            "ARB_precision_hint_nicest",
-            "ARB_fragment_program_shadow",
-            "ARB_draw_buffers",
-            "ATI_draw_buffers",
-            "ARB_fragment_coord_origin_upper_left",
-            "ARB_fragment_coord_pixel_center_integer",
-            "ARB_fog_linear",
-            "ARB_fog_exp",
-            "ARB_fog_exp2",
-        ];
-        let known: &[&str] = if self.stage == ShaderStage::Vertex {
-            &["ARB_position_invariant"]
-        } else {
-            &FRAGMENT
-        };
-        let conflict = || {
-            Err(failure(
+    fn declare_temporary(&mut self, name: Word<'s>) -> Checked<()> {
+        let index = self.temporaries.len();
+        if index >= limits::ARB_REGISTERS {
+            return Err(Failure::over_limit(
                 name.span,
-                format!("`{}` conflicts with an option above", name.text),
-                "keep one of them",
-            ))
-        };
-        match name.text {
-            text if text.starts_with("NV_") => {
-                let message =
-                    format!("`{text}` is an NVIDIA extension, which other drivers refuse");
-                return Err(failure(
-                    name.span,
-                    message,
-                    "remove the option, and use only instructions of ARB 1.0",
-                ));
-            }
-            text if !known.contains(&text) => {
-                let hint = closest(text, known.iter().copied())
-                    .map_or(format!("the options are {}", known.join(", ")), |likely| {
-                        format!("did you mean `{likely}`?")
-                    });
-                return Err(failure(
-                    name.span,
-                    format!("`{text}` is not an option of {} programs", self.stage),
-                    hint,
-                ));
-            }
-            "ARB_position_invariant" => self.options.position_invariant = true,
-            "ARB_fragment_program_shadow" => self.options.shadow = true,
-            "ARB_draw_buffers" | "ATI_draw_buffers" => self.options.draw_buffers = true,
-            "ARB_fragment_coord_origin_upper_left" => self.options.origin_upper_left = true,
-            "ARB_fragment_coord_pixel_center_integer" => self.options.pixel_center_integer = true,
-            text => match Fog::from_name(text) {
-                Some(fog) if *self.options.fog.get_or_insert(fog) != fog => return conflict(),
-                None if *self.precision.get_or_insert(text) != text => return conflict(),
-                _ => {}
-            },
+                "temporaries",
+                limits::ARB_REGISTERS,
+            ));
         }
-        Ok(())
+        self.temporaries.push(name.text.to_owned());
+        let register = Register::Temporary(index as u16);
+        self.declare(name, Ok(Symbol::Register(register)))
+    }
+
+    fn declare_address(&mut self, name: Word<'s>) -> Checked<()> {
+        if self.addresses >= ADDRESS_REGISTERS {
+            let limit = ADDRESS_REGISTERS.into();
+            return Err(Failure::over_limit(name.span, "address registers", limit));
+        }
+        let register = Register::Address(self.addresses);
+        self.addresses += 1;
+        self.declare(name, Ok(Symbol::Register(register)))
+    }
+
+    fn named_binding(
+        &mut self,
+        kind: Declared,
+        name: Word<'s>,
+        value: &Operand<'s>,
+    ) -> Checked<Symbol> {
+        let register = self.binding(kind, value, Context::Single)?.swap_remove(0);
+        if !matches!(register, Register::Constant(_)) {
+            self.names.push((register.clone(), name.text.to_owned()));
+        }
+        Ok(Symbol::Register(register))
     }
 
     fn array(
@@ -165,155 +212,93 @@ impl<'s> Checker<'s> {
     ) -> Checked<Symbol> {
         let mut items = Vec::new();
         for item in list {
-            items.append(&mut self.binding(Declared::Param, item, true)?);
+            items.extend(self.binding(Declared::Param, item, Context::List)?);
             if self.array_items + items.len() > limits::ARB_REGISTERS {
-                return Err(over_limit(item.span, "parameters", limits::ARB_REGISTERS));
+                return Err(Failure::over_limit(
+                    item.span,
+                    "parameters",
+                    limits::ARB_REGISTERS,
+                ));
             }
         }
-        if let Some(size) = size.filter(|&size| size as usize != items.len()) {
+        if let Some(size) = size
+            && size as usize != items.len()
+        {
             let message = format!(
                 "`{}` is declared with {size} elements, but is given {}",
                 name.text,
                 items.len()
             );
-            return Err(failure(
+            return fail(
                 name.span,
                 message,
                 "correct the size, or leave it out: `[]`",
-            ));
+            );
         }
+        let index = self.arrays.len() as u16;
         self.array_items += items.len();
         self.arrays.push(Array {
             name: name.text.to_owned(),
             items,
             is_relative: false,
         });
-        Ok(Symbol::Array(self.arrays.len() as u16 - 1))
+        Ok(Symbol::Array(index))
     }
 
-    fn statement(&mut self, statement: &Statement<'s>) -> Checked<()> {
-        match *statement {
-            Statement::Broken => Ok(()),
-            Statement::Option(name) if self.symbols.is_empty() && self.instructions.is_empty() => {
-                self.option(name)
-            }
-            Statement::Option(name) => Err(failure(
+    fn add_instruction(&mut self, name: Word<'s>, operands: &[Operand<'s>]) -> Checked<()> {
+        if self.instructions.len() >= limits::ARB_INSTRUCTIONS {
+            return Err(Failure::over_limit(
                 name.span,
-                "options must come before all other statements",
-                "move it to the top",
-            )),
-            Statement::Temps(ref names) => names.iter().try_for_each(|&name| {
-                if self.temporaries.len() >= limits::ARB_REGISTERS {
-                    return Err(over_limit(name.span, "temporaries", limits::ARB_REGISTERS));
-                }
-                self.temporaries.push(name.text.to_owned());
-                self.declare(
-                    name,
-                    Ok(Symbol::Register(Register::Temporary(
-                        self.temporaries.len() as u16 - 1,
-                    ))),
-                )
-            }),
-            Statement::Addresses(ref names) => names.iter().try_for_each(|&name| {
-                if self.addresses >= 2 {
-                    return Err(over_limit(name.span, "address registers", 2));
-                }
-                self.addresses += 1;
-                self.declare(
-                    name,
-                    Ok(Symbol::Register(Register::Address(self.addresses - 1))),
-                )
-            }),
-            Statement::Alias(name, other) => {
-                let symbol = self.symbol(other);
-                self.declare(name, symbol)
-            }
-            Statement::Binding(kind, name, ref value) => {
-                let register = self
-                    .binding(kind, value, false)
-                    .map(|mut registers| registers.swap_remove(0));
-                self.names.extend(
-                    register
-                        .iter()
-                        .filter(|register| !matches!(register, Register::Constant(_)))
-                        .map(|register| (register.clone(), name.text.to_owned())),
-                );
-                self.declare(name, register.map(Symbol::Register))
-            }
-            Statement::Array(name, size, ref list) => {
-                let array = self.array(name, size, list);
-                self.declare(name, array)
-            }
-            Statement::Instruction(name, _)
-                if self.instructions.len() >= limits::ARB_INSTRUCTIONS =>
-            {
-                Err(over_limit(
-                    name.span,
-                    "instructions",
-                    limits::ARB_INSTRUCTIONS,
-                ))
-            }
-            Statement::Instruction(name, ref operands) => {
-                let (opcode, saturate) =
-                    opcode(name.text, self.stage).ok_or_else(|| self.unknown_instruction(name))?;
-                let instruction = self.instruction(name, opcode, saturate, operands)?;
-                self.instructions.push(instruction);
-                Ok(())
-            }
-        }
-    }
-
-    fn unknown_instruction(&self, name: Word<'_>) -> super::bindings::Failure {
-        let other = if self.stage == ShaderStage::Vertex {
-            ShaderStage::Fragment
-        } else {
-            ShaderStage::Vertex
-        };
-        let own = Opcode::ALL
-            .iter()
-            .filter(|opcode| opcode.is_in(self.stage))
-            .map(|opcode| opcode.name());
-        let hint = if opcode(name.text, other).is_some() || name.text == "ADDRESS" {
-            format!("only {other} programs have it")
-        } else if opcode(&name.text.to_ascii_uppercase(), self.stage).is_some() {
-            "instructions are written in upper case".to_owned()
-        } else {
-            closest(name.text, own).map_or(
-                "it may belong to one of NVIDIA's extensions".to_owned(),
-                |likely| format!("did you mean `{likely}`?"),
-            )
-        };
-        failure(
-            name.span,
-            format!(
-                "`{}` is not an instruction of {} programs",
-                name.text, self.stage
-            ),
-            hint,
-        )
-    }
-
-    /// Records what the options read without naming it.
-    fn implied_bindings(&mut self, header: Span) -> Checked<()> {
-        let mut implied = Vec::new();
-        if self.options.position_invariant {
-            implied.extend((0..4).map(|row| {
-                Register::Parameter(Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row))
-            }));
-            implied.push(Register::Attribute(
-                self.slots[0].unwrap_or(Attribute::Position),
+                "instructions",
+                limits::ARB_INSTRUCTIONS,
             ));
         }
-        if self.options.fog.is_some() {
-            implied.extend(
-                ["state.fog.color", "state.fog.params"]
-                    .map(|name| Register::Parameter(Parameter::State(name.into()))),
-            );
-            implied.push(Register::Attribute(Attribute::FogCoord));
+        let Some(mnemonic) = Mnemonic::parse(name.text, self.stage) else {
+            return Err(unknown_instruction(name, self.stage));
+        };
+        let instruction = self.instruction(mnemonic, name.span, operands)?;
+        self.instructions.push(instruction);
+        Ok(())
+    }
+
+    /// Records what the options read without naming it, as a use at the program's header.
+    fn read_implied_bindings(&mut self, header: Span) {
+        if self.options.position_invariant {
+            for row in 0..4 {
+                let row = Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row);
+                self.parameters.entry(row).or_insert(header);
+            }
+            let position = self.slots[usize::from(slot::POSITION)].unwrap_or(Attribute::Position);
+            self.attributes.entry(position).or_insert(header);
         }
-        implied
-            .iter()
-            .try_for_each(|register| self.mark_read(register, header))
+        if self.options.fog.is_some() {
+            for name in ["state.fog.color", "state.fog.params"] {
+                let state = Parameter::State(name.into());
+                self.parameters.entry(state).or_insert(header);
+            }
+            self.attributes.entry(Attribute::FogCoord).or_insert(header);
+        }
+    }
+
+    fn finish(mut self, place: Place) -> Program {
+        let start = place.span.start as usize;
+        self.read_implied_bindings(Span::new(start, start + self.stage.marker().len()));
+        let parameter_use = |(parameter, span)| ParameterUse { parameter, span };
+        let attribute_use = |(attribute, span)| AttributeUse { attribute, span };
+        Program {
+            stage: self.stage,
+            fingerprint: crate::files::fingerprint(place.text()),
+            place,
+            options: self.options,
+            parameters: self.parameters.into_iter().map(parameter_use).collect(),
+            attributes: self.attributes.into_iter().map(attribute_use).collect(),
+            textures: self.textures.into_values().collect(),
+            early_end: None,
+            instructions: self.instructions,
+            arrays: self.arrays,
+            temporaries: self.temporaries,
+            names: self.names,
+        }
     }
 }
 
@@ -322,53 +307,23 @@ pub(super) fn check(
     stage: ShaderStage,
     place: Place,
 ) -> Result<Program, Vec<Diagnostic>> {
-    let Parsed {
-        statements,
-        mut errors,
-        unread,
-        ..
-    } = parsed;
-    let mut checker = Checker {
-        stage,
-        options: Options::default(),
-        symbols: HashMap::with_capacity_and_hasher(32, Default::default()),
-        arrays: Vec::new(),
-        parameters: BTreeMap::new(),
-        attributes: BTreeMap::new(),
-        slots: [None; 16],
-        textures: BTreeMap::new(),
-        follows: false,
-        instructions: Vec::with_capacity(statements.len().min(limits::ARB_INSTRUCTIONS)),
-        temporaries: Vec::new(),
-        names: Vec::new(),
-        addresses: 0,
-        array_items: 0,
-        precision: None,
-    };
-    let header = Span {
-        end: place.span.start + stage.marker().len() as u32,
-        ..place.span
-    };
-    for statement in statements.iter().map(Some).chain([None]) {
-        let result = statement.map_or_else(|| Ok(()), |statement| checker.statement(statement));
-        let Err((span, error)) = result.and_then(|()| {
-            if statement.is_none() {
-                checker.implied_bindings(header)
-            } else {
-                Ok(())
-            }
-        }) else {
+    let mut errors = parsed.errors;
+    let mut checker = Checker::new(stage, parsed.statements.len());
+    for statement in &parsed.statements {
+        let Err(failure) = checker.statement(statement) else {
             continue;
         };
-        let at = place.source.at(span);
-        let is_limit = error.code == Code::OverLimit;
+        let at = place.source.at(failure.span);
+        let is_over_limit = failure.diagnostic.code == Code::OverLimit;
         // A name from a statement that could not be read may well have been declared there.
-        if !std::mem::take(&mut checker.follows)
-            && !unread.iter().any(|name| name.as_bytes() == at.text())
-        {
-            errors.push(error.at(at));
+        let is_unread = parsed
+            .unread
+            .iter()
+            .any(|name| name.as_bytes() == at.text());
+        if !failure.is_consequence && !is_unread {
+            errors.push(failure.diagnostic.at(at));
         }
-        if is_limit || errors.len() >= limits::ERRORS {
+        if is_over_limit || errors.len() >= limits::ERRORS {
             break;
         }
     }
@@ -376,35 +331,5 @@ pub(super) fn check(
         errors.sort_by_key(|error| error.place.as_ref().map(|place| place.span.start));
         return Err(errors);
     }
-    let Checker {
-        options,
-        arrays,
-        parameters,
-        attributes,
-        textures,
-        instructions,
-        temporaries,
-        names,
-        ..
-    } = checker;
-    Ok(Program {
-        stage,
-        fingerprint: crate::files::fingerprint(place.text()),
-        place,
-        options,
-        parameters: parameters
-            .into_iter()
-            .map(|(parameter, span)| ParameterUse { parameter, span })
-            .collect(),
-        attributes: attributes
-            .into_iter()
-            .map(|(attribute, span)| AttributeUse { attribute, span })
-            .collect(),
-        textures: textures.into_values().collect(),
-        early_end: None,
-        instructions,
-        arrays,
-        temporaries,
-        names,
-    })
+    Ok(checker.finish(place))
 }

@@ -54,7 +54,7 @@ impl VertexFeed {
         }
     }
 
-    /// Whether an attribute is fed under this very name. Its other name works on some drivers only.
+    /// Whether an attribute is fed under this very name. Its other name works on some drivers.
     fn feeds_by_name(self, attribute: Attribute) -> bool {
         match attribute {
             // An interaction's coordinates are a generic attribute, and those of a stage are not.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Opcode;
+use super::engine::slot;
 use crate::diagnostic::Span;
 use crate::shader::ShaderStage;
 use crate::shader::builder::TextureKind;
@@ -13,96 +15,6 @@ impl ShaderStage {
             Self::Vertex => "!!ARBvp",
             Self::Fragment => "!!ARBfp",
         }
-    }
-}
-
-words! {
-    /// An instruction of either language.
-    pub enum Opcode {
-        Abs = "ABS", Add = "ADD", Arl = "ARL", Cmp = "CMP", Cos = "COS", Dp3 = "DP3", Dp4 = "DP4", Dph = "DPH", Dst = "DST",
-        Ex2 = "EX2", Exp = "EXP", Flr = "FLR", Frc = "FRC", Kil = "KIL", Lg2 = "LG2", Lit = "LIT", Log = "LOG", Lrp = "LRP",
-        Mad = "MAD", Max = "MAX", Min = "MIN", Mov = "MOV", Mul = "MUL", Pow = "POW", Rcp = "RCP", Rsq = "RSQ", Scs = "SCS",
-        Sge = "SGE", Sin = "SIN", Slt = "SLT", Sub = "SUB", Swz = "SWZ", Tex = "TEX", Txb = "TXB", Txp = "TXP", Xpd = "XPD",
-    }
-}
-
-impl Opcode {
-    /// Whether a kind of program has this instruction.
-    pub const fn is_in(self, stage: ShaderStage) -> bool {
-        use Opcode::*;
-        match stage {
-            ShaderStage::Vertex => {
-                !matches!(self, Cmp | Cos | Kil | Lrp | Scs | Sin | Tex | Txb | Txp)
-            }
-            ShaderStage::Fragment => !matches!(self, Arl | Exp | Log),
-        }
-    }
-
-    /// What it computes from its sources a, b and c.
-    pub const fn meaning(self) -> &'static str {
-        use Opcode::*;
-        match self {
-            Abs => "the absolute value of a",
-            Add => "a + b",
-            Arl => "the floor of a, into an address register",
-            Cmp => "b where a < 0, else c",
-            Cos => "the cosine of a, in radians",
-            Dp3 => "the dot product of three components",
-            Dp4 => "the dot product of four components",
-            Dph => "the dot product of (a.xyz, 1) and b",
-            Dst => "(1, a.y * b.y, a.z, b.w)",
-            Ex2 => "2 to the power of a",
-            Exp => "(2^floor(a), the fraction of a, 2^a, 1)",
-            Flr => "the floor of a",
-            Frc => "a minus its floor",
-            Kil => "discards the fragment if any component is below 0",
-            Lg2 => "the base-2 logarithm of a",
-            Lit => "(1, diffuse, specular, 1) from N.L, N.H and the exponent in a.w",
-            Log => "(exponent, mantissa, base-2 logarithm, 1) of the absolute value of a",
-            Lrp => "a * b + (1 - a) * c",
-            Mad => "a * b + c",
-            Max => "the greater of a and b",
-            Min => "the lesser of a and b",
-            Mov => "a",
-            Mul => "a * b",
-            Pow => "a to the power of b",
-            Rcp => "1 / a",
-            Rsq => "1 over the square root of the absolute value of a",
-            Scs => "the cosine and the sine of a, in x and y",
-            Sge => "1 where a >= b, else 0",
-            Sin => "the sine of a, in radians",
-            Slt => "1 where a < b, else 0",
-            Sub => "a - b",
-            Swz => "components of a, or 0 or 1, each with its own sign",
-            Tex => "a texture's colour at a",
-            Txb => "a texture's colour at a, with the mip level moved by a.w",
-            Txp => "a texture's colour at a.xyz / a.w",
-            Xpd => "the cross product of a and b",
-        }
-    }
-
-    /// How many registers it reads.
-    pub const fn sources(self) -> usize {
-        use Opcode::*;
-        match self {
-            Cmp | Lrp | Mad => 3,
-            Add | Dp3 | Dp4 | Dph | Dst | Max | Min | Mul | Pow | Sge | Slt | Sub | Xpd => 2,
-            _ => 1,
-        }
-    }
-
-    /// Whether its sources are single components.
-    pub const fn is_scalar(self) -> bool {
-        use Opcode::*;
-        matches!(
-            self,
-            Arl | Cos | Ex2 | Exp | Lg2 | Log | Pow | Rcp | Rsq | Scs | Sin
-        )
-    }
-
-    /// Whether it reads a texture.
-    pub const fn samples(self) -> bool {
-        matches!(self, Self::Tex | Self::Txb | Self::Txp)
     }
 }
 
@@ -188,12 +100,12 @@ impl Attribute {
     /// The generic attribute that a driver may keep it in.
     pub const fn slot(self) -> u8 {
         match self {
-            Self::Position => 0,
-            Self::Normal => 2,
-            Self::Color => 3,
+            Self::Position => slot::POSITION,
+            Self::Normal => slot::NORMAL,
+            Self::Color => slot::COLOR,
             Self::SecondaryColor => 4,
             Self::FogCoord => 5,
-            Self::TexCoord(unit) => unit.saturating_add(8),
+            Self::TexCoord(unit) => unit.saturating_add(slot::COORDINATES),
             Self::Generic(index) => index,
         }
     }
@@ -262,12 +174,9 @@ impl fmt::Display for Output {
             Self::Position => f.write_str("position"),
             Self::TexCoord(unit) => write!(f, "texcoord[{unit}]"),
             Self::Color { back, secondary } => {
-                write!(
-                    f,
-                    "color{}{}",
-                    if back { ".back" } else { "" },
-                    if secondary { ".secondary" } else { "" }
-                )
+                let face = if back { ".back" } else { "" };
+                let kind = if secondary { ".secondary" } else { "" };
+                write!(f, "color{face}{kind}")
             }
             Self::FogCoord => f.write_str("fogcoord"),
             Self::PointSize => f.write_str("pointsize"),
@@ -293,13 +202,32 @@ pub enum Matrix {
     Program(u8),
 }
 
+impl fmt::Display for Matrix {
+    /// Without `state.matrix.` in front.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mvp => f.write_str("mvp"),
+            Self::ModelView => f.write_str("modelview"),
+            Self::Projection => f.write_str("projection"),
+            Self::Texture(unit) => write!(f, "texture[{unit}]"),
+            Self::Program(index) => write!(f, "program[{index}]"),
+        }
+    }
+}
+
 words! {
     /// What is done to a matrix before its rows are read.
-    pub enum MatrixForm { Plain = "", Inverse = "inverse", Transpose = "transpose", InverseTranspose = "invtrans" }
+    pub enum MatrixForm {
+        Plain = "",
+        Inverse = "inverse",
+        Transpose = "transpose",
+        InverseTranspose = "invtrans",
+    }
 }
 
 /// Four numbers that stay the same during a draw.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Parameter {
     /// One row of a matrix.
     Matrix(Matrix, MatrixForm, u8),
@@ -309,27 +237,18 @@ pub enum Parameter {
     Env(u16),
     /// `program.local[n]`
     Local(u16),
-    /// The target's width and height in pixels. A translated shader needs it to count rows as OpenGL does.
+    /// The target's width and height in pixels. A translated shader needs it to count rows as
+    /// OpenGL does.
     Viewport,
 }
 
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Matrix(matrix, form, row) => {
-                let name = match matrix {
-                    Matrix::Mvp => "mvp".to_owned(),
-                    Matrix::ModelView => "modelview".to_owned(),
-                    Matrix::Projection => "projection".to_owned(),
-                    Matrix::Texture(unit) => format!("texture[{unit}]"),
-                    Matrix::Program(index) => format!("program[{index}]"),
-                };
-                write!(
-                    f,
-                    "state.matrix.{name}{}{form}.row[{row}]",
-                    if *form == MatrixForm::Plain { "" } else { "." }
-                )
+            Self::Matrix(matrix, MatrixForm::Plain, row) => {
+                write!(f, "state.matrix.{matrix}.row[{row}]")
             }
+            Self::Matrix(matrix, form, row) => write!(f, "state.matrix.{matrix}.{form}.row[{row}]"),
             Self::State(name) => f.write_str(name),
             Self::Env(index) => write!(f, "program.env[{index}]"),
             Self::Local(index) => write!(f, "program.local[{index}]"),
@@ -422,6 +341,22 @@ pub(crate) struct TextureOperand {
     pub target: Target,
 }
 
+/// The bits of a set of components.
+const X: u8 = 1;
+const Y: u8 = 2;
+const Z: u8 = 4;
+pub(super) const W: u8 = 8;
+
+impl TextureOperand {
+    /// The components of its coordinates that an instruction reads.
+    fn coordinates(self, opcode: Opcode) -> u8 {
+        let position = (1 << self.target.dimensions()) - 1;
+        let depth = if self.target.is_shadow() { Z } else { 0 };
+        let bias_or_divisor = if opcode == Opcode::Tex { 0 } else { W };
+        position | depth | bias_or_divisor
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Instruction {
     pub opcode: Opcode,
@@ -432,25 +367,23 @@ pub(crate) struct Instruction {
 }
 
 impl Instruction {
-    /// The components of source `index`, after its swizzle, that one component of the result depends on.
+    /// The components of source `index`, after its swizzle, that one component of the result
+    /// depends on.
     pub fn reads(&self, index: usize, component: usize) -> impl Iterator<Item = usize> + use<> {
         use Opcode::*;
-        let bits: u8 = match (self.opcode, self.texture) {
-            (opcode, Some(TextureOperand { target, .. })) => {
-                ((1 << target.dimensions()) - 1)
-                    | u8::from(target.is_shadow()) << 2
-                    | u8::from(opcode != Tex) << 3
-            }
-            (opcode, _) if opcode.is_scalar() => 1,
-            (Dp3, _) => 0b0111,
-            (Dp4, _) => 0b1111,
-            (Dph, _) => [0b0111, 0b1111][index],
-            (Dst, _) => [[0, 0b0010, 0b0100, 0], [0, 0b0010, 0, 0b1000]][index][component],
-            (Lit, _) => [0, 0b0001, 0b1011, 0][component],
-            (Xpd, _) => [0b0110, 0b0101, 0b0011, 0][component],
+        let lanes = match (self.opcode, self.texture) {
+            (opcode, Some(texture)) => texture.coordinates(opcode),
+            (opcode, _) if opcode.is_scalar() => X,
+            (Dp3, _) => X | Y | Z,
+            (Dph, _) if index == 0 => X | Y | Z,
+            (Dp4 | Dph, _) => X | Y | Z | W,
+            (Dst, _) if index == 0 => [0, Y, Z, 0][component],
+            (Dst, _) => [0, Y, 0, W][component],
+            (Lit, _) => [0, X, X | Y | W, 0][component],
+            (Xpd, _) => [Y | Z, X | Z, X | Y, 0][component],
             _ => 1 << component,
         };
-        (0..4).filter(move |lane| bits >> lane & 1 != 0)
+        (0..4).filter(move |lane| lanes >> lane & 1 != 0)
     }
 
     /// The components of the result that are written.

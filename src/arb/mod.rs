@@ -16,15 +16,19 @@
 //! ```
 
 mod bindings;
-
 mod check;
 mod emit;
 pub(crate) mod engine;
+mod failure;
+mod instruction_set;
 mod ir;
 mod layout;
 mod lexer;
 mod opcodes;
 mod operands;
+mod options;
+mod parse;
+mod registers;
 mod syntax;
 mod translate;
 mod unwritten;
@@ -34,10 +38,11 @@ use std::sync::Arc;
 pub use crate::shader::{Language, ShaderStage};
 #[cfg(feature = "gpu")]
 pub(crate) use emit::{Host, Results, Texels, emit, fragment_position};
+pub use instruction_set::Opcode;
 pub(crate) use ir::{Array, Destination, Instruction, Operand, Register, TextureOperand};
 pub use ir::{
-    Attribute, AttributeUse, Fog, Matrix, MatrixForm, Opcode, Options, Output, Parameter,
-    ParameterUse, Target, TextureUse,
+    Attribute, AttributeUse, Fog, Matrix, MatrixForm, Options, Output, Parameter, ParameterUse,
+    Target, TextureUse,
 };
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
 pub use translate::{Shader, TranslateError, translate};
@@ -66,7 +71,7 @@ pub struct Program {
     pub attributes: Vec<AttributeUse>,
     /// The texture units that it samples, sorted.
     pub textures: Vec<TextureUse>,
-    /// An `END` in a comment or a word, at which the engine cuts the program short so that it fails.
+    /// An `END` in a comment or a word, at which the engine cuts the program short.
     pub early_end: Option<Span>,
     /// A hash of its text. Programs with one fingerprint do the same.
     pub fingerprint: u64,
@@ -84,71 +89,85 @@ impl Program {
         find(text, stage.marker()).is_some()
     }
 
-    /// Reads the first program for `stage` in a file. Text around it is ignored, as the engine ignores it.
+    /// Reads the first program for `stage` in a file. Text around it is ignored, as the engine's
+    /// `R_LoadARBProgram` ignores it.
     pub fn parse(source: &Arc<Source>, stage: ShaderStage) -> Result<Self, Vec<Diagnostic>> {
-        let text = source.text();
-        let fail =
-            |span, message: String| Diagnostic::new(Code::BadProgram, message).at(source.at(span));
-        let header = format!("{}1.0", stage.marker());
-        let Some(start) = find(text, stage.marker()) else {
-            let error = fail(
-                Span::default(),
-                format!("this file holds no {stage} program"),
-            );
-
-            return Err(vec![error.hint(if crate::files::is_utf16(text) {
-                "it is UTF-16; save it as UTF-8".to_owned()
-            } else {
-                format!("one starts with `{header}`")
-            })]);
-        };
-        if !text[start..].starts_with(header.as_bytes()) {
-            return Err(vec![fail(
-                Span::new(start, start + stage.marker().len()),
-                format!("the header must be `{header}`"),
-            )]);
-        }
-        let parsed = syntax::parse(source, start + header.len(), stage);
-        let end = find(&text[start..], "END").map(|at| Span::new(start + at, start + at + 3));
-        let early_end = end.filter(|end| end.end < parsed.end);
+        let header = find_header(source, stage)?;
+        let parsed = parse::parse(source, header.end as usize, stage);
         let place = source.at(Span {
-            start: start as u32,
+            start: header.start,
             end: parsed.end,
         });
-        check::check(parsed, stage, place).map(|program| Self {
-            early_end,
-            ..program
-        })
+        let mut program = check::check(parsed, stage, place)?;
+        program.early_end = early_end(&program.place);
+        Ok(program)
     }
 
-    /// Whether it only computes colours or varyings: it moves no vertex, discards nothing and writes no depth.
+    /// Whether it only computes colours or varyings: it moves no vertex, discards nothing and
+    /// writes no depth.
     pub(crate) fn only_shades(&self) -> bool {
-        let affects_coverage = |instruction: &Instruction| {
-            instruction
-                .destination
-                .as_ref()
-                .is_none_or(|to| to.register == Register::Output(Output::Depth))
+        let affects_coverage = |instruction: &Instruction| match &instruction.destination {
+            Some(destination) => destination.register == Register::Output(Output::Depth),
+            None => instruction.opcode == Opcode::Kil,
         };
-        if self.stage == ShaderStage::Vertex {
-            self.options.position_invariant
-        } else {
-            !self.instructions.iter().any(affects_coverage)
+        match self.stage {
+            ShaderStage::Vertex => self.options.position_invariant,
+            ShaderStage::Fragment => !self.instructions.iter().any(affects_coverage),
         }
     }
 
-    /// What works on some drivers only, or not in the engine. For a fragment program, pass the vertex
-    /// program that feeds it to have their varyings compared.
+    /// What works on some drivers only, or not in the engine. For a fragment program, pass the
+    /// vertex program that feeds it to have their varyings compared.
     pub fn warnings(&self, fed_by: Option<&Self>) -> Vec<Diagnostic> {
-        let cut = self.early_end.map(|span| {
-            Diagnostic::new(Code::EarlyEnd, "the engine cuts the program short at this `END`")
+        let mut warnings = Vec::new();
+        if let Some(span) = self.early_end {
+            let message = "the engine cuts the program short at this `END`";
+            let warning = Diagnostic::new(Code::EarlyEnd, message)
                 .at(self.place.source.at(span))
-                .note("it looks for the three letters anywhere, even in a comment or a name, and what is left does not compile")
-                .hint("write it in lower case")
-        });
-        cut.into_iter()
-            .chain(unwritten::warnings(self, fed_by))
-            .collect()
+                .note(
+                    "it looks for the three letters anywhere, even in a comment or a name, and \
+                     what is left does not compile",
+                )
+                .hint("write it in lower case");
+            warnings.push(warning);
+        }
+        warnings.extend(unwritten::warnings(self, fed_by));
+        warnings
     }
+}
+
+/// The word that ends a program.
+const END: &str = "END";
+
+fn find_header(source: &Arc<Source>, stage: ShaderStage) -> Result<Span, Vec<Diagnostic>> {
+    let text = source.text();
+    let header = format!("{}1.0", stage.marker());
+    let error =
+        |span, message: String| Diagnostic::new(Code::BadProgram, message).at(source.at(span));
+    let Some(start) = find(text, stage.marker()) else {
+        let hint = if crate::files::is_utf16(text) {
+            "it is UTF-16; save it as UTF-8".to_owned()
+        } else {
+            format!("one starts with `{header}`")
+        };
+        let message = format!("this file holds no {stage} program");
+        return Err(vec![error(Span::default(), message).hint(hint)]);
+    };
+    if !text[start..].starts_with(header.as_bytes()) {
+        let marker = Span::new(start, start + stage.marker().len());
+        return Err(vec![error(
+            marker,
+            format!("the header must be `{header}`"),
+        )]);
+    }
+    Ok(Span::new(start, start + header.len()))
+}
+
+/// The first `END` in a program's text, unless it is the last word.
+fn early_end(program: &Place) -> Option<Span> {
+    let start = program.span.start as usize + find(program.text(), END)?;
+    let span = Span::new(start, start + END.len());
+    (span.end < program.span.end).then_some(span)
 }
 
 fn find(text: &[u8], word: &str) -> Option<usize> {

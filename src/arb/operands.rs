@@ -1,369 +1,184 @@
-//! Checks an instruction's operands: registers, swizzles, masks and textures.
+//! Checks an instruction's operands: their number, swizzles, masks and textures.
 
-use super::bindings::{Checked, Path, TEXTURE_UNITS, failure};
-use super::check::{Checker, Symbol};
-use super::syntax::{self, Base, Declared, Index, Segment, Word};
+use smallvec::SmallVec;
+
+use super::bindings::{Context, Path, TEXTURE_UNITS};
+use super::check::{Checker, Mnemonic};
+use super::failure::{Checked, fail};
+use super::registers::Resolved;
+use super::syntax::{self, Base};
 use super::{
-    Attribute, Destination, Instruction, Opcode, Operand, Output, Register, ShaderStage, Target,
+    Destination, Instruction, Opcode, Operand, Output, Register, ShaderStage, Target,
     TextureOperand, TextureUse,
 };
-use crate::diagnostic::{Span, closest};
+use crate::diagnostic::Span;
 
-fn path<'p, 's>(operand: &'p syntax::Operand<'s>, several: bool) -> Path<'p, 's> {
-    let last = if let Base::Name(word) = operand.base {
-        word.span
-    } else {
-        operand.span
+const XYZW: [u8; 4] = [0, 1, 2, 3];
+
+/// The components that letters name. They cannot mix `xyzw` with a fragment program's `rgba`.
+fn components(letters: &str, stage: ShaderStage) -> Option<SmallVec<[u8; 4]>> {
+    let in_set = |set: &str| {
+        let index = |letter| set.find(letter).map(|index| index as u8);
+        letters.chars().map(index).collect::<Option<_>>()
     };
-    Path {
-        rest: &operand.path,
-        last,
-        several,
+    match stage {
+        ShaderStage::Vertex => in_set("xyzw"),
+        ShaderStage::Fragment => in_set("xyzw").or_else(|| in_set("rgba")),
     }
 }
 
-fn finished(path: &Path<'_, '_>) -> Checked<()> {
-    path.rest.first().map_or(Ok(()), |extra| {
-        Err(failure(
-            extra.span(),
-            "this cannot follow here",
-            "remove it",
-        ))
-    })
+/// An instruction's operands, as an example names them.
+fn operand_names(opcode: Opcode) -> &'static [&'static str] {
+    match opcode {
+        Opcode::Kil => &["value"],
+        Opcode::Swz => &["destination", "source", "x", "-y", "0", "1"],
+        _ if opcode.samples() => &["destination", "coordinates", "texture[0]", "2D"],
+        _ => &["destination", "a", "b", "c"][..1 + opcode.sources()],
+    }
 }
 
-/// The word of an operand that is nothing but a word.
-fn bare<'s>(operand: &syntax::Operand<'s>) -> Option<&'s str> {
-    if let (Base::Name(word), []) = (&operand.base, &operand.path[..]) {
-        Some(word.text)
-    } else {
-        None
+/// The component or constant that one of the last four operands of `SWZ` picks.
+fn selector(operand: &syntax::Operand<'_>, stage: ShaderStage) -> Option<u8> {
+    if !operand.path.is_empty() {
+        return None;
+    }
+    match operand.base {
+        Base::Scalar(0.0) => Some(Operand::ZERO),
+        Base::Scalar(1.0) => Some(Operand::ONE),
+        Base::Name(letter) if letter.text.len() == 1 => Some(components(letter.text, stage)?[0]),
+        _ => None,
     }
 }
 
 impl<'s> Checker<'s> {
-    pub fn symbol(&mut self, name: Word<'_>) -> Checked<Symbol> {
-        match self.symbols.get(name.text) {
-            Some(symbol @ (Symbol::Register(_) | Symbol::Array(_))) => Ok(symbol.clone()),
-            found => {
-                self.follows = found.is_some();
-                let roots = [self.stage.name(), "result", "program", "state"];
-                let likely = closest(name.text, self.symbols.keys().copied().chain(roots));
-                let hint = likely.map_or(
-                    format!("declare it first, for example `TEMP {};`", name.text),
-                    |likely| format!("did you mean `{likely}`?"),
-                );
-                Err(failure(
-                    name.span,
-                    format!("`{}` is not declared", name.text),
-                    hint,
-                ))
-            }
-        }
-    }
-
-    /// The registers of a binding or a constant, or `None` if the operand starts with a declared name.
-    fn inline(
+    pub fn instruction(
         &mut self,
-        operand: &syntax::Operand<'s>,
-        path: &mut Path<'_, 's>,
-    ) -> Checked<Option<Vec<Register>>> {
-        let register = match operand.base {
-            Base::Scalar(number) => Register::Constant([number; 4]),
-            Base::Vector(ref numbers) if numbers.len() > 4 => {
-                return Err(failure(
-                    operand.span,
-                    "a constant has at most four components",
-                    "remove the rest",
-                ));
-            }
-            Base::Vector(ref numbers) => Register::Constant(std::array::from_fn(|index| {
-                numbers.get(index).copied().unwrap_or(f32::from(index == 3))
-            })),
-            Base::Name(Word {
-                text: "program", ..
-            }) => return path.program_parameters().map(Some),
-            Base::Name(Word { text: "state", .. }) => return path.state(self.stage).map(Some),
-            Base::Name(Word { text: "result", .. }) => {
-                Register::Output(path.output(self.stage, &self.options)?)
-            }
-            Base::Name(word) if word.text == self.stage.name() => {
-                let attribute = path.attribute(self.stage)?;
-                self.claim_slot(attribute, operand.span)?;
-                Register::Attribute(attribute)
-            }
-            Base::Name(_) => return Ok(None),
-        };
-        Ok(Some(vec![register]))
-    }
-
-    /// A vertex program cannot use an attribute under both its conventional and its generic name.
-    fn claim_slot(&mut self, attribute: Attribute, span: Span) -> Checked<()> {
-        let first = *self.slots[usize::from(attribute.slot())].get_or_insert(attribute);
-        if first == attribute {
-            return Ok(());
+        mnemonic: Mnemonic,
+        name: Span,
+        operands: &[syntax::Operand<'s>],
+    ) -> Checked<Instruction> {
+        let opcode = mnemonic.opcode;
+        let names = operand_names(opcode);
+        if operands.len() != names.len() {
+            let message = format!(
+                "`{opcode}` takes {} operands, not {}",
+                names.len(),
+                operands.len()
+            );
+            return fail(
+                name,
+                message,
+                format!("write it like `{opcode} {};`", names.join(", ")),
+            );
         }
-        Err(failure(
-            span,
-            format!("`vertex.{attribute}` and `vertex.{first}` may be one attribute"),
-            "use only one of the two",
-        ))
-    }
 
-    /// What stands after the `=` of a declaration. At least one register.
-    pub fn binding(
-        &mut self,
-        kind: Declared,
-        operand: &syntax::Operand<'s>,
-        several: bool,
-    ) -> Checked<Vec<Register>> {
-        let mut path = path(operand, several);
-        let mut registers = self.inline(operand, &mut path)?.unwrap_or_default();
-        match (kind, registers.first_mut(), operand.sign) {
-            (Declared::Param, Some(Register::Constant(numbers)), Some(sign))
-                if matches!(operand.base, Base::Scalar(_)) =>
-            {
-                *numbers = numbers.map(|number| sign * number)
-            }
-            (Declared::Param, Some(Register::Constant(_) | Register::Parameter(_)), None)
-            | (Declared::Attrib, Some(Register::Attribute(_)), None)
-            | (Declared::Output, Some(Register::Output(_)), None) => {}
-            _ => {
-                let hint = match kind {
-                    Declared::Attrib => format!("`ATTRIB` binds something that starts with `{}.`", self.stage),
-                    Declared::Output => "`OUTPUT` binds something that starts with `result.`".to_owned(),
-                    Declared::Param => {
-                        "`PARAM` binds a constant, or something that starts with `program.` or `state.`".to_owned()
-                    }
-                };
-                return Err(failure(operand.span, "this cannot be bound here", hint));
+        let mut instruction = Instruction {
+            opcode,
+            saturate: mnemonic.saturate,
+            destination: None,
+            sources: SmallVec::new(),
+            texture: None,
+        };
+        let mut rest = operands;
+        if opcode != Opcode::Kil {
+            instruction.destination = Some(self.destination(&rest[0], opcode)?);
+            rest = &rest[1..];
+        }
+        if opcode == Opcode::Swz {
+            instruction
+                .sources
+                .push(self.extended_source(&rest[0], &rest[1..])?);
+        } else {
+            for operand in &rest[..opcode.sources()] {
+                instruction.sources.push(self.source(operand, opcode)?);
             }
         }
-        finished(&path).map(|()| registers)
-    }
-
-    fn element(
-        &mut self,
-        array: u16,
-        name: Word<'_>,
-        path: &mut Path<'_, 's>,
-    ) -> Checked<Register> {
-        let [Segment::Index(index, span), ref rest @ ..] = *path.rest else {
-            return Err(failure(
-                name.span,
-                format!("`{}` is an array", name.text),
-                "add an index, such as `[0]`",
-            ));
-        };
-        path.rest = rest;
-        let count = self.arrays[usize::from(array)].items.len();
-        let (address, component, offset) = match index {
-            Index::One(index) if (index as usize) < count => {
-                return Ok(self.arrays[usize::from(array)].items[index as usize].clone());
-            }
-            Index::Relative(address, component, offset) => (address, component, offset),
-            _ => {
-                return Err(failure(
-                    span,
-                    "this index is out of range",
-                    format!("`{}` has the elements 0 to {}", name.text, count - 1),
-                ));
-            }
-        };
-        let (Symbol::Register(Register::Address(address)), "x") =
-            (self.symbol(address)?, component.text)
-        else {
-            return Err(failure(
-                span,
-                "only the `.x` of an address register can be an index",
-                "declare one with `ADDRESS` in a vertex program, and load it with `ARL`",
-            ));
-        };
-        // The specification stops at 63. Drivers go further, and programs rely on it.
-        let offset = i16::try_from(offset)
-            .ok()
-            .filter(|offset| (-4096..4096).contains(offset));
-        let offset = offset.ok_or_else(|| {
-            failure(
-                span,
-                "this offset is out of range",
-                "offsets run from -4096 to 4095",
-            )
-        })?;
-        self.make_relative(array, span)?;
-        Ok(Register::Relative {
-            array,
-            address,
-            offset,
-        })
-    }
-
-    /// No parameter may stand twice in the arrays that are indexed at run time.
-    fn make_relative(&mut self, array: u16, span: Span) -> Checked<()> {
-        if std::mem::replace(&mut self.arrays[usize::from(array)].is_relative, true) {
-            return Ok(());
+        if opcode.samples() {
+            instruction.texture = Some(self.texture(&rest[1], &rest[2])?);
         }
-        let items = self
-            .arrays
-            .iter()
-            .filter(|array| array.is_relative)
-            .flat_map(|array| &array.items);
-        let mut seen = foldhash::HashSet::default();
-        for item in items {
-            if let Register::Parameter(parameter) = item {
-                if !seen.insert(parameter) {
-                    return Err(failure(
-                        span,
-                        format!(
-                            "`{parameter}` is bound twice in arrays that an address register indexes"
-                        ),
-                        "bind it once",
-                    ));
-                }
+        Ok(instruction)
+    }
+
+    fn mark_read(&mut self, register: &Register, span: Span) -> Checked<()> {
+        match register {
+            Register::Attribute(attribute) => {
+                self.attributes.entry(*attribute).or_insert(span);
+            }
+            Register::Parameter(parameter) => {
                 self.parameters.entry(parameter.clone()).or_insert(span);
             }
-        }
-        Ok(())
-    }
-
-    /// An operand's register, and the swizzle or mask after it.
-    fn register(&mut self, operand: &syntax::Operand<'s>) -> Checked<(Register, Option<Word<'s>>)> {
-        let mut path = path(operand, false);
-        let register = match operand.base {
-            Base::Name(name)
-                if !matches!(name.text, "program" | "state" | "result")
-                    && name.text != self.stage.name() =>
-            {
-                match self.symbol(name)? {
-                    Symbol::Array(array) => self.element(array, name, &mut path)?,
-                    Symbol::Register(register) => register,
-                    Symbol::Broken => Register::Constant([0.0; 4]),
-                }
-            }
-            _ => self
-                .inline(operand, &mut path)?
-                .and_then(|mut registers| registers.pop())
-                .unwrap_or(Register::Constant([0.0; 4])),
-        };
-        match *path.rest {
-            [Segment::Field(suffix)] => Ok((register, Some(suffix))),
-            _ => finished(&path).map(|()| (register, None)),
-        }
-    }
-
-    /// The components that letters name. They cannot mix `xyzw` with a fragment program's `rgba`.
-    fn components(&self, letters: &str) -> Option<smallvec::SmallVec<[u8; 4]>> {
-        let sets = ["xyzw", "rgba"]
-            .into_iter()
-            .take(if self.stage == ShaderStage::Vertex {
-                1
-            } else {
-                2
-            });
-        sets.into_iter().find_map(|set| {
-            letters
-                .chars()
-                .map(|letter| set.find(letter).map(|index| index as u8))
-                .collect()
-        })
-    }
-
-    pub fn mark_read(&mut self, register: &Register, span: Span) -> Checked<()> {
-        match register {
-            Register::Attribute(attribute) => _ = self.attributes.entry(*attribute).or_insert(span),
-            Register::Parameter(parameter) => {
-                _ = self.parameters.entry(parameter.clone()).or_insert(span)
-            }
             Register::Output(_) => {
-                return Err(failure(
+                return fail(
                     span,
                     "a result cannot be read",
                     "keep the value in a `TEMP`",
-                ));
+                );
             }
             Register::Address(_) => {
-                return Err(failure(
-                    span,
-                    "an address register can only be an index",
-                    "use it as in `list[A0.x]`",
-                ));
+                let message = "an address register can only be an index";
+                return fail(span, message, "use it as in `list[A0.x]`");
             }
-            _ => {}
+            Register::Temporary(_) | Register::Constant(_) | Register::Relative { .. } => {}
         }
         Ok(())
     }
 
     fn source(&mut self, operand: &syntax::Operand<'s>, opcode: Opcode) -> Checked<Operand> {
-        let (register, suffix) = self.register(operand)?;
+        let Resolved { register, suffix } = self.resolve(operand)?;
         self.mark_read(&register, operand.span)?;
-        let swizzle = match suffix
-            .map(|suffix| self.components(suffix.text))
-            .as_ref()
-            .map(Option::as_deref)
-        {
-            Some(Some(&[one])) => [one; 4],
+        let named = suffix.and_then(|suffix| components(suffix.text, self.stage));
+        let swizzle = match (suffix, named.as_deref()) {
+            (_, Some(&[one])) => [one; 4],
             _ if opcode.is_scalar() => {
-                return Err(failure(
-                    operand.span,
-                    format!("`{opcode}` takes a single component"),
-                    "add one, such as `.x`",
-                ));
+                let message = format!("`{opcode}` takes a single component");
+                return fail(operand.span, message, "add one, such as `.x`");
             }
-            None => [0, 1, 2, 3],
-            Some(Some(&[x, y, z, w])) => [x, y, z, w],
-            _ => {
-                let letters = if self.stage == ShaderStage::Vertex {
-                    "xyzw"
-                } else {
-                    "xyzw, or of rgba"
+            (_, Some(&[x, y, z, w])) => [x, y, z, w],
+            (None, _) => XYZW,
+            (Some(suffix), _) => {
+                let letters = match self.stage {
+                    ShaderStage::Vertex => "xyzw",
+                    ShaderStage::Fragment => "xyzw, or of rgba",
                 };
-                let span = suffix.map_or(operand.span, |suffix| suffix.span);
-                return Err(failure(
-                    span,
-                    "this is not a swizzle",
-                    format!("a swizzle has one or four letters of {letters}"),
-                ));
+                let hint = format!("a swizzle has one or four letters of {letters}");
+                return fail(suffix.span, "this is not a swizzle", hint);
             }
         };
         Ok(Operand {
             register,
             swizzle,
-            negate: [operand.sign == Some(-1.0); 4],
+            negate: [operand.is_negated(); 4],
             span: operand.span,
         })
     }
 
-    /// The source of `SWZ`, and its four selectors.
-    fn extended_source(&mut self, operands: &[syntax::Operand<'s>]) -> Checked<Operand> {
-        let (first, selectors) = (&operands[0], &operands[1..]);
-        if first.sign.is_some() || self.register(first)?.1.is_some() {
-            return Err(failure(
-                first.span,
-                "the source of `SWZ` has no sign or swizzle of its own",
-                "put them in the four selectors",
-            ));
+    /// The source of `SWZ`, with its four selectors.
+    fn extended_source(
+        &mut self,
+        operand: &syntax::Operand<'s>,
+        selectors: &[syntax::Operand<'s>],
+    ) -> Checked<Operand> {
+        if operand.sign.is_some() || self.resolve(operand)?.suffix.is_some() {
+            let message = "the source of `SWZ` has no sign or swizzle of its own";
+            return fail(operand.span, message, "put them in the four selectors");
         }
-        let mut source = self.source(first, Opcode::Swz)?;
-        let mixes_sets = self
-            .components(&selectors.iter().filter_map(bare).collect::<String>())
-            .is_none();
-        for (index, selector) in selectors.iter().enumerate() {
-            let letter = bare(selector)
-                .filter(|_| !mixes_sets)
-                .and_then(|letter| self.components(letter));
-            source.negate[index] = selector.sign == Some(-1.0);
-            source.swizzle[index] = match (&selector.base, letter.as_deref()) {
-                (_, Some(&[component])) => component,
-                (Base::Scalar(0.0), _) if selector.path.is_empty() => Operand::ZERO,
-                (Base::Scalar(1.0), _) if selector.path.is_empty() => Operand::ONE,
+        let mut source = self.source(operand, Opcode::Swz)?;
+        let letters: String = selectors
+            .iter()
+            .filter_map(syntax::Operand::as_word)
+            .collect();
+        let are_of_one_set = components(&letters, self.stage).is_some();
+        for (lane, operand) in selectors.iter().enumerate() {
+            let is_allowed = are_of_one_set || operand.as_word().is_none();
+            source.swizzle[lane] = match selector(operand, self.stage) {
+                Some(picked) if is_allowed => picked,
                 _ => {
-                    return Err(failure(
-                        selector.span,
-                        "this is not a selector",
-                        "each is 0, 1 or a component's letter, with an optional sign, and letters do not mix xyzw with rgba",
-                    ));
+                    let hint = "each is 0, 1 or a component's letter, with an optional sign, and \
+                                letters do not mix xyzw with rgba";
+                    return fail(operand.span, "this is not a selector", hint);
                 }
             };
+            source.negate[lane] = operand.is_negated();
         }
         Ok(source)
     }
@@ -373,39 +188,39 @@ impl<'s> Checker<'s> {
         operand: &syntax::Operand<'s>,
         opcode: Opcode,
     ) -> Checked<Destination> {
-        let (register, suffix) = self.register(operand)?;
-        let components = suffix.map_or(Some([0, 1, 2, 3].into()), |suffix| {
-            self.components(suffix.text)
-        });
-        let Some(components) =
-            components.filter(|components| components.is_sorted_by(|a, b| a < b))
-        else {
-            return Err(failure(
-                operand.span,
-                "this is not a write mask",
-                "a mask names components once each, in the order xyzw",
-            ));
-        };
-        let mask = [0, 1, 2, 3].map(|component| components.contains(&component));
-        let (message, hint) = match (&register, opcode == Opcode::Arl) {
-            _ if operand.sign.is_some() => ("a destination has no sign", "negate the sources"),
-            (Register::Output(Output::Position), _) if self.options.position_invariant => (
-                "a position-invariant program cannot write `result.position`",
-                "remove this, or the option",
-            ),
-            (Register::Address(_), true) if components[..] == [0] => {
-                return Ok(Destination { register, mask });
+        const ONLY_X: [bool; 4] = [true, false, false, false];
+        let span = operand.span;
+        let Resolved { register, suffix } = self.resolve(operand)?;
+        let mask = match suffix.map(|suffix| components(suffix.text, self.stage)) {
+            None => [true; 4],
+            Some(Some(named)) if named.is_sorted_by(|a, b| a < b) => {
+                XYZW.map(|component| named.contains(&component))
             }
-            (_, true) => (
-                "`ARL` writes the `.x` of an address register",
-                "declare one with `ADDRESS`",
-            ),
-            (Register::Temporary(_) | Register::Output(_), _) => {
-                return Ok(Destination { register, mask });
+            Some(_) => {
+                let hint = "a mask names components once each, in the order xyzw";
+                return fail(span, "this is not a write mask", hint);
             }
-            _ => ("this cannot be written", "write to a `TEMP` or a result"),
         };
-        Err(failure(operand.span, message, hint))
+        if operand.sign.is_some() {
+            return fail(span, "a destination has no sign", "negate the sources");
+        }
+        if self.options.position_invariant && register == Register::Output(Output::Position) {
+            let message = "a position-invariant program cannot write `result.position`";
+            return fail(span, message, "remove this, or the option");
+        }
+        if opcode == Opcode::Arl {
+            if !matches!(register, Register::Address(_)) || mask != ONLY_X {
+                let message = "`ARL` writes the `.x` of an address register";
+                return fail(span, message, "declare one with `ADDRESS`");
+            }
+        } else if !matches!(register, Register::Temporary(_) | Register::Output(_)) {
+            return fail(
+                span,
+                "this cannot be written",
+                "write to a `TEMP` or a result",
+            );
+        }
+        Ok(Destination { register, mask })
     }
 
     fn texture(
@@ -413,108 +228,54 @@ impl<'s> Checker<'s> {
         unit: &syntax::Operand<'s>,
         target: &syntax::Operand<'s>,
     ) -> Checked<TextureOperand> {
-        if !matches!(
-            (&unit.base, unit.sign),
-            (
-                Base::Name(Word {
-                    text: "texture",
-                    ..
-                }),
-                None
-            )
-        ) {
-            return Err(failure(
-                unit.span,
-                "a texture unit is due here",
-                "write it like `texture[0]`",
-            ));
-        }
-        let mut path = path(unit, false);
-        let index = path.optional_index(TEXTURE_UNITS)?;
-        finished(&path)?;
-        let named = Target::ALL
-            .iter()
-            .copied()
-            .find(|known| Some(known.name()) == bare(target) && target.sign.is_none());
-        let kind = named.ok_or_else(|| {
-            failure(
-                target.span,
-                "this is not a texture target",
-                "the targets are 1D, 2D, 3D, CUBE and RECT",
-            )
-        })?;
-        if kind.is_shadow() && !self.options.shadow {
-            return Err(failure(
-                target.span,
-                format!("`{kind}` needs an option"),
-                "add `OPTION ARB_fragment_program_shadow;`",
-            ));
-        }
         let this_use = TextureUse {
-            unit: index,
-            target: kind,
+            unit: texture_unit(unit)?,
+            target: self.texture_target(target)?,
             span: unit.span,
         };
-        let first = self.textures.entry(index).or_insert(this_use).target;
-        if first != kind {
-            return Err(failure(
+        let first_use = self.textures.entry(this_use.unit).or_insert(this_use);
+        if first_use.target != this_use.target {
+            let message = format!(
+                "`texture[{}]` is sampled as {} above",
+                first_use.unit, first_use.target
+            );
+            return fail(
                 target.span,
-                format!("`texture[{index}]` is sampled as {first} above"),
+                message,
                 "one unit has one target; use another unit",
-            ));
+            );
         }
         Ok(TextureOperand {
-            unit: index,
-            target: kind,
+            unit: this_use.unit,
+            target: this_use.target,
         })
     }
 
-    pub fn instruction(
-        &mut self,
-        name: Word<'s>,
-        opcode: Opcode,
-        saturate: bool,
-        operands: &[syntax::Operand<'s>],
-    ) -> Checked<Instruction> {
-        let (count, form) = match opcode {
-            Opcode::Kil => (1, "value"),
-            Opcode::Swz => (6, "destination, source, x, -y, 0, 1"),
-            _ if opcode.samples() => (4, "destination, coordinates, texture[0], 2D"),
-            _ => (
-                1 + opcode.sources(),
-                &"destination, a, b, c"[..11 + 3 * opcode.sources()],
-            ),
+    fn texture_target(&self, operand: &syntax::Operand<'s>) -> Checked<Target> {
+        let is_named = |target: &&Target| operand.as_word() == Some(target.name());
+        let (Some(&target), None) = (Target::ALL.iter().find(is_named), operand.sign) else {
+            let hint = "the targets are 1D, 2D, 3D, CUBE and RECT";
+            return fail(operand.span, "this is not a texture target", hint);
         };
-        if operands.len() != count {
-            let message = format!("`{opcode}` takes {count} operands, not {}", operands.len());
-            return Err(failure(
-                name.span,
-                message,
-                format!("write it like `{opcode} {form};`"),
-            ));
+        if target.is_shadow() && !self.options.shadow {
+            let hint = "add `OPTION ARB_fragment_program_shadow;`";
+            return fail(operand.span, format!("`{target}` needs an option"), hint);
         }
-        let destination = (opcode != Opcode::Kil)
-            .then(|| self.destination(&operands[0], opcode))
-            .transpose()?;
-        let rest = &operands[usize::from(destination.is_some())..];
-        let sources = if opcode == Opcode::Swz {
-            [self.extended_source(rest)?].into_iter().collect()
-        } else {
-            rest[..opcode.sources()]
-                .iter()
-                .map(|operand| self.source(operand, opcode))
-                .collect::<Checked<_>>()?
-        };
-        let texture = opcode
-            .samples()
-            .then(|| self.texture(&rest[1], &rest[2]))
-            .transpose()?;
-        Ok(Instruction {
-            opcode,
-            saturate,
-            destination,
-            sources,
-            texture,
-        })
+        Ok(target)
     }
+}
+
+fn texture_unit(operand: &syntax::Operand<'_>) -> Checked<u8> {
+    let is_texture = matches!(operand.base, Base::Name(word) if word.text == "texture");
+    if !is_texture || operand.sign.is_some() {
+        return fail(
+            operand.span,
+            "a texture unit is due here",
+            "write it like `texture[0]`",
+        );
+    }
+    let mut path = Path::of(operand, Context::Single);
+    let unit = path.optional_index(TEXTURE_UNITS)?;
+    path.finish()?;
+    Ok(unit)
 }
