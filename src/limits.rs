@@ -8,7 +8,7 @@ pub const TEXT_BYTES: u64 = 64 << 20;
 pub const ARCHIVE_ENTRIES: usize = 1 << 20;
 /// Folders within folders, where a listing descends.
 pub const FOLDER_DEPTH: usize = 32;
-/// Symbolic links to folders in one game folder, counted once for each way to them.
+/// Symbolic links to folders in one game folder, counted once for each path that reaches them.
 pub const FOLDER_LINKS: usize = 1024;
 /// Brackets within brackets in an expression, or functions within functions in an image program.
 pub const NESTING: usize = 1024;
@@ -42,7 +42,7 @@ pub const GUIDE_BYTES: usize = 32 << 10;
 pub const ARB_INSTRUCTIONS: usize = 16384;
 /// Temporaries in one ARB program, and likewise parameters.
 pub const ARB_REGISTERS: usize = 4096;
-/// Operations that wait for one another in a program that is drawn. Drivers overflow their stack on
+/// Dependent instructions in a program that is drawn. Drivers overflow their stack on
 /// far longer chains.
 pub const SHADER_CHAIN: usize = 1024;
 /// Triangles in one model, and likewise vertices.
