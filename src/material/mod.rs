@@ -8,8 +8,6 @@
 mod compile;
 mod lower;
 mod stage;
-#[cfg(test)]
-pub(crate) mod testing;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -276,3 +274,6 @@ impl Material {
         }
     }
 }
+
+#[cfg(test)]
+pub(crate) mod testing;

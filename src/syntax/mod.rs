@@ -21,8 +21,6 @@ mod lexer;
 mod name;
 mod number;
 mod skim;
-#[cfg(test)]
-pub(crate) mod testing;
 mod tree;
 mod vocabulary;
 
@@ -50,3 +48,6 @@ lalrpop_util::lalrpop_mod!(
     grammar,
     "/material.rs"
 );
+
+#[cfg(test)]
+pub(crate) mod testing;
