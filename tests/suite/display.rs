@@ -10,6 +10,16 @@ use x11rb::rust_connection::RustConnection;
 /// A process that ends with its owner.
 pub struct Process(pub Child);
 
+impl Process {
+    #[track_caller]
+    pub fn start(command: &mut Command) -> Self {
+        match command.spawn() {
+            Ok(child) => Self(child),
+            Err(error) => panic!("{command:?} cannot be started: {error}"),
+        }
+    }
+}
+
 impl Drop for Process {
     fn drop(&mut self) {
         _ = self.0.kill();
@@ -31,27 +41,18 @@ impl Display {
 
     pub fn start() -> Self {
         let mut xvfb = Command::new("Xvfb");
-        xvfb.args([
-            "-displayfd",
-            "1",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            "1280x720x24",
-        ])
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null());
-        let (mut server, mut number) = (
-            Process(xvfb.spawn().expect("Xvfb is needed")),
-            String::new(),
-        );
-        BufReader::new(server.0.stdout.as_mut().unwrap())
-            .read_line(&mut number)
-            .unwrap();
+        // It takes a free number, and prints that once it is ready.
+        xvfb.args(["-displayfd", "1"]);
+        xvfb.args(["-nolisten", "tcp"]);
+        xvfb.args(["-screen", "0", "1280x720x24"]);
+        let mut server = Process::start(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()));
+        let mut number = String::new();
+        let mut output = BufReader::new(server.0.stdout.as_mut().unwrap());
+        output.read_line(&mut number).unwrap();
         let name = format!(":{}", number.trim());
+        let (connection, _) = x11rb::connect(Some(&name)).unwrap();
         Self {
-            connection: x11rb::connect(Some(&name)).unwrap().0,
+            connection,
             name,
             home: tempfile::tempdir().unwrap(),
             _server: server,
@@ -70,13 +71,13 @@ impl Display {
 
     pub fn pixel(&self, [x, y]: [i16; 2]) -> [u8; 3] {
         let root = self.connection.setup().roots[0].root;
-        let bytes = self
-            .connection
-            .get_image(ImageFormat::Z_PIXMAP, root, x, y, 1, 1, !0)
-            .unwrap()
-            .reply()
-            .unwrap()
-            .data;
-        [bytes[2], bytes[1], bytes[0]]
+        let all_planes = u32::MAX;
+        let request =
+            self.connection
+                .get_image(ImageFormat::Z_PIXMAP, root, x, y, 1, 1, all_planes);
+        let [blue, green, red, _] = request.unwrap().reply().unwrap().data[..] else {
+            panic!("a pixel has four bytes");
+        };
+        [red, green, blue]
     }
 }

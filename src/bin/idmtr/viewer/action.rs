@@ -108,7 +108,7 @@ impl Workbench {
             Action::SaveScene => self.save_scene()?,
             Action::SaveScreenshot => self.wants_screenshot = true,
             Action::ToggleShortcuts => self.ui.shows_shortcuts ^= true,
-            Action::Quit => self.wants_quit = true,
+            Action::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
         }
         Ok(())
     }

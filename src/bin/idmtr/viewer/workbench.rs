@@ -27,7 +27,6 @@ pub struct Workbench {
     pub settings: SettingsFile,
     /// Set until the window has saved a screenshot.
     pub wants_screenshot: bool,
-    pub wants_quit: bool,
 }
 
 impl Workbench {
@@ -56,7 +55,6 @@ impl Workbench {
             ui,
             settings,
             wants_screenshot: false,
-            wants_quit: false,
         }
     }
 
