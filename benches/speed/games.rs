@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use idmtr::files::builtin;
 use idmtr::{Files, image::Image};
 
+/// The one material file of [`fresh_mod`].
+pub const PROBE_FILE: &str = "materials/probe.mtr";
+
 pub fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
@@ -15,97 +18,157 @@ pub fn write(root: &Path, path: &str, bytes: impl AsRef<[u8]>) {
     std::fs::write(root.join(path), bytes).unwrap();
 }
 
-/// The gallery's materials under other names, without the comments, and with a heavy expression if asked.
-pub fn materials(copy: usize, is_heavy: bool) -> String {
-    let files = [
+/// The gallery's materials without their comments, named for the copy of this number.
+pub fn materials(copy: usize) -> String {
+    const FILES: [&str; 2] = [
         include_str!("../../materials/gallery_surfaces.mtr"),
         include_str!("../../materials/gallery_effects.mtr"),
-    ]
-    .concat();
-    let lines = files
-        .lines()
-        .filter(|line| !line.trim_start().starts_with("//") && !line.starts_with("table"));
-    let text = lines.map(|line| {
-        line.replacen(
-            "gallery/",
-            &format!("set{copy}/"),
-            usize::from(line.starts_with("gallery/")),
-        ) + "\n"
-    });
-    let heavy = (0..40)
-        .map(|term| format!("sinTable[time * 0.{term} + parm4] * "))
-        .collect::<String>();
-    text.chain(is_heavy.then(|| format!("heavy{copy} {{ {{ map _white\nrgb {heavy} 1\n}} }}\n")))
-        .collect()
-}
-
-fn generate(name: &str, files: usize, copies_in_each: usize) -> PathBuf {
-    let (root, gallery) = (scratch(name), builtin());
-    let mut all: Vec<_> = gallery
-        .paths()
-        .into_iter()
-        .map(|path| (gallery.read(&path).unwrap().unwrap().bytes.to_vec(), path))
-        .collect();
-    for file in 0..files {
-        let text: String = (0..copies_in_each)
-            .map(|copy| materials(file * copies_in_each + copy, name == "expressions"))
-            .collect();
-        all.push((text.into_bytes(), format!("materials/set{file}.mtr")));
-    }
-    if name == "archive" {
-        let mut bytes = Vec::new();
-        let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
-        for (text, path) in &all {
-            let (mut entry, config) = archive
-                .new_file(path)
-                .compression_method(rawzip::CompressionMethod::DEFLATE)
-                .start()
-                .unwrap();
-            let mut writer = config.wrap(flate2::write::DeflateEncoder::new(
-                &mut entry,
-                Default::default(),
-            ));
-            writer.write_all(text).unwrap();
-            let (encoder, descriptor) = writer.finish().unwrap();
-            encoder.finish().unwrap();
-            entry.finish(descriptor).unwrap();
-        }
-        archive.finish().unwrap();
-        all = vec![(bytes, "pak000.pk4".to_owned())];
-    }
-    all.iter()
-        .for_each(|(bytes, path)| write(&root, path, bytes));
-    root
-}
-
-/// Each game with its name. The first three are small, game-sized, and ten times that.
-pub fn all() -> impl Iterator<Item = (&'static str, PathBuf)> {
-    let named = std::env::var_os("IDMTR_GAME").map(|path| ("named", PathBuf::from(path)));
-    let shapes = [
-        ("small", 1, 1),
-        ("game", 60, 8),
-        ("ten times", 600, 8),
-        ("one file", 1, 480),
-        ("many files", 3000, 1),
-        ("archive", 60, 8),
-        ("expressions", 60, 8),
     ];
-    let count = if named.is_some() { 0 } else { shapes.len() };
-    named.into_iter().chain(
-        shapes
-            .into_iter()
-            .take(count)
-            .map(|(name, files, copies)| (name, generate(name, files, copies))),
-    )
+    let mut text = String::new();
+    for line in FILES.iter().flat_map(|file| file.lines()) {
+        if let Some(name) = line.strip_prefix("gallery/") {
+            text += &format!("set{copy}/{name}\n");
+        } else if !line.trim_start().starts_with("//") && !line.starts_with("table") {
+            text += &format!("{line}\n");
+        }
+    }
+    text
+}
+
+/// A material with one long expression.
+fn heavy_material(copy: usize) -> String {
+    let product: String = (0..40)
+        .map(|term| format!("sinTable[time * 0.{term} + parm4] * "))
+        .collect();
+    format!("heavy{copy} {{ {{ map _white\nrgb {product} 1\n}} }}\n")
+}
+
+struct GameFile {
+    path: String,
+    bytes: Vec<u8>,
+}
+
+fn archive_of(files: &[GameFile]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
+    for file in files {
+        let (mut entry, config) = archive
+            .new_file(&file.path)
+            .compression_method(rawzip::CompressionMethod::DEFLATE)
+            .start()
+            .unwrap();
+        let encoder = flate2::write::DeflateEncoder::new(&mut entry, Default::default());
+        let mut writer = config.wrap(encoder);
+        writer.write_all(&file.bytes).unwrap();
+        let (encoder, descriptor) = writer.finish().unwrap();
+        encoder.finish().unwrap();
+        entry.finish(descriptor).unwrap();
+    }
+    archive.finish().unwrap();
+    bytes
+}
+
+#[derive(PartialEq)]
+enum Kind {
+    Plain,
+    /// All files are in one `.pk4`.
+    Archived,
+    /// Each copy of the gallery comes with a heavy expression.
+    Heavy,
+}
+
+/// How a game is made of the gallery and of copies of its materials.
+struct Recipe {
+    name: &'static str,
+    files: usize,
+    copies_per_file: usize,
+    kind: Kind,
+}
+
+#[rustfmt::skip]
+const RECIPES: &[Recipe] = &[
+    Recipe { name: "small",       files: 1,    copies_per_file: 1,   kind: Kind::Plain },
+    Recipe { name: "game",        files: 60,   copies_per_file: 8,   kind: Kind::Plain },
+    Recipe { name: "ten times",   files: 600,  copies_per_file: 8,   kind: Kind::Plain },
+    Recipe { name: "one file",    files: 1,    copies_per_file: 480, kind: Kind::Plain },
+    Recipe { name: "many files",  files: 3000, copies_per_file: 1,   kind: Kind::Plain },
+    Recipe { name: "archive",     files: 60,   copies_per_file: 8,   kind: Kind::Archived },
+    Recipe { name: "expressions", files: 60,   copies_per_file: 8,   kind: Kind::Heavy },
+];
+
+impl Recipe {
+    fn material_file(&self, number: usize) -> GameFile {
+        let first_copy = number * self.copies_per_file;
+        let mut text = String::new();
+        for copy in first_copy..first_copy + self.copies_per_file {
+            text += &materials(copy);
+            if self.kind == Kind::Heavy {
+                text += &heavy_material(copy);
+            }
+        }
+        GameFile {
+            path: format!("materials/set{number}.mtr"),
+            bytes: text.into_bytes(),
+        }
+    }
+
+    /// Writes the game, and returns its folder.
+    fn generate(&self) -> PathBuf {
+        let gallery = builtin();
+        let mut files = Vec::new();
+        for path in gallery.paths() {
+            let bytes = gallery.read(&path).unwrap().unwrap().bytes.to_vec();
+            files.push(GameFile { path, bytes });
+        }
+        files.extend((0..self.files).map(|number| self.material_file(number)));
+
+        let root = scratch(self.name);
+        if self.kind == Kind::Archived {
+            write(&root, "pak000.pk4", archive_of(&files));
+        } else {
+            for file in &files {
+                write(&root, &file.path, &file.bytes);
+            }
+        }
+        root
+    }
+}
+
+/// Each game with its name: the one of `IDMTR_GAME`, or else the generated ones.
+pub fn all() -> Box<dyn Iterator<Item = (&'static str, PathBuf)>> {
+    match std::env::var_os("IDMTR_GAME") {
+        Some(path) => Box::new(std::iter::once(("named", path.into()))),
+        None => Box::new(
+            RECIPES
+                .iter()
+                .map(|recipe| (recipe.name, recipe.generate())),
+        ),
+    }
+}
+
+/// The games that differ only in size: small, game-sized, and ten times that.
+pub fn by_size() -> impl Iterator<Item = (&'static str, PathBuf)> {
+    all().take(3)
+}
+
+/// An empty mod for the benchmarks to edit, so that the game under it is only read.
+pub fn fresh_mod() -> PathBuf {
+    let root = scratch("mod");
+    if root.exists() {
+        std::fs::remove_dir_all(&root).unwrap();
+    }
+    write(&root, PROBE_FILE, "");
+    root
 }
 
 /// Rolling hills with grain, as a normal or a height map is.
 pub fn image(side: usize, seed: u64) -> Image {
     let mut random = fastrand::Rng::with_seed(seed);
+    let hill = |at: usize| (128.0 + 60.0 * (at as f32 * 0.05 + seed as f32).sin()) as u8;
     Image::from_fn(side, side, |x, y| {
-        let [red, green] = [x, y].map(|at| {
-            (128.0 + 60.0 * (at as f32 * 0.05 + seed as f32).sin()) as u8 + random.u8(..9)
-        });
-        [red, green, 220 + random.u8(..30), 255]
+        let red = hill(x) + random.u8(..9);
+        let green = hill(y) + random.u8(..9);
+        let blue = 220 + random.u8(..30);
+        [red, green, blue, 255]
     })
 }

@@ -10,48 +10,58 @@ mod frames;
 mod games;
 mod library;
 mod process;
+mod window;
 
 use std::time::{Duration, Instant};
 
-/// Prints the median and the least of the times that `sample` returns, over about half a second.
+/// A row takes at least this many samples.
+const FEWEST_SAMPLES: usize = 7;
+/// It then goes on for this long, or until it has this many.
+const SAMPLING_TIME: Duration = Duration::from_millis(500);
+const MOST_SAMPLES: usize = 1000;
+
+/// Each group of rows, by its name.
+const GROUPS: [(&str, fn()); 9] = [
+    ("open", library::open),
+    ("evaluate", library::evaluate),
+    ("images", library::images),
+    ("arb", library::arb),
+    ("frames", frames::all),
+    ("commands", process::commands),
+    ("editor", process::editor),
+    ("start", window::start),
+    ("saves", window::saves),
+];
+
+/// Prints a row: the median and the least of the times that `sample` returns.
 fn report(name: &str, mut sample: impl FnMut() -> Duration) {
-    let (start, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 7 || (start.elapsed() < Duration::from_millis(500) && times.len() < 1000) {
+    let start = Instant::now();
+    let mut times = Vec::new();
+    while times.len() < FEWEST_SAMPLES
+        || (start.elapsed() < SAMPLING_TIME && times.len() < MOST_SAMPLES)
+    {
         times.push(sample());
     }
     times.sort();
-    println!(
-        "{name:<64} {:>10.2?}   least {:.2?}",
-        times[times.len() / 2],
-        times[0]
-    );
+    let median = times[times.len() / 2];
+    println!("{name:<64} {median:>10.2?}   least {:.2?}", times[0]);
 }
 
 /// How long `work` takes, not counting the dropping of its result.
 fn timed<T>(work: impl FnOnce() -> T) -> Duration {
     let start = Instant::now();
     let result = std::hint::black_box(work());
-    (start.elapsed(), result).0
+    let time = start.elapsed();
+    drop(result);
+    time
 }
 
 fn main() {
-    let wanted: Vec<_> = std::env::args()
-        .skip(1)
-        .filter(|word| !word.starts_with('-'))
-        .collect();
-    let groups: [(&str, fn()); 9] = [
-        ("open", library::open),
-        ("evaluate", library::evaluate),
-        ("images", library::images),
-        ("arb", library::arb),
-        ("frames", frames::all),
-        ("commands", process::commands),
-        ("editor", process::editor),
-        ("start", process::start),
-        ("saves", process::saves),
-    ];
-    groups
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|word| word == name))
-        .for_each(|(_, run)| run());
+    let arguments = std::env::args().skip(1);
+    let wanted: Vec<_> = arguments.filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in GROUPS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run();
+        }
+    }
 }
