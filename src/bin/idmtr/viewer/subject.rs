@@ -121,8 +121,7 @@ impl Subject {
     }
 
     /// Takes in what the loader has delivered. `scene` is the one that it has to be drawn in.
-    pub fn accept(&mut self, loaded: Loaded, cause: Cause, scene: &Scene) {
-        let loaded = Arc::new(loaded);
+    pub fn accept(&mut self, loaded: Arc<Loaded>, cause: Cause, scene: &Scene) {
         let previous = self
             .last_good()
             .filter(|previous| previous.name == loaded.name)

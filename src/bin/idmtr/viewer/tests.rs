@@ -75,6 +75,16 @@ impl Window {
         &self.bench().preview.scene
     }
 
+    /// The texture of a material's thumbnail. Each drawing of it makes a new one.
+    fn thumbnail(&self, material: &str) -> Option<egui::TextureId> {
+        let textures = self.harness.ctx.tex_manager();
+        let textures = textures.read();
+        let named = textures
+            .allocated()
+            .filter(|(_, texture)| texture.name == material);
+        named.map(|(&id, _)| id).max()
+    }
+
     fn apply(&mut self, action: Action) {
         let context = self.harness.ctx.clone();
         self.bench_mut().apply(&context, action);
@@ -140,10 +150,11 @@ impl Window {
     }
 }
 
+/// Replaces a file in one step, so that the watcher never sees it empty.
 fn write(game: &TempDir, path: &str, text: &str) {
     let path = game.path().join(path);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    std::fs::write(path, text).unwrap();
+    idmtr::files::write_whole(&path, text.as_bytes()).unwrap();
 }
 
 /// Writes the game's one material file.
@@ -171,13 +182,7 @@ fn the_browser_selects_searches_and_fills_its_grid() {
     assert_eq!(window.selected(), "gallery/riveted_panel");
 
     window.click("Grid");
-    let textures = window.harness.ctx.tex_manager();
-    window.until(|_| {
-        let textures = textures.read();
-        textures
-            .allocated()
-            .any(|(_, texture)| texture.resolution == [144; 2])
-    });
+    window.until(|window| window.thumbnail("gallery/riveted_panel").is_some());
 }
 
 #[test]
@@ -296,6 +301,30 @@ fn a_bad_save_is_marked_stale_until_it_is_repaired() {
     window.see("Split");
     save(&game, "m { { map _black } }\nn { twoSided }");
     window.until(|window| window.selected() == "n");
+}
+
+#[test]
+fn a_save_has_only_the_pictures_drawn_again_that_it_affects() {
+    let text = |a: &str, b: &str| format!("b {{ {b} }}\na {{ {{ map _white\nrgb {a} }} }}");
+    let game = game_with(&text("1", ""));
+    let mut window = Window::of(&game, "a");
+    window.click("Follow");
+    window.click("Grid");
+    let revision = |window: &Window| window.bench().subject.latest().unwrap().revision;
+    window.until(|window| window.thumbnail("a").is_some() && window.thumbnail("b").is_some());
+    let first_revision = revision(&window);
+    let first_a = window.thumbnail("a");
+    let first_b = window.thumbnail("b");
+
+    save(&game, &text("1", "twoSided\n\n"));
+    window.see("materials/a.mtr:4");
+    window.until(|window| window.thumbnail("b") != first_b);
+    assert_eq!(revision(&window), first_revision);
+    assert_eq!(window.thumbnail("a"), first_a);
+
+    save(&game, &text("0.5", "twoSided\n\n"));
+    window.until(|window| window.thumbnail("a") != first_a);
+    assert_ne!(revision(&window), first_revision);
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! All that the window shows, and how the workers' events change it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use idmtr::Changes;
 use idmtr::diagnostic::printable;
-use idmtr::dialect::FileRole;
+use idmtr::dialect::{DeclarationKind, FileRole};
 use idmtr::scene::Setting;
 
 use super::EditorMessage;
@@ -140,9 +141,9 @@ impl Workbench {
 
     fn handle(&mut self, context: &egui::Context, event: Event) {
         match event {
-            Event::Loaded(loaded) => self.accept(*loaded, Cause::Request),
+            Event::Loaded(loaded) => self.accept(loaded, Cause::Request),
             Event::Reloaded { loaded, changes } => {
-                self.accept(*loaded, Cause::Save);
+                self.accept(loaded, Cause::Save);
                 self.follow_save(&changes);
             }
             Event::Catalog(catalog) => {
@@ -151,9 +152,7 @@ impl Workbench {
             }
             Event::Survey(survey) => self.session.survey = survey,
             Event::ImageSteps { image, steps } => self.ui.inspector.accept_steps(&image, steps),
-            Event::Thumbnail { material, picture } => {
-                self.ui.thumbnails.insert(context, material, picture);
-            }
+            Event::Thumbnail(drawn) => self.ui.thumbnails.insert(context, drawn),
             Event::Warning(text) => self.ui.notice = Some(Notice::Warning(text)),
             Event::Action(action) => self.apply(context, action),
             Event::Editor(EditorMessage::Cursor { material }) => {
@@ -167,7 +166,7 @@ impl Workbench {
         }
     }
 
-    fn accept(&mut self, loaded: Loaded, cause: Cause) {
+    fn accept(&mut self, loaded: Arc<Loaded>, cause: Cause) {
         self.subject.accept(loaded, cause, &self.preview.scene);
         self.ui.inspector.forget();
     }
@@ -194,9 +193,7 @@ impl Workbench {
         let [file] = &changes.files[..] else {
             return None;
         };
-        let edited: Vec<_> = changes
-            .edited(idmtr::dialect::DeclarationKind::Material)
-            .collect();
+        let edited: Vec<_> = changes.edited(DeclarationKind::Material).collect();
         // A rename changes two materials: the new name, which counts as edited, and the old one.
         let is_rename = edited.len() == 1 && changes.materials.len() == 2;
         let has_broken_selection = self.subject.is_broken() && !is_rename;

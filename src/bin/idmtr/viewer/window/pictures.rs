@@ -2,8 +2,6 @@
 //!
 //! Invariant: a canvas is drawn again only when its scene or its assets have changed.
 
-use std::sync::Arc;
-
 use idmtr::Diagnostic;
 use idmtr::gpu::{Canvas, Fusion, Gpu, GpuError, wgpu};
 use idmtr::scene::Scene;
@@ -11,12 +9,12 @@ use idmtr::scene::Scene;
 use crate::painter::{CanvasCache, Painter};
 use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
-use crate::viewer::workers::Loaded;
+use crate::viewer::workers::{Loaded, Revision};
 
 /// A canvas, and what it shows.
 struct Drawn {
     scene: Scene,
-    loaded: Arc<Loaded>,
+    revision: Revision,
     canvas: Canvas,
     /// What the renderer left out.
     notes: Vec<Diagnostic>,
@@ -45,10 +43,10 @@ impl Picture {
         painter: &mut Painter,
         encoder: &mut wgpu::CommandEncoder,
         scene: &Scene,
-        loaded: &Arc<Loaded>,
+        loaded: &Loaded,
     ) -> Result<(), GpuError> {
         if let Some(drawn) = &self.drawn
-            && Arc::ptr_eq(&drawn.loaded, loaded)
+            && drawn.revision == loaded.revision
             && drawn.scene == *scene
         {
             return Ok(());
@@ -56,7 +54,7 @@ impl Picture {
         let recorded = painter.record(encoder, &mut self.cache, scene, &loaded.assets)?;
         self.drawn = Some(Drawn {
             scene: scene.clone(),
-            loaded: Arc::clone(loaded),
+            revision: loaded.revision,
             canvas: recorded.canvas,
             notes: recorded.notes,
         });

@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 
 use idmtr::diagnostic::{Code, Findings};
 use idmtr::dialect::DeclarationKind;
-use idmtr::library::LoadedMaterial;
+use idmtr::library::{AssetKind, LoadedMaterial};
 use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Changes, Diagnostic, Material};
 
@@ -21,6 +23,17 @@ pub struct LoadRequest {
     pub scene: Scene,
 }
 
+/// Loads of one revision draw the same picture, and differ at most in their findings and places.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Revision(u64);
+
+impl Revision {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 /// What a request names, as it was when it was loaded.
 pub struct Loaded {
     /// The name that was selected.
@@ -29,6 +42,7 @@ pub struct Loaded {
     pub assets: SceneAssets,
     /// The findings about the scene and the material, errors first.
     pub findings: Vec<Diagnostic>,
+    pub revision: Revision,
 }
 
 impl Loaded {
@@ -39,6 +53,18 @@ impl Loaded {
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.findings.iter().filter(|finding| finding.is_error())
+    }
+
+    /// Whether these changes may have changed its picture in `scene`.
+    fn is_affected_by(&self, changes: &Changes, scene: &Scene) -> bool {
+        // What a skin picks depends also on the materials that it replaces, which are not loaded.
+        let has_skin = scene.objects.iter().any(|object| object.skin.is_some());
+        has_skin
+            || changes.assets_of(AssetKind::Model).next().is_some()
+            || self
+                .assets
+                .materials()
+                .any(|loaded| changes.affects(loaded))
     }
 }
 
@@ -59,7 +85,7 @@ pub enum Job {
 #[derive(Default)]
 struct Batch {
     changes: Changes,
-    has_new_request: bool,
+
     image_steps: Option<String>,
 }
 
@@ -74,6 +100,8 @@ pub struct Loader {
     sender: EventSender,
     surveys: Sender<()>,
     request: Option<LoadRequest>,
+    /// The last answer to that request.
+    loaded: Option<Arc<Loaded>>,
     last_seen: Option<LastSeen>,
 }
 
@@ -84,6 +112,7 @@ impl Loader {
             sender,
             surveys,
             request: None,
+            loaded: None,
             last_seen: None,
         }
     }
@@ -104,7 +133,7 @@ impl Loader {
         match job {
             Job::Load(request) => {
                 self.request = Some(*request);
-                batch.has_new_request = true;
+                self.loaded = None;
             }
             Job::Refresh(paths) => {
                 batch.changes.merge(library.refresh(&paths));
@@ -129,10 +158,16 @@ impl Loader {
         if has_changes {
             _ = self.surveys.send(());
         }
-        if (has_changes || batch.has_new_request)
+        if (has_changes || self.loaded.is_none())
             && let Some(request) = self.request.clone()
         {
-            let loaded = Box::new(self.load(request));
+            let revision = match &self.loaded {
+                Some(last) if !last.is_affected_by(&batch.changes, &request.scene) => last.revision,
+                _ => Revision::next(),
+            };
+            // Even a save that affects nothing can move lines, or bring a duplicate.
+            let loaded = Arc::new(self.load(request, revision));
+            self.loaded = Some(Arc::clone(&loaded));
             if has_changes {
                 let changes = Box::new(batch.changes);
                 self.sender.send(Event::Reloaded { loaded, changes });
@@ -147,7 +182,7 @@ impl Loader {
         }
     }
 
-    fn load(&mut self, request: LoadRequest) -> Loaded {
+    fn load(&mut self, request: LoadRequest, revision: Revision) -> Loaded {
         let name = request.material;
         let mut findings = Findings::from_iter(self.why_vanished(&name));
         let library = &self.game.library;
@@ -170,6 +205,7 @@ impl Loader {
             material,
             assets,
             findings,
+            revision,
         }
     }
 

@@ -17,8 +17,8 @@ use idmtr::image::{ImageError, Step};
 use idmtr::{Changes, Library, Watcher};
 
 use loader::Loader;
-pub use loader::{Job, LoadRequest, Loaded};
-pub use thumbnails::Thumbnails;
+pub use loader::{Job, LoadRequest, Loaded, Revision};
+pub use thumbnails::{DrawnThumbnail, Thumbnails};
 
 use super::EditorMessage;
 use super::action::Action;
@@ -28,10 +28,10 @@ use crate::game::Game;
 /// What another thread tells the window.
 pub enum Event {
     /// The answer to a [`LoadRequest`].
-    Loaded(Box<Loaded>),
+    Loaded(Arc<Loaded>),
     /// The last request, loaded again after a save.
     Reloaded {
-        loaded: Box<Loaded>,
+        loaded: Arc<Loaded>,
         changes: Box<Changes>,
     },
     Catalog(Catalog),
@@ -40,10 +40,7 @@ pub enum Event {
         image: String,
         steps: Result<Vec<Step>, ImageError>,
     },
-    Thumbnail {
-        material: String,
-        picture: egui::ColorImage,
-    },
+    Thumbnail(DrawnThumbnail),
     Warning(String),
     Action(Action),
     Editor(EditorMessage),

@@ -9,11 +9,12 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use foldhash::HashMap;
 use idmtr::gpu::{Fusion, Gpu};
 use idmtr::image::Size;
+use idmtr::library::{LoadId, LoadedMaterial};
 use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Changes, Library};
 
 use super::{Event, EventSender};
-use crate::painter::Painter;
+use crate::painter::{Painted, Painter};
 use crate::viewer::session::Session;
 
 const SIDE: u32 = 144;
@@ -22,8 +23,26 @@ const SECONDS: f64 = 1.0;
 /// How many are kept; those that were seen longest ago go first.
 const MOST_KEPT: usize = 600;
 
+/// The materials that the thread is to draw, in this order.
+struct Request {
+    materials: Vec<String>,
+    /// How many saves the window had seen by then.
+    saves: u64,
+}
+
+/// The thread's answer for one material.
+pub struct DrawnThumbnail {
+    material: String,
+    picture: ColorImage,
+    /// The loaded materials and lights of its scene.
+    made_from: Vec<LoadId>,
+    /// As in the request.
+    saves: u64,
+}
+
 struct Thumbnail {
     texture: TextureHandle,
+    made_from: Vec<LoadId>,
     is_current: bool,
     /// The frame in which it was last in sight.
     last_seen: u64,
@@ -35,8 +54,9 @@ pub struct Thumbnails {
     /// The names that are in sight and missing, as last sent to the thread.
     requested: Vec<String>,
     /// The way to the thread, once one is needed.
-    requests: Option<Sender<Vec<String>>>,
+    requests: Option<Sender<Request>>,
     frame: u64,
+    saves: u64,
 }
 
 impl Thumbnails {
@@ -57,16 +77,22 @@ impl Thumbnails {
             .collect();
         if missing != self.requested {
             let requests = self.requests.get_or_insert_with(|| start_thread(session));
-            _ = requests.send(missing.clone());
+            _ = requests.send(Request {
+                materials: missing.clone(),
+                saves: self.saves,
+            });
             self.requested = missing;
         }
     }
 
-    pub fn insert(&mut self, context: &egui::Context, name: String, picture: ColorImage) {
+    pub fn insert(&mut self, context: &egui::Context, drawn: DrawnThumbnail) {
+        let name = drawn.material;
         self.requested.retain(|requested| *requested != name);
         let thumbnail = Thumbnail {
-            texture: context.load_texture(&name, picture, TextureOptions::LINEAR),
-            is_current: true,
+            texture: context.load_texture(&name, drawn.picture, TextureOptions::LINEAR),
+            made_from: drawn.made_from,
+            // A save that came while it was being drawn may have affected it.
+            is_current: drawn.saves == self.saves,
             last_seen: self.frame,
         };
         self.by_material.insert(name, thumbnail);
@@ -82,18 +108,18 @@ impl Thumbnails {
         }
     }
 
-    /// Marks thumbnails to be drawn again. They stay in sight until then.
+    /// Marks the thumbnails that a save affects to be drawn again. They stay in sight until then.
     pub fn expire(&mut self, changes: &Changes) {
-        let affects_all = !changes.assets.is_empty();
-        for (name, thumbnail) in &mut self.by_material {
-            if affects_all || changes.materials.binary_search(name).is_ok() {
+        self.saves += 1;
+        for thumbnail in self.by_material.values_mut() {
+            if thumbnail.made_from.iter().any(|id| changes.affects(id)) {
                 thumbnail.is_current = false;
             }
         }
     }
 }
 
-fn start_thread(session: &Session) -> Sender<Vec<String>> {
+fn start_thread(session: &Session) -> Sender<Request> {
     let (requests, queue) = channel();
     let library = Arc::clone(&session.game.library);
     let sender = session.workers.sender.clone();
@@ -101,7 +127,7 @@ fn start_thread(session: &Session) -> Sender<Vec<String>> {
     requests
 }
 
-fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<Vec<String>>) {
+fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<Request>) {
     let mut painter = match Gpu::headless() {
         Ok(gpu) => Painter::new(gpu, Fusion::Off),
         Err(error) => {
@@ -111,30 +137,37 @@ fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<V
             return;
         }
     };
-    while let Ok(request) = requests.recv() {
-        let mut wanted = request.into_iter();
+    while let Ok(mut request) = requests.recv() {
         loop {
             // Only the latest request counts: what has been scrolled past is no longer wanted.
-            if let Some(latest) = requests.try_iter().last() {
-                wanted = latest.into_iter();
-            }
-            let Some(material) = wanted.next() else {
+            request = requests.try_iter().last().unwrap_or(request);
+            if request.materials.is_empty() {
                 break;
-            };
-            let picture = draw(library, &mut painter, &material)
-                .unwrap_or_else(|| ColorImage::filled([1, 1], Color32::BLACK));
-            sender.send(Event::Thumbnail { material, picture });
+            }
+            let material = request.materials.remove(0);
+            let drawn = draw(library, &mut painter, material, request.saves);
+            sender.send(Event::Thumbnail(drawn));
             library.trim();
         }
     }
 }
 
-fn draw(library: &Library, painter: &mut Painter, material: &str) -> Option<ColorImage> {
-    let mut scene = Scene::for_material(&library.material(material));
+/// One that cannot be drawn is black.
+fn draw(library: &Library, painter: &mut Painter, material: String, saves: u64) -> DrawnThumbnail {
+    let mut scene = Scene::for_material(&library.material(&material));
     scene.size = Size::new(SIDE, SIDE);
     scene.time = SECONDS;
-    let assets = SceneAssets::load(&scene, library, Path::new("")).ok()?;
-    let picture = painter.paint(&scene, &assets).ok()?.image;
-    let size = [picture.width(), picture.height()];
-    Some(ColorImage::from_rgba_premultiplied(size, picture.bytes()))
+    let assets = SceneAssets::load(&scene, library, Path::new("")).unwrap_or_default();
+    let picture = match painter.paint(&scene, &assets) {
+        Ok(Painted { image, .. }) => {
+            ColorImage::from_rgba_premultiplied([image.width(), image.height()], image.bytes())
+        }
+        Err(_) => ColorImage::filled([1, 1], Color32::BLACK),
+    };
+    DrawnThumbnail {
+        material,
+        picture,
+        made_from: assets.materials().map(LoadedMaterial::id).collect(),
+        saves,
+    }
 }
