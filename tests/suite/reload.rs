@@ -21,13 +21,13 @@ fn first_texel(texture: &Texture) -> [u8; 4] {
 /// All that decides how a light, and its material on a surface, are drawn and what is said of them.
 fn describe(light: &LoadedLight) -> String {
     let loaded = &light.material;
-    let mut text = String::new();
+
     let mut dump = idmtr::export::dump(&loaded.material, &Inputs::at(0.3), loaded.dialect);
-    // Text that only moves changes no handle.
-    for key in ["file", "line"] {
-        dump.as_object_mut().unwrap().remove(key);
-    }
-    text += &dump.to_string();
+    // Text that only moves changes no handle, so these places are left out.
+    dump["file"].take();
+    dump["line"].take();
+    dump["extra"]["warning"].take();
+    let mut text = dump.to_string();
     for stage in &loaded.stages {
         text += &format!(" {:?}", stage.texture.as_deref().map(first_texel));
         if let StageDrawing::Programs(programs) = &stage.drawing {
