@@ -1,329 +1,315 @@
-//! LightWave's LWO2, and the older LWOB. As in the engine, only the first layer is read, and only its triangles.
+//! Reads the chunks of LightWave's LWO2, and of the older LWOB. As in the engine, only the first
+//! layer is read.
 
 use foldhash::HashMap;
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::model::{Bytes, c_string, check_count, item};
-use super::weld::{self, MeshBuilder};
-use super::{Model, ModelError, Normals, Vertex};
+use super::bytes::{Bytes, c_string};
+use super::error::{Result, check_count};
+use super::{Model, ModelError, lwo_mesh};
 
-type Read<T> = Result<T, ModelError>;
-
-fn u16(bytes: &mut Bytes<'_>) -> Read<usize> {
-    Ok(u16::from_be_bytes(bytes.array()?).into())
+#[derive(Clone, Copy, PartialEq)]
+enum Version {
+    Lwo2,
+    Lwob,
 }
 
-fn floats<const N: usize>(bytes: &mut Bytes<'_>) -> Read<[f32; N]> {
-    let words = bytes.take(4 * N)?.as_chunks().0;
-    Ok(std::array::from_fn(|index| {
-        f32::from_be_bytes(words[index])
-    }))
-}
-
-/// An index takes two bytes, or four if it is large.
-fn index(bytes: &mut Bytes<'_>) -> Read<usize> {
-    let high = u16(bytes)?;
-    if high < 0xff00 {
-        Ok(high)
-    } else {
-        Ok((high & 0xff) << 16 | u16(bytes)?)
-    }
-}
-
-fn string(bytes: &mut Bytes<'_>) -> Read<String> {
-    let length = memchr::memchr(0, bytes.0).ok_or(ModelError::Truncated)?;
-    Ok(c_string(bytes.take(
-        (length + 1).next_multiple_of(2).min(bytes.0.len()),
-    )?))
-}
-
-/// The next chunk's name and data. Its length takes `N` bytes.
-fn chunk<'a, const N: usize>(bytes: &mut Bytes<'a>) -> Read<([u8; 4], Bytes<'a>)> {
-    let name = bytes.array()?;
-    let length = bytes
-        .array::<N>()?
-        .iter()
-        .fold(0, |length, &byte| length << 8 | usize::from(byte));
-    let data = bytes.take(length)?;
-    bytes.take((length % 2).min(bytes.0.len()))?;
-    Ok((name, Bytes(data)))
-}
-
-struct Surface {
-    color: [f32; 4],
+pub(super) struct Surface {
+    pub color: [f32; 4],
     /// Faces that meet at less than this angle, in radians, are smoothed.
-    smoothing: f32,
-}
-
-#[derive(Default)]
-struct Polygon {
-    /// `None` unless it is a triangle.
-    corners: Option<[usize; 3]>,
-    tag: usize,
-    smoothing_group: usize,
-}
-
-/// Values by point, and by point within one polygon.
-type VertexMap = HashMap<(usize, Option<usize>), [f32; 4]>;
-
-#[derive(Default)]
-struct Layer {
-    tags: Vec<String>,
-    points: Vec<Vec3>,
-    polygons: Vec<Polygon>,
-    /// Indices in a chunk count from the last list of points or polygons.
-    first_point: usize,
-    first_polygon: usize,
-    coordinates: VertexMap,
-    colors: VertexMap,
-    surfaces: HashMap<String, Surface>,
-}
-
-impl Layer {
-    fn polygons(&mut self, data: &mut Bytes<'_>) -> Read<()> {
-        self.first_polygon = self.polygons.len();
-        let are_faces = matches!(&data.array()?, b"FACE" | b"PTCH");
-        while !data.0.is_empty() {
-            let corners = (0..u16(data)? & 0x3ff)
-                .map(|_| Ok(index(data)? + self.first_point))
-                .collect::<Read<Vec<_>>>()?;
-            self.polygons.push(Polygon {
-                corners: corners.try_into().ok().filter(|_| are_faces),
-                ..Polygon::default()
-            });
-            check_count(self.polygons.len())?;
-        }
-        Ok(())
-    }
-
-    /// LWOB's polygons: each ends in the number of its surface, counted from 1.
-    fn old_polygons(&mut self, data: &mut Bytes<'_>) -> Read<()> {
-        while !data.0.is_empty() {
-            let corners = (0..u16(data)?)
-                .map(|_| u16(data))
-                .collect::<Read<Vec<_>>>()?;
-            let surface = i16::from_be_bytes(data.array()?);
-            // A negative number is followed by a count of detail polygons, which are read like the others.
-            if surface < 0 {
-                u16(data)?;
-            }
-            let tag = usize::from(surface.unsigned_abs()).saturating_sub(1);
-            self.polygons.push(Polygon {
-                corners: corners.try_into().ok(),
-                tag,
-                smoothing_group: 0,
-            });
-            check_count(self.polygons.len())?;
-        }
-        Ok(())
-    }
-
-    fn old_surface(&mut self, data: &mut Bytes<'_>) -> Read<()> {
-        const IS_SMOOTH: usize = 4;
-        /// The angle that the flag alone stands for: 89.5 degrees.
-        const USUAL_SMOOTHING: f32 = 1.56207;
-        let name = string(data)?;
-        let mut surface = Surface::DEFAULT;
-        while !data.0.is_empty() {
-            let (kind, mut data) = chunk::<2>(data)?;
-            match &kind {
-                b"COLR" => surface.color[..3]
-                    .copy_from_slice(&data.array::<3>()?.map(|byte| f32::from(byte) / 255.0)),
-                b"FLAG" if u16(&mut data)? & IS_SMOOTH != 0 => surface.smoothing = USUAL_SMOOTHING,
-                b"SMAN" => [surface.smoothing] = floats(&mut data)?,
-                _ => {}
-            }
-        }
-        self.surfaces.insert(name, surface);
-        Ok(())
-    }
-
-    fn polygon_tags(&mut self, data: &mut Bytes<'_>) -> Read<()> {
-        let kind = data.array()?;
-        while !data.0.is_empty() {
-            match (
-                &kind,
-                self.polygons.get_mut(index(data)? + self.first_polygon),
-                u16(data)?,
-            ) {
-                (b"SURF", Some(polygon), tag) => polygon.tag = tag,
-                (b"SMGP", Some(polygon), group) => polygon.smoothing_group = group,
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn vertex_map(&mut self, data: &mut Bytes<'_>, by_polygon: bool) -> Read<()> {
-        let (kind, dimensions, _) = (data.array()?, u16(data)?, string(data)?);
-        let map = match (&kind, dimensions) {
-            (b"TXUV", 2) => &mut self.coordinates,
-            (b"RGBA", 4) => &mut self.colors,
-            _ => return Ok(()),
-        };
-        while !data.0.is_empty() {
-            let key = (
-                index(data)? + self.first_point,
-                by_polygon
-                    .then(|| index(data))
-                    .transpose()?
-                    .map(|polygon| polygon + self.first_polygon),
-            );
-            map.insert(
-                key,
-                if dimensions == 4 {
-                    floats(data)?
-                } else {
-                    floats(data).map(|[u, v]| [u, v, 0.0, 0.0])?
-                },
-            );
-        }
-        Ok(())
-    }
-
-    fn surface(&mut self, data: &mut Bytes<'_>) -> Read<()> {
-        let (name, _) = (string(data)?, string(data)?);
-        let mut surface = Surface::DEFAULT;
-        while !data.0.is_empty() {
-            match chunk::<2>(data)? {
-                ([b'C', b'O', b'L', b'R'], mut data) => {
-                    surface.color[..3].copy_from_slice(&floats::<3>(&mut data)?)
-                }
-                ([b'S', b'M', b'A', b'N'], mut data) => [surface.smoothing] = floats(&mut data)?,
-                _ => {}
-            }
-        }
-        self.surfaces.insert(name, surface);
-        Ok(())
-    }
-
-    fn into_model(self, model: &mut Model) -> Read<()> {
-        /// How many faces around one point are smoothed together; it bounds the work on a degenerate file.
-        const FAN: usize = 256;
-        let (mut faces, mut around) = (Vec::new(), vec![Vec::new(); self.points.len()]);
-        for (index, polygon) in self.polygons.iter().enumerate() {
-            let Some(corners) = polygon.corners else {
-                continue;
-            };
-            let [a, b, c] = corners.map(|corner| item(&self.points, corner, "point"));
-            let (a, b, c) = (a?, b?, c?);
-            corners
-                .iter()
-                .for_each(|&corner| around[corner].push(faces.len()));
-            faces.push((
-                index,
-                polygon,
-                corners,
-                (c - a).cross(b - a).normalize_or_zero(),
-            ));
-        }
-        let positions = weld::positions(&self.points);
-        let mut builders = std::collections::BTreeMap::<usize, MeshBuilder>::new();
-        for &(index, polygon, corners, flat) in &faces {
-            let surface = self
-                .tags
-                .get(polygon.tag)
-                .and_then(|name| self.surfaces.get(name))
-                .unwrap_or(&Surface::DEFAULT);
-            builders
-                .entry(polygon.tag)
-                .or_default()
-                .triangle(corners.map(|point| {
-                    let find = |map: &VertexMap| {
-                        map.get(&(point, Some(index)))
-                            .or(map.get(&(point, None)))
-                            .copied()
-                    };
-                    let others = around[point]
-                        .iter()
-                        .take(FAN)
-                        .map(|&face| &faces[face])
-                        .filter(|other| {
-                            other.0 != index && other.1.smoothing_group == polygon.smoothing_group
-                        });
-                    let smooth = others.map(|other| other.3).filter(|other| {
-                        surface.smoothing > 0.0 && other.dot(flat) >= surface.smoothing.cos()
-                    });
-                    let st = find(&self.coordinates)
-                        .map_or(Vec2::ZERO, |[u, v, ..]| Vec2::new(u, 1.0 - v));
-                    let color = find(&self.colors)
-                        .unwrap_or(surface.color)
-                        .map(|channel| (channel * 255.0) as u8);
-                    Vertex {
-                        normal: (flat + smooth.sum::<Vec3>()).normalize_or_zero(),
-                        color,
-                        ..Vertex::new(positions[point], st)
-                    }
-                }));
-        }
-        if faces.len() < self.polygons.len() {
-            model.warnings.push(format!(
-                "{} polygons are not triangles, and the engine leaves them out; triangulate the model",
-                self.polygons.len() - faces.len()
-            ));
-        }
-        for (tag, builder) in builders {
-            model.add(
-                self.tags.get(tag).map_or("_default", String::as_str),
-                builder.finish(Normals::Given)?,
-            );
-        }
-        Ok(())
-    }
+    pub smoothing: f32,
 }
 
 impl Surface {
-    const DEFAULT: Self = Self {
+    /// LightWave's grey of 200, with no smoothing.
+    pub const DEFAULT: Self = Self {
         color: [0.78431, 0.78431, 0.78431, 1.0],
         smoothing: 0.0,
     };
 }
 
-pub(super) fn read(bytes: &[u8], model: &mut Model) -> Read<()> {
-    let is_old = match bytes.get(8..12).filter(|_| bytes.starts_with(b"FORM")) {
-        Some(b"LWO2") => false,
-        Some(b"LWOB") => true,
-        _ => {
-            return Err(ModelError::Malformed(
-                "it is not an LWO2 or LWOB file".into(),
-            ));
+pub(super) struct Polygon {
+    /// `None` unless it is a triangle.
+    pub corners: Option<[usize; 3]>,
+    /// The index of its surface's name among the tags.
+    pub tag: usize,
+    pub smoothing_group: usize,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct MapKey {
+    point: usize,
+    /// The one polygon in which the value holds, if it does not in all.
+    polygon: Option<usize>,
+}
+
+/// `N` numbers for each of some points.
+#[derive(Default)]
+pub(super) struct VertexMap<const N: usize>(HashMap<MapKey, [f32; N]>);
+
+impl<const N: usize> VertexMap<N> {
+    pub fn get(&self, point: usize, polygon: usize) -> Option<[f32; N]> {
+        let find = |polygon| self.0.get(&MapKey { point, polygon }).copied();
+        find(Some(polygon)).or_else(|| find(None))
+    }
+}
+
+/// Whether the entries of a vertex map name a polygon.
+#[derive(Clone, Copy)]
+enum MapKind {
+    Continuous,
+    ByPolygon,
+}
+
+#[derive(Default)]
+pub(super) struct Layer {
+    pub tags: Vec<String>,
+    pub points: Vec<Vec3>,
+    pub polygons: Vec<Polygon>,
+    pub coordinates: VertexMap<2>,
+    pub colors: VertexMap<4>,
+    pub surfaces: HashMap<String, Surface>,
+    /// Indices in a chunk count from the last list of points or polygons.
+    first_point: usize,
+    first_polygon: usize,
+}
+
+struct Chunk<'a> {
+    name: [u8; 4],
+    data: Bytes<'a>,
+}
+
+fn short(bytes: &mut Bytes<'_>) -> Result<usize> {
+    Ok(u16::from_be_bytes(bytes.array()?).into())
+}
+
+fn float(bytes: &mut Bytes<'_>) -> Result<f32> {
+    Ok(f32::from_be_bytes(bytes.array()?))
+}
+
+fn floats<const N: usize>(bytes: &mut Bytes<'_>) -> Result<[f32; N]> {
+    let mut floats = [0.0; N];
+    for number in &mut floats {
+        *number = float(bytes)?;
+    }
+    Ok(floats)
+}
+
+/// An index takes two bytes, or four of which the first is 255.
+fn index(bytes: &mut Bytes<'_>) -> Result<usize> {
+    const LONG: usize = 0xff00;
+    let high = short(bytes)?;
+    if high < LONG {
+        return Ok(high);
+    }
+    Ok((high - LONG) << 16 | short(bytes)?)
+}
+
+/// Takes `length` bytes, and the one that makes that even if it is there.
+fn padded<'a>(bytes: &mut Bytes<'a>, length: usize) -> Result<&'a [u8]> {
+    let data = bytes.take(length)?;
+    if length % 2 == 1 && !bytes.is_empty() {
+        bytes.take(1)?;
+    }
+    Ok(data)
+}
+
+fn string(bytes: &mut Bytes<'_>) -> Result<String> {
+    let length = memchr::memchr(0, bytes.0).ok_or(ModelError::Truncated)?;
+    Ok(c_string(padded(bytes, length + 1)?))
+}
+
+fn chunk<'a>(bytes: &mut Bytes<'a>) -> Result<Chunk<'a>> {
+    let name = bytes.array()?;
+    let length = u32::from_be_bytes(bytes.array()?) as usize;
+    let data = Bytes(padded(bytes, length)?);
+    Ok(Chunk { name, data })
+}
+
+/// A chunk within a surface's, whose length is shorter.
+fn subchunk<'a>(bytes: &mut Bytes<'a>) -> Result<Chunk<'a>> {
+    let name = bytes.array()?;
+    let length = short(bytes)?;
+    let data = Bytes(padded(bytes, length)?);
+    Ok(Chunk { name, data })
+}
+
+impl Layer {
+    fn read_tags(&mut self, mut data: Bytes<'_>) -> Result<()> {
+        while !data.is_empty() {
+            self.tags.push(string(&mut data)?);
         }
-    };
-    let mut form = chunk::<4>(&mut Bytes(bytes))?.1;
-    form.take(4)?;
-    let (mut layer, mut layers) = (Layer::default(), 0);
-    while !form.0.is_empty() {
-        let (name, mut data) = chunk::<4>(&mut form)?;
+        Ok(())
+    }
+
+    fn read_points(&mut self, mut data: Bytes<'_>) -> Result<()> {
+        self.first_point = self.points.len();
+        while !data.is_empty() {
+            // LightWave has Y up.
+            let [x, y, z] = floats(&mut data)?;
+            self.points.push(Vec3::new(x, z, y));
+            check_count(self.points.len())?;
+        }
+        Ok(())
+    }
+
+    fn add_polygon(&mut self, corners: Option<[usize; 3]>, tag: usize) -> Result<()> {
+        self.polygons.push(Polygon {
+            corners,
+            tag,
+            smoothing_group: 0,
+        });
+        check_count(self.polygons.len())
+    }
+
+    fn read_polygons(&mut self, mut data: Bytes<'_>) -> Result<()> {
+        /// The bits above these are flags.
+        const CORNER_COUNT: usize = 0x3ff;
+        self.first_polygon = self.polygons.len();
+        let are_faces = matches!(&data.array()?, b"FACE" | b"PTCH");
+        let mut corners = Vec::new();
+        while !data.is_empty() {
+            corners.clear();
+            for _ in 0..short(&mut data)? & CORNER_COUNT {
+                corners.push(self.first_point + index(&mut data)?);
+            }
+            let triangle = match corners[..] {
+                [a, b, c] if are_faces => Some([a, b, c]),
+                _ => None,
+            };
+            self.add_polygon(triangle, 0)?;
+        }
+        Ok(())
+    }
+
+    /// LWOB's polygons: each ends in the number of its surface, counted from 1.
+    fn read_old_polygons(&mut self, mut data: Bytes<'_>) -> Result<()> {
+        let mut corners = Vec::new();
+        while !data.is_empty() {
+            corners.clear();
+            for _ in 0..short(&mut data)? {
+                corners.push(short(&mut data)?);
+            }
+            let surface = i16::from_be_bytes(data.array()?);
+            // A negative number is followed by a count of details, which are polygons like others.
+            if surface < 0 {
+                short(&mut data)?;
+            }
+            let tag = usize::from(surface.unsigned_abs()).saturating_sub(1);
+            self.add_polygon(corners[..].try_into().ok(), tag)?;
+        }
+        Ok(())
+    }
+
+    fn read_polygon_tags(&mut self, mut data: Bytes<'_>) -> Result<()> {
+        let kind = data.array()?;
+        while !data.is_empty() {
+            let polygon = self.first_polygon + index(&mut data)?;
+            let value = short(&mut data)?;
+            match (&kind, self.polygons.get_mut(polygon)) {
+                (b"SURF", Some(polygon)) => polygon.tag = value,
+                (b"SMGP", Some(polygon)) => polygon.smoothing_group = value,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn map_key(&self, data: &mut Bytes<'_>, kind: MapKind) -> Result<MapKey> {
+        let point = self.first_point + index(data)?;
+        let polygon = match kind {
+            MapKind::Continuous => None,
+            MapKind::ByPolygon => Some(self.first_polygon + index(data)?),
+        };
+        Ok(MapKey { point, polygon })
+    }
+
+    fn read_vertex_map(&mut self, mut data: Bytes<'_>, kind: MapKind) -> Result<()> {
+        let contents = data.array()?;
+        let dimensions = short(&mut data)?;
+        let _name = string(&mut data)?;
+        while !data.is_empty() {
+            match (&contents, dimensions) {
+                (b"TXUV", 2) => {
+                    let key = self.map_key(&mut data, kind)?;
+                    self.coordinates.0.insert(key, floats(&mut data)?);
+                }
+                (b"RGBA", 4) => {
+                    let key = self.map_key(&mut data, kind)?;
+                    self.colors.0.insert(key, floats(&mut data)?);
+                }
+                _ => break,
+            }
+        }
+        Ok(())
+    }
+
+    fn read_surface(&mut self, mut bytes: Bytes<'_>, version: Version) -> Result<()> {
+        /// LWOB's flag for smoothing, and the angle that it stands for: 89.5 degrees.
+        const IS_SMOOTH: usize = 4;
+        const USUAL_SMOOTHING: f32 = 1.56207;
+        let surface_name = string(&mut bytes)?;
+        if version == Version::Lwo2 {
+            let _parent = string(&mut bytes)?;
+        }
+        let mut surface = Surface::DEFAULT;
+        while !bytes.is_empty() {
+            let Chunk { name, mut data } = subchunk(&mut bytes)?;
+            match (&name, version) {
+                (b"COLR", Version::Lwo2) => {
+                    surface.color[..3].copy_from_slice(&floats::<3>(&mut data)?);
+                }
+                (b"COLR", Version::Lwob) => {
+                    let color = data.array::<3>()?.map(|byte| f32::from(byte) / 255.0);
+                    surface.color[..3].copy_from_slice(&color);
+                }
+                (b"FLAG", Version::Lwob) if short(&mut data)? & IS_SMOOTH != 0 => {
+                    surface.smoothing = USUAL_SMOOTHING;
+                }
+                (b"SMAN", _) => surface.smoothing = float(&mut data)?,
+                _ => {}
+            }
+        }
+        self.surfaces.insert(surface_name, surface);
+        Ok(())
+    }
+}
+
+fn version(bytes: &[u8]) -> Result<Version> {
+    match (bytes.get(..4), bytes.get(8..12)) {
+        (Some(b"FORM"), Some(b"LWO2")) => Ok(Version::Lwo2),
+        (Some(b"FORM"), Some(b"LWOB")) => Ok(Version::Lwob),
+        _ => Err(ModelError::NotOfFormat("an LWO2 or LWOB file")),
+    }
+}
+
+pub(super) fn read(bytes: &[u8]) -> Result<Model> {
+    let version = version(bytes)?;
+    let mut form = chunk(&mut Bytes(bytes))?.data;
+    let _version = form.array::<4>()?;
+    let mut layer = Layer::default();
+    let mut layers = 0;
+    while !form.is_empty() {
+        let Chunk { name, data } = chunk(&mut form)?;
         match &name {
             b"LAYR" => layers += 1,
-            b"SURF" if is_old => layer.old_surface(&mut data)?,
-            b"POLS" if is_old => layer.old_polygons(&mut data)?,
-            b"SURF" => layer.surface(&mut data)?,
-            b"TAGS" | b"SRFS" => {
-                while !data.0.is_empty() {
-                    layer.tags.push(string(&mut data)?);
-                }
-            }
+            b"SURF" => layer.read_surface(data, version)?,
+            b"TAGS" | b"SRFS" => layer.read_tags(data)?,
+            b"POLS" if version == Version::Lwob => layer.read_old_polygons(data)?,
             _ if layers > 1 => {}
-            b"PNTS" => {
-                layer.first_point = layer.points.len();
-                while !data.0.is_empty() {
-                    // LightWave has Y up.
-                    layer
-                        .points
-                        .push(floats(&mut data).map(|[x, y, z]| Vec3::new(x, z, y))?);
-                    check_count(layer.points.len())?;
-                }
-            }
-            b"POLS" => layer.polygons(&mut data)?,
-            b"PTAG" => layer.polygon_tags(&mut data)?,
-            b"VMAP" | b"VMAD" => layer.vertex_map(&mut data, &name == b"VMAD")?,
+            b"PNTS" => layer.read_points(data)?,
+            b"POLS" => layer.read_polygons(data)?,
+            b"PTAG" => layer.read_polygon_tags(data)?,
+            b"VMAP" => layer.read_vertex_map(data, MapKind::Continuous)?,
+            b"VMAD" => layer.read_vertex_map(data, MapKind::ByPolygon)?,
             _ => {}
         }
     }
-    model.warnings.extend(
-        (layers > 1)
-            .then(|| format!("it has {layers} layers, and the engine reads only the first")),
-    );
-    layer.into_model(model)
+    let mut model = Model::default();
+    if layers > 1 {
+        let warning = format!("it has {layers} layers, and the engine reads only the first");
+        model.warnings.push(warning);
+    }
+    lwo_mesh::add_surfaces(&layer, &mut model)?;
+    Ok(model)
 }

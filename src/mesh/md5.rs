@@ -2,93 +2,129 @@
 
 use glam::{Quat, Vec2, Vec3};
 
-use super::model::{Words, check_count, item};
+use super::error::{Result, check_count, element};
+use super::words::Words;
 use super::{Mesh, Model, ModelError, Normals, Vertex};
 
-type Read<T> = Result<T, ModelError>;
-
-fn tuple<const N: usize>(words: &mut Words<'_>) -> Read<[f32; N]> {
-    words.expect("(")?;
-    let numbers = words.numbers()?;
-    words.expect(")").map(|()| numbers)
+#[derive(Clone, Copy)]
+struct Joint {
+    position: Vec3,
+    orientation: Quat,
 }
 
-fn joints(words: &mut Words<'_>) -> Read<Vec<(Vec3, Quat)>> {
+/// A vertex, whose position is the sum of a run of weights.
+struct WeightedVertex {
+    st: Vec2,
+    first_weight: usize,
+    weight_count: usize,
+}
+
+impl WeightedVertex {
+    fn read(words: &mut Words<'_>) -> Result<Self> {
+        let _index = words.word()?;
+        Ok(Self {
+            st: Vec2::from(bracketed(words)?),
+            first_weight: words.number()?,
+            weight_count: words.number()?,
+        })
+    }
+
+    fn resolve(&self, weights: &[Vec3]) -> Result<Vertex> {
+        /// More than any exporter writes; it bounds the work on a degenerate file.
+        const MOST_WEIGHTS: usize = 256;
+        if self.weight_count <= MOST_WEIGHTS
+            && let Some(rest) = weights.get(self.first_weight..)
+            && let Some(used) = rest.get(..self.weight_count)
+        {
+            return Ok(Vertex::new(used.iter().sum(), self.st));
+        }
+        Err(ModelError::BadWeights {
+            first: self.first_weight,
+            used: self.weight_count,
+            count: weights.len(),
+        })
+    }
+}
+
+fn bracketed<const N: usize>(words: &mut Words<'_>) -> Result<[f32; N]> {
+    words.expect("(")?;
+    let numbers = words.numbers()?;
+    words.expect(")")?;
+    Ok(numbers)
+}
+
+fn read_joints(words: &mut Words<'_>) -> Result<Vec<Joint>> {
     words.expect("{")?;
     let mut joints = Vec::new();
+    // Each joint starts with its name.
     while words.word()? != "}" {
-        words.number::<i32>()?;
-        let (position, axis) = (Vec3::from(tuple(words)?), Vec3::from(tuple(words)?));
+        let _parent: i32 = words.number()?;
+        let position = Vec3::from(bracketed(words)?);
+        let axis = Vec3::from(bracketed(words)?);
         // The quaternion's w is left out, and is the negative root.
-        joints.push((
+        let w = -(1.0 - axis.length_squared()).max(0.0).sqrt();
+        joints.push(Joint {
             position,
-            Quat::from_vec4(axis.extend(-(1.0 - axis.length_squared()).max(0.0).sqrt())),
-        ));
+            orientation: Quat::from_vec4(axis.extend(w)),
+        });
     }
     Ok(joints)
 }
 
-fn mesh(words: &mut Words<'_>, joints: &[(Vec3, Quat)], model: &mut Model) -> Read<()> {
-    /// More weights on one vertex than any exporter writes; it bounds the work on a degenerate file.
-    const MOST_WEIGHTS: usize = 256;
+/// What a weight adds to the position of its vertex.
+fn read_weight(words: &mut Words<'_>, joints: &[Joint]) -> Result<Vec3> {
+    let _index: usize = words.number()?;
+    let joint = words.number()?;
+    let share: f32 = words.number()?;
+    let joint = element(joints, joint, "joint")?;
+    let offset = Vec3::from(bracketed(words)?);
+    Ok((joint.position + joint.orientation * offset) * share)
+}
+
+fn read_mesh(words: &mut Words<'_>, joints: &[Joint], model: &mut Model) -> Result<()> {
     words.expect("{")?;
-    let (mut material, mut corners, mut triangles, mut weights) =
-        ("", Vec::new(), Vec::new(), Vec::new());
+    let mut material = "";
+    let mut vertices = Vec::new();
+    let mut triangles = Vec::new();
+    let mut weights = Vec::new();
     loop {
         match words.word()? {
             "}" => break,
             "shader" => material = words.word()?,
-            "vert" => corners.push((
-                words.word().and_then(|_| tuple(words)).map(Vec2::from)?,
-                words.numbers::<usize, 2>()?,
-            )),
-            "tri" => triangles.push(words.word().and_then(|_| words.numbers())?),
-            "weight" => {
-                let ([_, joint], share): (_, f32) = (words.numbers()?, words.number()?);
-                let (origin, turn) = item(joints, joint, "joint")?;
-                weights.push((origin + turn * Vec3::from(tuple(words)?)) * share);
+            "vert" => vertices.push(WeightedVertex::read(words)?),
+            "tri" => {
+                let _index = words.word()?;
+                triangles.push(words.numbers()?);
             }
+            "weight" => weights.push(read_weight(words, joints)?),
             _ => {}
         }
-        check_count(corners.len().max(triangles.len()))?;
+        check_count(vertices.len().max(triangles.len()))?;
     }
-    let vertex = |&(st, [first, count]): &(Vec2, [usize; 2])| {
-        let used = weights
-            .get(first..)
-            .and_then(|rest| rest.get(..count))
-            .filter(|_| count <= MOST_WEIGHTS);
-        let used = used.ok_or_else(|| {
-            ModelError::Malformed(format!(
-                "a vertex uses {count} weights from {first} on, of {}",
-                weights.len()
-            ))
-        })?;
-        Ok(Vertex::new(used.iter().sum(), st))
-    };
-    model.add(
-        material,
-        Mesh::new(
-            corners.iter().map(vertex).collect::<Read<_>>()?,
-            triangles,
-            Normals::Derived,
-        )?,
-    );
+    let resolved = vertices.iter().map(|vertex| vertex.resolve(&weights));
+    let mesh = Mesh::new(
+        resolved.collect::<Result<_>>()?,
+        triangles,
+        Normals::Derived,
+    )?;
+    model.add(material, mesh);
     Ok(())
 }
 
-pub(super) fn read(bytes: &[u8], model: &mut Model) -> Read<()> {
-    let text = String::from_utf8_lossy(bytes);
-    let mut words = Words::new(&text);
+pub(super) fn read(text: &str) -> Result<Model> {
+    let mut words = Words::new(text);
     words.expect("MD5Version")?;
     words.expect("10")?;
-    let mut skeleton = Vec::new();
+    let mut model = Model::default();
+    let mut joints = Vec::new();
     while let Some(word) = words.next() {
         match word {
+            // Its quoted text could be taken for a keyword.
             "commandline" => _ = words.word()?,
-            "joints" => skeleton = joints(&mut words)?,
-            "mesh" => mesh(&mut words, &skeleton, model)?,
+            "joints" => joints = read_joints(&mut words)?,
+            "mesh" => read_mesh(&mut words, &joints, &mut model)?,
             _ => {}
         }
     }
-    Ok(())
+    Ok(model)
 }

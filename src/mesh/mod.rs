@@ -4,9 +4,12 @@
 
 mod aabb;
 mod ase;
+mod bytes;
 mod deform;
+mod error;
 mod indices;
 mod lwo;
+mod lwo_mesh;
 mod md3;
 mod md5;
 mod model;
@@ -16,15 +19,17 @@ mod shadow;
 mod shapes;
 mod tangents;
 mod weld;
+mod words;
 
 use std::sync::{Arc, OnceLock};
 
 pub use aabb::Aabb;
 pub(crate) use aabb::PlaneSide;
 pub(crate) use deform::{Viewer, deform};
+pub use error::{LineError, ModelError};
 use glam::{Vec2, Vec3};
 pub(crate) use indices::IndexList;
-pub use model::{Model, ModelError, ModelSurface};
+pub use model::{Model, ModelSurface};
 pub(crate) use obj::read_obj;
 pub(crate) use shadow::ShadowVolume;
 pub use shapes::Shape;
@@ -92,21 +97,19 @@ impl Mesh {
         mut triangles: Vec<[u32; 3]>,
         normals: Normals,
     ) -> Result<Self, ModelError> {
-        model::check_count(vertices.len().max(triangles.len()))?;
+        error::check_count(vertices.len().max(triangles.len()))?;
         if let Some(index) = triangles
             .as_flattened()
             .iter()
             .find(|&&index| index as usize >= vertices.len())
         {
-            return Err(ModelError::Malformed(format!(
-                "a triangle uses vertex {index} of {}",
-                vertices.len()
-            )));
+            return Err(ModelError::MissingVertex {
+                index: *index,
+                count: vertices.len(),
+            });
         }
         if !vertices.iter().all(|vertex| vertex.position.is_finite()) {
-            return Err(ModelError::Malformed(
-                "a position is not a finite number".into(),
-            ));
+            return Err(ModelError::NotFinite);
         }
         triangles.retain(|triangle| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
@@ -204,10 +207,6 @@ impl Mesh {
             ))
         })
     }
-}
-
-pub(crate) fn edges([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
-    [[a, b], [b, c], [c, a]]
 }
 
 /// One side of a triangle, as the indices of its ends.

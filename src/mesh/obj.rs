@@ -1,10 +1,15 @@
 //! Wavefront OBJ: `v` with optional colours, `vt`, `vn`, `f` and `usemtl`.
 
+use std::str::SplitAsciiWhitespace;
+
+use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
-use super::model::{check_count, item};
-use super::polygon::{MOST_CONCAVE_CORNERS, triangulate};
-use super::{Mesh, Model, ModelError, Normals, Vertex};
+use super::error::{Result, check_count};
+use super::model::{NO_MATERIAL, text};
+use super::polygon::triangulate;
+use super::{LineError, Mesh, Model, ModelError, Normals, Vertex};
+use crate::diagnostic::count;
 
 /// Which faces are read.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -15,224 +20,240 @@ pub(super) enum Faces {
     WholeTriangles,
 }
 
-/// A corner's indices of position, coordinates and normal.
-type Corner = (usize, Option<usize>, Option<usize>);
+/// What `usemtl` does.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Materials {
+    /// Each material gets a surface.
+    #[default]
+    Separate,
+    Ignored,
+}
 
+/// The indices of a corner of a face.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Corner {
+    point: usize,
+    coordinates: Option<usize>,
+    normal: Option<usize>,
+}
+
+/// A `v` line.
+struct Point {
+    position: Vec3,
+    color: [u8; 4],
+}
+
+/// The faces of one material.
 #[derive(Default)]
-struct Group {
+struct Surface {
+    material: String,
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
-    known: foldhash::HashMap<Corner, u32>,
+    vertex_of: HashMap<Corner, u32>,
+}
+
+impl Surface {
+    fn into_mesh(self) -> Result<Mesh> {
+        let has_normals = self.vertex_of.keys().all(|corner| corner.normal.is_some());
+        let normals = if has_normals {
+            Normals::Given
+        } else {
+            Normals::Derived
+        };
+        Mesh::new(self.vertices, self.triangles, normals)
+    }
 }
 
 #[derive(Default)]
 struct Reader {
-    positions: Vec<(Vec3, [u8; 4])>,
+    faces: Faces,
+    materials: Materials,
+    points: Vec<Point>,
     coordinates: Vec<Vec2>,
     normals: Vec<Vec3>,
-    groups: Vec<(String, Group)>,
-    group_of: foldhash::HashMap<String, usize>,
-    faces: Faces,
+    surfaces: Vec<Surface>,
+    surface_of: HashMap<String, usize>,
+    /// The surface that faces are added to.
+    current: usize,
     /// How many faces lost all but their first triangle.
     cut_faces: usize,
 }
 
-fn malformed(message: impl Into<String>) -> ModelError {
-    ModelError::Malformed(message.into())
+/// One of a corner's indices, which count from 1 or backwards from the end of a list.
+fn index(text: Option<&str>, count: usize) -> Result<Option<usize>, LineError> {
+    let text = match text {
+        None | Some("") => return Ok(None),
+        Some(text) => text,
+    };
+    let index = match text.parse::<isize>() {
+        Ok(from_end @ ..0) => count.checked_add_signed(from_end),
+        Ok(from_one) => (from_one as usize).checked_sub(1),
+        Err(_) => None,
+    };
+    match index {
+        Some(index) if index < count => Ok(Some(index)),
+        _ => Err(LineError::BadIndex(text.to_owned())),
+    }
 }
 
-/// Indices count from 1, or backwards from the end.
-fn index(text: &str, count: usize) -> Result<usize, ModelError> {
-    let index = text.parse::<isize>().ok().and_then(|index| {
-        if index < 0 {
-            count.checked_add_signed(index)
-        } else {
-            (index as usize).checked_sub(1)
-        }
-    });
-    index.filter(|&index| index < count).ok_or_else(|| {
-        malformed(format!(
-            "{} is not the index of an element above",
-            crate::diagnostic::quote(text)
-        ))
+fn numbers(words: SplitAsciiWhitespace<'_>) -> Result<Vec<f32>, LineError> {
+    let number = |word: &str| {
+        word.parse()
+            .map_err(|_| LineError::NotANumber(word.to_owned()))
+    };
+    words.map(number).collect()
+}
+
+fn point(numbers: &[f32]) -> Result<Point, LineError> {
+    let &[x, y, z, ref rest @ ..] = numbers else {
+        return Err(LineError::TooFewNumbers("v"));
+    };
+    let color = match *rest {
+        [red, green, blue] => [red, green, blue, 1.0],
+        [red, green, blue, alpha, ..] => [red, green, blue, alpha],
+        // A fourth number alone is a weight.
+        _ => [1.0; 4],
+    };
+    Ok(Point {
+        position: Vec3::new(x, y, z),
+        color: color.map(|channel| (channel * 255.0).round() as u8),
     })
 }
 
 impl Reader {
-    fn corner(&mut self, text: &str, group: usize) -> Result<u32, ModelError> {
-        let mut parts = text.split('/');
-        let mut next = |count| {
-            parts
-                .next()
-                .filter(|part| !part.is_empty())
-                .map(|part| index(part, count))
-                .transpose()
-        };
-        let position =
-            next(self.positions.len())?.ok_or_else(|| malformed("a corner has no position"))?;
-        let corner = (
-            position,
-            next(self.coordinates.len())?,
-            next(self.normals.len())?,
-        );
-        if self.faces == Faces::WholeTriangles && (corner.1.is_none() || corner.2.is_none()) {
-            let found = crate::diagnostic::quote(text);
-            return Err(malformed(format!(
-                "expected a corner like `1/2/3`, found {found}; export UVs and normals too"
-            )));
+    fn read(&mut self, text: &str) -> Result<()> {
+        self.use_material(NO_MATERIAL);
+        for (line, content) in (1..).zip(text.trim_start_matches('\u{feff}').lines()) {
+            // Old Macs end a line with a carriage return alone.
+            for statement in content.split('\r') {
+                self.statement(statement)
+                    .map_err(|error| ModelError::Line { line, error })?;
+                check_count(self.surfaces[self.current].triangles.len())?;
+            }
         }
-        let (position, color) = item(&self.positions, position, "position")?;
-        let uv = corner.1.map_or(Vec2::ZERO, |index| self.coordinates[index]);
-        let normal = corner.2.map_or(Vec3::ZERO, |index| self.normals[index]);
-        let Group {
-            vertices, known, ..
-        } = &mut self.groups[group].1;
-        Ok(*known.entry(corner).or_insert_with(|| {
-            vertices.push(Vertex {
-                normal,
-                color,
-                ..Vertex::new(position, Vec2::new(uv.x, 1.0 - uv.y))
+        Ok(())
+    }
+
+    fn statement(&mut self, text: &str) -> Result<(), LineError> {
+        let before_comment = text.split('#').next().unwrap_or_default();
+        let mut words = before_comment.split_ascii_whitespace();
+        match words.next() {
+            Some("v") => self.points.push(point(&numbers(words)?)?),
+            Some("vt") => match numbers(words)?[..] {
+                [] => return Err(LineError::TooFewNumbers("vt")),
+                [u] => self.coordinates.push(Vec2::new(u, 0.0)),
+                [u, v, ..] => self.coordinates.push(Vec2::new(u, v)),
+            },
+            Some("vn") => match numbers(words)?[..] {
+                [x, y, z, ..] => self.normals.push(Vec3::new(x, y, z)),
+                _ => return Err(LineError::TooFewNumbers("vn")),
+            },
+            Some("usemtl") if self.materials == Materials::Separate => {
+                self.use_material(words.next().unwrap_or_default());
+            }
+            Some("f") => self.face(words)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn use_material(&mut self, material: &str) {
+        let next = self.surfaces.len();
+        self.current = *self.surface_of.entry(material.to_owned()).or_insert(next);
+        if self.current == next {
+            self.surfaces.push(Surface {
+                material: material.to_owned(),
+                ..Surface::default()
             });
-            vertices.len() as u32 - 1
-        }))
+        }
     }
 
-    fn group(&mut self, material: &str) -> usize {
-        *self.group_of.entry(material.to_owned()).or_insert_with(|| {
-            self.groups.push((material.to_owned(), Group::default()));
-            self.groups.len() - 1
-        })
+    fn corner(&self, text: &str) -> Result<Corner, LineError> {
+        let mut parts = text.split('/');
+        let corner = Corner {
+            point: index(parts.next(), self.points.len())?.ok_or(LineError::NoPosition)?,
+            coordinates: index(parts.next(), self.coordinates.len())?,
+            normal: index(parts.next(), self.normals.len())?,
+        };
+        let is_whole = corner.coordinates.is_some() && corner.normal.is_some();
+        if self.faces == Faces::WholeTriangles && !is_whole {
+            return Err(LineError::IncompleteCorner(text.to_owned()));
+        }
+        Ok(corner)
     }
 
-    fn face(&mut self, mut corners: Vec<u32>, group: usize) -> Result<(), ModelError> {
-        if self.faces == Faces::WholeTriangles && corners.len() > 3 {
-            corners.truncate(3);
+    /// The current surface's vertex for a corner, which is added if it is new.
+    fn vertex(&mut self, corner: Corner) -> u32 {
+        let surface = &mut self.surfaces[self.current];
+        let next = surface.vertices.len() as u32;
+        let index = *surface.vertex_of.entry(corner).or_insert(next);
+        if index == next {
+            let point = &self.points[corner.point];
+            let uv = corner
+                .coordinates
+                .map_or(Vec2::ZERO, |index| self.coordinates[index]);
+            surface.vertices.push(Vertex {
+                normal: corner
+                    .normal
+                    .map_or(Vec3::ZERO, |index| self.normals[index]),
+                color: point.color,
+                ..Vertex::new(point.position, Vec2::new(uv.x, 1.0 - uv.y))
+            });
+        }
+        index
+    }
+
+    fn face(&mut self, words: SplitAsciiWhitespace<'_>) -> Result<(), LineError> {
+        let mut indices = Vec::new();
+        for word in words {
+            let corner = self.corner(word)?;
+            indices.push(self.vertex(corner));
+        }
+        if self.faces == Faces::WholeTriangles && indices.len() > 3 {
+            indices.truncate(3);
             self.cut_faces += 1;
         }
-        let Group {
-            vertices,
-            triangles,
-            ..
-        } = &mut self.groups[group].1;
-        let positions: Vec<_> = corners
-            .iter()
-            .map(|&index| vertices[index as usize].position)
-            .collect();
-        let too_many = || {
-            malformed(format!(
-                "a concave face has more than the limit of {MOST_CONCAVE_CORNERS} corners"
-            ))
-        };
-        // The file's faces are counter-clockwise, and the engine's clockwise.
-        for [a, b, c] in triangulate(&positions).ok_or_else(too_many)? {
-            triangles.push([corners[a], corners[c], corners[b]]);
-        }
-        check_count(triangles.len())
-    }
-
-    fn line(&mut self, line: &str, group: &mut usize, by_material: bool) -> Result<(), ModelError> {
-        let mut words = line
-            .split('#')
-            .next()
-            .unwrap_or_default()
-            .split_ascii_whitespace();
-        let kind = words.next().unwrap_or_default();
-        let numbers = || -> Result<Vec<f32>, _> {
-            let number = |word: &str| {
-                word.parse().map_err(|_| {
-                    malformed(format!(
-                        "expected a number, found {}",
-                        crate::diagnostic::quote(word)
-                    ))
-                })
-            };
-            words.clone().map(number).collect()
-        };
-        match kind {
-            "v" | "vt" | "vn" => match (kind, &numbers()?[..]) {
-                ("v", &[x, y, z, ref rest @ ..]) => {
-                    let channel = |index| {
-                        rest.get(index)
-                            .filter(|_| rest.len() >= 3)
-                            .map_or(255, |value: &f32| (value * 255.0).round() as u8)
-                    };
-                    self.positions
-                        .push((Vec3::new(x, y, z), [0, 1, 2, 3].map(channel)));
-                }
-                ("vt", &[u, ref rest @ ..]) => self
-                    .coordinates
-                    .push(Vec2::new(u, rest.first().copied().unwrap_or(0.0))),
-                ("vn", &[x, y, z, ..]) => self.normals.push(Vec3::new(x, y, z)),
-                _ => return Err(malformed(format!("`{kind}` has too few numbers"))),
-            },
-            "usemtl" if by_material => *group = self.group(words.next().unwrap_or_default()),
-            "f" => {
-                let corners = words
-                    .map(|word| self.corner(word, *group))
-                    .collect::<Result<_, _>>()?;
-                self.face(corners, *group)?;
-            }
-            _ => {}
+        let surface = &mut self.surfaces[self.current];
+        let position = |&index: &u32| surface.vertices[index as usize].position;
+        let positions: Vec<_> = indices.iter().map(position).collect();
+        for [a, b, c] in triangulate(&positions).ok_or(LineError::TooManyCorners)? {
+            // The file's faces are counter-clockwise, and the engine's clockwise.
+            surface.triangles.push([indices[a], indices[c], indices[b]]);
         }
         Ok(())
     }
 }
 
-fn groups(
-    reader: &mut Reader,
-    bytes: &[u8],
-    by_material: bool,
-) -> Result<Vec<(String, Mesh)>, ModelError> {
-    if crate::files::is_utf16(bytes) {
-        return Err(ModelError::Utf16);
-    }
-    let mut group = reader.group("_default");
-    let text = String::from_utf8_lossy(bytes);
-    for (number, line) in (1..)
-        .zip(text.trim_start_matches('\u{feff}').lines())
-        .flat_map(|(number, line)| line.split('\r').map(move |part| (number, part)))
-    {
-        reader
-            .line(line, &mut group, by_material)
-            .map_err(|error| malformed(format!("line {number}: {error}")))?;
-    }
-    let finish = |(material, group): (String, Group)| {
-        let normals = if group.known.keys().all(|corner| corner.2.is_some()) {
-            Normals::Given
-        } else {
-            Normals::Derived
-        };
-        Ok((
-            material,
-            Mesh::new(group.vertices, group.triangles, normals)?,
-        ))
-    };
-    reader.groups.drain(..).map(finish).collect()
-}
-
 /// Reads an OBJ file as one mesh, whatever materials it names. Axes are taken as they are.
-pub(crate) fn read_obj(bytes: &[u8]) -> Result<Mesh, ModelError> {
-    let mut groups = groups(&mut Reader::default(), bytes, false)?;
-    groups
-        .pop()
-        .map(|(_, mesh)| mesh)
-        .filter(|mesh| !mesh.triangles.is_empty())
-        .ok_or(ModelError::Empty)
+pub(crate) fn read_obj(bytes: &[u8]) -> Result<Mesh> {
+    let mut reader = Reader {
+        materials: Materials::Ignored,
+        ..Reader::default()
+    };
+    reader.read(&text(bytes)?)?;
+    let mesh = reader.surfaces.swap_remove(reader.current).into_mesh()?;
+    if mesh.triangles.is_empty() {
+        return Err(ModelError::Empty);
+    }
+    Ok(mesh)
 }
 
-pub(super) fn read(bytes: &[u8], faces: Faces, model: &mut Model) -> Result<(), ModelError> {
+pub(super) fn read(text: &str, faces: Faces) -> Result<Model> {
     let mut reader = Reader {
         faces,
         ..Reader::default()
     };
-    for (material, mesh) in groups(&mut reader, bytes, true)? {
-        model.add(material, mesh);
+    reader.read(text)?;
+    let mut model = Model::default();
+    for mut surface in reader.surfaces {
+        let material = std::mem::take(&mut surface.material);
+        model.add(material, surface.into_mesh()?);
     }
     if reader.cut_faces > 0 {
-        let faces = crate::diagnostic::count(reader.cut_faces, "face");
+        let faces = count(reader.cut_faces, "face");
         model.warnings.push(format!(
             "the engine keeps only the first triangle of {faces}; triangulate the model"
         ));
     }
-    Ok(())
+    Ok(model)
 }

@@ -6,63 +6,64 @@ use super::{Mesh, Normals, Vertex, welded};
 
 struct Face {
     normal: Vec3,
-    /// Twice the triangle's area.
-    size: f32,
     tangent: Vec3,
     bitangent: Vec3,
-    /// The signed area in texture space; negative where the image is mirrored.
+    /// Twice its area.
     area: f32,
+    /// The same in texture space, where it is negative if the image is mirrored.
+    texture_area: f32,
 }
 
-fn face(vertices: &[Vertex], triangle: [u32; 3]) -> Face {
-    let [a, b, c] = triangle.map(|index| vertices[index as usize]);
-    let (e1, e2, d1, d2) = (
-        b.position - a.position,
-        c.position - a.position,
-        b.st - a.st,
-        c.st - a.st,
-    );
-    let area = d1.perp_dot(d2);
-    let sign = if area < 0.0 { -1.0 } else { 1.0 };
-    Face {
-        normal: e2.cross(e1).normalize_or_zero(),
-        size: e2.cross(e1).length(),
-        tangent: sign * (d2.y * e1 - d1.y * e2).normalize_or_zero(),
-        bitangent: sign * (d1.x * e2 - d2.x * e1).normalize_or_zero(),
-        area,
+impl Face {
+    fn new(vertices: &[Vertex], triangle: [u32; 3]) -> Self {
+        let [a, b, c] = triangle.map(|index| vertices[index as usize]);
+        let to_b = b.position - a.position;
+        let to_c = c.position - a.position;
+        let st_to_b = b.st - a.st;
+        let st_to_c = c.st - a.st;
+        let texture_area = st_to_b.perp_dot(st_to_c);
+        let sign = handedness(texture_area);
+        let perpendicular = to_c.cross(to_b);
+        Self {
+            normal: perpendicular.normalize_or_zero(),
+            tangent: sign * (st_to_c.y * to_b - st_to_b.y * to_c).normalize_or_zero(),
+            bitangent: sign * (st_to_b.x * to_c - st_to_c.x * to_b).normalize_or_zero(),
+            area: perpendicular.length(),
+            texture_area,
+        }
     }
 }
 
-/// Gives mirrored triangles their own copy of each vertex that unmirrored ones use too. Returns each vertex's copy.
+fn handedness(texture_area: f32) -> f32 {
+    if texture_area < 0.0 { -1.0 } else { 1.0 }
+}
+
+/// Gives mirrored triangles their own copy of each vertex that unmirrored ones use too, as
+/// `R_DuplicateMirroredVertexes` does. Returns each vertex's copy.
 fn split_mirrored(
     vertices: &mut Vec<Vertex>,
     triangles: &mut [[u32; 3]],
     faces: &[Face],
 ) -> Vec<Option<u32>> {
-    let mut unmirrored = vec![false; vertices.len()];
-    for (triangle, _) in triangles
-        .iter()
-        .zip(faces)
-        .filter(|(_, face)| face.area >= 0.0)
-    {
-        triangle
-            .iter()
-            .for_each(|&index| unmirrored[index as usize] = true);
+    let mut is_used_unmirrored = vec![false; vertices.len()];
+    for (triangle, face) in triangles.iter().zip(faces) {
+        if face.texture_area >= 0.0 {
+            for &index in triangle {
+                is_used_unmirrored[index as usize] = true;
+            }
+        }
     }
     let mut copies = vec![None; vertices.len()];
-    for (triangle, _) in triangles
-        .iter_mut()
-        .zip(faces)
-        .filter(|(_, face)| face.area < 0.0)
-    {
-        for index in triangle
-            .iter_mut()
-            .filter(|index| unmirrored[**index as usize])
-        {
-            *index = *copies[*index as usize].get_or_insert_with(|| {
-                vertices.push(vertices[*index as usize]);
-                vertices.len() as u32 - 1
-            });
+    for (triangle, face) in triangles.iter_mut().zip(faces) {
+        for index in triangle {
+            let original = *index as usize;
+            if face.texture_area < 0.0 && is_used_unmirrored[original] {
+                let next = vertices.len() as u32;
+                *index = *copies[original].get_or_insert(next);
+                if *index == next {
+                    vertices.push(vertices[original]);
+                }
+            }
         }
     }
     copies
@@ -70,29 +71,15 @@ fn split_mirrored(
 
 /// The vertices that triangles use, in the order of their first use.
 fn by_first_use(count: usize, triangles: &[[u32; 3]]) -> Vec<u32> {
-    let mut is_new = vec![true; count];
-    let corners = triangles.as_flattened().iter().copied();
-    corners
-        .filter(|&index| std::mem::take(&mut is_new[index as usize]))
-        .collect()
-}
-
-/// Shares normals among vertices at one position, as the engine's `R_DeriveTangents` does: each later one adds the
-/// first one's sum to its own, and the first then takes the last one's. That is the whole sum only for two.
-fn share_normals(vertices: &[Vertex], order: &[u32], sums: &mut [Sums]) {
-    let place = welded(vertices);
-    let mut first_at = vec![None; vertices.len()];
-    let mut pairs = Vec::new();
-    for index in order.iter().map(|&index| index as usize) {
-        let first = *first_at[place[index] as usize].get_or_insert(index);
-        if first != index {
-            sums[index].normal += sums[first].normal;
-            pairs.push((first, index));
+    let mut is_used = vec![false; count];
+    let mut order = Vec::with_capacity(count);
+    for &index in triangles.as_flattened() {
+        if !is_used[index as usize] {
+            is_used[index as usize] = true;
+            order.push(index);
         }
     }
-    for (first, later) in pairs {
-        sums[first].normal = sums[later].normal;
-    }
+    order
 }
 
 /// What a vertex's triangles add up to.
@@ -103,72 +90,76 @@ struct Sums {
     bitangent: Vec3,
 }
 
+/// Shares normals among vertices at one position, as `R_DeriveTangents` does: each later one adds
+/// the first one's sum to its own, and the first then takes the last one's. That is the whole sum
+/// only for two.
+fn share_normals(vertices: &[Vertex], order: &[u32], sums: &mut [Sums]) {
+    let position_of = welded(vertices);
+    let mut first_at = vec![None; vertices.len()];
+    let mut duplicates = Vec::new();
+    for &index in order {
+        let index = index as usize;
+        let first = *first_at[position_of[index] as usize].get_or_insert(index);
+        if first != index {
+            sums[index].normal += sums[first].normal;
+            duplicates.push((first, index));
+        }
+    }
+    for (first, later) in duplicates {
+        sums[first].normal = sums[later].normal;
+    }
+}
+
 pub(super) fn derive(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]], normals: Normals) {
-    let faces: Vec<_> = triangles
-        .iter()
-        .map(|&triangle| face(vertices, triangle))
-        .collect();
+    let face = |&triangle: &[u32; 3]| Face::new(vertices, triangle);
+    let faces: Vec<_> = triangles.iter().map(face).collect();
     let mut order = by_first_use(vertices.len(), triangles);
     let copies = split_mirrored(vertices, triangles, &faces);
+
     let mut sums = vec![Sums::default(); vertices.len()];
     for (triangle, face) in triangles.iter().zip(&faces) {
         for &index in triangle {
             let sum = &mut sums[index as usize];
             sum.normal += face.normal;
-            if face.area != 0.0 {
+            if face.texture_area != 0.0 {
                 sum.tangent += face.tangent;
                 sum.bitangent += face.bitangent;
             }
         }
     }
     if normals == Normals::Derived {
-        let copied: Vec<_> = order
-            .iter()
-            .filter_map(|&index| copies[index as usize])
-            .collect();
+        let copy_of = |&index: &u32| copies[index as usize];
+        let copied: Vec<_> = order.iter().filter_map(copy_of).collect();
         order.extend(copied);
         share_normals(vertices, &order, &mut sums);
     }
+
     for (vertex, sum) in vertices.iter_mut().zip(sums) {
-        let normal = if normals == Normals::Given {
-            vertex.normal
-        } else {
-            sum.normal
+        let normal = match normals {
+            Normals::Given => vertex.normal.normalize_or_zero(),
+            Normals::Derived => sum.normal.normalize_or_zero(),
         };
-        vertex.normal = normal.normalize_or_zero();
-        vertex.tangent = sum
-            .tangent
-            .reject_from_normalized(vertex.normal)
-            .normalize_or_zero();
-        vertex.bitangent = sum
-            .bitangent
-            .reject_from_normalized(vertex.normal)
-            .normalize_or_zero();
+        let in_plane = |axis: Vec3| axis.reject_from_normalized(normal).normalize_or_zero();
+        vertex.normal = normal;
+        vertex.tangent = in_plane(sum.tangent);
+        vertex.bitangent = in_plane(sum.bitangent);
     }
 }
 
-/// Each vertex takes the frame of its largest triangle.
+/// Each vertex takes the frame of its largest triangle, as in `R_DeriveUnsmoothedTangents`.
 pub(super) fn unsmoothed(mesh: &Mesh) -> Mesh {
     let mut vertices = mesh.vertices.clone();
-    let mut largest = vec![-1.0; vertices.len()];
+    let mut largest_area = vec![0.0; vertices.len()];
     for &triangle in &mesh.triangles {
-        let Face {
-            normal,
-            size,
-            tangent,
-            area,
-            ..
-        } = face(&mesh.vertices, triangle);
-        let bitangent = tangent.cross(normal) * if area < 0.0 { -1.0 } else { 1.0 };
-        for index in triangle.map(|index| index as usize) {
-            if size >= largest[index] {
-                largest[index] = size;
-                vertices[index] = Vertex {
-                    normal,
-                    tangent,
-                    bitangent,
-                    ..vertices[index]
-                };
+        let face = Face::new(&mesh.vertices, triangle);
+        let bitangent = face.tangent.cross(face.normal) * handedness(face.texture_area);
+        for index in triangle {
+            let index = index as usize;
+            if face.area >= largest_area[index] {
+                largest_area[index] = face.area;
+                vertices[index].normal = face.normal;
+                vertices[index].tangent = face.tangent;
+                vertices[index].bitangent = bitangent;
             }
         }
     }

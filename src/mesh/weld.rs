@@ -1,4 +1,5 @@
-//! Joins points and corners that are nearly the same, as the engine does when it loads an ASE or LWO model.
+//! Joins points and corners that are nearly the same, as the engine does when it loads an ASE or
+//! LWO model.
 
 use smallvec::SmallVec;
 
@@ -27,33 +28,40 @@ impl<const N: usize> NearPoints<N> {
         }
     }
 
+    /// The cell of a point that is moved by `offset` on every axis.
     fn cell(&self, point: [f32; N], offset: f32) -> [i32; N] {
-        point.map(|value| ((value + offset) / (4.0 * self.slop)).floor() as i32)
+        /// Cells this much wider than the slop keep most searches within one.
+        const CELL_WIDTH: f32 = 4.0;
+        point.map(|value| ((value + offset) / (CELL_WIDTH * self.slop)).floor() as i32)
+    }
+
+    /// The one or two cells along each axis that may hold a point near this one.
+    fn cells_around(&self, point: [f32; N]) -> SmallVec<[[i32; N]; 8]> {
+        let low = self.cell(point, -self.slop);
+        let high = self.cell(point, self.slop);
+        let mut cells = SmallVec::from_elem(low, 1);
+        for axis in 0..N {
+            if high[axis] == low[axis] {
+                continue;
+            }
+            for index in 0..cells.len() {
+                let mut upper: [i32; N] = cells[index];
+                upper[axis] = high[axis];
+                cells.push(upper);
+            }
+        }
+        cells
     }
 
     /// An earlier point that is near this one, or else the point itself.
     fn snap(&mut self, point: [f32; N]) -> [f32; N] {
-        let low = self.cell(point, -self.slop);
-        let high = self.cell(point, self.slop);
         let is_near =
             |other: &&[f32; N]| (0..N).all(|axis| (other[axis] - point[axis]).abs() <= self.slop);
-        // Each bit picks the upper cell on one axis.
-        let is_distinct =
-            |corner: &usize| (0..N).all(|axis| corner >> axis & 1 == 0 || high[axis] != low[axis]);
-        for corner in (0..1 << N).filter(is_distinct) {
-            let cell: [i32; N] = std::array::from_fn(|axis| {
-                if corner >> axis & 1 == 0 {
-                    low[axis]
-                } else {
-                    high[axis]
-                }
-            });
-            if let Some(earlier) = self
-                .cells
-                .get(&cell)
-                .and_then(|points| points.iter().find(is_near))
+        for cell in self.cells_around(point) {
+            if let Some(points) = self.cells.get(&cell)
+                && let Some(&earlier) = points.iter().find(is_near)
             {
-                return *earlier;
+                return earlier;
             }
         }
         let cell = self.cells.entry(self.cell(point, 0.0)).or_default();
@@ -67,10 +75,11 @@ impl<const N: usize> NearPoints<N> {
 /// Each position, or an earlier one that is near it.
 pub(super) fn positions(points: &[glam::Vec3]) -> Vec<glam::Vec3> {
     let mut near = NearPoints::new(POSITION_SLOP);
-    points
-        .iter()
-        .map(|point| near.snap(point.to_array()).into())
-        .collect()
+    let mut welded = Vec::with_capacity(points.len());
+    for point in points {
+        welded.push(near.snap(point.to_array()).into());
+    }
+    welded
 }
 
 /// All of a vertex but its normal, as bits.
@@ -109,18 +118,11 @@ impl MeshBuilder {
             color: vertex.color,
         };
         let alike = self.known.entry(corner).or_default();
-        let has_same_normal = |&index: &u32| {
+        for &index in alike.iter().rev().take(MOST_COMPARED) {
             let normal = self.vertices[index as usize].normal;
-            normal == vertex.normal || normal.dot(vertex.normal) > SAME_NORMAL
-        };
-        if let Some(index) = alike
-            .iter()
-            .rev()
-            .take(MOST_COMPARED)
-            .copied()
-            .find(has_same_normal)
-        {
-            return index;
+            if normal == vertex.normal || normal.dot(vertex.normal) > SAME_NORMAL {
+                return index;
+            }
         }
         let index = self.vertices.len() as u32;
         alike.push(index);
