@@ -8,7 +8,7 @@ use super::planner::ViewPlanner;
 use super::surface::DrawSurface;
 use crate::image::Texture;
 use crate::material::{ImageRef, StageSource};
-use crate::video::sound_display;
+use crate::video::SoundDisplay;
 
 impl ViewPlanner<'_> {
     /// An image by its name. Two of the built-in ones stand for pictures that this frame draws.
@@ -49,7 +49,12 @@ impl ViewPlanner<'_> {
                 video.and_then(|video| video.at(time, looping))
             }
             Some(&StageSource::Sound { waveform }) => {
-                Some(Arc::new(sound_display(waveform, self.view.sound, time)))
+                let display = if waveform {
+                    SoundDisplay::Waveform
+                } else {
+                    SoundDisplay::Meters
+                };
+                Some(Arc::new(display.texture(self.view.sound, time)))
             }
             None => {
                 return match (&active.stage.image, &active.assets.texture) {

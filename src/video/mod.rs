@@ -2,15 +2,17 @@
 //!
 //! RoQ has no key frames, so a [`Video`] keeps a few snapshots of its decoder to seek from.
 
-mod roq;
+mod decoder;
 mod sound;
+mod stream;
 
 use std::sync::{Arc, Mutex};
 
-use roq::{Decoder, Stream};
-pub(crate) use sound::sound_display;
+use decoder::Decoder;
+pub(crate) use sound::SoundDisplay;
+use stream::Stream;
 
-use crate::image::{SizeError, Texture};
+use crate::image::{Size, SizeError, Texture};
 use crate::{limits, sync};
 
 /// Why a video cannot be played.
@@ -30,49 +32,97 @@ pub enum VideoError {
     #[error("{0}")]
     Size(#[from] SizeError),
     /// Its frames are past [`limits::VIDEO_TEXELS`].
-    #[error("its size, {0} by {1}, is past the limit of {most} million texels", most = limits::VIDEO_TEXELS >> 20)]
-    TooLarge(usize, usize),
+    #[error(
+        "its size, {} by {}, is past the limit of {} million texels",
+        .0.width,
+        .0.height,
+        limits::VIDEO_TEXELS >> 20
+    )]
+    TooLarge(Size),
     /// Its size does not divide into blocks.
-    #[error("its size, {0} by {1}, is not a multiple of 16")]
-    Uneven(usize, usize),
+    #[error("its size, {} by {}, is not a multiple of 16", .0.width, .0.height)]
+    Uneven(Size),
+}
+
+struct Shown {
+    index: usize,
+    texture: Arc<Texture>,
 }
 
 struct Playback {
     decoder: Decoder,
     /// The decoder at every multiple of `interval` frames that has been reached.
     snapshots: Vec<Decoder>,
-    shown: Option<(usize, Arc<Texture>)>,
+    interval: usize,
+    shown: Option<Shown>,
+}
+
+impl Playback {
+    fn new(stream: &Stream) -> Self {
+        /// Texels that all snapshots together may hold.
+        const SNAPSHOT_TEXELS: u64 = 16 << 20;
+        const SHORTEST_INTERVAL: usize = 16;
+        // A decoder holds two frames.
+        let most_snapshots = (SNAPSHOT_TEXELS / (2 * stream.size.area())).max(1);
+        let interval = stream.frames.len().div_ceil(most_snapshots as usize);
+        Self {
+            decoder: Decoder::default(),
+            snapshots: Vec::new(),
+            interval: interval.max(SHORTEST_INTERVAL),
+            shown: None,
+        }
+    }
+
+    /// Decodes up to the frame with this index, from the nearest place before it.
+    fn seek(&mut self, stream: &Stream, index: usize) {
+        let nearest = self.snapshots.get(index / self.interval);
+        if let Some(snapshot) = nearest.or(self.snapshots.last()) {
+            let is_past = self.decoder.frames_done > index;
+            if is_past || snapshot.frames_done > self.decoder.frames_done {
+                self.decoder.clone_from(snapshot);
+            }
+        }
+        while self.decoder.frames_done <= index {
+            if self.decoder.frames_done == self.snapshots.len() * self.interval {
+                self.snapshots.push(self.decoder.clone());
+            }
+            self.decoder.advance(stream);
+        }
+    }
+
+    fn show(&mut self, stream: &Stream, index: usize) -> Arc<Texture> {
+        if let Some(shown) = &self.shown
+            && shown.index == index
+        {
+            return Arc::clone(&shown.texture);
+        }
+        self.seek(stream, index);
+        let texture = Arc::new(Texture::picture(self.decoder.picture(stream.size)));
+        self.shown = Some(Shown {
+            index,
+            texture: Arc::clone(&texture),
+        });
+        texture
+    }
 }
 
 /// A RoQ video that can be read at any time, in any order.
 pub struct Video {
     stream: Stream,
-    interval: usize,
     playback: Mutex<Playback>,
 }
 
 impl Video {
     /// Checks a file's structure. Frames are decoded when they are asked for.
     pub fn open(bytes: Vec<u8>) -> Result<Self, VideoError> {
-        /// Texels that all snapshots together may hold.
-        const SNAPSHOT_TEXELS: usize = 16 << 20;
         let stream = Stream::index(bytes)?;
-        let snapshots = (SNAPSHOT_TEXELS / (2 * stream.width * stream.height)).max(1);
-        let playback = Playback {
-            decoder: Decoder::default(),
-            snapshots: Vec::new(),
-            shown: None,
-        };
-        Ok(Self {
-            interval: stream.frames.len().div_ceil(snapshots).max(16),
-            stream,
-            playback: Mutex::new(playback),
-        })
+        let playback = Mutex::new(Playback::new(&stream));
+        Ok(Self { stream, playback })
     }
 
     /// The texels that playing it holds in memory.
     pub(crate) fn held_texels(&self) -> u64 {
-        (self.stream.width * self.stream.height) as u64 * limits::VIDEO_FRAMES_HELD
+        self.stream.size.area() * limits::VIDEO_FRAMES_HELD
     }
 
     /// How many frames it has.
@@ -85,44 +135,24 @@ impl Video {
         self.stream.rate
     }
 
-    /// The picture at a time in seconds. Past its end a video that does not loop has none, and shows black.
+    /// The picture at a time in seconds. Past its end a video that does not loop has none, and
+    /// shows black.
     pub fn at(&self, seconds: f32, looping: bool) -> Option<Arc<Texture>> {
-        let index =
-            ((f64::from(seconds) * 1000.0).round() * f64::from(self.stream.rate) / 1000.0) as usize;
-        self.frame(if looping {
-            index % self.frame_count()
-        } else {
-            index
-        })
+        // The engine's clock counts whole milliseconds.
+        let milliseconds = (f64::from(seconds) * 1000.0).round();
+        let mut index = (milliseconds * f64::from(self.stream.rate) / 1000.0) as usize;
+        if looping {
+            index %= self.frame_count();
+        }
+        self.frame(index)
     }
 
     /// The frame with this index, if there is one.
     pub fn frame(&self, index: usize) -> Option<Arc<Texture>> {
-        self.stream.frames.get(index)?;
-        let Playback {
-            decoder,
-            snapshots,
-            shown,
-        } = &mut *sync::lock(&self.playback);
-        if shown.as_ref().is_none_or(|(shown, _)| *shown != index) {
-            let nearest = snapshots.get(index / self.interval).or(snapshots.last());
-            if let Some(snapshot) = nearest.filter(|snapshot| {
-                decoder.frames_done > index || snapshot.frames_done > decoder.frames_done
-            }) {
-                decoder.clone_from(snapshot);
-            }
-            while decoder.frames_done <= index {
-                if decoder.frames_done == snapshots.len() * self.interval {
-                    snapshots.push(decoder.clone());
-                }
-                decoder.advance(&self.stream);
-            }
-            *shown = Some((
-                index,
-                Arc::new(Texture::picture(decoder.picture(&self.stream))),
-            ));
+        if index >= self.frame_count() {
+            return None;
         }
-        shown.as_ref().map(|(_, texture)| Arc::clone(texture))
+        Some(sync::lock(&self.playback).show(&self.stream, index))
     }
 }
 
@@ -130,9 +160,8 @@ impl std::fmt::Debug for Video {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(
             f,
-            "Video({}x{}, {} frames)",
-            self.stream.width,
-            self.stream.height,
+            "Video({}, {} frames)",
+            self.stream.size,
             self.frame_count()
         )
     }
