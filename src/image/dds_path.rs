@@ -8,7 +8,8 @@ pub fn dds_path(name: &str) -> String {
     stand_in_path(name, Dialect::Doom3).unwrap_or_default()
 }
 
-/// The path of the `.dds` file that stands in for the image with this name, if the engine reads such files.
+/// The path of the `.dds` file that stands in for the image with this name, if the engine reads
+/// such files.
 pub fn stand_in_path(name: &str, dialect: Dialect) -> Option<String> {
     let stem = match dialect.rules().images.dds?.layout {
         DdsLayout::Folder(most_folders) => below_dds(name, most_folders),
@@ -18,6 +19,7 @@ pub fn stand_in_path(name: &str, dialect: Dialect) -> Option<String> {
     Some(stem + ".dds")
 }
 
+/// Matches `ImageProgramStringToCompressedFileName`.
 fn below_dds(name: &str, most_folders: usize) -> String {
     let mut path = String::from("dds/");
     let mut folders = 0;
@@ -36,7 +38,8 @@ fn below_dds(name: &str, most_folders: usize) -> String {
     path
 }
 
-/// The leading functions and the first image's path are folders, and the rest is part of the file's name.
+/// The leading functions and the first image's path are folders, and the rest is part of the file's
+/// name.
 fn below_progimg(program: &str) -> String {
     let (folders, rest) = program.split_at(program.find([',', ')']).unwrap_or(program.len()));
     let rest = rest.replace([',', ')'], "").replace(['/', '(', ' '], "_");

@@ -2,35 +2,46 @@
 //!
 //! Every expression keeps the engine's order and precision; the last bit shows in the output bytes.
 
-use super::{ALPHA, Image, channel};
+use super::{ALPHA, GREEN, Image, channel};
 use crate::simd::truncate;
 
 type Vector = [f32; 3];
 
-/// One Newton step from a guess made of the exponent bits.
+/// One Newton step from a guess made of the exponent bits, as in `idMath::RSqrt`.
 #[inline(always)]
 fn fast_inverse_sqrt(q: f32) -> f32 {
-    let r = f32::from_bits(0x5f37_59df_u32.wrapping_sub(q.to_bits() >> 1));
+    const GUESS_FOR_ZERO_BITS: u32 = 0x5f37_59df;
+    let r = f32::from_bits(GUESS_FOR_ZERO_BITS.wrapping_sub(q.to_bits() >> 1));
     r * (1.5 - r * r * (q * 0.5))
 }
+
+/// The bits of a float that the engine's table keeps: all but the low 15.
+const TABLE_BITS: u32 = 0xffff_8000;
+/// What the engine adds to an entry's bits before it cuts them.
+const TABLE_ROUNDING: u32 = 0x2000;
 
 /// The nine-bit guess that the engine reads from a table.
 #[inline(always)]
 fn seed(q: f32) -> f32 {
-    let bits = (q.to_bits() & 0x7fff_8000).max(f32::MIN_POSITIVE.to_bits());
+    /// The fraction, and the low bit of the exponent.
+    const WITHIN_POWER_OF_FOUR: u32 = 0x00ff_ffff;
+    let bits = (q.abs().to_bits() & TABLE_BITS).max(f32::MIN_POSITIVE.to_bits());
     let exact = 1.0 / f32::from_bits(bits).sqrt();
-    let is_power_of_four = bits & 0x00ff_ffff == 0x0080_0000;
+    let is_power_of_four = bits & WITHIN_POWER_OF_FOUR == 1f32.to_bits() & WITHIN_POWER_OF_FOUR;
     if is_power_of_four {
+        // The engine sets this one entry to the largest that has the exponent below.
         exact * (511.0 / 512.0)
     } else {
-        f32::from_bits((exact.to_bits() + 0x2000) & 0xffff_8000)
+        f32::from_bits((exact.to_bits() + TABLE_ROUNDING) & TABLE_BITS)
     }
 }
 
-/// Two Newton steps in double precision. A negative `q` keeps its sign in them, as in the engine.
+/// Two Newton steps in double precision, as in `idMath::InvSqrt`. A negative `q` keeps its sign in
+/// them.
 #[inline(always)]
 fn fine_inverse_sqrt(q: f32) -> f32 {
-    let (half, r) = (f64::from(q * 0.5), f64::from(seed(q)));
+    let half = f64::from(q * 0.5);
+    let r = f64::from(seed(q));
     let r = r * (1.5 - r * r * half);
     (r * (1.5 - r * r * half)) as f32
 }
@@ -70,82 +81,106 @@ pub(super) fn pack_unit(v: Vector) -> u32 {
     pack(scale(v, fine_inverse_sqrt(square(v))))
 }
 
+/// The mean of red, green and blue, rounded down.
 #[inline(always)]
 pub(super) fn grey(texel: u32) -> u32 {
-    // The same as dividing by 3 for sums up to 765, in 32-bit lanes.
-    ((channel(texel, 0) + channel(texel, 1) + channel(texel, 2)) as u32 * 21846) >> 16
+    /// Multiplying by it divides by 3 for sums up to 765, and stays in 32-bit lanes.
+    const THIRD_OF_65536: u32 = 21846;
+    let sum = channel(texel, 0) + channel(texel, 1) + channel(texel, 2);
+    (sum as u32 * THIRD_OF_65536) >> 16
 }
 
-/// Rewrites an image in place from each texel's neighbours, which wrap at the edges. `prepare` turns a
-/// row into what `finish` needs, with one more value at each end; `finish` gets those of the rows above,
-/// at and below a row.
+/// A row and its neighbours, each with one more value at both ends.
+struct Neighbours<'a, T> {
+    above: &'a [T],
+    here: &'a [T],
+    below: &'a [T],
+}
+
+/// Copies of the rows just outside a band, which other threads change while it is worked on.
+struct Borders {
+    above: Vec<u32>,
+    below: Vec<u32>,
+}
+
+/// Rewrites an image in place from each texel's neighbours, which wrap at the edges. `prepare`
+/// turns a texel into what `finish` needs of it, and `finish` rewrites one row.
 #[inline(always)]
 fn with_neighbours<T: Copy + Default>(
     mut image: Image,
     prepare: impl Fn(u32) -> T + Sync,
-    finish: impl Fn([&[T]; 3], &mut [u32]) + Sync,
+    finish: impl Fn(Neighbours<'_, T>, &mut [u32]) + Sync,
 ) -> Image {
-    let (width, height, rows) = (image.width, image.height, image.band_rows());
-    // Other bands change while one is worked on, so the rows just outside each are saved first.
-    let outside = |y: usize| {
-        [(y + height - 1) % height, (y + rows).min(height) % height].map(|y| image.row(y).to_vec())
+    let Image { width, height, .. } = image;
+    let band_rows = image.band_rows();
+    let borders_of = |top: usize| Borders {
+        above: image.row((top + height - 1) % height).to_vec(),
+        below: image.row((top + band_rows).min(height) % height).to_vec(),
     };
-    let borders: Vec<_> = (0..height).step_by(rows).map(outside).collect();
+    let all_borders: Vec<_> = (0..height).step_by(band_rows).map(borders_of).collect();
     image.for_bands(
         #[inline(always)]
-        |first, band| {
-            let mut window = [(); 3].map(|()| vec![T::default(); width + 2]);
-            let [above, below] = &borders[first / rows];
-            let count = band.len() / width;
-            for step in 0..count + 2 {
-                window.rotate_left(1);
-                let row = if step == 0 {
-                    above
-                } else {
-                    band.get((step - 1) * width..step * width).unwrap_or(below)
+        |top, band| {
+            let borders = &all_borders[top / band_rows];
+            let mut above = vec![T::default(); width + 2];
+            let mut here = above.clone();
+            let mut below = above.clone();
+            prepare_row(&borders.above, &prepare, &mut above);
+            prepare_row(&band[..width], &prepare, &mut here);
+            for start in (0..band.len()).step_by(width) {
+                let (row, later) = band[start..].split_at_mut(width);
+                let next_row = later.get(..width).unwrap_or(&borders.below);
+                prepare_row(next_row, &prepare, &mut below);
+                let neighbours = Neighbours {
+                    above: &above,
+                    here: &here,
+                    below: &below,
                 };
-                let line = &mut window[2];
-                for (out, &texel) in line[1..].iter_mut().zip(row) {
-                    *out = prepare(texel);
-                }
-                (line[0], line[width + 1]) = (line[width], line[1]);
-                if step >= 2 {
-                    finish(
-                        [&window[0], &window[1], &window[2]],
-                        &mut band[(step - 2) * width..][..width],
-                    );
-                }
+                finish(neighbours, row);
+                std::mem::swap(&mut above, &mut here);
+                std::mem::swap(&mut here, &mut below);
             }
         },
     );
     image
 }
 
+/// Fills the middle of `line` from a row, and its ends from the row's opposite ends.
+#[inline(always)]
+fn prepare_row<T: Copy>(row: &[u32], prepare: &impl Fn(u32) -> T, line: &mut [T]) {
+    for (out, &texel) in line[1..].iter_mut().zip(row) {
+        *out = prepare(texel);
+    }
+    line[0] = line[row.len()];
+    line[row.len() + 1] = line[1];
+}
+
+/// Matches `R_HeightmapToNormalMap`: the mean of the normals of the two triangles between four
+/// heights.
 pub(super) fn heightmap(image: Image, strength: f32) -> Image {
-    let s = strength / 256.0;
+    let scale = strength / 256.0;
     with_neighbours(
         image,
         #[inline(always)]
         |texel| grey(texel) as i32 as f32,
         #[inline(always)]
-        |[_, here, below], out| {
+        |Neighbours { here, below, .. }, out| {
             let count = out.len();
-            let (h00, h10, h01, h11) = (
-                &here[1..][..count],
-                &here[2..][..count],
-                &below[1..][..count],
-                &below[2..][..count],
-            );
+            let top_left = &here[1..][..count];
+            let top_right = &here[2..][..count];
+            let bottom_left = &below[1..][..count];
+            let bottom_right = &below[2..][..count];
             for x in 0..count {
-                let down = (h00[x] - h01[x]) * s;
-                let u = unit_fast([(h00[x] - h10[x]) * s, down, 1.0]);
-                let v = unit_fast([(h01[x] - h11[x]) * s, down, 1.0]);
+                let down = (top_left[x] - bottom_left[x]) * scale;
+                let u = unit_fast([(top_left[x] - top_right[x]) * scale, down, 1.0]);
+                let v = unit_fast([(bottom_left[x] - bottom_right[x]) * scale, down, 1.0]);
                 out[x] = pack(unit_fast([u[0] + v[0], u[1] + v[1], u[2] + v[2]])) | ALPHA;
             }
         },
     )
 }
 
+/// Matches `R_AddNormalMaps`.
 #[inline(always)]
 pub(super) fn add_normals(a: u32, b: u32) -> u32 {
     #[inline(always)]
@@ -156,10 +191,13 @@ pub(super) fn add_normals(a: u32, b: u32) -> u32 {
     fn plus(n: f32, texel: u32, index: u32) -> f32 {
         (f64::from(n) + f64::from(channel(texel, index) - 128) / 127.0) as f32
     }
-    let [x, y, z] = [signed(a, 0), signed(a, 1), signed(a, 2)];
-    let length = square([x, y, z]);
+    let x = signed(a, 0);
+    let y = signed(a, 1);
+    let z = signed(a, 2);
+    // A normal that is too short has its z raised.
+    let length_squared = square([x, y, z]);
     let raised = root((1.0 - f64::from(x * x) - f64::from(y * y)) as f32);
-    let z = if length * fast_inverse_sqrt(length) < 1.0 {
+    let z = if length_squared * fast_inverse_sqrt(length_squared) < 1.0 {
         raised
     } else {
         z
@@ -167,47 +205,53 @@ pub(super) fn add_normals(a: u32, b: u32) -> u32 {
     pack_unit([plus(x, b, 0), plus(y, b, 1), z]) | ALPHA
 }
 
-pub(super) fn smooth_normals(image: Image) -> Image {
+/// The sum of the normals in the 3 by 3 texels from column `x` on.
+#[inline(always)]
+fn block_sum(rows: &Neighbours<'_, u32>, x: usize) -> Vector {
     /// Red and blue are summed side by side in one word, and green in another.
-    const EVEN: u32 = 0x00ff_00ff;
+    const RED_AND_BLUE: u32 = 0x00ff_00ff;
+    /// What nine channels that stand for 0 add up to.
+    const ZERO: i32 = 9 * 128;
+    let mut red_and_blue = 0;
+    let mut green = 0;
+    for row in [rows.above, rows.here, rows.below] {
+        for texel in [row[x], row[x + 1], row[x + 2]] {
+            red_and_blue += texel & RED_AND_BLUE;
+            green += texel & GREEN;
+        }
+    }
+    [
+        ((red_and_blue & 0xffff) as i32 - ZERO) as f32,
+        ((green >> 8) as i32 - ZERO) as f32,
+        ((red_and_blue >> 16) as i32 - ZERO) as f32,
+    ]
+}
+
+/// Matches `R_SmoothNormalMap`.
+pub(super) fn smooth_normals(image: Image) -> Image {
+    /// The engine leaves black texels out, and this one likewise adds nothing.
+    const NO_NORMAL: u32 = 0x0080_8080;
     with_neighbours(
         image,
-        // A texel that is left out adds the same as a grey one: nothing.
         #[inline(always)]
         |texel| {
             if texel & !ALPHA == 0 {
-                0x0080_8080
+                NO_NORMAL
             } else {
                 texel
             }
         },
         #[inline(always)]
-        |[above, here, below], out| {
+        |rows, out| {
+            // With their lengths known, the loop has no bounds to check.
             let count = out.len();
-            let (above, here, below) =
-                (&above[..count + 2], &here[..count + 2], &below[..count + 2]);
-            for x in 0..count {
-                let (mut even, mut odd) = (0, 0);
-                for texel in [
-                    above[x],
-                    above[x + 1],
-                    above[x + 2],
-                    here[x],
-                    here[x + 1],
-                    here[x + 2],
-                    below[x],
-                    below[x + 1],
-                    below[x + 2],
-                ] {
-                    even += texel & EVEN;
-                    odd += texel & 0xff00;
-                }
-                let sum = [
-                    (even & 0xffff) as i32 - 9 * 128,
-                    (odd >> 8) as i32 - 9 * 128,
-                    (even >> 16) as i32 - 9 * 128,
-                ];
-                out[x] = pack_unit([sum[0] as f32, sum[1] as f32, sum[2] as f32]) | out[x] & ALPHA;
+            let rows = Neighbours {
+                above: &rows.above[..count + 2],
+                here: &rows.here[..count + 2],
+                below: &rows.below[..count + 2],
+            };
+            for (x, texel) in out.iter_mut().enumerate() {
+                *texel = pack_unit(block_sum(&rows, x)) | *texel & ALPHA;
             }
         },
     )
@@ -217,14 +261,14 @@ pub(super) fn smooth_normals(image: Image) -> Image {
 mod tests {
     use super::*;
 
-    /// The seed is defined through a double-precision root; single precision must give the same nine bits.
+    /// The seed is defined through a root in double precision. Single must give the same nine bits.
     #[test]
     fn single_precision_gives_every_seed() {
         for bits in (0x3f80_8000..0x4080_0000u32).step_by(0x8000) {
             let exact = (1.0 / f64::from(f32::from_bits(bits)).sqrt()) as f32;
             assert_eq!(
                 seed(f32::from_bits(bits)).to_bits(),
-                (exact.to_bits() + 0x2000) & 0xffff_8000
+                (exact.to_bits() + TABLE_ROUNDING) & TABLE_BITS
             );
         }
     }
