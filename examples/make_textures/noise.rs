@@ -1,11 +1,15 @@
 //! Noise and shapes that repeat over the unit square.
 
-use idmtr::glam::{Vec2, Vec3};
+use std::f32::consts::TAU;
+
+use idmtr::glam::{IVec2, Vec2, Vec3, ivec2};
+
+pub const MIDDLE: Vec2 = Vec2::splat(0.5);
 
 /// A number from 0 to 1 for each lattice point.
-pub fn hash(x: i32, y: i32, seed: i32) -> f32 {
-    let mixed = (x as u32).wrapping_mul(0x9e37_79b1)
-        ^ (y as u32).wrapping_mul(0x85eb_ca77)
+pub fn hash(point: IVec2, seed: i32) -> f32 {
+    let mixed = (point.x as u32).wrapping_mul(0x9e37_79b1)
+        ^ (point.y as u32).wrapping_mul(0x85eb_ca77)
         ^ (seed as u32).wrapping_mul(0xc2b2_ae3d);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0x2c1b_3c6d);
     let mixed = (mixed ^ mixed >> 12).wrapping_mul(0x297a_2d39);
@@ -19,48 +23,44 @@ pub fn step(from: f32, to: f32, value: f32) -> f32 {
 }
 
 /// Gradient noise about 0.5, with this many cells across and down.
-pub fn noise(at: Vec2, cells: [i32; 2], seed: i32) -> f32 {
-    let scaled = at * Vec2::new(cells[0] as f32, cells[1] as f32);
-    let (cell, within) = (scaled.floor(), scaled - scaled.floor());
-    let corner = |dx: i32, dy: i32| {
-        let angle = hash(
-            (cell.x as i32 + dx).rem_euclid(cells[0]),
-            (cell.y as i32 + dy).rem_euclid(cells[1]),
-            seed,
-        );
-        Vec2::from_angle(angle * std::f32::consts::TAU)
-            .dot(within - Vec2::new(dx as f32, dy as f32))
+pub fn noise(at: Vec2, cells: IVec2, seed: i32) -> f32 {
+    let scaled = at * cells.as_vec2();
+    let cell = scaled.floor().as_ivec2();
+    let within = scaled - scaled.floor();
+    let from_corner = |x, y| {
+        let corner = ivec2(x, y);
+        let turn = hash((cell + corner).rem_euclid(cells), seed);
+        Vec2::from_angle(turn * TAU).dot(within - corner.as_vec2())
     };
-    let [across, down] = [within.x, within.y].map(|t| t * t * t * (t * (t * 6.0 - 15.0) + 10.0));
-    let row = |dy| corner(0, dy) + (corner(1, dy) - corner(0, dy)) * across;
-    0.5 + 0.8 * (row(0) + (row(1) - row(0)) * down)
+    let blend = within.map(|t| t * t * t * (t * (t * 6.0 - 15.0) + 10.0));
+    let row = |y| from_corner(0, y) + (from_corner(1, y) - from_corner(0, y)) * blend.x;
+    0.5 + 0.8 * (row(0) + (row(1) - row(0)) * blend.y)
 }
 
 /// Octaves of noise.
 pub fn clouds(at: Vec2, cells: i32, octaves: i32, seed: i32) -> f32 {
-    0.5 + (0..octaves)
-        .map(|octave| (noise(at, [cells << octave; 2], seed + octave) - 0.5) * 0.55f32.powi(octave))
-        .sum::<f32>()
-        * 0.7
+    let mut sum = 0.0;
+    for octave in 0..octaves {
+        let detail = noise(at, IVec2::splat(cells << octave), seed + octave) - 0.5;
+        sum += detail * 0.55f32.powi(octave);
+    }
+    0.5 + sum * 0.7
 }
 
-/// The distance to the border of a pattern of cells, and a number that is the same within each.
-pub fn cells(at: Vec2, count: i32, seed: i32) -> (f32, f32) {
+/// The distance to the nearest border in a pattern of irregular cells, `count` to a side.
+pub fn cell_border(at: Vec2, count: i32, seed: i32) -> f32 {
     let scaled = at * count as f32;
-    let site = |index: i32| {
-        let (x, y) = (
-            scaled.x.floor() as i32 + index % 5 - 2,
-            scaled.y.floor() as i32 + index / 5 - 2,
-        );
-        let random = |salt| hash(x.rem_euclid(count), y.rem_euclid(count), seed + salt);
-        (
-            scaled.distance(Vec2::new(x as f32 + random(0), y as f32 + random(1))),
-            random(2),
-        )
-    };
-    let mut sites: Vec<_> = (0..25).map(site).collect();
-    sites.sort_by(|a, b| a.0.total_cmp(&b.0));
-    (sites[1].0 - sites[0].0, sites[0].1)
+    let mut distances = Vec::new();
+    for y in -2..=2 {
+        for x in -2..=2 {
+            let cell = scaled.floor().as_ivec2() + ivec2(x, y);
+            let wrapped = cell.rem_euclid(IVec2::splat(count));
+            let site = cell.as_vec2() + Vec2::new(hash(wrapped, seed), hash(wrapped, seed + 1));
+            distances.push(scaled.distance(site));
+        }
+    }
+    distances.sort_by(f32::total_cmp);
+    distances[1] - distances[0]
 }
 
 /// The distance from the edge of a rounded box about `centre`; positive inside.
