@@ -2,119 +2,172 @@
 
 use std::ffi::{CStr, c_char};
 
+use idmtr::shader::PerStage;
 use khronos_egl as egl;
 
-use super::device::Vertex;
+use super::device::{POSITION, TEXCOORD, Vertex};
 
 /// Calls an OpenGL function by name. Each argument is written with its type.
 macro_rules! gl {
-    ($mesa:expr, $name:ident($($value:expr => $kind:ty),*) $(-> $result:ty)?) => {{
+    ($mesa:expr, $name:ident($($value:expr => $kind:ty),* $(,)?) $(-> $result:ty)?) => {{
+        type Function = unsafe extern "system" fn($($kind),*) $(-> $result)?;
         let address = $mesa.egl.get_proc_address(stringify!($name)).unwrap();
-        // SAFETY: the types are those of OpenGL's headers, the context is current on this thread, and each
-        // pointer is to as many values as the call reads or writes.
-        unsafe { std::mem::transmute::<extern "system" fn(), unsafe extern "system" fn($($kind),*) $(-> $result)?>(address)($($value),*) }
+        // SAFETY: the types are those of OpenGL's headers, the context is current on this thread,
+        // and each pointer is to as many values as the call reads or writes.
+        unsafe { std::mem::transmute::<extern "system" fn(), Function>(address)($($value),*) }
     }};
 }
 
-const PROGRAM_TARGETS: [u32; 2] = [0x8620, 0x8804];
+// OpenGL's constants, without `GL_`.
+const TRIANGLES: u32 = 4;
 const TEXTURE_2D: u32 = 0x0de1;
+const UNSIGNED_BYTE: u32 = 0x1401;
+const FLOAT: u32 = 0x1406;
 const RGBA: u32 = 0x1908;
+const NEAREST: i32 = 0x2600;
+const NEAREST_MIPMAP_NEAREST: i32 = 0x2700;
+const TEXTURE_MAG_FILTER: u32 = 0x2800;
+const TEXTURE_MIN_FILTER: u32 = 0x2801;
+const TEXTURE_WRAP_S: u32 = 0x2802;
+const TEXTURE_WRAP_T: u32 = 0x2803;
+const COLOR_BUFFER_BIT: u32 = 0x4000;
+const CLAMP_TO_EDGE: i32 = 0x812f;
+const TEXTURE0: u32 = 0x84c0;
+const VERTEX_PROGRAM: u32 = 0x8620;
+const FRAGMENT_PROGRAM: u32 = 0x8804;
+const RGBA32F: u32 = 0x8814;
+const PROGRAM_ERROR_STRING: u32 = 0x8874;
+const PROGRAM_FORMAT_ASCII: u32 = 0x8875;
+const COLOR_ATTACHMENT0: u32 = 0x8ce0;
+const FRAMEBUFFER: u32 = 0x8d40;
+const RENDERBUFFER: u32 = 0x8d41;
+
+type Egl = egl::DynamicInstance<egl::EGL1_5>;
+
+fn make_context_current() -> Egl {
+    const SURFACELESS: egl::Enum = 0x31dd;
+    // SAFETY: the library that is found under this name is the system's EGL.
+    let egl = unsafe { Egl::load_required() }.unwrap();
+    // SAFETY: this platform takes no native display.
+    let display =
+        unsafe { egl.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) };
+    let display = display.unwrap();
+    egl.initialize(display).unwrap();
+    egl.bind_api(egl::OPENGL_API).unwrap();
+    let wanted = [
+        egl::SURFACE_TYPE,
+        egl::PBUFFER_BIT,
+        egl::RENDERABLE_TYPE,
+        egl::OPENGL_BIT,
+        egl::NONE,
+    ];
+    let config = egl.choose_first_config(display, &wanted).unwrap().unwrap();
+    let context = egl.create_context(display, config, None, &[egl::NONE]);
+    egl.make_current(display, None, None, Some(context.unwrap()))
+        .unwrap();
+    egl
+}
 
 /// A context that is current on the thread that made it.
 pub struct Mesa {
-    egl: egl::DynamicInstance<egl::EGL1_5>,
-    width: usize,
+    egl: Egl,
+    width: i32,
 }
 
 impl Mesa {
     /// Opens a float target of one row, with an 8x8 texture and its mip levels on unit 0.
     pub fn new(width: usize, levels: &[u8]) -> Self {
-        const SURFACELESS: egl::Enum = 0x31dd;
-        // SAFETY: the library that is found under this name is the system's EGL.
-        let egl = unsafe { egl::DynamicInstance::<egl::EGL1_5>::load_required() }.unwrap();
-        // SAFETY: this platform takes no native display.
-        let display = unsafe {
-            egl.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE])
-        }
-        .unwrap();
-        egl.initialize(display).unwrap();
-        egl.bind_api(egl::OPENGL_API).unwrap();
-        let wanted = [
-            egl::SURFACE_TYPE,
-            egl::PBUFFER_BIT,
-            egl::RENDERABLE_TYPE,
-            egl::OPENGL_BIT,
-            egl::NONE,
-        ];
-        let config = egl.choose_first_config(display, &wanted).unwrap().unwrap();
-        let context = egl
-            .create_context(display, config, None, &[egl::NONE])
-            .unwrap();
-        egl.make_current(display, None, None, Some(context))
-            .unwrap();
-
-        let (mesa, mut name) = (Self { egl, width }, 0);
-        let (framebuffer, renderbuffer, rgba32f, attachment) = (0x8d40, 0x8d41, 0x8814, 0x8ce0);
-        gl!(mesa, glGenFramebuffers(1 => i32, &raw mut name => *mut u32));
-        gl!(mesa, glBindFramebuffer(framebuffer => u32, name => u32));
-        gl!(mesa, glGenRenderbuffers(1 => i32, &raw mut name => *mut u32));
-        gl!(mesa, glBindRenderbuffer(renderbuffer => u32, name => u32));
-        gl!(mesa, glRenderbufferStorage(renderbuffer => u32, rgba32f => u32, width as i32 => i32, 1 => i32));
-        gl!(mesa, glFramebufferRenderbuffer(framebuffer => u32, attachment => u32, renderbuffer => u32, name => u32));
-        gl!(mesa, glViewport(0 => i32, 0 => i32, width as i32 => i32, 1 => i32));
-        for (level, start) in (0..).zip([0, 256, 320, 336]) {
-            let (side, texels) = (8 >> level, levels[start..].as_ptr());
-            gl!(mesa, glTexImage2D(TEXTURE_2D => u32, level => i32, RGBA => u32, side => i32, side => i32, 0 => i32, RGBA => u32, 0x1401 => u32, texels => *const u8));
-        }
-        // The nearest texel of the nearest level, clamped to the edge.
-        for (key, value) in [
-            (0x2800, 0x2600),
-            (0x2801, 0x2700),
-            (0x2802, 0x812f),
-            (0x2803, 0x812f),
-        ] {
-            gl!(mesa, glTexParameteri(TEXTURE_2D => u32, key => u32, value => i32));
-        }
+        let mesa = Self {
+            egl: make_context_current(),
+            width: width as i32,
+        };
+        mesa.bind_target();
+        mesa.bind_texture(levels);
         mesa
     }
 
-    /// Draws over `background` with a vertex and a fragment program, and reads the row back.
+    fn bind_target(&self) {
+        let mut name = 0;
+        gl!(self, glGenFramebuffers(1 => i32, &raw mut name => *mut u32));
+        gl!(self, glBindFramebuffer(FRAMEBUFFER => u32, name => u32));
+        gl!(self, glGenRenderbuffers(1 => i32, &raw mut name => *mut u32));
+        gl!(self, glBindRenderbuffer(RENDERBUFFER => u32, name => u32));
+        gl!(self, glRenderbufferStorage(
+            RENDERBUFFER => u32, RGBA32F => u32, self.width => i32, 1 => i32,
+        ));
+        gl!(self, glFramebufferRenderbuffer(
+            FRAMEBUFFER => u32, COLOR_ATTACHMENT0 => u32, RENDERBUFFER => u32, name => u32,
+        ));
+        gl!(self, glViewport(0 => i32, 0 => i32, self.width => i32, 1 => i32));
+    }
+
+    fn bind_texture(&self, mut levels: &[u8]) {
+        for level in 0..4 {
+            let side = 8 >> level;
+            let texels = levels.split_off(..(4 * side * side) as usize).unwrap();
+            gl!(self, glTexImage2D(
+                TEXTURE_2D => u32, level => i32, RGBA => u32, side => i32, side => i32, 0 => i32,
+                RGBA => u32, UNSIGNED_BYTE => u32, texels.as_ptr() => *const u8,
+            ));
+        }
+        for (key, value) in [
+            (TEXTURE_MAG_FILTER, NEAREST),
+            (TEXTURE_MIN_FILTER, NEAREST_MIPMAP_NEAREST),
+            (TEXTURE_WRAP_S, CLAMP_TO_EDGE),
+            (TEXTURE_WRAP_T, CLAMP_TO_EDGE),
+        ] {
+            gl!(self, glTexParameteri(TEXTURE_2D => u32, key => u32, value => i32));
+        }
+    }
+
+    fn bind_program(&self, target: u32, text: &str, env: &[[f32; 4]]) {
+        // Mesa 22 keeps the samplers of a program that is given new text, so each one is made anew.
+        let name = target;
+        gl!(self, glDeleteProgramsARB(1 => i32, &raw const name => *const u32));
+        gl!(self, glBindProgramARB(target => u32, name => u32));
+        gl!(self, glProgramStringARB(
+            target => u32, PROGRAM_FORMAT_ASCII => u32,
+            text.len() as i32 => i32, text.as_ptr() => *const u8,
+        ));
+        if gl!(self, glGetError() -> u32) != 0 {
+            let reason = gl!(self, glGetString(PROGRAM_ERROR_STRING => u32) -> *const c_char);
+            // SAFETY: the error string is never null, and ends in a zero.
+            let reason = unsafe { CStr::from_ptr(reason) };
+            panic!("Mesa refuses it: {reason:?}\n{text}");
+        }
+        gl!(self, glEnable(target => u32));
+        for (index, value) in (0..).zip(env) {
+            gl!(self, glProgramEnvParameter4fvARB(
+                target => u32, index => u32, value.as_ptr() => *const f32,
+            ));
+        }
+    }
+
+    /// Draws over a row of `grey`, and reads the row back.
     pub fn draw(
         &self,
-        programs: [&str; 2],
+        programs: &PerStage<String>,
         env: &[[f32; 4]],
         triangles: &[Vertex],
-        background: f32,
+        grey: f32,
     ) -> Vec<f32> {
-        for (target, text) in PROGRAM_TARGETS.into_iter().zip(programs) {
-            // Mesa 22 keeps the samplers of a program that is given new text, so each one is made anew.
-            gl!(self, glDeleteProgramsARB(1 => i32, &raw const target => *const u32));
-            gl!(self, glBindProgramARB(target => u32, target => u32));
-            gl!(self, glProgramStringARB(target => u32, 0x8875 => u32, text.len() as i32 => i32, text.as_ptr() => *const u8));
-            if gl!(self, glGetError() -> u32) != 0 {
-                let reason = gl!(self, glGetString(0x8874 => u32) -> *const c_char);
-                // SAFETY: the error string is never null, and ends in a zero.
-                panic!("Mesa refuses it: {:?}\n{text}", unsafe {
-                    CStr::from_ptr(reason)
-                });
-            }
-            gl!(self, glEnable(target => u32));
-            for (index, value) in (0..).zip(env) {
-                gl!(self, glProgramEnvParameter4fvARB(target => u32, index => u32, value.as_ptr() => *const f32));
-            }
-        }
-        gl!(self, glClearColor(background => f32, background => f32, background => f32, background => f32));
-        gl!(self, glClear(0x4000 => u32));
-        gl!(self, glBegin(4 => u32));
+        self.bind_program(VERTEX_PROGRAM, &programs.vertex, env);
+        self.bind_program(FRAGMENT_PROGRAM, &programs.fragment, env);
+        gl!(self, glClearColor(grey => f32, grey => f32, grey => f32, grey => f32));
+        gl!(self, glClear(COLOR_BUFFER_BIT => u32));
+        gl!(self, glBegin(TRIANGLES => u32));
         for vertex in triangles {
-            for unit in 0..2 {
-                gl!(self, glMultiTexCoord4fv(0x84c0 + unit as u32 => u32, vertex[8 + unit].as_ptr() => *const f32));
+            for (unit, coordinates) in (TEXTURE0..).zip(&vertex[TEXCOORD..][..2]) {
+                gl!(self, glMultiTexCoord4fv(unit => u32, coordinates.as_ptr() => *const f32));
             }
-            gl!(self, glVertex4fv(vertex[0].as_ptr() => *const f32));
+            gl!(self, glVertex4fv(vertex[POSITION].as_ptr() => *const f32));
         }
         gl!(self, glEnd());
-        let mut row = vec![0.0; 4 * self.width];
-        gl!(self, glReadPixels(0 => i32, 0 => i32, self.width as i32 => i32, 1 => i32, RGBA => u32, 0x1406 => u32, row.as_mut_ptr() => *mut f32));
+        let mut row = vec![0.0; 4 * self.width as usize];
+        gl!(self, glReadPixels(
+            0 => i32, 0 => i32, self.width => i32, 1 => i32,
+            RGBA => u32, FLOAT => u32, row.as_mut_ptr() => *mut f32,
+        ));
         row
     }
 }

@@ -5,43 +5,36 @@ mod mesa;
 mod piglit;
 mod random;
 mod validators;
+mod writer;
 
 use idmtr::arb::{Program, ShaderStage};
 use idmtr::diagnostic::{Origin, Source};
 
+/// A program, or its errors as they are printed.
 fn parse(text: &str, stage: ShaderStage) -> Result<Program, String> {
     let source = Source::new(Origin::named("a.vfp"), text);
     Program::parse(&source, stage)
         .map_err(|errors| errors.iter().map(|error| error.render(false)).collect())
 }
 
+#[track_caller]
+fn assert_fragment_errors(text: &str, parts: &[&str]) {
+    let report = parse(text, ShaderStage::Fragment).unwrap_err();
+    for part in parts {
+        assert!(report.contains(part), "{part:?} is not in:\n{report}");
+    }
+}
+
 #[test]
 fn several_errors_are_placed_in_the_authors_file() {
-    let text = "!!ARBvp1.0 OPTION ARB_position_invariant; END\n\n!!ARBfp1.0\nTEMP light;\nMOV ligth, 1;\nMULL light, 1, 2;\nEND";
-    let report = parse(text, ShaderStage::Fragment).map(drop).unwrap_err();
-    assert!(
-        [
-            "a.vfp:5:5",
-            "did you mean `light`?",
-            "a.vfp:6:1",
-            "did you mean `MUL`?"
-        ]
-        .iter()
-        .all(|part| report.contains(part)),
-        "{report}"
-    );
+    let text = "!!ARBvp1.0 OPTION ARB_position_invariant; END\n\n\
+                !!ARBfp1.0\nTEMP light;\nMOV ligth, 1;\nMULL light, 1, 2;\nEND";
+    assert_fragment_errors(text, &["a.vfp:5:5", "did you mean `light`?"]);
+    assert_fragment_errors(text, &["a.vfp:6:1", "did you mean `MUL`?"]);
 }
 
 #[test]
 fn an_nv_option_is_named() {
-    let report = parse(
-        "!!ARBfp1.0 OPTION NV_fragment_program2; END",
-        ShaderStage::Fragment,
-    )
-    .map(drop)
-    .unwrap_err();
-    assert!(
-        report.contains("NV_fragment_program2") && report.contains("NVIDIA"),
-        "{report}"
-    );
+    let text = "!!ARBfp1.0 OPTION NV_fragment_program2; END";
+    assert_fragment_errors(text, &["NV_fragment_program2", "NVIDIA"]);
 }

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use idmtr::arb::{Language, Parameter, ShaderStage, translate};
-use idmtr::glam::{Mat4, Vec3};
-use idmtr::gpu::wgpu::{Sampler, TextureFormat, TextureView};
+use idmtr::arb::{Language, Parameter, Program, ShaderStage, translate};
+use idmtr::glam::{Mat4, Vec2, Vec3};
+use idmtr::gpu::wgpu::TextureFormat;
+use idmtr::image::Size;
+use idmtr::shader::PerStage;
 
-use super::device::{Draw, Screen, Vertex, texture};
+use super::device::{Attachment, COLOR, Clear, Draw, POSITION, Sampled, Screen, TEXCOORD, Vertex};
 use super::parse;
 use crate::support::*;
 
@@ -14,163 +16,193 @@ use crate::support::*;
 #[ignore = "reads piglit"]
 fn parser_cases() {
     let mut count = 0;
-    assert_none(
-        files_below(&outside("IDMTR_PIGLIT"), "txt")
-            .iter()
-            .filter_map(|path| {
-                let (name, text) = (
-                    path.to_string_lossy(),
-                    std::fs::read_to_string(path).unwrap(),
-                );
-                if !name.contains("asmparsertest") || text.contains("# REQUIRE GL_NV_") {
-                    return None;
-                }
-                count += 1;
-                let result = parse(
-                    &text,
-                    if name.contains("ARBvp") {
-                        ShaderStage::Vertex
-                    } else {
-                        ShaderStage::Fragment
-                    },
-                );
-                result
-                    .iter()
-                    .for_each(|program| drop(translate(&[program], Language::SpirV).unwrap()));
-                (result.is_err() != text.contains("# FAIL"))
-                    .then(|| format!("{name}: {:?}", result.err()))
-            }),
-    );
+    let mut failures = Vec::new();
+    for path in files_below(&outside("IDMTR_PIGLIT"), "txt") {
+        let name = path.to_string_lossy();
+        let text = std::fs::read_to_string(&path).unwrap();
+        if !name.contains("asmparsertest") || text.contains("# REQUIRE GL_NV_") {
+            continue;
+        }
+        count += 1;
+        let stage = if name.contains("ARBvp") {
+            ShaderStage::Vertex
+        } else {
+            ShaderStage::Fragment
+        };
+        let result = parse(&text, stage);
+        if let Ok(program) = &result {
+            translate(&[program], Language::SpirV).unwrap();
+        }
+        if result.is_err() != text.contains("# FAIL") {
+            failures.push(format!("{name}: {:?}", result.err()));
+        }
+    }
+    assert_none(failures);
     assert_eq!(count, 298);
 }
 
+/// That of piglit's window.
 const SIDE: u32 = 250;
+/// piglit's, for a probe.
+const TOLERANCE: f32 = 0.01;
 
-/// The state of OpenGL that a shader test can change.
-struct Runner {
-    screen: Screen,
-    clear: ([f32; 4], f32),
-    current: Vertex,
-    projection: Mat4,
-    parameters: HashMap<(ShaderStage, Parameter), [f32; 4]>,
-    texture: Option<(TextureView, Sampler)>,
-    tests_depth: bool,
-    /// wgpu has no depth texture mode, so where a test asks for `intensity`, alpha is not compared.
-    channels: usize,
-}
-
-fn named_texture(line: &str) -> (TextureView, Sampler) {
-    let colors = [
+/// One of the textures that piglit's `texture` command makes.
+fn named_texture(line: &str) -> Sampled {
+    const RGBW: [[u8; 4]; 4] = [
         [255, 0, 0, 255],
         [0, 255, 0, 255],
         [0, 0, 255, 255],
-        [255u8; 4],
+        [255; 4],
     ];
-    let (levels, texels): (_, Vec<_>) = match line {
-        _ if line.contains("rgbw") => (
-            1,
-            (0..64).map(|at| colors[at % 8 / 4 + at / 32 * 2]).collect(),
-        ),
-        _ if line.contains("miptree") => (
-            4,
-            (0..4)
-                .flat_map(|level| vec![colors[level]; 64 >> (2 * level)])
-                .collect(),
-        ),
-        _ => {
-            let height = if line.contains("1D") { 1 } else { 32 };
-            let ramp: Vec<_> = (0..32 * height)
-                .map(|at| (at % 32 * 65535 / 31) as u16)
-                .collect();
-            return texture(
-                [32, height],
-                TextureFormat::Depth16Unorm,
-                1,
-                bytemuck::cast_slice(&ramp),
-            );
-        }
+    let colored = |levels, texels: Vec<[u8; 4]>| {
+        let bytes = texels.as_flattened();
+        Sampled::new(Size::new(8, 8), TextureFormat::Rgba8Unorm, levels, bytes)
     };
-    texture(
-        [8, 8],
-        TextureFormat::Rgba8Unorm,
-        levels,
-        texels.as_flattened(),
+    if line.contains("rgbw") {
+        let quadrant = |index: usize| index % 8 / 4 + index / 32 * 2;
+        return colored(1, (0..64).map(|index| RGBW[quadrant(index)]).collect());
+    }
+    if line.contains("miptree") {
+        let level = |level: usize| vec![RGBW[level]; 64 >> (2 * level)];
+        return colored(4, (0..4).flat_map(level).collect());
+    }
+    // A ramp of depth from left to right.
+    let size = Size::new(32, if line.contains("1D") { 1 } else { 32 });
+    let depth = |index: u64| (index % 32 * 65535 / 31) as u16;
+    let ramp: Vec<_> = (0..size.area()).map(depth).collect();
+    Sampled::new(
+        size,
+        TextureFormat::Depth16Unorm,
+        1,
+        bytemuck::cast_slice(&ramp),
     )
 }
 
+/// What `glOrtho` makes for depths from -1 to 1.
+fn ortho([left, right, bottom, top]: [f32; 4]) -> Mat4 {
+    let scale = Vec3::new(2.0 / (right - left), 2.0 / (top - bottom), -1.0);
+    let centre = Vec3::new(left + right, bottom + top, 0.0) / 2.0;
+    Mat4::from_scale(scale) * Mat4::from_translation(-centre)
+}
+
+/// A point of a rectangle, which is given as its corner and its size.
+fn point_in([x, y, width, height]: [f32; 4], at: Vec2) -> [f32; 4] {
+    [x + at.x * width, y + at.y * height, 0.0, 1.0]
+}
+
+/// A value as a target of fixed point would hold it.
+fn stored(value: f32) -> f32 {
+    if value.is_nan() {
+        0.0
+    } else {
+        value.clamp(0.0, 1.0)
+    }
+}
+
+/// The state of OpenGL that a shader test can change.
+struct Runner {
+    programs: PerStage<Program>,
+    screen: Screen,
+    clear: Clear,
+    current: Vertex,
+    projection: Mat4,
+    parameters: PerStage<HashMap<Parameter, [f32; 4]>>,
+    texture: Option<Sampled>,
+    tests_depth: bool,
+    /// wgpu has no depth texture mode, so where a test asks for `intensity`, alpha is left out.
+    compared_channels: usize,
+}
+
 impl Runner {
-    fn rectangle(&self, programs: [&idmtr::arb::Program; 2], numbers: &[f32]) {
-        let corner = |(s, t): (f32, f32)| {
-            let (mut vertex, at) = (self.current, |n: &[f32]| {
-                [n[0] + s * n[2], n[1] + t * n[3], 0.0, 1.0]
-            });
-            vertex[0] = at(numbers);
-            vertex[8] = if numbers.len() == 8 {
-                at(&numbers[4..])
-            } else {
-                vertex[8]
-            };
+    fn new(programs: PerStage<Program>) -> Self {
+        let mut current = [[0.0, 0.0, 0.0, 1.0]; 16];
+        current[COLOR] = [1.0; 4];
+        Self {
+            programs,
+            screen: Screen::new(Size::new(SIDE, SIDE)),
+            clear: Clear {
+                color: [0.0; 4],
+                depth: 1.0,
+            },
+            current,
+            projection: Mat4::IDENTITY,
+            parameters: PerStage::default(),
+            texture: None,
+            tests_depth: false,
+            compared_channels: 4,
+        }
+    }
+
+    /// `numbers` are a rectangle on the screen, and perhaps one of texture coordinates.
+    fn draw_rectangle(&self, numbers: &[f32]) {
+        let (rectangles, _) = numbers.as_chunks();
+        let corner = |at| {
+            let mut vertex = self.current;
+            vertex[POSITION] = point_in(rectangles[0], at);
+            if let Some(&coordinates) = rectangles.get(1) {
+                vertex[TEXCOORD] = point_in(coordinates, at);
+            }
             vertex
         };
         let parameter = |stage, parameter: &Parameter| match parameter {
             Parameter::Matrix(_, _, row) => self.projection.row(usize::from(*row)).to_array(),
-            other => self
-                .parameters
-                .get(&(stage, other.clone()))
+            other => self.parameters[stage]
+                .get(other)
                 .copied()
                 .unwrap_or_default(),
         };
-        let triangles = &[
-            (0.0, 0.0),
-            (1.0, 0.0),
-            (0.0, 1.0),
-            (0.0, 1.0),
-            (1.0, 0.0),
-            (1.0, 1.0),
-        ]
-        .map(corner);
         self.screen.draw(&Draw {
-            programs,
+            programs: self.programs.as_ref(),
             parameter: &parameter,
-            triangles,
+            triangles: &[Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::Y, Vec2::X, Vec2::ONE].map(corner),
             texture: self.texture.as_ref(),
             tests_depth: self.tests_depth,
         });
     }
 
-    /// Compares one pixel, or all.
-    fn probe(
-        &self,
-        attachment: usize,
-        at: Option<[f32; 2]>,
-        expected: &[f32],
-    ) -> Result<(), String> {
-        let (rows, size) = (self.screen.read(attachment), [4, 1][attachment]);
-        let at = at.map(|at| at.map(|along| (along as usize).min(SIDE as usize - 1)));
-        let mut pixels: Box<dyn Iterator<Item = &[f32]>> = match at {
-            Some([x, y]) => Box::new([&rows[y][size * x..][..size]].into_iter()),
-            None => Box::new(rows.iter().flat_map(|row| row.chunks(size))),
-        };
-        let stored = |value: f32| {
-            if value.is_nan() {
-                0.0
-            } else {
-                value.clamp(0.0, 1.0)
+    fn compare(&self, pixel: &[f32], expected: &[f32]) -> Result<(), String> {
+        for (&found, expected) in pixel.iter().zip(expected).take(self.compared_channels) {
+            if (stored(found) - expected).abs() > TOLERANCE {
+                return Err(format!("found {pixel:?}"));
             }
-        };
-        let is_off = |pixel: &&[f32]| {
-            pixel
-                .iter()
-                .zip(expected)
-                .take(self.channels)
-                .any(|(&a, b)| (stored(a) - b).abs() > 0.01)
-        };
-        pixels
-            .find(is_off)
-            .map_or(Ok(()), |pixel| Err(format!("found {pixel:?}")))
+        }
+        Ok(())
     }
 
-    fn command(&mut self, programs: [&idmtr::arb::Program; 2], line: &str) -> Result<(), String> {
+    fn probe_all(&self, expected: &[f32]) -> Result<(), String> {
+        for row in self.screen.read(Attachment::Color) {
+            for pixel in row.chunks(Attachment::Color.channels()) {
+                self.compare(pixel, expected)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `numbers` are x and y, in units of `scale` pixels, and then the expected channels.
+    fn probe(&self, attachment: Attachment, numbers: &[f32], scale: f32) -> Result<(), String> {
+        let pixel_of = |coordinate: f32| ((coordinate * scale) as usize).min(SIDE as usize - 1);
+        let x = pixel_of(numbers[0]);
+        let y = pixel_of(numbers[1]);
+        let channels = attachment.channels();
+        let rows = self.screen.read(attachment);
+        self.compare(&rows[y][channels * x..][..channels], &numbers[2..])
+    }
+
+    /// `bank` is like `env_vp` or `local_fp`.
+    fn set_parameter(&mut self, bank: &str, index: u16, value: [f32; 4]) {
+        let parameters = if bank.ends_with("vp") {
+            &mut self.parameters.vertex
+        } else {
+            &mut self.parameters.fragment
+        };
+        if bank.starts_with("env") {
+            parameters.insert(Parameter::Env(index), value);
+        } else {
+            parameters.insert(Parameter::Local(index), value);
+        }
+    }
+
+    fn command(&mut self, line: &str) -> Result<(), String> {
         let words: Vec<_> = line
             .split([' ', '\t', '(', ')', ',', ';'])
             .filter(|word| !word.is_empty())
@@ -179,90 +211,47 @@ impl Runner {
         let last_four = || *numbers.last_chunk::<4>().unwrap();
         match words[..] {
             [] | ["texparameter", _, _, "greater" | "luminance"] => {}
-            ["texparameter", _, _, "intensity"] => self.channels = 3,
-            ["clear"] => self.screen.clear(self.clear.0, self.clear.1),
-            ["clear", "color", ..] => self.clear.0 = last_four(),
-            ["clear", "depth", _] => self.clear.1 = numbers[0],
-            ["color", ..] => self.current[3] = last_four(),
-            ["texcoord", ..] => self.current[8 + numbers[0] as usize] = last_four(),
+            ["texparameter", _, _, "intensity"] => self.compared_channels = 3,
+            ["clear"] => self.screen.clear(self.clear),
+            ["clear", "color", ..] => self.clear.color = last_four(),
+            ["clear", "depth", _] => self.clear.depth = numbers[0],
+            ["color", ..] => self.current[COLOR] = last_four(),
+            ["texcoord", ..] => self.current[TEXCOORD + numbers[0] as usize] = last_four(),
             ["enable", "GL_DEPTH_TEST"] => self.tests_depth = true,
-            ["ortho", ..] => {
-                let [left, right, bottom, top] =
-                    numbers
-                        .last_chunk()
-                        .copied()
-                        .unwrap_or([0.0, SIDE as f32, 0.0, SIDE as f32]);
-                let scale =
-                    Mat4::from_scale(Vec3::new(2.0 / (right - left), 2.0 / (top - bottom), -1.0));
-                self.projection = scale
-                    * Mat4::from_translation(Vec3::new(left + right, bottom + top, 0.0) / -2.0);
-            }
-            ["parameter", kind, ..] => {
-                let stage = if kind.ends_with("vp") {
-                    ShaderStage::Vertex
-                } else {
-                    ShaderStage::Fragment
-                };
-                let bank = if kind.starts_with("env") {
-                    Parameter::Env
-                } else {
-                    Parameter::Local
-                };
-                self.parameters
-                    .insert((stage, bank(numbers[0] as u16)), last_four());
-            }
+            ["ortho"] => self.projection = ortho([0.0, SIDE as f32, 0.0, SIDE as f32]),
+            ["ortho", ..] => self.projection = ortho(last_four()),
+            ["parameter", bank, ..] => self.set_parameter(bank, numbers[0] as u16, last_four()),
             ["texture", ..] => self.texture = Some(named_texture(line)),
-            ["draw", "rect", ..] => self.rectangle(programs, &numbers),
-            ["probe", "all", ..] => self.probe(0, None, &numbers)?,
-            ["probe", kind, ..] => self.probe(
-                usize::from(kind == "depth"),
-                Some([numbers[0], numbers[1]]),
-                &numbers[2..],
-            )?,
-            ["relative", "probe", ..] => self.probe(
-                0,
-                Some([0, 1].map(|axis| numbers[axis] * SIDE as f32)),
-                &numbers[2..],
-            )?,
+            ["draw", "rect", ..] => self.draw_rectangle(&numbers),
+            ["probe", "all", ..] => self.probe_all(&numbers)?,
+            ["probe", "depth", ..] => self.probe(Attachment::Depth, &numbers, 1.0)?,
+            ["probe", ..] => self.probe(Attachment::Color, &numbers, 1.0)?,
+            ["relative", "probe", ..] => self.probe(Attachment::Color, &numbers, SIDE as f32)?,
             _ => return Err("unknown command".to_owned()),
         }
         Ok(())
     }
 }
 
+fn section<'a>(text: &'a str, name: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("[{name}]\n"))?;
+    rest.split("\n[").next()
+}
+
 fn shader_test(text: &str) -> Result<(), String> {
-    let section = |name: &str| {
-        text.split_once(&format!("[{name}]\n"))
-            .and_then(|(_, rest)| rest.split("\n[").next())
-    };
-    let vertex = parse(section("vertex program").unwrap(), ShaderStage::Vertex)?;
-    let plain = "!!ARBfp1.0 MOV result.color, fragment.color; END";
-    let fragment = parse(
-        section("fragment program").unwrap_or(plain),
-        ShaderStage::Fragment,
-    )?;
-    let mut current = [[0.0, 0.0, 0.0, 1.0]; 16];
-    current[3] = [1.0; 4];
-    let (screen, clear, projection) = (Screen::new([SIDE; 2]), ([0.0; 4], 1.0), Mat4::IDENTITY);
-    let mut runner = Runner {
-        screen,
-        clear,
-        current,
-        projection,
-        parameters: HashMap::new(),
-        texture: None,
-        tests_depth: false,
-        channels: 4,
-    };
-    let mut lines = section("test")
-        .unwrap()
-        .lines()
-        .filter_map(|line| line.split('#').next());
-    lines.try_for_each(|line| {
-        runner
-            .command([&vertex, &fragment], line)
-            .map_err(|error| format!("`{line}`: {error}"))
-    })
+    const FIXED_FUNCTION: &str = "!!ARBfp1.0 MOV result.color, fragment.color; END";
+    let vertex = section(text, "vertex program").unwrap();
+    let fragment = section(text, "fragment program").unwrap_or(FIXED_FUNCTION);
+    let mut runner = Runner::new(PerStage {
+        vertex: parse(vertex, ShaderStage::Vertex)?,
+        fragment: parse(fragment, ShaderStage::Fragment)?,
+    });
+    for line in section(text, "test").unwrap().lines() {
+        let command = line.split('#').next().unwrap();
+        let result = runner.command(command);
+        result.map_err(|error| format!("`{command}`: {error}"))?;
+    }
+    Ok(())
 }
 
 #[test]
@@ -270,11 +259,11 @@ fn shader_test(text: &str) -> Result<(), String> {
 fn shader_tests() {
     let paths = files_below(&outside("IDMTR_PIGLIT"), "shader_test");
     assert_eq!(paths.len(), 89);
-    assert_none(paths.iter().filter_map(|path| {
-        Some(format!(
-            "{}: {}",
-            path.display(),
-            shader_test(&std::fs::read_to_string(path).unwrap()).err()?
-        ))
-    }));
+    let mut failures = Vec::new();
+    for path in paths {
+        if let Err(error) = shader_test(&std::fs::read_to_string(&path).unwrap()) {
+            failures.push(format!("{}: {error}", path.display()));
+        }
+    }
+    assert_none(failures);
 }

@@ -4,49 +4,42 @@ use std::path::Path;
 use std::process::Command;
 
 use idmtr::arb::{Program, ShaderStage};
+use serde_json::{Value, json};
 
 use crate::support::*;
 
+fn assert_stage_valid(program: &Path, stage: ShaderStage) {
+    let out = folder(&[]);
+    let short_name = match stage {
+        ShaderStage::Vertex => "vert",
+        ShaderStage::Fragment => "frag",
+    };
+    let glsl_file = format!("a.{short_name}");
+    let hlsl_tool = format!("glslangValidator -D -V -S {short_name} -e {stage}_main");
+    for (language, file, tool) in [
+        ("glsl", glsl_file.as_str(), "glslangValidator"),
+        ("glsl-es", &glsl_file, "glslangValidator"),
+        ("hlsl", "a.hlsl", &hlsl_tool),
+        ("spirv", "a.spv", "spirv-val"),
+    ] {
+        let mut translate = idmtr(["shader", "--to", language, "--stage", stage.name()]);
+        run(translate.args(["-o", file]).arg(program).current_dir(&out));
+
+        let mut words = tool.split(' ');
+        let mut validate = Command::new(words.next().unwrap());
+        run(validate.args(words).arg(file).current_dir(&out));
+    }
+}
+
 /// Returns the number of files.
 fn assert_valid(programs: &Path) -> usize {
-    let (out, paths) = (
-        folder(&[]),
-        [files_below(programs, "vfp"), files_below(programs, "vp")].concat(),
-    );
+    let mut paths = files_below(programs, "vfp");
+    paths.extend(files_below(programs, "vp"));
     for path in &paths {
         let text = std::fs::read(path).unwrap();
-        for &stage in ShaderStage::ALL
-            .iter()
-            .filter(|&&stage| Program::is_in(&text, stage))
-        {
-            let glsl = if stage == ShaderStage::Vertex {
-                "a.vert"
-            } else {
-                "a.frag"
-            };
-            let hlsl = format!("glslangValidator -D -V -S {} -e {stage}_main", &glsl[2..]);
-            for (language, file, tool) in [
-                ("glsl", glsl, "glslangValidator"),
-                ("glsl-es", glsl, "glslangValidator"),
-                ("hlsl", "a.hlsl", &hlsl),
-                ("spirv", "a.spv", "spirv-val"),
-            ] {
-                run(idmtr([
-                    "shader",
-                    "--to",
-                    language,
-                    "--stage",
-                    stage.name(),
-                    "-o",
-                    file,
-                ])
-                .arg(path)
-                .current_dir(out.path()));
-                let mut words = tool.split(' ');
-                run(Command::new(words.next().unwrap())
-                    .args(words)
-                    .arg(file)
-                    .current_dir(out.path()));
+        for &stage in ShaderStage::ALL {
+            if Program::is_in(&text, stage) {
+                assert_stage_valid(path, stage);
             }
         }
         for language in ["wgsl", "hlsl", "msl"] {
@@ -73,25 +66,15 @@ fn names_are_kept_and_only_used_bindings_are_listed() {
         b"!!ARBfp1.0 PARAM tint = program.local[2]; PARAM unused = program.env[1]; TEMP albedo;
         TEX albedo, fragment.texcoord[1], texture[3], CUBE; MUL result.color, albedo, tint; END";
     let game = folder(&[("a.fp", text)]);
-    let shader = |option: &str| run(idmtr(["shader", "a.fp", option]).current_dir(game.path()));
-    let (code, layout) = (
-        shader("--to=wgsl"),
-        serde_json::from_str::<serde_json::Value>(&shader("--reflect")).unwrap(),
-    );
-    assert!(
-        code.contains("albedo") && code.contains("tint") && !code.contains("unused"),
-        "{code}"
-    );
+    run_in(&game, "shader a.fp --to wgsl")
+        .is(0, &["albedo", "tint"])
+        .lacks("unused");
+
+    let layout = run(idmtr(["shader", "a.fp", "--reflect"]).current_dir(&game));
+    let layout: Value = serde_json::from_str(&layout).unwrap();
     let stage = &layout["stages"][0];
-    assert_eq!(
-        stage["uniforms"],
-        serde_json::json!([{ "name": "tint", "offset": 0, "parameters": ["program.local[2]"] }])
-    );
-    assert_eq!(
-        [
-            &stage["textures"][0]["binding"],
-            &stage["inputs"][0]["location"]
-        ],
-        [6, 1]
-    );
+    let tint = json!({ "name": "tint", "offset": 0, "parameters": ["program.local[2]"] });
+    assert_eq!(stage["uniforms"], json!([tint]));
+    assert_eq!(stage["textures"][0]["binding"], 6);
+    assert_eq!(stage["inputs"][0]["location"], 1);
 }
