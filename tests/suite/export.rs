@@ -16,69 +16,76 @@ fn number(value: &Value, registers: &[f32]) -> f32 {
 }
 
 fn lookup(table: &Value, index: f32) -> f32 {
-    let values: Vec<_> = items(&table["values"])
-        .iter()
-        .map(|value| number(value, &[]))
-        .collect();
-    let count = values.len() as f32;
+    let values = items(&table["values"]);
     if values.len() < 2 {
         return 1.0;
     }
-    let at = match index * count {
-        _ if table["clamp"] == true => (index * (count - 1.0)).clamp(0.0, count - 1.0),
-        at if at < 0.0 => at + count * (-at / count).ceil(),
-        at => at,
-    };
-    let [first, second] = [0, 1].map(|step| values[(at as usize + step) % values.len()]);
+    let count = values.len() as f32;
+    let mut position = index * count;
+    if table["clamp"] == true {
+        position = (index * (count - 1.0)).clamp(0.0, count - 1.0);
+    } else if position < 0.0 {
+        position += count * (-position / count).ceil();
+    }
+    let value = |index: usize| number(&values[index % values.len()], &[]);
+    let here = value(position as usize);
     if table["snap"] == true {
-        first
+        return here;
+    }
+    let next = value(position as usize + 1);
+    here * (1.0 - position.fract()) + next * position.fract()
+}
+
+/// An input's value in one of the sets of `inputs.json`.
+fn input(inputs: &Value, name: &str) -> f32 {
+    let value = if let Some(index) = name.strip_prefix("parm") {
+        &inputs["parms"][index.parse::<usize>().unwrap()]
+    } else if let Some(index) = name.strip_prefix("global") {
+        &inputs["globals"][index.parse::<usize>().unwrap()]
     } else {
-        first * (1.0 - at.fract()) + second * at.fract()
+        &inputs[name]
+    };
+    value.as_f64().unwrap_or(0.0) as f32
+}
+
+fn binary(op: &str, a: f32, b: f32) -> f32 {
+    match op {
+        "+" => a + b,
+        "-" => a - b,
+        "*" => a * b,
+        "/" => a / b,
+        "%" => (a as i32).checked_rem(b as i32).unwrap_or(0) as f32,
+        "<" => f32::from(a < b),
+        "<=" => f32::from(a <= b),
+        ">" => f32::from(a > b),
+        ">=" => f32::from(a >= b),
+        "==" => f32::from(a == b),
+        "!=" => f32::from(a != b),
+        "&&" => f32::from(a != 0.0 && b != 0.0),
+        "||" => f32::from(a != 0.0 || b != 0.0),
+        other => panic!("unknown op {other}"),
     }
 }
 
+/// The registers of a material.
 fn evaluate(export: &Value, material: &Value, inputs: &Value) -> Vec<f32> {
-    let input = |name: &Value| match text(name)
-        .split_at(text(name).trim_end_matches(char::is_numeric).len())
-    {
-        (list @ ("parm" | "global"), index) => {
-            &inputs[format!("{list}s")][index.parse::<usize>().unwrap()]
-        }
-        (name, _) => &inputs[name],
-    };
-    let mut registers: Vec<_> = items(&export["inputs"])
-        .iter()
-        .map(|name| input(name).as_f64().unwrap_or(0.0) as f32)
-        .collect();
+    let names = items(&export["inputs"]).iter();
+    let mut registers: Vec<_> = names.map(|name| input(inputs, text(name))).collect();
     for op in items(&material["ops"]) {
-        let [a, b] = ["a", "b"].map(|operand| {
-            op.get(operand)
-                .map_or(0.0, |value| number(value, &registers))
-        });
-        let truth = |holds: bool| f32::from(holds);
-        registers.push(match text(&op["op"]) {
-            "+" => a + b,
-            "-" => a - b,
-            "*" => a * b,
-            "/" => a / b,
-            "%" => (a as i32).checked_rem(b as i32).unwrap_or(0) as f32,
-            "<" => truth(a < b),
-            "<=" => truth(a <= b),
-            ">" => truth(a > b),
-            ">=" => truth(a >= b),
-            "==" => truth(a == b),
-            "!=" => truth(a != b),
-            "&&" => truth(a != 0.0 && b != 0.0),
-            "||" => truth(a != 0.0 || b != 0.0),
+        let a = number(&op["a"], &registers);
+        let result = match text(&op["op"]) {
             "lookup" => lookup(&export["tables"][text(&op["table"])], a),
-            other => panic!("{other}"),
-        });
+            other => binary(other, a, number(&op["b"], &registers)),
+        };
+        registers.push(result);
     }
     registers
 }
 
-/// An exported value in the dump's form: registers filled in, and the keys that only exports have left out.
+/// An exported value in the dump's form: registers filled in, and the keys that only exports have
+/// left out.
 fn resolve(value: &Value, registers: &[f32]) -> Value {
+    const ONLY_EXPORTED: [&str; 4] = ["ops", "baked", "falloff_baked", "shader"];
     match value {
         Value::Object(object) if object.contains_key("register") => {
             match number(value, registers) {
@@ -86,14 +93,11 @@ fn resolve(value: &Value, registers: &[f32]) -> Value {
                 special => json!(special.to_string().to_lowercase()),
             }
         }
-        Value::Object(object) => {
-            let shared = object.iter().filter(|(key, _)| {
-                !["ops", "baked", "falloff_baked", "shader"].contains(&key.as_str())
-            });
-            shared
-                .map(|(key, value)| (key.clone(), resolve(value, registers)))
-                .collect()
-        }
+        Value::Object(object) => object
+            .iter()
+            .filter(|(key, _)| !ONLY_EXPORTED.contains(&key.as_str()))
+            .map(|(key, value)| (key.clone(), resolve(value, registers)))
+            .collect(),
         Value::Array(list) => list.iter().map(|value| resolve(value, registers)).collect(),
         plain => plain.clone(),
     }
@@ -101,38 +105,37 @@ fn resolve(value: &Value, registers: &[f32]) -> Value {
 
 #[test]
 fn json_evaluates_to_what_dump_gives() {
-    let (out, game) = (folder(&[]), conformance("language"));
-    idmtr(["export", "--game"])
-        .arg(&game)
-        .arg("-o")
-        .arg(out.path())
-        .output()
-        .unwrap();
-    let export = read_json(&out.path().join("materials.json"));
-    assert!(export["version"] == 1 && items(&export["materials"]).len() > 1000);
-    for inputs in items(&read_json(&game.join("inputs.json"))["inputs"]) {
-        let dumped = json_lines(&run(idmtr(["dump"])
+    let out = folder(&[]);
+    let game = conformance("language");
+    Outcome::of(
+        idmtr(["export", "--game"])
             .arg(&game)
-            .args(text(&inputs["args"]).split_whitespace())));
-        // Nothing can ask for a material whose name is empty.
-        assert_none(
-            dumped
-                .iter()
-                .filter(|record| record["defaulted"] != true && record["name"] != "")
-                .filter_map(|record| {
-                    let material = items(&export["materials"])
-                        .iter()
-                        .find(|material| material["name"] == record["name"])
-                        .unwrap();
-                    let found = difference(
-                        record,
-                        &resolve(material, &evaluate(&export, material, inputs)),
-                        "",
-                    )?;
-                    Some(format!("{}: {found}", record["name"]))
-                }),
-        );
+            .arg("-o")
+            .arg(out.path()),
+    );
+    let export = read_json(&out.path().join("materials.json"));
+    let materials = items(&export["materials"]);
+    assert_eq!(export["version"], 1);
+    assert!(materials.len() > 1000);
+
+    let mut failures = Vec::new();
+    for inputs in items(&read_json(&game.join("inputs.json"))["inputs"]) {
+        let arguments = text(&inputs["args"]).split_whitespace();
+        for record in json_lines(&run(idmtr(["dump"]).arg(&game).args(arguments))) {
+            let name = &record["name"];
+            // Nothing can ask for a material whose name is empty.
+            if record["defaulted"] == true || name == "" {
+                continue;
+            }
+            let material = materials.iter().find(|material| material["name"] == *name);
+            let material = material.unwrap();
+            let resolved = resolve(material, &evaluate(&export, material, inputs));
+            if let Some(found) = difference(&record, &resolved, "") {
+                failures.push(format!("{name}: {found}"));
+            }
+        }
     }
+    assert_none(failures);
 }
 
 #[test]
@@ -140,63 +143,59 @@ fn json_comes_with_its_images_and_shaders() {
     let out = folder(&[]);
     run(idmtr(["export", "gallery/window_glass", "--shaders", "glsl", "-o"]).arg(out.path()));
     let stages = &read_json(&out.path().join("materials.json"))["materials"][0]["stages"];
-    let file = |name: &Value| out.path().join(text(name));
-    assert!(
-        std::fs::read_to_string(file(&stages[0]["shader"]["files"]["fragment"]))
-            .unwrap()
-            .starts_with("#version")
-    );
-    assert_eq!(
-        picture(&file(&stages[2]["image"]["baked"]["files"][5])).width(),
-        512
-    );
+    let path = |name: &Value| out.path().join(text(name));
+
+    let shader = std::fs::read_to_string(path(&stages[0]["shader"]["files"]["fragment"]));
+    assert!(shader.unwrap().starts_with("#version"));
+    let last_face = picture(&path(&stages[2]["image"]["baked"]["files"][5]));
+    assert_eq!(last_face.width(), 512);
+}
+
+/// Exports the material `m` with these stages, checks the document, and returns its material.
+fn validated_gltf(stages: &str) -> Value {
+    let game = folder(&[("materials/a.mtr", format!("m {{ {stages} }}").as_bytes())]);
+    run_in(&game, "export m --format gltf -o out").is(0, &[]);
+    let files = files_below(game.path(), "gltf");
+    validate_gltf(&files);
+    read_json(&files[0])["materials"][0].take()
+}
+
+fn validate_gltf(files: &[std::path::PathBuf]) {
+    let validator = repository("tests/tools/validate-gltf.js");
+    run(Command::new("node").arg(validator).args(files));
 }
 
 #[test]
 fn gltf_has_a_cutoff_where_the_alpha_test_is_not_a_number() {
-    let game = folder(&[(
-        "materials/a.mtr",
-        b"m { { blend diffusemap\nmap _white\nalphaTest time / time } }",
-    )]);
-    run(idmtr(["export", "m", "--format", "gltf", "-o", "out"]).current_dir(game.path()));
-    let document = read_json(&files_below(game.path(), "gltf")[0]);
-    assert!(
-        document["materials"][0]["alphaCutoff"].is_number(),
-        "{document}"
-    );
+    let material = validated_gltf("{ blend diffusemap\nmap _white\nalphaTest time / time }");
+    assert!(material["alphaCutoff"].is_number(), "{material}");
+}
+
+#[test]
+fn gltf_transforms_a_normal_map_too() {
+    let material = validated_gltf("{ blend bumpmap\nmap _flat\nscale 2, 3 }\ndiffusemap _white");
+    let transform = &material["normalTexture"]["extensions"]["KHR_texture_transform"];
+    assert_eq!(transform["scale"], json!([2.0, 3.0]));
 }
 
 #[test]
 fn gltf_passes_the_khronos_validator() {
     let out = folder(&[]);
-    let output = idmtr(["export", "--format", "gltf", "--time", "1.5", "-o"])
-        .arg(out.path())
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success()
-            && String::from_utf8_lossy(&output.stderr).contains("gallery/window_glass")
-    );
+    let mut export = idmtr(["export", "--format", "gltf", "--time", "1.5", "-o"]);
+    Outcome::of(export.arg(out.path())).is(0, &["gallery/window_glass"]);
     let files = files_below(out.path(), "gltf");
-    let all: String = files
-        .iter()
-        .map(|path| std::fs::read_to_string(path).unwrap())
-        .collect();
-    let features = [
+    validate_gltf(&files);
+
+    let read = |path| std::fs::read_to_string(path).unwrap();
+    let all: String = files.iter().map(read).collect();
+    for feature in [
         "normalTexture",
         "emissiveTexture",
         "KHR_materials_specular",
         "KHR_texture_transform",
         "MASK",
         "BLEND",
-    ];
-    assert_none(
-        features
-            .into_iter()
-            .filter(|feature| !all.contains(feature))
-            .map(str::to_owned),
-    );
-    run(Command::new("node")
-        .arg(repository("tests/tools/validate-gltf.js"))
-        .args(files));
+    ] {
+        assert!(all.contains(feature), "no material has {feature}");
+    }
 }

@@ -10,56 +10,47 @@ use serde_json::Value;
 use crate::support::*;
 
 fn open(folders: &[&str]) -> Library {
-    let layers = Layers::open(
-        folders
-            .iter()
-            .map(|folder| conformance("images").join(folder)),
-    )
-    .unwrap();
+    let path = |folder| conformance("images").join(folder);
+    let layers = Layers::open(folders.iter().map(path)).unwrap();
     Library::new(layers, options(Dialect::Doom3))
 }
 
 fn name_of(case: &Value) -> String {
-    image_name(
-        &ImageProgram::parse(
-            text(&case["program"]).as_bytes(),
-            Dialect::Doom3,
-            ImageKind::Flat,
-        )
-        .text,
-    )
+    let written = text(&case["program"]).as_bytes();
+    image_name(&ImageProgram::parse(written, Dialect::Doom3, ImageKind::Flat).text)
 }
 
+/// How an image differs from the one in the file `expected`, if by more than its case allows.
 fn difference(actual: &Image, expected: &Value, case: &Value) -> Option<String> {
     let expected = picture(&conformance("images").join(text(expected)));
-    let worst = actual
-        .bytes()
-        .iter()
-        .zip(expected.bytes())
-        .map(|(a, b)| u64::from(a.abs_diff(*b)))
-        .max();
-    let is_same_size = [actual.width(), actual.height()] == [expected.width(), expected.height()];
-    (!is_same_size || worst > case["tolerance"].as_u64())
-        .then(|| format!("{}: {actual:?} is off by {worst:?}", case["name"]))
+    let channels = actual.bytes().iter().zip(expected.bytes());
+    let worst = channels.map(|(a, b)| u64::from(a.abs_diff(*b))).max();
+    let differs = actual.size() != expected.size() || worst > case["tolerance"].as_u64();
+    differs.then(|| format!("{}: {actual:?} is off by {worst:?}", case["name"]))
+}
+
+fn program_difference(library: &Library, case: &Value) -> Option<String> {
+    let is = |key: &str| case.get(key).is_some();
+    match library.image_loader().run(&name_of(case)) {
+        _ if is("undefined") => None,
+        Err(_) if is("failure") || is("may_refuse") => None,
+        Err(error) => Some(format!("{}: {error}", case["name"])),
+        Ok(_) if is("failure") => Some(format!("{}: it should fail", case["name"])),
+        Ok(image) => difference(&image, &case["expected"], case),
+    }
 }
 
 #[test]
 fn programs_match_the_engine() {
-    let (library, cases) = (
-        open(&["game"]),
-        read_json(&conformance("images/cases.json")),
+    let library = open(&["game"]);
+    let recorded = read_json(&conformance("images/cases.json"));
+    let cases = items(&recorded["cases"]);
+    assert_eq!(cases.len(), 240);
+    assert_none(
+        cases
+            .iter()
+            .filter_map(|case| program_difference(&library, case)),
     );
-    assert_eq!(items(&cases["cases"]).len(), 240);
-    assert_none(items(&cases["cases"]).iter().filter_map(|case| {
-        let is = |key: &str| case.get(key).is_some();
-        match library.image_loader().run(&name_of(case)) {
-            _ if is("undefined") => None,
-            Err(_) if is("failure") || is("may_refuse") => None,
-            Err(error) => Some(format!("{}: {error}", case["name"])),
-            Ok(_) if is("failure") => Some(format!("{}: it should fail", case["name"])),
-            Ok(image) => difference(&image, &case["expected"], case),
-        }
-    }));
 }
 
 #[test]
@@ -69,11 +60,9 @@ fn programs_match_the_engine_without_simd() {
         "--exact",
         "images::programs_match_the_engine",
         "language::dumps_match_the_engine",
+        "language::a_batch_equals_single_evaluations_bit_for_bit",
     ]);
-    assert!(
-        run(again.arg("language::a_batch_equals_single_evaluations_bit_for_bit"))
-            .contains("3 passed")
-    );
+    assert!(run(&mut again).contains("3 passed"));
 }
 
 fn load(case: &Value) -> Option<Texture> {
@@ -84,28 +73,21 @@ fn load(case: &Value) -> Option<Texture> {
     if let Some(usage) = case.get("usage") {
         image.usage = Usage::from_name(text(usage)).unwrap();
     }
-    image.wrap = [
-        ("zeroclamp", Wrap::ZeroClamp),
-        ("alphazeroclamp", Wrap::AlphaZeroClamp),
-    ]
-    .into_iter()
-    .find(|(name, _)| case["wrap"] == *name)
-    .map_or(Wrap::Repeat, |(_, wrap)| wrap);
-    image.cube = case.get("cube").map(|keyword| {
-        if keyword == "cubeMap" {
-            CubeLayout::Native
-        } else {
-            CubeLayout::Camera
-        }
-    });
-    open(if case.get("mod").is_some() {
-        &["mod", "game"]
-    } else {
-        &["game"]
-    })
-    .image_loader()
-    .texture(&image)
-    .ok()
+    image.wrap = match case["wrap"].as_str() {
+        Some("zeroclamp") => Wrap::ZeroClamp,
+        Some("alphazeroclamp") => Wrap::AlphaZeroClamp,
+        _ => Wrap::Repeat,
+    };
+    image.cube = match case["cube"].as_str() {
+        Some("cubeMap") => Some(CubeLayout::Native),
+        Some(_) => Some(CubeLayout::Camera),
+        None => None,
+    };
+    let library = match case.get("mod") {
+        Some(_) => open(&["mod", "game"]),
+        None => open(&["game"]),
+    };
+    library.image_loader().texture(&image).ok()
 }
 
 /// Where a texture comes from.
@@ -115,7 +97,8 @@ enum Loaded {
     FromSource,
 }
 
-/// The cases where idmtr departs from the engine on purpose. `tests/conformance/README.md` gives the reasons.
+/// The cases where idmtr departs from the engine on purpose. `tests/conformance/README.md` gives
+/// the reasons.
 const KNOWN_DIFFERENCES: [(&str, Loaded); 5] = [
     ("dds_ignored_on_ultra", Loaded::FromDds),
     ("dds_bump_ignored_on_high", Loaded::FromDds),
@@ -178,9 +161,7 @@ fn textures_match_the_engine() {
     assert_eq!(items(&cases["names"]).len(), 11);
     for case in items(&cases["names"]) {
         let name = name_of(case);
-        assert_eq!(
-            [&name, &dds_path(&name)],
-            [text(&case["image_name"]), text(&case["dds"])]
-        );
+        assert_eq!(name, case["image_name"]);
+        assert_eq!(dds_path(&name), case["dds"]);
     }
 }

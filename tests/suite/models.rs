@@ -1,11 +1,13 @@
 //! Models are read as each engine reads them.
 
 use idmtr::Dialect::{DarkMod, Doom3};
+use idmtr::Library;
 use idmtr::glam::Vec3;
-use idmtr::mesh::Model;
+use idmtr::mesh::{LineError, Model, ModelError};
 
 use crate::support::*;
 
+/// The area of each triangle, which is negative if it faces away from `towards`.
 fn signed_areas(model: &Model, towards: Vec3) -> Vec<f32> {
     let mesh = &model.surfaces[0].mesh;
     let area = |triangle: &[u32; 3]| {
@@ -23,14 +25,11 @@ fn a_concave_face_keeps_its_shape() {
         ("6 5 4 3 2 1", Vec3::Y),
         ("3 4 5 6 1 2", Vec3::NEG_Y),
     ] {
-        let areas = signed_areas(
-            &Model::read("l.obj", format!("{corners}f {face}").as_bytes(), &[]).unwrap(),
-            towards,
-        );
-        assert!(
-            areas.iter().all(|&area| area >= 0.0) && areas.iter().sum::<f32>() == 3.0,
-            "{face}: {areas:?}"
-        );
+        let text = format!("{corners}f {face}");
+        let model = Model::read("l.obj", text.as_bytes(), &[]).unwrap();
+        let areas = signed_areas(&model, towards);
+        assert!(areas.iter().all(|&area| area >= 0.0), "{face}: {areas:?}");
+        assert_eq!(areas.iter().sum::<f32>(), 3.0, "{face}");
     }
 }
 
@@ -38,95 +37,92 @@ fn a_concave_face_keeps_its_shape() {
 fn an_obj_is_read_as_its_engine_reads_it() {
     let corners = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\n";
     let read = |dialect, face: &str| {
-        Model::read_as(
-            dialect,
-            "a.obj",
-            format!("{corners}f {face}").as_bytes(),
-            &[],
-        )
+        let text = format!("{corners}f {face}");
+        Model::read_as(dialect, "a.obj", text.as_bytes(), &[])
     };
     let quad = read(DarkMod, "1/1/1 2/1/1 3/1/1 4/1/1").unwrap();
-    assert!(quad.triangle_count() == 1 && quad.warnings[0].contains("first triangle"));
-    assert!(
-        read(DarkMod, "1 2 3")
-            .unwrap_err()
-            .to_string()
-            .contains("1/2/3")
-    );
+    assert_eq!(quad.triangle_count(), 1);
+    assert!(quad.warnings[0].contains("first triangle"));
+
+    let refusal = read(DarkMod, "1 2 3").unwrap_err();
+    assert!(refusal.to_string().contains("1/2/3"), "{refusal}");
+    let error = LineError::IncompleteCorner("1".to_owned());
+    assert_eq!(refusal, ModelError::Line { line: 7, error });
+
     assert!(read(Doom3, "1 2 3").unwrap().warnings[0].contains("Doom 3 cannot load"));
 }
 
-fn ase(bitmap: &str, vertices: &[&str], coordinates: &str) -> String {
-    let vertices: String = vertices
-        .iter()
-        .enumerate()
-        .map(|(index, at)| format!("*MESH_VERTEX {index} {at}\n"))
-        .collect();
-    format!(
-        "*MATERIAL_LIST {{ *MATERIAL 0 {{ *MAP_DIFFUSE {{ *BITMAP \"{bitmap}\" }} }} }}
-        *GEOMOBJECT {{ *MESH {{ *MESH_VERTEX_LIST {{ {vertices} }}
-        *MESH_FACE_LIST {{ *MESH_FACE 0: A: 0 B: 1 C: 2\n*MESH_FACE 1: A: 3 B: 4 C: 5 }}
-        *MESH_TVERTLIST {{ *MESH_TVERT 0 {coordinates} }} }} *MATERIAL_REF 0 }}"
-    )
-}
+/// Two triangles that are nearly a square, with a number that only C reads.
+const SQUARE_ASE: &str = r#"
+*MATERIAL_LIST { *MATERIAL 0 { *MAP_DIFFUSE { *BITMAP "C:\games\darkmod\textures\wall.tga" } } }
+*GEOMOBJECT {
+    *MESH {
+        *MESH_VERTEX_LIST {
+            *MESH_VERTEX 0 0 0 0
+            *MESH_VERTEX 1 1 0 0
+            *MESH_VERTEX 2 1 1 0
+            *MESH_VERTEX 3 0.004 0 0
+            *MESH_VERTEX 4 1 1.005 0
+            *MESH_VERTEX 5 0 1 0
+        }
+        *MESH_FACE_LIST {
+            *MESH_FACE 0: A: 0 B: 1 C: 2
+            *MESH_FACE 1: A: 3 B: 4 C: 5
+        }
+        *MESH_TVERTLIST { *MESH_TVERT 0 0 0 -1.#IND }
+    }
+    *MATERIAL_REF 0
+}"#;
 
 #[test]
 fn an_ase_is_read_leniently_and_welded() {
-    let square = ["0 0 0", "1 0 0", "1 1 0", "0.004 0 0", "1 1.005 0", "0 1 0"];
-    let text = ase(
-        r"C:\games\darkmod\textures\wall.tga",
-        &square,
-        "0 0 -1.#IND",
-    );
-    let game = folder(&[("darkmod.txt", b""), ("models/a.ase", text.as_bytes())]);
-    let model = idmtr::Library::open(&game)
-        .unwrap()
-        .model("models/a.ase")
-        .unwrap();
-    assert_eq!(
-        (
-            &*model.surfaces[0].material,
-            model.surfaces[0].mesh.vertices().len()
-        ),
-        ("textures/wall.tga", 4)
-    );
+    let game = folder(&[
+        ("darkmod.txt", b""),
+        ("models/a.ase", SQUARE_ASE.as_bytes()),
+    ]);
+    let model = Library::open(&game).unwrap().model("models/a.ase").unwrap();
+    assert_eq!(model.surfaces[0].material, "textures/wall.tga");
+    assert_eq!(model.surfaces[0].mesh.vertices().len(), 4);
+}
 
-    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert!(
-        Model::read("a.ase", &wide, &[])
-            .unwrap_err()
-            .to_string()
-            .contains("UTF-16")
-    );
+#[test]
+fn utf16_is_named() {
+    let units = SQUARE_ASE.encode_utf16();
+    let wide: Vec<u8> = units.flat_map(u16::to_le_bytes).collect();
+    let refusal = Model::read("a.ase", &wide, &[]).unwrap_err();
+    assert!(refusal.to_string().contains("UTF-16"), "{refusal}");
+}
+
+fn chunk(name: &[u8], data: &[u8]) -> Vec<u8> {
+    [name, &(data.len() as u32).to_be_bytes(), data].concat()
 }
 
 /// An LWOB file of a square's four points, with these polygons on its one surface.
 fn lwob(polygons: &[&[u16]]) -> Vec<u8> {
-    let chunk =
-        |name: &[u8], data: &[u8]| [name, &(data.len() as u32).to_be_bytes(), data].concat();
-    let points = [0f32, 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.]
-        .map(f32::to_be_bytes)
-        .concat();
-    let words = polygons
-        .iter()
-        .flat_map(|corners| [&[corners.len() as u16], *corners, &[1]].concat());
-    let polygons: Vec<u8> = words.flat_map(u16::to_be_bytes).collect();
-    let chunks = [
-        chunk(b"PNTS", &points),
+    const SURFACE: u16 = 1;
+    let points = [0f32, 0., 0., 1., 0., 0., 1., 1., 0., 0., 1., 0.].map(f32::to_be_bytes);
+    let mut words = Vec::new();
+    for corners in polygons {
+        words.push(corners.len() as u16);
+        words.extend_from_slice(corners);
+        words.push(SURFACE);
+    }
+    let polygons: Vec<u8> = words.into_iter().flat_map(u16::to_be_bytes).collect();
+    let contents = [
+        b"LWOB".to_vec(),
+        chunk(b"PNTS", points.as_flattened()),
         chunk(b"SRFS", b"stone\0"),
         chunk(b"POLS", &polygons),
         chunk(b"SURF", b"stone\0"),
     ];
-    chunk(b"FORM", &[b"LWOB", &chunks.concat()[..]].concat())
+    chunk(b"FORM", &contents.concat())
 }
 
 #[test]
 fn polygons_that_the_engine_leaves_out_are_named() {
     let model = Model::read("a.lwo", &lwob(&[&[0, 1, 2], &[0, 2, 3]]), &[]).unwrap();
-    assert_eq!(
-        (&*model.surfaces[0].material, model.triangle_count()),
-        ("stone", 2)
-    );
+    assert_eq!(model.surfaces[0].material, "stone");
+    assert_eq!(model.triangle_count(), 2);
 
     let game = folder(&[
         ("materials/a.mtr", b"stone { }"),

@@ -63,7 +63,7 @@ fn damaged_files_break_no_property() {
     shake(&images, 400, properties::image_file);
     let program = b"addnormals(a, heightmap(scale(a, 1, .5, 2, 1), 4))".to_vec();
     shake(&[program], 300, properties::image_program);
-    shake(&[crate::media::clip("testsrc2").0], 60, properties::video);
+    shake(&[crate::media::clip("testsrc2").roq], 60, properties::video);
 }
 
 #[test]
