@@ -119,8 +119,8 @@ impl IdmtrStageValues {
 }
 
 /// How many outputs all the entities have together, if the caller has room for them.
-fn needed(entity_count: usize, for_each: usize, capacity: usize) -> Outcome<usize> {
-    match entity_count.checked_mul(for_each) {
+fn needed(entity_count: usize, per_entity: usize, capacity: usize) -> Outcome<usize> {
+    match entity_count.checked_mul(per_entity) {
         Some(needed) if needed <= capacity => Ok(needed),
         _ => Err(bad_argument("`values` is too small")),
     }

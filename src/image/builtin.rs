@@ -175,7 +175,9 @@ impl Recipe {
         use Filter::{Linear, Mipmapped, Nearest};
         use Wrap::{Clamp, Repeat, ZeroClamp};
         use patterns::{FOG_ENTER_SIDE, FOG_SIDE};
-        let flat = |width, height, wrap, filter, texel| Self::Flat { width, height, wrap, filter, texel };
+        let flat = |width, height, wrap, filter, texel| {
+            Self::Flat { width, height, wrap, filter, texel }
+        };
         let cube = |side, filter, texel| Self::Cube { side, filter, texel };
         match image {
             Default | Black => flat(16, 16, Repeat, Mipmapped, |_, _| [0; 4]),

@@ -6,7 +6,7 @@ use super::program::Node;
 use super::{DdsFacts, FileError, Image, ImageError, Loader, Size, functions, stand_in_path, tga};
 use crate::diagnostic::Origin;
 use crate::dialect::{Dialect, FileRole};
-use crate::files::{File, extension, stem};
+use crate::files::{File, extension, has_extension, stem};
 use crate::limits;
 
 /// A file that an image is made from.
@@ -101,8 +101,7 @@ fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
 }
 
 fn is_high_range(path: &str) -> bool {
-    let is_own = |own: &str| own.eq_ignore_ascii_case("exr") || own.eq_ignore_ascii_case("hdr");
-    extension(path).is_some_and(is_own)
+    has_extension(path, "exr") || has_extension(path, "hdr")
 }
 
 impl Loader<'_> {
