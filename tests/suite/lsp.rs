@@ -1,9 +1,10 @@
 //! The language server, spoken to as an editor does.
 
 use std::io::{BufReader, Write};
+use std::path::{Path, PathBuf};
 use std::process::{ChildStdout, Command, Stdio};
 
-use lsp_server::Message;
+use lsp_server::{ErrorCode, Message};
 use serde_json::{Value, json};
 
 use crate::display::{Display, Process};
@@ -12,36 +13,34 @@ use crate::support::*;
 pub struct Client {
     server: Process,
     output: BufReader<ChildStdout>,
-    game: std::path::PathBuf,
-    /// The open document.
+    game: PathBuf,
+    /// The document that was last edited, with its text and its latest diagnostics.
     uri: String,
     text: String,
     diagnostics: Value,
+    /// What the server has asked to have shown or logged.
+    messages: Vec<String>,
 }
 
 impl Client {
-    pub fn start(command: &mut Command, game: &std::path::Path, encoding: &str) -> Self {
-        let mut server = Process(
-            command
-                .arg("lsp")
-                .stdin(Stdio::piped())
-                .stdout(Stdio::piped())
-                .spawn()
-                .unwrap(),
-        );
-        let output = BufReader::new(server.0.stdout.take().unwrap());
+    /// Runs `lsp` as a subcommand of `command`.
+    pub fn start(command: &mut Command, game: &Path, encoding: &str) -> Self {
+        command
+            .arg("lsp")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        let mut server = Process::start(command);
         let mut client = Self {
+            output: BufReader::new(server.0.stdout.take().unwrap()),
             server,
-            output,
             game: game.into(),
             uri: String::new(),
             text: String::new(),
             diagnostics: Value::Null,
+            messages: Vec::new(),
         };
-        let answer = client.request(
-            "initialize",
-            json!({ "capabilities": { "general": { "positionEncodings": [encoding] } } }),
-        );
+        let capabilities = json!({ "general": { "positionEncodings": [encoding] } });
+        let answer = client.request("initialize", json!({ "capabilities": capabilities }));
         assert_eq!(
             answer["result"]["capabilities"]["positionEncoding"],
             encoding
@@ -49,33 +48,48 @@ impl Client {
         client
     }
 
+    fn of(game: &Path) -> Self {
+        Self::start(&mut bare_idmtr(), game, "utf-8")
+    }
+
+    fn write(&mut self, text: &str) {
+        let input = self.server.0.stdin.as_mut().unwrap();
+        input.write_all(text.as_bytes()).unwrap();
+    }
+
     fn send(&mut self, body: &str) {
-        write!(
-            self.server.0.stdin.as_mut().unwrap(),
-            "Content-Length: {}\r\n\r\n{body}",
-            body.len()
-        )
-        .unwrap();
+        self.write(&format!("Content-Length: {}\r\n\r\n{body}", body.len()));
     }
 
     pub fn notify(&mut self, method: &str, params: Value) {
-        self.send(&json!({ "jsonrpc": "2.0", "method": method, "params": params }).to_string());
+        let message = json!({ "jsonrpc": "2.0", "method": method, "params": params });
+        self.send(&message.to_string());
     }
 
+    /// The whole response, with its `result` or its `error`.
     pub fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(
-            &json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params }).to_string(),
-        );
+        let message = json!({ "jsonrpc": "2.0", "id": 1, "method": method, "params": params });
+        self.send(&message.to_string());
         loop {
-            let message = json!(Message::read(&mut self.output).unwrap().unwrap());
-            match message["params"].get("diagnostics") {
-                Some(diagnostics) if message["params"]["uri"] == self.uri => {
-                    self.diagnostics = diagnostics.clone()
-                }
-                _ if message["id"] == 1 => return message,
-                _ => {}
+            match Message::read(&mut self.output).unwrap().unwrap() {
+                Message::Response(response) => return json!(response),
+                Message::Notification(notification) => self.take_note(&notification.params),
+                Message::Request(request) => panic!("the server asked {request:?}"),
             }
         }
+    }
+
+    fn take_note(&mut self, params: &Value) {
+        if params["uri"] == self.uri {
+            self.diagnostics = params["diagnostics"].clone();
+        } else if let Some(message) = params["message"].as_str() {
+            self.messages.push(message.to_owned());
+        }
+    }
+
+    fn change(&mut self, uri: &str, edit: Value) {
+        let params = json!({ "textDocument": { "uri": uri }, "contentChanges": [edit] });
+        self.notify("textDocument/didChange", params);
     }
 
     /// Opens a file with this text, or replaces the text of the open one. Nothing is saved.
@@ -83,61 +97,89 @@ impl Client {
         let uri = url::Url::from_file_path(self.game.join(path))
             .unwrap()
             .to_string();
-        let method = if uri == self.uri {
-            "textDocument/didChange"
+        if uri == self.uri {
+            self.change(&uri, json!({ "text": text }));
         } else {
-            "textDocument/didOpen"
-        };
-        self.notify(
-            method,
-            json!({ "textDocument": { "uri": uri, "text": text }, "contentChanges": [{ "text": text }] }),
-        );
-        (self.uri, self.text) = (uri, text.to_owned());
+            let params = json!({ "textDocument": { "uri": uri, "text": text } });
+            self.notify("textDocument/didOpen", params);
+        }
+        self.uri = uri;
+        self.text = text.to_owned();
     }
 
     /// Asks about the place where `after` ends.
+    #[track_caller]
     fn ask(&mut self, method: &str, after: &str) -> Value {
         let before = &self.text[..self.text.find(after).unwrap() + after.len()];
-        let at = json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() });
-        let params = json!({ "textDocument": { "uri": self.uri }, "position": at, "range": { "start": at, "end": at }, "context": { "includeDeclaration": true } });
-        self.request(&format!("textDocument/{method}"), params)["result"].take()
+        let line = before.matches('\n').count();
+        let column = before.rsplit('\n').next().unwrap().len();
+        let at = json!({ "line": line, "character": column });
+        let params = json!({
+            "textDocument": { "uri": self.uri },
+            "position": at,
+            "range": { "start": at, "end": at },
+            "context": { "includeDeclaration": true },
+        });
+        let mut answer = self.request(&format!("textDocument/{method}"), params);
+        assert_eq!(answer.get("error"), None);
+        answer["result"].take()
     }
 
+    /// Any request makes the server publish first.
     pub fn diagnostics(&mut self) -> Value {
         self.request("$/nothing", json!({}));
         self.diagnostics.clone()
     }
 }
 
-const MATERIAL: &str = "wall\n{\n\t{\n\t\tblend add\n\t\tmap makeAlpha(t/brick)\n\t\trgb wave[time - 1 - 2]\n\t}\n\t{\n\t\tprogram p.vfp\n\t\tcolor 1, 0.5, 0, 1\n\t}\n}\n";
+fn bare_idmtr() -> Command {
+    idmtr([""; 0])
+}
 
+const MATERIAL: &str = "\
+wall
+{
+    {
+        blend add
+        map makeAlpha(t/brick)
+        rgb wave[time - 1 - 2]
+    }
+    {
+        program p.vfp
+        color 1, 0.5, 0, 1
+    }
+}
+";
+
+/// A game with all that [`MATERIAL`] names, and a client that has that text open.
 fn session(encoding: &str) -> (tempfile::TempDir, Client) {
+    let program = b"!!ARBvp1.0 OPTION ARB_position_invariant; END\n\
+        !!ARBfp1.0 MOV result.color, 1; END";
     let game = folder(&[
         ("materials/a.mtr", b""),
         ("materials/tables.mtr", b"\ntable wave { { 0.25, 0.75 } }"),
         ("skins/a.skin", b"skin s { wall wall }"),
         ("t/brick.tga", &tga([9; 4])),
-        (
-            "glprogs/p.vfp",
-            b"!!ARBvp1.0 OPTION ARB_position_invariant; END\n!!ARBfp1.0 MOV result.color, 1; END",
-        ),
+        ("glprogs/p.vfp", program),
     ]);
-    std::fs::copy(
-        &files_below(&conformance("images/mod"), "pk4")[0],
-        game.path().join("a.pk4"),
-    )
-    .unwrap();
-    let mut client = Client::start(&mut idmtr([""; 0]), game.path(), encoding);
+    let archive = &files_below(&conformance("images/mod"), "pk4")[0];
+    std::fs::copy(archive, game.path().join("a.pk4")).unwrap();
+    let mut client = Client::start(&mut bare_idmtr(), game.path(), encoding);
     client.edit("materials/a.mtr", MATERIAL);
     (game, client)
 }
 
 #[track_caller]
 fn assert_holds(answer: &Value, parts: &[&str]) {
-    assert!(
-        parts.iter().all(|part| answer.to_string().contains(part)),
-        "{parts:?} in {answer}"
-    );
+    let text = answer.to_string();
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in {text}");
+    }
+}
+
+#[track_caller]
+fn assert_fails(answer: &Value, code: ErrorCode) {
+    assert_eq!(answer["error"]["code"], code as i32, "{answer}");
 }
 
 #[test]
@@ -164,8 +206,8 @@ fn positions_follow_the_encoding_with_accents_and_crlf() {
         client.edit("materials/a.mtr", "m {\r\n/* é😀 */ nonsense\r\n}");
         let range = client.diagnostics()[0]["range"].clone();
         assert_eq!(range["start"], json!({ "line": 1, "character": column }));
-        let change = json!({ "textDocument": { "uri": client.uri }, "contentChanges": [{ "range": range, "text": "twoSided" }] });
-        client.notify("textDocument/didChange", change);
+        let uri = client.uri.clone();
+        client.change(&uri, json!({ "range": range, "text": "twoSided" }));
         assert_eq!(client.diagnostics(), json!([]));
     }
 }
@@ -186,10 +228,9 @@ fn completion_knows_its_place_in_half_typed_text() {
     for (typed, wanted, unwanted) in cases {
         client.edit("materials/a.mtr", typed);
         let answer = client.ask("completion", typed).to_string();
-        assert!(
-            answer.contains(wanted) && !answer.contains(&format!("\"label\":\"{unwanted}\"")),
-            "{typed}: {answer}"
-        );
+        assert!(answer.contains(wanted), "{typed}: {answer}");
+        let unwanted = format!("\"label\":\"{unwanted}\"");
+        assert!(!answer.contains(&unwanted), "{typed}: {answer}");
     }
 }
 
@@ -223,7 +264,8 @@ fn definitions_references_and_outlines() {
     assert_holds(&client.ask("codeLens", ""), &["idmtr.preview", "\"wall\""]);
     let mut swatch = client.ask("documentColor", "")[0].take();
     assert_eq!(swatch["color"]["green"], 0.5);
-    (swatch["color"]["blue"], swatch["textDocument"]) = (json!(0.25), json!({ "uri": client.uri }));
+    swatch["color"]["blue"] = json!(0.25);
+    swatch["textDocument"] = json!({ "uri": client.uri });
     assert_holds(
         &client.request("textDocument/colorPresentation", swatch),
         &["1, 0.5, 0.25, 1"],
@@ -238,7 +280,7 @@ fn a_guide_leads_to_its_template() {
         ("guides/a.guide", b"guide plain(P) { diffusemap P }"),
         ("materials/a.mtr", b"guide m plain(_white)"),
     ]);
-    let mut client = Client::start(&mut idmtr([""; 0]), game.path(), "utf-8");
+    let mut client = Client::of(game.path());
     client.edit("materials/a.mtr", "guide m plain(_white)");
     assert_holds(&client.ask("definition", "pla"), &["a.guide"]);
     client.edit("guides/a.guide", "guide plain(P) { diffusemap P }");
@@ -246,18 +288,71 @@ fn a_guide_leads_to_its_template() {
 }
 
 #[test]
+fn malformed_parameters_are_refused() {
+    let (_game, mut client) = session("utf-8");
+    let uri = client.uri.clone();
+    let document = json!({ "uri": uri });
+    let command = |target| json!({ "command": "idmtr.preview", "arguments": [uri, target] });
+    for (method, params) in [
+        ("textDocument/hover", json!([])),
+        ("textDocument/hover", json!({ "textDocument": document })),
+        (
+            "textDocument/hover",
+            json!({ "textDocument": document, "position": "nonsense" }),
+        ),
+        (
+            "textDocument/codeAction",
+            json!({ "textDocument": document, "range": 7 }),
+        ),
+        ("workspace/symbol", json!({ "query": 7 })),
+        (
+            "workspace/executeCommand",
+            command(json!({ "line": -1, "character": 0 })),
+        ),
+    ] {
+        assert_fails(&client.request(method, params), ErrorCode::InvalidParams);
+    }
+    assert_fails(
+        &client.request("what/ever", json!({})),
+        ErrorCode::MethodNotFound,
+    );
+
+    let before = client.diagnostics();
+    client.change(&uri, json!({ "range": "nonsense", "text": "x" }));
+    assert_eq!(client.diagnostics(), before);
+    assert_holds(&json!(client.messages), &["malformed"]);
+}
+
+#[test]
+fn the_next_message_is_found_after_a_garbled_one() {
+    let (_game, mut client) = session("utf-8");
+    for (garbled, reason) in [
+        (
+            "Content-Length: 10\r\n\r\n{ not json",
+            "malformed LSP payload",
+        ),
+        (
+            "Content-Length: 3\r\n\r\n{ \"is\": \"longer\" }",
+            "malformed LSP payload",
+        ),
+        ("Content-Length: many\r\n\r\n{}", "invalid digit"),
+        (
+            "Content-Length: 18446744073709551615\r\n\r\n{}",
+            "is longer than",
+        ),
+        ("no header\n", "malformed header"),
+    ] {
+        client.messages.clear();
+        client.write(garbled);
+        assert_holds(&client.ask("hover", "wav"), &["0.25"]);
+        assert_holds(&json!(client.messages), &[reason]);
+    }
+}
+
+#[test]
 fn no_request_ends_it() {
     let (_game, mut client) = session("utf-8");
-    client.send("{ not json");
     client.notify("textDocument/didChange", json!(7));
-    assert_eq!(
-        client.request("what/ever", json!({}))["error"]["code"],
-        -32601
-    );
-    assert_eq!(
-        client.request("textDocument/hover", json!([]))["error"]["code"],
-        -32602
-    );
     for end in 0..MATERIAL.len() {
         client.edit("materials/a.mtr", &MATERIAL[..end]);
         for method in [
@@ -280,11 +375,13 @@ fn no_request_ends_it() {
 
 #[test]
 fn the_preview_shows_unsaved_text_and_follows_the_cursor() {
-    let (game, display) = (folder(&[("materials/a.mtr", b"")]), Display::start());
-    let mut client = Client::start(display.host(&mut idmtr([""; 0])), game.path(), "utf-8");
+    let game = folder(&[("materials/a.mtr", b"")]);
+    let display = Display::start();
+    let mut client = Client::start(display.host(&mut bare_idmtr()), game.path(), "utf-8");
     let text = |red| {
         format!(
-            "first {{ {{ map _white\ncolor {red}, 1, 0, 1 }} }}\nsecond {{ {{ map _white\ncolor 0, 0, 1, 1 }} }}"
+            "first {{ {{ map _white\ncolor {red}, 1, 0, 1 }} }}\n\
+             second {{ {{ map _white\ncolor 0, 0, 1, 1 }} }}"
         )
     };
     client.edit("materials/a.mtr", &text(0));
@@ -303,11 +400,8 @@ fn a_duplicate_shows_in_the_other_open_document() {
     client.edit("materials/b.mtr", "second { noShadows }");
     assert_eq!(client.diagnostics(), json!([]));
     let first = client.uri.replace("b.mtr", "a.mtr");
-    let changes = json!([{ "text": format!("{MATERIAL}second {{ nonsolid }}") }]);
-    client.notify(
-        "textDocument/didChange",
-        json!({ "textDocument": { "uri": first }, "contentChanges": changes }),
-    );
+    let text = format!("{MATERIAL}second {{ nonsolid }}");
+    client.change(&first, json!({ "text": text }));
     assert_holds(&client.diagnostics(), &["duplicate"]);
 }
 
@@ -324,24 +418,25 @@ fn a_saved_idmtr_toml_takes_effect() {
 
 #[test]
 fn completion_offers_the_images_that_the_dialect_loads() {
-    for (dialect, offered) in [
-        ("bfg", [false, false, false]),
-        ("rbdoom", [true, false, true]),
-        ("darkmod", [true, true, false]),
+    for (dialect, expected) in [
+        ("bfg", &[][..]),
+        ("rbdoom", &["t/one", "t/three"]),
+        ("darkmod", &["t/one", "t/two"]),
     ] {
         let settings = format!("dialect = '{dialect}'");
-        let files = ["materials/a.mtr", "t/one.png", "t/two.bmp", "t/three.exr"]
-            .map(|path| (path, &b""[..]));
-        let game = folder(&files);
-        write(game.path(), "idmtr.toml", settings);
-        let mut client = Client::start(&mut idmtr([""; 0]), game.path(), "utf-8");
+        let game = folder(&[
+            ("idmtr.toml", settings.as_bytes()),
+            ("materials/a.mtr", b""),
+            ("t/one.png", b""),
+            ("t/two.bmp", b""),
+            ("t/three.exr", b""),
+        ]);
+        let mut client = Client::of(game.path());
         client.edit("materials/a.mtr", "m { diffusemap t/ }");
         let answer = client.ask("completion", "t/").to_string();
-        assert_eq!(
-            ["t/one", "t/two", "t/three"].map(|name| answer.contains(name)),
-            offered,
-            "{dialect}"
-        );
+        let mut offered = vec!["t/one", "t/two", "t/three"];
+        offered.retain(|name| answer.contains(name));
+        assert_eq!(offered, expected, "{dialect}");
     }
 }
 
@@ -353,7 +448,7 @@ fn a_definition_in_a_linked_game_stays_in_the_workspace() {
         ("real/materials/t.mtr", b"table wave { { 0, 1 } }"),
     ]);
     std::os::unix::fs::symlink("real", parent.path().join("linked")).unwrap();
-    let mut client = Client::start(&mut idmtr([""; 0]), &parent.path().join("linked"), "utf-8");
+    let mut client = Client::of(&parent.path().join("linked"));
     client.edit("materials/a.mtr", MATERIAL);
     assert_holds(
         &client.ask("definition", "rgb wa"),

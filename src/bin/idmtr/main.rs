@@ -24,7 +24,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Image(args) => commands::image::run(&args),
         Command::Explain(args) => commands::explain::run(&args),
         Command::Export(args) => commands::export::run(&args),
-        Command::Lsp(args) => lsp::run(args.options),
+        Command::Lsp(args) => lsp::run(args),
         Command::Shader(args) => return commands::shader::run(&args),
         Command::Check(args) => return commands::check::run(&args),
         Command::Completions { shell } => {

@@ -1,94 +1,123 @@
 //! Completion. The parser is run up to the cursor, and says what it wanted there.
 
+use gen_lsp_types::{
+    CompletionItem, CompletionItemKind as Kind, CompletionList, CompletionResponse, Range, TextEdit,
+};
 use idmtr::arb::{Opcode, ShaderStage};
 use idmtr::diagnostic::Span;
 use idmtr::dialect::FileRole;
 use idmtr::syntax::keywords::Level;
 use idmtr::syntax::{Declaration, DeclarationKind, Wanted, parse_material};
-use serde_json::{Value, json};
 
-use super::workspace::View;
+use super::document::DocumentView;
+use super::preview;
 
-/// The protocol's kinds of item.
-#[derive(Clone, Copy)]
-enum Kind {
-    Function = 3,
-    Variable = 6,
-    Value = 12,
-    Keyword = 14,
-    File = 17,
-    Folder = 19,
-}
+const SLASHES: [char; 2] = ['/', '\\'];
+/// The engine tries these by itself, so an image is named without them.
+const IMPLIED_EXTENSIONS: [&str; 3] = ["tga", "jpg", "png"];
 
-struct Items<'a> {
-    view: &'a View<'a>,
+const ARB_KEYWORDS: &[&str] = &[
+    "TEMP", "PARAM", "ATTRIB", "OUTPUT", "ALIAS", "OPTION", "END",
+];
+const VERTEX_BINDINGS: &[&str] = &[
+    "vertex.position",
+    "vertex.normal",
+    "vertex.color",
+    "vertex.texcoord",
+    "vertex.attrib",
+    "result.position",
+    "result.texcoord",
+];
+const FRAGMENT_BINDINGS: &[&str] = &[
+    "fragment.position",
+    "fragment.color",
+    "fragment.texcoord",
+    "result.depth",
+    "texture",
+];
+const COMMON_BINDINGS: &[&str] = &[
+    "result.color",
+    "program.env",
+    "program.local",
+    "state.matrix.mvp",
+    "state.matrix.modelview",
+    "state.matrix.projection",
+];
+
+/// Gathers the items that could replace a half-typed word.
+struct Completions<'a> {
+    view: &'a DocumentView<'a>,
+    /// The word, as far as it has been typed.
     typed: &'a str,
-    range: Value,
-    items: Vec<Value>,
+    range: Range,
+    items: Vec<CompletionItem>,
 }
 
-impl Items<'_> {
-    fn add(&mut self, label: &str, kind: Kind, detail: &str, doc: &str) {
-        self.items.push(json!({ "label": label, "kind": kind as u8, "detail": detail, "documentation": doc, "textEdit": { "range": self.range, "newText": label } }));
+impl Completions<'_> {
+    fn add(&mut self, label: &str, kind: Kind, detail: &str) -> &mut CompletionItem {
+        self.items.push_mut(CompletionItem {
+            label: label.to_owned(),
+            kind: Some(kind),
+            detail: (!detail.is_empty()).then(|| detail.to_owned()),
+            text_edit: Some(TextEdit::new(self.range, label.to_owned()).into()),
+            ..Default::default()
+        })
     }
 
-    fn words(&mut self, level: Level) {
+    fn add_all(&mut self, labels: &[&str], kind: Kind, detail: &str) {
+        for label in labels {
+            self.add(label, kind, detail);
+        }
+    }
+
+    fn keywords(&mut self, level: Level) {
         let kind = match level {
             Level::ImageFunction => Kind::Function,
             Level::Term => Kind::Variable,
             _ => Kind::Keyword,
         };
         for keyword in level.keywords(self.view.library.dialect()) {
-            keyword
-                .names
-                .iter()
-                .for_each(|name| self.add(name, kind, &keyword.example(), keyword.doc));
+            for name in keyword.names {
+                let item = self.add(name, kind, &keyword.example());
+                item.documentation = Some(keyword.doc.to_owned().into());
+            }
         }
     }
 
-    fn declared(&mut self, kind: DeclarationKind) {
-        const MOST: usize = 1000;
-        let typed = self.typed.to_ascii_lowercase();
-        let names = self.view.library.names(kind);
-        let is_many = names.len() > MOST;
-        names
-            .iter()
-            .filter(|name| !is_many || name.contains(&typed))
-            .take(MOST)
-            .for_each(|name| self.add(name, Kind::Value, kind.name(), ""));
+    fn declarations(&mut self, kind: DeclarationKind) {
+        /// Up to this many are all sent, for the editor to match in its own way.
+        const MOST_NAMES: usize = 1000;
+
+        let mut names = self.view.library.names(kind);
+        if names.len() > MOST_NAMES {
+            let typed = self.typed.to_ascii_lowercase();
+            names.retain(|name| name.contains(&typed));
+            names.truncate(MOST_NAMES);
+        }
+        for name in names {
+            self.add(&name, Kind::Value, kind.name());
+        }
     }
 
-    /// What lies in the folder that has been typed so far, below `root`. The engine adds `.tga` by itself.
-    fn paths(&mut self, root: &str, extensions: &[&str]) {
-        let folder = &self.typed[..self.typed.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        for entry in self
-            .view
-            .library
-            .files()
-            .list(format!("{root}{folder}").trim_end_matches(['/', '\\']))
-        {
-            let (stem, extension) = entry
-                .name
-                .rsplit_once('.')
-                .map_or((&*entry.name, String::new()), |(stem, extension)| {
-                    (stem, extension.to_ascii_lowercase())
-                });
+    /// The folders and the files of a role in the folder that has been typed so far, below `root`.
+    fn paths(&mut self, root: &str, role: FileRole) {
+        let library = self.view.library;
+        let folder = self.typed.trim_end_matches(|c| !SLASHES.contains(&c));
+        let path = format!("{root}{folder}");
+        for entry in library.files().list(path.trim_end_matches(SLASHES)) {
+            let name = &entry.name;
             if entry.is_folder {
-                self.add(&format!("{folder}{}/", entry.name), Kind::Folder, "", "");
-            } else if extensions.contains(&extension.as_str()) {
-                self.add(
-                    &format!(
-                        "{folder}{}",
-                        if matches!(&*extension, "tga" | "jpg" | "png") {
-                            stem
-                        } else {
-                            &entry.name
-                        }
-                    ),
-                    Kind::File,
-                    &entry.name,
-                    "",
-                );
+                self.add(&format!("{folder}{name}/"), Kind::Folder, "");
+                continue;
+            }
+            let Some((stem, extension)) = name.rsplit_once('.') else {
+                continue;
+            };
+            let is_extension = |known: &str| extension.eq_ignore_ascii_case(known);
+            if role.extensions(library.dialect()).any(is_extension) {
+                let is_implied = IMPLIED_EXTENSIONS.into_iter().any(is_extension);
+                let written = if is_implied { stem } else { name };
+                self.add(&format!("{folder}{written}"), Kind::File, name);
             }
         }
     }
@@ -96,144 +125,118 @@ impl Items<'_> {
     fn wanted(&mut self, wanted: Wanted) {
         let dialect = self.view.library.dialect();
         match wanted {
-            Wanted::Word(Level::Blend) => [Level::Blend, Level::Factor]
-                .into_iter()
-                .for_each(|level| self.words(level)),
+            Wanted::Word(Level::Blend) => {
+                self.keywords(Level::Blend);
+                self.keywords(Level::Factor);
+            }
             Wanted::Word(Level::Term) => {
-                self.words(Level::Term);
-                self.declared(DeclarationKind::Table);
+                self.keywords(Level::Term);
+                self.declarations(DeclarationKind::Table);
             }
-            Wanted::Word(level) => self.words(level),
-            Wanted::Table => self.declared(DeclarationKind::Table),
-            Wanted::ProgramFile => {
-                let role = if dialect.runs_arb() {
-                    FileRole::ArbProgram
-                } else {
-                    FileRole::Shader
-                };
-                self.paths("glprogs/", &role.extensions(dialect).collect::<Vec<_>>());
+            Wanted::Word(level) => self.keywords(level),
+            Wanted::Table => self.declarations(DeclarationKind::Table),
+            Wanted::ProgramFile if dialect.runs_arb() => {
+                self.paths("glprogs/", FileRole::ArbProgram)
             }
+            Wanted::ProgramFile => self.paths("glprogs/", FileRole::Shader),
             Wanted::Image => {
-                if !self.typed.contains(['/', '\\']) {
-                    self.words(Level::ImageFunction);
-                    idmtr::image::builtin_names(dialect)
-                        .for_each(|name| self.add(name, Kind::Value, "built-in image", ""));
+                if !self.typed.contains(SLASHES) {
+                    self.keywords(Level::ImageFunction);
+                    for name in idmtr::image::builtin_names(dialect) {
+                        self.add(name, Kind::Value, "built-in image");
+                    }
                 }
-                self.paths("", &FileRole::Image.extensions(dialect).collect::<Vec<_>>());
+                self.paths("", FileRole::Image);
             }
             _ => {}
         }
     }
 
-    /// An instruction at the start of a statement, and a binding anywhere else.
-    fn program(&mut self, before: &str) {
-        let stage = ShaderStage::ALL
-            .iter()
-            .copied()
-            .max_by_key(|stage| before.rfind(stage.marker()))
-            .unwrap_or(ShaderStage::Fragment);
-        if before
-            .rsplit([';', '\n'])
-            .next()
-            .is_some_and(|statement| statement.trim().is_empty())
-        {
-            Opcode::ALL
-                .iter()
-                .filter(|opcode| opcode.is_in(stage))
-                .for_each(|opcode| self.add(opcode.name(), Kind::Function, opcode.meaning(), ""));
-            return [
-                "TEMP", "PARAM", "ATTRIB", "OUTPUT", "ALIAS", "OPTION", "END",
-            ]
-            .iter()
-            .for_each(|word| self.add(word, Kind::Keyword, "", ""));
+    /// For a word that starts at this offset in the body of a declaration.
+    fn in_declaration(&mut self, mut declaration: Declaration, start: usize) {
+        match declaration.kind {
+            DeclarationKind::Skin => self.declarations(DeclarationKind::Material),
+            DeclarationKind::Table => {
+                self.add_all(&["snap", "clamp"], Kind::Keyword, "table option")
+            }
+            DeclarationKind::Other => {}
+            _ if declaration.by_guide => self.declarations(DeclarationKind::Guide),
+            _ => {
+                declaration.body.end = start as u32;
+                let dialect = self.view.library.dialect();
+                let tree = parse_material(&self.view.source, &declaration, dialect);
+                if let Some(wanted) = tree.wanted {
+                    self.wanted(wanted);
+                }
+            }
         }
-        let own: &[&str] = match stage {
-            ShaderStage::Vertex => &[
-                "vertex.position",
-                "vertex.normal",
-                "vertex.color",
-                "vertex.texcoord",
-                "vertex.attrib",
-                "result.position",
-                "result.texcoord",
-            ],
-            ShaderStage::Fragment => &[
-                "fragment.position",
-                "fragment.color",
-                "fragment.texcoord",
-                "result.depth",
-                "texture",
-            ],
-        };
-        let shared = [
-            "result.color",
-            "program.env",
-            "program.local",
-            "state.matrix.mvp",
-            "state.matrix.modelview",
-            "state.matrix.projection",
-        ];
-        own.iter()
-            .chain(&shared)
-            .for_each(|binding| self.add(binding, Kind::Variable, "", ""));
+    }
+
+    /// An instruction at the start of a statement, and a binding anywhere else.
+    fn in_program(&mut self, text_before: &str) {
+        let stages = ShaderStage::ALL.iter().copied();
+        let stage = stages
+            .max_by_key(|stage| text_before.rfind(stage.marker()))
+            .unwrap_or(ShaderStage::Fragment);
+        let statement = text_before.rsplit([';', '\n']).next().unwrap_or_default();
+        if statement.trim().is_empty() {
+            for opcode in Opcode::ALL.iter().filter(|opcode| opcode.is_in(stage)) {
+                self.add(opcode.name(), Kind::Function, opcode.meaning());
+            }
+            self.add_all(ARB_KEYWORDS, Kind::Keyword, "");
+        } else {
+            let bindings = match stage {
+                ShaderStage::Vertex => VERTEX_BINDINGS,
+                ShaderStage::Fragment => FRAGMENT_BINDINGS,
+            };
+            self.add_all(bindings, Kind::Variable, "");
+            self.add_all(COMMON_BINDINGS, Kind::Variable, "");
+        }
     }
 }
 
-pub fn complete(view: &View<'_>, params: &Value) -> Value {
-    let offset = view.lines.offset(&params["position"]);
-    let before = view.document.text[..offset]
-        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_/\\.:".contains(c));
-    let (start, line) = (
-        before.len(),
-        view.document.text[..offset]
-            .rsplit('\n')
-            .next()
-            .unwrap_or_default(),
-    );
-    let mut items = Items {
+/// The declaration whose body an offset is in.
+fn declaration_around(view: &DocumentView<'_>, offset: usize) -> Option<Declaration> {
+    let declaration = view.definition_at(offset)?.declaration;
+    let body = declaration.body.range();
+    let is_inside = body.start <= offset && (declaration.is_unclosed || offset < body.end);
+    is_inside.then_some(declaration)
+}
+
+fn has_comment(line: &str) -> bool {
+    let mut words = line.split_ascii_whitespace();
+    words.any(|word| word.starts_with("//") || word.starts_with('#'))
+}
+
+pub fn complete(view: &DocumentView<'_>, cursor: usize) -> Option<CompletionResponse> {
+    preview::follow_cursor(view, cursor);
+
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || "_/\\.:".contains(c);
+    let text = &view.document.text[..cursor];
+    let line = text.rsplit('\n').next().unwrap_or_default();
+    let start = text.trim_end_matches(is_in_word).len();
+    let mut completions = Completions {
         view,
-        typed: &view.document.text[start..offset],
-        range: view.lines.range(Span::new(start, offset)),
+        typed: &text[start..],
+        range: view.lines.range(Span::new(start, cursor)),
         items: Vec::new(),
     };
-    let is_inside = |declaration: &Declaration| {
-        declaration.body.start as usize <= start
-            && (declaration.is_unclosed || start < declaration.body.end as usize)
-    };
-    match view
-        .definition_at(start)
-        .map(|found| found.declaration)
-        .filter(is_inside)
-    {
-        _ if line
-            .split_ascii_whitespace()
-            .any(|word| word.starts_with("//") || word.starts_with('#')) => {}
-        _ if view.document.is_program() => items.program(before),
-        None if line.trim_start().starts_with("guide ") => items.declared(DeclarationKind::Guide),
-        None => ["table", "skin", "material"]
-            .iter()
-            .for_each(|word| items.add(word, Kind::Keyword, "declaration", "")),
-        Some(declaration) => match declaration.kind {
-            DeclarationKind::Skin => items.declared(DeclarationKind::Material),
-            DeclarationKind::Table => ["snap", "clamp"]
-                .iter()
-                .for_each(|word| items.add(word, Kind::Keyword, "table option", "")),
-            DeclarationKind::Other => {}
-            _ if declaration.by_guide => items.declared(DeclarationKind::Guide),
-            _ => {
-                let so_far = Declaration {
-                    body: Span {
-                        end: start as u32,
-                        ..declaration.body
-                    },
-                    ..declaration
-                };
-                parse_material(&view.source, &so_far, view.library.dialect())
-                    .wanted
-                    .into_iter()
-                    .for_each(|wanted| items.wanted(wanted));
-            }
-        },
+    if has_comment(line) {
+        // Nothing is offered.
+    } else if view.document.is_program() {
+        completions.in_program(&text[..start]);
+    } else if let Some(declaration) = declaration_around(view, start) {
+        completions.in_declaration(declaration, start);
+    } else if line.trim_start().starts_with("guide ") {
+        completions.declarations(DeclarationKind::Guide);
+    } else {
+        completions.add_all(&["table", "skin", "material"], Kind::Keyword, "declaration");
     }
-    json!({ "isIncomplete": true, "items": items.items })
+    let list = CompletionList {
+        // A slash, or a longer word in a large game, brings other items.
+        is_incomplete: true,
+        items: completions.items,
+        ..Default::default()
+    };
+    Some(list.into())
 }

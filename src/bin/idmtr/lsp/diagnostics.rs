@@ -1,119 +1,150 @@
 //! Publishes findings, and offers their fixes.
 
+use std::collections::HashMap;
+
+use gen_lsp_types::{
+    self as lsp, CodeAction, CodeActionKind, CodeActionResponse, DiagnosticRelatedInformation,
+    DiagnosticSeverity, PublishDiagnosticsNotification, PublishDiagnosticsParams, TextEdit, Uri,
+    WorkspaceEdit,
+};
 use idmtr::Diagnostic;
 use idmtr::check::check_programs;
-use idmtr::diagnostic::{Place, Severity, Span};
-use serde_json::{Value, json};
+use idmtr::diagnostic::{Place, Severity};
 
-use super::workspace::{View, Workspace};
+use super::document::{Document, DocumentView, Marker};
+use super::workspace::Workspace;
+use super::{params, preview, transport};
 
-/// A document's findings, each at its place in that document.
-fn check(view: &View<'_>) -> Vec<(Span, Diagnostic)> {
-    let checker = &view.workspace.projects[view.document.project].checker;
+/// Finds where a finding belongs in a document. A fault in a program or a guide is shown where that
+/// is used.
+fn mark(document: &Document, mut finding: Diagnostic) -> Option<Marker> {
+    let is_here = |place: &Place| document.is_file_of(&place.source);
+    if let Some(elsewhere) = finding.place.take_if(|place| !is_here(place)) {
+        finding.replacement = None;
+        finding
+            .related
+            .push((elsewhere, "the fault is here".to_owned()));
+    }
+    let related = finding.related.iter().map(|(place, _)| place);
+    let span = finding
+        .place
+        .iter()
+        .chain(related)
+        .find(|place| is_here(place))?
+        .span;
+    Some(Marker { span, finding })
+}
+
+fn check(view: &DocumentView<'_>) -> Vec<Marker> {
+    let checker = &view.project.checker;
     let mut findings = if view.document.is_program() {
-        check_programs(&view.source, &[]).1
+        let (_, findings) = check_programs(&view.source, &[]);
+        findings
     } else {
         checker.check_file(view.library, &view.document.path)
     };
     findings.retain_mut(|finding| checker.levels.apply(finding));
-    let is_here = |place: &&Place| {
-        place
-            .source
-            .origin()
-            .path
-            .eq_ignore_ascii_case(&view.document.path)
-    };
-    let locate = |mut finding: Diagnostic| {
-        // A fault in a program or a guide is shown where that is used.
-        let elsewhere = finding.place.take_if(|place| !is_here(&&*place));
-        let span = finding
-            .place
-            .iter()
-            .chain(finding.related.iter().map(|(place, _)| place))
-            .find(is_here)?
-            .span;
-        finding.replacement.take_if(|_| elsewhere.is_some());
-        finding
-            .related
-            .extend(elsewhere.map(|place| (place, "the fault is here".to_owned())));
-        Some((span, finding))
-    };
-    findings.into_iter().filter_map(locate).collect()
+    let findings = findings.into_iter();
+    findings
+        .filter_map(|finding| mark(view.document, finding))
+        .collect()
 }
 
-fn describe(view: &View<'_>, (span, finding): &(Span, Diagnostic)) -> Value {
-    let related = finding.related.iter().filter_map(|(place, label)| {
-        Some(json!({ "location": view.location(place)?, "message": label }))
-    });
-    let lines = [&finding.message]
-        .into_iter()
-        .chain(&finding.notes)
-        .chain(&finding.hints);
+fn describe(view: &DocumentView<'_>, marker: &Marker) -> lsp::Diagnostic {
+    let finding = &marker.finding;
     let severity = match finding.severity {
-        Severity::Error => 1,
-        Severity::Warning => 2,
-        Severity::Note => 3,
+        Severity::Error => DiagnosticSeverity::Error,
+        Severity::Warning => DiagnosticSeverity::Warning,
+        Severity::Note => DiagnosticSeverity::Information,
     };
-    json!({
-        "range": view.lines.range(*span),
-        "severity": severity,
-        "code": finding.code,
-        "source": "idmtr",
-        "message": lines.map(String::as_str).collect::<Vec<_>>().join("\n"),
-        "relatedInformation": related.collect::<Value>(),
+    let mut message = finding.message.clone();
+    for line in finding.notes.iter().chain(&finding.hints) {
+        message.push('\n');
+        message.push_str(line);
+    }
+    let related = finding.related.iter().filter_map(|(place, label)| {
+        Some(DiagnosticRelatedInformation::new(
+            view.location(place)?,
+            label.clone(),
+        ))
+    });
+    lsp::Diagnostic {
+        range: view.lines.range(marker.span),
+        severity: Some(severity),
+        code: Some(lsp::Code::String(finding.code.name().to_owned())),
+        source: Some("idmtr".to_owned()),
+        message: message.into(),
+        related_information: Some(related.collect()),
+        ..Default::default()
+    }
+}
+
+fn send(uri: Uri, diagnostics: Vec<lsp::Diagnostic>) -> anyhow::Result<()> {
+    transport::notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
+        uri,
+        version: None,
+        diagnostics,
     })
 }
 
 /// Checks the documents that have changed, and sends their findings.
 pub fn publish(workspace: &mut Workspace) -> anyhow::Result<()> {
     /// An editor shows no more than this, however broken a file is.
-    const MOST: usize = 500;
-    while let Some(view) = workspace
-        .documents
-        .iter()
-        .find(|(_, document)| document.findings.is_none())
-        .and_then(|(uri, _)| workspace.view_of(uri))
-    {
-        let (uri, findings) = (view.uri.to_owned(), check(&view));
-        let mut worst: Vec<_> = findings.iter().collect();
-        worst.sort_by_key(|(_, finding)| (!finding.defaulted, !finding.is_error()));
-        let described = worst
-            .into_iter()
-            .take(MOST)
-            .map(|finding| describe(&view, finding))
-            .collect();
-        let mut params = json!({ "uri": uri });
-        params["diagnostics"] = described;
-        super::notify("textDocument/publishDiagnostics", params)?;
-        workspace
-            .documents
-            .entry(uri)
-            .and_modify(|document| document.findings = Some(findings));
+    const MOST_DIAGNOSTICS: usize = 500;
+
+    for uri in workspace.unchecked() {
+        let view = workspace.view(&uri)?;
+        let markers = check(&view);
+        let mut worst_first: Vec<_> = markers.iter().collect();
+        worst_first.sort_by_key(|marker| (!marker.finding.defaulted, !marker.finding.is_error()));
+        worst_first.truncate(MOST_DIAGNOSTICS);
+        let described = worst_first.iter().map(|marker| describe(&view, marker));
+        send(uri.clone(), described.collect())?;
+        workspace.set_markers(&uri, markers);
     }
     Ok(())
 }
 
-pub fn actions(view: &View<'_>, params: &Value) -> Value {
-    let asked = view.lines.span(&params["range"]);
-    let fix = |found @ (span, finding): &(Span, Diagnostic)| {
-        let text = finding
-            .replacement
-            .as_ref()
-            .filter(|_| span.start <= asked.end && asked.start <= span.end)?;
-        let edit = json!({ "changes": { view.uri: [{ "range": view.lines.range(*span), "newText": text }] } });
-        Some(
-            json!({ "title": format!("Change to `{text}`"), "kind": "quickfix", "isPreferred": true, "diagnostics": [describe(view, found)], "edit": edit }),
-        )
-    };
+/// Takes back the findings of a document that has been closed.
+pub fn withdraw(uri: Uri) -> anyhow::Result<()> {
+    send(uri, Vec::new())
+}
+
+fn quick_fix(view: &DocumentView<'_>, marker: &Marker) -> Option<CodeAction> {
+    let text = marker.finding.replacement.as_ref()?;
+    let edit = TextEdit::new(view.lines.range(marker.span), text.clone());
+    Some(CodeAction {
+        title: format!("Change to `{text}`"),
+        kind: Some(CodeActionKind::QuickFix),
+        is_preferred: Some(true),
+        diagnostics: Some(vec![describe(view, marker)]),
+        edit: Some(WorkspaceEdit {
+            changes: Some(HashMap::from([(view.document.uri.clone(), vec![edit])])),
+            ..Default::default()
+        }),
+        ..Default::default()
+    })
+}
+
+pub fn actions(
+    workspace: &mut Workspace,
+    params: params::CodeAction,
+) -> anyhow::Result<Option<Vec<CodeActionResponse>>> {
+    let view = workspace.view(&params.text_document.uri)?;
+    let asked = view.lines.span(params.range);
+    let cursor = asked.start as usize;
+    // Editors send no cursor, but they do ask for the actions at it whenever it moves.
+    preview::follow_cursor(&view, cursor);
+
+    let markers = view.document.markers.iter().flatten();
+    let mut actions: Vec<CodeActionResponse> = markers
+        .filter(|marker| marker.span.start <= asked.end && asked.start <= marker.span.end)
+        .filter_map(|marker| quick_fix(&view, marker))
+        .map(Into::into)
+        .collect();
     // Not every editor shows code lenses, so the preview is an action too.
-    let preview = view
-        .definition_at(asked.start as usize)
-        .and_then(|found| super::preview::command(view, &found));
-    view.document
-        .findings
-        .iter()
-        .flatten()
-        .filter_map(fix)
-        .chain(preview)
-        .collect()
+    if let Some(material) = preview::material_at(&view, cursor) {
+        actions.push(preview::command(&view, &material).into());
+    }
+    Ok(Some(actions))
 }

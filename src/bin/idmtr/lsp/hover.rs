@@ -1,175 +1,162 @@
 //! What the word or the expression under the pointer is.
 
-use idmtr::Library;
+use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
 use idmtr::arb::Opcode;
 use idmtr::diagnostic::Span;
 use idmtr::expr::{Program, Table};
+use idmtr::image::{ImageError, ImageFile};
 use idmtr::library::Definition;
-use idmtr::material::ImageRef;
+use idmtr::material::{ImageRef, Stage};
 use idmtr::syntax::{Argument, DeclarationKind, parse_material};
-use serde_json::{Value, json};
+use idmtr::{Library, Material};
 
-use super::symbols::{Symbol, symbol_at};
-use super::text::code;
-use super::workspace::View;
+use super::document::DocumentView;
+use super::symbols::{Symbol, occurrence_at, program_origin};
 use crate::terminal::count;
 
+/// Markdown about a part of the document.
+struct Explanation {
+    span: Span,
+    text: String,
+}
+
+/// Text as a Markdown code span, whatever it holds.
+fn code(text: impl ToString) -> String {
+    let text = text.to_string().replace('`', "'");
+    format!("`{}`", text.replace(['\n', '\r'], " "))
+}
+
 fn table(table: &Table) -> String {
-    const SHOWN: usize = 24;
-    let values: Vec<_> = table
-        .values
-        .iter()
-        .take(SHOWN)
-        .map(f32::to_string)
-        .chain((table.values.len() > SHOWN).then(|| "…".to_owned()))
-        .collect();
-    let manner = match () {
-        () if table.values.len() < 2 => "is always 1".to_owned(),
-        () => format!(
-            "{} and {}",
-            if table.snap { "steps" } else { "blends" },
-            if table.clamp {
-                "holds its ends"
-            } else {
-                "repeats"
-            }
-        ),
+    const MOST_VALUES: usize = 24;
+
+    let shown = table.values.iter().take(MOST_VALUES);
+    let mut values: Vec<_> = shown.map(f32::to_string).collect();
+    if table.values.len() > MOST_VALUES {
+        values.push("…".to_owned());
+    }
+    let manner = if table.values.len() < 2 {
+        "is always 1".to_owned()
+    } else {
+        let between = if table.snap { "steps" } else { "blends" };
+        let beyond = if table.clamp {
+            "holds its ends"
+        } else {
+            "repeats"
+        };
+        format!("{between} and {beyond}")
     };
     format!(
         "table {}: {}; it {manner}\n\n{}",
         code(&table.name),
         count(table.values.len(), "value"),
-        code(&values.join(", "))
+        code(values.join(", "))
     )
 }
 
 fn image(library: &Library, image: &ImageRef) -> String {
     if let Some(texture) = idmtr::image::builtin(&image.name, library.dialect()) {
-        return format!(
-            "A built-in image, {}x{}",
-            texture.base().width(),
-            texture.base().height()
-        );
+        let base = texture.base();
+        return format!("A built-in image, {}x{}", base.width(), base.height());
     }
-    let describe = |found: Result<idmtr::image::ImageFile, idmtr::image::ImageError>| match found {
-        Ok(file) => format!("{}, from {}", file.sizes(), code(&file.origin.to_string())),
-        Err(error) => code(&error.to_string()),
+    let describe = |found: Result<ImageFile, ImageError>| match found {
+        Ok(file) => format!("{}, from {}", file.sizes(), code(&file.origin)),
+        Err(error) => code(error),
     };
-    library
-        .image_loader()
-        .probe(image)
-        .into_iter()
-        .map(describe)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+    let files = library.image_loader().probe(image);
+    let paragraphs: Vec<_> = files.into_iter().map(describe).collect();
+    paragraphs.join("\n\n")
 }
 
-fn symbol(library: &Library, symbol: &Symbol) -> Option<String> {
-    Some(match symbol {
-        Symbol::Keyword(keyword) => format!("{}\n\n{}", code(&keyword.example()), keyword.doc),
+fn material(material: &Material) -> String {
+    let describe = |stage: &Stage| {
+        let mark = if stage.implicit { " (implicit)" } else { "" };
+        stage.role() + mark
+    };
+    let stages: Vec<_> = material.stages.iter().map(describe).collect();
+    format!(
+        "Coverage {}, because {}\n\nSort {}, because {}\n\nStages: {}",
+        material.coverage,
+        material.coverage_reason,
+        material.sort,
+        material.sort_reason,
+        stages.join("; ")
+    )
+}
+
+fn word(library: &Library, definition: &Definition, offset: usize) -> Option<Explanation> {
+    let occurrence = occurrence_at(definition, library.dialect(), offset)?;
+    let text = match &occurrence.symbol {
+        Symbol::Keyword(keyword) => format!("{}\n\n{}", code(keyword.example()), keyword.doc),
         Symbol::Image(named) => image(library, named),
-        Symbol::Program(file) => format!(
-            "An ARB program, from {}",
-            code(
-                &library
-                    .files()
-                    .read_start(&format!("glprogs/{file}"), 0)
-                    .ok()??
-                    .origin
-                    .to_string()
+        Symbol::Program(file) => {
+            format!(
+                "An ARB program, from {}",
+                code(program_origin(library, file)?)
             )
-        ),
+        }
         Symbol::Declared(DeclarationKind::Table, name) => table(&*library.table(name)?),
-        Symbol::Declared(DeclarationKind::Material, name) => {
-            let material = library.material(name);
-            let stages: Vec<_> = material
-                .stages
-                .iter()
-                .map(|stage| stage.role() + if stage.implicit { " (implicit)" } else { "" })
-                .collect();
-            let (coverage, sort) = (material.coverage, material.sort);
-            format!(
-                "Coverage {coverage}, because {}\n\nSort {sort}, because {}\n\nStages: {}",
-                material.coverage_reason,
-                material.sort_reason,
-                stages.join("; ")
-            )
-        }
+        Symbol::Declared(DeclarationKind::Material, name) => material(&library.material(name)),
         Symbol::Declared(kind, name) => {
-            format!(
-                "{kind} {}, from {}",
-                code(name),
-                code(&library.definition(*kind, name)?.place().to_string())
-            )
+            let place = library.definition(*kind, name)?.place();
+            format!("{kind} {}, from {}", code(name), code(place))
         }
-    })
+    };
+    let span = occurrence.span;
+    Some(Explanation { span, text })
 }
 
 /// The expression at an offset, as the engine groups it, with the values that it can have.
-fn expression(library: &Library, found: &Definition, offset: usize) -> Option<(Span, String)> {
-    let tree = parse_material(&found.source, &found.declaration, library.dialect());
-    let mut roots = tree
-        .statements()
-        .flat_map(|(statement, _)| tree.arguments(statement))
-        .filter_map(|argument| {
-            if let Argument::Expr(root) = argument {
-                Some(*root)
-            } else {
-                None
-            }
-        });
-    let root = roots
-        .find(|&root| tree.node_at(root).span.touches(offset))
-        .filter(|&root| (2..500).contains(&tree.subtree(root).len()))?;
-    let (program, value) = Program::of_expression(&tree, root, |name| {
-        library.table(&String::from_utf8_lossy(name))
-    });
+fn expression(library: &Library, definition: &Definition, offset: usize) -> Option<Explanation> {
+    /// A single term has no grouping, and nobody would read a larger expression.
+    const NODE_COUNTS: std::ops::Range<usize> = 2..500;
+
+    let source = &definition.source;
+    let tree = parse_material(source, &definition.declaration, library.dialect());
+    let statements = tree.statements().map(|(statement, _)| statement);
+    let mut arguments = statements.flat_map(|statement| tree.arguments(statement));
+    let root = arguments.find_map(|argument| match *argument {
+        Argument::Expr(root) if tree.node_at(root).span.touches(offset) => Some(root),
+        _ => None,
+    })?;
+    if !NODE_COUNTS.contains(&tree.subtree(root).len()) {
+        return None;
+    }
+
+    let find_table = |name: &[u8]| library.table(&String::from_utf8_lossy(name));
+    let (program, value) = Program::of_expression(&tree, root, find_table);
     let range = match program.ranges()(value).into_inner() {
         (low, high) if low == high => format!("is always {low}"),
         (f32::NEG_INFINITY, f32::INFINITY) => "can have any value".to_owned(),
         (low, high) => format!("stays between {low} and {high}"),
     };
-    Some((
-        tree.node_at(root).span,
-        format!(
-            "{} {range}",
-            code(&tree.parenthesized(root, found.source.text()))
-        ),
-    ))
+    Some(Explanation {
+        span: tree.node_at(root).span,
+        text: format!("{} {range}", code(tree.parenthesized(root, source.text()))),
+    })
 }
 
-fn instruction(text: &str, offset: usize) -> Option<(Span, String)> {
-    let is_part = |c: char| c.is_ascii_alphanumeric() || c == '_';
-    let span = Span::new(
-        text[..offset].trim_end_matches(is_part).len(),
-        text.len() - text[offset..].trim_start_matches(is_part).len(),
-    );
-    let opcode = Opcode::from_name(text[span.range()].trim_end_matches("_SAT"))?;
-    Some((span, format!("`{opcode}`: {}", opcode.meaning())))
+/// The ARB instruction at an offset.
+fn instruction(text: &str, offset: usize) -> Option<Explanation> {
+    let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    let start = text[..offset].trim_end_matches(is_in_word).len();
+    let end = text.len() - text[offset..].trim_start_matches(is_in_word).len();
+    let opcode = Opcode::from_name(text[start..end].trim_end_matches("_SAT"))?;
+    Some(Explanation {
+        span: Span::new(start, end),
+        text: format!("`{opcode}`: {}", opcode.meaning()),
+    })
 }
 
-pub fn hover(view: &View<'_>, params: &Value) -> Value {
-    let offset = view.lines.offset(&params["position"]);
-    let parts: Vec<_> = match view.definition_at(offset) {
-        Some(found) => {
-            let word = symbol_at(&found, view.library.dialect(), offset)
-                .and_then(|(span, named)| Some((span, symbol(view.library, &named)?)));
-            word.into_iter()
-                .chain(expression(view.library, &found, offset))
-                .collect()
-        }
-        None => instruction(&view.document.text, offset)
-            .filter(|_| view.document.is_program())
-            .into_iter()
-            .collect(),
-    };
-    let value = parts
-        .iter()
-        .map(|(_, text)| text.as_str())
-        .collect::<Vec<_>>()
-        .join("\n\n---\n\n");
-    parts.first().map_or(
-        Value::Null,
-        |(span, _)| json!({ "range": view.lines.range(*span), "contents": { "kind": "markdown", "value": value } }),
-    )
+pub fn hover(view: &DocumentView<'_>, offset: usize) -> Option<Hover> {
+    let mut parts = Vec::new();
+    if let Some(definition) = view.definition_at(offset) {
+        parts.extend(word(view.library, &definition, offset));
+        parts.extend(expression(view.library, &definition, offset));
+    } else if view.document.is_program() {
+        parts.extend(instruction(&view.document.text, offset));
+    }
+    let range = view.lines.range(parts.first()?.span);
+    let texts: Vec<_> = parts.into_iter().map(|part| part.text).collect();
+    let contents = MarkupContent::new(MarkupKind::Markdown, texts.join("\n\n---\n\n"));
+    Some(Hover::new(contents.into(), Some(range)))
 }

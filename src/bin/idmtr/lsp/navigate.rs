@@ -1,116 +1,140 @@
 //! Definitions, references and the search for a name.
 
-use idmtr::diagnostic::{Origin, Source, Span};
-use idmtr::syntax::DeclarationKind;
+use gen_lsp_types::{
+    self as lsp, BaseSymbolInformation, DefinitionResponse, Location, SymbolInformation,
+    WorkspaceSymbolParams, WorkspaceSymbolResponse,
+};
+use idmtr::Library;
+use idmtr::diagnostic::{Place, Source, Span};
+use idmtr::dialect::DeclarationKind;
+use idmtr::files::find_game_folder;
+use idmtr::library::Definition;
 use rayon::prelude::*;
-use serde_json::{Value, json};
 
+use super::document::DocumentView;
 use super::outline::symbol_kind;
-use super::symbols::{Symbol, symbol_at, symbols_in};
-use super::workspace::{View, Workspace};
+use super::params;
+use super::symbols::{Symbol, occurrence_at, own_name, program_origin, uses_in};
+use super::workspace::Workspace;
 
-fn at_cursor(view: &View<'_>, params: &Value) -> Option<Symbol> {
-    let offset = view.lines.offset(&params["position"]);
+fn symbol_at(view: &DocumentView<'_>, offset: usize) -> Option<Symbol> {
     // Anywhere in a program stands for its file.
-    let own = view
-        .document
-        .path
-        .split_once('/')
-        .filter(|_| view.document.is_program())
-        .map(|(_, file)| Symbol::Program(file.to_owned()));
-    own.or_else(|| Some(symbol_at(&view.definition_at(offset)?, view.library.dialect(), offset)?.1))
-}
-
-pub fn definition(view: &View<'_>, params: &Value) -> Value {
-    let file = |origin: Origin| view.location(&Source::new(origin, []).at(Span::default()));
-    match at_cursor(view, params) {
-        Some(Symbol::Declared(kind, name)) => view
-            .library
-            .definition(kind, &name)
-            .and_then(|found| view.location(&found.place()))
-            .into_iter()
-            .collect(),
-        Some(Symbol::Image(image)) => view
-            .library
-            .image_loader()
-            .probe(&image)
-            .into_iter()
-            .flatten()
-            .filter_map(|found| file(found.origin))
-            .collect(),
-        Some(Symbol::Program(name)) => view
-            .library
-            .files()
-            .read_start(&format!("glprogs/{name}"), 0)
-            .into_iter()
-            .flatten()
-            .filter_map(|found| file(found.origin))
-            .collect(),
-        Some(Symbol::Keyword(_)) | None => Value::Null,
+    if view.document.is_program()
+        && let Some((_, file)) = view.document.path.split_once('/')
+    {
+        return Some(Symbol::Program(file.to_owned()));
     }
+    let definition = view.definition_at(offset)?;
+    Some(occurrence_at(&definition, view.library.dialect(), offset)?.symbol)
 }
 
-pub fn references(view: &View<'_>, params: &Value) -> Value {
-    let Some(wanted) = at_cursor(view, params) else {
-        return Value::Null;
-    };
-    let skip = usize::from(params["context"]["includeDeclaration"] == false);
+pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionResponse> {
     let library = view.library;
-    let uses = |source: &std::sync::Arc<Source>| {
-        let symbols = library
-            .definitions_in(&source.origin().path)
-            .into_iter()
-            .flat_map(|found| symbols_in(&found, library.dialect()).into_iter().skip(skip));
-        symbols
-            .filter(|(_, symbol)| *symbol == wanted)
-            .map(|(span, _)| span)
-            .collect::<Vec<_>>()
+    let places: Vec<Place> = match symbol_at(view, offset)? {
+        Symbol::Keyword(_) => return None,
+        Symbol::Declared(kind, name) => {
+            Vec::from_iter(library.definition(kind, &name).map(|found| found.place()))
+        }
+        Symbol::Image(image) => {
+            let files = library.image_loader().probe(&image).into_iter().flatten();
+            files.map(|file| file.origin.place()).collect()
+        }
+        Symbol::Program(file) => {
+            Vec::from_iter(program_origin(library, &file).map(|origin| origin.place()))
+        }
     };
-    let sources = library.sources();
-    let spans: Vec<_> = sources.par_iter().map(uses).collect();
-    sources
-        .iter()
-        .zip(spans)
-        .flat_map(|(source, spans)| {
-            view.workspace
-                .locations(view.document.project, source, spans)
-        })
-        .collect()
+    let locations = places.iter().filter_map(|place| view.location(place));
+    Some(lsp::Definition::LocationList(locations.collect()).into())
 }
 
-pub fn workspace_symbols(workspace: &mut Workspace, query: &str) -> Value {
-    const MOST: usize = 500;
-    for root in workspace
-        .folders
-        .clone()
-        .iter()
-        .filter_map(|folder| idmtr::files::find_game_folder(folder))
-    {
-        _ = workspace.project(Some(&root));
+/// What a request for references looks for.
+struct Query {
+    symbol: Symbol,
+    includes_declarations: bool,
+}
+
+impl Query {
+    fn spans_in(&self, library: &Library, source: &Source) -> Vec<Span> {
+        let mut spans = Vec::new();
+        for definition in library.definitions_in(&source.origin().path) {
+            let name = own_name(&definition);
+            if self.includes_declarations && name.symbol == self.symbol {
+                spans.push(name.span);
+            }
+            for used in uses_in(&definition, library.dialect()) {
+                if used.symbol == self.symbol {
+                    spans.push(used.span);
+                }
+            }
+        }
+        spans
     }
-    let (query, mut symbols) = (query.to_ascii_lowercase(), Vec::new());
-    for (index, library) in workspace
-        .projects
-        .iter()
-        .map(|project| &project.game.library)
-        .enumerate()
-    {
-        for source in library.sources() {
-            let mut found = library.definitions_in(&source.origin().path);
-            found.retain(|found| {
-                found.declaration.kind != DeclarationKind::Other
-                    && query
-                        .split_whitespace()
-                        .all(|word| found.name.contains(word))
-            });
-            found.truncate(MOST - symbols.len());
-            let locations = workspace.locations(
-                index,
-                &source,
-                found.iter().map(|found| found.declaration.name.span),
-            );
-            symbols.extend(found.iter().zip(locations).map(|(found, location)| json!({ "name": found.name, "kind": symbol_kind(found.declaration.kind), "location": location })));
+}
+
+pub fn references(
+    workspace: &mut Workspace,
+    params: params::References,
+) -> anyhow::Result<Option<Vec<Location>>> {
+    let view = workspace.view(&params.text_document.uri)?;
+    let Some(symbol) = symbol_at(&view, view.lines.offset(params.position)) else {
+        return Ok(None);
+    };
+    let query = Query {
+        symbol,
+        includes_declarations: params.context.is_none_or(|it| it.include_declaration),
+    };
+    let library = view.library;
+    let sources = library.sources();
+    let spans_by_source: Vec<_> = sources
+        .par_iter()
+        .map(|source| query.spans_in(library, source))
+        .collect();
+    let mut locations = Vec::new();
+    for (source, spans) in sources.iter().zip(spans_by_source) {
+        locations.extend(workspace.locations(view.document.project, source, &spans));
+    }
+    Ok(Some(locations))
+}
+
+fn symbol_information(definition: Definition, location: Location) -> SymbolInformation {
+    let kind = symbol_kind(definition.declaration.kind);
+    let symbol = BaseSymbolInformation::new(definition.name, kind, None, None);
+    SymbolInformation::new(None, location, symbol)
+}
+
+/// The declarations whose names hold every word of a query, in all games of the workspace.
+pub fn search(
+    workspace: &mut Workspace,
+    params: WorkspaceSymbolParams,
+) -> anyhow::Result<Option<WorkspaceSymbolResponse>> {
+    const MOST_SYMBOLS: usize = 500;
+
+    for folder in workspace.folders.clone() {
+        if let Some(root) = find_game_folder(&folder) {
+            // A game that cannot be opened is reported when one of its documents is.
+            _ = workspace.open_project(Some(&root));
         }
     }
-    symbols.into()
+    let query = params.query.to_ascii_lowercase();
+    let is_match = |found: &Definition| {
+        found.declaration.kind != DeclarationKind::Other
+            && query
+                .split_whitespace()
+                .all(|word| found.name.contains(word))
+    };
+    let mut symbols = Vec::new();
+    for project in workspace.project_ids() {
+        let library = &workspace.project(project).game.library;
+        for source in library.sources() {
+            let mut matches = library.definitions_in(&source.origin().path);
+            matches.retain(is_match);
+            matches.truncate(MOST_SYMBOLS - symbols.len());
+            let spans: Vec<_> = matches.iter().map(|it| it.declaration.name.span).collect();
+            let locations = workspace.locations(project, &source, &spans);
+            for (definition, location) in matches.into_iter().zip(locations) {
+                symbols.push(symbol_information(definition, location));
+            }
+        }
+    }
+    Ok(Some(symbols.into()))
 }

@@ -1,180 +1,210 @@
 //! The shape of one document: its symbols, folds and colours.
 
+use gen_lsp_types::{
+    Color, ColorInformation, ColorPresentation, ColorPresentationParams, DocumentSymbol,
+    DocumentSymbolResponse, FoldingRange, SymbolKind,
+};
 use idmtr::arb::ShaderStage;
 use idmtr::diagnostic::Span;
+use idmtr::library::Definition;
 use idmtr::syntax::{Argument, DeclarationKind, Item, NodeKind, Statement, Tree, parse_material};
-use serde_json::{Value, json};
 
-use super::workspace::View;
+use super::document::DocumentView;
+use super::workspace::Workspace;
 
-/// The protocol's number for a kind of symbol.
-pub fn symbol_kind(kind: DeclarationKind) -> u8 {
+/// The nearest that the protocol has to a kind of declaration.
+pub fn symbol_kind(kind: DeclarationKind) -> SymbolKind {
     match kind {
-        DeclarationKind::Material => 5,
-        DeclarationKind::Table => 18,
-        DeclarationKind::Guide | DeclarationKind::InlineGuide => 12,
-        _ => 19,
+        DeclarationKind::Material => SymbolKind::Class,
+        DeclarationKind::Table => SymbolKind::Array,
+        DeclarationKind::Guide | DeclarationKind::InlineGuide => SymbolKind::Function,
+        _ => SymbolKind::Object,
     }
 }
 
-/// A named part of a document, and the stages in it.
-struct Part {
+/// A declaration or a program of the document.
+struct Section {
     name: String,
-    kind: u8,
+    kind: SymbolKind,
     whole: Span,
+    /// Where its name is.
     head: Span,
+    /// Empty unless it is written as a material is.
     tree: Tree,
 }
 
-fn parts(view: &View<'_>) -> Vec<Part> {
-    let text = &view.document.text;
-    let program = |stage: &ShaderStage| {
-        let start = text
-            .find(stage.marker())
-            .filter(|_| view.document.is_program())?;
-        let whole = Span::new(
-            start,
-            text[start..]
-                .find("END")
-                .map_or(text.len(), |end| start + end + 3),
-        );
-        Some(Part {
+impl Section {
+    fn of_declaration(view: &DocumentView<'_>, definition: &Definition) -> Self {
+        let declaration = &definition.declaration;
+        let tree = match declaration.kind {
+            DeclarationKind::Material | DeclarationKind::Guide | DeclarationKind::InlineGuide
+                if !declaration.by_guide =>
+            {
+                parse_material(&definition.source, declaration, view.library.dialect())
+            }
+            _ => Tree::default(),
+        };
+        let head = declaration.name.span;
+        let name = view.document.text.get(head.range()).unwrap_or("?");
+        Self {
+            name: name.to_owned(),
+            kind: symbol_kind(declaration.kind),
+            whole: declaration.span(),
+            head,
+            tree,
+        }
+    }
+
+    fn of_program(text: &str, stage: ShaderStage) -> Option<Self> {
+        const END: &str = "END";
+        let start = text.find(stage.marker())?;
+        let end = match text[start..].find(END) {
+            Some(length) => start + length + END.len(),
+            None => text.len(),
+        };
+        Some(Self {
             name: format!("{stage} program"),
-            kind: 12,
-            whole,
+            kind: SymbolKind::Function,
+            whole: Span::new(start, end),
             head: Span::new(start, start + stage.marker().len()),
             tree: Tree::default(),
         })
+    }
+
+    fn stages(&self) -> impl Iterator<Item = Span> {
+        self.tree.items.iter().filter_map(|item| match item {
+            Item::CloseStage(span) => Some(*span),
+            _ => None,
+        })
+    }
+}
+
+fn sections(view: &DocumentView<'_>) -> Vec<Section> {
+    let mut sections = Vec::new();
+    for definition in view.definitions() {
+        sections.push(Section::of_declaration(view, &definition));
+    }
+    if view.document.is_program() {
+        for &stage in ShaderStage::ALL {
+            sections.extend(Section::of_program(&view.document.text, stage));
+        }
+    }
+    sections
+}
+
+pub fn symbols(view: &DocumentView<'_>) -> Option<DocumentSymbolResponse> {
+    let symbol = |name, kind, whole, head| {
+        let range = view.lines.range(whole);
+        let selection = view.lines.range(head);
+        DocumentSymbol::new(name, None, kind, None, None, range, selection, None)
     };
-    let declared = view.definitions().into_iter().map(|found| {
-        let declaration = found.declaration;
-        let has_stages = matches!(
-            declaration.kind,
-            DeclarationKind::Material | DeclarationKind::Guide | DeclarationKind::InlineGuide
-        ) && !declaration.by_guide;
-        let tree = if has_stages {
-            parse_material(&found.source, &declaration, view.library.dialect())
-        } else {
-            Tree::default()
-        };
-        Part {
-            name: text
-                .get(declaration.name.span.range())
-                .unwrap_or("?")
-                .to_owned(),
-            kind: symbol_kind(declaration.kind),
-            whole: declaration.span(),
-            head: declaration.name.span,
-            tree,
-        }
-    });
-    declared
-        .chain(ShaderStage::ALL.iter().filter_map(program))
-        .collect()
-}
-
-fn stages(tree: &Tree) -> impl Iterator<Item = Span> {
-    tree.items.iter().filter_map(|item| {
-        if let Item::CloseStage(span) = item {
-            Some(*span)
-        } else {
-            None
-        }
-    })
-}
-
-pub fn symbols(view: &View<'_>, _: &Value) -> Value {
-    let symbol = |name: &str, kind: u8, whole, head| json!({ "name": name, "kind": kind, "range": view.lines.range(whole), "selectionRange": view.lines.range(head) });
-    let describe = |part: &Part| {
-        let mut object = symbol(&part.name, part.kind, part.whole, part.head);
-        object["children"] = (1..)
-            .zip(stages(&part.tree))
-            .map(|(number, span)| symbol(&format!("stage {number}"), 8, span, span))
+    let mut symbols = Vec::new();
+    for section in sections(view) {
+        let stages = (1..).zip(section.stages());
+        let children = stages
+            .map(|(number, span)| symbol(format!("stage {number}"), SymbolKind::Field, span, span))
             .collect();
-        object
-    };
-    parts(view).iter().map(describe).collect()
+        let mut parent = symbol(section.name, section.kind, section.whole, section.head);
+        parent.children = Some(children);
+        symbols.push(parent);
+    }
+    Some(symbols.into())
 }
 
-pub fn folds(view: &View<'_>, _: &Value) -> Value {
-    let parts = parts(view);
-    let spans = parts
-        .iter()
-        .flat_map(|part| [part.whole].into_iter().chain(stages(&part.tree)));
-    let lines = spans.map(|span| {
-        (
-            view.lines.line_of(span.start),
-            view.lines.line_of(span.end.saturating_sub(1)),
-        )
-    });
-    lines
-        .filter(|(first, last)| first < last)
-        .map(|(first, last)| json!({ "startLine": first, "endLine": last }))
-        .collect()
+pub fn folds(view: &DocumentView<'_>) -> Option<Vec<FoldingRange>> {
+    let mut folds = Vec::new();
+    for section in sections(view) {
+        for span in std::iter::once(section.whole).chain(section.stages()) {
+            let fold = FoldingRange {
+                start_line: view.lines.line_of(span.start),
+                end_line: view.lines.line_of(span.end.saturating_sub(1)),
+                ..Default::default()
+            };
+            if fold.start_line < fold.end_line {
+                folds.push(fold);
+            }
+        }
+    }
+    Some(folds)
+}
+
+fn number(tree: &Tree, argument: &Argument) -> Option<f32> {
+    let Argument::Expr(root) = argument else {
+        return None;
+    };
+    match tree.node_at(*root).kind {
+        NodeKind::Number(value) => Some(value),
+        _ => None,
+    }
 }
 
 /// The constant colour that some statements start with, and its extent.
-fn constant_color(tree: &Tree, statements: &[&Statement]) -> Option<(Span, [f32; 4])> {
-    let literal = |argument: &Argument| {
-        if let Argument::Expr(root) = argument
-            && let NodeKind::Number(value) = tree.node_at(*root).kind
-        {
-            Some(value)
-        } else {
-            None
-        }
-    };
-    let names: Vec<_> = statements
-        .iter()
-        .take(3)
-        .map(|statement| statement.keyword.name())
-        .collect();
-    let used = &statements[..if names == ["red", "green", "blue"] {
-        3
+fn constant_color(tree: &Tree, statements: &[&Statement]) -> Option<(Span, Color)> {
+    const CHANNELS: [&str; 3] = ["red", "green", "blue"];
+
+    let keywords = statements.iter().map(|statement| statement.keyword.name());
+    let used = if keywords.take(CHANNELS.len()).eq(CHANNELS) {
+        &statements[..CHANNELS.len()]
     } else {
-        1
-    }];
-    let values: Vec<_> = used
-        .iter()
-        .flat_map(|statement| tree.arguments(statement))
-        .map(literal)
-        .collect::<Option<_>>()?;
-    let color = match (names[0], &values[..]) {
-        ("color", &[red, green, blue, alpha]) => [red, green, blue, alpha],
-        ("red", &[red, green, blue]) => [red, green, blue, 1.0],
-        ("rgb", &[grey]) => [grey, grey, grey, 1.0],
+        &statements[..1]
+    };
+    let arguments = used.iter().flat_map(|statement| tree.arguments(statement));
+    let values = arguments.map(|argument| Some(number(tree, argument)?.clamp(0.0, 1.0)));
+    let values: Vec<_> = values.collect::<Option<_>>()?;
+    let first = used.first()?;
+    let color = match (first.keyword.name(), &values[..]) {
+        ("color", &[red, green, blue, alpha]) => Color::new(red, green, blue, alpha),
+        ("red", &[red, green, blue]) => Color::new(red, green, blue, 1.0),
+        ("rgb", &[grey]) => Color::new(grey, grey, grey, 1.0),
         _ => return None,
     };
-    Some((
-        used[0].span.to(used[used.len() - 1].span),
-        color.map(|channel| channel.clamp(0.0, 1.0)),
-    ))
+    Some((first.span.to(used.last()?.span), color))
 }
 
-pub fn colors(view: &View<'_>, _: &Value) -> Value {
+pub fn colors(view: &DocumentView<'_>) -> Vec<ColorInformation> {
     let mut swatches = Vec::new();
-    for Part { tree, .. } in parts(view) {
+    for Section { tree, .. } in sections(view) {
         let statements: Vec<_> = tree.statements().map(|(statement, _)| statement).collect();
-        let found =
-            (0..statements.len()).filter_map(|index| constant_color(&tree, &statements[index..]));
-        swatches.extend(found.map(|(span, [red, green, blue, alpha])| json!({ "range": view.lines.range(span), "color": { "red": red, "green": green, "blue": blue, "alpha": alpha } })));
+        for first in 0..statements.len() {
+            if let Some((span, color)) = constant_color(&tree, &statements[first..]) {
+                swatches.push(ColorInformation::new(view.lines.range(span), color));
+            }
+        }
     }
-    swatches.into()
+    swatches
 }
 
-/// How a picked colour is written. What did not set alpha before still does not.
-pub fn color_text(view: &View<'_>, params: &Value) -> Value {
-    let [red, green, blue, alpha] = ["red", "green", "blue", "alpha"].map(|channel| {
-        (params["color"][channel].as_f64().unwrap_or(1.0) * 1000.0).round() / 1000.0
-    });
-    let old = view.document.text[view.lines.span(&params["range"]).range()].to_ascii_lowercase();
-    let gap = old
-        .find("green")
-        .map_or(" ", |at| &old[old[..at].trim_end().len()..at]);
-    let label = match () {
-        () if old.starts_with("color") => format!("color {red}, {green}, {blue}, {alpha}"),
-        () if red == green && green == blue => format!("rgb {red}"),
-        () => format!("red {red}{gap}green {green}{gap}blue {blue}"),
+/// How a picked colour is written in place of `old`. What did not set alpha before still does not.
+fn color_statement(color: Color, old: &str) -> String {
+    let to_three_decimals = |channel: f32| (f64::from(channel) * 1000.0).round() / 1000.0;
+    let red = to_three_decimals(color.red);
+    let green = to_three_decimals(color.green);
+    let blue = to_three_decimals(color.blue);
+    let alpha = to_three_decimals(color.alpha);
+
+    let old = old.to_ascii_lowercase();
+    if old.starts_with("color") {
+        return format!("color {red}, {green}, {blue}, {alpha}");
+    }
+    if red == green && green == blue {
+        return format!("rgb {red}");
+    }
+    // Three statements keep the white space that was between them.
+    let gap = match old.split_once("green") {
+        Some((before, _)) => &before[before.trim_end().len()..],
+        None => " ",
     };
-    json!([{ "label": label }])
+    format!("red {red}{gap}green {green}{gap}blue {blue}")
+}
+
+pub fn color_text(
+    workspace: &mut Workspace,
+    params: ColorPresentationParams,
+) -> anyhow::Result<Vec<ColorPresentation>> {
+    let view = workspace.view(&params.text_document.uri)?;
+    let old = &view.document.text[view.lines.span(params.range).range()];
+    Ok(vec![ColorPresentation {
+        label: color_statement(params.color, old),
+        ..Default::default()
+    }])
 }

@@ -1,171 +1,182 @@
 //! The preview window. It is a child process, fed through its standard input; no port is opened.
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Sender, channel};
+use std::thread::JoinHandle;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
+use gen_lsp_types::{self as lsp, CodeLens, ExecuteCommandParams, LspAny, Position, Uri};
+use idmtr::dialect::DeclarationKind;
 use idmtr::library::Definition;
-use idmtr::syntax::DeclarationKind;
-use serde_json::{Value, json};
+use serde::Deserialize;
 
-use super::workspace::{View, Workspace};
+use super::document::DocumentView;
+use super::project::ProjectId;
+use super::transport;
+use super::workspace::Workspace;
+use crate::game::Game;
 use crate::viewer::EditorMessage;
 
 pub const COMMAND: &str = "idmtr.preview";
 
 /// An open window. A thread does the writing, so that a busy window never holds the editor up.
-pub struct Preview {
+pub struct PreviewProcess {
     lines: Sender<String>,
-    process: std::thread::JoinHandle<()>,
+    /// Ends with the process.
+    waiter: JoinHandle<()>,
 }
 
-impl Preview {
-    fn start(workspace: &Workspace, project: usize, material: &str) -> anyhow::Result<Self> {
-        let (game, options) = (&workspace.projects[project].game, &workspace.options);
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .args([
-                "view",
-                "--follow-stdin",
-                "--dialect",
-                game.library.dialect().name(),
-            ])
-            .args(options.no_base.then_some("--no-base"));
-        options
-            .base
-            .iter()
-            .for_each(|base| _ = command.arg("--base").arg(base));
-        if let Some(root) = &game.root {
-            command.arg("--").arg(root).arg(material);
-        }
-        let mut child = command
+fn view_command(game: &Game, material: &str) -> std::io::Result<Command> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.args(["view", "--follow-stdin"]);
+    command.args(["--dialect", game.library.dialect().name()]);
+    if game.options.no_base {
+        command.arg("--no-base");
+    }
+    for base in &game.options.base {
+        command.arg("--base").arg(base);
+    }
+    if let Some(root) = &game.root {
+        command.arg("--").arg(root).arg(material);
+    }
+    Ok(command)
+}
+
+/// Waits for the window to close, and tells the user why if it failed.
+fn report_failure(window: Child) {
+    if let Ok(output) = window.wait_with_output()
+        && !output.status.success()
+    {
+        let messages = String::from_utf8_lossy(&output.stderr);
+        let reason = messages.lines().last().unwrap_or("it closed");
+        _ = transport::show_error(format!("the preview failed: {reason}"));
+    }
+}
+
+impl PreviewProcess {
+    fn start(game: &Game, material: &str) -> anyhow::Result<Self> {
+        let mut child = view_command(game, material)?
             .stdin(Stdio::piped())
             .stdout(Stdio::null())
             .stderr(Stdio::piped())
             .spawn()
             .context("cannot start the preview")?;
-        let ((lines, queue), mut input) = (
-            channel::<String>(),
-            child.stdin.take().context("the preview has no input")?,
-        );
-        std::thread::spawn(move || queue.iter().try_for_each(|line| writeln!(input, "{line}")));
-        let process = std::thread::spawn(move || {
-            if let Some(failed) = child
-                .wait_with_output()
-                .ok()
-                .filter(|output| !output.status.success())
-            {
-                let reason = String::from_utf8_lossy(&failed.stderr)
-                    .lines()
-                    .last()
-                    .unwrap_or("it closed")
-                    .to_owned();
-                _ = super::complain(format!("the preview failed: {reason}"));
+        let mut input = child.stdin.take().context("the preview has no input")?;
+        let (lines, queue) = channel::<String>();
+        std::thread::spawn(move || {
+            for line in queue {
+                if writeln!(input, "{line}").is_err() {
+                    break;
+                }
             }
         });
-        Ok(Self { lines, process })
+        let waiter = std::thread::spawn(move || report_failure(child));
+        Ok(Self { lines, waiter })
     }
 
-    /// Returns whether the window is still there.
-    pub fn send(&self, cue: &EditorMessage) -> bool {
-        !self.process.is_finished() && self.lines.send(json!(cue).to_string()).is_ok()
+    pub fn has_ended(&self) -> bool {
+        self.waiter.is_finished()
+    }
+
+    pub fn send(&self, message: &EditorMessage) {
+        if let Ok(line) = serde_json::to_string(message) {
+            _ = self.lines.send(line);
+        }
     }
 }
 
-pub fn command(view: &View<'_>, found: &Definition) -> Option<Value> {
-    (found.declaration.kind == DeclarationKind::Material).then(
-        || json!({ "title": "Preview", "command": COMMAND, "arguments": [view.uri, found.name] }),
-    )
+fn is_material(definition: &Definition) -> bool {
+    definition.declaration.kind == DeclarationKind::Material
 }
 
-pub fn lenses(view: &View<'_>, _: &Value) -> Value {
-    view.definitions()
-        .iter()
-        .filter_map(|found| {
-            Some(json!({ "range": view.lines.range(found.declaration.name.span), "command": command(view, found)? }))
-        })
-        .collect()
+/// The name of the material that an offset is in.
+pub fn material_at(view: &DocumentView<'_>, offset: usize) -> Option<String> {
+    let definition = view.definition_at(offset)?;
+    is_material(&definition).then_some(definition.name)
 }
 
-fn material_at(view: &View<'_>, offset: usize) -> Option<String> {
-    view.definition_at(offset)
-        .filter(|found| found.declaration.kind == DeclarationKind::Material)
-        .map(|found| found.name)
+/// The command that previews a material of this document.
+pub fn command(view: &DocumentView<'_>, material: &str) -> lsp::Command {
+    lsp::Command {
+        title: "Preview".to_owned(),
+        tooltip: None,
+        command: COMMAND.to_owned(),
+        arguments: Some(vec![view.document.uri.as_ref().into(), material.into()]),
+    }
 }
 
-/// Runs the command. Its arguments are a document's URI, and a material's name or a position in the document.
-pub fn execute(workspace: &mut Workspace, params: &Value) -> anyhow::Result<()> {
-    anyhow::ensure!(
-        params["command"] == COMMAND,
-        "the only command is {COMMAND}"
-    );
-    let (view, place) = (
-        params["arguments"][0]
-            .as_str()
-            .and_then(|uri| workspace.view_of(uri))
-            .context("the document is not open")?,
-        &params["arguments"][1],
-    );
-    let first = || {
-        view.definitions()
-            .into_iter()
-            .find(|found| found.declaration.kind == DeclarationKind::Material)
-            .map(|found| found.name)
+pub fn lenses(view: &DocumentView<'_>) -> Option<Vec<CodeLens>> {
+    let lens = |material: Definition| CodeLens {
+        range: view.lines.range(material.declaration.name.span),
+        command: Some(command(view, &material.name)),
+        data: None,
     };
-    let name = place
-        .as_str()
-        .map(str::to_owned)
-        .or_else(|| material_at(&view, view.lines.offset(place)))
-        .or_else(first)
-        .context("there is no material here")?;
-    let (project, cue) = (
-        view.document.project,
-        EditorMessage::Cursor {
-            material: name.clone(),
-        },
-    );
-    if !workspace.projects[project]
-        .preview
-        .as_ref()
-        .is_some_and(|preview| preview.send(&cue))
-    {
-        let preview = Preview::start(workspace, project, &name)?;
-        let texts = workspace
-            .documents
-            .values()
-            .filter(|document| document.project == project)
-            .map(|document| EditorMessage::Text {
-                path: document.path.clone(),
-                text: Some(document.text.clone()),
-            });
-        texts.chain([cue]).for_each(|cue| _ = preview.send(&cue));
-        workspace.projects[project].preview = Some(preview);
-    }
-    Ok(())
+    let materials = view.definitions().into_iter().filter(is_material);
+    Some(materials.map(lens).collect())
 }
 
 /// Shows the material at an offset, if a window is open.
-pub fn follow(workspace: &Workspace, uri: &str, offset: usize) {
-    let preview = workspace
-        .documents
-        .get(uri)
-        .and_then(|document| workspace.projects[document.project].preview.as_ref());
-    if let Some((preview, name)) =
-        preview.and_then(|preview| Some((preview, material_at(&workspace.view_of(uri)?, offset)?)))
+pub fn follow_cursor(view: &DocumentView<'_>, offset: usize) {
+    if let Some(preview) = &view.project.preview
+        && let Some(material) = material_at(view, offset)
     {
-        preview.send(&EditorMessage::Cursor { material: name });
+        preview.send(&EditorMessage::Cursor { material });
     }
 }
 
-/// The same, for the position or the range of a request.
-pub fn follow_cursor(workspace: &Workspace, params: &Value) {
-    if let Ok(view) = workspace.view(params) {
-        follow(
-            workspace,
-            view.uri,
-            view.lines
-                .offset(params.get("position").unwrap_or(&params["range"]["start"])),
-        );
+/// The command's second argument.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a material's name or a position")]
+enum Target {
+    Material(String),
+    Position(Position),
+}
+
+/// The material that the command asks for. A position in none stands for the document's first.
+fn material_of(view: &DocumentView<'_>, target: Option<Target>) -> Option<String> {
+    let named = match target {
+        Some(Target::Material(name)) => Some(name),
+        Some(Target::Position(position)) => material_at(view, view.lines.offset(position)),
+        None => None,
+    };
+    named.or_else(|| Some(view.definitions().into_iter().find(is_material)?.name))
+}
+
+/// Starts a window, and gives it the text of all the project's open documents.
+fn start(
+    workspace: &Workspace,
+    project: ProjectId,
+    material: &str,
+) -> anyhow::Result<PreviewProcess> {
+    let preview = PreviewProcess::start(&workspace.project(project).game, material)?;
+    for document in workspace.documents_of(project) {
+        preview.send(&EditorMessage::Text {
+            path: document.path.clone(),
+            text: Some(document.text.clone()),
+        });
     }
+    Ok(preview)
+}
+
+/// Runs the command. Its arguments are a document's URI and a [`Target`].
+pub fn execute(
+    workspace: &mut Workspace,
+    params: ExecuteCommandParams,
+) -> anyhow::Result<Option<LspAny>> {
+    ensure!(params.command == COMMAND, "the only command is {COMMAND}");
+    let mut arguments = params.arguments.unwrap_or_default().into_iter();
+    let uri = Uri::deserialize(arguments.next().unwrap_or_default())?;
+    let target = Option::<Target>::deserialize(arguments.next().unwrap_or_default())?;
+
+    let view = workspace.view(&uri)?;
+    let material = material_of(&view, target).context("there is no material here")?;
+    let project = view.document.project;
+    let preview = match workspace.project_mut(project).preview.take() {
+        Some(preview) if !preview.has_ended() => preview,
+        _ => start(workspace, project, &material)?,
+    };
+    preview.send(&EditorMessage::Cursor { material });
+    workspace.project_mut(project).preview = Some(preview);
+    Ok(None)
 }

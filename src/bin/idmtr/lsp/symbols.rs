@@ -1,14 +1,14 @@
 //! What each word of a declaration refers to.
 
-use idmtr::Dialect;
-use idmtr::diagnostic::Span;
+use idmtr::diagnostic::{Origin, Span};
 use idmtr::library::Definition;
-use idmtr::material::ImageRef;
+use idmtr::material::{CubeLayout, ImageRef};
 use idmtr::syntax::keywords::{Keyword, Level};
 use idmtr::syntax::{
-    Argument, ArgumentRole, DeclarationKind, ImageStep, Lexer, NodeKind, canonical_name,
-    image_name, parse_material,
+    Argument, ArgumentRole, DeclarationKind, ImageStep, Lexer, NodeKind, Token, Tree,
+    canonical_name, image_name, parse_material,
 };
+use idmtr::{Dialect, Library};
 
 #[derive(Clone)]
 pub enum Symbol {
@@ -20,11 +20,12 @@ pub enum Symbol {
     Program(String),
 }
 
+/// Whether two words refer to the same thing. Keywords refer to nothing.
 impl PartialEq for Symbol {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Declared(kind, name), Self::Declared(other_kind, other)) => {
-                (kind, name) == (other_kind, other)
+                kind == other_kind && name == other
             }
             (Self::Image(image), Self::Image(other)) => {
                 image.name.eq_ignore_ascii_case(&other.name)
@@ -33,6 +34,18 @@ impl PartialEq for Symbol {
             _ => false,
         }
     }
+}
+
+/// Where the file of a [`Symbol::Program`] is.
+pub fn program_origin(library: &Library, file: &str) -> Option<Origin> {
+    let found = library.files().read_start(&format!("glprogs/{file}"), 0);
+    Some(found.ok()??.origin)
+}
+
+/// A word, and what it refers to.
+pub struct Occurrence {
+    pub span: Span,
+    pub symbol: Symbol,
 }
 
 /// What a word in this role refers to.
@@ -48,120 +61,167 @@ fn named_by(word: &[u8], role: ArgumentRole, dialect: Dialect) -> Option<Symbol>
     })
 }
 
-fn in_material(found: &Definition, dialect: Dialect, symbols: &mut Vec<(Span, Symbol)>) {
-    let (tree, lexer) = (
-        parse_material(&found.source, &found.declaration, dialect),
-        Lexer::new(found.source.text()),
-    );
-    let word = |level: Level, span: Span| {
-        level.find(
-            found.source.text()[span.range()]
-                .split(|&byte| byte <= b' ' || byte == b'(')
-                .next()?,
-            dialect,
-        )
-    };
-    let mut cubes = Vec::new();
-    for (statement, _) in tree.statements() {
-        symbols.push((statement.word, Symbol::Keyword(statement.keyword)));
-        for (argument, role) in tree.roles(statement) {
-            match (argument, role) {
-                (Argument::Keyword(keyword, span), _) => {
-                    symbols.push((span, Symbol::Keyword(keyword)));
-                }
-                (Argument::Word(text), _) => {
-                    if let Some(symbol) = named_by(tree.text(text), role, dialect) {
-                        symbols.push((text.span, symbol));
+/// A statement whose image is a cube.
+struct CubeStatement {
+    span: Span,
+    layout: CubeLayout,
+}
+
+/// Gathers the occurrences in one declaration.
+struct Collector<'a> {
+    text: &'a [u8],
+    lexer: Lexer<'a>,
+    dialect: Dialect,
+    found: Vec<Occurrence>,
+}
+
+impl Collector<'_> {
+    fn add(&mut self, span: Span, symbol: Symbol) {
+        self.found.push(Occurrence { span, symbol });
+    }
+
+    fn add_name(&mut self, kind: DeclarationKind, token: Token) {
+        let name = canonical_name(self.lexer.text(token));
+        self.add(token.span, Symbol::Declared(kind, name));
+    }
+
+    /// Adds a span if it is a keyword of this level.
+    fn add_keyword(&mut self, level: Level, span: Span) {
+        let word = self.text.get(span.range()).unwrap_or_default();
+        if let Some(keyword) = level.find(word, self.dialect) {
+            self.add(span, Symbol::Keyword(keyword));
+        }
+    }
+
+    /// Returns the statements that name cubes.
+    fn statements(&mut self, tree: &Tree) -> Vec<CubeStatement> {
+        let mut cubes = Vec::new();
+        for (statement, _) in tree.statements() {
+            self.add(statement.word, Symbol::Keyword(statement.keyword));
+            for (argument, role) in tree.roles(statement) {
+                match (argument, role) {
+                    (Argument::Keyword(keyword, span), _) => {
+                        self.add(span, Symbol::Keyword(keyword));
                     }
+                    (Argument::Word(text), _) => {
+                        if let Some(symbol) = named_by(tree.text(text), role, self.dialect) {
+                            self.add(text.span, symbol);
+                        }
+                    }
+                    (_, ArgumentRole::CubeMap(layout)) => cubes.push(CubeStatement {
+                        span: statement.span,
+                        layout,
+                    }),
+                    _ => {}
                 }
-                (_, ArgumentRole::CubeMap(layout)) => cubes.push((statement.span, layout)),
+            }
+        }
+        cubes
+    }
+
+    fn image_programs(&mut self, tree: &Tree, cubes: &[CubeStatement]) {
+        for step in &tree.image_steps {
+            match *step {
+                ImageStep::File(Some(token)) => {
+                    let start = token.span.start as usize;
+                    let cube = cubes.iter().find(|cube| cube.span.touches(start));
+                    let image = ImageRef::named(image_name(&self.lexer.text(token)))
+                        .with_cube(cube.map(|cube| cube.layout));
+                    self.add(token.span, Symbol::Image(image));
+                }
+                ImageStep::File(None) => {}
+                ImageStep::Call(function, _, mut span) => {
+                    span.end = span.start + function.name().len() as u32;
+                    self.add_keyword(Level::ImageFunction, span);
+                }
+            }
+        }
+    }
+
+    fn expressions(&mut self, tree: &Tree) {
+        for node in &tree.nodes {
+            match node.kind {
+                NodeKind::Lookup(table, _) => {
+                    let name = canonical_name(tree.text(table));
+                    self.add(table.span, Symbol::Declared(DeclarationKind::Table, name));
+                }
+                NodeKind::Input(_) | NodeKind::PowerOfTwoShare(_) | NodeKind::Number(_) => {
+                    self.add_keyword(Level::Term, node.span);
+                }
                 _ => {}
             }
         }
     }
-    for step in &tree.image_steps {
-        symbols.extend(match *step {
-            ImageStep::File(token) => token.map(|token| {
-                let cube = cubes
-                    .iter()
-                    .find(|(span, _)| span.touches(token.span.start as usize))
-                    .map(|&(_, layout)| layout);
-                (
-                    token.span,
-                    Symbol::Image(ImageRef::named(image_name(&lexer.text(token))).with_cube(cube)),
-                )
-            }),
-            ImageStep::Call(function, _, span) => word(Level::ImageFunction, span).map(|keyword| {
-                (
-                    Span {
-                        end: span.start + function.name().len() as u32,
-                        ..span
-                    },
-                    Symbol::Keyword(keyword),
-                )
-            }),
-        });
-    }
-    for node in &tree.nodes {
-        symbols.extend(match node.kind {
-            NodeKind::Lookup(name, _) => Some((
-                name.span,
-                Symbol::Declared(DeclarationKind::Table, canonical_name(tree.text(name))),
-            )),
-            NodeKind::Input(_) | NodeKind::PowerOfTwoShare(_) | NodeKind::Number(_) => {
-                word(Level::Term, node.span).map(|keyword| (node.span, Symbol::Keyword(keyword)))
+
+    fn inline_guides(&mut self, tokens: &[Token]) {
+        for &[word, name] in tokens.array_windows() {
+            if self.lexer.is(word, "inlineGuide") {
+                self.add_name(DeclarationKind::InlineGuide, name);
             }
-            _ => None,
-        });
+        }
+    }
+
+    /// A skin is a list of pairs: `model` and a path, or a material and its replacement.
+    fn skin(&mut self, tokens: &[Token]) {
+        let (pairs, _) = tokens.as_chunks::<2>();
+        for pair @ [first, _] in pairs {
+            if self.lexer.is(*first, "model") {
+                continue;
+            }
+            for &token in pair {
+                if !self.lexer.is(token, "*") {
+                    self.add_name(DeclarationKind::Material, token);
+                }
+            }
+        }
     }
 }
 
-/// The symbols of a declaration. The first is its own name.
-pub fn symbols_in(found: &Definition, dialect: Dialect) -> Vec<(Span, Symbol)> {
-    let (declaration, lexer) = (&found.declaration, Lexer::new(found.source.text()));
-    let mut symbols = vec![(
-        declaration.name.span,
-        Symbol::Declared(declaration.kind, found.name.clone()),
-    )];
-    let tokens = || Lexer::within(found.source.text(), declaration.body).map_while(Result::ok);
-    let declared = |kind, token: idmtr::syntax::Token| {
-        (
-            token.span,
-            Symbol::Declared(kind, canonical_name(lexer.text(token))),
-        )
+/// The name that a declaration declares.
+pub fn own_name(definition: &Definition) -> Occurrence {
+    Occurrence {
+        span: definition.declaration.name.span,
+        symbol: Symbol::Declared(definition.declaration.kind, definition.name.clone()),
+    }
+}
+
+/// All that the body of a declaration refers to.
+pub fn uses_in(definition: &Definition, dialect: Dialect) -> Vec<Occurrence> {
+    let declaration = &definition.declaration;
+    let text = definition.source.text();
+    let mut collector = Collector {
+        text,
+        lexer: Lexer::new(text),
+        dialect,
+        found: Vec::new(),
     };
+    let mut tokens = Lexer::within(text, declaration.body).map_while(Result::ok);
     match declaration.kind {
-        DeclarationKind::Material if declaration.by_guide => symbols.extend(
-            tokens()
-                .next()
-                .map(|name| declared(DeclarationKind::Guide, name)),
-        ),
+        DeclarationKind::Material if declaration.by_guide => {
+            if let Some(guide) = tokens.next() {
+                collector.add_name(DeclarationKind::Guide, guide);
+            }
+        }
         DeclarationKind::Material | DeclarationKind::Guide | DeclarationKind::InlineGuide => {
-            let inline = tokens()
-                .zip(tokens().skip(1))
-                .filter(|&(word, _)| dialect.rules().has_guides && lexer.is(word, "inlineGuide"));
-            symbols.extend(inline.map(|(_, name)| declared(DeclarationKind::InlineGuide, name)));
-            in_material(found, dialect, &mut symbols);
+            if dialect.rules().has_guides {
+                collector.inline_guides(&tokens.collect::<Vec<_>>());
+            }
+            let tree = parse_material(&definition.source, declaration, dialect);
+            let cubes = collector.statements(&tree);
+            collector.image_programs(&tree, &cubes);
+            collector.expressions(&tree);
         }
-        DeclarationKind::Skin => {
-            let tokens: Vec<_> = tokens().collect();
-            let names = tokens
-                .chunks_exact(2)
-                .filter(|pair| !lexer.is(pair[0], "model"))
-                .flatten();
-            symbols.extend(
-                names
-                    .filter(|&&token| !lexer.is(token, "*"))
-                    .map(|&token| declared(DeclarationKind::Material, token)),
-            );
-        }
+        DeclarationKind::Skin => collector.skin(&tokens.collect::<Vec<_>>()),
         _ => {}
     }
-    symbols
+    collector.found
 }
 
-pub fn symbol_at(found: &Definition, dialect: Dialect, offset: usize) -> Option<(Span, Symbol)> {
-    symbols_in(found, dialect)
-        .into_iter()
-        .find(|(span, _)| span.touches(offset))
+pub fn occurrence_at(
+    definition: &Definition,
+    dialect: Dialect,
+    offset: usize,
+) -> Option<Occurrence> {
+    let mut all = std::iter::once(own_name(definition)).chain(uses_in(definition, dialect));
+    all.find(|occurrence| occurrence.span.touches(offset))
 }
