@@ -29,26 +29,31 @@ pub struct Config {
 pub fn read_text(path: &Path) -> anyhow::Result<String> {
     let bytes = files::read_file(path, limits::TEXT_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
-    String::from_utf8(bytes)
-        .ok()
-        .filter(|text| !text.contains('\0'))
-        .with_context(|| format!("{} is not UTF-8; save it as UTF-8", path.display()))
+    match String::from_utf8(bytes) {
+        // UTF-16 without a byte order mark passes for UTF-8 with many zeros in it.
+        Ok(text) if !text.contains('\0') => Ok(text),
+        _ => bail!("{} is not UTF-8; save it as UTF-8", path.display()),
+    }
 }
 
 /// What to tell someone who wrote a Windows path between double quotes.
-pub const BACKSLASH_HINT: &str = "in TOML a backslash between double quotes starts an escape; write the path with / or between single quotes";
+const BACKSLASH_HINT: &str = "in TOML a backslash between double quotes starts an escape; write \
+    the path with / or between single quotes";
+
+fn line_at(text: &str, offset: usize) -> Option<&str> {
+    let lines_before = text.get(..offset)?.matches('\n').count();
+    text.lines().nth(lines_before)
+}
 
 /// Reads TOML that may hold paths, and says so if a backslash is the likely cause of a mistake.
 pub fn parse_toml<T: serde::de::DeserializeOwned>(text: &str) -> anyhow::Result<T> {
     toml::from_str(text).map_err(|error| {
-        let line = error.span().and_then(|span| {
-            text.lines()
-                .nth(text.get(..span.start)?.matches('\n').count())
-        });
-        let hint = line
-            .filter(|line| line.contains('\\'))
-            .map_or(String::new(), |_| format!("\nhelp: {BACKSLASH_HINT}"));
-        anyhow::anyhow!("{}{hint}", error.to_string().trim_end())
+        let mut message = error.to_string().trim_end().to_owned();
+        let line = error.span().and_then(|span| line_at(text, span.start));
+        if line.is_some_and(|line| line.contains('\\')) {
+            message += &format!("\nhelp: {BACKSLASH_HINT}");
+        }
+        anyhow::Error::msg(message)
     })
 }
 
@@ -59,10 +64,10 @@ impl Config {
             return Ok(Self::default());
         }
         // A mistake in it is quoted, so a link must not pass another file off as this one.
+        let target = files::write_target(&path);
+        let target_name = target.file_name().unwrap_or_default();
         ensure!(
-            files::write_target(&path)
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case(FILE_NAME)),
+            target_name.eq_ignore_ascii_case(FILE_NAME),
             "{} is a link to a file of another name",
             path.display()
         );
@@ -73,8 +78,8 @@ impl Config {
         Levels::default().with_codes(self.lints.clone())
     }
 
-    /// The bases that it names, if it has that key. A mod from elsewhere brings its own `idmtr.toml`, which may open
-    /// another game but not any folder.
+    /// The bases that it names, if it has that key. A mod from elsewhere brings its own
+    /// `idmtr.toml`, which may open another game but not any folder.
     pub fn bases(&self, root: &Path) -> anyhow::Result<Option<Vec<PathBuf>>> {
         let written = match &self.base {
             None => return Ok(None),
@@ -93,7 +98,8 @@ impl Config {
             if base.exists() && !files::holds_game_files(&base) {
                 let base = base.display();
                 bail!(
-                    "{FILE_NAME} names {base} as a base, but no game is there; to read it anyway, give it as --base"
+                    "{FILE_NAME} names {base} as a base, but no game is there; to read it anyway, \
+                     give it as --base"
                 );
             }
             bases.push(base);

@@ -15,40 +15,44 @@ use std::process::ExitCode;
 use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
 
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "idmtr", &mut script);
+    terminal::print_bytes(&script)
+}
+
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
-        Command::View(args) => viewer::run(args),
-        Command::New(args) => commands::new::run(&args),
-        Command::Render(args) => commands::render::run(&args),
-        Command::Dump(args) => commands::dump::run(&args),
-        Command::Image(args) => commands::image::run(&args),
-        Command::Explain(args) => commands::explain::run(&args),
-        Command::Export(args) => commands::export::run(&args),
-        Command::Lsp(args) => lsp::run(args),
+        Command::View(args) => viewer::run(args)?,
+        Command::New(args) => commands::new::run(&args)?,
+        Command::Render(args) => commands::render::run(&args)?,
+        Command::Dump(args) => commands::dump::run(&args)?,
+        Command::Image(args) => commands::image::run(&args)?,
+        Command::Explain(args) => commands::explain::run(&args)?,
+        Command::Export(args) => commands::export::run(&args)?,
+        Command::Lsp(args) => lsp::run(args)?,
+        Command::Completions { shell } => print_completions(shell)?,
+        // These two report errors as findings, and then fail without another word.
         Command::Shader(args) => return commands::shader::run(&args),
         Command::Check(args) => return commands::check::run(&args),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "idmtr", &mut script);
-            terminal::print_bytes(&script)
-        }
     }
-    .map(|()| ExitCode::SUCCESS)
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let error = error.downcast_ref::<std::io::Error>();
+    error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()
-        .command
-        .unwrap_or_else(|| Command::View(Default::default())))
-    .unwrap_or_else(|error| {
+    let command = Cli::parse().command;
+    match run(command.unwrap_or_else(|| Command::View(Default::default()))) {
+        Ok(status) => status,
         // Whoever was reading has seen enough.
-        if error
-            .downcast_ref::<std::io::Error>()
-            .is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
-        {
-            return ExitCode::SUCCESS;
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::error(&error);
+            ExitCode::FAILURE
         }
-        terminal::error(&error);
-        ExitCode::FAILURE
-    })
+    }
 }

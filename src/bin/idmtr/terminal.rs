@@ -1,4 +1,6 @@
-//! Results go to standard output and messages to standard error. Control characters reach neither.
+//! Results go to standard output, and messages to standard error.
+//!
+//! Invariant: no control character from a game's text reaches either.
 
 use std::io::{IsTerminal, Write};
 
@@ -9,18 +11,18 @@ use rayon::prelude::*;
 
 /// Text of several lines, made safe for a terminal.
 pub fn safe(text: &str) -> String {
-    text.split('\n')
-        .map(printable)
-        .collect::<Vec<_>>()
-        .join("\n")
+    let lines: Vec<_> = text.split('\n').map(printable).collect();
+    lines.join("\n")
 }
 
 pub fn print_bytes(bytes: &[u8]) -> anyhow::Result<()> {
     let mut out = std::io::stdout().lock();
-    Ok(out.write_all(bytes).and_then(|()| out.flush())?)
+    out.write_all(bytes)?;
+    Ok(out.flush()?)
 }
 
-/// Prints a text for each item. They are made on all cores, and only a few hundred are held at a time.
+/// Prints a text for each item. They are made on all cores, and only a few hundred are held at a
+/// time.
 pub fn print_each<T: Sync>(items: &[T], text: impl Fn(&T) -> String + Sync) -> anyhow::Result<()> {
     const AT_A_TIME: usize = 512;
     for some in items.chunks(AT_A_TIME) {
@@ -45,15 +47,15 @@ pub fn json_line(value: &serde_json::Value) -> String {
     if !line.contains(is_control) {
         return line;
     }
-    line.chars()
-        .map(|c| {
-            if is_control(c) {
-                format!("\\u{:04x}", u32::from(c))
-            } else {
-                c.into()
-            }
-        })
-        .collect()
+    let mut escaped = String::new();
+    for c in line.chars() {
+        if is_control(c) {
+            escaped += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
 }
 
 pub fn say(message: &str) {
@@ -71,15 +73,14 @@ pub fn report(finding: &Diagnostic) {
     _ = writeln!(anstream::stderr(), "{}", finding.render(true));
 }
 
-/// Reports what went wrong in a command that still gave the engine's answer, so none of it is an error.
+/// Reports what went wrong in a command that still gave the engine's answer, so none of it is an
+/// error.
 pub fn warn_of<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) {
     for finding in findings {
         if finding.severity == Severity::Note {
             say(&format!("note: {}", finding.message));
         } else {
-            let mut warning = finding.clone();
-            warning.severity = Severity::Warning;
-            report(&warning);
+            report(&finding.clone().with_severity(Severity::Warning));
         }
     }
 }

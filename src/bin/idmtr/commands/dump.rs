@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use idmtr::Library;
 use idmtr::export::{dump, dump_skin};
 use idmtr::syntax::DeclarationKind;
 use rayon::prelude::*;
@@ -26,28 +27,19 @@ pub struct Args {
     options: GameOptions,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    let game = Game::named(
-        &GameArgs {
-            game: args.dir.clone(),
-            options: args.options.clone(),
-        },
-        Purpose::Verdict,
-    )?;
-    let library = &game.library;
-    if args.skins {
-        terminal::print_each(&library.names(DeclarationKind::Skin), |name| {
-            json_line(&dump_skin(&library.skin(name)))
-        })?;
-        return game.ensure_all_read();
-    }
+fn print_skins(library: &Library) -> anyhow::Result<()> {
+    let names = library.names(DeclarationKind::Skin);
+    terminal::print_each(&names, |name| json_line(&dump_skin(&library.skin(name))))
+}
+
+fn print_materials(library: &Library, args: &Args) -> anyhow::Result<()> {
+    const MOST_ERRORS_SHOWN: usize = 3;
+
     let mut materials = if args.materials.is_empty() {
         library.materials()
     } else {
-        args.materials
-            .iter()
-            .map(|name| library.material(name))
-            .collect()
+        let names = args.materials.iter();
+        names.map(|name| library.material(name)).collect()
     };
     materials.par_sort_unstable_by(|a, b| a.name.cmp(&b.name));
     materials.dedup_by(|a, b| a.name == b.name);
@@ -55,16 +47,31 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     terminal::print_each(&materials, |material| {
         json_line(&dump(material, &inputs, library.dialect()))
     })?;
+
     let errors: Vec<_> = materials
         .iter()
         .filter_map(|material| material.errors.first())
         .collect();
-    terminal::warn_of(errors.iter().copied().take(3));
-    if errors.len() > 3 {
+    terminal::warn_of(errors.iter().copied().take(MOST_ERRORS_SHOWN));
+    if errors.len() > MOST_ERRORS_SHOWN {
         terminal::say(&format!(
             "warning: the engine defaults {} in all; `idmtr check` lists every error",
             count(errors.len(), "material")
         ));
+    }
+    Ok(())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let game = GameArgs {
+        game: args.dir.clone(),
+        options: args.options.clone(),
+    };
+    let game = Game::named(&game, Purpose::Verdict)?;
+    if args.skins {
+        print_skins(&game.library)?;
+    } else {
+        print_materials(&game.library, args)?;
     }
     game.ensure_all_read()
 }

@@ -18,11 +18,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = Game::named(&args.game, Purpose::Preview)?;
-    let mut page = terminal::safe(&explain(
-        &game.library,
-        &args.material,
-        &args.inputs.inputs(),
-    ));
+    let explanation = explain(&game.library, &args.material, &args.inputs.inputs());
+    let mut page = terminal::safe(&explanation);
     for finding in game.checker().check_material(&game.library, &args.material) {
         page += &format!("\n{}\n", finding.render(true));
     }

@@ -26,12 +26,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     output::extension(&args.output, &["png"])?;
-    let Game {
-        library,
-        mut writer,
-        ..
-    } = Game::named(&args.game, Purpose::Verdict)?;
-    writer.force = args.force.force;
+    let mut game = Game::named(&args.game, Purpose::Verdict)?;
+    game.writer.force = args.force.force;
+    let library = &game.library;
     let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), ImageKind::Flat);
     let name = image_name(&program.text);
     if !program.is_whole {
@@ -48,15 +45,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let [Ok(file)] = &loader.probe(&ImageRef::named(name))[..]
         && let Some(facts) = file.dds
     {
-        let layout = if facts.normal_x == Some(NormalX::Alpha) {
-            ", with a normal's x in alpha"
-        } else {
-            ""
+        let layout = match facts.normal_x {
+            Some(NormalX::Alpha) => ", with a normal's x in alpha",
+            _ => "",
         };
         terminal::say(&format!(
             "note: this is {} as it is stored ({}{layout})",
             file.origin, facts.format
         ));
     }
-    writer.file(&args.output, &image.to_png())
+    game.writer.file(&args.output, &image.to_png())
 }

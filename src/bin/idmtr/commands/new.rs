@@ -1,12 +1,13 @@
 //! `idmtr new`
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
-use idmtr::Files;
 use idmtr::export::Destination;
+use idmtr::{Files, Library, files};
 
-use crate::output::Writer;
+use crate::output::{Staging, Writer};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -30,57 +31,70 @@ const EMPTY_FILE: &str = "\
 // }
 ";
 
-/// The gallery's own files are named after it. The others stand in for a base game, and would hide a real one's.
+/// The gallery's own files are named after it. The others stand in for a base game, and would hide
+/// a real one's.
 fn is_gallery_file(path: &str) -> bool {
     path.split('/')
         .nth(1)
         .is_some_and(|name| name.starts_with("gallery"))
 }
 
+fn needs_arb(path: &str) -> bool {
+    path.starts_with("glprogs/") || path == "materials/gallery_effects.mtr"
+}
+
+/// Whether the games that a mod in this folder would lie over all run ARB programs.
+fn bases_run_arb(folder: &Path) -> bool {
+    let runs_arb = |base: &PathBuf| Library::open(base).is_ok_and(|it| it.dialect().runs_arb());
+    files::find_bases(folder).iter().all(runs_arb)
+}
+
+fn write_gallery(staging: &mut Staging<'_>, folder: &Path) -> io::Result<()> {
+    let gallery = files::builtin();
+    let mut paths = gallery.paths();
+    paths.retain(|path| is_gallery_file(path));
+    if !bases_run_arb(folder) {
+        paths.retain(|path| !needs_arb(path));
+    }
+    for path in paths {
+        if let Some(file) = gallery.read(&path)? {
+            staging.create(&path, &file.bytes)?;
+        }
+    }
+    Ok(())
+}
+
+/// The file is named after the folder, so that it is unlikely to hide one of a base.
+fn write_empty_file(staging: &mut Staging<'_>, folder: &Path) -> io::Result<()> {
+    let folder = files::real_path(folder);
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let name = name
+        .to_lowercase()
+        .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    staging.create(
+        &format!("materials/{name}_materials.mtr"),
+        EMPTY_FILE.as_bytes(),
+    )
+}
+
+fn is_empty_folder(path: &Path) -> bool {
+    path.read_dir()
+        .is_ok_and(|mut entries| entries.next().is_none())
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let dir = args.dir.display();
-    if args.dir.exists()
-        && !args
-            .dir
-            .read_dir()
-            .is_ok_and(|mut entries| entries.next().is_none())
-    {
+    if args.dir.exists() && !is_empty_folder(&args.dir) {
         bail!("{dir} is not an empty folder; choose a new name");
     }
-    let bases = idmtr::files::find_bases(&args.dir);
-    let runs_arb = bases
-        .iter()
-        .all(|base| idmtr::Library::open(base).is_ok_and(|base| base.dialect().runs_arb()));
-    Writer::default().tree(&args.dir, |staging| {
-        if args.empty {
-            let name = idmtr::files::real_path(&args.dir)
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .to_lowercase();
-            let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-            return Ok(staging.create(
-                &format!("materials/{name}_materials.mtr"),
-                EMPTY_FILE.as_bytes(),
-            )?);
-        }
-        let gallery = idmtr::files::builtin();
-        let needs_arb =
-            |path: &str| path.starts_with("glprogs/") || path == "materials/gallery_effects.mtr";
-        for path in gallery
-            .paths()
-            .iter()
-            .filter(|path| is_gallery_file(path) && (runs_arb || !needs_arb(path)))
-        {
-            if let Some(file) = gallery.read(path)? {
-                staging.create(path, &file.bytes)?;
-            }
-        }
-        Ok(())
-    })?;
+    let writer = Writer::default();
     let what = if args.empty {
+        writer.tree(&args.dir, |staging| {
+            Ok(write_empty_file(staging, &args.dir)?)
+        })?;
         "an empty mod"
     } else {
+        writer.tree(&args.dir, |staging| Ok(write_gallery(staging, &args.dir)?))?;
         "the gallery"
     };
     terminal::say(&format!(

@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, ensure};
 use idmtr::arb::{Language, ShaderStage, translate};
 use idmtr::check::check_programs;
 use idmtr::diagnostic::{Origin, Source};
+use idmtr::dialect::FileKind;
 use idmtr::{Diagnostic, Files, files, limits};
 
 use crate::args::one_of;
-use crate::game::{Game, Purpose};
-use crate::output::{Force, Writer, check_shader_name};
+use crate::game::{Game, Purpose, has_extension};
+use crate::output::{Force, Writer};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -21,7 +22,8 @@ pub struct Args {
     /// A file with a vertex program, a fragment program or both
     file: PathBuf,
     /// The language to write
-    #[arg(long, value_name = "LANGUAGE", value_parser = one_of!(Language), required_unless_present = "reflect")]
+    #[arg(long, value_name = "LANGUAGE", value_parser = one_of!(Language))]
+    #[arg(required_unless_present = "reflect")]
     to: Option<Language>,
     /// Translate only this program [default: all in the file]
     #[arg(long, value_parser = one_of!(ShaderStage))]
@@ -39,85 +41,128 @@ pub struct Args {
 pub fn read_source(path: &Path) -> anyhow::Result<Arc<Source>> {
     let bytes = files::read_file(path, limits::TEXT_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(Source::new(
-        Origin::on_disk(path.to_string_lossy(), path),
-        bytes,
-    ))
+    let origin = Origin::on_disk(path.to_string_lossy(), path);
+    Ok(Source::new(origin, bytes))
 }
 
-/// A program that is not on disk but that its game has all the same: in an archive, in its base, or as a stock
-/// program that idmtr supplies.
+/// A program that is not on disk but that its game has all the same: in an archive, in its base, or
+/// as a stock program that idmtr supplies.
 fn find_in_game(path: &Path) -> Option<Arc<Source>> {
-    let folder = path
-        .parent()
-        .filter(|folder| folder.file_name().is_some_and(|name| name == "glprogs"))?;
-    let root = folder
-        .parent()
-        .filter(|root| *root != Path::new(""))
-        .unwrap_or(Path::new("."));
-    let within = format!("glprogs/{}", path.file_name()?.to_str()?);
+    let folder = path.parent()?;
+    if folder.file_name()? != "glprogs" {
+        return None;
+    }
+    let root = match folder.parent() {
+        Some(root) if root != Path::new("") => root,
+        _ => Path::new("."),
+    };
     let game = Game::open(Some(root), &Default::default(), Purpose::Preview).ok()?;
-    let own = game.library.files().read(&within).ok()?;
-    let whose = own
-        .as_ref()
-        .map_or("idmtr's own".to_owned(), |file| file.origin.to_string());
-    let file = own.or_else(|| files::builtin().read(&within).ok()?)?;
-    terminal::say(&format!(
-        "note: {} is not on disk, so this is {whose}",
-        path.display()
-    ));
+    let within = format!("glprogs/{}", path.file_name()?.to_str()?);
+    let (whose, file) = match game.library.files().read(&within).ok()? {
+        Some(file) => (file.origin.to_string(), file),
+        None => (
+            "idmtr's own".to_owned(),
+            files::builtin().read(&within).ok()??,
+        ),
+    };
+    let path = path.display();
+    terminal::say(&format!("note: {path} is not on disk, so this is {whose}"));
     Some(Source::new(file.origin, file.bytes))
 }
 
-pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
-    let elsewhere = if args.file.exists() {
-        None
-    } else {
-        find_in_game(&args.file)
-    };
-    let source = elsewhere.map_or_else(|| read_source(&args.file), Ok)?;
-    let language = args.to.unwrap_or(Language::Wgsl);
-    let (programs, findings) = check_programs(&source, args.stage.as_slice());
-    findings.iter().for_each(terminal::report);
-    if findings.iter().any(Diagnostic::is_error) {
-        return Ok(ExitCode::FAILURE);
+fn find_source(path: &Path) -> anyhow::Result<Arc<Source>> {
+    if !path.exists()
+        && let Some(source) = find_in_game(path)
+    {
+        return Ok(source);
     }
-    let shader = translate(&programs.iter().collect::<Vec<_>>(), language)?;
-    let outputs = match &args.output {
-        Some(path) if language.is_opengl() && programs.len() > 1 => {
-            let named = |stage| {
-                Ok((
-                    path.with_added_extension(language.extension(stage)),
-                    shader.stage_code(stage)?,
-                ))
-            };
-            programs
-                .iter()
-                .map(|program| named(program.stage))
-                .collect::<anyhow::Result<_>>()?
-        }
-        Some(path) => vec![(path.clone(), shader.code()?)],
-        None if args.reflect => Vec::new(),
-        None if language == Language::SpirV && std::io::stdout().is_terminal() => {
-            bail!("SPIR-V is not text; name a file with -o")
-        }
-        None => terminal::print_bytes(&shader.code()?).map(|()| Vec::new())?,
-    };
+    read_source(path)
+}
+
+struct ShaderFile {
+    path: PathBuf,
+    code: Vec<u8>,
+}
+
+/// Refuses a name for a shader that is another kind of game file, or that would replace something
+/// other than a shader.
+fn check_name(path: &Path, writer: &Writer) -> anyhow::Result<()> {
+    const SHADER_EXTENSIONS: &[&str] = &[
+        "wgsl", "glsl", "essl", "vert", "frag", "vs", "fs", "vsh", "fsh", "hlsl", "metal", "msl",
+        "spv", "spirv",
+    ];
+    if path.extension().is_none() || has_extension(path, SHADER_EXTENSIONS) {
+        return Ok(());
+    }
+    let shown = path.display();
+    ensure!(
+        FileKind::of(path).is_none(),
+        "{shown} is named like a game's file, and a shader is not one"
+    );
+    ensure!(
+        writer.force || !path.is_file(),
+        "{shown} exists, and is not named like a shader; choose another output, or replace it with \
+         --force"
+    );
+    Ok(())
+}
+
+/// Writes none of the files unless it may write them all.
+fn write_files(args: &Args, files: &[ShaderFile]) -> anyhow::Result<()> {
     let mut writer = Writer::default();
     writer.force = args.force.force;
     writer.protect(&args.file);
-    for (path, _) in &outputs {
-        check_shader_name(path, writer.force)?;
-        writer.check(path)?;
+    for file in files {
+        check_name(&file.path, &writer)?;
+        writer.check(&file.path)?;
     }
-    for (path, code) in &outputs {
-        writer.file(path, code)?;
-        if outputs.len() > 1 {
-            terminal::say(&format!("Wrote {}.", path.display()));
+    for file in files {
+        writer.file(&file.path, &file.code)?;
+        if files.len() > 1 {
+            terminal::say(&format!("Wrote {}.", file.path.display()));
         }
     }
+    Ok(())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    let source = find_source(&args.file)?;
+    let (programs, findings) = check_programs(&source, args.stage.as_slice());
+    for finding in &findings {
+        terminal::report(finding);
+    }
+    if findings.iter().any(Diagnostic::is_error) {
+        return Ok(ExitCode::FAILURE);
+    }
+
+    let language = args.to.unwrap_or(Language::Wgsl);
+    let shader = translate(&programs.iter().collect::<Vec<_>>(), language)?;
+    if let Some(path) = &args.output {
+        let mut files = Vec::new();
+        if language.is_opengl() && programs.len() > 1 {
+            for program in &programs {
+                files.push(ShaderFile {
+                    path: path.with_added_extension(language.extension(program.stage)),
+                    code: shader.stage_code(program.stage)?,
+                });
+            }
+        } else {
+            files.push(ShaderFile {
+                path: path.clone(),
+                code: shader.code()?,
+            });
+        }
+        write_files(args, &files)?;
+    } else if !args.reflect {
+        ensure!(
+            language != Language::SpirV || !std::io::stdout().is_terminal(),
+            "SPIR-V is not text; name a file with -o"
+        );
+        terminal::print_bytes(&shader.code()?)?;
+    }
     if args.reflect {
-        terminal::print_bytes(format!("{:#}\n", serde_json::to_value(&shader.layout)?).as_bytes())?;
+        let layout = serde_json::to_value(&shader.layout)?;
+        terminal::print_bytes(format!("{layout:#}\n").as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -37,7 +37,8 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(|| {
 #[cfg(unix)]
 fn is_ignored(signal: i32) -> bool {
     let mut action = std::mem::MaybeUninit::<libc::sigaction>::zeroed();
-    // SAFETY: with no new action, `sigaction` only writes the current one to a valid place, which is zeroed already.
+    // SAFETY: with no new action, `sigaction` only writes the current one to a valid place, which
+    // is zeroed already.
     unsafe {
         libc::sigaction(signal, std::ptr::null(), action.as_mut_ptr());
         action.assume_init().sa_sigaction == libc::SIG_IGN

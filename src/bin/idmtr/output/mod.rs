@@ -1,26 +1,28 @@
 //! Writes what commands make.
 //!
-//! Invariant: an input is never written over, and a game's file only with `--force`. Neither a failure nor a signal
-//! leaves part of an output.
+//! Invariant: an input is never written over, and a game's file only with `--force`. Neither a
+//! failure nor a signal leaves part of an output.
 
 mod game_files;
 mod inputs;
 mod interrupt;
 mod staging;
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, bail, ensure};
 use foldhash::HashSet;
-use idmtr::dialect::FileKind;
+
 use idmtr::files::{Files, WholeFile, check_writable, real_path, write_target};
 pub use staging::Staging;
 
 #[derive(Default)]
 struct Known {
-    /// Inputs whose links have not been resolved yet. Most runs replace no file, and never need that.
+    /// Inputs whose links have not been resolved yet. Most runs replace no file, and never need
+    /// that.
     unresolved: HashSet<PathBuf>,
     inputs: HashSet<PathBuf>,
     /// What this run has written, which it may write again.
@@ -118,11 +120,9 @@ impl Writer {
             output.extension().is_some(),
             "{shown} exists, and has no extension to tell what it is; {advice}"
         );
+        let extension_of = |path: &Path| path.extension().map(OsStr::to_ascii_lowercase);
         ensure!(
-            write_target(output)
-                .extension()
-                .map(|it| it.to_ascii_lowercase())
-                == output.extension().map(|it| it.to_ascii_lowercase()),
+            extension_of(&write_target(output)) == extension_of(output),
             "{shown} is a link to a file of another kind; {advice}"
         );
         Ok(())
@@ -145,10 +145,10 @@ impl Writer {
         };
         // A pipe can block for ever, and holds nothing that could be left behind.
         if path.exists() && !path.is_file() {
-            work()
+            work()?;
         } else {
-            interrupt::held_back(work)
-        }?;
+            interrupt::held_back(work)?;
+        }
         self.note_written(path);
         Ok(())
     }
@@ -157,7 +157,8 @@ impl Writer {
         self.stream(path, |file| Ok(file.write_all(bytes)?))
     }
 
-    /// Has `write` make files below a folder, which get there all together or not at all. Returns how many they are.
+    /// Has `write` make files below a folder, which get there all together or not at all. Returns
+    /// how many they are.
     pub fn tree(
         &self,
         folder: &Path,
@@ -172,35 +173,15 @@ impl Writer {
     }
 }
 
-/// An output's extension in lower case, which must be one of `allowed`. That keeps a slip of the hand from
-/// replacing a source file with a picture.
+/// An output's extension in lower case, which must be one of `allowed`; with none, the first of
+/// those. That keeps a slip of the hand from replacing a source file with a picture.
 pub fn extension(path: &Path, allowed: &[&str]) -> anyhow::Result<String> {
-    let extension = path.extension().map_or(allowed[0].to_owned(), |extension| {
-        extension.to_string_lossy().to_ascii_lowercase()
-    });
+    let extension = match path.extension() {
+        Some(extension) => extension.to_string_lossy().to_ascii_lowercase(),
+        None => allowed[0].to_owned(),
+    };
     if !allowed.contains(&extension.as_str()) {
         bail!("{} must end in .{}", path.display(), allowed.join(" or ."));
     }
     Ok(extension)
-}
-
-/// Refuses a name for a shader that is another kind of game file, or that would replace something other than a shader.
-pub fn check_shader_name(path: &Path, force: bool) -> anyhow::Result<()> {
-    const USUAL: [&str; 14] = [
-        "wgsl", "glsl", "essl", "vert", "frag", "vs", "fs", "vsh", "fsh", "hlsl", "metal", "msl",
-        "spv", "spirv",
-    ];
-    let is_usual = path
-        .extension()
-        .is_none_or(|found| USUAL.iter().any(|usual| found.eq_ignore_ascii_case(usual)));
-    let shown = path.display();
-    ensure!(
-        is_usual || FileKind::of(path).is_none(),
-        "{shown} is named like a game's file, and a shader is not one"
-    );
-    ensure!(
-        is_usual || force || !path.is_file(),
-        "{shown} exists, and is not named like a shader; choose another output, or replace it with --force"
-    );
-    Ok(())
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use idmtr::export::Destination;
-use idmtr::files::{TEMPORARY_PREFIX, move_into_place, write_target};
+use idmtr::files::{TEMPORARY_PREFIX, move_into_place, real_path, write_target};
 
 use super::{Writer, interrupt};
 
@@ -16,9 +16,11 @@ pub struct Staging<'a> {
     paths: Vec<String>,
 }
 
-fn with_parent(path: PathBuf) -> io::Result<PathBuf> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    Ok(path)
+fn create_parent(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(parent) => std::fs::create_dir_all(parent),
+        None => Ok(()),
+    }
 }
 
 impl<'a> Staging<'a> {
@@ -49,30 +51,43 @@ impl<'a> Staging<'a> {
     /// Moves the files into place, and returns how many they are.
     pub(super) fn finish(self) -> io::Result<usize> {
         interrupt::check()?;
-        if !self.folder.is_dir() {
-            move_into_place(
-                &self.staged(),
-                &with_parent(std::path::absolute(self.folder)?)?,
-            )?;
+        if self.folder.is_dir() {
+            self.move_each_file()?;
         } else {
-            // Whatever is in the way shows before anything has been replaced.
-            let targets = self
-                .paths
-                .iter()
-                .map(|path| with_parent(write_target(&self.folder.join(path))));
-            let targets = targets.collect::<io::Result<Vec<_>>>()?;
-            for target in &targets {
-                // A later material may have read what an earlier file would replace.
-                self.writer.check(target).map_err(io::Error::other)?;
-            }
-            for (path, target) in self.paths.iter().zip(targets) {
-                move_into_place(&self.staged().join(path), &target)?;
-            }
+            let folder = std::path::absolute(self.folder)?;
+            create_parent(&folder)?;
+            move_into_place(&self.staged(), &folder)?;
         }
         for path in &self.paths {
             self.writer.note_written(&self.folder.join(path));
         }
         Ok(self.paths.len())
+    }
+
+    fn move_each_file(&self) -> io::Result<()> {
+        let target_of = |path| write_target(&self.folder.join(path));
+        let targets: Vec<_> = self.paths.iter().map(target_of).collect();
+        // Whatever is in the way shows before anything has been replaced.
+        for target in &targets {
+            create_parent(target)?;
+        }
+        // A later material may have read what an earlier file would replace.
+        for target in &targets {
+            self.writer.check(target).map_err(io::Error::other)?;
+        }
+        for (path, target) in self.paths.iter().zip(&targets) {
+            move_into_place(&self.staged().join(path), target)?;
+        }
+        Ok(())
+    }
+
+    /// Whether a path in the folder is a link to a file outside it, or to nothing.
+    fn leads_outside(&self, target: &Path) -> bool {
+        if target.exists() {
+            !real_path(target).starts_with(real_path(self.folder))
+        } else {
+            target.is_symlink()
+        }
     }
 }
 
@@ -80,19 +95,19 @@ impl Destination for Staging<'_> {
     fn create(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {
         interrupt::check()?;
         let target = self.folder.join(path);
-        // A downloaded mod may hold links, and a name that we made up must not follow one out of the folder.
-        if target.exists()
-            && !idmtr::files::real_path(&target).starts_with(idmtr::files::real_path(self.folder))
-            || target.is_symlink() && !target.exists()
-        {
-            return Err(io::Error::other(format!(
+        // A downloaded mod may hold links, and a name that we made up must not follow one.
+        if self.leads_outside(&target) {
+            let message = format!(
                 "{} is a link that leads out of the folder",
                 target.display()
-            )));
+            );
+            return Err(io::Error::other(message));
         }
         self.writer.check(&target).map_err(io::Error::other)?;
         self.paths.push(path.to_owned());
-        std::fs::write(with_parent(self.staged().join(path))?, bytes)
+        let staged = self.staged().join(path);
+        create_parent(&staged)?;
+        std::fs::write(staged, bytes)
     }
 
     fn append(&mut self, path: &str, bytes: &[u8]) -> io::Result<()> {

@@ -1,5 +1,7 @@
-//! Shortens the human format, where many findings have one cause. The other formats list every finding.
+//! Shortens the human format, where many findings have one cause. The other formats list every
+//! finding.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use idmtr::Diagnostic;
@@ -12,21 +14,44 @@ const SHOWN: usize = 5;
 /// A run is folded if it is longer than this.
 const LONGEST_RUN: usize = 8;
 
+/// Whether a finding is about something that is missing, and looks like no misspelling.
+fn may_be_in_base(finding: &Diagnostic) -> bool {
+    let is_missing = matches!(
+        finding.code,
+        Code::MissingImage
+            | Code::UnknownTable
+            | Code::MissingProgram
+            | Code::MissingVideo
+            | Code::MissingReference
+    );
+    is_missing && finding.replacement.is_none()
+}
+
+/// A line with the first few subjects of one kind, if the findings have any.
+fn list_subjects(findings: &[Diagnostic], kind: SubjectKind) -> Option<String> {
+    let names: BTreeSet<_> = findings
+        .iter()
+        .filter_map(|finding| finding.subject.as_ref())
+        .filter(|subject| subject.kind == kind)
+        .map(|subject| &*subject.name)
+        .collect();
+    if names.is_empty() {
+        return None;
+    }
+    let mut shown: Vec<_> = names.iter().take(SHOWN).copied().collect();
+    if names.len() > SHOWN {
+        shown.push("...");
+    }
+    let total = count(names.len(), kind.name());
+    Some(format!("  = {total}: {}\n", shown.join(", ")))
+}
+
 /// Takes out what an absent base game would most likely supply, and sums it up.
-pub fn missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
-    let is_absent = |finding: &mut Diagnostic| {
-        let is_missing = matches!(
-            finding.code,
-            Code::MissingImage
-                | Code::UnknownTable
-                | Code::MissingProgram
-                | Code::MissingVideo
-                | Code::MissingReference
-        );
-        is_missing && finding.replacement.is_none()
+pub fn missing(findings: &mut Vec<Diagnostic>) -> String {
+    let folded: Vec<_> = findings.extract_if(.., |it| may_be_in_base(it)).collect();
+    let Some(severity) = folded.iter().map(|finding| finding.severity).max() else {
+        return String::new();
     };
-    let folded: Vec<_> = findings.extract_if(.., is_absent).collect();
-    let severity = folded.iter().map(|finding| finding.severity).max()?;
     let materials: BTreeSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
     let verb = if materials.len() == 1 {
         "needs"
@@ -38,32 +63,18 @@ pub fn missing(findings: &mut Vec<Diagnostic>) -> Option<String> {
         "{severity}: {materials} {verb} what is not in this game, and no base game was found\n"
     );
     for &kind in SubjectKind::ALL {
-        let subjects = folded.iter().filter_map(|finding| finding.subject.as_ref());
-        let names: BTreeSet<_> = subjects
-            .filter(|subject| subject.kind == kind)
-            .map(|subject| &*subject.name)
-            .collect();
-        if !names.is_empty() {
-            let shown: Vec<_> = names.iter().take(SHOWN).copied().collect();
-            let more = if names.len() > SHOWN { ", ..." } else { "" };
-            summary += &format!(
-                "  = {}: {}{more}\n",
-                count(names.len(), kind.name()),
-                shown.join(", ")
-            );
-        }
+        summary.extend(list_subjects(&folded, kind));
     }
-    Some(
-        summary
-            + "  = help: name the game that this is a mod of with `--base DIR`; `--format short` lists each one\n\n",
-    )
+    summary += "  = help: name the game that this is a mod of with `--base DIR`; `--format short` \
+                lists each one\n\n";
+    summary
 }
 
-/// What the findings of one run have in common. Errors in a material's text differ too much to stand for each other,
-/// unless they say the same.
+/// What the findings of one run have in common. Errors in a material's text differ too much to
+/// stand for each other, unless they say the same.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Run {
-    severity: std::cmp::Reverse<Severity>,
+    severity: Reverse<Severity>,
     code: Code,
     message: Option<String>,
 }
@@ -73,7 +84,7 @@ impl Run {
         let is_in_text = finding.code.severity() == Severity::Error && finding.subject.is_none();
         let message = is_in_text.then(|| finding.message.clone());
         Self {
-            severity: std::cmp::Reverse(finding.severity),
+            severity: Reverse(finding.severity),
             code: finding.code,
             message,
         }
@@ -99,15 +110,16 @@ pub fn runs(findings: &mut Vec<Diagnostic>) -> String {
     });
     let mut summary = String::new();
     for (run, length) in lengths {
-        let what = run
-            .message
-            .map_or(String::new(), |message| format!(": {message}"));
+        let Reverse(severity) = run.severity;
+        let more = length - SHOWN;
         summary += &format!(
-            "{}[{}]: {} more like the first {SHOWN}{what}\n",
-            run.severity.0,
-            run.code,
-            length - SHOWN
+            "{severity}[{}]: {more} more like the first {SHOWN}",
+            run.code
         );
+        if let Some(message) = run.message {
+            summary += &format!(": {message}");
+        }
+        summary += "\n";
     }
     if !summary.is_empty() {
         summary += "  = help: `--format short` lists each one\n\n";

@@ -5,24 +5,27 @@ use idmtr::diagnostic::{Place, Severity, printable};
 
 use crate::terminal;
 
-fn data(text: &str) -> String {
+/// Text for the message of a workflow command.
+fn escape_data(text: &str) -> String {
     terminal::safe(text)
         .replace('%', "%25")
         .replace('\n', "%0A")
 }
 
-/// The runner makes an absolute path relative to the repository, and passes a relative one on as it is, which is wrong
-/// wherever a step has its own `working-directory`.
+/// Text for the value of one of its properties.
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// The runner makes an absolute path relative to the repository, and passes a relative one on as it
+/// is, which is wrong wherever a step has its own `working-directory`.
 fn properties(place: &Place) -> String {
     let origin = place.source.origin();
-    let absolute = origin
-        .disk
-        .as_ref()
-        .and_then(|disk| std::path::absolute(disk).ok());
-    let file = absolute.map_or(origin.path.clone(), |disk| disk.display().to_string());
-    let file = data(&file.replace(std::path::MAIN_SEPARATOR, "/"))
-        .replace(':', "%3A")
-        .replace(',', "%2C");
+    let file = match origin.disk.as_ref().map(std::path::absolute) {
+        Some(Ok(absolute)) => absolute.display().to_string(),
+        _ => origin.path.clone(),
+    };
+    let file = escape_property(&file.replace(std::path::MAIN_SEPARATOR, "/"));
     if origin.archived {
         return format!("file={file},");
     }
@@ -32,21 +35,19 @@ fn properties(place: &Place) -> String {
 
 /// A workflow command. Its separators are escaped, so a game's text cannot start another.
 pub fn annotation(finding: &Diagnostic) -> String {
-    let place = finding.place.as_ref().map(properties).unwrap_or_default();
-    let level = if finding.severity == Severity::Note {
-        "notice"
-    } else {
-        finding.severity.name()
+    let level = match finding.severity {
+        Severity::Note => "notice",
+        severity => severity.name(),
     };
-
-    let lines = [&finding.message]
-        .into_iter()
-        .chain(&finding.notes)
-        .chain(&finding.hints);
-    let lines: Vec<_> = lines.map(|line| printable(line)).collect();
-    format!(
-        "::{level} {place}title={}::{}\n",
-        finding.code,
-        data(&lines.join("\n"))
-    )
+    let place = finding.place.as_ref().map(properties).unwrap_or_default();
+    let mut lines = vec![printable(&finding.message)];
+    lines.extend(
+        finding
+            .notes
+            .iter()
+            .chain(&finding.hints)
+            .map(|line| printable(line)),
+    );
+    let message = escape_data(&lines.join("\n"));
+    format!("::{level} {place}title={}::{message}\n", finding.code)
 }

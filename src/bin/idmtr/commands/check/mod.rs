@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
-use idmtr::Diagnostic;
-use idmtr::check::{Checker, Levels, LintLevel, check_programs};
+use idmtr::check::{Checker, Levels, LintLevel, check_programs, gather_uses};
 use idmtr::diagnostic::{Code, Origin, Severity};
 use idmtr::dialect::{FileKind, FileRole};
+use idmtr::{Diagnostic, Library};
 
 use crate::args::GameOptions;
 use crate::config::Config;
@@ -29,16 +29,10 @@ enum Format {
     Github,
 }
 
-fn code(name: &str) -> Result<Code, String> {
+fn parse_code(name: &str) -> Result<Code, String> {
     Code::from_name(name).ok_or_else(|| {
-        format!(
-            "the codes are {}",
-            Code::ALL
-                .iter()
-                .map(|code| code.name())
-                .collect::<Vec<_>>()
-                .join(", ")
-        )
+        let names: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
+        format!("the codes are {}", names.join(", "))
     })
 }
 
@@ -46,6 +40,13 @@ fn code(name: &str) -> Result<Code, String> {
 enum Denied {
     Warnings,
     Code(Code),
+}
+
+fn parse_denied(name: &str) -> Result<Denied, String> {
+    match name {
+        "warnings" => Ok(Denied::Warnings),
+        _ => parse_code(name).map(Denied::Code),
+    }
 }
 
 #[derive(clap::Args)]
@@ -57,16 +58,17 @@ pub struct Args {
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
     /// Do not report this code; repeat it for more
-    #[arg(long, value_name = "CODE", value_parser = code, value_delimiter = ',')]
+    #[arg(long, value_name = "CODE", value_parser = parse_code, value_delimiter = ',')]
     allow: Vec<Code>,
     /// Count this code as an error; `warnings` stands for all of them
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = |name: &str| if name == "warnings" { Ok(Denied::Warnings) } else { code(name).map(Denied::Code) })]
+    #[arg(long, value_name = "CODE", value_parser = parse_denied, value_delimiter = ',')]
     deny: Vec<Denied>,
     #[command(flatten)]
     options: GameOptions,
 }
 
 impl Args {
+    /// The levels of `idmtr.toml`, with those of the options over them.
     fn levels(&self, mut levels: Levels) -> Levels {
         for denied in &self.deny {
             match denied {
@@ -74,9 +76,9 @@ impl Args {
                 Denied::Code(code) => _ = levels.codes.insert(*code, LintLevel::Deny),
             }
         }
-        levels
-            .codes
-            .extend(self.allow.iter().map(|&code| (code, LintLevel::Allow)));
+        for &code in &self.allow {
+            levels.codes.insert(code, LintLevel::Allow);
+        }
         levels
     }
 }
@@ -98,38 +100,51 @@ fn check_program(args: &Args, path: &Path) -> anyhow::Result<Report> {
     })
 }
 
+/// The files that `check` judges: the game's own, or those of them that were named.
+struct Selection {
+    /// The game path of the file or folder that was named, in lower case.
+    within: Option<String>,
+}
+
+impl Selection {
+    fn of(game: &Game) -> Self {
+        let within = game.within.as_deref().map(str::to_ascii_lowercase);
+        Self { within }
+    }
+
+    fn contains(&self, origin: &Origin) -> bool {
+        let is_within = |within| Path::new(&origin.path.to_ascii_lowercase()).starts_with(within);
+        origin.layer == 0 && self.within.as_ref().is_none_or(is_within)
+    }
+
+    fn has_files(&self, library: &Library) -> bool {
+        let is_game_file =
+            |path: &String| FileKind::of(path).is_some() && self.contains(&Origin::named(path));
+        let sources = library.sources();
+        sources.iter().any(|source| self.contains(source.origin()))
+            || library.files().own_paths().iter().any(is_game_file)
+    }
+}
+
+/// Whether a game has a file that only a whole one has, and no mod.
+fn is_whole_game(library: &Library) -> bool {
+    let has = |path| matches!(library.files().read_start(path, 0), Ok(Some(_)));
+    has("glprogs/interaction.vfp") || has("currentfm.txt")
+}
+
 fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Report> {
     let library = &game.library;
-    let within = game
-        .within
-        .as_ref()
-        .map(|within| within.to_ascii_lowercase());
-    let is_wanted = |origin: &Origin| {
-        origin.layer == 0
-            && within.as_ref().is_none_or(|within| {
-                Path::new(&origin.path.to_ascii_lowercase()).starts_with(within)
-            })
-    };
-    let findings = Checker::new(args.levels(game.levels.clone())).check(library, is_wanted);
-    let has_files = || {
-        let is_game_file =
-            |path: &String| FileKind::of(path).is_some() && is_wanted(&Origin::named(path));
-        library
-            .sources()
-            .iter()
-            .any(|source| is_wanted(source.origin()))
-            || library.files().own_paths().iter().any(is_game_file)
-    };
-    if game.root.is_none() || (findings.is_empty() && !has_files()) {
+    let selection = Selection::of(&game);
+    let checker = Checker::new(args.levels(game.levels.clone()));
+    let findings = checker.check(library, |origin| selection.contains(origin));
+    if game.root.is_none() || (findings.is_empty() && !selection.has_files(library)) {
         let path = path.unwrap_or(Path::new(".")).display();
         bail!(
-            "{path} holds no material files, nor other files of a game; name the folder that has materials/ in it"
+            "{path} holds no material files, nor other files of a game; name the folder that has \
+             materials/ in it"
         );
     }
-    // Only a whole game has the engine's own programs.
-    let has = |path: &&str| matches!(library.files().read_start(path, 0), Ok(Some(_)));
-    let is_whole_game = ["glprogs/interaction.vfp", "currentfm.txt"].iter().any(has);
-    let lacks_base = !game.has_base && !is_whole_game;
+    let lacks_base = !game.has_base && !is_whole_game(library);
     // Dropping the library would only delay the exit.
     std::mem::forget(game);
     Ok(Report {
@@ -138,11 +153,15 @@ fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Re
     })
 }
 
+/// A mission that was found through its installation comes with a report on that too.
 fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<Vec<Report>> {
-    if let Some(path) = path.filter(|path| FileRole::ArbProgram.fits(path)) {
+    if let Some(path) = path
+        && FileRole::ArbProgram.fits(path)
+    {
         return Ok(vec![check_program(args, path)?]);
     }
-    let game = Game::open(path, &args.options, Purpose::Verdict)?.announced();
+    let game = Game::open(path, &args.options, Purpose::Verdict)?;
+    game.announce();
     let mut reports = Vec::new();
     if let Some(installation) = &game.installation {
         let core = Game::locate(
@@ -157,61 +176,55 @@ fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<Vec<Report>> {
     Ok(reports)
 }
 
-/// The paths that a last component such as `*.mtr` stands for. The shells of Windows leave that to the program.
+/// The paths that a last component such as `*.mtr` stands for. The shells of Windows leave that to
+/// the program.
 fn expand_wildcards(path: &Path) -> Vec<PathBuf> {
     let pattern = path.file_name().unwrap_or_default().to_string_lossy();
-    if path.exists() || !pattern.contains(['*', '?']) {
-        return vec![path.to_owned()];
+    let mut paths = Vec::new();
+    if pattern.contains(['*', '?'])
+        && !path.exists()
+        && let Ok(entries) = path.with_file_name(".").read_dir()
+    {
+        let matcher = wildmatch::WildMatch::new_case_insensitive(&pattern);
+        for name in entries.flatten().map(|entry| entry.file_name()) {
+            if matcher.matches(&name.to_string_lossy()) {
+                paths.push(path.with_file_name(name));
+            }
+        }
+        paths.sort();
     }
-    let matcher = wildmatch::WildMatch::new_case_insensitive(&pattern);
-    let names = path
-        .with_file_name(".")
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.file_name());
-    let mut paths: Vec<_> = names
-        .filter(|name| matcher.matches(&name.to_string_lossy()))
-        .map(|name| path.with_file_name(name))
-        .collect();
-    paths.sort();
     if paths.is_empty() {
-        vec![path.to_owned()]
-    } else {
-        paths
+        paths.push(path.to_owned());
     }
+    paths
 }
 
-fn print(
-    format: Format,
-    Report {
-        mut findings,
-        lacks_base,
-    }: Report,
-) -> anyhow::Result<()> {
-    match format {
-        Format::Human => {
-            findings = idmtr::check::gather_uses(findings);
-            let missing = if lacks_base {
-                fold::missing(&mut findings)
-            } else {
-                None
-            };
-            let summary = fold::runs(&mut findings) + &missing.unwrap_or_default();
-            let color = terminal::stdout_has_color();
-            for finding in &findings {
-                terminal::print_styled(&(finding.render(color) + "\n\n"))?;
-            }
-            terminal::print_bytes(terminal::safe(&summary).as_bytes())?;
-        }
-        Format::Short => terminal::print_each(&findings, |finding| format!("{finding}\n"))?,
-        Format::Json => {
-            terminal::print_each(&findings, |finding| terminal::json_line(&finding.to_json()))?
-        }
-        Format::Github => terminal::print_each(&findings, github::annotation)?,
+/// Prints a report for people: gathered, folded and with source lines.
+fn print_human(report: &mut Report) -> anyhow::Result<()> {
+    let findings = &mut report.findings;
+    *findings = gather_uses(std::mem::take(findings));
+    let mut missing = String::new();
+    if report.lacks_base {
+        missing = fold::missing(findings);
     }
-    std::mem::forget(findings);
+    let runs = fold::runs(findings);
+    let color = terminal::stdout_has_color();
+    for finding in findings {
+        terminal::print_styled(&(finding.render(color) + "\n\n"))?;
+    }
+    terminal::print_bytes(terminal::safe(&(runs + &missing)).as_bytes())
+}
+
+fn print(format: Format, mut report: Report) -> anyhow::Result<()> {
+    let findings = &report.findings;
+    match format {
+        Format::Human => print_human(&mut report)?,
+        Format::Short => terminal::print_each(findings, |finding| format!("{finding}\n"))?,
+        Format::Json => terminal::print_each(findings, |it| terminal::json_line(&it.to_json()))?,
+        Format::Github => terminal::print_each(findings, github::annotation)?,
+    }
+    // As with the library, dropping them would only delay the exit.
+    std::mem::forget(report);
     Ok(())
 }
 
@@ -224,21 +237,23 @@ struct Totals {
 
 impl Totals {
     fn add(&mut self, finding: &Diagnostic) {
-        self.errors += usize::from(finding.severity == Severity::Error);
-        self.warnings += usize::from(finding.severity == Severity::Warning);
+        match finding.severity {
+            Severity::Error => self.errors += 1,
+            Severity::Warning => self.warnings += 1,
+            Severity::Note => {}
+        }
         self.has_unread |= matches!(finding.code, Code::NotChecked | Code::UnreadFile);
     }
 
     fn summary(&self) -> String {
-        let found = format!(
-            "Found {} and {}",
-            count(self.errors, "error"),
-            count(self.warnings, "warning")
-        );
-        match (self.errors + self.warnings, self.has_unread) {
-            (0, false) => "No problems found.".to_owned(),
-            (0, true) => format!("{found}, but not everything was checked."),
-            _ => format!("{found}."),
+        let errors = count(self.errors, "error");
+        let warnings = count(self.warnings, "warning");
+        if self.errors + self.warnings > 0 {
+            format!("Found {errors} and {warnings}.")
+        } else if self.has_unread {
+            format!("Found {errors} and {warnings}, but not everything was checked.")
+        } else {
+            "No problems found.".to_owned()
         }
     }
 }
