@@ -19,14 +19,25 @@ macro_rules! one_of {
 }
 pub(crate) use one_of;
 
+/// The end of a help text.
+fn examples(lines: &[&str]) -> String {
+    let heading = if lines.len() == 1 {
+        "Example"
+    } else {
+        "Examples"
+    };
+    format!("{heading}:\n  {}", lines.join("\n  "))
+}
+
 /// Compiles and previews Doom 3 (id Tech 4) materials.
 ///
 /// With no command, opens the game folder that you stand in, or else the built-in gallery.
 #[derive(Parser)]
-#[command(
-    version,
-    after_help = "Examples:\n  idmtr new mymod && idmtr view mymod\n  idmtr check mymod --base ~/doom3/base\n  idmtr render gallery/lava -o lava.gif --until 4"
-)]
+#[command(version, after_help = examples(&[
+    "idmtr new mymod && idmtr view mymod",
+    "idmtr check mymod --base ~/doom3/base",
+    "idmtr render gallery/lava -o lava.gif --until 4",
+]))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -35,52 +46,65 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Open the live window, which follows every save
-    #[command(
-        after_help = "Examples:\n  idmtr view mymod textures/mymod/wall\n  idmtr view mymod/materials/walls.mtr\n  idmtr view mymod --model models/crate.lwo --skin skins/crate_wet"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr view mymod textures/mymod/wall",
+        "idmtr view mymod/materials/walls.mtr",
+        "idmtr view mymod --model models/crate.lwo --skin skins/crate_wet",
+    ]))]
     View(viewer::Args),
     /// Start a mod that hides nothing in its base: the gallery to edit, or an empty one
-    #[command(after_help = "Example:\n  idmtr new mymod && idmtr view mymod")]
+    #[command(after_help = examples(&["idmtr new mymod && idmtr view mymod"]))]
     New(new::Args),
     /// Draw a picture, an animation or a contact sheet, with no window
-    #[command(
-        after_help = "Examples:\n  idmtr render textures/mymod/wall --game mymod -o wall.png\n  idmtr render gallery/lava --until 4 -o lava.gif\n  idmtr render --sheet \"textures/mymod/*\" --game mymod -o sheet.png\n  idmtr render --scene room.toml --game mymod -o room.png --watch"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr render textures/mymod/wall --game mymod -o wall.png",
+        "idmtr render gallery/lava --until 4 -o lava.gif",
+        "idmtr render --sheet \"textures/mymod/*\" --game mymod -o sheet.png",
+        "idmtr render --scene room.toml --game mymod -o room.png --watch",
+    ]))]
     Render(Box<render::Args>),
     /// Report errors and likely mistakes
-    #[command(
-        after_help = "Examples:\n  idmtr check mymod\n  idmtr check mymod/materials/walls.mtr --allow image-shrinks\n  idmtr check --format github --deny warnings"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr check mymod",
+        "idmtr check mymod/materials/walls.mtr --allow image-shrinks",
+        "idmtr check --format github --deny warnings",
+    ]))]
     Check(check::Args),
     /// Say what the engine makes of a material, and why
-    #[command(after_help = "Example:\n  idmtr explain textures/mymod/wall --game mymod --parm 7=1")]
+    #[command(after_help = examples(&[
+        "idmtr explain textures/mymod/wall --game mymod --parm 7=1",
+    ]))]
     Explain(explain::Args),
     /// Print materials as the engine sees them, one JSON object a line
-    #[command(
-        after_help = "Examples:\n  idmtr dump mymod --time 1.5 --parm 7=1\n  idmtr dump mymod --material textures/mymod/wall"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr dump mymod --time 1.5 --parm 7=1",
+        "idmtr dump mymod --material textures/mymod/wall",
+    ]))]
     Dump(dump::Args),
     /// Run an image program, and save the result
-    #[command(
-        after_help = "Example:\n  idmtr image \"heightmap(textures/mymod/wall_h, 4)\" --game mymod -o normals.png"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr image \"heightmap(textures/mymod/wall_h, 4)\" --game mymod -o normals.png",
+    ]))]
     Image(image::Args),
     /// Translate an ARB program
-    #[command(
-        after_help = "Examples:\n  idmtr shader glprogs/heatHaze.vfp --to wgsl\n  idmtr shader glprogs/heatHaze.vfp --to glsl --stage fragment -o haze.frag\n  idmtr shader glprogs/heatHaze.vfp --to spirv --reflect"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr shader glprogs/heatHaze.vfp --to wgsl",
+        "idmtr shader glprogs/heatHaze.vfp --to glsl --stage fragment -o haze.frag",
+        "idmtr shader glprogs/heatHaze.vfp --to spirv --reflect",
+    ]))]
     Shader(shader::Args),
     /// Write materials in forms that other engines load
-    #[command(
-        after_help = "Examples:\n  idmtr export --game mymod -o out\n  idmtr export --game mymod --format gltf --model models/crate.lwo -o out"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr export --game mymod -o out",
+        "idmtr export --game mymod --format gltf --model models/crate.lwo -o out",
+    ]))]
     Export(export::Args),
     /// Run the language server on standard input and output
     Lsp(lsp::Args),
     /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  idmtr completions bash > ~/.local/share/bash-completion/completions/idmtr"
-    )]
+    #[command(after_help = examples(&[
+        "idmtr completions bash > ~/.local/share/bash-completion/completions/idmtr",
+    ]))]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -109,23 +133,39 @@ pub struct GameArgs {
     pub options: GameOptions,
 }
 
+/// A number that is finite in single precision too.
 pub fn finite(text: &str) -> Result<f64, String> {
-    text.parse()
-        .ok()
-        .filter(|number: &f64| (*number as f32).is_finite())
-        .ok_or_else(|| "expected a number, such as 1.5".to_owned())
+    match text.parse::<f64>() {
+        Ok(number) if (number as f32).is_finite() => Ok(number),
+        _ => Err("expected a number, such as 1.5".to_owned()),
+    }
 }
 
-fn assignment<const COUNT: usize>(text: &str) -> Result<(usize, f32), String> {
-    let (index, value) = text.split_once('=').ok_or("write it like 4=0.5")?;
-    Ok((
-        index
-            .parse()
-            .ok()
-            .filter(|&index| index < COUNT)
-            .ok_or(format!("the index runs from 0 to {}", COUNT - 1))?,
-        finite(value)? as f32,
-    ))
+/// A value for one of the parms or of the globals.
+#[derive(Clone, Copy, Debug)]
+pub struct Assignment {
+    pub index: usize,
+    pub value: f32,
+}
+
+impl Assignment {
+    fn parse(text: &str, count: usize) -> Result<Self, String> {
+        let (index, value) = text.split_once('=').ok_or("write it like 4=0.5")?;
+        let index = match index.parse() {
+            Ok(index) if index < count => index,
+            _ => return Err(format!("the index runs from 0 to {}", count - 1)),
+        };
+        let value = finite(value)? as f32;
+        Ok(Self { index, value })
+    }
+
+    fn of_parm(text: &str) -> Result<Self, String> {
+        Self::parse(text, Inputs::default().parms.len())
+    }
+
+    fn of_global(text: &str) -> Result<Self, String> {
+        Self::parse(text, Inputs::default().globals.len())
+    }
 }
 
 /// What the game supplies to expressions.
@@ -136,11 +176,11 @@ pub struct InputArgs {
     #[arg(long, value_name = "T", allow_negative_numbers = true, value_parser = finite)]
     pub time: Option<f64>,
     /// Set parm0 to parm11; the first four are 1 by default, the rest 0
-    #[arg(long = "parm", value_name = "I=V", value_parser = assignment::<12>)]
-    pub parms: Vec<(usize, f32)>,
+    #[arg(long = "parm", value_name = "I=V", value_parser = Assignment::of_parm)]
+    pub parms: Vec<Assignment>,
     /// Set global0 to global7
-    #[arg(long = "global", value_name = "I=V", value_parser = assignment::<8>)]
-    pub globals: Vec<(usize, f32)>,
+    #[arg(long = "global", value_name = "I=V", value_parser = Assignment::of_global)]
+    pub globals: Vec<Assignment>,
     /// The loudness of the entity's sound, from 0 to 1
     #[arg(long, value_name = "V", allow_negative_numbers = true, value_parser = finite)]
     pub sound: Option<f64>,
@@ -150,12 +190,12 @@ impl InputArgs {
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::at(self.time.unwrap_or(0.0) as f32);
         inputs.sound = self.sound.unwrap_or(0.0) as f32;
-        self.parms
-            .iter()
-            .for_each(|&(index, value)| inputs.parms[index] = value);
-        self.globals
-            .iter()
-            .for_each(|&(index, value)| inputs.globals[index] = value);
+        for parm in &self.parms {
+            inputs.parms[parm.index] = parm.value;
+        }
+        for global in &self.globals {
+            inputs.globals[global.index] = global.value;
+        }
         inputs
     }
 }

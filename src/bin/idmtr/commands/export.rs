@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
+use idmtr::Library;
 use idmtr::arb::Language;
 use idmtr::export;
 use idmtr::mesh::{ModelSurface, Shape};
-use idmtr::syntax::DeclarationKind;
+use idmtr::syntax::{DeclarationKind, canonical_name};
 
 use crate::args::{GameArgs, InputArgs, one_of};
 use crate::game::{Game, Purpose};
@@ -49,86 +50,85 @@ pub struct Args {
     inputs: InputArgs,
 }
 
+/// A model's name and its surfaces, as `write_gltf` takes them.
+type NamedModel = (String, Vec<ModelSurface>);
+
+fn skinned_model(game: &Game, path: &str, skin: Option<&str>) -> anyhow::Result<NamedModel> {
+    let library = &game.library;
+    let model = library.model(path)?;
+    terminal::warn_of(&model.diagnostics(path));
+    if let Some(skin) = skin {
+        game.ensure_skin(skin)?;
+    }
+    let skin = skin.map(|name| library.skin(name));
+    let mut surfaces = model.surfaces.clone();
+    for surface in &mut surfaces {
+        let own = library.material(&surface.material);
+        surface.material = match &skin {
+            Some(skin) => skin.remap(&own).to_owned(),
+            None => own.name.clone(),
+        };
+    }
+    Ok((canonical_name(path), surfaces))
+}
+
+/// A quad that has a material, and its name.
+fn sample_quad(material: String) -> NamedModel {
+    let surface = ModelSurface {
+        material: material.clone(),
+        mesh: Shape::Quad.mesh(),
+    };
+    (material, vec![surface])
+}
+
+/// The names of the materials that the game declares, and not its bases.
+fn own_materials(library: &Library) -> Vec<String> {
+    let mut names = library.names(DeclarationKind::Material);
+    names.retain(|name| {
+        let definition = library.definition(DeclarationKind::Material, name);
+        definition.is_some_and(|found| found.source.origin().layer == 0)
+    });
+    names
+}
+
+fn models_to_export(game: &Game, args: &Args) -> anyhow::Result<Vec<NamedModel>> {
+    if let Some(path) = &args.model {
+        return Ok(vec![skinned_model(game, path, args.skin.as_deref())?]);
+    }
+    for name in &args.materials {
+        game.ensure_material(name)?;
+    }
+    let materials = if args.materials.is_empty() {
+        own_materials(&game.library)
+    } else {
+        args.materials.clone()
+    };
+    Ok(materials.into_iter().map(sample_quad).collect())
+}
+
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut game = Game::named(&args.game, Purpose::Preview)?;
     game.writer.force = args.force.force;
     game.ensure_all_read()?;
-    for name in &args.materials {
-        game.ensure_known(name)?;
-    }
-    let library = &game.library;
-    let models = match &args.model {
-        Some(path) => {
-            terminal::warn_of(&library.model(path)?.diagnostics(path));
-            if let Some(skin) = &args.skin {
-                game.ensure_skin(skin)?;
-            }
-            let skin = args.skin.as_ref().map(|skin| library.skin(skin));
-            let skinned = |surface: &ModelSurface| {
-                let own = library.material(&surface.material);
-                let material = skin
-                    .as_ref()
-                    .map_or(&*own.name, |skin| skin.remap(&own))
-                    .to_owned();
-                ModelSurface {
-                    material,
-                    ..surface.clone()
-                }
-            };
-            vec![(
-                idmtr::syntax::canonical_name(path),
-                library.model(path)?.surfaces.iter().map(skinned).collect(),
-            )]
-        }
-        None => {
-            let is_own = |name: &String| {
-                library
-                    .definition(DeclarationKind::Material, name)
-                    .is_some_and(|found| found.source.origin().layer == 0)
-            };
-            let names = if args.materials.is_empty() {
-                library
-                    .names(DeclarationKind::Material)
-                    .into_iter()
-                    .filter(is_own)
-                    .collect()
-            } else {
-                args.materials.clone()
-            };
-            names
-                .into_iter()
-                .map(|name| {
-                    (
-                        name.clone(),
-                        vec![ModelSurface {
-                            material: name,
-                            mesh: Shape::Quad.mesh(),
-                        }],
-                    )
-                })
-                .collect::<Vec<_>>()
-        }
-    };
-    let mut names: Vec<_> = models
-        .iter()
-        .flat_map(|(_, surfaces)| surfaces.iter().map(|surface| surface.material.clone()))
-        .collect();
-    names.sort();
-    names.dedup();
-    if names.is_empty() {
+    let models = models_to_export(&game, args)?;
+    let surfaces = models.iter().flat_map(|(_, surfaces)| surfaces);
+    let mut materials: Vec<_> = surfaces.map(|surface| surface.material.clone()).collect();
+    materials.sort();
+    materials.dedup();
+    if materials.is_empty() {
         bail!("the game declares no materials");
     }
+
+    let library = &game.library;
     let written = game.writer.tree(&args.output, |staging| {
-        terminal::warn_of(&match args.format {
-            Format::Json => export::write_json(library, &names, args.shaders, staging)?,
+        let findings = match args.format {
+            Format::Json => export::write_json(library, &materials, args.shaders, staging)?,
             Format::Gltf => export::write_gltf(library, &models, &args.inputs.inputs(), staging)?,
-        });
+        };
+        terminal::warn_of(&findings);
         game.ensure_all_read()
     })?;
-    terminal::say(&format!(
-        "Wrote {} to {}.",
-        terminal::count(written, "file"),
-        args.output.display()
-    ));
+    let files = terminal::count(written, "file");
+    terminal::say(&format!("Wrote {files} to {}.", args.output.display()));
     Ok(())
 }

@@ -1,13 +1,10 @@
-//! The commands that need no window, one to a file.
+//! The commands that need no window, one to a module.
 
-mod animation;
 pub mod check;
 pub mod dump;
 pub mod explain;
 pub mod export;
 pub mod image;
 pub mod new;
-
 pub mod render;
 pub mod shader;
-mod sheet;

@@ -105,8 +105,8 @@ impl Args {
         scene.time = inputs.time.into();
         scene.sound = inputs.sound;
         scene.globals = inputs.globals.to_vec();
-        for &(index, value) in &self.inputs.parms {
-            scene.set_parm(Some(&bench.subject.material), index, value);
+        for parm in &self.inputs.parms {
+            scene.set_parm(Some(&bench.subject.material), parm.index, parm.value);
         }
         bench.preview.clock.is_playing = !self.paused;
 

@@ -4,8 +4,6 @@ use idmtr::mesh::{Aabb, Shape};
 use idmtr::scene::{Backdrop, Scene, SceneAssets, Setting};
 use idmtr::{Diagnostic, Inputs, Library, Material};
 
-use crate::commands::render::scene_for;
-
 /// The game runs at 60 frames a second (`USERCMD_HZ`).
 const GAME_FRAME_SECONDS: f64 = 1.0 / 60.0;
 
@@ -195,11 +193,16 @@ impl Preview {
 
     /// Puts the camera and the lights back where they start.
     pub fn reset(&mut self, library: &Library, material: &str) {
-        if let Ok(fresh) = scene_for(library, Some(material), self.model()) {
-            self.scene.camera = fresh.camera;
-            self.scene.lights = fresh.lights;
-            self.active_light = 0;
-        }
+        let fresh = match self.model() {
+            Some(path) => match library.model(path) {
+                Ok(model) => Scene::for_model(path, model.bounds()),
+                Err(_) => return,
+            },
+            None => Scene::for_material(&library.material(material)),
+        };
+        self.scene.camera = fresh.camera;
+        self.scene.lights = fresh.lights;
+        self.active_light = 0;
     }
 
     pub fn set_backdrop(&mut self, library: &Library, backdrop: Backdrop) {

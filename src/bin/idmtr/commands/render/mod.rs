@@ -1,0 +1,221 @@
+//! `idmtr render`
+
+mod animation;
+mod sheet;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use idmtr::Library;
+use idmtr::gpu::{Fusion, Gpu};
+use idmtr::image::{Image, Size};
+use idmtr::mesh::Shape;
+use idmtr::scene::{Scene, SceneAssets};
+
+use animation::Animation;
+
+use crate::args::{GameArgs, InputArgs, finite, one_of};
+use crate::config::read_text;
+use crate::game::{Game, Purpose};
+use crate::painter::{MSAA_SAMPLES, Painter};
+use crate::{output, terminal};
+
+const EXTENSIONS: &[&str] = &["png", "apng", "gif"];
+
+fn parse_size(text: &str) -> Result<Size, String> {
+    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    let side = |text: &str| text.parse().map_err(|_| "write it like 1280x720");
+    let size = Size::new(side(width)?, side(height)?);
+    Image::check_size(size).map_err(|error| error.to_string())?;
+    Ok(size)
+}
+
+/// At least one of these says what to draw.
+fn subject_group() -> clap::ArgGroup {
+    clap::ArgGroup::new("subject")
+        .args(["material", "scene", "model", "sheet"])
+        .required(true)
+        .multiple(true)
+}
+
+#[derive(clap::Args)]
+#[command(group = subject_group())]
+pub struct Args {
+    /// The material, in a scene that suits it. With --model, it replaces the model's own
+    material: Option<String>,
+    /// A .png; for an animation also a .gif, or numbered frames such as frame_###.png
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+    /// Draw a scene file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["material", "model", "sheet"])]
+    scene: Option<PathBuf>,
+    /// Draw a model, by its path in the game
+    #[arg(long, value_name = "PATH")]
+    model: Option<String>,
+    /// Apply a skin
+    #[arg(long, value_name = "NAME")]
+    skin: Option<String>,
+    /// The shape to put the material on
+    #[arg(long, value_parser = one_of!(Shape), conflicts_with_all = ["model", "scene"])]
+    shape: Option<Shape>,
+    /// Draw a labelled contact sheet of all materials that match, such as "textures/base_*"
+    #[arg(long, value_name = "PATTERN", conflicts_with_all = ["material", "model", "until"])]
+    sheet: Option<String>,
+    /// The size of the picture, or of each cell of a sheet [default: 512x512, 192x192 for a cell]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<Size>,
+    /// Animate from --time to this time, in seconds
+    #[arg(long, value_name = "T", value_parser = finite)]
+    until: Option<f64>,
+    /// Frames a second of an animation
+    #[arg(long, default_value_t = 25, value_parser = clap::value_parser!(u16).range(1..=100))]
+    fps: u16,
+    /// The most anisotropy that filtering uses [default: 1; the game's is 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=16))]
+    anisotropy: Option<u16>,
+    /// Smooth edges with four samples a pixel
+    #[arg(long)]
+    msaa: bool,
+    /// Draw again after every save
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    force: output::Force,
+    #[command(flatten)]
+    game: GameArgs,
+    #[command(flatten)]
+    inputs: InputArgs,
+}
+
+fn read_scene(path: &Path) -> anyhow::Result<Scene> {
+    Scene::parse(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))
+}
+
+impl Args {
+    /// Applies the options to a scene. `subject` is the material that it was made for, if it was.
+    fn adjust(&self, scene: &mut Scene, subject: Option<&str>) -> anyhow::Result<()> {
+        scene.size = self.size.unwrap_or(scene.size);
+        scene.time = self.inputs.time.unwrap_or(scene.time);
+        scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
+        scene.anisotropy = self.anisotropy.unwrap_or(scene.anisotropy);
+        if self.msaa {
+            scene.msaa = MSAA_SAMPLES;
+        }
+        for global in &self.inputs.globals {
+            scene.set_global(global.index, global.value);
+        }
+        for parm in &self.inputs.parms {
+            scene.set_parm(subject, parm.index, parm.value);
+        }
+        if let Some(first) = scene.objects.first_mut() {
+            if self.shape.is_some() && first.shape.is_some() {
+                first.shape = self.shape;
+            }
+            if self.skin.is_some() {
+                first.skin.clone_from(&self.skin);
+            }
+        }
+        Ok(scene.check()?)
+    }
+
+    /// What the paths in the scene file are relative to.
+    fn scene_folder(&self) -> &Path {
+        let folder = self.scene.as_deref().and_then(Path::parent);
+        folder.unwrap_or(Path::new(""))
+    }
+
+    /// The files outside the game that a scene is made from, whether or not they exist.
+    fn outside_files(&self, scene: &Scene) -> Vec<PathBuf> {
+        let meshes = scene
+            .objects
+            .iter()
+            .filter_map(|object| object.mesh.as_ref());
+        let meshes = meshes.map(|mesh| self.scene_folder().join(mesh));
+        meshes.chain(self.scene.clone()).collect()
+    }
+
+    /// The scene file, or else the scene that suits the model or the material.
+    fn plain_scene(&self, library: &Library) -> anyhow::Result<Scene> {
+        if let Some(path) = &self.scene {
+            return read_scene(path);
+        }
+        if let Some(path) = &self.model {
+            let mut scene = Scene::for_model(path, library.model(path)?.bounds());
+            scene.objects[0].material.clone_from(&self.material);
+            return Ok(scene);
+        }
+        let name = self.material.as_deref().unwrap_or("_default");
+        Ok(Scene::for_material(&library.material(name)))
+    }
+
+    fn load(&self, library: &Library) -> anyhow::Result<(Scene, SceneAssets)> {
+        let mut scene = self.plain_scene(library)?;
+        self.adjust(&mut scene, self.material.as_deref())?;
+        let assets = SceneAssets::load(&scene, library, self.scene_folder())?;
+        Ok((scene, assets))
+    }
+
+    /// The painter that has been kept from an earlier picture, or else a new one.
+    fn painter<'a>(&self, kept: &'a mut Option<Painter>) -> anyhow::Result<&'a mut Painter> {
+        // Fusing pays off only over many frames; one alone is drawn as the engine draws it.
+        let fusion = match self.until {
+            Some(_) => Fusion::On,
+            None => Fusion::Off,
+        };
+        Ok(match kept {
+            Some(painter) => painter,
+            None => kept.insert(Painter::new(Gpu::headless()?, fusion)),
+        })
+    }
+
+    /// Draws what was asked for, and writes it.
+    fn render(&self, game: &Game, painter: &mut Option<Painter>) -> anyhow::Result<()> {
+        if let Some(name) = &self.material {
+            game.ensure_material(name)?;
+        }
+        if let Some(name) = &self.skin {
+            game.ensure_skin(name)?;
+        }
+        let writer = &game.writer;
+        writer.check(&self.output)?;
+        if let Some(pattern) = &self.sheet {
+            let sheet = sheet::draw(self, &game.library, self.painter(painter)?, pattern)?;
+            return writer.file(&self.output, &sheet.to_png());
+        }
+
+        // The scene loads while the device starts.
+        let (painter, loaded) = rayon::join(|| self.painter(painter), || self.load(&game.library));
+        let (scene, assets) = loaded?;
+        let painter = painter?;
+        terminal::warn_of(&assets.diagnostics);
+        for file in self.outside_files(&scene) {
+            writer.protect(&file);
+        }
+        if let Some(until) = self.until {
+            let animation = Animation {
+                scene: &scene,
+                assets: &assets,
+                until,
+                fps: self.fps,
+            };
+            return animation.write(painter, writer, &self.output);
+        }
+        let painted = painter.paint(&scene, &assets)?;
+        terminal::warn_of(&painted.notes);
+        writer.file(&self.output, &painted.image.to_png())
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    if output::extension(&args.output, EXTENSIONS)? != "png" && args.until.is_none() {
+        bail!("an animation needs an end; add --until SECONDS");
+    }
+    let mut game = Game::named(&args.game, Purpose::Preview)?;
+    game.writer.force = args.force.force;
+    if args.watch {
+        return watch::run(args, game);
+    }
+    args.render(&game, &mut None)?;
+    game.ensure_all_read()
+}
