@@ -1,9 +1,11 @@
 //! No command damages a user's files, or ends well after a failure.
 
 use std::path::Path;
+use std::time::Duration;
 
 use image::AnimationDecoder;
 use image::ImageFormat::Png;
+use image::codecs::gif::GifDecoder;
 
 use crate::support::*;
 
@@ -24,10 +26,8 @@ fn a_shader_replaces_only_shaders() {
     write(parent.path(), "notes.txt", "mine");
     write(parent.path(), "g/glprogs/water.fs", "mine");
     let shader = |output: &str| {
-        run_in(
-            &parent,
-            &format!("shader g/glprogs/gallery_haze.vfp --to wgsl -o {output}"),
-        )
+        let line = format!("shader g/glprogs/gallery_haze.vfp --to wgsl -o {output}");
+        run_in(&parent, &line)
     };
     for path in [
         "g/materials/gallery_effects.mtr",
@@ -67,13 +67,8 @@ fn a_picture_replaces_a_games_file_only_by_force() {
         }
         run_in(&game, &format!("{command} -o preview.png")).is(0, &[]);
     }
-    assert_eq!(
-        [
-            read(game.path(), "own/art.png"),
-            read(game.path(), "README")
-        ],
-        [art.clone(), b"mine".into()]
-    );
+    assert_eq!(read(game.path(), "own/art.png"), art);
+    assert_eq!(read(game.path(), "README"), b"mine");
     run_in(&game, "render two --size 8 -o textures/art.png --force").is(1, &["one of the inputs"]);
     run_in(&game, "render one --size 8 -o textures/art.png --force").is(0, &[]);
     assert_ne!(read(game.path(), "textures/art.png"), art);
@@ -98,17 +93,16 @@ fn an_output_keeps_its_link_and_its_permissions() {
     run_in(&out, "image _white -o disguised.png").is(1, &["another kind"]);
     run_in(&out, "image _white -o private.png").is(0, &[]);
     run_in(&out, "image _white -o link.png").is(0, &[]);
-    assert_eq!(
-        path("private.png").metadata().unwrap().permissions().mode() & 0o777,
-        0o600
-    );
+    let mode = path("private.png").metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o600);
     assert!(path("link.png").is_symlink());
     assert_eq!(picture(&path("real.png")).texel(0, 0), [255; 4]);
 }
 
 #[test]
 fn a_new_mod_changes_nothing_in_its_base() {
-    let base = b"table sinTable { { 0, 1 } } table flicker { { 1, 0 } } lights/round { { map _quadratic } }";
+    let base = b"table sinTable { { 0, 1 } } table flicker { { 1, 0 } } \
+        lights/round { { map _quadratic } }";
     let parent = folder(&[
         ("base/materials/lights.mtr", base),
         ("base/materials/effects.mtr", b"fx { }"),
@@ -120,25 +114,16 @@ fn a_new_mod_changes_nothing_in_its_base() {
         run_in(&parent, &format!("check {name} --deny warnings --no-base"))
             .is(0, &["No problems found"]);
         let over_base = run_in(&parent, &format!("dump {name}")).text;
-        assert!(
-            base_alone.lines().all(|line| over_base.contains(line)),
-            "{over_base}"
-        );
+        for line in base_alone.lines() {
+            assert!(over_base.contains(line), "{line} is not in:\n{over_base}");
+        }
     }
-    let programs = files_below(&parent.path().join("full"), "vfp");
-    assert!(programs.iter().all(|path| {
-        path.file_name()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .starts_with("gallery_")
-    }));
-    run_in(
-        &parent,
-        "render gallery/window_glass --game full --no-base --size 32 -o a.png",
-    )
-    .is(0, &[])
-    .lacks("warning");
+    for program in files_below(&parent.path().join("full"), "vfp") {
+        let name = program.file_name().unwrap().to_string_lossy();
+        assert!(name.starts_with("gallery_"), "{name}");
+    }
+    let line = "render gallery/window_glass --game full --no-base --size 32 -o a.png";
+    run_in(&parent, line).is(0, &[]).lacks("warning");
 }
 
 #[test]
@@ -158,78 +143,51 @@ fn a_name_that_is_neither_a_material_nor_an_image_fails() {
 fn a_gif_lasts_as_long_as_was_asked() {
     let out = folder(&[]);
     for fps in [30, 60] {
-        run_in(
-            &out,
-            &format!("render gallery/lava --size 8 --until 2 --fps {fps} -o g.gif"),
-        )
-        .is(0, &[]);
-        let decoder =
-            image::codecs::gif::GifDecoder::new(std::io::Cursor::new(read(out.path(), "g.gif")))
-                .unwrap();
-        let delays = decoder
-            .into_frames()
-            .map(|frame| std::time::Duration::from(frame.unwrap().delay()).as_millis());
-        let delays: Vec<_> = delays.collect();
-        assert_eq!(
-            (
-                delays.iter().sum::<u128>(),
-                delays.iter().all(|&delay| delay >= 20)
-            ),
-            (2000, true)
-        );
+        let line = format!("render gallery/lava --size 8 --until 2 --fps {fps} -o g.gif");
+        run_in(&out, &line).is(0, &[]);
+        let decoder = GifDecoder::new(std::io::Cursor::new(read(out.path(), "g.gif"))).unwrap();
+        let mut length = Duration::ZERO;
+        for frame in decoder.into_frames() {
+            let delay = Duration::from(frame.unwrap().delay());
+            assert!(delay >= Duration::from_millis(20), "{delay:?}");
+            length += delay;
+        }
+        assert_eq!(length, Duration::from_secs(2));
     }
 }
 
 #[test]
 fn frames_of_an_earlier_run_are_named() {
     let out = folder(&[]);
-    run_in(
-        &out,
-        "render gallery/lava --size 8 --fps 10 --until 1 -o f/f_##.png",
-    )
-    .is(0, &[])
-    .lacks("old frame");
-    run_in(
-        &out,
-        "render gallery/lava --size 8 --fps 10 --until 0.5 -o f/f_##.png",
-    )
-    .is(0, &["5 old frames", "f_05.png"]);
+    let render = |until| {
+        let line = format!("render gallery/lava --size 8 --fps 10 --until {until} -o f/f_##.png");
+        run_in(&out, &line)
+    };
+    render(1.0).is(0, &[]).lacks("old frame");
+    render(0.5).is(0, &["5 old frames", "f_05.png"]);
 }
 
 #[test]
 fn an_export_writes_each_image_once_and_keeps_a_glow_visible() {
-    let text = b"lit { diffusemap a } glow { { blend add\nmap a } }";
+    let materials = b"lit { diffusemap a } glow { { blend add\nmap a } }";
     let game = folder(&[
         ("darkmod.txt", b""),
-        ("materials/a.mtr", text),
+        ("materials/a.mtr", materials),
         ("a.tga", &tga([200, 100, 0, 255])),
     ]);
     run_in(&game, "export -o json").is(0, &[]);
-    let images = files_below(&game.path().join("json"), "png");
-    assert_eq!(
-        images
-            .iter()
-            .filter(|path| picture(path).texel(0, 0) == [200, 100, 0, 255])
-            .count(),
-        1
-    );
+    let mut copies = files_below(&game.path().join("json"), "png");
+    copies.retain(|path| picture(path).texel(0, 0) == [200, 100, 0, 255]);
+    assert_eq!(copies.len(), 1, "{copies:?}");
 
     run_in(&game, "export glow --format gltf -o gltf").is(0, &[]);
     let document = read_json(&game.path().join("gltf/glow_.gltf"));
     let base = &document["materials"][0]["pbrMetallicRoughness"];
-    let coverage =
-        &document["images"][base["baseColorTexture"]["index"].as_u64().unwrap() as usize]["uri"];
     assert_eq!(base["baseColorFactor"][3], 1.0);
-    assert_eq!(
-        picture(
-            &game
-                .path()
-                .join("gltf")
-                .join(crate::support::text(coverage))
-        )
-        .texel(0, 0),
-        [0, 0, 0, 200]
-    );
+    let index = base["baseColorTexture"]["index"].as_u64().unwrap() as usize;
+    let file = text(&document["images"][index]["uri"]);
+    let coverage = picture(&game.path().join("gltf").join(file));
+    assert_eq!(coverage.texel(0, 0), [0, 0, 0, 200]);
 }
 
 #[test]
@@ -242,40 +200,22 @@ fn hlsl_passes_on_only_what_its_fragment_stage_reads() {
         .is(0, &[])
         .text;
     let locations = |structure: &str| -> Vec<_> {
-        let body = code
-            .split_once(&format!("struct {structure}"))
-            .unwrap()
-            .1
-            .split_once('}')
-            .unwrap()
-            .0;
-        body.split([' ', ';'])
-            .filter(|word| word.starts_with("LOC"))
-            .collect()
+        let (_, rest) = code.split_once(&format!("struct {structure}")).unwrap();
+        let (body, _) = rest.split_once('}').unwrap();
+        let words = body.split([' ', ';']);
+        words.filter(|word| word.starts_with("LOC")).collect()
     };
-    assert_eq!(
-        [
-            locations("VertexOutput_vertex_main"),
-            locations("FragmentInput_fragment_main")
-        ],
-        [["LOC1", "LOC8"]; 2]
-    );
+    assert_eq!(locations("VertexOutput_vertex_main"), ["LOC1", "LOC8"]);
+    assert_eq!(locations("FragmentInput_fragment_main"), ["LOC1", "LOC8"]);
 }
 
 #[test]
 fn annotations_name_files_by_their_absolute_path() {
     let game = folder(&[("g/materials/a.mtr", b"m { nonsense }")]);
     let line = run_in(&game, "check g --format github").is(1, &[]).text;
-    let file = line
-        .split_once("file=")
-        .unwrap()
-        .1
-        .split_once(",line")
-        .unwrap()
-        .0
-        .replace("%3A", ":");
-    assert!(
-        Path::new(&file).is_absolute() && Path::new(&file).is_file(),
-        "{file}"
-    );
+    let (_, rest) = line.split_once("file=").unwrap();
+    let (escaped, _) = rest.split_once(",line").unwrap();
+    let file = escaped.replace("%3A", ":");
+    assert!(Path::new(&file).is_absolute(), "{file}");
+    assert!(Path::new(&file).is_file(), "{file}");
 }
