@@ -64,6 +64,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A host with many surfaces keeps them in a [`World`], and calls `draw_world`.
+//!
 //! # 3. From C and C++
 //!
 //! The feature `capi` offers the first depth through `include/idmtr.h`. Build it with
