@@ -8,6 +8,7 @@ mod capi;
 mod cli;
 mod corpus;
 mod crowd;
+mod dependencies;
 mod detection;
 mod dialects;
 mod display;
