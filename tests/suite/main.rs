@@ -26,6 +26,7 @@ mod limits;
 mod lints;
 mod loaded;
 mod lsp;
+mod lsp_client;
 mod media;
 mod models;
 mod outputs;

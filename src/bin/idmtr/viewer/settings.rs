@@ -257,3 +257,31 @@ fn with_changes(text: &str, before: &Settings, now: &Settings) -> anyhow::Result
     }
     Ok(document.to_string())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_keep_their_comments_and_another_windows_games() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.toml");
+        std::fs::write(&path, "# mine\nfollow_edits = true # why\n").unwrap();
+        let mut first = SettingsFile::load(&path);
+        let mut second = SettingsFile::load(&path);
+        first.values.remember(Path::new("/games/one"));
+        second.values.remember(Path::new("/games/two"));
+        first.save().unwrap();
+        second.save().unwrap();
+        first.values.follow_edits = false;
+        first.save().unwrap();
+
+        let text = std::fs::read_to_string(&path).unwrap();
+        assert!(
+            text.starts_with("# mine\nfollow_edits = false # why\n"),
+            "{text}"
+        );
+        let recent = SettingsFile::load(&path).values.recent;
+        assert_eq!(recent, [Path::new("/games/two"), Path::new("/games/one")]);
+    }
+}

@@ -425,26 +425,3 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     assert_eq!(panels.right, 330.0);
     assert_eq!(panels.bottom, 180.0);
 }
-
-#[test]
-fn settings_keep_their_comments_and_another_windows_games() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("settings.toml");
-    std::fs::write(&path, "# mine\nfollow_edits = true # why\n").unwrap();
-    let mut first = SettingsFile::load(&path);
-    let mut second = SettingsFile::load(&path);
-    first.values.remember(Path::new("/games/one"));
-    second.values.remember(Path::new("/games/two"));
-    first.save().unwrap();
-    second.save().unwrap();
-    first.values.follow_edits = false;
-    first.save().unwrap();
-
-    let text = std::fs::read_to_string(&path).unwrap();
-    assert!(
-        text.starts_with("# mine\nfollow_edits = false # why\n"),
-        "{text}"
-    );
-    let recent = SettingsFile::load(&path).values.recent;
-    assert_eq!(recent, [Path::new("/games/two"), Path::new("/games/one")]);
-}

@@ -252,7 +252,7 @@ fn show_texture(
 }
 
 fn upload_image(ui: &Ui, name: &str, image: &Image, channels: Channels) -> TextureHandle {
-    /// A larger image is thinned out for display; the texel under the pointer is still the real one.
+    /// A larger image is thinned out for display. The texel under the pointer is the real one.
     const LONGEST_SIDE: usize = 1024;
 
     let stride = image.width().max(image.height()).div_ceil(LONGEST_SIDE);
