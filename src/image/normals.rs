@@ -205,17 +205,17 @@ pub(super) fn add_normals(a: u32, b: u32) -> u32 {
     pack_unit([plus(x, b, 0), plus(y, b, 1), z]) | ALPHA
 }
 
-/// The sum of the normals in the 3 by 3 texels from column `x` on.
+/// The sum of the normals in a block of texels.
 #[inline(always)]
-fn block_sum(rows: &Neighbours<'_, u32>, x: usize) -> Vector {
+fn block_sum(block: [&[u32; 3]; 3]) -> Vector {
     /// Red and blue are summed side by side in one word, and green in another.
     const RED_AND_BLUE: u32 = 0x00ff_00ff;
     /// What nine channels that stand for 0 add up to.
     const ZERO: i32 = 9 * 128;
     let mut red_and_blue = 0;
     let mut green = 0;
-    for row in [rows.above, rows.here, rows.below] {
-        for texel in [row[x], row[x + 1], row[x + 2]] {
+    for row in block {
+        for texel in row {
             red_and_blue += texel & RED_AND_BLUE;
             green += texel & GREEN;
         }
@@ -243,15 +243,11 @@ pub(super) fn smooth_normals(image: Image) -> Image {
         },
         #[inline(always)]
         |rows, out| {
-            // With their lengths known, the loop has no bounds to check.
-            let count = out.len();
-            let rows = Neighbours {
-                above: &rows.above[..count + 2],
-                here: &rows.here[..count + 2],
-                below: &rows.below[..count + 2],
-            };
-            for (x, texel) in out.iter_mut().enumerate() {
-                *texel = pack_unit(block_sum(&rows, x)) | *texel & ALPHA;
+            let above = rows.above.array_windows();
+            let here = rows.here.array_windows();
+            let below = rows.below.array_windows();
+            for (texel, ((above, here), below)) in out.iter_mut().zip(above.zip(here).zip(below)) {
+                *texel = pack_unit(block_sum([above, here, below])) | *texel & ALPHA;
             }
         },
     )
