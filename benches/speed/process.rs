@@ -3,8 +3,9 @@
 use std::io::BufReader;
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
+use std::time::Duration;
 
-use lsp_server::{Message, Notification};
+use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::display::Process;
@@ -49,6 +50,15 @@ impl LanguageServer {
         }
     }
 
+    /// Waits for the watcher to start, and reads all that has been published. Diagnostics that were
+    /// left unread would be taken for those of the next keystroke.
+    fn settle(&mut self) {
+        std::thread::sleep(Duration::from_secs(1));
+        let request = Request::new(1.into(), "$/nothing".to_owned(), ());
+        Message::from(request).write(&mut self.input).unwrap();
+        while let Some(Message::Notification(_)) = Message::read(&mut self.output).unwrap() {}
+    }
+
     /// Sends a notification about a document, and waits for its diagnostics.
     fn edit(&mut self, method: &str, params: &Value) {
         let message = Message::from(Notification::new(method.to_owned(), params));
@@ -82,6 +92,7 @@ pub fn editor() {
     for (name, base) in games::by_size() {
         let mut server = LanguageServer::start(&base);
         server.edit("textDocument/didOpen", &opening);
+        server.settle();
         report(
             &format!("keystroke to diagnostics, {LINES} lines, {name}"),
             || timed(|| server.edit("textDocument/didChange", &keystroke)),
