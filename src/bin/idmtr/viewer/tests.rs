@@ -1,6 +1,7 @@
 //! Each panel, used as a user would use it, with the real workers and no window.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
@@ -14,7 +15,6 @@ use idmtr::mesh::Shape;
 use idmtr::scene::Scene;
 use tempfile::TempDir;
 
-use super::action::Action;
 use super::settings::{PanelSizes, SettingsFile};
 use super::{Args, Workbench, panels, theme};
 
@@ -83,11 +83,6 @@ impl Window {
             .allocated()
             .filter(|(_, texture)| texture.name == material);
         named.map(|(&id, _)| id).max()
-    }
-
-    fn apply(&mut self, action: Action) {
-        let context = self.harness.ctx.clone();
-        self.bench_mut().apply(&context, action);
     }
 
     /// Runs frames until something holds. The limit only ends a test that has failed.
@@ -385,11 +380,25 @@ fn the_dialect_follows_idmtr_toml_and_the_menu() {
     assert_eq!(window.selected(), "m");
 }
 
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
 #[test]
-fn a_game_with_no_materials_says_so() {
+fn a_dropped_game_is_opened_and_says_if_it_has_no_materials() {
     let game = game_with("");
     let mut window = Window::gallery("gallery/lava");
-    window.apply(Action::Open(game.path().to_owned()));
+    let dropped = Arc::new(Dropped(game.path().to_owned()));
+    window.harness.input_mut().dropped_files.push(dropped);
     window.see("declares no materials");
 }
 
