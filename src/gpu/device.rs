@@ -89,14 +89,19 @@ impl Gpu {
         Err(GpuError::NoDriver)
     }
 
-    fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
-        let wanted = wgpu::DeviceDescriptor {
+    /// What to ask of an adapter: all its limits, and the optional features that it has.
+    pub fn descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
+        wgpu::DeviceDescriptor {
             required_features: adapter.features() & Self::OPTIONAL_FEATURES,
             required_limits: adapter.limits(),
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
-        };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
+        }
+    }
+
+    fn open(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, GpuError> {
+        let (device, queue) =
+            pollster::block_on(adapter.request_device(&Self::descriptor(&adapter)))?;
         Ok(Self {
             instance,
             adapter,

@@ -1,11 +1,13 @@
 //! What stands around the subject of the studio.
 
 use super::SceneObject;
-use crate::mesh::Shape;
+use crate::mesh::{Aabb, Shape};
 
 /// The studio's measures are for a subject that fits a sphere of this radius, as the built-in
 /// shapes do. They are scaled for any other.
 pub(super) const STANDARD_RADIUS: f32 = 45.0;
+/// How far the built-in shapes reach down.
+const STANDARD_FLOOR: f32 = -32.0;
 
 words! {
     /// What stands around the subject.
@@ -93,7 +95,22 @@ const ROOM: [Prop; 4] = [
     },
 ];
 
+/// The radius that the studio is built for around a model. The corners of a box are mostly empty.
+pub(super) fn model_radius(bounds: Aabb, scale: f32) -> f32 {
+    0.9 * bounds.half_size().length().max(1e-3) * scale
+}
+
 impl Backdrop {
+    /// The objects of the backdrop, for a built-in shape.
+    pub fn around_shape(self) -> Vec<SceneObject> {
+        self.objects(STANDARD_RADIUS, STANDARD_FLOOR)
+    }
+
+    /// The same for a model with these bounds, which is scaled and centred on the origin.
+    pub fn around_model(self, bounds: Aabb, scale: f32) -> Vec<SceneObject> {
+        self.objects(model_radius(bounds, scale), -bounds.half_size().z * scale)
+    }
+
     /// The objects of the backdrop, for a subject that fits a sphere of this radius about the
     /// origin and reaches down to `floor`.
     pub fn objects(self, radius: f32, floor: f32) -> Vec<SceneObject> {

@@ -4,13 +4,11 @@
 
 use glam::{Vec3, vec3};
 
-use super::backdrop::STANDARD_RADIUS;
+use super::backdrop::{STANDARD_RADIUS, model_radius};
 use super::{Backdrop, Radius, Scene, SceneCamera, SceneLight, SceneObject};
 use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
 use crate::mesh::{Aabb, Shape};
 
-/// How far the built-in shapes reach down.
-const STANDARD_FLOOR: f32 = -32.0;
 const STUDIO_FOV: f32 = 45.0;
 /// The near plane is fixed at three units, so a model is enlarged to at least this radius.
 const LEAST_MODEL_RADIUS: f32 = 8.0;
@@ -129,7 +127,7 @@ fn lamp(material: &str, position: Vec3, radius: f32) -> SceneLight {
 impl Scene {
     /// A subject at the origin that fits a sphere of this radius, under a warm key light and a cool
     /// fill light.
-    fn studio(subject: SceneObject, backdrop: Backdrop, radius: f32, floor: f32) -> Self {
+    fn studio(subject: SceneObject, backdrop: Vec<SceneObject>, radius: f32) -> Self {
         let unit = radius / STANDARD_RADIUS;
         let camera =
             |position: Vec3, target: Vec3| SceneCamera::new(position * unit, target * unit);
@@ -151,7 +149,7 @@ impl Scene {
             )
         };
         let mut objects = vec![subject];
-        objects.extend(backdrop.objects(radius, floor));
+        objects.extend(backdrop);
         Self {
             camera: Some(
                 camera(vec3(62.0, -118.0, 58.0), vec3(0.0, 0.0, -4.0)).with_fov(STUDIO_FOV),
@@ -173,7 +171,7 @@ impl Scene {
         } else if setting == Setting::Sky {
             subject.scale = Some(40.0);
         }
-        let mut scene = Self::studio(subject, setting.backdrop(), STANDARD_RADIUS, STANDARD_FLOOR);
+        let mut scene = Self::studio(subject, setting.backdrop().around_shape(), STANDARD_RADIUS);
         scene.camera = camera_for(material, setting, shape).or(scene.camera);
         match setting {
             Setting::Sky => scene.lights.clear(),
@@ -218,7 +216,7 @@ impl Scene {
             scale: (scale != 1.0).then_some(scale),
             ..SceneObject::default()
         };
-        let floor = -bounds.half_size().z * scale;
-        Self::studio(subject, Backdrop::Floor, 0.9 * radius * scale, floor)
+        let backdrop = Backdrop::Floor.around_model(bounds, scale);
+        Self::studio(subject, backdrop, model_radius(bounds, scale))
     }
 }

@@ -1,5 +1,7 @@
 //! Draws scenes into offscreen canvases, for `render`, the window and its thumbnails.
 
+use std::time::Duration;
+
 use idmtr::Diagnostic;
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, GpuError, Renderer, wgpu};
 use idmtr::image::Image;
@@ -41,6 +43,8 @@ fn formats_for(scene: &Scene) -> Formats {
 /// A picture that is on its way into a canvas.
 pub struct Recorded {
     pub canvas: Canvas,
+    /// Whether no draw had to be left for later.
+    pub is_complete: bool,
     /// What could not be drawn.
     pub notes: Vec<Diagnostic>,
 }
@@ -70,6 +74,12 @@ impl Painter {
         }
     }
 
+    /// Builds pipelines on workers, and waits for those of one picture at most this long.
+    pub fn with_patience(mut self, patience: Duration) -> Self {
+        self.renderer.patience = Some(patience);
+        self
+    }
+
     fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -79,9 +89,10 @@ impl Painter {
     ) -> Vec<Diagnostic> {
         let formats = formats_for(scene);
         if formats != self.renderer.formats() {
-            let fusion = self.renderer.fusion;
-            self.renderer = Renderer::new(&self.gpu.device, &self.gpu.queue, formats);
-            self.renderer.fusion = fusion;
+            let mut renderer = Renderer::new(&self.gpu.device, &self.gpu.queue, formats);
+            renderer.fusion = self.renderer.fusion;
+            renderer.patience = self.renderer.patience;
+            self.renderer = renderer;
         }
         self.renderer.anisotropy = scene.anisotropy;
         self.renderer
@@ -98,7 +109,11 @@ impl Painter {
     ) -> Result<Recorded, GpuError> {
         let canvas = canvas.get(&self.gpu.device, scene)?;
         let notes = self.draw(encoder, &canvas, scene, assets);
-        Ok(Recorded { canvas, notes })
+        Ok(Recorded {
+            canvas,
+            is_complete: self.renderer.stats().held_back == 0,
+            notes,
+        })
     }
 
     /// Draws a scene, and waits for its picture.

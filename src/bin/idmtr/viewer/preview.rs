@@ -206,22 +206,11 @@ impl Preview {
     }
 
     pub fn set_backdrop(&mut self, library: &Library, backdrop: Backdrop) {
-        // These are the sizes that `Scene::for_material` and `Scene::for_model` build around.
-        const SHAPE_RADIUS: f32 = 45.0;
-        const SHAPE_FLOOR: f32 = -32.0;
-        const MODEL_RADIUS_PER_DIAGONAL: f32 = 0.45;
-
         let model = self.model().and_then(|path| library.model(path).ok());
         let objects = &mut self.scene.objects;
         let props = match &model {
-            Some(model) => {
-                let Aabb { min, max } = model.bounds();
-                let scale = objects[0].scale.unwrap_or(1.0);
-                let radius = MODEL_RADIUS_PER_DIAGONAL * min.distance(max) * scale;
-                let floor = (min.z - max.z) / 2.0 * scale;
-                backdrop.objects(radius, floor)
-            }
-            None => backdrop.objects(SHAPE_RADIUS, SHAPE_FLOOR),
+            Some(model) => backdrop.around_model(model.bounds(), objects[0].scale.unwrap_or(1.0)),
+            None => backdrop.around_shape(),
         };
         if model.is_some() || self.setting != Setting::Light {
             objects.truncate(1);

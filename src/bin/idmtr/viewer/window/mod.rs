@@ -4,7 +4,7 @@ mod blit;
 mod pictures;
 mod start;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
 use egui::{Shape, Ui};
@@ -22,6 +22,9 @@ use super::workbench::Workbench;
 const GAME_ANISOTROPY: u16 = 8;
 /// A longer pause, as of a minimised window, moves the clock on by only this many seconds.
 const LONGEST_FRAME: f32 = 0.25;
+
+/// How often a picture that waits for pipelines is drawn again.
+const RETRY_INTERVAL: Duration = Duration::from_millis(30);
 
 struct App {
     bench: Workbench,
@@ -63,6 +66,12 @@ impl App {
             .update(&mut encoder, &self.bench.subject, preview);
         self.gpu.queue.submit([encoder.finish()]);
 
+        let is_comparing = preview.split.is_some();
+        if self.pictures.current.is_waiting()
+            || (is_comparing && self.pictures.before_save.is_waiting())
+        {
+            context.request_repaint_after(RETRY_INTERVAL);
+        }
         let notes = self.pictures.current.notes();
         if notes.len() != preview.draw_notes.len() {
             context.request_repaint();
@@ -84,7 +93,7 @@ impl App {
         shapes
     }
 
-    /// Saves the screenshot that has been asked for, once there is a picture.
+    /// Saves the screenshot that has been asked for, once there is a whole picture.
     fn save_screenshot(&mut self, context: &egui::Context) -> anyhow::Result<()> {
         let Some(canvas) = self.pictures.current.canvas() else {
             return Ok(());
@@ -130,6 +139,7 @@ impl eframe::App for App {
         ui.painter().set(under_panels, self.picture_shapes(areas));
 
         if self.bench.wants_screenshot
+            && !self.pictures.current.is_waiting()
             && let Err(error) = self.save_screenshot(ui.ctx())
         {
             self.bench.ui.show_error(&error);

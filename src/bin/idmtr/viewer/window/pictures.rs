@@ -1,6 +1,9 @@
 //! Draws the scene into canvases: as it is now, and as it was before the last save.
 //!
-//! Invariant: a canvas is drawn again only when its scene or its assets have changed.
+//! Invariant: a canvas is drawn again only when its scene or its assets have changed, or while
+//! some of its draws wait for their pipelines.
+
+use std::time::Duration;
 
 use idmtr::Diagnostic;
 use idmtr::gpu::{Canvas, Fusion, Gpu, GpuError, wgpu};
@@ -11,11 +14,16 @@ use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
 use crate::viewer::workers::{Loaded, Revision};
 
+/// How long a picture waits for new pipelines. Most drivers need less, and the picture is then
+/// whole at once. A slow one costs a draw for a moment, and does not stop the window.
+const PATIENCE: Duration = Duration::from_millis(20);
+
 /// A canvas, and what it shows.
 struct Drawn {
     scene: Scene,
     revision: Revision,
     canvas: Canvas,
+    is_complete: bool,
     /// What the renderer left out.
     notes: Vec<Diagnostic>,
 }
@@ -33,6 +41,11 @@ impl Picture {
         Some(&self.drawn.as_ref()?.canvas)
     }
 
+    /// Whether some of its draws still wait for their pipelines.
+    pub fn is_waiting(&self) -> bool {
+        self.drawn.as_ref().is_some_and(|drawn| !drawn.is_complete)
+    }
+
     /// What the renderer left out of it.
     pub fn notes(&self) -> &[Diagnostic] {
         self.drawn.as_ref().map_or(&[], |drawn| &drawn.notes)
@@ -46,6 +59,7 @@ impl Picture {
         loaded: &Loaded,
     ) -> Result<(), GpuError> {
         if let Some(drawn) = &self.drawn
+            && drawn.is_complete
             && drawn.revision == loaded.revision
             && drawn.scene == *scene
         {
@@ -56,6 +70,7 @@ impl Picture {
             scene: scene.clone(),
             revision: loaded.revision,
             canvas: recorded.canvas,
+            is_complete: recorded.is_complete,
             notes: recorded.notes,
         });
         Ok(())
@@ -73,7 +88,7 @@ impl Pictures {
         Self {
             current: Picture::default(),
             before_save: Picture::default(),
-            painter: Painter::new(gpu, Fusion::Background),
+            painter: Painter::new(gpu, Fusion::Background).with_patience(PATIENCE),
         }
     }
 

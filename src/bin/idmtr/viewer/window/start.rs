@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, bail};
 use eframe::egui_wgpu::{WgpuError, WgpuSetupCreateNew};
 use eframe::{CreationContext, NativeOptions, WgpuConfiguration};
 use egui::{IconData, Vec2, ViewportBuilder, vec2};
-use idmtr::gpu::{GpuError, wgpu};
+use idmtr::gpu::{Gpu, GpuError, wgpu};
 
 use super::App;
 use crate::viewer::settings::WindowSize;
@@ -46,11 +46,7 @@ fn device_setup(backends: wgpu::Backends) -> WgpuSetupCreateNew {
     setup.instance_descriptor.backends &= backends;
     setup.instance_descriptor.flags = wgpu::InstanceFlags::empty().with_env();
     setup.power_preference = wgpu::PowerPreference::from_env().unwrap_or_default();
-    setup.device_descriptor = Arc::new(|adapter| wgpu::DeviceDescriptor {
-        required_limits: adapter.limits(),
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
-        ..Default::default()
-    });
+    setup.device_descriptor = Arc::new(Gpu::descriptor);
     setup
 }
 
@@ -120,6 +116,6 @@ pub fn run(
         }
     }
     // This fails if there is no driver at all, and says what to install.
-    idmtr::gpu::Gpu::headless()?;
+    Gpu::headless()?;
     bail!("the graphics driver cannot draw in a window; use `idmtr render`")
 }
