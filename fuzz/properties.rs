@@ -41,7 +41,7 @@ fn open(dialect: Dialect, files: &[(&str, &[u8])]) -> Library {
 
 fn assert_in_bounds(findings: &[Diagnostic]) {
     for finding in findings {
-        let related = finding.related.iter().map(|(place, _)| place);
+        let related = finding.related.iter().map(|related| &related.place);
         for place in finding.place.iter().chain(related) {
             let bytes = place.source.text().get(place.span.range());
             assert!(bytes.is_some(), "{finding:?}");

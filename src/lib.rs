@@ -5,8 +5,8 @@
 //! # 1. Data only
 //!
 //! With `default-features = false` there is no GPU dependency. A [`Library`] reads a game through
-//! [`Files`]: folders and archives by [`Library::open`], or the host's own. A [`Material`] is immutable,
-//! `Send + Sync`, and evaluates without allocating.
+//! [`Files`]: folders and archives by [`Library::open`], or the host's own. A [`Material`] is
+//! immutable, `Send + Sync`, and evaluates without allocating.
 //!
 //! ```
 //! use idmtr::{Inputs, Library, Options, Registers};
@@ -29,13 +29,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Material::evaluate_many`] evaluates thousands of entities at once, [`arb`] translates programs, and
-//! [`check`] finds mistakes.
+//! [`Material::evaluate_many`] evaluates thousands of entities at once, [`arb`] translates
+//! programs, and [`check`] finds mistakes.
 //!
 //! # 2. Drawing in a host's wgpu frame
 //!
-//! With the feature `gpu`, a `gpu::Renderer` records a [`Frame`] into the host's encoder, against the host's
-//! colour and depth attachments.
+//! With the feature `gpu`, a `gpu::Renderer` records a [`Frame`] into the host's encoder, against
+//! the host's colour and depth attachments.
 //!
 //! ```
 //! # #[cfg(feature = "gpu")] {
@@ -53,7 +53,8 @@
 //! let mut renderer = Renderer::new(&device, &queue, Formats::default());
 //!
 //! // Every frame:
-//! let mut frame = Frame::new(Camera::looking_at(Vec3::new(0.0, -60.0, 0.0), Vec3::ZERO, Vec3::Z, 60.0), 0.0);
+//! let camera = Camera::looking_at(Vec3::new(0.0, -60.0, 0.0), Vec3::ZERO, Vec3::Z, 60.0);
+//! let mut frame = Frame::new(camera, 0.0);
 //! frame.surfaces.push(Surface::new(Shape::Quad.mesh(), &panel));
 //! frame.lights.push(Light::point(&lamp, Vec3::new(20.0, -40.0, 20.0), 200.0));
 //! let mut encoder = device.create_command_encoder(&Default::default());
@@ -69,18 +70,21 @@
 //! # 3. From C and C++
 //!
 //! The feature `capi` offers the first depth through `include/idmtr.h`. Build it with
-//! `cargo rustc --release --lib --no-default-features --features capi --crate-type cdylib` (or `staticlib`).
-//! The same calls, from Rust:
+//! `cargo rustc --release --lib --no-default-features --features capi --crate-type cdylib` (or
+//! `staticlib`). The same calls, from Rust:
 //!
 //! ```
 //! # #[cfg(feature = "capi")] {
 //! use idmtr::capi::*;
 //!
-//! let (mut library, mut material) = (std::ptr::null_mut(), std::ptr::null_mut());
+//! let mut library = std::ptr::null_mut();
+//! let mut material = std::ptr::null_mut();
 //! // SAFETY: every pointer is null where that is allowed, or valid, and each handle is freed once.
 //! unsafe {
-//!     assert_eq!(idmtr_library_open(std::ptr::null(), 0, std::ptr::null(), &mut library), IdmtrStatus::Ok);
-//!     assert_eq!(idmtr_material_get(library.as_ref(), c"gallery/lava".as_ptr(), &mut material), IdmtrStatus::Ok);
+//!     let status = idmtr_library_open(std::ptr::null(), 0, std::ptr::null(), &mut library);
+//!     assert_eq!(status, IdmtrStatus::Ok);
+//!     let status = idmtr_material_get(library.as_ref(), c"gallery/lava".as_ptr(), &mut material);
+//!     assert_eq!(status, IdmtrStatus::Ok);
 //!     idmtr_material_free(material);
 //!     idmtr_library_free(library);
 //! }

@@ -66,7 +66,8 @@ impl App {
             return;
         };
 
-        // idmtr draws into the engine's attachments, after the engine's own pass and with its matrices.
+        // idmtr draws into the engine's attachments, after the engine's own pass and with its
+        // matrices.
         engine.draw_frame(|frame| {
             let camera = Camera::from_matrices(frame.view, frame.projection, true);
             let target = Target {

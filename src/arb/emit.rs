@@ -31,7 +31,8 @@ pub(crate) trait Host {
 
     fn parameter(&mut self, builder: &mut Builder, parameter: &Parameter) -> Vector;
 
-    /// A pointer to the program's array with this index, if the host keeps its elements side by side.
+    /// A pointer to the program's array with this index, if the host keeps its elements side by
+    /// side.
     fn array(&mut self, _builder: &mut Builder, _index: usize) -> Option<Expr> {
         None
     }

@@ -1,4 +1,5 @@
-//! Where a translated shader expects its inputs. The rules are stable; `docs/programs.md` states them.
+//! Where a translated shader expects its inputs. The rules are stable; `docs/programs.md` states
+//! them.
 
 use serde::{Serialize, Serializer};
 

@@ -114,8 +114,8 @@ impl IdmtrStage {
             image: texts.lend_optional(stage.image.as_ref().map(|image| &image.name)),
             texgen: texts.lend_optional(stage.texgen),
             vertex_color: texts.lend_optional(stage.vertex_color),
-            vertex_program: texts.lend_optional(vertex.map(|(file, _)| file)),
-            fragment_program: texts.lend_optional(fragment.map(|(file, _)| file)),
+            vertex_program: texts.lend_optional(vertex.map(|file| &file.name)),
+            fragment_program: texts.lend_optional(fragment.map(|file| &file.name)),
             fragment_map_count: program.map_or(0, |program| program.fragment_maps.len()),
         }
     }

@@ -49,7 +49,12 @@ fn interaction_program(library: &Library, material: &Material) -> Option<Origin>
 
 /// What a stage shows in place of an image.
 fn source_line(stage: &Stage) -> Option<String> {
-    if let Some((kind, [width, height])) = stage.subview {
+    if let Some(crate::material::StageSubview {
+        kind,
+        width,
+        height,
+    }) = stage.subview
+    {
         let view = match kind {
             Subview::Mirror => "the mirror view",
             Subview::Remote => "the view of the entity's camera",
@@ -71,13 +76,13 @@ fn source_line(stage: &Stage) -> Option<String> {
 }
 
 fn program_line(program: &StageProgram) -> Option<String> {
-    let (Some((vertex, _)), Some((fragment, _))) = (&program.vertex, &program.fragment) else {
+    let (Some(vertex), Some(fragment)) = (&program.vertex, &program.fragment) else {
         return Some(format!("GLSL program {}", program.glsl.as_ref()?));
     };
-    Some(if vertex == fragment {
-        format!("program {vertex}")
+    Some(if vertex.name == fragment.name {
+        format!("program {}", vertex.name)
     } else {
-        format!("programs {vertex} and {fragment}")
+        format!("programs {} and {}", vertex.name, fragment.name)
     })
 }
 

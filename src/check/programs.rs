@@ -70,7 +70,7 @@ fn is_used(subject: &GameSubject<'_>, file: &str) -> bool {
         .flat_map(|material| &material.stages)
         .filter_map(|stage| stage.program.as_deref())
         .flat_map(|program| program.vertex.iter().chain(&program.fragment))
-        .any(|(named, _)| file.eq_ignore_ascii_case(&named.replace('\\', "/")))
+        .any(|named| file.eq_ignore_ascii_case(&named.name.replace('\\', "/")))
 }
 
 /// What a program may read depends on the stage that uses it, so here only its errors count.

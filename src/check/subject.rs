@@ -24,7 +24,7 @@ pub(super) fn line_of(finding: &Diagnostic) -> Option<usize> {
 
 /// A finding's own place, and then its others.
 pub(super) fn places_of(finding: &Diagnostic) -> impl Iterator<Item = &Place> {
-    let others = finding.related.iter().map(|(place, _)| place);
+    let others = finding.related.iter().map(|related| &related.place);
     finding.place.iter().chain(others)
 }
 

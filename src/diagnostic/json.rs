@@ -49,7 +49,7 @@ impl Diagnostic {
 
     fn related_json(&self) -> Vec<Value> {
         let mut related = Vec::new();
-        for (place, label) in &self.related {
+        for super::Related { place, label } in &self.related {
             let mut object = location(Some(place));
             object["message"] = json!(label);
             related.push(object);

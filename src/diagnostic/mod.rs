@@ -19,6 +19,16 @@ pub(crate) use spelling::closest;
 pub use wording::{count, printable};
 pub(crate) use wording::{quote, quote_some};
 
+/// A second place that a finding points at.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Related {
+    /// Where it is.
+    pub place: Place,
+    /// What it has to do with the finding.
+    pub label: String,
+}
+
 words! {
     /// The kinds of thing that a game's text can name.
     #[non_exhaustive]
@@ -70,7 +80,7 @@ pub struct Diagnostic {
     /// Where it is, unless it concerns no text.
     pub place: Option<Place>,
     /// Other places involved, each with a label.
-    pub related: Vec<(Place, String)>,
+    pub related: Vec<Related>,
     /// What the game does, and other facts.
     pub notes: Vec<String>,
     /// What to try.
@@ -111,7 +121,7 @@ impl Diagnostic {
     pub fn at(mut self, place: Place) -> Self {
         if let Some(used) = place.guide_use() {
             let label = "the guide is used here".to_owned();
-            self.related.push((used, label));
+            self.related.push(Related { place: used, label });
         }
         self.place = Some(place.written());
         self
@@ -119,7 +129,10 @@ impl Diagnostic {
 
     /// Adds a second place.
     pub fn also(mut self, place: Place, label: impl Into<String>) -> Self {
-        self.related.push((place.written(), label.into()));
+        self.related.push(Related {
+            place: place.written(),
+            label: label.into(),
+        });
         self
     }
 

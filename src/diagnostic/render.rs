@@ -90,7 +90,7 @@ impl Diagnostic {
             };
             group = with_place(group, place, AnnotationKind::Primary, advice);
         }
-        for (place, label) in &self.related {
+        for super::Related { place, label } in &self.related {
             let label = Some(printable(label));
             group = with_place(group, place, AnnotationKind::Context, label);
         }

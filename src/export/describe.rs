@@ -83,8 +83,9 @@ fn decal(decal: &Decal) -> Json {
 
 /// The keys of what takes the place of a stage's image.
 fn put_replacement(object: &mut Object, stage: &Stage) {
-    if let Some((kind, [width, height])) = stage.subview {
-        let view = json!({ "kind": kind, "width": width, "height": height });
+    if let Some(subview) = stage.subview {
+        let view =
+            json!({ "kind": subview.kind, "width": subview.width, "height": subview.height });
         object.put_json("dynamic", view);
     }
     match stage.source.as_deref() {
@@ -205,11 +206,11 @@ impl Describer<'_> {
     }
 
     fn put_program(&mut self, object: &mut Object, program: &StageProgram) {
-        if let Some((file, _)) = &program.vertex {
-            object.put("vertex_program", file);
+        if let Some(file) = &program.vertex {
+            object.put("vertex_program", &file.name);
         }
-        if let Some((file, _)) = &program.fragment {
-            object.put("fragment_program", file);
+        if let Some(file) = &program.fragment {
+            object.put("fragment_program", &file.name);
         }
         object.put("glsl_program", &program.glsl);
         object.put("mega_texture", &program.mega_texture);

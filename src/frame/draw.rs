@@ -232,7 +232,10 @@ impl Draw {
 
     /// Whether it was made of several draws.
     pub fn is_merged(&self) -> bool {
-        matches!(&self.shading, Shading::Arb(arb) if arb.layers.len() > 1 || !arb.instances.is_empty())
+        match &self.shading {
+            Shading::Arb(arb) => arb.layers.len() > 1 || !arb.instances.is_empty(),
+            Shading::Module(_) => false,
+        }
     }
 
     /// Simpler draws that give the same picture as a merged one: its instances, or else its layers.

@@ -10,7 +10,7 @@ use super::surface::{DrawSurface, StageView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::image::Size;
 use crate::limits::{SUBVIEW_DEPTH, SUBVIEWS};
-use crate::material::{Flags, Sort, Subview};
+use crate::material::{Flags, Sort, StageSubview, Subview};
 use crate::world::SurfaceId;
 
 /// The screen that the sizes of subviews are given for, and that a monitor shows.
@@ -36,14 +36,14 @@ fn reflected(eye: &Eye, surface: &DrawSurface<'_>) -> Option<Eye> {
 }
 
 /// A size on the virtual screen, scaled to the picture and lowered to a power of two that fits it.
-fn scaled_size([width, height]: [i32; 2], picture: Size) -> Size {
+fn scaled_size(subview: StageSubview, picture: Size) -> Size {
     let scaled = |wanted: i32, real: u32, given_for: u32| {
         let side = (wanted as f32 * real as f32 / given_for as f32).round() as u32;
         1 << side.clamp(1, real).ilog2()
     };
     Size::new(
-        scaled(width, picture.width, VIRTUAL_SCREEN.width),
-        scaled(height, picture.height, VIRTUAL_SCREEN.height),
+        scaled(subview.width, picture.width, VIRTUAL_SCREEN.width),
+        scaled(subview.height, picture.height, VIRTUAL_SCREEN.height),
     )
 }
 
@@ -127,10 +127,10 @@ impl Plan {
 
         let mut stage_views = smallvec::SmallVec::new();
         for active in surface.evaluated.active_stages() {
-            let Some((kind, size)) = active.stage.subview else {
+            let Some(subview) = active.stage.subview else {
                 continue;
             };
-            let from = match (kind, &world_view.view.second_camera) {
+            let from = match (subview.kind, &world_view.view.second_camera) {
                 (Subview::Mirror, _) => reflected(eye, surface),
                 (Subview::Remote, Some(camera)) => Some(Eye::new(camera, VIRTUAL_SCREEN)),
                 (Subview::Xray, Some(camera)) => Some(Eye::new(camera, eye.size)),
@@ -145,7 +145,7 @@ impl Plan {
                 (Subview::Other, _) => None,
             };
             let Some(from) = from else { continue };
-            let from = from.resized(scaled_size(size, eye.size));
+            let from = from.resized(scaled_size(subview, eye.size));
             if let Some(picture) = self.add_subview(world_view, from, within, surface) {
                 stage_views.push(StageView {
                     stage: active.index,

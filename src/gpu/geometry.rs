@@ -148,7 +148,8 @@ impl Geometry {
         }
     }
 
-    /// Uploads what is new. `None` if that is too large for the device. There is at least one index.
+    /// Uploads what is new. `None` if that is too large for the device. There is at least one
+    /// index.
     pub fn get(
         &mut self,
         mesh: &Arc<Mesh>,

@@ -44,7 +44,8 @@ impl Formats {
     }
 }
 
-/// Where a frame is drawn. The views have the renderer's [`Formats`], and cover their whole textures.
+/// Where a frame is drawn. The views have the renderer's [`Formats`], and cover their whole
+/// textures.
 #[derive(Clone, Copy, Debug)]
 pub struct Target<'a> {
     /// The colour attachment.

@@ -64,7 +64,8 @@ impl Textures {
         self.device.limits().max_texture_dimension_2d as usize
     }
 
-    /// A texture that is too large for the device loses its largest levels; `None` if that leaves none.
+    /// A texture that is too large for the device loses its largest levels; `None` if that leaves
+    /// none.
     pub fn get(&mut self, texture: &Arc<Texture>, stats: &mut FrameStats) -> Option<&SampledView> {
         let make = || upload(&self.device, &self.queue, texture, stats);
         self.uploads.get_or_upload(texture, make).map(|view| &*view)

@@ -13,7 +13,9 @@ use super::{AssetError, Library, LoadedStage, StageDrawing, supplied};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Findings, Span, quote};
 use crate::image::{self, Texture};
-use crate::material::{ImageRef, Lighting, Material, Stage, StageProgram, StageSource, TexGen};
+use crate::material::{
+    ImageRef, Lighting, Material, ProgramFile, Stage, StageProgram, StageSource, TexGen, Unshown,
+};
 use crate::shader::PerStage;
 use crate::video::Video;
 
@@ -24,9 +26,12 @@ pub(super) struct ProgramUse<'a> {
     pub span: Span,
 }
 
-impl<'a> From<&'a (String, Span)> for ProgramUse<'a> {
-    fn from((file, span): &'a (String, Span)) -> Self {
-        Self { file, span: *span }
+impl<'a> From<&'a ProgramFile> for ProgramUse<'a> {
+    fn from(file: &'a ProgramFile) -> Self {
+        Self {
+            file: &file.name,
+            span: file.span,
+        }
     }
 }
 
@@ -151,7 +156,7 @@ impl<'a> Loading<'a> {
                 self.report(whole.unwrap_or_default(), note);
             }
         }
-        for &(keyword, span) in &material.unshown {
+        for &Unshown { keyword, span } in &material.unshown {
             let message = format!("the effect of `{}` is not drawn", keyword.name());
             let note = Diagnostic::new(Code::NotDrawn, message).note(keyword.doc);
             self.report(span, note);

@@ -13,7 +13,9 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(crate) use compile::{Context, compile, compile_implicit, lookup_name, lower_checked};
-pub use stage::{AlphaTest, DepthTest, ImageRef, Stage, StageProgram, StageSource};
+pub use stage::{
+    AlphaTest, DepthTest, ImageRef, ProgramFile, Stage, StageProgram, StageSource, StageSubview,
+};
 
 use crate::diagnostic::{Diagnostic, Place, Span};
 use crate::expr::{Batch, InputSet, Inputs, Parms, Program, Registers, Table, Value};
@@ -36,6 +38,16 @@ pub struct Deform {
     pub table: Option<Arc<Table>>,
     /// The canonical name of a particle deform's particle system.
     pub particle: Option<String>,
+}
+
+/// The use of a keyword whose effect in the game idmtr does not draw.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Unshown {
+    /// Its row.
+    pub keyword: &'static Keyword,
+    /// Where it is written.
+    pub span: Span,
 }
 
 /// How a decal of this material fades.
@@ -165,7 +177,7 @@ pub struct Material {
     /// The three values of `texGen wobbleSky`, which all stages share.
     pub wobble: Option<[Value; 3]>,
     /// Keywords whose effect in the game idmtr does not draw.
-    pub unshown: Vec<(&'static Keyword, Span)>,
+    pub unshown: Vec<Unshown>,
     details: Option<Box<Details>>,
 }
 

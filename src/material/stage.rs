@@ -95,14 +95,36 @@ pub struct AlphaTest {
     pub function: AlphaFunc,
 }
 
+/// A file in `glprogs/` that a stage names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ProgramFile {
+    /// Its name, as written.
+    pub name: String,
+    /// Where it is named.
+    pub span: Span,
+}
+
+/// A view of the world that takes the place of a stage's image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StageSubview {
+    /// What it looks at.
+    pub kind: Subview,
+    /// Its width on a screen of 640 by 480.
+    pub width: i32,
+    /// Its height on that screen.
+    pub height: i32,
+}
+
 /// The programs that draw a stage, and what they are given.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct StageProgram {
-    /// The vertex program's file in `glprogs/`, and where it is named.
-    pub vertex: Option<(String, Span)>,
-    /// The fragment program's file in `glprogs/`, and where it is named.
-    pub fragment: Option<(String, Span)>,
+    /// The vertex program's file .
+    pub vertex: Option<ProgramFile>,
+    /// The fragment program's file .
+    pub fragment: Option<ProgramFile>,
     /// Quake 4's GLSL program.
     pub glsl: Option<String>,
     /// The mega texture's name.
@@ -140,8 +162,8 @@ pub struct Stage {
     pub depth_write: bool,
     /// Its image.
     pub image: Option<ImageRef>,
-    /// The view that replaces its image, with its size on a 640 by 480 screen.
-    pub subview: Option<(Subview, [i32; 2])>,
+    /// The view that replaces its image.
+    pub subview: Option<StageSubview>,
     /// The video or sound display that replaces its image.
     pub source: Option<Box<StageSource>>,
     /// Multiplies the image; not yet clamped.

@@ -1,6 +1,8 @@
-//! Triangle meshes as the engine prepares them: shapes, model formats, tangents, deforms and shadow volumes.
+//! Triangle meshes as the engine prepares them: shapes, model formats, tangents, deforms and shadow
+//! volumes.
 //!
-//! Invariant: every index of a [`Mesh`] names one of its vertices. Triangles are clockwise seen from the front.
+//! Invariant: every index of a [`Mesh`] names one of its vertices. Triangles are clockwise seen
+//! from the front.
 
 mod aabb;
 mod ase;
@@ -71,8 +73,8 @@ impl Vertex {
 pub enum Normals {
     /// Those of the vertices are kept.
     Given,
-    /// Each is the mean of the triangles that touch its position. Where three or more vertices share one, the
-    /// engine's sum leaves some of them out, and so does this.
+    /// Each is the mean of the triangles that touch its position. Where three or more vertices
+    /// share one, the engine's sum leaves some of them out, and so does this.
     Derived,
 }
 
@@ -90,8 +92,8 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Prepares a mesh as the engine does: triangles with two corners in one place are dropped, vertices
-    /// on a mirrored seam are split, and tangents are derived.
+    /// Prepares a mesh as the engine does: triangles with two corners in one place are dropped,
+    /// vertices on a mirrored seam are split, and tangents are derived.
     pub fn new(
         mut vertices: Vec<Vertex>,
         mut triangles: Vec<[u32; 3]>,
@@ -145,7 +147,8 @@ impl Mesh {
             .get_or_init(|| Aabb::around(self.vertices.iter().map(|vertex| vertex.position)))
     }
 
-    /// Whether two triangles have the same corners and face the same way, so that the engine lights both.
+    /// Whether two triangles have the same corners and face the same way, so that the engine lights
+    /// both.
     pub(crate) fn has_duplicates(&self) -> bool {
         *self.has_duplicates.get_or_init(|| {
             let first_at_position = welded(&self.vertices);

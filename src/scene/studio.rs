@@ -45,7 +45,11 @@ fn deform_kind(material: &Material) -> Option<DeformKind> {
 
 fn is_monitor(material: &Material) -> bool {
     let mut stages = material.stages.iter();
-    stages.any(|stage| matches!(stage.subview, Some((Subview::Remote, _))))
+    stages.any(|stage| {
+        stage
+            .subview
+            .is_some_and(|subview| subview.kind == Subview::Remote)
+    })
 }
 
 impl Setting {

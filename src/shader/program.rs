@@ -35,7 +35,8 @@ pub enum ProgramError {
     MissingStage(ShaderStage),
     /// The resource of this name is of a kind that the renderer cannot bind.
     #[error(
-        "`{0}` cannot be bound: a shader may have two uniform blocks, and flat and cube textures with a sampler each"
+        "`{0}` cannot be bound: a shader may have two uniform blocks, and flat and cube textures \
+         with a sampler each"
     )]
     Unbindable(String),
 }

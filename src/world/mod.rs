@@ -46,7 +46,8 @@ slotmap::new_key_type! {
 /// let library = Library::new(idmtr::files::builtin(), Options::default());
 /// let mut world = World::default();
 /// let cube = world.add_surface(Surface::new(Shape::Cube.mesh(), library.load("gallery/bricks")));
-/// world.add_light(Light::point(library.load_light("lights/defaultPointLight"), Vec3::Z * 90.0, 300.0));
+/// let lamp = library.load_light("lights/defaultPointLight");
+/// world.add_light(Light::point(lamp, Vec3::Z * 90.0, 300.0));
 ///
 /// world.update_surface(cube, |surface| surface.transform = Mat4::from_rotation_z(0.5));
 /// assert!(world.remove_surface(cube).is_some());

@@ -1,7 +1,7 @@
 //! Other people's real games, read in place below `IDMTR_REFERENCE`.
 
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use idmtr::files::{Entry, File, Files, Layers};
 use idmtr::gpu::Fusion;
@@ -26,10 +26,9 @@ fn set(name: &str) -> PathBuf {
 }
 
 fn answer(name: &str, inputs: &str) -> String {
-    let (path, mut text) = (
-        outside("IDMTR_REFERENCE").join(format!("conformance/corpus/{name}.{inputs}.jsonl.gz")),
-        String::new(),
-    );
+    let path =
+        outside("IDMTR_REFERENCE").join(format!("conformance/corpus/{name}.{inputs}.jsonl.gz"));
+    let mut text = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())
         .read_to_string(&mut text)
         .unwrap();
@@ -83,8 +82,9 @@ impl Files for AnyImage {
     }
 }
 
-/// Whether the text alone says that a material shows in colour. It runs no program, and has a stage at full
-/// strength with an image from a file, which lights shine on or which adds to or replaces the picture.
+/// Whether the text alone says that a material shows in colour. It runs no program, and has a stage
+/// at full strength with an image from a file, which lights shine on or which adds to or replaces
+/// the picture.
 fn must_show(material: &Material) -> bool {
     let shows = |stage: &Stage| {
         let has_image = stage.image.as_ref().is_some_and(|image| {
@@ -139,43 +139,42 @@ fn every_material_renders() {
     assert_none(failures);
 }
 
+/// `None` if assimp cannot read the model.
+fn triangles_by_assimp(path: &Path) -> Option<usize> {
+    let out = folder(&[]);
+    let stl = out.path().join("m.stl");
+    let mut assimp = std::process::Command::new("assimp");
+    assimp.arg("export").arg(path).arg(&stl).arg("-tri");
+    if !assimp.output().unwrap().status.success() {
+        return None;
+    }
+    let count = std::fs::read_to_string(stl)
+        .unwrap()
+        .matches("endfacet")
+        .count();
+    // Two of this model's vertices are 0.0015 apart. The engine welds them, which closes two
+    // triangles.
+    let closed = if path.ends_with("gauge_needle.ase") {
+        2
+    } else {
+        0
+    };
+    Some(count - closed)
+}
+
 #[test]
 #[ignore = "reads the corpus"]
 fn models_have_the_triangles_that_assimp_finds() {
-    let paths = ["ase", "lwo", "md5mesh", "md3", "obj"]
-        .into_iter()
-        .flat_map(|extension| files_below(&set(""), extension));
     let mut compared = 0;
-    assert_none(paths.filter_map(|path| {
-        let ours = Model::read(path.to_str().unwrap(), &std::fs::read(&path).unwrap(), &[])
-            .map(|model| model.triangle_count());
-        let out = folder(&[]);
-        let mut assimp = std::process::Command::new("assimp");
-        let exported = assimp
-            .arg("export")
-            .arg(&path)
-            .arg(out.path().join("m.stl"))
-            .arg("-tri")
-            .output()
-            .unwrap()
-            .status
-            .success();
-        let theirs = exported.then(|| {
-            std::fs::read_to_string(out.path().join("m.stl"))
-                .unwrap()
-                .matches("endfacet")
-                .count()
-        });
-        compared += usize::from(theirs.is_some());
-        // Two of this model's vertices are 0.0015 apart. The engine welds them, which closes two triangles.
-        let closed = if path.ends_with("gauge_needle.ase") {
-            2
-        } else {
-            0
-        };
-        let theirs = theirs.map(|triangles| triangles - closed);
-        (ours.is_err() || theirs.is_some_and(|theirs| ours.as_ref().ok() != Some(&theirs)))
-            .then(|| format!("{}: {ours:?}, assimp {theirs:?}", path.display()))
-    }));
+    for extension in ["ase", "lwo", "md5mesh", "md3", "obj"] {
+        for path in files_below(&set(""), extension) {
+            let name = path.to_str().unwrap();
+            let model = Model::read(name, &std::fs::read(&path).unwrap(), &[]).expect(name);
+            if let Some(wanted) = triangles_by_assimp(&path) {
+                assert_eq!(model.triangle_count(), wanted, "{name}");
+                compared += 1;
+            }
+        }
+    }
     assert!(compared > 0);
 }

@@ -1,6 +1,8 @@
-//! The integration tests, in one binary so that they link once. `scripts/test` installs what they need.
+//! The integration tests, in one binary so that they link once. `scripts/test` installs what they
+//! need.
 //!
-//! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but `real_programs`.
+//! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but
+//! `real_programs`.
 
 mod arb;
 #[cfg(feature = "capi")]

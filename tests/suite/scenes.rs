@@ -9,7 +9,8 @@ use idmtr::{Dialect, Library, Options};
 
 use crate::support::*;
 
-/// Draws every scene with each renderer. Each picture has to match the engine's, and those before it.
+/// Draws every scene with each renderer. Each picture has to match the engine's, and those before
+/// it.
 fn assert_scenes(gpu: &Gpu, renderers: &mut [Renderer]) {
     let folder = conformance("scenes");
     let scenes = files_below(&folder, "toml");

@@ -7,6 +7,7 @@ use crate::arb::engine::engine_binding_warnings;
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::library::AssetError;
+use crate::material::ProgramFile;
 use crate::material::{Stage, StageProgram};
 use crate::syntax::keywords::Key;
 
@@ -96,7 +97,7 @@ fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &Sta
     } else {
         &program.fragment
     };
-    for (file, span) in program.vertex.iter().chain(second) {
+    for ProgramFile { name: file, span } in program.vertex.iter().chain(second) {
         if let Some(missing) = library.missing_shader(library.files(), file)
             && !subject.is_supplied(file)
         {
@@ -118,7 +119,10 @@ fn check_arb(
     kind: ShaderStage,
     vertex: Option<&Program>,
 ) -> Option<Arc<Program>> {
-    let &(ref file, span) = match kind {
+    let &ProgramFile {
+        name: ref file,
+        span,
+    } = match kind {
         ShaderStage::Vertex => stage.vertex.as_ref()?,
         ShaderStage::Fragment => stage.fragment.as_ref()?,
     };

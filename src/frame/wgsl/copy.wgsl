@@ -1,4 +1,5 @@
-// Copies a picture with its bottom row first and alpha 1. Past its edges the last row and column repeat.
+// Copies a picture with its bottom row first and alpha 1. Past its edges the last row and column
+// repeat.
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 

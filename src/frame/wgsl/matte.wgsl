@@ -1,5 +1,5 @@
-// Lays the game's picture over one that cannot be read, in two draws. The first multiplies the host's
-// picture by the share of it that shows through, and the second adds what the game drew.
+// Lays the game's picture over one that cannot be read, in two draws. The first multiplies the
+// host's picture by the share of it that shows through, and the second adds what the game drew.
 
 override ADDS: bool;
 

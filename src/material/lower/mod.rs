@@ -94,7 +94,10 @@ impl<'a> Lowering<'a> {
             }
             Key::Inert => self.check_expressions(used),
             Key::Unshown => {
-                self.material.unshown.push((used.keyword, used.word));
+                self.material.unshown.push(super::Unshown {
+                    keyword: used.keyword,
+                    span: used.word,
+                });
                 // In a bundle, the expressions are another key's.
                 if used.keyword.key == Key::Unshown {
                     self.check_expressions(used);

@@ -5,7 +5,7 @@ use super::{KeywordUse, Lowering};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::ProgramLanguage;
 use crate::expr::{Input, Value};
-use crate::material::{StageProgram, Usage};
+use crate::material::{ProgramFile, StageProgram, Usage};
 use crate::syntax::Argument;
 use crate::syntax::keywords::Key;
 
@@ -36,7 +36,10 @@ impl Lowering<'_> {
             Key::ShaderParm => self.shader_parm(used, program),
             Key::MegaTexture => {
                 program.mega_texture = used.text(0).map(|text| self.string(text));
-                program.vertex = Some(("megaTexture.vfp".to_owned(), used.word));
+                program.vertex = Some(ProgramFile {
+                    name: "megaTexture.vfp".to_owned(),
+                    span: used.word,
+                });
                 program.fragment.clone_from(&program.vertex);
             }
             Key::VertexParm => self.parm(used, &mut program.vertex_parms),
@@ -51,7 +54,10 @@ impl Lowering<'_> {
             return;
         };
         let name = self.string(text);
-        let file = self.context.has_program(&name).then_some((name, text.span));
+        let file = self.context.has_program(&name).then_some(ProgramFile {
+            name,
+            span: text.span,
+        });
         // The Dark Mod has one GLSL program for both.
         let sets_both = self.tree.dialect.rules().programs == ProgramLanguage::Glsl;
         if sets_both || key == Key::VertexProgram {

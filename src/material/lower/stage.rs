@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{VIRTUAL_SCREEN, Value};
 use crate::material::{
     AlphaFunc, AlphaTest, Blend, BlendFactor, Channels, Coverage, DepthTest, ImageRef, Lighting,
-    Stage, StageProgram, StageSource, TexGen, Usage,
+    Stage, StageProgram, StageSource, StageSubview, Subview, TexGen, Usage,
 };
 use crate::syntax::Argument;
 use crate::syntax::keywords::{ImageOption, Key};
@@ -67,11 +67,15 @@ fn set_channels(stage: &mut Stage, channels: Channels, value: Value) {
 }
 
 /// The width and height of a subview. Without them it fills the screen.
-fn subview_size(used: KeywordUse<'_>) -> [i32; 2] {
+fn subview(kind: Subview, used: KeywordUse<'_>) -> StageSubview {
     let [whole_width, whole_height] = VIRTUAL_SCREEN;
     let width = used.number(0).unwrap_or(whole_width);
     let height = used.number(1).unwrap_or(whole_height);
-    [width as i32, height as i32]
+    StageSubview {
+        kind,
+        width: width as i32,
+        height: height as i32,
+    }
 }
 
 fn usual_usage(lighting: Lighting) -> Usage {
@@ -163,7 +167,7 @@ impl Lowering<'_> {
             Key::IgnoreDepth => stage.depth_test = DepthTest::Always,
             Key::Map => stage.image = self.named_image(used),
             Key::Option(option) => set_option(&mut open.options, option),
-            Key::Subview(kind) => stage.subview = Some((kind, subview_size(used))),
+            Key::Subview(kind) => stage.subview = Some(subview(kind, used)),
             Key::Video => stage.source = self.video(used).map(Box::new),
             Key::SoundMap => {
                 let waveform = self.first_word(used).eq_ignore_ascii_case(b"waveform");

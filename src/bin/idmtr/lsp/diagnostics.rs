@@ -21,11 +21,9 @@ fn mark(document: &Document, mut finding: Diagnostic) -> Option<Marker> {
     let is_here = |place: &Place| document.is_file_of(&place.source);
     if let Some(elsewhere) = finding.place.take_if(|place| !is_here(place)) {
         finding.replacement = None;
-        finding
-            .related
-            .push((elsewhere, "the fault is here".to_owned()));
+        finding = finding.also(elsewhere, "the fault is here");
     }
-    let related = finding.related.iter().map(|(place, _)| place);
+    let related = finding.related.iter().map(|related| &related.place);
     let span = finding
         .place
         .iter()
@@ -62,10 +60,10 @@ fn describe(view: &DocumentView<'_>, marker: &Marker) -> lsp::Diagnostic {
         message.push('\n');
         message.push_str(line);
     }
-    let related = finding.related.iter().filter_map(|(place, label)| {
+    let related = finding.related.iter().filter_map(|related| {
         Some(DiagnosticRelatedInformation::new(
-            view.location(place)?,
-            label.clone(),
+            view.location(&related.place)?,
+            related.label.clone(),
         ))
     });
     lsp::Diagnostic {

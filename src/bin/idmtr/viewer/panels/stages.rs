@@ -186,17 +186,17 @@ fn stage_sources(ui: &mut Ui, stage: &Stage, actions: &mut Vec<Action>) {
 
     let mut facts = Vec::new();
     if let Some(program) = &stage.program
-        && let Some((file, _)) = &program.fragment
+        && let Some(file) = &program.fragment
     {
-        facts.push(file.clone());
+        facts.push(file.name.clone());
     }
     match stage.source.as_deref() {
         Some(StageSource::Video { file, .. }) => facts.push(file.clone()),
         Some(_) => facts.push("sound display".to_owned()),
         None => {}
     }
-    if let Some((kind, _)) = stage.subview {
-        facts.push(format!("{kind} view"));
+    if let Some(subview) = stage.subview {
+        facts.push(format!("{} view", subview.kind));
     }
     if let Some(texgen) = stage.texgen {
         facts.push(format!("texgen {texgen}"));
