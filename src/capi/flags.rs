@@ -33,6 +33,8 @@ pub enum IdmtrFlag {
     Unlit = 1 << 11,
     /// It reads the picture that has been drawn so far.
     NeedCurrentRender = 1 << 12,
+    /// It is kept in the view that measures how visible the player is (The Dark Mod).
+    LightgemSurface = 1 << 13,
 }
 
 /// What a brush of a material holds, for collision and the map compiler.
@@ -106,6 +108,8 @@ pub enum IdmtrLightKind {
     Blend = 1 << 1,
     /// `fogLight`.
     Fog = 1 << 2,
+    /// `cubicLight` (The Dark Mod).
+    Cubic = 1 << 3,
 }
 
 /// The channels of a colour.

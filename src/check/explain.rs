@@ -11,7 +11,7 @@ use crate::files::read_source;
 use crate::image::is_builtin;
 use crate::library::{DeclFile, Library, LoadedMaterial};
 use crate::material::{
-    ImageRef, Material, Stage, StageProgram, StageSource, Subview, Usage, lookup_name,
+    ImageRef, Material, Stage, StageProgram, StageSource, StageSubview, Subview, Usage, lookup_name,
 };
 
 /// What stands before each fact about a stage.
@@ -49,24 +49,25 @@ fn interaction_program(library: &Library, material: &Material) -> Option<Origin>
 
 /// What a stage shows in place of an image.
 fn source_line(stage: &Stage) -> Option<String> {
-    if let Some(crate::material::StageSubview {
-        kind,
-        width,
-        height,
-    }) = stage.subview
-    {
-        let view = match kind {
+    if let Some(subview) = stage.subview {
+        let view = match subview.kind {
             Subview::Mirror => "the mirror view",
             Subview::Remote => "the view of the entity's camera",
+            Subview::Xray if subview.inclusive => "the X-ray view with ordinary entities",
             Subview::Xray => "the X-ray view",
+            Subview::Portal => "a portal, for which the game draws nothing",
             Subview::Other => "a subview that idmtr does not draw",
         };
+        if !subview.has_size {
+            return Some(format!("shows {view}"));
+        }
+        let StageSubview { width, height, .. } = subview;
         return Some(format!(
             "shows {view}, at {width}x{height} on a screen of 640x480"
         ));
     }
     Some(match stage.source.as_deref()? {
-        StageSource::Video { file, looping } => {
+        StageSource::Video { file, looping, .. } => {
             let how = if *looping { "in a loop" } else { "once" };
             format!("shows the video {file}, {how}")
         }

@@ -10,8 +10,8 @@ use crate::dialect::Dialect;
 use crate::expr::{Inputs, Registers, Value};
 use crate::image::is_builtin;
 use crate::material::{
-    AlphaFunc, Blend, Contents, Decal, Deform, Filter, ImageRef, Material, Stage, StageProgram,
-    StageSource, TexGen, Usage,
+    AlphaFunc, Blend, Contents, Decal, Deform, Filter, ImageRef, Material, Parallax, Stage,
+    StageProgram, StageSource, TexGen, Usage,
 };
 
 /// The first keys of any declaration.
@@ -58,6 +58,15 @@ fn put_settings(object: &mut Object, material: &Material) {
     object.put("light", material.light);
     object.put_unless_default("spectrum", material.spectrum);
     object.put("falloff_image", material.falloff_image.as_ref().map(source));
+    object.put(
+        "ambient_diffuse",
+        material.ambient_diffuse.as_ref().map(source),
+    );
+    object.put(
+        "ambient_specular",
+        material.ambient_specular.as_ref().map(source),
+    );
+    object.put_unless("fog_alpha", number(material.fog_alpha), json!(0));
     object.put("editor_image", material.editor_image.as_ref().map(source));
 
     let details = material.details();
@@ -66,6 +75,7 @@ fn put_settings(object: &mut Object, material: &Material) {
     }
     object.put("gui", &details.gui);
     object.put("entity_gui", details.entity_gui);
+    object.put("material_image", &details.material_image);
 }
 
 fn source(image: &ImageRef) -> String {
@@ -82,17 +92,27 @@ fn decal(decal: &Decal) -> Json {
 }
 
 /// The keys of what takes the place of a stage's image.
-fn put_replacement(object: &mut Object, stage: &Stage) {
+fn put_replacement(object: &mut Object, stage: &Stage, form: Form) {
     if let Some(subview) = stage.subview {
-        let view =
-            json!({ "kind": subview.kind, "width": subview.width, "height": subview.height });
+        let mut view = Object::default();
+        view.put("kind", subview.kind);
+        if subview.has_size || form == Form::Export {
+            view.put("width", subview.width);
+            view.put("height", subview.height);
+        }
+        view.put("inclusive", subview.inclusive);
         object.put_json("dynamic", view);
     }
     match stage.source.as_deref() {
-        Some(StageSource::Video { file, looping }) => {
+        Some(StageSource::Video {
+            file,
+            looping,
+            audio,
+        }) => {
             let mut video = Object::default();
             video.put("file", file);
             video.put("loop", looping);
+            video.put("audio", audio);
             object.put_json("video", video);
         }
         Some(StageSource::Sound { waveform: true }) => object.put("sound_map", "waveform"),
@@ -101,7 +121,17 @@ fn put_replacement(object: &mut Object, stage: &Stage) {
     }
 }
 
+/// What a description is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// A comparison with the engine, which has only what the engine keeps.
+    Dump,
+    /// Another renderer, which is given the size of every subview.
+    Export,
+}
+
 pub(super) struct Describer<'a> {
+    pub form: Form,
     pub dialect: Dialect,
     pub value: &'a dyn Fn(Value) -> Json,
     /// An image's `baked` key, or null for none.
@@ -167,6 +197,7 @@ impl Describer<'_> {
     fn stage(&mut self, material: &Material, stage: &Stage) -> Json {
         let mut object = Object::default();
         object.put_unless_default("lighting", stage.lighting);
+        object.put_unless_default("group", stage.group);
         object.put_unless("condition", (self.value)(stage.condition), json!(1));
         if stage.blend != Blend::REPLACE {
             object.put("blend", [stage.blend.source, stage.blend.destination]);
@@ -175,7 +206,10 @@ impl Describer<'_> {
         object.put_unless_default("depth_test", stage.depth_test);
         object.put("depth_write", stage.depth_write);
         object.put_json("image", self.image(stage.image.as_ref()));
-        put_replacement(&mut object, stage);
+        put_replacement(&mut object, stage, self.form);
+        if let Some(parallax) = &stage.parallax {
+            object.put_json("parallax", self.parallax(parallax));
+        }
         object.put_unless("color", self.values(&stage.color), json!([1, 1, 1, 1]));
         object.put("vertex_color", stage.vertex_color);
         if let Some(test) = stage.alpha_test {
@@ -194,6 +228,19 @@ impl Describer<'_> {
             self.put_program(&mut object, program);
         }
         object.into()
+    }
+
+    fn parallax(&self, parallax: &Parallax) -> Object {
+        let mut object = Object::default();
+        object.put_json("min", (self.value)(parallax.min));
+        object.put_json("max", (self.value)(parallax.max));
+        object.put_json("grazing_angle", number(parallax.grazing_angle));
+        object.put("linear_steps", parallax.linear_steps);
+        object.put("refine_steps", parallax.refine_steps);
+        object.put("shadow_steps", parallax.shadow_steps);
+        object.put_json("shadow_softness", parallax.shadow_softness.map(self.value));
+        object.put("offset_external_shadows", parallax.offset_external_shadows);
+        object
     }
 
     fn texgen(&self, material: &Material, kind: TexGen) -> Object {
@@ -232,6 +279,7 @@ pub fn dump(material: &Material, inputs: &Inputs, dialect: Dialect) -> Json {
     let mut registers = Registers::default();
     material.evaluate(inputs, &mut registers);
     let mut describer = Describer {
+        form: Form::Dump,
         dialect,
         value: &|value| number(registers.get(value)),
         bake: &mut |_| Json::Null,

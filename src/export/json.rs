@@ -8,7 +8,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use serde_json::{Map, Value as Json, json};
 
-use super::describe::Describer;
+use super::describe::{Describer, Form};
 use super::object::number;
 use super::{Destination, Export, Output};
 use crate::arb::{Language, Program, TranslateError, translate};
@@ -162,6 +162,7 @@ impl Exporter<'_> {
         let has_refused_images = loaded.diagnostics.iter().any(is_over_limit);
         let default_image = ImageRef::named("_default");
         let mut describer = Describer {
+            form: Form::Export,
             dialect: self.library.dialect(),
             value: &value,
             bake: &mut |image| {
@@ -176,6 +177,12 @@ impl Exporter<'_> {
 
         if let Some(image) = &material.falloff_image {
             object["falloff_baked"] = self.bake(image);
+        }
+        if let Some(image) = &material.ambient_diffuse {
+            object["ambient_diffuse_baked"] = self.bake(image);
+        }
+        if let Some(image) = &material.ambient_specular {
+            object["ambient_specular_baked"] = self.bake(image);
         }
         for (index, stage) in loaded.stages.iter().enumerate() {
             if let StageDrawing::Programs(PerStage { vertex, fragment })

@@ -142,7 +142,7 @@ impl Plan {
                     );
                     None
                 }
-                (Subview::Other, _) => None,
+                (Subview::Portal | Subview::Other, _) => None,
             };
             let Some(from) = from else { continue };
             let from = from.resized(scaled_size(subview, eye.size));

@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 pub(crate) use compile::{Context, compile, compile_implicit, lookup_name, lower_checked};
 pub use stage::{
-    AlphaTest, DepthTest, ImageRef, ProgramFile, Stage, StageProgram, StageSource, StageSubview,
+    AlphaTest, DepthTest, ImageRef, Parallax, ProgramFile, Stage, StageProgram, StageSource,
+    StageSubview,
 };
 
 use crate::diagnostic::{Diagnostic, Place, Span};
@@ -90,6 +91,8 @@ pub struct Details {
     pub decal: Decal,
     /// Options for the `renderbump` command.
     pub renderbump: String,
+    /// The image that chooses the surface type at each point, as written (The Dark Mod).
+    pub material_image: Option<String>,
 }
 
 /// Why a material has its sort or its coverage.
@@ -170,6 +173,12 @@ pub struct Material {
     pub spectrum: i32,
     /// A light's strength along its third axis.
     pub falloff_image: Option<ImageRef>,
+    /// The cube map that an ambient light's diffuse part is read from (The Dark Mod).
+    pub ambient_diffuse: Option<ImageRef>,
+    /// The same for its specular part.
+    pub ambient_specular: Option<ImageRef>,
+    /// How strongly fog covers it, if it is lit and translucent (The Dark Mod).
+    pub fog_alpha: f32,
     /// The image that the map editor shows, if the material names one.
     pub editor_image: Option<ImageRef>,
     /// How its vertices move.
@@ -209,7 +218,8 @@ impl Material {
     /// Whether it is meant for a light, by its keywords or its folder.
     pub fn is_light(&self) -> bool {
         let is_named_light = self.name.starts_with("lights/") || self.name.starts_with("fogs/");
-        !self.light.is_empty() || self.falloff_image.is_some() || (is_named_light && !self.is_lit())
+        let has_light_images = self.light_images().next().is_some();
+        !self.light.is_empty() || has_light_images || (is_named_light && !self.is_lit())
     }
 
     /// Whether a surface of it casts shadows.
@@ -219,7 +229,8 @@ impl Material {
 
     /// Whether a light of it casts shadows.
     pub fn light_casts_shadows(&self) -> bool {
-        self.flags.contains(Flags::FORCE_SHADOWS) || (self.casts_shadows() && self.light.is_empty())
+        self.flags.contains(Flags::FORCE_SHADOWS)
+            || (self.casts_shadows() && self.light.has_direction())
     }
 
     /// Every image that the game loads for it.
@@ -227,7 +238,23 @@ impl Material {
         self.stages
             .iter()
             .flat_map(Stage::images)
-            .chain(&self.falloff_image)
+            .chain(self.light_images())
+    }
+
+    /// The images that only a light of it uses: its falloff and its ambient cubes.
+    pub fn light_images(&self) -> impl Iterator<Item = &ImageRef> {
+        let falloff = self.falloff_image.iter();
+        falloff
+            .chain(&self.ambient_diffuse)
+            .chain(&self.ambient_specular)
+    }
+
+    /// The lit stages, group by group. Only The Dark Mod has more than one [group](Stage::group).
+    pub fn groups(&self) -> impl Iterator<Item = &[Stage]> {
+        let runs = self
+            .stages
+            .chunk_by(|one, next| one.is_lit() == next.is_lit() && one.group == next.group);
+        runs.filter(|run| run[0].is_lit())
     }
 
     /// Every number in it.

@@ -72,11 +72,14 @@ impl ImageRef {
 #[non_exhaustive]
 pub enum StageSource {
     /// A RoQ video.
+    #[non_exhaustive]
     Video {
         /// The file, as written.
         file: String,
         /// Whether it starts over at its end.
         looping: bool,
+        /// Whether its sound is played (The Dark Mod).
+        audio: bool,
     },
     /// A display of the sound being played.
     Sound {
@@ -115,6 +118,56 @@ pub struct StageSubview {
     pub width: i32,
     /// Its height on that screen.
     pub height: i32,
+    /// Whether its keyword takes a size. If not, it is as large as the screen.
+    pub has_size: bool,
+    /// Whether an x-ray view also shows ordinary entities (The Dark Mod).
+    pub inclusive: bool,
+}
+
+/// How a parallax stage's height map shifts the other images of its group (The Dark Mod). Heights
+/// are in texture tiles, and count along the normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Parallax {
+    /// The height where the image's red is 0.
+    pub min: Value,
+    /// The height where it is 1.
+    pub max: Value,
+    /// The relief flattens for a view that is lower over the surface than about this, in radians.
+    pub grazing_angle: f32,
+    /// The samples that find where the view ray meets the relief.
+    pub linear_steps: i32,
+    /// The halvings that refine that point.
+    pub refine_steps: i32,
+    /// The samples that find the relief's own shadow.
+    pub shadow_steps: i32,
+    /// How deep below the relief a light's ray has to pass for full shadow. Without it, that is
+    /// `3 * (max - min) / shadow_steps`.
+    pub shadow_softness: Option<Value>,
+    /// Whether shadow maps fall on the relief, and not on the flat surface.
+    pub offset_external_shadows: bool,
+}
+
+impl Default for Parallax {
+    /// What the engine gives a stage that sets nothing.
+    fn default() -> Self {
+        Self {
+            min: Value::Constant(-0.1),
+            max: Value::ZERO,
+            grazing_angle: 0.3,
+            linear_steps: 20,
+            refine_steps: 5,
+            shadow_steps: 20,
+            shadow_softness: None,
+            offset_external_shadows: false,
+        }
+    }
+}
+
+impl Parallax {
+    fn values(&self) -> impl Iterator<Item = Value> {
+        [self.min, self.max].into_iter().chain(self.shadow_softness)
+    }
 }
 
 /// The programs that draw a stage, and what they are given.
@@ -150,6 +203,11 @@ impl StageProgram {
 pub struct Stage {
     /// Its part in lighting.
     pub lighting: Lighting,
+    /// The group of lit stages that it is lit with, counted from 0 (The Dark Mod). The stages of a
+    /// group are adjacent. It is 0 for an unlit stage, and in other dialects.
+    pub group: u16,
+    /// Its settings, if it is a parallax stage.
+    pub parallax: Option<Box<Parallax>>,
     /// The stage is skipped while this is 0.
     pub condition: Value,
     /// How it joins the picture.
@@ -192,6 +250,8 @@ impl Stage {
     pub(super) fn new(span: Span) -> Self {
         Self {
             lighting: Lighting::Ambient,
+            group: 0,
+            parallax: None,
             condition: Value::ONE,
             blend: Blend::REPLACE,
             masked: Channels::empty(),
@@ -233,6 +293,7 @@ impl Stage {
             .chain(self.color)
             .chain(self.alpha_test.map(|test| test.threshold))
             .chain(matrix.chain(parms).copied())
+            .chain(self.parallax.iter().flat_map(|parallax| parallax.values()))
     }
 
     /// The inputs that it follows without any expression naming them.

@@ -259,6 +259,11 @@ impl<'a> ImageProgram<'a> {
         program.text = rebuilt;
         program
     }
+
+    /// Whether a token follows the program's end.
+    pub(crate) fn has_rest(&self) -> bool {
+        self.ahead.is_some()
+    }
 }
 
 impl<'a> Tokens<'a> for ImageProgram<'a> {

@@ -98,7 +98,7 @@ impl Reach {
             transform: light.transform,
             shape: light.shape,
             spectrum: material.spectrum,
-            lights_back_faces: !material.light.is_empty(),
+            lights_back_faces: !material.light.has_direction(),
         }
     }
 }

@@ -67,7 +67,7 @@ fn check(subject: &mut Subject<'_>) {
     let stages = material.stages.iter().filter(|stage| has_own_image(stage));
     for image in stages
         .flat_map(Stage::images)
-        .chain(&material.falloff_image)
+        .chain(material.light_images())
     {
         if !is_builtin(&image.name, library.dialect()) {
             check_image(subject, image);

@@ -23,18 +23,14 @@ fn has(stages: &[Stage], lighting: Lighting) -> bool {
     stages.iter().any(|stage| stage.lighting == lighting)
 }
 
-fn add_missing_bump(stages: &mut Vec<Stage>, span: Span) {
-    if !has(stages, Lighting::Bump) {
-        stages.push(implicit_stage(Lighting::Bump, "_flat", span));
-    }
-}
-
 /// As `idMaterial::AddImplicitStages`.
 fn add_implicit_stages(stages: &mut Vec<Stage>, span: Span) {
     if stages.len() >= limits::STAGES {
         return;
     }
-    add_missing_bump(stages, span);
+    if !has(stages, Lighting::Bump) {
+        stages.push(implicit_stage(Lighting::Bump, "_flat", span));
+    }
     let reflects = |stage: &Stage| stage.texgen == Some(TexGen::Reflect);
     let has_color = has(stages, Lighting::Diffuse) || has(stages, Lighting::Specular);
     if !has_color && !stages.iter().any(reflects) {
@@ -54,7 +50,7 @@ fn group_at_bumps(stages: &mut [Stage]) {
 
 /// The Dark Mod's order: a group starts at each separator, or without any, where a kind of lit
 /// stage repeats. Unlit stages come last.
-fn group_at_repeats(written: Vec<Stage>, separators: &[usize], span: Span) -> Vec<Stage> {
+fn group_at_repeats(written: Vec<Stage>, separators: &[usize]) -> Vec<Stage> {
     let mut sorted = Vec::with_capacity(written.len());
     let mut group = Vec::new();
     let mut unlit = Vec::new();
@@ -65,7 +61,7 @@ fn group_at_repeats(written: Vec<Stage>, separators: &[usize], span: Span) -> Ve
             separators.contains(&index)
         };
         if starts_group {
-            end_group(&mut group, &mut sorted, span);
+            end_group(&mut group, &mut sorted);
         }
         if stage.is_lit() {
             group.push(stage);
@@ -73,18 +69,19 @@ fn group_at_repeats(written: Vec<Stage>, separators: &[usize], span: Span) -> Ve
             unlit.push(stage);
         }
     }
-    end_group(&mut group, &mut sorted, span);
+    end_group(&mut group, &mut sorted);
     sorted.append(&mut unlit);
     sorted
 }
 
-/// Completes a group of lit stages, and moves it to `sorted`.
-fn end_group(group: &mut Vec<Stage>, sorted: &mut Vec<Stage>, span: Span) {
-    if !group.is_empty() {
-        add_missing_bump(group, span);
-        group.sort_by_key(|stage| stage.lighting);
-        sorted.append(group);
+/// Numbers a group of lit stages, and moves it to `sorted`.
+fn end_group(group: &mut Vec<Stage>, sorted: &mut Vec<Stage>) {
+    let number = sorted.last().map_or(0, |last| last.group + 1);
+    for stage in group.iter_mut() {
+        stage.group = number;
     }
+    group.sort_by_key(|stage| stage.lighting);
+    sorted.append(group);
 }
 
 /// Where normals matter, the back of a two-sided surface needs triangles of its own.
@@ -189,7 +186,7 @@ impl Lowering<'_> {
             }
             StageGroups::AtRepeat => {
                 let written = std::mem::take(&mut self.stages);
-                self.stages = group_at_repeats(written, &self.separators, cause);
+                self.stages = group_at_repeats(written, &self.separators);
             }
         }
     }

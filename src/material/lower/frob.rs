@@ -1,12 +1,10 @@
 //! The Dark Mod's highlight: stages that show while the player points at an object.
 
 use super::{KeywordUse, Lowering};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::expr::{Input, Operator, Term, Value};
-use crate::material::{Blend, BlendFactor, ImageRef, Lighting, Stage};
-
-/// How strongly the object is highlighted.
-const FROB: Input = Input::parm(11);
+use crate::material::{Blend, BlendFactor, ImageRef, Lighting, Stage, Wrap};
+use crate::syntax::{ImageKind, ImageProgram};
 
 /// Adds a share of the picture to itself.
 const BRIGHTEN: Blend = Blend {
@@ -32,12 +30,18 @@ impl Factors {
 
     /// The six numbers that start at the argument `first`.
     fn of(used: KeywordUse<'_>, first: usize) -> Self {
-        let color = |red: usize| std::array::from_fn(|at| used.number(red + at).unwrap_or(0.0));
+        let factor = |index| to_six_decimals(used.number(index).unwrap_or(0.0));
+        let color = |red: usize| std::array::from_fn(|at| factor(red + at));
         Self {
             image: color(first),
             lit: color(first + 3),
         }
     }
+}
+
+/// The engine prints the stages of a highlight as text, and parses that.
+fn to_six_decimals(number: f32) -> f32 {
+    format!("{number:.6}").parse().unwrap_or(number)
 }
 
 impl Lowering<'_> {
@@ -48,6 +52,11 @@ impl Lowering<'_> {
 
     pub fn frob_diffuse(&mut self, used: KeywordUse<'_>) {
         let image = self.diffuse_stages().find_map(|stage| stage.image.clone());
+        if image.is_none() {
+            let message = "`frobstage_diffuse` needs a diffuse stage above it";
+            let error = Diagnostic::new(Code::BadArgument, message);
+            self.error(used.word, error.hint("move it below `diffusemap`"));
+        }
         self.add_highlight(image, Factors::of(used, 0), used.word);
     }
 
@@ -58,12 +67,20 @@ impl Lowering<'_> {
 
     /// Adds the usual highlight to a material that has none of its own.
     pub fn add_implicit_highlight(&mut self, span: Span) {
-        let conditions = self.stages.iter().map(|stage| stage.condition);
-        if self.builder.program().inputs_of(conditions).contains(FROB) {
+        let unlit = self.stages.iter().filter(|stage| !stage.is_lit());
+        let conditions = unlit.map(|stage| stage.condition);
+        if self
+            .builder
+            .program()
+            .inputs_of(conditions)
+            .contains(Input::FROB)
+        {
             return;
         }
         let last_diffuse = self.diffuse_stages().next_back();
         let image = last_diffuse.and_then(|stage| stage.image.clone());
+        // Unlike a written highlight, it ignores the material's `clamp`.
+        self.default_wrap = Wrap::Repeat;
         self.add_highlight(image, Factors::USUAL, span);
     }
 
@@ -76,12 +93,32 @@ impl Lowering<'_> {
         self.builder.span = span;
         self.add_highlight_stage(ImageRef::named("_white"), BRIGHTEN, factors.lit, span);
         if let Some(image) = image {
+            self.check_unquoted(&image);
             self.add_highlight_stage(image, Blend::ADD, factors.image, span);
         }
     }
 
+    /// The text of a highlight has the image's name without its quotes, where it may fall apart.
+    fn check_unquoted(&mut self, image: &ImageRef) {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'/');
+        let starts_as_name = !image.name.starts_with(|first: char| first.is_ascii_digit());
+        if starts_as_name && image.name.bytes().all(is_plain) {
+            return;
+        }
+        let program =
+            ImageProgram::parse(image.name.as_bytes(), self.tree.dialect, ImageKind::Flat);
+        if program.has_rest() {
+            let name = quote(&*image.name);
+            let message = format!("the highlight cannot read the name {name} without its quotes");
+            let error = Diagnostic::new(Code::BadArgument, message)
+                .note("the engine writes the diffuse image's name into a stage for `parm11 > 0`")
+                .hint("rename the image, or add `frobstage_none`");
+            self.error(image.span, error);
+        }
+    }
+
     fn add_highlight_stage(&mut self, image: ImageRef, blend: Blend, factor: [f32; 3], span: Span) {
-        let frob = Term::input(FROB);
+        let frob = Term::input(Input::FROB);
         let zero = self.builder.constant(0.0);
         let condition = self.builder.binary(Operator::Greater, frob, zero).value;
         let mut color = [Value::ONE; 4];

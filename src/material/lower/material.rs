@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::{KeywordUse, Lowering};
 use crate::expr::Table;
 use crate::material::{
-    Contents, Deform, DeformKind, Details, ImageRef, Reason, Sort, Wrap, lookup_name,
+    Contents, CubeLayout, Deform, DeformKind, Details, ImageRef, Reason, Sort, Usage, Wrap,
+    lookup_name,
 };
 use crate::syntax::keywords::{Key, Level};
 use crate::syntax::{leading_float, leading_integer};
@@ -49,6 +50,12 @@ impl Lowering<'_> {
             Key::RenderBump => self.render_bump(used),
             Key::Gui => self.gui(used),
             Key::Falloff => self.falloff(used),
+            Key::AmbientDiffuse => self.material.ambient_diffuse = self.ambient_cube(used),
+            Key::AmbientSpecular => self.material.ambient_specular = self.ambient_cube(used),
+            Key::FogAlpha => material.fog_alpha = used.number(0).unwrap_or(1.0),
+            Key::MaterialImage => {
+                self.details().material_image = used.text(0).map(|text| self.string(text));
+            }
             Key::DecalInfo => self.decal_info(used),
             Key::Deform(kind) => self.deform(kind, used),
             Key::FrobTexture => self.frob_texture(used),
@@ -109,6 +116,16 @@ impl Lowering<'_> {
             no_picmip: true,
             ..self.image(text)
         });
+    }
+
+    fn ambient_cube(&self, used: KeywordUse<'_>) -> Option<ImageRef> {
+        used.text(0).map(|text| ImageRef {
+            cube: Some(CubeLayout::Native),
+            wrap: Wrap::Clamp,
+            usage: Usage::High,
+            no_picmip: true,
+            ..self.image(text)
+        })
     }
 
     fn decal_info(&mut self, used: KeywordUse<'_>) {

@@ -6,10 +6,10 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{VIRTUAL_SCREEN, Value};
 use crate::material::{
     AlphaFunc, AlphaTest, Blend, BlendFactor, Channels, Coverage, DepthTest, ImageRef, Lighting,
-    Stage, StageProgram, StageSource, StageSubview, Subview, TexGen, Usage,
+    Parallax, Stage, StageProgram, StageSource, StageSubview, Subview, TexGen, Usage,
 };
 use crate::syntax::Argument;
-use crate::syntax::keywords::{ImageOption, Key};
+use crate::syntax::keywords::{ImageOption, Key, ParallaxSetting, Shape};
 
 /// A stage whose closing brace is still to come.
 pub(super) struct OpenStage {
@@ -18,6 +18,7 @@ pub(super) struct OpenStage {
     options: ImageRef,
     matrix: Option<Matrix>,
     program: Option<Box<StageProgram>>,
+    parallax: Parallax,
     alpha_func: AlphaFunc,
     hidden: bool,
 }
@@ -66,24 +67,13 @@ fn set_channels(stage: &mut Stage, channels: Channels, value: Value) {
     }
 }
 
-/// The width and height of a subview. Without them it fills the screen.
-fn subview(kind: Subview, used: KeywordUse<'_>) -> StageSubview {
-    let [whole_width, whole_height] = VIRTUAL_SCREEN;
-    let width = used.number(0).unwrap_or(whole_width);
-    let height = used.number(1).unwrap_or(whole_height);
-    StageSubview {
-        kind,
-        width: width as i32,
-        height: height as i32,
-    }
-}
-
 fn usual_usage(lighting: Lighting) -> Usage {
     match lighting {
         Lighting::Bump => Usage::Bump,
         Lighting::Diffuse => Usage::Diffuse,
         Lighting::Specular => Usage::Specular,
-        Lighting::Ambient | Lighting::Parallax => Usage::Default,
+        Lighting::Parallax => Usage::High,
+        Lighting::Ambient => Usage::Default,
     }
 }
 
@@ -100,6 +90,9 @@ impl OpenStage {
         });
         if let Some(test) = &mut stage.alpha_test {
             test.function = self.alpha_func;
+        }
+        if stage.lighting == Lighting::Parallax {
+            stage.parallax = Some(Box::new(self.parallax));
         }
         if self.hidden {
             stage.condition = Value::ZERO;
@@ -145,6 +138,7 @@ impl Lowering<'_> {
             options,
             matrix: None,
             program: None,
+            parallax: Parallax::default(),
             alpha_func: AlphaFunc::Greater,
             hidden: false,
         }
@@ -167,7 +161,7 @@ impl Lowering<'_> {
             Key::IgnoreDepth => stage.depth_test = DepthTest::Always,
             Key::Map => stage.image = self.named_image(used),
             Key::Option(option) => set_option(&mut open.options, option),
-            Key::Subview(kind) => stage.subview = Some(subview(kind, used)),
+            Key::Subview(kind) => stage.subview = Some(self.subview(kind, used)),
             Key::Video => stage.source = self.video(used).map(Box::new),
             Key::SoundMap => {
                 let waveform = self.first_word(used).eq_ignore_ascii_case(b"waveform");
@@ -196,25 +190,64 @@ impl Lowering<'_> {
                 }
             }
             Key::Transform(kind) => self.transform(kind, used, &mut open.matrix),
-            Key::ParallaxOnly => self.parallax_setting(used, stage),
+            Key::Parallax(setting) => self.parallax_setting(setting, used, open),
             _ => self.program_key(key, used, open.program.get_or_insert_default()),
+        }
+    }
+
+    fn subview(&self, kind: Subview, used: KeywordUse<'_>) -> StageSubview {
+        let [mut width, mut height] = VIRTUAL_SCREEN;
+        let has_size = used.keyword.shapes.contains(&Shape::Loose);
+        if has_size {
+            width = used.number(0).unwrap_or(width);
+            height = used.number(1).unwrap_or(height);
+        }
+        StageSubview {
+            kind,
+            width: width as i32,
+            height: height as i32,
+            has_size,
+            inclusive: !has_size && self.first_word(used).eq_ignore_ascii_case(b"inclusive"),
         }
     }
 
     fn video(&self, used: KeywordUse<'_>) -> Option<StageSource> {
         let words: Vec<_> = used.texts().map(|text| self.string(text)).collect();
         let (file, switches) = words.split_last()?;
-        // The Dark Mod's other switch, `withAudio`, cancels `loop`.
-        let is_loop = |word: &String| word.eq_ignore_ascii_case("loop");
+        let has = |switch| {
+            switches
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(switch))
+        };
+        let audio = has("withAudio");
         Some(StageSource::Video {
             file: file.clone(),
-            looping: !switches.is_empty() && switches.iter().all(is_loop),
+            // The Dark Mod cannot loop a video with its sound.
+            looping: has("loop") && !audio,
+            audio,
         })
     }
 
-    fn parallax_setting(&mut self, used: KeywordUse<'_>, stage: &Stage) {
-        self.check_expressions(used);
-        if stage.lighting != Lighting::Parallax {
+    fn parallax_setting(
+        &mut self,
+        setting: ParallaxSetting,
+        used: KeywordUse<'_>,
+        open: &mut OpenStage,
+    ) {
+        let parallax = &mut open.parallax;
+        let number = used.number(0).unwrap_or(0.0);
+        let whole = number as i32;
+        match setting {
+            ParallaxSetting::Min => parallax.min = self.value(used),
+            ParallaxSetting::Max => parallax.max = self.value(used),
+            ParallaxSetting::GrazingAngle => parallax.grazing_angle = number,
+            ParallaxSetting::LinearSteps => parallax.linear_steps = whole,
+            ParallaxSetting::RefineSteps => parallax.refine_steps = whole,
+            ParallaxSetting::ShadowSteps => parallax.shadow_steps = whole,
+            ParallaxSetting::ShadowSoftness => parallax.shadow_softness = Some(self.value(used)),
+            ParallaxSetting::OffsetExternalShadows => parallax.offset_external_shadows = whole > 0,
+        }
+        if open.stage.lighting != Lighting::Parallax {
             let message = "this keyword belongs in a parallax stage";
             let error = Diagnostic::new(Code::UnknownKeyword, message);
             self.error(used.word, error.hint("put `blend parallaxmap` above it"));

@@ -94,6 +94,19 @@ pub(crate) enum Transform {
     Rotate,
 }
 
+/// A number of a parallax stage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ParallaxSetting {
+    Min,
+    Max,
+    GrazingAngle,
+    LinearSteps,
+    RefineSteps,
+    ShadowSteps,
+    ShadowSoftness,
+    OffsetExternalShadows,
+}
+
 /// What a keyword does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Key {
@@ -126,6 +139,10 @@ pub(crate) enum Key {
     RenderBump,
     Gui,
     Falloff,
+    AmbientDiffuse,
+    AmbientSpecular,
+    FogAlpha,
+    MaterialImage,
     DecalInfo,
     Deform(DeformKind),
     FrobTexture,
@@ -164,7 +181,7 @@ pub(crate) enum Key {
     /// Valid only after `glslProgram`.
     ShaderParm,
     /// Valid only in a parallax stage.
-    ParallaxOnly,
+    Parallax(ParallaxSetting),
     MegaTexture,
     VertexParm,
     FragmentParm,

@@ -13,7 +13,7 @@ mod values;
 use std::sync::LazyLock;
 
 use hashbrown::HashTable;
-pub(crate) use key::{ImageOption, Key, Shape, Sides, Transform};
+pub(crate) use key::{ImageOption, Key, ParallaxSetting, Shape, Sides, Transform};
 pub use role::ArgumentRole;
 
 use super::{Dialect, Dialects};

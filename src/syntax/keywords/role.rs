@@ -42,6 +42,7 @@ impl Key {
     pub(crate) fn cube_layout(self) -> Option<CubeLayout> {
         match self {
             Self::Option(ImageOption::Cube(layout)) => Some(layout),
+            Self::AmbientDiffuse | Self::AmbientSpecular => Some(CubeLayout::Native),
             Self::Bundle(keys) => keys.iter().find_map(|key| key.cube_layout()),
             _ => None,
         }

@@ -3,7 +3,7 @@
 use super::ImageOption as O;
 use super::Key::{self, Bundle, Hidden, Inert, Map, Unshown};
 use super::Shape::*;
-use super::{ArgumentRole as R, Keyword, Level, Transform as T, row, word};
+use super::{ArgumentRole as R, Keyword, Level, ParallaxSetting as P, Transform as T, row, word};
 use crate::dialect::bits::*;
 use crate::syntax::vocabulary::{
     Channels as C, CubeLayout, Filter, Subview, TexGen, Usage, VertexColor, Wrap,
@@ -63,7 +63,7 @@ pub(super) static STAGE: &[Keyword] = &[
     row(&["mirrorRenderMap"], ALL & !TDM, MIRROR, SIZE, "256 256", "The image is the view reflected in the surface. Sets the `screen` texgen."),
     row(&["xrayRenderMap"], ALL & !TDM, XRAY, SIZE, "256 256", "The image is the view of the entities marked for x-ray. Sets the `screen` texgen."),
     row(&["mirrorRenderMap"], TDM, MIRROR, &[SkipRest], "", "The image is the view reflected in the surface. The rest of the line is ignored."),
-    row(&["xrayRenderMap"], TDM, XRAY, &[SkipRest], "inclusive", "The image is the x-ray view; `inclusive` also shows ordinary entities."),
+    row(&["xrayRenderMap"], TDM, XRAY, &[OnLine(R::Other), SkipRest], "inclusive", "The image is the x-ray view; `inclusive` also shows ordinary entities."),
     row(&["videoMap"], ALL & !TDM, Key::Video, &[Switch("loop"), Token(R::Video)], "loop video/intro.roq", "The image is a RoQ video, played once or in a loop."),
     row(&["videoMap"], TDM, Key::Video, &[Switches(&["loop", "withAudio"]), Token(R::Video)], "loop video/intro.roq", "The image is a video. With `withAudio` it does not loop."),
     row(&["soundMap"], ALL, Key::SoundMap, &[Token(R::Other)], "waveform", "The image shows the sound being played: `waveform`, or meters for any other word."),
@@ -76,10 +76,15 @@ pub(super) static STAGE: &[Keyword] = &[
     row(&["megaTexture"], D3 | Q4 | PREY, Bundle(&[Key::MegaTexture, Unshown]), &[NeededOnLine(R::Other)], "terrain", "Draws tiles of a huge `.mega` image."),
     row(&["name"], ALL, Inert, &[Rest], "glow", "A label for editors, to the end of the line."),
 
-    word(&["portalRenderMap"], TDM, Key::Subview(Subview::Other), "Accepted; nothing is rendered for it."),
-    row(&["min", "max"], TDM, Key::ParallaxOnly, &[Expr], "-0.05", "A parallax stage's displacement at texel values 0 (`min`) and 1 (`max`), in tile widths."),
-    row(&["shadowSoftness"], TDM, Key::ParallaxOnly, &[Expr], "0.1", "How soft a parallax stage's own shadows are."),
-    row(&["grazingAngle", "linearSteps", "refineSteps", "shadowSteps", "offsetExternalShadows"], TDM, Key::ParallaxOnly, &[Loose], "5", "A quality setting of a parallax stage."),
+    word(&["portalRenderMap"], TDM, Key::Subview(Subview::Portal), "Accepted; nothing is rendered for it."),
+    row(&["min"], TDM, Key::Parallax(P::Min), &[Expr], "-0.05", "A parallax stage's height where its image is black, in tile widths; -0.1 if not set."),
+    row(&["max"], TDM, Key::Parallax(P::Max), &[Expr], "0.01", "A parallax stage's height where its image is white; 0 if not set."),
+    row(&["grazingAngle"], TDM, Key::Parallax(P::GrazingAngle), &[Loose], "0.5", "A parallax stage flattens for a view lower than about this angle, in radians; 0.3 if not set."),
+    row(&["linearSteps"], TDM, Key::Parallax(P::LinearSteps), &[Loose], "30", "How many samples find where the view meets a parallax stage's relief; 20 if not set."),
+    row(&["refineSteps"], TDM, Key::Parallax(P::RefineSteps), &[Loose], "3", "How many more samples refine that point; 5 if not set."),
+    row(&["shadowSteps"], TDM, Key::Parallax(P::ShadowSteps), &[Loose], "10", "How many samples find a parallax stage's own shadows; 20 if not set."),
+    row(&["shadowSoftness"], TDM, Key::Parallax(P::ShadowSoftness), &[Expr], "0.01", "How deep under the relief a light's ray has to pass for full shadow; three shadow steps if not set."),
+    row(&["offsetExternalShadows"], TDM, Key::Parallax(P::OffsetExternalShadows), &[Loose], "1", "If 1, shadow maps fall on a parallax stage's relief. Stencil shadows never do."),
 
     row(&["vertexParm2"], BFG, Key::VertexParm, &[Index(4), Expr, Comma, Expr, Comma, Expr, Comma, Expr], "0 1, 2, 3, 4", "`vertexParm` with exactly four values, which may span lines."),
     row(&["cubeMapSingle"], RB, Bundle(&[Map, SINGLE]), &[Cube], "env/room", "A cube map with its six faces in one image."),

@@ -22,7 +22,7 @@ pub(super) static BLENDS: &[Keyword] = &[
     word(&["normalmap"], RB, Key::Lighting(Lighting::Bump), "Another name for `bumpmap`."),
     word(&["basecolormap"], RB, Key::Lighting(Lighting::Diffuse), "Another name for `diffusemap`."),
     word(&["rmaomap"], RB, Key::Lighting(Lighting::Specular), "A specular stage that may hold roughness, metal and occlusion."),
-    word(&["parallaxmap"], TDM, Bundle(&[Key::Lighting(Lighting::Parallax), Unshown]), "The stage is a height map for parallax occlusion."),
+    word(&["parallaxmap"], TDM, Key::Lighting(Lighting::Parallax), "The stage is a height map for parallax occlusion."),
     word(&["shader"], PREY, Bundle(&[Key::Blend(Blend::ADD), Unshown]), "The stage's program does the lighting. idmtr adds its result once, without a light."),
 ];
 
@@ -59,7 +59,7 @@ pub(super) static SORTS: &[Keyword] = &[
     word(&["close"], ALL, SortAs(Sort::CLOSE), "5: in front of them."),
     word(&["almostNearest"], ALL, SortAs(Sort::ALMOST_NEAREST), "6: such as gun smoke."),
     word(&["nearest"], ALL, SortAs(Sort::NEAREST), "7: such as blood on the screen."),
-    word(&["afterFog"], TDM, SortAs(Sort(90.0)), "90: after fog lights."),
+    word(&["afterFog"], TDM, SortAs(Sort(90.0)), "90: after other surfaces, but in spite of its name before fog lights."),
     word(&["postProcess"], ALL, SortAs(Sort::POST_PROCESS), "100: after the picture is copied to `_currentRender`."),
     word(&["last"], TDM, SortAs(Sort(200.0)), "200: after everything."),
 ];

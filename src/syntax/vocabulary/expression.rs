@@ -115,6 +115,8 @@ impl Input {
     pub const TIME: Self = Self(0);
     const FIRST_PARM: Self = Self(1);
     const FIRST_GLOBAL: Self = Self(13);
+    /// `parm11`, which says how strongly The Dark Mod highlights an object.
+    pub const FROB: Self = Self::parm(11);
     /// The loudness of the entity's sound.
     pub const SOUND: Self = Self(21);
     /// The distance from the viewer (Prey).

@@ -48,6 +48,7 @@ flags! {
         UNSMOOTHED_TANGENTS = 10,
         UNLIT = 11,
         NEED_CURRENT_RENDER = 12,
+        LIGHTGEM_SURFACE = 13,
     }
 }
 
@@ -92,6 +93,15 @@ flags! {
         AMBIENT = 0,
         BLEND = 1,
         FOG = 2,
+        CUBIC = 3,
+    }
+}
+
+impl LightKinds {
+    /// Whether such a light shines from its origin, so that it can cast shadows and misses the
+    /// backs of surfaces.
+    pub const fn has_direction(self) -> bool {
+        self.difference(Self::CUBIC).is_empty()
     }
 }
 

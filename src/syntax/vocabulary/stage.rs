@@ -8,14 +8,14 @@ words! {
         /// Drawn as it is, after all lights.
         #[default]
         Ambient = "ambient",
-        /// A height map for parallax occlusion (The Dark Mod).
-        Parallax = "parallax",
         /// The normal map.
         Bump = "bump",
         /// The colour under light.
         Diffuse = "diffuse",
         /// The colour of highlights.
         Specular = "specular",
+        /// A height map for parallax occlusion (The Dark Mod).
+        Parallax = "parallax",
     }
 }
 
@@ -125,6 +125,8 @@ words! {
         Remote = "remote",
         Mirror = "mirror",
         Xray = "xray",
+        /// The Dark Mod's `portalRenderMap`, for which that engine draws nothing.
+        Portal = "portal",
         /// One that idmtr does not draw.
         Other = "other",
     }
