@@ -57,6 +57,12 @@ pub struct IdmtrTextureDesc {
     pub face_count: usize,
     /// How many mip levels each face has.
     pub level_count: usize,
+    /// Whether it holds normals as (x, y, 0, 1), and leaves z to the shader (The Dark Mod).
+    pub two_channel_normal: bool,
+    /// Whether the texels outside it are `border` (The Dark Mod). If not, any border is painted.
+    pub has_border: bool,
+    /// Red, green, blue and alpha of those texels.
+    pub border: [u8; 4],
 }
 
 /// One mip level of one face, in the texture's format.
@@ -74,11 +80,13 @@ pub struct IdmtrLevelDesc {
     pub length: usize,
 }
 
-fn gl_wrap(wrap: Wrap) -> u32 {
+fn gl_wrap(texture: &Texture) -> u32 {
     const GL_REPEAT: u32 = 0x2901;
     const GL_MIRRORED_REPEAT: u32 = 0x8370;
     const GL_CLAMP_TO_EDGE: u32 = 0x812f;
-    match wrap {
+    const GL_CLAMP_TO_BORDER: u32 = 0x812d;
+    match texture.wrap {
+        _ if texture.border().is_some() => GL_CLAMP_TO_BORDER,
         Wrap::Repeat => GL_REPEAT,
         Wrap::MirroredRepeat => GL_MIRRORED_REPEAT,
         Wrap::Clamp | Wrap::ZeroClamp | Wrap::AlphaZeroClamp => GL_CLAMP_TO_EDGE,
@@ -143,7 +151,7 @@ pub unsafe extern "C" fn idmtr_texture_level(
             rgba: level.bytes().as_ptr(),
             face_count: texture.faces.len(),
             level_count: texture.faces[0].len(),
-            wrap: gl_wrap(texture.wrap),
+            wrap: gl_wrap(texture),
             filter: gl_filter(texture.filter),
             x_in_alpha: texture.has_bump_layout,
         };
@@ -168,6 +176,9 @@ pub unsafe extern "C" fn idmtr_texture_describe(
             x_in_alpha: texture.has_bump_layout,
             face_count: texture.faces.len(),
             level_count: texture.faces[0].len(),
+            two_channel_normal: texture.is_two_channel_normal(),
+            has_border: texture.border().is_some(),
+            border: texture.border().unwrap_or_default(),
         };
         // SAFETY: the interface's contract.
         unsafe { put_start(out, size, &description) }

@@ -112,6 +112,13 @@ pub struct ImageRules {
     pub has_rmao: bool,
     /// The channel that lights read a normal's x from.
     pub normal_x: NormalX,
+    /// Whether a bump image keeps only red and green, from which lights work z out.
+    pub has_two_channel_normals: bool,
+    /// Whether the border of `zeroclamp` overwrites an image's outermost texels. If not, it lies
+    /// around the image.
+    pub paints_borders: bool,
+    /// Whether the means of a mip level are rounded to the nearest byte, and not down.
+    pub rounds_mips: bool,
     /// How `.dds` files stand in for images, if they do.
     pub dds: Option<DdsRules>,
 }
@@ -195,6 +202,9 @@ const ID_IMAGES: ImageRules = ImageRules {
     has_cube_functions: false,
     has_rmao: false,
     normal_x: NormalX::Alpha,
+    has_two_channel_normals: false,
+    paints_borders: true,
+    rounds_mips: false,
     dds: Some(ID_DDS),
 };
 
@@ -253,6 +263,9 @@ const DARK_MOD: Rules = Rules {
         has_cube_functions: true,
         has_rmao: false,
         normal_x: NormalX::Red,
+        has_two_channel_normals: true,
+        paints_borders: false,
+        rounds_mips: true,
         dds: Some(DdsRules {
             layout: DdsLayout::Folder(usize::MAX),
             preference: DdsPreference::Always,

@@ -70,7 +70,7 @@ fn sampler(texture: &Texture) -> Sampler {
 
 /// A texture's largest level, with each texel changed.
 fn converted(texture: &Texture, change: impl Fn([u8; 4]) -> [u8; 4]) -> Image {
-    let image = texture.base().to_rgba8();
+    let image = texture.self_contained(0);
     Image::from_fn(image.width(), image.height(), |x, y| {
         change(image.texel(x, y))
     })
@@ -78,8 +78,8 @@ fn converted(texture: &Texture, change: impl Fn([u8; 4]) -> [u8; 4]) -> Image {
 
 /// The colours of one texture with the alpha of another, at the size of the first.
 fn with_alpha_of(colors: &Texture, alpha: &Texture) -> Image {
-    let colors = colors.base().to_rgba8();
-    let alpha = alpha.base().to_rgba8();
+    let colors = colors.self_contained(0);
+    let alpha = alpha.self_contained(0);
     Image::from_fn(colors.width(), colors.height(), |x, y| {
         let [red, green, blue, _] = colors.texel(x, y);
         let alpha_x = x * alpha.width() / colors.width();
@@ -88,8 +88,13 @@ fn with_alpha_of(colors: &Texture, alpha: &Texture) -> Image {
     })
 }
 
-/// A normal in the engine's layout, with x in alpha and y down, as glTF has it.
-fn gltf_normal([_, down, out, across]: [u8; 4]) -> [u8; 4] {
+/// A normal with x in alpha and y down, as glTF has it.
+fn normal_from_alpha([_, down, out, across]: [u8; 4]) -> [u8; 4] {
+    [across, 255 - down, out, 255]
+}
+
+/// The same for one with x in red.
+fn normal_from_red([across, down, out, _]: [u8; 4]) -> [u8; 4] {
     [across, 255 - down, out, 255]
 }
 
@@ -179,7 +184,7 @@ impl<'a, 'o> Materials<'a, 'o> {
                 self.cover_by_brightness(&mut material, glow);
                 converted(glow.texture, brightened).to_png()
             } else {
-                glow.texture.base().to_rgba8().to_png()
+                glow.texture.self_contained(0).to_png()
             };
             material.emissive_texture = Some(self.texture(glow, &emitted, "emissive"));
             material.emissive_factor = EmissiveFactor(self.color(glow.stage).truncate().into());
@@ -229,7 +234,17 @@ impl<'a, 'o> Materials<'a, 'o> {
     }
 
     fn normal_texture(&mut self, bump: SimpleStage<'_>) -> serde_json::Result<NormalTexture> {
-        let png = converted(bump.texture, gltf_normal).to_png();
+        let png = if self
+            .library
+            .dialect()
+            .rules()
+            .images
+            .has_two_channel_normals
+        {
+            converted(bump.texture, normal_from_red).to_png()
+        } else {
+            converted(bump.texture, normal_from_alpha).to_png()
+        };
         let info = self.texture(bump, &png, "normal");
         // gltf-json has a field for the transform of every kind of texture but this.
         let mut extensions = None;
@@ -262,7 +277,7 @@ impl<'a, 'o> Materials<'a, 'o> {
         self.use_extension("KHR_materials_specular");
         shading.specular = Some(match roles.specular {
             Some(specular) => {
-                let png = specular.texture.base().to_rgba8().to_png();
+                let png = specular.texture.self_contained(0).to_png();
                 let color = self.color(specular.stage).truncate();
                 Specular {
                     specular_color_texture: Some(self.texture(specular, &png, "specular")),

@@ -74,8 +74,8 @@ fn write_faces(output: &mut Output<'_>, name: &str, texture: &Texture) -> Vec<St
         &[""]
     };
     let mut paths = Vec::new();
-    for (levels, suffix) in texture.faces.iter().zip(suffixes) {
-        let png = levels[0].to_rgba8().to_png();
+    for (face, suffix) in suffixes.iter().enumerate() {
+        let png = texture.self_contained(face).to_png();
         paths.push(output.add("images/", &format!("{name}{suffix}"), "png", &png));
     }
     paths
@@ -100,18 +100,23 @@ impl Exporter<'_> {
             name: image.name.to_ascii_lowercase(),
             cube: image.cube,
             border: has_border.then_some(image.wrap),
-            is_bump: texture.has_bump_layout,
+            is_bump: texture.has_bump_layout || texture.is_two_channel_normal(),
             is_swapped: image.usage == Usage::Specular
                 && self.library.image_loader().is_rmao(image),
         };
         let write = || write_faces(&mut self.output, &image.name, texture);
         let files = self.images.entry(key).or_insert_with(write);
-        json!({
+        let is_flat = std::ptr::eq::<Texture>(&**texture, &**BuiltinImage::Flat.texture());
+        let mut baked = json!({
             "files": files,
-            "x_in_alpha": texture.has_bump_layout || &*image.name == "_flat",
+            "x_in_alpha": texture.has_bump_layout || is_flat,
             "wrap": texture.wrap,
             "filter": texture.filter,
-        })
+        });
+        if texture.is_two_channel_normal() {
+            baked["two_channel"] = true.into();
+        }
+        baked
     }
 
     fn write_shader(

@@ -10,7 +10,7 @@ use super::evaluated::TextureMatrix;
 use super::eye::Placement;
 use super::planner::ViewPlanner;
 use super::{Show, wgsl};
-use crate::image::BuiltinImage;
+use crate::image::{BuiltinImage, Texture};
 use crate::material::{Blend, Channels, Cull, DepthTest, Lighting};
 use crate::mesh::{Edge, IndexList};
 use crate::world::Triangles;
@@ -49,12 +49,19 @@ impl ViewPlanner<'_> {
                 Some(bump) => self.stage_image(Some(surface), bump),
                 None => self.inputs().bind_builtin(BuiltinImage::Flat),
             };
+            let texture = bump.and_then(|bump| bump.assets.texture.as_deref());
+            let has_two_channels = texture.is_some_and(Texture::is_two_channel_normal);
+            let dialect = surface.kept.surface.material.dialect;
+            let reads_red = dialect.rules().images.has_two_channel_normals;
+            let has_x_in_alpha = texture.is_none_or(|it| it.has_bump_layout || !reads_red);
             let to_clip = self.plan.output.clip_correction(0.0) * surface.placement.to_clip;
             let shows_tangents = self.view.show == Show::Tangents;
             let call = self
                 .inputs()
                 .call(&wgsl::DIRECTIONS)
                 .specialize("SHOWS_TANGENTS", shows_tangents)
+                .specialize("HAS_X_IN_ALPHA", has_x_in_alpha)
+                .specialize("HAS_TWO_CHANNELS", has_two_channels)
                 .set("to_clip", to_clip)
                 .set("to_world", surface.placement.to_world)
                 .set("matrix_s", matrix.s)

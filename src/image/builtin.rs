@@ -21,6 +21,10 @@ pub enum BuiltinImage {
     White,
     /// `_flat`: a level normal, with x in alpha.
     Flat,
+    /// The Dark Mod's `_flat`: a level normal, in red and green.
+    TwoChannelFlat,
+    /// The Dark Mod's `_noFalloff`, whose border is not painted again in its mip levels.
+    DarkModNoFalloff,
     /// `_borderClamp`: white inside a clear ring.
     BorderClamp,
     /// `_noFalloff`: the falloff of a light that does not fade.
@@ -102,9 +106,11 @@ const NAMES: &[Names] = {
         row(Default, ALL, &["_default"]),
         row(Black, ALL, &["_black"]),
         row(White, ALL, &["_white"]),
-        row(Flat, ALL, &["_flat"]),
+        row(Flat, ALL & !TDM, &["_flat"]),
+        row(TwoChannelFlat, TDM, &["_flat"]),
         row(BorderClamp, ID, &["_borderClamp"]),
-        row(NoFalloff, ALL, &["_noFalloff"]),
+        row(NoFalloff, ALL & !TDM, &["_noFalloff"]),
+        row(DarkModNoFalloff, TDM, &["_noFalloff"]),
         row(Quadratic, ALL, &["_quadratic"]),
         row(Ramp, ID, &["_ramp", "_alphaRamp"]),
         row(AlphaNotch, ALL, &["_alphaNotch"]),
@@ -184,7 +190,10 @@ impl Recipe {
             White => flat(16, 16, Repeat, Mipmapped, |_, _| [255; 4]),
             Flat => flat(2, 2, Repeat, Mipmapped, |_, _| [255, 128, 255, 128]),
             BorderClamp => flat(32, 32, Clamp, Linear, |x, y| patterns::framed(x, y, 32, 32)),
-            NoFalloff => flat(64, 16, ZeroClamp, Mipmapped, |x, y| patterns::framed(x, y, 64, 16)),
+            TwoChannelFlat => flat(16, 16, Repeat, Mipmapped, |_, _| [128, 128, 255, 255]),
+            NoFalloff | DarkModNoFalloff => {
+                flat(64, 16, ZeroClamp, Mipmapped, |x, y| patterns::framed(x, y, 64, 16))
+            }
             Quadratic => flat(32, 4, Clamp, Mipmapped, patterns::quadratic),
             Ramp => flat(256, 1, Clamp, Nearest, |x, _| [x as u8; 4]),
             AlphaNotch => flat(2, 1, Clamp, Nearest, |x, _| [255, 255, 255, 255 * x as u8]),
@@ -227,14 +236,14 @@ impl Recipe {
         }
     }
 
-    fn texture(&self) -> Texture {
+    fn texture(&self, dialect: Dialect, usage: Usage) -> Texture {
         match *self {
             Self::Flat { wrap, filter, .. } => {
-                Texture::flat(self.face(0), Usage::Default, wrap, filter)
+                Texture::flat_in(dialect, self.face(0), usage, wrap, filter)
             }
             Self::Cube { filter, .. } => {
                 let faces = (0..cube::FACES).map(|face| self.face(face)).collect();
-                Texture::cube(faces, Usage::Default, filter)
+                Texture::cube(dialect, faces, usage, filter)
             }
         }
     }
@@ -256,7 +265,18 @@ impl BuiltinImage {
     /// Its texture, which is generated once.
     pub fn texture(self) -> &'static Arc<Texture> {
         static TEXTURES: [OnceLock<Arc<Texture>>; VARIANTS] = [const { OnceLock::new() }; VARIANTS];
-        TEXTURES[self as usize].get_or_init(|| Arc::new(Recipe::of(self).texture()))
+        TEXTURES[self as usize].get_or_init(|| Arc::new(self.generate()))
+    }
+
+    /// Its texture, as the first engine that has the image makes it.
+    fn generate(self) -> Texture {
+        let rows = NAMES.iter().filter(|row| row.image == self);
+        let first = rows.flat_map(|row| row.dialects.iter()).next();
+        let usage = match self {
+            Self::TwoChannelFlat => Usage::Bump,
+            _ => Usage::Default,
+        };
+        Recipe::of(self).texture(first.unwrap_or(Dialect::Doom3), usage)
     }
 
     /// Whether the game fills it in a way that idmtr does not follow.

@@ -1,15 +1,16 @@
 //! Cube maps: finding six faces, turning them into OpenGL's layout, and The Dark Mod's functions
 //! on them.
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 use rayon::prelude::*;
 
+use super::ambient::{Bake, Lobe};
 use super::loader::load_each;
 use super::program::Node;
 use super::raster::Raster;
-use super::{Image, ImageError, ImageFile, Loader, ProgramError, Size, Texture};
+use super::{ImageError, ImageFile, Loader, ProgramError, Size, Texture};
 use crate::dialect::Dialect;
-use crate::material::{CubeLayout, Filter, ImageRef, Usage};
+use crate::material::{CubeLayout, ImageRef};
 use crate::syntax::{ImageFunction, ImageKind};
 
 pub(super) const FACES: usize = 6;
@@ -26,15 +27,6 @@ pub(super) fn direction(face: usize, x: usize, y: usize, side: usize) -> [f32; 3
         4 => [s, -t, 1.0],
         _ => [-s, -t, -1.0],
     }
-}
-
-/// An integration of a cube over the hemisphere about each direction.
-struct Bake {
-    /// The side of the result's faces.
-    side: usize,
-    /// The power of the cosine that weighs each direction.
-    exponent: i32,
-    factor: f32,
 }
 
 /// A cube's name, with the functions around it taken apart.
@@ -72,13 +64,11 @@ impl CubeProgram {
             ImageFunction::NativeLayout => self.layout = CubeLayout::Native,
             ImageFunction::CameraLayout => self.layout = CubeLayout::Camera,
             ImageFunction::BakeAmbientDiffuse => self.bakes.push(Bake {
-                side: 32,
-                exponent: 1,
+                lobe: Lobe::Diffuse,
                 factor,
             }),
             _ => self.bakes.push(Bake {
-                side: 64,
-                exponent: 4,
+                lobe: Lobe::Specular,
                 factor,
             }),
         }
@@ -184,54 +174,6 @@ fn arrange<R: Raster>(
     })
 }
 
-/// One texel of a cube, as a source of light.
-struct Sample {
-    direction: Vec3,
-    /// In proportion to the angle that it covers.
-    solid_angle: f32,
-    color: Vec3,
-}
-
-/// The texels of a small mip level, which is enough for so wide a blur.
-fn samples(faces: Vec<Image>) -> Vec<Sample> {
-    const WIDEST: usize = 8;
-    let cube = Texture::cube(faces, Usage::Default, Filter::Mipmapped);
-    let mut samples = Vec::new();
-    for (face, levels) in cube.faces.iter().enumerate() {
-        let Some(level) = levels.iter().find(|level| level.width() <= WIDEST) else {
-            continue;
-        };
-        for y in 0..level.height() {
-            for x in 0..level.width() {
-                let towards = Vec3::from(direction(face, x, y, level.width()));
-                let [red, green, blue, _] = level.texel(x, y);
-                samples.push(Sample {
-                    direction: towards.normalize(),
-                    solid_angle: towards.length().powi(-3),
-                    color: Vec3::new(red.into(), green.into(), blue.into()),
-                });
-            }
-        }
-    }
-    samples
-}
-
-impl Bake {
-    fn apply(&self, faces: Vec<Image>) -> Vec<Image> {
-        let samples = samples(faces);
-        from_directions(self.side, |normal| {
-            // The weights are summed in w.
-            let mut sum = Vec4::ZERO;
-            for sample in &samples {
-                let cosine = normal.dot(sample.direction).max(0.0);
-                sum += sample.color.extend(1.0) * sample.solid_angle * cosine.powi(self.exponent);
-            }
-            let color = (sum.truncate() / sum.w * self.factor).extend(255.0);
-            u32::from_le_bytes(color.to_array().map(|channel| channel.round() as u8))
-        })
-    }
-}
-
 pub(super) fn load(
     loader: &Loader<'_>,
     image: &ImageRef,
@@ -251,7 +193,7 @@ pub(super) fn load(
         let faces = arrange(&image.name, program.layout, loaded.picture)?;
         return Ok(Texture {
             files: loaded.files,
-            ..Texture::cube_floats(faces, image.filter)
+            ..Texture::cube_floats(loader.dialect, faces, image.filter)
         });
     }
 
@@ -262,7 +204,7 @@ pub(super) fn load(
     }
     Ok(Texture {
         files: loaded.files,
-        ..Texture::cube(faces, image.usage, image.filter)
+        ..Texture::cube(loader.dialect, faces, image.usage, image.filter)
     })
 }
 

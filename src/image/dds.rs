@@ -200,7 +200,7 @@ fn counted_levels(header: &RawHeader) -> u32 {
 }
 
 /// Two-channel normal maps leave z to the shader.
-fn with_z(texel: u32) -> u32 {
+pub(super) fn with_z(texel: u32) -> u32 {
     let x = channel(texel, 0) as f32 / 127.5 - 1.0;
     let y = channel(texel, 1) as f32 / 127.5 - 1.0;
     let z = (1.0 - x * x - y * y).max(0.0).sqrt();
@@ -266,9 +266,21 @@ impl<'a> Dds<'a> {
             && self.header.pixel_format.flags.bits() & HAS_ALPHA == 0
     }
 
+    pub fn has_two_channels(&self) -> bool {
+        self.format == DdsFormat::Block(BlockFormat::Ati2)
+    }
+
+    /// Whether the format that the engine uploads it in has an alpha channel.
+    pub fn has_alpha(&self) -> bool {
+        match self.format {
+            DdsFormat::Block(BlockFormat::Ati1 | BlockFormat::Ati2) | DdsFormat::Bgr => false,
+            _ => !self.is_opaque_dxt1(),
+        }
+    }
+
     fn decode(&self, data: &[u8], size: Size) -> Result<Image, FileError> {
         let image = self.format.decode(data, size).ok_or(FileError::CutShort)?;
-        if self.format == DdsFormat::Block(BlockFormat::Ati2) {
+        if self.has_two_channels() {
             Ok(image.map(with_z))
         } else if self.is_opaque_dxt1() {
             Ok(image.map(|texel| texel | ALPHA))

@@ -6,7 +6,7 @@
 use ::image::DynamicImage;
 use half::f16;
 
-use super::raster::Raster;
+use super::raster::{Raster, Rounding};
 use super::{ALPHA, Image, Size};
 
 /// A picture of four 16-bit floats a texel.
@@ -71,7 +71,7 @@ impl Raster for FloatImage {
         &mut self.texels
     }
 
-    fn half(&self) -> Self {
+    fn half(&self, _: Rounding) -> Self {
         let wide = |x, y| glam::Vec4::from(self.at(x, y).map(f16::to_f32));
         Self::generate(self.size.mip_level(1), |x, y| {
             let upper = wide(2 * x, 2 * y) + wide(2 * x + 1, 2 * y);

@@ -1,6 +1,7 @@
 //! The functions of image programs, and the shrinking of files. Each function works in place on
 //! its first operand.
 
+use super::raster::Rounding;
 use super::{ALPHA, GREEN, Image, RED, Size, channel, intensity, normals};
 use crate::simd::truncate;
 use crate::syntax::ImageFunction;
@@ -99,11 +100,15 @@ fn scale(texel: u32, [red, green, blue, alpha]: [f32; 4]) -> u32 {
 
 /// The floor of the mean of four texels, in each channel.
 #[inline(always)]
-pub(super) fn mean([a, b, c, d]: [u32; 4]) -> u32 {
+pub(super) fn mean([a, b, c, d]: [u32; 4], rounding: Rounding) -> u32 {
     /// Every other channel, so that each has room for its sum.
     const EVEN: u32 = 0x00ff_00ff;
-    let even = (a & EVEN) + (b & EVEN) + (c & EVEN) + (d & EVEN);
-    let odd = (a >> 8 & EVEN) + (b >> 8 & EVEN) + (c >> 8 & EVEN) + (d >> 8 & EVEN);
+    let bias = match rounding {
+        Rounding::Down => 0,
+        Rounding::Nearest => 0x0002_0002,
+    };
+    let even = (a & EVEN) + (b & EVEN) + (c & EVEN) + (d & EVEN) + bias;
+    let odd = (a >> 8 & EVEN) + (b >> 8 & EVEN) + (c >> 8 & EVEN) + (d >> 8 & EVEN) + bias;
     even >> 2 & EVEN | (odd >> 2 & EVEN) << 8
 }
 
@@ -138,7 +143,10 @@ pub(super) fn shrink(image: Image, size: Size) -> Image {
             let upper = source_row(y as f32 + 0.25);
             let lower = source_row(y as f32 + 0.75);
             for (texel, &(left, right)) in row.iter_mut().zip(&columns) {
-                *texel = mean([upper[left], upper[right], lower[left], lower[right]]);
+                *texel = mean(
+                    [upper[left], upper[right], lower[left], lower[right]],
+                    Rounding::Down,
+                );
             }
         }
     });

@@ -265,11 +265,11 @@ impl Loader<'_> {
             && let Some(name) = self.high_range_name(node)
         {
             let Sourced { picture, files } = self.load_floats(name)?;
-            let texture = Texture::flat_floats(picture, image.wrap, image.filter);
+            let texture = Texture::flat_floats(self.dialect, picture, image.wrap, image.filter);
             return Ok(Texture { files, ..texture });
         }
         let Sourced { picture, files } = self.evaluate(node)?;
-        let texture = Texture::flat(picture, usage, image.wrap, image.filter);
+        let texture = Texture::flat_in(self.dialect, picture, usage, image.wrap, image.filter);
         Ok(Texture { files, ..texture })
     }
 
@@ -280,10 +280,8 @@ impl Loader<'_> {
     }
 
     fn stored_texture(&self, file: &File, image: &ImageRef) -> Result<Texture, ImageError> {
-        let is_bump = self.usage_of(image) == Usage::Bump;
-        let normal_x = is_bump.then_some(self.dialect.rules().images.normal_x);
         let texture = Dds::open(file, self.dialect)
-            .and_then(|dds| Texture::stored(&dds, image, normal_x))
+            .and_then(|dds| Texture::stored(self.dialect, &dds, image))
             .map_err(|error| error.of(file))?;
         let files = vec![self.describe(file)?];
         Ok(Texture { files, ..texture })

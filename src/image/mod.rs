@@ -3,6 +3,7 @@
 //! Invariant: results equal the engine's bit for bit, at every SIMD level and thread count. Nothing
 //! is sRGB; bytes are used as they are.
 
+mod ambient;
 mod builtin;
 mod cube;
 mod dds;

@@ -3,6 +3,13 @@
 use super::functions::mean;
 use super::{Image, Size};
 
+/// How a mean becomes a byte.
+#[derive(Clone, Copy)]
+pub(super) enum Rounding {
+    Down,
+    Nearest,
+}
+
 /// Rows of texels, the top row first. There is at least one texel.
 pub(super) trait Raster: Sized + Send + Sync {
     type Texel: Copy;
@@ -16,7 +23,7 @@ pub(super) trait Raster: Sized + Send + Sync {
     fn texels_mut(&mut self) -> &mut [Self::Texel];
 
     /// The next mip level, in which each texel is the mean of four.
-    fn half(&self) -> Self;
+    fn half(&self, rounding: Rounding) -> Self;
 
     /// One texel. Coordinates past an edge give the texel at that edge.
     fn at(&self, x: usize, y: usize) -> Self::Texel {
@@ -69,7 +76,7 @@ impl Raster for Image {
     }
 
     /// Matches `R_MipMap`.
-    fn half(&self) -> Self {
+    fn half(&self, rounding: Rounding) -> Self {
         let mut out = Self::blank(self.size().mip_level(1));
         let width = out.width;
         out.for_bands(
@@ -79,10 +86,10 @@ impl Raster for Image {
                     let upper = self.row(2 * y);
                     let lower = self.row((2 * y + 1).min(self.height - 1));
                     // An image that is one texel wide has no pair to overwrite this.
-                    row[0] = mean([upper[0], upper[0], lower[0], lower[0]]);
+                    row[0] = mean([upper[0], upper[0], lower[0], lower[0]], rounding);
                     let pairs = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
                     for (texel, (&[a, b], &[c, d])) in row.iter_mut().zip(pairs) {
-                        *texel = mean([a, b, c, d]);
+                        *texel = mean([a, b, c, d], rounding);
                     }
                 }
             },

@@ -1,10 +1,12 @@
 //! From an image to what the GPU samples: format, border, bump layout and mip levels.
 
-use super::dds::Dds;
+use std::borrow::Cow;
+
+use super::dds::{Dds, with_z};
 use super::float::FloatImage;
-use super::raster::Raster;
-use super::{ALPHA, FileError, Image, ImageFile, Level, RED, TexelFormat, cube, intensity};
-use crate::dialect::NormalX;
+use super::raster::{Raster, Rounding};
+use super::{ALPHA, FileError, GREEN, Image, ImageFile, Level, RED, TexelFormat, cube, intensity};
+use crate::dialect::{Dialect, ImageRules, NormalX};
 use crate::material::{Filter, ImageRef, Usage, Wrap};
 
 /// An image as the engine uploads it, with each texel as a shader reads it.
@@ -16,8 +18,8 @@ pub struct Texture {
     pub faces: Vec<Vec<Level>>,
     /// How every level is stored. If it is compressed, the sides of the largest are whole blocks.
     pub format: TexelFormat,
-    /// What it shows outside 0..1. A border is already painted, so every clamp mode clamps to the
-    /// edge.
+    /// What it shows outside 0..1. A sampler clamps to the edge in every clamp mode: a border is
+    /// either painted already, or left to the shader as [`border`](Self::border).
     pub wrap: Wrap,
     /// How it is sampled.
     pub filter: Filter,
@@ -25,6 +27,8 @@ pub struct Texture {
     pub has_bump_layout: bool,
     /// The files that it was made from.
     pub files: Vec<ImageFile>,
+    pub(super) border: Option<[u8; 4]>,
+    pub(super) is_two_channel_normal: bool,
 }
 
 /// `SelectInternalFormat` picks the smallest format that holds an image, and some lose a channel.
@@ -33,10 +37,14 @@ enum InternalFormat {
     Rgba,
     Rgb,
     Intensity,
+    RedGreen,
 }
 
 impl InternalFormat {
-    fn of(faces: &[Image], usage: Usage) -> Self {
+    fn of(faces: &[Image], usage: Usage, rules: &ImageRules) -> Self {
+        if usage == Usage::Bump && rules.has_two_channel_normals {
+            return Self::RedGreen;
+        }
         if usage == Usage::Bump {
             return Self::Rgba;
         }
@@ -65,12 +73,17 @@ impl InternalFormat {
             Self::Rgba => image,
             Self::Rgb => image.map(|texel| texel | ALPHA),
             Self::Intensity => image.map(intensity),
+            Self::RedGreen => image.map(|texel| texel & (RED | GREEN) | ALPHA),
         }
+    }
+
+    fn has_alpha(self) -> bool {
+        matches!(self, Self::Rgba | Self::Intensity)
     }
 }
 
 /// The texel that a wrap mode paints around an image.
-fn border(wrap: Wrap) -> Option<u32> {
+fn painted_border(wrap: Wrap) -> Option<u32> {
     const OPAQUE_BLACK: u32 = ALPHA;
     const CLEAR_WHITE: u32 = !ALPHA;
     match wrap {
@@ -84,26 +97,56 @@ fn x_to_alpha(texel: u32) -> u32 {
     texel & !(RED | ALPHA) | texel << 24
 }
 
-/// An image and all its smaller levels. Only `zeroclamp` keeps its border in those.
-fn mip_chain<R: Raster>(image: R, wrap: Wrap) -> impl Iterator<Item = R> {
-    std::iter::successors(Some(image), move |larger| {
-        if larger.texels().len() == 1 {
-            return None;
-        }
-        let mut level = larger.half();
-        if wrap == Wrap::ZeroClamp {
-            level.paint_border(larger.at(0, 0));
-        }
-        Some(level)
-    })
+/// How an engine makes the smaller levels of an image.
+#[derive(Clone, Copy)]
+struct Mips {
+    rounding: Rounding,
+    /// Only `zeroclamp` keeps its painted border in those.
+    repaints_border: bool,
 }
 
-fn byte_levels(image: Image, wrap: Wrap) -> Vec<Level> {
-    mip_chain(image, wrap).map(Level::from_image).collect()
+impl Mips {
+    fn new(wrap: Wrap, rules: &ImageRules) -> Self {
+        Self {
+            rounding: if rules.rounds_mips {
+                Rounding::Nearest
+            } else {
+                Rounding::Down
+            },
+            repaints_border: rules.paints_borders && wrap == Wrap::ZeroClamp,
+        }
+    }
+
+    /// An image and all its smaller levels.
+    fn chain<R: Raster>(self, image: R) -> impl Iterator<Item = R> {
+        std::iter::successors(Some(image), move |larger| {
+            if larger.texels().len() == 1 {
+                return None;
+            }
+            let mut level = larger.half(self.rounding);
+            if self.repaints_border {
+                level.paint_border(larger.at(0, 0));
+            }
+            Some(level)
+        })
+    }
+
+    fn of_bytes(self, image: Image) -> Vec<Level> {
+        self.chain(image).map(Level::from_image).collect()
+    }
+
+    fn of_floats(self, image: FloatImage) -> Vec<Level> {
+        self.chain(image).map(Level::from_floats).collect()
+    }
 }
 
-fn float_levels(image: FloatImage, wrap: Wrap) -> Vec<Level> {
-    mip_chain(image, wrap).map(Level::from_floats).collect()
+/// The colour around an image whose border is not painted. It is OpenGL's default, in which a
+/// format without alpha reads 1.
+fn outer_border(wrap: Wrap, has_alpha: bool, rules: &ImageRules) -> Option<[u8; 4]> {
+    if rules.paints_borders || painted_border(wrap).is_none() {
+        return None;
+    }
+    Some([0, 0, 0, if has_alpha { 0 } else { u8::MAX }])
 }
 
 impl Texture {
@@ -115,33 +158,57 @@ impl Texture {
             filter,
             has_bump_layout: false,
             files: Vec::new(),
+            border: None,
+            is_two_channel_normal: false,
         }
     }
 
-    /// Makes a flat texture of an image, as the engine's `GenerateImage` does.
-    pub fn flat(mut image: Image, usage: Usage, wrap: Wrap, filter: Filter) -> Self {
-        let format = InternalFormat::of(std::slice::from_ref(&image), usage);
-        if let Some(texel) = border(wrap) {
+    /// Makes a flat texture of an image, as Doom 3's `GenerateImage` does.
+    pub fn flat(image: Image, usage: Usage, wrap: Wrap, filter: Filter) -> Self {
+        Self::flat_in(Dialect::Doom3, image, usage, wrap, filter)
+    }
+
+    /// The same, as the engine of a dialect does.
+    pub fn flat_in(
+        dialect: Dialect,
+        mut image: Image,
+        usage: Usage,
+        wrap: Wrap,
+        filter: Filter,
+    ) -> Self {
+        let rules = &dialect.rules().images;
+        let format = InternalFormat::of(std::slice::from_ref(&image), usage, rules);
+        if rules.paints_borders
+            && let Some(texel) = painted_border(wrap)
+        {
             image.paint_border(texel);
         }
-        let has_bump_layout = usage == Usage::Bump;
+        let is_two_channel_normal = format == InternalFormat::RedGreen;
+        let has_bump_layout = usage == Usage::Bump && !is_two_channel_normal;
         let image = if has_bump_layout {
             image.map(x_to_alpha)
         } else {
             format.sampled(image)
         };
-        let faces = vec![byte_levels(image, wrap)];
+        let faces = vec![Mips::new(wrap, rules).of_bytes(image)];
         Self {
             has_bump_layout,
+            is_two_channel_normal,
+            border: outer_border(wrap, format.has_alpha(), rules),
             ..Self::new(faces, TexelFormat::Rgba8, wrap, filter)
         }
     }
 
-    pub(super) fn flat_floats(mut image: FloatImage, wrap: Wrap, filter: Filter) -> Self {
-        if let Some(texel) = border(wrap) {
+    pub(super) fn flat_floats(
+        dialect: Dialect,
+        mut image: FloatImage,
+        wrap: Wrap,
+        filter: Filter,
+    ) -> Self {
+        if let Some(texel) = painted_border(wrap) {
             image.paint_border(FloatImage::widen(texel));
         }
-        let faces = vec![float_levels(image, wrap)];
+        let faces = vec![Mips::new(wrap, &dialect.rules().images).of_floats(image)];
         Self::new(faces, TexelFormat::Rgba16Float, wrap, filter)
     }
 
@@ -152,46 +219,76 @@ impl Texture {
     }
 
     /// Matches `GenerateCubeImage`.
-    pub(super) fn cube(faces: Vec<Image>, usage: Usage, filter: Filter) -> Self {
-        let format = InternalFormat::of(&faces, usage);
-        let levels = |face| byte_levels(format.sampled(face), Wrap::Clamp);
+    pub(super) fn cube(dialect: Dialect, faces: Vec<Image>, usage: Usage, filter: Filter) -> Self {
+        let rules = &dialect.rules().images;
+        let format = InternalFormat::of(&faces, usage, rules);
+        let mips = Mips::new(Wrap::Clamp, rules);
+        let levels = |face| mips.of_bytes(format.sampled(face));
         let faces = faces.into_iter().map(levels).collect();
-        Self::new(faces, TexelFormat::Rgba8, Wrap::Clamp, filter)
+        Self {
+            is_two_channel_normal: format == InternalFormat::RedGreen,
+            ..Self::new(faces, TexelFormat::Rgba8, Wrap::Clamp, filter)
+        }
     }
 
-    pub(super) fn cube_floats(faces: Vec<FloatImage>, filter: Filter) -> Self {
-        let levels = |face| float_levels(face, Wrap::Clamp);
-        let faces = faces.into_iter().map(levels).collect();
+    pub(super) fn cube_floats(dialect: Dialect, faces: Vec<FloatImage>, filter: Filter) -> Self {
+        let mips = Mips::new(Wrap::Clamp, &dialect.rules().images);
+        let faces = faces.into_iter().map(|face| mips.of_floats(face)).collect();
         Self::new(faces, TexelFormat::Rgba16Float, Wrap::Clamp, filter)
     }
 
-    /// The levels of a `.dds` file, which get none of the usual steps. If the engine takes it for a
-    /// normal map, `normal_x` is the channel that it reads x from.
+    /// The levels of a `.dds` file, which get none of the usual steps.
     pub(super) fn stored(
+        dialect: Dialect,
         dds: &Dds<'_>,
         image: &ImageRef,
-        normal_x: Option<NormalX>,
     ) -> Result<Self, FileError> {
-        // The lighting program reads x from alpha, so a file for an engine that reads red is moved.
-        let moves_x = normal_x == Some(NormalX::Red);
+        let rules = &dialect.rules().images;
+        let is_two_channel_normal = dds.has_two_channels();
         let mut format = TexelFormat::Rgba8;
-        let levels = if !moves_x && let Some(blocks) = dds.block_levels()? {
+        let mut levels = Vec::new();
+        if let Some(blocks) = dds.block_levels()? {
             format = blocks.format;
-            blocks.levels
+            levels = blocks.levels;
         } else {
-            let mut images = dds.decoded_levels()?;
-            if moves_x {
-                images = images
-                    .into_iter()
-                    .map(|level| level.map(x_to_alpha))
-                    .collect();
+            for mut level in dds.decoded_levels()? {
+                if is_two_channel_normal {
+                    level = InternalFormat::RedGreen.sampled(level);
+                }
+                levels.push(Level::from_image(level));
             }
-            images.into_iter().map(Level::from_image).collect()
-        };
+        }
         Ok(Self {
-            has_bump_layout: image.usage == Usage::Bump,
+            has_bump_layout: image.usage == Usage::Bump && rules.normal_x == NormalX::Alpha,
+            is_two_channel_normal,
+            border: outer_border(image.wrap, dds.has_alpha(), rules),
             ..Self::new(vec![levels], format, image.wrap, image.filter)
         })
+    }
+
+    /// The colour of the texels outside it, if it has a border that is not painted: The Dark Mod's
+    /// `zeroclamp` and `alphaZeroClamp`. Filtering blends that colour with the texels at its edge.
+    pub fn border(&self) -> Option<[u8; 4]> {
+        self.border
+    }
+
+    /// Whether it holds normals as (x, y, 0, 1), and leaves z to the shader: The Dark Mod's bump
+    /// images.
+    pub fn is_two_channel_normal(&self) -> bool {
+        self.is_two_channel_normal
+    }
+
+    /// The largest level of a face for a reader that knows nothing of outer borders or two-channel
+    /// normals: the border is painted, and z is in blue.
+    pub(crate) fn self_contained(&self, face: usize) -> Cow<'_, Image> {
+        let mut image = self.faces[face][0].to_rgba8();
+        if let Some(color) = self.border {
+            image.to_mut().paint_border(u32::from_le_bytes(color));
+        }
+        if self.is_two_channel_normal {
+            image = Cow::Owned(image.into_owned().map(with_z));
+        }
+        image
     }
 
     /// Whether it has six faces.

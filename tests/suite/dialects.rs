@@ -3,7 +3,8 @@
 
 use idmtr::Dialect::{self, *};
 use idmtr::files::{Layers, Memory};
-use idmtr::material::{CubeLayout, ImageRef};
+use idmtr::image::{Image, Texture};
+use idmtr::material::{CubeLayout, Filter, ImageRef, Usage, Wrap};
 use idmtr::{Inputs, Library};
 use image::ImageFormat;
 use serde_json::{Value, json};
@@ -248,7 +249,52 @@ fn the_dark_mods_cube_functions_set_the_layout_and_bake() {
         .with_cube(Some(CubeLayout::Camera));
     let texture = library(Some(DarkMod), &files).texture(&cube).unwrap();
     let [red, ..] = texture.base().texel(0, 0);
-    assert!(red.abs_diff(50) <= 1, "{red}");
+    // Half of the factor, a little less for the engine's coarse sum, and rounded down.
+    assert_eq!(red, 24);
+}
+
+#[test]
+fn the_dark_mod_keeps_two_channels_of_a_bump_image_and_paints_no_border() {
+    let text = b"m { bumpmap a { blend bumpmap highQuality map b } { blend bumpmap map _flat } \
+        { zeroclamp map c } { alphazeroclamp map d } }";
+    let clear = tga([10, 20, 30, 40]);
+    let opaque = tga([10, 20, 30, 255]);
+    let files: [(&str, &[u8]); 5] = [
+        ("materials/a.mtr", text),
+        ("a.tga", &clear),
+        ("b.tga", &opaque),
+        ("c.tga", &clear),
+        ("d.tga", &opaque),
+    ];
+    let loaded = library(Some(DarkMod), &files).load("m");
+    let facts = |stage: usize| {
+        let texture = loaded.stages[stage].texture.as_ref().unwrap();
+        assert!(!texture.has_bump_layout);
+        let corner = texture.base().texel(0, 0);
+        (corner, texture.is_two_channel_normal(), texture.border())
+    };
+    assert_eq!(facts(0), ([10, 20, 0, 255], true, None));
+    assert_eq!(facts(1), ([10, 20, 30, 255], false, None));
+    assert_eq!(facts(2), ([128, 128, 0, 255], true, None));
+    assert_eq!(facts(3), ([10, 20, 30, 40], false, Some([0; 4])));
+    assert_eq!(facts(4), ([10, 20, 30, 255], false, Some([0, 0, 0, 255])));
+}
+
+#[test]
+fn the_dark_mod_rounds_its_mip_levels() {
+    let mean = |dialect| {
+        let image = Image::from_fn(2, 2, |x, _| [x as u8, 0, 0, 255]);
+        let texture = Texture::flat_in(
+            dialect,
+            image,
+            Usage::Default,
+            Wrap::Repeat,
+            Filter::Mipmapped,
+        );
+        texture.faces[0][1].texel(0, 0)[0]
+    };
+    assert_eq!(mean(Doom3), 0);
+    assert_eq!(mean(DarkMod), 1);
 }
 
 #[test]

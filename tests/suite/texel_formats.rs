@@ -147,13 +147,23 @@ fn a_dds_that_a_gpu_would_sample_differently_is_decoded() {
     let grey = DdsFile::new(b"ATI1", &QUARTER).load(Dialect::DarkMod, Usage::Default);
     assert_eq!(grey.format, TexelFormat::Rgba8);
     assert_eq!(grey.base().texel(0, 0), [64, 64, 64, 255]);
+}
 
-    let normals = DdsFile::new(b"DXT5", &[QUARTER, RED].concat());
-    let x_in_red = normals.load(Dialect::DarkMod, Usage::Bump);
-    assert_eq!(x_in_red.format, TexelFormat::Rgba8);
-    assert_eq!(x_in_red.base().texel(0, 0), [0, 0, 0, 255]);
-    let x_in_alpha = normals.load(Dialect::Doom3, Usage::Bump);
-    assert_eq!(x_in_alpha.format, TexelFormat::Bc3);
+#[test]
+fn the_dark_mod_takes_only_ati2_files_for_two_channel_normals() {
+    let other = DdsFile::new(b"DXT5", &[QUARTER, RED].concat());
+    let texture = other.load(Dialect::DarkMod, Usage::Bump);
+    assert_eq!(texture.format, TexelFormat::Bc3);
+    assert!(!texture.is_two_channel_normal() && !texture.has_bump_layout);
+
+    let mut normals = DdsFile::new(b"ATI2", &[QUARTER, QUARTER].concat());
+    let compressed = normals.load(Dialect::DarkMod, Usage::Bump);
+    assert_eq!(compressed.format, TexelFormat::Bc5);
+    normals.size = Size::new(6, 4);
+    for texture in [compressed, normals.load(Dialect::DarkMod, Usage::High)] {
+        assert!(texture.is_two_channel_normal());
+        assert_eq!(texture.base().texel(0, 0), [64, 64, 0, 255]);
+    }
 }
 
 /// A picture of 16 by 8 texels, whose left half is `left` and whose right half is black.

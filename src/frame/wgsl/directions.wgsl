@@ -1,6 +1,10 @@
 // A surface's bump-mapped normals or its tangents, in world space, as colours.
 
 override SHOWS_TANGENTS: bool;
+// Whether the bump image has x in alpha, and not in red.
+override HAS_X_IN_ALPHA: bool;
+// Whether it leaves z to be worked out.
+override HAS_TWO_CHANNELS: bool;
 
 struct Object {
     to_clip: mat4x4f,
@@ -46,8 +50,11 @@ fn vertex_main(
 
 @fragment
 fn fragment_main(point: Point) -> @location(0) vec4f {
-    // A bump image keeps x in its alpha channel.
-    let bumped = 2.0 * textureSample(bump, bump_sampler, point.st).agb - 1.0;
+    let texel = textureSample(bump, bump_sampler, point.st);
+    var bumped = 2.0 * select(texel.rgb, texel.agb, HAS_X_IN_ALPHA) - 1.0;
+    if HAS_TWO_CHANNELS {
+        bumped.z = sqrt(max(0.0, 1.0 - dot(bumped.xy, bumped.xy)));
+    }
     let normal = mat3x3f(point.tangent, point.bitangent, point.normal) * bumped;
     let direction = select(normal, point.tangent, SHOWS_TANGENTS);
     return vec4f(0.5 * normalize(direction) + 0.5, 1.0);

@@ -248,6 +248,12 @@ fn show_texture(
     if texture.has_bump_layout {
         sampling += "; a bump image, so x is in alpha";
     }
+    if texture.is_two_channel_normal() {
+        sampling += "; a bump image, so only red and green are kept";
+    }
+    if let Some(border) = texture.border() {
+        sampling += &format!("; texels outside it are {border:?}");
+    }
     footnote(ui, sampling);
 }
 
