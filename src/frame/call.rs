@@ -23,11 +23,14 @@ pub(crate) struct CallShape {
     pub program: Arc<Program>,
     pub overrides: SmallVec<[Override; 4]>,
     pub blending: Blending,
+    /// The indices of the program's textures that are given depths.
+    pub unfiltered: SmallVec<[u8; 8]>,
 }
 
 impl CallShape {
     fn identity(&self) -> impl Hash + Eq {
-        (Arc::as_ptr(&self.program), &self.overrides, self.blending)
+        let program = Arc::as_ptr(&self.program);
+        (program, &self.overrides, self.blending, &self.unfiltered)
     }
 }
 
@@ -52,6 +55,23 @@ pub(crate) struct ModuleCall {
     pub first_value: usize,
     /// One for each of the program's textures.
     pub textures: SmallVec<[TextureBinding; 7]>,
+    /// Set if it adds one light to a surface, in a way that [`sum`](super::optimize) can merge.
+    pub summand: Option<Summand>,
+    /// The calls that it is the sum of, if it is one.
+    pub parts: Vec<ModuleCall>,
+}
+
+/// Marks a call of a program that can add up several lights.
+///
+/// Such a program's second uniform block is an array with an element for each light. Its last
+/// textures are those of each light in turn, and the override `LIGHT_n` says what kind of light
+/// number `n` is, or with 0 that there is none. A marked call sets only the first light. Any other
+/// texture is either the surface's, or is left unbound by the lights that do not need it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Summand {
+    /// Calls on one surface with the same number here differ in their light alone.
+    pub group: u16,
+    pub textures_per_light: u8,
 }
 
 /// A call whose inputs are being set. A name that the program lacks is passed over, and what is
@@ -74,6 +94,7 @@ impl ShaderInputs {
                 program: Arc::clone(program),
                 overrides: SmallVec::new(),
                 blending: Blending::REPLACE,
+                unfiltered: SmallVec::new(),
             },
             first_value,
             textures: smallvec::smallvec![TextureBinding::UNBOUND; program.textures().len()],
@@ -113,14 +134,21 @@ impl CallBuilder<'_> {
     }
 
     pub fn finish(&mut self, blending: Blending) -> ModuleCall {
-        let shape = CallShape {
+        let mut shape = CallShape {
             blending,
             ..self.shape.clone()
         };
+        for (index, texture) in (0..=u8::MAX).zip(&self.textures) {
+            if matches!(texture, TextureBinding::Depths(_)) {
+                shape.unfiltered.push(index);
+            }
+        }
         ModuleCall {
             shape: self.inputs.call_shapes.intern(shape),
             first_value: self.first_value,
             textures: std::mem::take(&mut self.textures),
+            summand: None,
+            parts: Vec::new(),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::call::ModuleCall;
 use super::inputs::TextureBinding;
@@ -65,6 +65,8 @@ pub(crate) struct DrawState {
     pub is_mirrored: bool,
     pub stencil: Stencil,
     pub topology: Topology,
+    /// Its depth is brought forward by this many pixels' worth of its own slope.
+    pub slope_offset: u8,
 }
 
 impl DrawState {
@@ -76,6 +78,7 @@ impl DrawState {
         is_mirrored: false,
         stencil: Stencil::Ignore,
         topology: Topology::Triangles,
+        slope_offset: 0,
     };
 
     /// The state that covers just the pixels where a draw with this one won the depth test.
@@ -234,31 +237,38 @@ impl Draw {
     pub fn is_merged(&self) -> bool {
         match &self.shading {
             Shading::Arb(arb) => arb.layers.len() > 1 || !arb.instances.is_empty(),
-            Shading::Module(_) => false,
+            Shading::Module(call) => !call.parts.is_empty(),
         }
     }
 
-    /// Simpler draws that give the same picture as a merged one: its instances, or else its layers.
+    /// Simpler draws that give the same picture as a merged one: its lights, its instances, or else
+    /// its layers.
     pub fn parts(&self) -> Vec<Self> {
-        let part = |layers: Layers, state| Self {
+        let part = |shading: Shading, state| Self {
             mesh: Arc::clone(&self.mesh),
             triangles: self.triangles.clone(),
             state,
-            shading: layers.into(),
+            shading,
             ..*self
         };
-        let Shading::Arb(arb) = &self.shading else {
-            return Vec::new();
+        let arb = match &self.shading {
+            Shading::Arb(arb) => arb,
+            Shading::Module(sum) => {
+                let calls = sum.parts.iter().cloned();
+                return calls.map(|call| part(call.into(), self.state)).collect();
+            }
         };
         if !arb.instances.is_empty() {
             let all = std::iter::once(&arb.layers).chain(&arb.instances);
-            return all.map(|layers| part(layers.clone(), self.state)).collect();
+            return all
+                .map(|layers| part(layers.clone().into(), self.state))
+                .collect();
         }
 
         let mut state = self.state;
         let mut parts = Vec::new();
         for layer in &arb.layers {
-            parts.push(part(smallvec![layer.clone()], state));
+            parts.push(part(layer.clone().into(), state));
             if state.depth_write {
                 state = state.where_it_won();
             }

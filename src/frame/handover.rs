@@ -83,7 +83,7 @@ impl Plan {
     /// Starts the scene from the host's picture, and returns a target that keeps that start.
     fn import(&mut self, scene: TargetId) -> TargetId {
         let host = self.add_host_target();
-        let before = self.add_flat_target(self.output.size, self.target(scene).color);
+        let before = self.add_flat_target(self.output.size, ColorBuffer::Bytes);
         let passes = [
             // An empty pass resolves the samples that the host has drawn.
             Pass::flat(host, Clear::NOTHING, Vec::new()),

@@ -22,6 +22,8 @@ pub(crate) enum TextureBinding {
     Magnified(TextureIndex),
     /// What an earlier pass has drawn.
     Target(TargetId),
+    /// The same for a target that holds depths, of which only the nearest texel can be read.
+    Depths(TargetId),
     Computed(ComputedTexture),
 }
 
@@ -41,6 +43,16 @@ impl TextureBinding {
     pub const WHITE: Self = Self::solid([255; 4]);
     /// OpenGL reads opaque black from a unit that has nothing bound.
     pub const UNBOUND: Self = Self::BLACK;
+
+    /// Its one colour, if it is known to have only one.
+    pub(super) fn solid_color(self) -> Option<glam::Vec4> {
+        match self {
+            Self::Computed(ComputedTexture::Solid(color)) => {
+                Some(glam::U8Vec4::from(color).as_vec4() / 255.0)
+            }
+            _ => None,
+        }
+    }
 
     const fn solid(color: [u8; 4]) -> Self {
         Self::Computed(ComputedTexture::Solid(color))

@@ -18,6 +18,10 @@ pub(crate) enum ColorBuffer {
     Host,
     /// RGBA with eight bits a channel, as Doom 3 has it.
     Bytes,
+    /// RGBA in 16-bit floats, which are never clamped.
+    Float,
+    /// Window depths, which a shader writes to all four channels. They cannot be filtered.
+    Depths,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,7 +33,8 @@ pub(crate) enum DepthBuffer {
     Own,
 }
 
-/// A set of attachments. One with a depth buffer has as many samples as the host's.
+/// A set of attachments. One with a depth buffer has as many samples as the host's, unless its
+/// colours are depths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RenderTarget {
     pub size: Size,

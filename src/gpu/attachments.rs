@@ -91,17 +91,20 @@ impl AttachmentPool {
     fn formats(&self, target: RenderTarget) -> PassFormats {
         let host = self.host_formats;
         let has_depth = target.depth != DepthBuffer::None;
+        let is_multisampled = match target.color {
+            ColorBuffer::Host => true,
+            ColorBuffer::Bytes | ColorBuffer::Float => has_depth,
+            ColorBuffer::Depths => false,
+        };
         PassFormats {
             color: match target.color {
                 ColorBuffer::Host => host.color,
                 ColorBuffer::Bytes => wgpu::TextureFormat::Rgba8Unorm,
+                ColorBuffer::Float => wgpu::TextureFormat::Rgba16Float,
+                ColorBuffer::Depths => wgpu::TextureFormat::Rgba32Float,
             },
             depth: has_depth.then_some(host.depth),
-            samples: if has_depth || target.color == ColorBuffer::Host {
-                host.samples
-            } else {
-                1
-            },
+            samples: if is_multisampled { host.samples } else { 1 },
             reversed_depth: host.reversed_depth,
         }
     }

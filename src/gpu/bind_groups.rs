@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use super::FrameStats;
 use super::in_flight::FrameNumber;
+use super::pipeline::TextureAccess;
 use super::textures::{SampledView, ViewId};
 use crate::material::{Filter, Wrap};
 
@@ -17,6 +18,8 @@ pub(super) struct Sampling {
     filter: Filter,
     wrap: Wrap,
     anisotropy: u16,
+    /// What lies outside the texture, if the sampler has to supply that.
+    border: Option<wgpu::SamplerBorderColor>,
 }
 
 impl Sampling {
@@ -25,6 +28,12 @@ impl Sampling {
         filter: Filter::Linear,
         wrap: Wrap::Clamp,
         anisotropy: 1,
+        border: None,
+    };
+    /// For a texture that is bound as one that cannot be filtered.
+    pub const UNFILTERED: Self = Self {
+        filter: Filter::Nearest,
+        ..Self::PICTURE
     };
 
     pub fn new(filter: Filter, wrap: Wrap, anisotropy: u16) -> Self {
@@ -36,14 +45,25 @@ impl Sampling {
             filter,
             wrap,
             anisotropy,
+            border: None,
         }
+    }
+
+    /// The same with a border of black, which is clear or opaque.
+    pub fn with_border(self, [.., alpha]: [u8; 4]) -> Self {
+        let border = Some(match alpha {
+            0 => wgpu::SamplerBorderColor::TransparentBlack,
+            _ => wgpu::SamplerBorderColor::OpaqueBlack,
+        });
+        Self { border, ..self }
     }
 
     fn descriptor(self) -> wgpu::SamplerDescriptor<'static> {
         let address_mode = match self.wrap {
+            _ if self.border.is_some() => wgpu::AddressMode::ClampToBorder,
             Wrap::Repeat => wgpu::AddressMode::Repeat,
             Wrap::MirroredRepeat => wgpu::AddressMode::MirrorRepeat,
-            // Any border has been painted into the texture.
+            // Any other border has been painted into the texture.
             _ => wgpu::AddressMode::ClampToEdge,
         };
         let filter = match self.filter {
@@ -57,6 +77,7 @@ impl Sampling {
             mag_filter: filter,
             min_filter: filter,
             anisotropy_clamp: self.anisotropy,
+            border_color: self.border,
             ..Default::default()
         };
         if self.filter == Filter::Mipmapped {
@@ -72,15 +93,14 @@ impl Sampling {
 pub(super) struct BoundTexture {
     pub view: SampledView,
     pub sampling: Sampling,
-    /// Whether the layout has it as one that can be filtered.
-    pub is_filtered: bool,
+    pub access: TextureAccess,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct BoundKey {
     view: ViewId,
     sampling: Sampling,
-    is_filtered: bool,
+    access: TextureAccess,
 }
 
 struct KeptGroup {
@@ -132,7 +152,7 @@ impl TextureGroups {
         let key_of = |bound: &BoundTexture| BoundKey {
             view: bound.view.id,
             sampling: bound.sampling,
-            is_filtered: bound.is_filtered,
+            access: bound.access,
         };
         let key = textures.iter().map(key_of).collect();
         if let Some(kept) = self.groups.get_mut(&key) {

@@ -56,7 +56,8 @@ pub struct Gpu {
 
 impl Gpu {
     /// The features that a [`Renderer`](super::Renderer) uses if its device has them.
-    pub const OPTIONAL_FEATURES: wgpu::Features = wgpu::Features::TEXTURE_COMPRESSION_BC;
+    pub const OPTIONAL_FEATURES: wgpu::Features =
+        wgpu::Features::TEXTURE_COMPRESSION_BC.union(wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER);
 
     /// Finds a device that needs no display. `WGPU_BACKEND` chooses the back end.
     pub fn headless() -> Result<Self, GpuError> {

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 use super::attachments::Attachments;
 use super::bind_groups::{BoundTexture, Sampling};
 use super::geometry::DrawGeometry;
-use super::pipeline::{Pipeline, PipelineKey, ShaderKey, Status, Urgency};
+use super::pipeline::{Pipeline, PipelineKey, ShaderKey, Status, TextureAccess, Urgency};
+use super::textures::samples_borders;
 use super::uniforms::PackedUniforms;
 use super::{Fusion, Renderer, Target};
 use crate::diagnostic::{Code, Diagnostic, Findings};
@@ -20,7 +21,7 @@ use crate::frame::inputs::{ComputedTexture, TextureBinding, TextureIndex};
 use crate::frame::pass::ColorBuffer;
 use crate::image::Size;
 use crate::material::Filter;
-use crate::shader::{Program, ShaderStage, TextureSlot};
+use crate::shader::{Program, ShaderStage};
 use crate::world::ScreenRect;
 
 /// Instances whose uniforms fit one block.
@@ -54,8 +55,7 @@ pub(super) struct Prepared {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Declared {
     binding: TextureBinding,
-    is_cube: bool,
-    has_sampler: bool,
+    access: TextureAccess,
 }
 
 struct Preparing<'a> {
@@ -259,16 +259,8 @@ impl Preparing<'_> {
     }
 
     fn texture_group(&mut self, pipeline: &Pipeline, bound: &[TextureBinding]) -> Option<usize> {
-        let declare = |(&binding, slot): (&TextureBinding, &TextureSlot)| Declared {
-            binding,
-            is_cube: slot.is_cube,
-            has_sampler: slot.has_sampler,
-        };
-        let key: SmallVec<_> = bound
-            .iter()
-            .zip(&pipeline.texture_slots)
-            .map(declare)
-            .collect();
+        let declare = |(&binding, &access)| Declared { binding, access };
+        let key: SmallVec<_> = bound.iter().zip(&pipeline.textures).map(declare).collect();
         if let Some(&known) = self.group_indices.get(&key) {
             return known;
         }
@@ -309,17 +301,23 @@ impl Preparing<'_> {
                 TextureBinding::Magnified(index) => {
                     return self.bound_image(index, Some(Filter::Linear), declared);
                 }
-                TextureBinding::Target(id) => &self.prepared.attachments[id.0 as usize].picture,
+                TextureBinding::Target(id) | TextureBinding::Depths(id) => {
+                    &self.prepared.attachments[id.0 as usize].picture
+                }
                 TextureBinding::Computed(ComputedTexture::Solid(color)) => renderer
                     .textures
-                    .solid(color, declared.is_cube, &mut renderer.stats)?,
+                    .solid(color, declared.access.is_cube, &mut renderer.stats)?,
                 // Only a composed shader is given these, and it binds nothing for them.
                 TextureBinding::Computed(_) => return None,
             };
         Some(BoundTexture {
             view: view.clone(),
-            sampling: Sampling::PICTURE,
-            is_filtered: declared.has_sampler,
+            sampling: if declared.access.is_filtered {
+                Sampling::PICTURE
+            } else {
+                Sampling::UNFILTERED
+            },
+            access: declared.access,
         })
     }
 
@@ -344,14 +342,19 @@ impl Preparing<'_> {
             );
             self.notes.insert(Diagnostic::new(Code::NotDrawn, message));
         }
+        let filter = filter.unwrap_or(texture.filter);
+        let mut sampling = Sampling::new(filter, texture.wrap, renderer.anisotropy);
+        if !declared.access.is_filtered {
+            sampling = Sampling::UNFILTERED;
+        } else if let Some(border) = texture.border()
+            && samples_borders(renderer.textures.device())
+        {
+            sampling = sampling.with_border(border);
+        }
         Some(BoundTexture {
             view: renderer.textures.get(texture, &mut renderer.stats)?.clone(),
-            sampling: Sampling::new(
-                filter.unwrap_or(texture.filter),
-                texture.wrap,
-                renderer.anisotropy,
-            ),
-            is_filtered: declared.has_sampler,
+            sampling,
+            access: declared.access,
         })
     }
 }

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::FrameStats;
 use super::uploads::Uploads;
+
 use crate::image::{Image, Size, TexelFormat, Texture};
 use crate::material::{Filter, Usage, Wrap};
 
@@ -57,6 +58,10 @@ impl Textures {
             .take_orphans(|_| true)
             .map(|orphan| orphan.id)
             .collect()
+    }
+
+    pub fn device(&self) -> &wgpu::Device {
+        &self.device
     }
 
     /// The most texels that a side may have on this device.
@@ -119,6 +124,13 @@ fn format_on(device: &wgpu::Device, stored: TexelFormat, size: Size) -> TexelFor
     }
 }
 
+/// Whether a sampler can supply a texture's border. If not, it is painted over the outermost
+/// texels.
+pub(super) fn samples_borders(device: &wgpu::Device) -> bool {
+    let features = device.features();
+    features.contains(wgpu::Features::ADDRESS_MODE_CLAMP_TO_BORDER)
+}
+
 fn upload(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
@@ -136,7 +148,11 @@ fn upload(
         1
     };
     let base = levels[first].size();
-    let format = format_on(device, texture.format, base);
+    let painted_border = texture.border().filter(|_| !samples_borders(device));
+    let format = match painted_border {
+        Some(_) => TexelFormat::Rgba8,
+        None => format_on(device, texture.format, base),
+    };
     let uploaded = device.create_texture(&wgpu::TextureDescriptor {
         label: texture.files.first().map(|file| file.origin.path.as_str()),
         size: wgpu::Extent3d {
@@ -158,11 +174,14 @@ fn upload(
                 origin: wgpu::Origin3d { x: 0, y: 0, z },
                 ..uploaded.as_image_copy()
             };
-            let decoded;
-            let bytes = if format == texture.format {
+            let mut decoded;
+            let bytes = if format == texture.format && painted_border.is_none() {
                 level.stored_bytes()
             } else {
                 decoded = level.to_rgba8();
+                if let Some(border) = painted_border {
+                    decoded.to_mut().frame_with(border);
+                }
                 decoded.bytes()
             };
             let blocks = format.blocks(level.size());

@@ -56,6 +56,14 @@ pub(super) trait Raster: Sized + Send + Sync {
     }
 }
 
+#[cfg(feature = "gpu")]
+impl Image {
+    /// Overwrites the outermost ring of texels.
+    pub(crate) fn frame_with(&mut self, color: [u8; 4]) {
+        self.paint_border(u32::from_le_bytes(color));
+    }
+}
+
 impl Raster for Image {
     type Texel = u32;
 

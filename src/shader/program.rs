@@ -82,6 +82,8 @@ pub struct TextureSlot {
     pub is_cube: bool,
     /// Whether it is sampled, and not only loaded from.
     pub has_sampler: bool,
+    /// Whether the module of the vertex shader, if it has one to itself, declares it.
+    pub is_read_by_vertices: bool,
 }
 
 /// A vertex and a fragment shader.
@@ -146,6 +148,7 @@ impl Bindings {
                 name,
                 is_cube,
                 has_sampler: false,
+                is_read_by_vertices: false,
             });
             self.textures.len() - 1
         })
@@ -198,7 +201,12 @@ impl Bindings {
                 numbered.push((handle, binding));
             }
         }
+        let mut entry_points = module.entry_points.iter();
+        let is_vertex_only = entry_points.all(|it| it.stage == naga::ShaderStage::Vertex);
         for (handle, binding) in numbered {
+            if is_vertex_only && binding.group == TEXTURE_GROUP {
+                self.textures[binding.binding as usize / 2].is_read_by_vertices = true;
+            }
             module.global_variables[handle].binding = Some(binding);
         }
         Ok(())

@@ -1,13 +1,14 @@
 //! Rewrites a plan into fewer and cheaper draws.
 //!
 //! Invariant: the picture stays the same, up to the rounding that the engine does between draws.
-//! Only draws of ARB layers are merged, and each merged draw can be taken apart again.
+//! Each merged draw can be taken apart again.
 
 mod hoist;
 mod instance;
 mod magnify;
 mod merge;
 mod partition;
+mod sum;
 
 use super::Plan;
 use super::draw::{Draw, Shading};
@@ -34,6 +35,7 @@ impl Optimizer {
     pub fn run(&mut self, plan: &mut Plan) {
         for pass in &mut plan.passes {
             let draws = std::mem::take(&mut pass.draws);
+            let draws = sum::sum_lights(draws, &mut plan.inputs, &mut self.partitions);
             let draws = hoist::hoist(draws, &pass.surfaces, &mut self.partitions);
             let mut draws = merge::merge_neighbours(draws);
             compute_tables(&mut draws, &mut plan.inputs);

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::layouts::{BlockShape, Layouts, Visibility, texture_layout};
+use super::layouts::{BlockShape, Layouts, TextureAccess, Visibility, texture_layout};
 use super::state::{color_state, depth_state, primitive_state};
 use super::{PipelineKey, ShaderKey};
 use crate::frame::compose::{ComposeError, Slot};
 use crate::frame::draw::Blending;
 use crate::mesh::Vertex;
-use crate::shader::{PerStage, Program, ShaderStage, TextureSlot};
+use crate::shader::{PerStage, Program, ShaderStage};
 
 /// The fields of a [`Vertex`], each at the location that shaders find it at.
 const VERTEX_FIELDS: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
@@ -19,7 +19,7 @@ const VERTEX_FIELDS: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
 pub(crate) struct Pipeline {
     pub pipeline: wgpu::RenderPipeline,
     pub texture_layout: wgpu::BindGroupLayout,
-    pub texture_slots: Vec<TextureSlot>,
+    pub textures: Vec<TextureAccess>,
     pub blocks: BlockShape,
     /// What the blocks of a composed shader hold.
     pub slots: PerStage<Vec<Slot>>,
@@ -48,6 +48,7 @@ struct Recipe<'a> {
     program: &'a Program,
     overrides: Vec<(&'a str, f64)>,
     blending: Blending,
+    unfiltered: &'a [u8],
     visibility: Visibility,
     slots: PerStage<Vec<Slot>>,
 }
@@ -69,6 +70,7 @@ impl Factory {
                     program: &composed.program,
                     overrides: Vec::new(),
                     blending: composition.blending(),
+                    unfiltered: &[],
                     visibility: Visibility::OneEach,
                     slots: composed.slots,
                 }
@@ -81,6 +83,7 @@ impl Factory {
                     .map(|set| (set.name, set.value.into()))
                     .collect(),
                 blending: call.blending,
+                unfiltered: &call.unfiltered,
                 visibility: Visibility::Shared,
                 slots: PerStage::default(),
             },
@@ -138,7 +141,8 @@ impl Factory {
     fn create(&self, key: &PipelineKey, recipe: Recipe<'_>) -> Pipeline {
         let program = recipe.program;
         let modules = self.shader_modules(program);
-        let texture_layout = texture_layout(&self.device, program.textures());
+        let textures = TextureAccess::of_each(program, recipe.unfiltered);
+        let texture_layout = texture_layout(&self.device, &textures);
         let layout = self
             .device
             .create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -191,7 +195,7 @@ impl Factory {
         Pipeline {
             pipeline,
             texture_layout,
-            texture_slots: program.textures().to_vec(),
+            textures,
             blocks: BlockShape::new(program, recipe.visibility),
             slots: recipe.slots,
         }

@@ -75,32 +75,59 @@ impl Layouts {
     }
 }
 
-/// A texture that is only loaded from is bound as one that cannot be filtered, which lets it have
-/// any float format.
+/// How a pipeline reads one of its textures. These decide the layout of their group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TextureAccess {
+    pub is_cube: bool,
+    /// Without filtering, a texture may have any float format.
+    pub is_filtered: bool,
+    pub is_read_by_vertices: bool,
+}
+
+impl TextureAccess {
+    /// `unfiltered` lists the textures that cannot be filtered, even if the program samples them.
+    pub(super) fn of_each(program: &Program, unfiltered: &[u8]) -> Vec<Self> {
+        let access = |(index, slot): (u8, &TextureSlot)| Self {
+            is_cube: slot.is_cube,
+            is_filtered: slot.has_sampler && !unfiltered.contains(&index),
+            is_read_by_vertices: slot.is_read_by_vertices,
+        };
+        (0..=u8::MAX).zip(program.textures()).map(access).collect()
+    }
+}
+
 pub(super) fn texture_layout(
     device: &wgpu::Device,
-    slots: &[TextureSlot],
+    textures: &[TextureAccess],
 ) -> wgpu::BindGroupLayout {
-    let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::FRAGMENT,
-        ty,
-        count: None,
-    };
     let mut entries = Vec::new();
-    for (number, slot) in (0..).zip(slots) {
+    for (number, access) in (0..).zip(textures) {
+        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: if access.is_read_by_vertices {
+                wgpu::ShaderStages::VERTEX_FRAGMENT
+            } else {
+                wgpu::ShaderStages::FRAGMENT
+            },
+            ty,
+            count: None,
+        };
         let texture = wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float {
-                filterable: slot.has_sampler,
+                filterable: access.is_filtered,
             },
-            view_dimension: if slot.is_cube {
+            view_dimension: if access.is_cube {
                 wgpu::TextureViewDimension::Cube
             } else {
                 wgpu::TextureViewDimension::D2
             },
             multisampled: false,
         };
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let sampler = wgpu::BindingType::Sampler(if access.is_filtered {
+            wgpu::SamplerBindingType::Filtering
+        } else {
+            wgpu::SamplerBindingType::NonFiltering
+        });
         entries.push(entry(2 * number, texture));
         entries.push(entry(2 * number + 1, sampler));
     }

@@ -12,7 +12,7 @@ use std::time::Instant;
 use foldhash::HashMap;
 
 pub(super) use build::{BuildError, Pipeline};
-pub(super) use layouts::{BlockShape, Layouts};
+pub(super) use layouts::{BlockShape, Layouts, TextureAccess};
 pub(super) use state::UNSHADOWED;
 
 use super::attachments::PassFormats;

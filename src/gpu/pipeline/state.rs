@@ -78,12 +78,16 @@ pub(super) fn depth_state(
         DepthTest::LessEqual if formats.reversed_depth => CompareFunction::GreaterEqual,
         DepthTest::LessEqual => CompareFunction::LessEqual,
     };
+    let forward = if formats.reversed_depth { 1.0 } else { -1.0 };
     Some(wgpu::DepthStencilState {
         format: formats.depth?,
         depth_write_enabled: Some(state.depth_write),
         depth_compare: Some(compare),
         stencil: stencil_state(state.stencil),
-        bias: Default::default(),
+        bias: wgpu::DepthBiasState {
+            slope_scale: forward * f32::from(state.slope_offset),
+            ..Default::default()
+        },
     })
 }
 
