@@ -45,6 +45,8 @@ pub const ARB_REGISTERS: usize = 4096;
 /// Dependent instructions in a program that is drawn. Drivers overflow their stack on
 /// far longer chains.
 pub const SHADER_CHAIN: usize = 1024;
+/// Steps of each kind that a parallax stage takes for one pixel.
+pub const PARALLAX_STEPS: i32 = 256;
 /// Triangles in one model, and likewise vertices.
 pub const MODEL_TRIANGLES: usize = 4 << 20;
 /// Objects in one scene file.

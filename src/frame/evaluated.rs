@@ -28,7 +28,8 @@ pub(super) struct ActiveStage<'a> {
 }
 
 /// The rows that give s and t from (s, t, r, q).
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, bytemuck::NoUninit)]
+#[repr(C)]
 pub(super) struct TextureMatrix {
     pub s: Vec4,
     pub t: Vec4,

@@ -59,7 +59,16 @@ impl Output {
         Vec2::new(0.5 * sign, 0.5 + sign * offset * DEPTH_UNIT)
     }
 
-    /// The same as a matrix, from OpenGL's clip space to wgpu's.
+    /// The scale and offset that turn a fragment's depth into OpenGL's window depth.
+    pub(super) fn to_window_depth(self) -> Vec2 {
+        if self.reversed_depth {
+            Vec2::new(-1.0, 1.0)
+        } else {
+            Vec2::X
+        }
+    }
+
+    /// The depth factors as a matrix, from OpenGL's clip space to wgpu's.
     pub(super) fn clip_correction(&self, offset: f32) -> Mat4 {
         let factors = self.depth_factors(offset);
         Mat4::from_cols(

@@ -24,6 +24,13 @@ pub struct Plan {
     pub(super) subview_count: usize,
 }
 
+/// What a copy of a picture has in its fourth channel.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum CopiedAlpha {
+    One,
+    Kept,
+}
+
 impl Plan {
     /// Plans a picture pass by pass, as the engine draws it.
     pub fn new(world: &World, view: &RenderView, output: Output) -> Self {
@@ -80,15 +87,15 @@ impl Plan {
         id
     }
 
-    /// Adds a pass that copies a picture as `idImage::CopyFramebuffer` does: with its bottom row at
-    /// t = 0 and without alpha. In a larger target its last row and column are repeated once, and
-    /// the rest is black.
-    pub(super) fn copy_picture(&mut self, from: TargetId, to: TargetId) {
+    /// Adds a pass that copies a picture as `idImage::CopyFramebuffer` does, with its bottom row at
+    /// t = 0. In a larger target its last row and column are repeated once, and the rest is black.
+    pub(super) fn copy_picture(&mut self, from: TargetId, to: TargetId, alpha: CopiedAlpha) {
         let filled = self.target(from).size.map(|side| side + 1);
         let rect = ScreenRect::whole(filled).intersection(ScreenRect::whole(self.target(to).size));
         let call = self
             .inputs
             .call(&wgsl::COPY)
+            .specialize("KEEPS_ALPHA", alpha == CopiedAlpha::Kept)
             .bind("picture", TextureBinding::Target(from))
             .finish(Blending::REPLACE);
         let draws = vec![Draw::over(rect, call)];

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
 use super::draw::{Draw, DrawState, Phase, Scissor, Shading};
 use super::eye::{Eye, Placement};
 use super::inputs::ShaderInputs;
-use super::pass::{Clear, DepthBuffer, Pass, RenderTarget, SurfaceExtent, TargetId};
+use super::pass::{Clear, ColorBuffer, DepthBuffer, Pass, RenderTarget, SurfaceExtent, TargetId};
+use super::plan::CopiedAlpha;
 use super::surface::{DrawSurface, ViewLight};
 use super::{LightingModel, Plan, RenderView, Show};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::image::Size;
 use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
 use crate::material::{Cull, DepthTest};
 use crate::mesh::Mesh;
@@ -34,6 +36,8 @@ pub(super) struct ViewPlanner<'a> {
     pub lights: &'a [ViewLight<'a>],
     /// The copy of the picture that `_currentRender` stands for, once one has been made.
     pub current_render: Option<TargetId>,
+    /// Likewise for `_currentDepth`.
+    pub current_depth: Option<TargetId>,
     /// Where the stencil buffer may hold anything but "outside all shadows".
     pub dirty_stencil: ScreenRect,
     /// The pass that draws are being added to.
@@ -92,6 +96,7 @@ impl Plan {
             surfaces: &surfaces,
             lights: &lights,
             current_render: None,
+            current_depth: None,
             dirty_stencil,
             pass: Pass {
                 target,
@@ -166,8 +171,8 @@ impl ViewPlanner<'_> {
             .push(std::mem::replace(&mut self.pass, next));
     }
 
-    /// Copies the picture so far to `_currentRender`, whose sides are powers of two.
-    pub fn copy_to_current_render(&mut self) {
+    /// Copies the picture so far to `_currentRender`, which has the given size.
+    pub fn copy_to_current_render(&mut self, size: Size, alpha: CopiedAlpha) {
         // The count of draws on each pixel has no use for it.
         if self.view.show == Show::Overdraw {
             return;
@@ -175,11 +180,37 @@ impl ViewPlanner<'_> {
         let picture = self.pass.target;
         let copy = *self.current_render.get_or_insert_with(|| {
             let color = self.plan.target(picture).color;
-            self.plan
-                .add_flat_target(self.eye.current_render_size(), color)
+            self.plan.add_flat_target(size, color)
         });
         self.end_pass();
-        self.plan.copy_picture(picture, copy);
+        self.plan.copy_picture(picture, copy, alpha);
+    }
+
+    /// Makes `_currentDepth` of the draws that `fill` adds, which write their depth as a colour.
+    /// They go into a pass of their own, since the host's depth buffer may not be readable.
+    pub fn draw_current_depth(&mut self, fill: impl FnOnce(&mut Self)) {
+        let size = self.eye.size;
+        let target = self.plan.add_target(RenderTarget {
+            size,
+            color: ColorBuffer::Depths,
+            depth: DepthBuffer::Own,
+        });
+        let clear = Clear {
+            color: Some(Vec4::ONE),
+            depth_and_stencil: true,
+        };
+        let own = Pass {
+            surfaces: Arc::clone(&self.pass.surfaces),
+            ..Pass::flat(target, clear, Vec::new())
+        };
+        let main = std::mem::replace(&mut self.pass, own);
+        fill(self);
+        let own = std::mem::replace(&mut self.pass, main);
+        self.plan.passes.push(own);
+
+        let copy = self.plan.add_flat_target(size, ColorBuffer::Depths);
+        self.plan.copy_picture(target, copy, CopiedAlpha::Kept);
+        self.current_depth = Some(copy);
     }
 
     pub fn draws(&mut self) -> &mut Vec<Draw> {

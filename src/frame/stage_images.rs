@@ -11,7 +11,7 @@ use crate::material::{ImageRef, StageSource};
 use crate::video::SoundDisplay;
 
 impl ViewPlanner<'_> {
-    /// An image by its name. Two of the built-in ones stand for pictures that this frame draws.
+    /// An image by its name. Three of the built-in ones stand for pictures that this frame draws.
     pub fn named_image(
         &mut self,
         surface: Option<&DrawSurface<'_>>,
@@ -22,6 +22,11 @@ impl ViewPlanner<'_> {
             && image.is_current_render()
         {
             return TextureBinding::Target(copy);
+        }
+        if let Some(copy) = self.current_depth
+            && image.is_current_depth()
+        {
+            return TextureBinding::Depths(copy);
         }
         if let Some(latest) = surface.and_then(|surface| surface.stage_views.last())
             && image.name.eq_ignore_ascii_case("_scratch")

@@ -5,6 +5,7 @@ use glam::{Mat4, Vec4};
 use super::Plan;
 use super::eye::Eye;
 use super::pass::TargetId;
+use super::plan::CopiedAlpha;
 use super::planner::WorldView;
 use super::surface::{DrawSurface, StageView};
 use crate::diagnostic::{Code, Diagnostic};
@@ -15,6 +16,15 @@ use crate::world::SurfaceId;
 
 /// The screen that the sizes of subviews are given for, and that a monitor shows.
 const VIRTUAL_SCREEN: Size = Size::new(640, 480);
+
+/// How large an engine draws the views that take the place of a stage's image.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum SubviewSizes {
+    /// As the stage says. The keyword `mirror` gives a reflection of the window's size.
+    AsWritten,
+    /// All but a monitor's have the window's size, and `mirror` alone draws no reflection.
+    OfWindow,
+}
 
 /// The eye reflected in the plane of a surface's first triangle (`R_MirrorViewBySurface`).
 fn reflected(eye: &Eye, surface: &DrawSurface<'_>) -> Option<Eye> {
@@ -75,7 +85,7 @@ impl Plan {
         self.subview_count += 1;
         let picture = self.add_view(world_view, eye, &[within, &[surface.id]].concat());
         let copy = self.add_flat_target(eye.size, self.target(picture).color);
-        self.copy_picture(picture, copy);
+        self.copy_picture(picture, copy, CopiedAlpha::One);
         Some(copy)
     }
 
@@ -109,13 +119,10 @@ impl Plan {
         {
             return;
         }
-        if material.sort == Sort::SUBVIEW {
+        let sizes = world_view.model.subview_sizes();
+        if material.sort == Sort::SUBVIEW && sizes == SubviewSizes::AsWritten {
             // A mirror shows each pixel in its own place, so the rest of its view is not needed.
-            let rect = if material.deform.is_some() {
-                eye.rect
-            } else {
-                surface.screen_rect(eye)
-            };
+            let rect = surface.rect_after_deform(eye);
             if let Some(mirrored) = reflected(eye, surface)
                 && !rect.is_empty()
             {
@@ -145,7 +152,13 @@ impl Plan {
                 (Subview::Portal | Subview::Other, _) => None,
             };
             let Some(from) = from else { continue };
-            let from = from.resized(scaled_size(subview, eye.size));
+            let from = match sizes {
+                SubviewSizes::OfWindow if subview.kind != Subview::Remote => Eye {
+                    rect: surface.rect_after_deform(eye),
+                    ..from
+                },
+                _ => from.resized(scaled_size(subview, eye.size)),
+            };
             if let Some(picture) = self.add_subview(world_view, from, within, surface) {
                 stage_views.push(StageView {
                     stage: active.index,

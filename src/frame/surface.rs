@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::RenderView;
@@ -11,7 +11,7 @@ use super::evaluated::{ActiveStage, Evaluated};
 use super::eye::{Eye, Placement};
 use super::pass::TargetId;
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::material::{Coverage, Material};
+use crate::material::{Coverage, LightKinds, Material};
 use crate::mesh::{self, Mesh, Viewer};
 use crate::world::{
     Caster, LightPlanes, Receiver, ScreenRect, SurfaceId, VisibleLight, VisibleSurface, WorldLight,
@@ -121,6 +121,14 @@ impl<'a> DrawSurface<'a> {
         self.kept.to_object.transform_point3(point)
     }
 
+    /// The pixels that it may cover, wherever a deform moves it.
+    pub fn rect_after_deform(&self, eye: &Eye) -> ScreenRect {
+        match self.material().deform {
+            Some(_) => eye.rect,
+            None => self.screen_rect(eye),
+        }
+    }
+
     /// The pixels that it may cover, before any deform.
     pub fn screen_rect(&self, eye: &Eye) -> ScreenRect {
         *self.screen_rect.get_or_init(|| {
@@ -129,6 +137,19 @@ impl<'a> DrawSurface<'a> {
             eye.frustum().rect_of(&corners)
         })
     }
+}
+
+/// How far one sees in fog whose stage has an alpha of 1 or less (`DEFAULT_FOG_DISTANCE`).
+const DEFAULT_FOG_DISTANCE: f32 = 500.0;
+
+/// What a fog light fills its volume with.
+#[derive(Clone, Copy)]
+pub(super) struct Fog {
+    pub color: Vec3,
+    /// How far one sees in it.
+    pub distance: f32,
+    /// The plane that gives a point's height above the top of the volume.
+    pub above_top: Vec4,
 }
 
 /// A light in one view.
@@ -162,11 +183,29 @@ impl<'a> ViewLight<'a> {
         self.kept.material()
     }
 
+    /// Its fog, if it is a fog light. That comes from the first stage, enabled or not.
+    pub fn fog(&self) -> Option<Fog> {
+        if !self.material().light.contains(LightKinds::FOG) {
+            return None;
+        }
+        let color = self.evaluated.stage(0)?.color();
+        let top = self.kept.volume.planes.falloff - Vec4::W;
+        Some(Fog {
+            color: color.truncate(),
+            distance: if color.w > 1.0 {
+                color.w
+            } else {
+                DEFAULT_FOG_DISTANCE
+            },
+            above_top: top / top.truncate().length(),
+        })
+    }
+
     /// Its planes in the world, with a stage's texture matrix applied.
     pub fn planes_for(&self, stage: ActiveStage<'_>) -> LightPlanes {
         let planes = self.kept.volume.planes;
         let matrix = stage.texture_matrix();
-        let apply = |row: glam::Vec4| row.x * planes.s + row.y * planes.t + row.w * planes.q;
+        let apply = |row: Vec4| row.x * planes.s + row.y * planes.t + row.w * planes.q;
         LightPlanes {
             s: apply(matrix.s),
             t: apply(matrix.t),

@@ -47,6 +47,8 @@ pub struct RenderView {
     pub gamma: f32,
     /// The game's `r_brightness`.
     pub brightness: f32,
+    /// How strongly The Dark Mod's last pass sharpens, from 0 to 1. 0 is the mildest, not none.
+    pub sharpen: Option<f32>,
     /// Whose picture is drawn. With `None` it is that of the engine that the world's materials
     /// were loaded for.
     pub lighting: Option<LightingModel>,
@@ -65,6 +67,7 @@ impl RenderView {
             show: Show::Final,
             gamma: 1.0,
             brightness: 1.0,
+            sharpen: None,
             lighting: None,
         }
     }

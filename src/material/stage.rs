@@ -65,6 +65,11 @@ impl ImageRef {
     pub fn is_current_render(&self) -> bool {
         self.name.eq_ignore_ascii_case("_currentRender")
     }
+
+    /// Whether it is the copy of the depth pass's result.
+    pub fn is_current_depth(&self) -> bool {
+        self.name.eq_ignore_ascii_case("_currentDepth")
+    }
 }
 
 /// A moving picture that takes the place of a stage's image.

@@ -1,5 +1,6 @@
-// Copies a picture with its bottom row first and alpha 1. Past its edges the last row and column
-// repeat.
+// Copies a picture with its bottom row first. Past its edges the last row and column repeat.
+
+override KEEPS_ALPHA: bool;
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
 
@@ -7,5 +8,6 @@
 fn fragment_main(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let last = vec2i(textureDimensions(picture)) - 1;
     let inside = min(vec2i(position.xy), last);
-    return vec4f(textureLoad(picture, vec2i(inside.x, last.y - inside.y), 0).rgb, 1.0);
+    let color = textureLoad(picture, vec2i(inside.x, last.y - inside.y), 0);
+    return vec4f(color.rgb, select(1.0, color.a, KEEPS_ALPHA));
 }

@@ -18,6 +18,8 @@ macro_rules! own_program {
     };
 }
 
+pub(super) use own_program;
+
 pub(super) static COPY: OwnProgram = own_program!("full_screen.wgsl",; "copy.wgsl");
 pub(super) static DIRECTIONS: OwnProgram = own_program!(; "directions.wgsl");
 pub(super) static EXPORT: OwnProgram =

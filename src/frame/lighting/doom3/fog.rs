@@ -16,8 +16,6 @@ use crate::material::{DepthTest, Flags, LightKinds};
 use crate::shader::PerStage;
 use crate::world::Receiver;
 
-/// How far one sees in fog whose stage has an alpha of 1 or less (`DEFAULT_FOG_DISTANCE`).
-const DEFAULT_FOG_DISTANCE: f32 = 500.0;
 /// Where the top of the volume lies in `_fogEnter`: the middle of the texel past its centre.
 const FOG_ENTER_TOP: f32 = 65.0 / 128.0;
 /// The height that all of `_fogEnter` spans, in game units.
@@ -88,19 +86,12 @@ fn draw_blend_light(planner: &mut ViewPlanner<'_>, light: &ViewLight<'_>, receiv
 /// One image gives the fog's density by the distance along the view. A second scales that by how
 /// far the eye and the point are below the top of the volume (`RB_FogPass`).
 fn draw_fog(planner: &mut ViewPlanner<'_>, light: &ViewLight<'_>, receivers: &[&Receiver]) {
-    let Some(stage) = light.evaluated.stage(0) else {
+    let Some(fog) = light.fog() else {
         return;
     };
-    let alpha = stage.color().w;
-    let distance = if alpha > 1.0 {
-        alpha
-    } else {
-        DEFAULT_FOG_DISTANCE
-    };
     let eye = planner.eye;
-    let depth = Vec4::W * 0.5 - eye.view.row(2) / (2.0 * distance);
-    let top = light.kept.volume.planes.falloff - Vec4::W;
-    let height = top / top.truncate().length() / FOG_ENTER_RANGE + Vec4::W * FOG_ENTER_TOP;
+    let depth = Vec4::W * 0.5 - eye.view.row(2) / (2.0 * fog.distance);
+    let height = fog.above_top / FOG_ENTER_RANGE + Vec4::W * FOG_ENTER_TOP;
     let eye_height = Vec4::W * height.dot(eye.position.extend(1.0));
     let units = [
         planner.inputs().bind_builtin(BuiltinImage::Fog),
@@ -116,7 +107,7 @@ fn draw_fog(planner: &mut ViewPlanner<'_>, light: &ViewLight<'_>, receivers: &[&
         };
         let programs = PerStage {
             vertex: planes.into(),
-            fragment: Fixed::two_images(stage.clamped_color().with_w(1.0)),
+            fragment: Fixed::two_images(fog.color.extend(1.0).clamp(Vec4::ZERO, Vec4::ONE)),
         };
         fixed::layer(
             planner.inputs(),

@@ -13,6 +13,7 @@ mod stages;
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::inputs::TextureBinding;
 use crate::frame::pass::{ColorBuffer, RenderTarget, TargetId};
+use crate::frame::plan::CopiedAlpha;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::{Plan, RenderView, Show, wgsl};
 use crate::material::{Flags, Sort};
@@ -39,7 +40,7 @@ pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
             .flags
             .contains(Flags::NEED_CURRENT_RENDER)
         {
-            planner.copy_to_current_render();
+            copy_to_current_render(planner);
             stages::draw(planner, index, Phase::Late);
         } else {
             stages::draw(planner, index, Phase::Stage);
@@ -47,11 +48,16 @@ pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
     }
     fog::draw_lights(planner);
     if !post_process.is_empty() {
-        planner.copy_to_current_render();
+        copy_to_current_render(planner);
     }
     for &index in post_process {
         stages::draw(planner, index, Phase::Late);
     }
+}
+
+/// The copy's sides are powers of two.
+fn copy_to_current_render(planner: &mut ViewPlanner<'_>) {
+    planner.copy_to_current_render(planner.eye.current_render_size(), CopiedAlpha::One);
 }
 
 pub(super) fn finish_picture(plan: &mut Plan, view: &RenderView, scene: TargetId) -> TargetId {
