@@ -1,0 +1,97 @@
+// Finds where a ray meets the relief of a height map, and whether that point shades itself.
+// Heights are in texture tiles.
+
+struct Parallax {
+    // The heights at texel values 0 and 1.
+    range: vec2f,
+    grazing_angle: f32,
+    shadow_softness: f32,
+    linear_steps: i32,
+    refine_steps: i32,
+    shadow_steps: i32,
+}
+
+// A height map as one pixel reads it.
+struct Relief {
+    st: vec2f,
+    level: f32,
+}
+
+// The point of the relief that a pixel shows.
+struct Hit {
+    shift: vec2f,
+    height: f32,
+}
+
+@group(1) @binding(0) var heights: texture_2d<f32>;
+@group(1) @binding(1) var heights_sampler: sampler;
+
+fn relief_at(st: vec2f) -> Relief {
+    let texel = st * vec2f(textureDimensions(heights));
+    let across = dpdx(texel);
+    let down = dpdy(texel);
+    return Relief(st, 0.5 * log2(max(dot(across, across), dot(down, down))));
+}
+
+fn height_at(relief: Relief, shift: vec2f, range: vec2f) -> f32 {
+    let red = textureSampleLevel(heights, heights_sampler, relief.st + shift, relief.level).r;
+    return mix(range.x, range.y, red);
+}
+
+fn find_hit(parallax: Parallax, relief: Relief, to_eye: vec3f) -> Hit {
+    // The relief is pressed flat where it is seen at a low angle.
+    let steepness = min(to_eye.z / length(to_eye.xy) / parallax.grazing_angle, 1.5);
+    let scale = max(steepness - 4.0 / 27.0 * steepness * steepness * steepness, 0.00001);
+    let range = scale * parallax.range;
+    let slope = to_eye.xy / to_eye.z;
+
+    let bottom = min(range.x, range.y);
+    let top = max(range.x, range.y);
+    var lower = bottom;
+    var upper = top;
+    for (var step = parallax.linear_steps - 1; step > 0; step--) {
+        let height = mix(bottom, top, f32(step) / f32(parallax.linear_steps));
+        if height_at(relief, height * slope, range) > height {
+            lower = height;
+            break;
+        }
+        upper = height;
+    }
+    for (var step = 0; step < parallax.refine_steps; step++) {
+        let height = 0.5 * (lower + upper);
+        if height_at(relief, height * slope, range) > height {
+            lower = height;
+        } else {
+            upper = height;
+        }
+    }
+    return Hit(upper * slope, upper / scale);
+}
+
+// An ordered dither from 0 to 1, for a pixel that is counted from the bottom left.
+fn dither(pixel: vec2u) -> f32 {
+    let differing = pixel.x ^ pixel.y;
+    var sum = 0u;
+    for (var bit = 0u; bit < 3u; bit++) {
+        sum = 4u * sum + 2u * ((differing >> bit) & 1u) + ((pixel.x >> bit) & 1u);
+    }
+    return f32(sum) / 64.0;
+}
+
+// The share of a light that gets past the relief.
+fn unshaded(parallax: Parallax, relief: Relief, hit: Hit, to_light: vec3f, dither: f32) -> f32 {
+    let range = parallax.range;
+    let rise = abs(range.y - range.x) / f32(parallax.shadow_steps);
+    let top = max(range.x, range.y);
+    let slope = to_light.xy / to_light.z;
+    var excess = -1.0;
+    for (var step = 0; step <= parallax.shadow_steps; step++) {
+        let above = rise * (f32(step) + 0.5 + dither);
+        if !(hit.height + above < top) {
+            break;
+        }
+        let height = height_at(relief, hit.shift + above * slope, range);
+        excess = max(excess, height - hit.height - above);
+    }
+    return 1.0 - saturate(excess / parallax.shadow_softness);
+}
