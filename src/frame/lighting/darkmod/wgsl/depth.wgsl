@@ -1,0 +1,51 @@
+// The depth pass, with its holes and a mirror's clipping plane.
+
+override HAS_HOLES: bool;
+override IS_CLIPPED: bool;
+// Whether the colour is the window depth, and not black.
+override SHOWS_DEPTH: bool;
+
+struct Object {
+    transform: Transform,
+    matrix: TextureMatrix,
+    clip_plane: vec4f,
+    // The scale and offset that give OpenGL's window depth.
+    to_window_depth: vec2f,
+    threshold: f32,
+    stage_alpha: f32,
+}
+
+@group(0) @binding(0) var<uniform> object: Object;
+@group(1) @binding(0) var image: texture_2d<f32>;
+@group(1) @binding(1) var image_sampler: sampler;
+
+struct Point {
+    @builtin(position) @invariant clip: vec4f,
+    @location(0) st: vec2f,
+    @location(1) before_plane: f32,
+}
+
+@vertex
+fn vertex_main(@location(0) position: vec3f, @location(4) st: vec2f) -> Point {
+    let p = vec4f(position, 1.0);
+    return Point(to_clip(object.transform, p), mapped(object.matrix, st), dot(object.clip_plane, p));
+}
+
+@fragment
+fn fragment_main(point: Point) -> @location(0) vec4f {
+    var alpha = 1.0;
+    if HAS_HOLES {
+        let texel = textureSample(image, image_sampler, point.st);
+        if texel.a <= object.threshold {
+            discard;
+        }
+        alpha = texel.a * object.stage_alpha;
+    }
+    if IS_CLIPPED && point.before_plane < 0.0 {
+        discard;
+    }
+    if SHOWS_DEPTH {
+        return vec4f(point.clip.z * object.to_window_depth.x + object.to_window_depth.y);
+    }
+    return vec4f(0.0, 0.0, 0.0, alpha);
+}
