@@ -42,6 +42,20 @@ pub struct Rules {
     pub videos: VideoRules,
     /// How idmtr draws its picture.
     pub lighting: LightingModel,
+    /// What a player sees with the default settings, if that is not the plain picture.
+    pub player_view: Option<PlayerView>,
+}
+
+/// The default settings of a game's last pass, and the ambient light that every map of it has.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PlayerView {
+    /// The gamma.
+    pub gamma: f32,
+    /// The sharpening, from 0 to 1.
+    pub sharpen: f32,
+    /// The colour of a usual ambient light.
+    pub ambient: [f32; 3],
 }
 
 words! {
@@ -50,6 +64,8 @@ words! {
     pub enum LightingModel {
         /// Eight bits a channel, stencil shadows, and the game's `interaction.vfp`.
         Doom3 = "doom3",
+        /// A float buffer, stencil shadows, parallax, and a last pass that sharpens.
+        DarkMod = "darkmod",
     }
 }
 
@@ -226,6 +242,7 @@ const ID_TECH_4: Rules = Rules {
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
     lighting: LightingModel::Doom3,
+    player_view: None,
     videos: VideoRules {
         plays_only_roq: true,
         fallback: None,
@@ -274,6 +291,12 @@ const DARK_MOD: Rules = Rules {
         }),
     },
     programs: ProgramLanguage::Glsl,
+    lighting: LightingModel::DarkMod,
+    player_view: Some(PlayerView {
+        gamma: 1.2,
+        sharpen: 0.5,
+        ambient: [0.05, 0.05, 0.06],
+    }),
     videos: VideoRules {
         plays_only_roq: false,
         fallback: None,

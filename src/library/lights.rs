@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use super::stages::{Loading, ProgramUse};
 use super::{Index, Library, LightAssets, LoadId, LoadedLight, LoadedMaterial, supplied};
 use crate::diagnostic::{Diagnostic, Findings, Span};
-use crate::dialect::DeclarationKind;
+use crate::dialect::{DeclarationKind, LightingModel};
 use crate::material::{ImageRef, Material};
 
 /// A material that `R_DeriveLightData` takes the falloff image from, for a light that has none.
@@ -58,11 +58,19 @@ impl Library {
         let material = Arc::clone(&assets.material);
 
         let mut loading = Loading::new(self, recorder, &material);
-        let mut load_falloff = |light| match &material.falloff_image {
-            Some(own) if self.is_supplied(&index, name) => {
-                loading.accept_texture(own, supplied::LIBRARY.texture(own))
+        let is_supplied = self.is_supplied(&index, name);
+        let load_own = |loading: &mut Loading<'_>, image| {
+            if is_supplied {
+                loading.accept_texture(image, supplied::studio(self.dialect()).texture(image))
+            } else {
+                loading.texture(image)
             }
-            Some(own) => loading.texture(own),
+        };
+        let mut load_cube = |cube: Option<_>| Some(load_own(&mut loading, cube?));
+        let ambient_diffuse = load_cube(material.ambient_diffuse.as_ref());
+        let ambient_specular = load_cube(material.ambient_specular.as_ref());
+        let mut load_falloff = |light| match &material.falloff_image {
+            Some(own) => load_own(&mut loading, own),
             None => {
                 recorder.uses(Node::Falloff(light));
                 loading.texture(&self.default_falloff(&index, light).image)
@@ -85,7 +93,10 @@ impl Library {
             file: "interaction.vfp",
             span: Span::default(),
         };
-        let interaction = loading.programs(program, program);
+        let interaction = match self.dialect().rules().lighting {
+            LightingModel::Doom3 => loading.programs(program, program),
+            LightingModel::DarkMod => None,
+        };
         for finding in loading.finish() {
             assets.diagnostics.push(Diagnostic {
                 material: None,
@@ -98,6 +109,8 @@ impl Library {
             material: LoadedMaterial(Arc::new(assets)),
             point_falloff,
             projected_falloff,
+            ambient_diffuse,
+            ambient_specular,
             interaction,
         }
     }

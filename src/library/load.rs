@@ -114,7 +114,7 @@ impl Library {
 
     /// The built-in game never changes, so nothing that this takes from it is recorded.
     fn load_supplied(&self, name: &str, id: LoadId) -> MaterialAssets {
-        let mut assets = MaterialAssets::clone(&supplied::LIBRARY.load(name));
+        let mut assets = MaterialAssets::clone(&supplied::studio(self.dialect()).load(name));
         assets.id = id;
         assets.dialect = self.dialect();
         if let Some(light) = DefaultLight::named(name) {

@@ -120,7 +120,11 @@ pub struct LightAssets {
     pub point_falloff: Arc<Texture>,
     /// The falloff image when it is used for a projected light.
     pub projected_falloff: Arc<Texture>,
-    /// The programs of `glprogs/interaction.vfp`, unless they are broken.
+    /// The cube that gives an ambient light's diffuse term by the direction of the normal.
+    pub ambient_diffuse: Option<Arc<Texture>>,
+    /// The cube that an ambient light's specular term mirrors.
+    pub ambient_specular: Option<Arc<Texture>>,
+    /// The programs of `glprogs/interaction.vfp`, if the engine lights with them and they work.
     pub interaction: Option<PerStage<Arc<Program>>>,
 }
 

@@ -12,6 +12,7 @@ use super::recorder::Recorder;
 use super::{AssetError, Library, LoadedStage, StageDrawing, supplied};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Findings, Span, quote};
+use crate::dialect::LightingModel;
 use crate::image::{self, Texture};
 use crate::material::{
     ImageRef, Lighting, Material, ProgramFile, Stage, StageProgram, StageSource, TexGen, Unshown,
@@ -242,7 +243,11 @@ impl<'a> Loading<'a> {
         }
         match stage.texgen {
             Some(TexGen::GlassWarp) => StageDrawing::Nothing,
-            Some(TexGen::Reflect) => self.reflection(stage),
+            Some(TexGen::Reflect)
+                if self.library.dialect().rules().lighting == LightingModel::Doom3 =>
+            {
+                self.reflection(stage)
+            }
             _ => StageDrawing::Plain,
         }
     }

@@ -4,7 +4,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{Library, Options};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, LightingModel};
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, Memory};
 use crate::syntax::canonical_name;
@@ -16,14 +16,25 @@ pub(super) const STUDIO: &str = "_studio/";
 const STANDARD_TABLES: [&str; 2] = ["sintable", "costable"];
 
 /// The built-in game folder, with the studio's materials in sight.
-pub(super) static LIBRARY: LazyLock<Library> = LazyLock::new(|| {
+pub(super) static LIBRARY: LazyLock<Library> = LazyLock::new(|| open(Dialect::Doom3));
+
+fn open(dialect: Dialect) -> Library {
     let studio = Memory::default();
     if let Ok(Some(file)) = files::builtin().read("materials/studio/studio.mtr") {
         studio.insert("materials/studio.mtr", file.bytes);
     }
     let layers = Layers::default().over(studio).over(files::builtin());
-    Library::new(layers, Options::default().with_dialect(Dialect::Doom3))
-});
+    Library::new(layers, Options::default().with_dialect(dialect))
+}
+
+/// The built-in game folder, read as the engine reads it whose picture is drawn for a dialect.
+pub(super) fn studio(dialect: Dialect) -> &'static Library {
+    static DARK_MOD: LazyLock<Library> = LazyLock::new(|| open(Dialect::DarkMod));
+    match dialect.rules().lighting {
+        LightingModel::Doom3 => &LIBRARY,
+        LightingModel::DarkMod => &DARK_MOD,
+    }
+}
 
 /// The table that stands in for one of the standard ones, by its name as written.
 pub(super) fn table(name: &[u8]) -> Option<Arc<Table>> {

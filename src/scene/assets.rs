@@ -96,6 +96,7 @@ impl SceneAssets {
                     shape: light.shape(),
                     parms: light.all_parms(),
                     shadows: light.shadows.unwrap_or(true),
+                    volumetric_dust: light.volumetric_dust.unwrap_or(0.0),
                 });
             }
         }

@@ -33,6 +33,8 @@ pub struct Scene {
     pub gamma: f32,
     /// The game's `r_brightness`.
     pub brightness: f32,
+    /// How strongly The Dark Mod's last pass sharpens, from 0 to 1; not at all if left out.
+    pub sharpen: Option<f32>,
     /// The most anisotropy that filtering uses, from 1 to 16.
     pub anisotropy: u16,
     /// Samples for each pixel: 1 or 4.
@@ -60,6 +62,7 @@ impl Default for Scene {
             show: Show::Final,
             gamma: 1.0,
             brightness: 1.0,
+            sharpen: None,
             anisotropy: 1,
             msaa: 1,
             camera: None,
@@ -146,6 +149,9 @@ fn with_value<const N: usize>(mut values: [f32; N], index: usize, value: f32) ->
 }
 
 impl Scene {
+    /// The parm that The Dark Mod sets to 1 on the object that the player points at.
+    pub const FROB_PARM: usize = 11;
+
     /// Reads a scene file's text. An unknown key is an error.
     pub fn parse(text: &str) -> Result<Self, SceneError> {
         let scene: Self =
@@ -204,6 +210,8 @@ impl Scene {
             Some("`msaa` is 1 or 4")
         } else if self.gamma <= 0.0 {
             Some("`gamma` must be positive")
+        } else if self.sharpen.is_some_and(|it| !(0.0..=1.0).contains(&it)) {
+            Some("`sharpen` runs from 0 to 1")
         } else {
             None
         }
@@ -224,6 +232,7 @@ impl Scene {
         view.show = self.show;
         view.gamma = self.gamma;
         view.brightness = self.brightness;
+        view.sharpen = self.sharpen;
         view
     }
 

@@ -54,9 +54,14 @@ pub struct SceneLight {
     pub start: Option<[f32; 3]>,
     /// Where the falloff image ends; `target` if left out.
     pub end: Option<[f32; 3]>,
+    /// Makes it one of The Dark Mod's volumetric lights, which show in the air.
+    pub volumetric_dust: Option<f32>,
 }
 
 impl SceneLight {
+    /// The material of the ambient light in [`Scene::as_played_in`](super::Scene::as_played_in).
+    pub const AMBIENT_WORLD: &str = "_studio/ambient_world";
+
     /// The default point light, at a position.
     pub fn at(position: Vec3) -> Self {
         Self {
@@ -103,6 +108,9 @@ impl SceneLight {
     pub(super) fn problem(&self) -> Option<&'static str> {
         if self.parms.len() > DEFAULT_PARMS.len() {
             return Some("has more than 12 `parms`");
+        }
+        if self.volumetric_dust.is_some_and(|dust| dust < 0.0) {
+            return Some("has a negative `volumetric_dust`");
         }
         let has_point_keys =
             self.radius.is_some() || self.center.is_some() || self.parallel.is_some();

@@ -6,6 +6,7 @@ use glam::{Vec3, vec3};
 
 use super::backdrop::{STANDARD_RADIUS, model_radius};
 use super::{Backdrop, Radius, Scene, SceneCamera, SceneLight, SceneObject};
+use crate::dialect::Dialect;
 use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
 use crate::mesh::{Aabb, Shape};
 
@@ -208,6 +209,31 @@ impl Scene {
             light.parms = vec![0.5, 0.56, 0.62, 450.0];
         }
         self.lights.insert(0, light);
+    }
+
+    /// The same scene as the player of a game would see it by default. For The Dark Mod it gains
+    /// gamma, sharpening and a dim ambient light; for other games it stays as it is.
+    #[must_use]
+    pub fn as_played_in(mut self, dialect: Dialect) -> Self {
+        /// The ambient light reaches this many times as far as the camera is from the subject.
+        const REACH: f32 = 50.0;
+
+        let Some(view) = dialect.rules().player_view else {
+            return self;
+        };
+        self.gamma = view.gamma;
+        self.sharpen = Some(view.sharpen);
+        if let Some(camera) = self.camera
+            && !self.lights.is_empty()
+        {
+            let radius = REACH * Vec3::from(camera.position).length();
+            self.lights.push(SceneLight {
+                color: Some(view.ambient),
+                shadows: Some(false),
+                ..lamp(SceneLight::AMBIENT_WORLD, Vec3::Z * radius / 2.0, radius)
+            });
+        }
+        self
     }
 
     /// The scene that suits a model with these bounds. It shows the model's own materials.

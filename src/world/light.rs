@@ -54,6 +54,9 @@ pub struct Light {
     pub parms: Parms,
     /// Whether it may cast shadows.
     pub shadows: bool,
+    /// How much of it the air scatters in each unit of length, as The Dark Mod's `volumetric_dust`.
+    /// With 0 it is not volumetric.
+    pub volumetric_dust: f32,
 }
 
 impl Light {
@@ -69,6 +72,7 @@ impl Light {
             },
             parms: DEFAULT_PARMS,
             shadows: true,
+            volumetric_dust: 0.0,
         }
     }
 

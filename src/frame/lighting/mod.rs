@@ -1,9 +1,11 @@
 //! The engines' ways of drawing a view. Each is a module of its own, behind [`LightingModel`].
 
+mod darkmod;
 mod doom3;
 
 use super::pass::{ColorBuffer, TargetId};
 use super::planner::ViewPlanner;
+use super::subviews::SubviewSizes;
 use super::{Plan, RenderView};
 use crate::world::World;
 
@@ -26,6 +28,14 @@ impl LightingModel {
     pub(super) fn color_buffer(self) -> ColorBuffer {
         match self {
             Self::Doom3 => ColorBuffer::Bytes,
+            Self::DarkMod => ColorBuffer::Float,
+        }
+    }
+
+    pub(super) fn subview_sizes(self) -> SubviewSizes {
+        match self {
+            Self::Doom3 => SubviewSizes::AsWritten,
+            Self::DarkMod => SubviewSizes::OfWindow,
         }
     }
 
@@ -33,6 +43,7 @@ impl LightingModel {
     pub(super) fn plan_view(self, planner: &mut ViewPlanner<'_>) {
         match self {
             Self::Doom3 => doom3::plan_view(planner),
+            Self::DarkMod => darkmod::plan_view(planner),
         }
     }
 
@@ -46,6 +57,7 @@ impl LightingModel {
     ) -> TargetId {
         match self {
             Self::Doom3 => doom3::finish_picture(plan, view, scene),
+            Self::DarkMod => darkmod::finish_picture(plan, view, scene),
         }
     }
 }

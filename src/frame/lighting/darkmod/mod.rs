@@ -1,0 +1,75 @@
+//! The Dark Mod's picture: depth, lights, stages, fog, blend and volumetric lights,
+//! post-processing, and a last pass that makes bytes of it.
+//!
+//! Until that pass nothing is clamped. Every draw runs our own WGSL, or a stage's GLSL.
+
+mod depth;
+mod fog;
+mod groups;
+mod interactions;
+mod light_images;
+mod object;
+
+mod stages;
+mod volumetric;
+mod wgsl;
+
+use crate::frame::draw::{Blending, Phase};
+use crate::frame::inputs::TextureBinding;
+use crate::frame::pass::{ColorBuffer, RenderTarget, TargetId};
+use crate::frame::plan::CopiedAlpha;
+use crate::frame::planner::ViewPlanner;
+use crate::frame::{Plan, RenderView, Show};
+use crate::material::{ImageRef, Sort};
+
+pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
+    let surfaces = planner.surfaces;
+    let sorted = planner.sorted_surfaces();
+    if needs_current_depth(planner) {
+        planner.draw_current_depth(|planner| depth::fill(planner, &sorted, depth::Shows::Depth));
+    }
+    depth::fill(planner, &sorted, depth::Shows::Black);
+    interactions::draw_lights(planner);
+    if matches!(planner.view.show, Show::Diffuse | Show::Specular) {
+        return;
+    }
+
+    let is_early = |&index: &usize| surfaces[index].material().sort < Sort::POST_PROCESS;
+    let (early, post_process) = sorted.split_at(sorted.partition_point(is_early));
+    for &index in early {
+        stages::draw(planner, index, Phase::Stage);
+    }
+    fog::draw_over_solids(planner);
+    fog::draw_blend_lights(planner);
+    volumetric::draw_lights(planner);
+    if !post_process.is_empty() {
+        planner.copy_to_current_render(planner.eye.size, CopiedAlpha::Kept);
+    }
+    for &index in post_process {
+        stages::draw(planner, index, Phase::Late);
+    }
+    fog::draw_over_translucent(planner);
+}
+
+/// The engine makes the copy in every frame. It costs a second depth pass here.
+fn needs_current_depth(planner: &ViewPlanner<'_>) -> bool {
+    let mut materials = planner.surfaces.iter().map(|surface| surface.material());
+    planner.lights.iter().any(volumetric::is_volumetric)
+        || materials.any(|material| material.images().any(ImageRef::is_current_depth))
+}
+
+pub(super) fn finish_picture(plan: &mut Plan, view: &RenderView, scene: TargetId) -> TargetId {
+    let mut call = plan.inputs.call(&wgsl::LAST_PASS);
+    call.bind("picture", TextureBinding::Target(scene));
+    // In these views colours stand for numbers.
+    if !matches!(view.show, Show::Normals | Show::Tangents | Show::Overdraw) {
+        call.specialize("SHARPENS", view.sharpen.is_some())
+            .specialize("HAS_CURVE", view.gamma != 1.0 || view.brightness != 1.0)
+            .set("sharpness", view.sharpen.unwrap_or_default())
+            .set("inverse_gamma", 1.0 / view.gamma)
+            .set("brightness", view.brightness);
+    }
+    let call = call.finish(Blending::REPLACE);
+    let target = RenderTarget::without_depth(plan.output.size, ColorBuffer::Bytes);
+    plan.fill_new_target(target, call)
+}

@@ -1,0 +1,104 @@
+//! The stages that lights do not draw.
+
+use super::groups::NormalLayout;
+use super::object::{Tint, Transform, apply_polygon_offset};
+use super::wgsl;
+use crate::frame::call::ModuleCall;
+use crate::frame::draw::Phase;
+use crate::frame::evaluated::ActiveStage;
+use crate::frame::planner::ViewPlanner;
+use crate::frame::surface::DrawSurface;
+use crate::library::StageDrawing;
+use crate::material::{Blend, Flags, Lighting, TexGen};
+
+/// Where a stage's image is read. `stage.wgsl` has the same numbers.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Coordinates {
+    Mesh = 0,
+    Screen = 1,
+    Sky = 2,
+    Reflect = 3,
+}
+
+impl Coordinates {
+    fn of(texgen: Option<TexGen>) -> Self {
+        match texgen {
+            Some(TexGen::Screen | TexGen::Screen2) => Self::Screen,
+            // This engine's sky does not wobble.
+            Some(TexGen::Skybox | TexGen::WobbleSky) => Self::Sky,
+            Some(TexGen::Reflect) => Self::Reflect,
+            _ => Self::Mesh,
+        }
+    }
+}
+
+pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
+    let surface = &planner.surfaces[index];
+    let material = surface.material();
+    if material
+        .flags
+        .intersects(Flags::PORTAL_SKY | Flags::SUPPRESS_IN_SUBVIEW)
+    {
+        return;
+    }
+    for active in surface.shown_stages() {
+        let stage = active.stage;
+        if stage.is_lit() || stage.blend == Blend::NONE {
+            continue;
+        }
+        let call = match &active.assets.drawing {
+            StageDrawing::Programs(_) | StageDrawing::Nothing => continue,
+            _ if changes_nothing(active) => continue,
+            StageDrawing::Plain | StageDrawing::Reflection(_) => plain(planner, surface, active),
+        };
+        let draw = planner.draw_surface(phase, index, call);
+        draw.state.depth_test = stage.depth_test;
+        draw.state.depth_write = stage.depth_write;
+        draw.state.cull = material.cull;
+        apply_polygon_offset(draw, surface);
+    }
+}
+
+fn changes_nothing(active: ActiveStage<'_>) -> bool {
+    let color = active.color();
+    let adds_black = active.stage.blend == Blend::ADD && color.truncate() == glam::Vec3::ZERO;
+    let is_clear = active.stage.blend == Blend::ALPHA && color.w == 0.0;
+    adds_black || is_clear
+}
+
+fn plain(
+    planner: &mut ViewPlanner<'_>,
+    surface: &DrawSurface<'_>,
+    active: ActiveStage<'_>,
+) -> ModuleCall {
+    let coordinates = Coordinates::of(active.stage.texgen);
+    let image = planner.stage_image(Some(surface), active);
+    let mut vertex_color = active.stage.vertex_color;
+    let mut bump = None;
+    if coordinates == Coordinates::Reflect {
+        vertex_color = None;
+        let mut stages = surface.shown_stages();
+        if let Some(first) = stages.find(|it| it.stage.lighting == Lighting::Bump) {
+            bump = Some((first, planner.stage_image(Some(surface), first)));
+        }
+    }
+
+    let transform = Transform::of(&planner.plan.output, surface);
+    let mut call = planner.inputs().call(&wgsl::STAGE);
+    call.specialize("COORDINATES", coordinates as u32)
+        .set("transform", transform)
+        .set("to_world", surface.placement.to_world)
+        .set("eye", surface.placement.eye)
+        .set("matrix", active.texture_matrix())
+        .set("tint", Tint::new(active.color(), vertex_color));
+    match coordinates {
+        Coordinates::Mesh | Coordinates::Screen => call.bind("image", image),
+        Coordinates::Sky | Coordinates::Reflect => call.bind("cube", image),
+    };
+    if let Some((bump, image)) = bump {
+        call.specialize("NORMAL_LAYOUT", NormalLayout::of(bump) as u32)
+            .set("matrix", bump.texture_matrix())
+            .bind("image", image);
+    }
+    call.finish(active.blending())
+}
