@@ -33,6 +33,7 @@ pub enum Action {
     Rewind,
     ToggleSplit,
     ToggleBroken,
+    ToggleFrobbed,
 
     ChooseFile,
     ChooseGame,
@@ -90,6 +91,7 @@ impl Workbench {
             Action::Rewind => self.preview.scene.time = 0.0,
             Action::ToggleSplit => self.preview.toggle_split(),
             Action::ToggleBroken => self.subject.draws_broken ^= true,
+            Action::ToggleFrobbed => self.preview.set_frobbed(!self.preview.is_frobbed()),
 
             Action::ChooseFile => dialogs::choose_file(workers.lasting_sender()),
             Action::ChooseGame => dialogs::choose_game(workers.lasting_sender()),

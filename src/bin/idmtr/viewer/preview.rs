@@ -2,7 +2,7 @@
 
 use idmtr::mesh::{Aabb, Shape};
 use idmtr::scene::{Backdrop, Scene, SceneAssets, Setting};
-use idmtr::{Diagnostic, Inputs, Library, Material};
+use idmtr::{Diagnostic, Dialect, Inputs, Library, Material};
 
 /// The game runs at 60 frames a second (`USERCMD_HZ`).
 const GAME_FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -27,6 +27,7 @@ pub struct Preview {
     pub split: Option<f32>,
     /// What the renderer left out of the last picture.
     pub draw_notes: Vec<Diagnostic>,
+    dialect: Dialect,
     setting: Setting,
     backdrop: Backdrop,
 }
@@ -36,10 +37,10 @@ fn first_shape(scene: &Scene) -> Option<Shape> {
 }
 
 impl Preview {
-    pub fn new(material: &Material) -> Self {
+    pub fn new(material: &Material, dialect: Dialect) -> Self {
         let setting = Setting::of(material);
         Self {
-            scene: Scene::for_material(material),
+            scene: Scene::for_material(material).as_played_in(dialect),
             clock: Clock {
                 is_playing: true,
                 speed: 1.0,
@@ -48,6 +49,7 @@ impl Preview {
             material_on_model: false,
             split: None,
             draw_notes: Vec::new(),
+            dialect,
             setting,
             backdrop: setting.backdrop(),
         }
@@ -56,6 +58,22 @@ impl Preview {
     /// The setting that the scene was built for.
     pub fn setting(&self) -> Setting {
         self.setting
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.dialect
+    }
+
+    /// Whether the subject is highlighted, as when The Dark Mod's player points at it.
+    pub fn is_frobbed(&self) -> bool {
+        self.dialect.rules().has_frob_highlight && self.scene.parms(None)[Scene::FROB_PARM] > 0.0
+    }
+
+    pub fn set_frobbed(&mut self, is_frobbed: bool) {
+        if self.dialect.rules().has_frob_highlight {
+            let value = f32::from(is_frobbed);
+            self.scene.set_parm(None, Scene::FROB_PARM, value);
+        }
     }
 
     pub fn backdrop(&self) -> Backdrop {
@@ -116,7 +134,11 @@ impl Preview {
     fn adopt(&mut self, new: Scene) {
         self.scene.camera = new.camera;
         self.scene.second_camera = new.second_camera;
+        let was_frobbed = self.is_frobbed();
         self.scene.objects = new.objects;
+        if was_frobbed && self.setting != Setting::Light {
+            self.set_frobbed(true);
+        }
         self.scene.lights = new.lights;
         let last_light = self.scene.lights.len().saturating_sub(1);
         self.active_light = self.active_light.min(last_light);
@@ -143,7 +165,7 @@ impl Preview {
             }
         }
 
-        let mut new = Scene::for_material(material);
+        let mut new = Scene::for_material(material).as_played_in(self.dialect);
         if self.setting == setting_before
             && self.setting != Setting::Light
             && first_shape(&new) == first_shape(&self.scene)
@@ -169,7 +191,7 @@ impl Preview {
 
     /// Shows a model, with `material` selected on it.
     pub fn show_model(&mut self, path: &str, bounds: Aabb, material: &Material) {
-        let mut new = Scene::for_model(path, bounds);
+        let mut new = Scene::for_model(path, bounds).as_played_in(self.dialect);
         if self.material_on_model {
             new.objects[0].material = Some(material.name.clone());
         }
@@ -200,6 +222,7 @@ impl Preview {
             },
             None => Scene::for_material(&library.material(material)),
         };
+        let fresh = fresh.as_played_in(self.dialect);
         self.scene.camera = fresh.camera;
         self.scene.lights = fresh.lights;
         self.active_light = 0;

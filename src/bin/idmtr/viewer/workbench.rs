@@ -49,10 +49,11 @@ impl Workbench {
             ..UiState::default()
         };
         ui.browser.reveals_selection = true;
+        let dialect = game.library.dialect();
         Self {
             session: Session::new(context, game),
             subject: Subject::new(material.name.clone()),
-            preview: Preview::new(&material),
+            preview: Preview::new(&material, dialect),
             ui,
             settings,
             wants_screenshot: false,

@@ -77,6 +77,9 @@ pub struct Args {
     /// Smooth edges with four samples a pixel
     #[arg(long)]
     msaa: bool,
+    /// Show the highlight of an object that The Dark Mod's player points at, as --parm 11=1 does
+    #[arg(long)]
+    frob: bool,
     /// Draw again after every save
     #[arg(long)]
     watch: bool,
@@ -104,6 +107,9 @@ impl Args {
         }
         for global in &self.inputs.globals {
             scene.set_global(global.index, global.value);
+        }
+        if self.frob {
+            scene.set_parm(None, Scene::FROB_PARM, 1.0);
         }
         for parm in &self.inputs.parms {
             scene.set_parm(subject, parm.index, parm.value);
@@ -143,10 +149,10 @@ impl Args {
         if let Some(path) = &self.model {
             let mut scene = Scene::for_model(path, library.model(path)?.bounds());
             scene.objects[0].material.clone_from(&self.material);
-            return Ok(scene);
+            return Ok(scene.as_played_in(library.dialect()));
         }
         let name = self.material.as_deref().unwrap_or("_default");
-        Ok(Scene::for_material(&library.material(name)))
+        Ok(Scene::for_material(&library.material(name)).as_played_in(library.dialect()))
     }
 
     fn load(&self, library: &Library) -> anyhow::Result<(Scene, SceneAssets)> {

@@ -139,7 +139,9 @@ pub fn draw(
     let progress = terminal::progress(names.len());
     let mut broken = 0;
     for (index, name) in (0..).zip(&names) {
-        let mut scene = Scene::for_material(&library.material(name)).with_size(sheet.picture);
+        let mut scene = Scene::for_material(&library.material(name))
+            .as_played_in(library.dialect())
+            .with_size(sheet.picture);
         args.adjust(&mut scene, Some(name))?;
         let assets = SceneAssets::load(&scene, library, Path::new(""))?;
         let painted = painter.paint(&scene, &assets)?;

@@ -67,10 +67,15 @@ fn with_kind(light: &SceneLight, kind: LightKind) -> SceneLight {
     new
 }
 
+fn is_ambient(light: &SceneLight) -> bool {
+    light.material.as_deref() == Some(SceneLight::AMBIENT_WORLD)
+}
+
 /// A grey point light, a quarter of a turn round the subject from the last one.
 fn next_light(lights: &[SceneLight]) -> SceneLight {
-    let [x, y, z] = lights
-        .last()
+    let mut lamps = lights.iter().filter(|light| !is_ambient(light));
+    let [x, y, z] = lamps
+        .next_back()
         .map_or([-40.0, -90.0, 70.0], |last| last.position);
     let mut light = SceneLight::at(Vec3::new(-y, x, z));
     light.material = Some(LAMP.to_owned());
@@ -80,8 +85,13 @@ fn next_light(lights: &[SceneLight]) -> SceneLight {
 
 pub fn show(ui: &mut Ui, catalog: &Catalog, lights: &mut Vec<SceneLight>, active: &mut usize) {
     ui.horizontal_wrapped(|ui| {
-        for index in 0..lights.len() {
-            ui.selectable_value(active, index, format!("Light {}", index + 1));
+        for (index, light) in lights.iter().enumerate() {
+            let label = if is_ambient(light) {
+                "Ambient".to_owned()
+            } else {
+                format!("Light {}", index + 1)
+            };
+            ui.selectable_value(active, index, label);
         }
         if ui
             .add_enabled(lights.len() < MOST_LIGHTS, Button::new("Add"))

@@ -31,6 +31,13 @@ pub fn show(
         skin_and_tiling(ui, &session.catalog.skins, object);
     }
     backdrops(ui, preview.backdrop(), actions);
+    if preview.dialect().rules().has_frob_highlight {
+        let mut is_frobbed = preview.is_frobbed();
+        let label = "Highlight as when frobbed";
+        if ui.checkbox(&mut is_frobbed, label).changed() {
+            preview.set_frobbed(is_frobbed);
+        }
+    }
 
     section(ui, "Lights");
     let active = &mut preview.active_light;
@@ -126,6 +133,7 @@ fn backdrops(ui: &mut Ui, current: Backdrop, actions: &mut Vec<Action>) {
 }
 
 fn display(ui: &mut Ui, preview: &mut Preview) {
+    let player_view = preview.dialect().rules().player_view;
     let scene = &mut preview.scene;
     let views = ComboBox::from_label("View").selected_text(scene.show.name());
     views.show_ui(ui, |ui| {
@@ -135,6 +143,12 @@ fn display(ui: &mut Ui, preview: &mut Preview) {
     });
     ui.add(Slider::new(&mut scene.gamma, 0.5..=3.0).text("Gamma"));
     ui.add(Slider::new(&mut scene.brightness, 0.5..=2.0).text("Brightness"));
+    if let Some(view) = player_view {
+        let mut sharpens = scene.sharpen.is_some();
+        if ui.checkbox(&mut sharpens, "Sharpen").changed() {
+            scene.sharpen = sharpens.then_some(view.sharpen);
+        }
+    }
     ui.add(Slider::new(&mut scene.anisotropy, 1..=16).text("Anisotropy"));
 
     let mut is_smooth = scene.msaa > 1;

@@ -58,7 +58,8 @@ const SHORTCUTS: &[Shortcut] = &[
     bare(Key::R, "Reset the camera and the lights", Action::ResetScene),
     bare(Key::B, "Compare before and after the last save", Action::ToggleSplit),
     bare(Key::G, "Show what the game draws for a broken material", Action::ToggleBroken),
-    bare(Key::F5, "Read all files again", Action::Reload),
+    bare(Key::H, "Highlight as when frobbed (The Dark Mod)", Action::ToggleFrobbed),
+bare(Key::F5, "Read all files again", Action::Reload),
     bare(Key::F1, "List the shortcuts", Action::ToggleShortcuts),
 ];
 

@@ -154,7 +154,8 @@ fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<R
 
 /// One that cannot be drawn is black.
 fn draw(library: &Library, painter: &mut Painter, material: String, saves: u64) -> DrawnThumbnail {
-    let mut scene = Scene::for_material(&library.material(&material));
+    let mut scene =
+        Scene::for_material(&library.material(&material)).as_played_in(library.dialect());
     scene.size = Size::new(SIDE, SIDE);
     scene.time = SECONDS;
     let assets = SceneAssets::load(&scene, library, Path::new("")).unwrap_or_default();
