@@ -256,6 +256,8 @@ typedef enum IdmtrFlag {
   IDMTR_FLAG_UNLIT = (1 << 11),
   // It reads the picture that has been drawn so far.
   IDMTR_FLAG_NEED_CURRENT_RENDER = (1 << 12),
+  // It is kept in the view that measures how visible the player is (The Dark Mod).
+  IDMTR_FLAG_LIGHTGEM_SURFACE = (1 << 13),
 } IdmtrFlag;
 
 // What a brush of a material holds, for collision and the map compiler.
@@ -320,6 +322,8 @@ typedef enum IdmtrLightKind {
   IDMTR_LIGHT_KIND_BLEND = (1 << 1),
   // `fogLight`.
   IDMTR_LIGHT_KIND_FOG = (1 << 2),
+  // `cubicLight` (The Dark Mod).
+  IDMTR_LIGHT_KIND_CUBIC = (1 << 3),
 } IdmtrLightKind;
 
 // The channels of a colour.
@@ -390,7 +394,31 @@ typedef struct IdmtrMaterialDesc {
   struct IdmtrValue deform_args[3];
   // The numbers of `texGen wobbleSky`, which all its stages share, or 0.
   struct IdmtrValue wobble[3];
+  // How strongly fog covers it, if it is lit and translucent (The Dark Mod).
+  float fog_alpha;
 } IdmtrMaterialDesc;
+
+// How a parallax stage's height map shifts the other images of its group (The Dark Mod).
+typedef struct IdmtrParallax {
+  // The height where the image's red is 0, in texture tiles.
+  struct IdmtrValue min;
+  // The height where it is 1.
+  struct IdmtrValue max;
+  // `shadowSoftness`, or 0.
+  struct IdmtrValue shadow_softness;
+  // `grazingAngle`.
+  float grazing_angle;
+  // `linearSteps`.
+  int32_t linear_steps;
+  // `refineSteps`.
+  int32_t refine_steps;
+  // `shadowSteps`.
+  int32_t shadow_steps;
+  // Whether it sets `shadow_softness`. If not, that is `3 * (max - min) / shadow_steps`.
+  bool has_shadow_softness;
+  // `offsetExternalShadows`.
+  bool offset_external_shadows;
+} IdmtrParallax;
 
 // One stage of a material.
 typedef struct IdmtrStageDesc {
@@ -428,6 +456,10 @@ typedef struct IdmtrStageDesc {
   struct IdmtrValue vertex_parms[8][4];
   // The same for its fragment program (Quake 4 and Prey).
   struct IdmtrValue fragment_parms[8][4];
+  // The group of lit stages that it is lit with, counted from 0 (The Dark Mod).
+  uint32_t group;
+  // Its settings as a parallax stage, and the defaults if it is none.
+  struct IdmtrParallax parallax;
 } IdmtrStageDesc;
 
 // What a view supplies to expressions.
@@ -564,6 +596,12 @@ typedef struct IdmtrTextureDesc {
   size_t face_count;
   // How many mip levels each face has.
   size_t level_count;
+  // Whether it holds normals as (x, y, 0, 1), and leaves z to the shader (The Dark Mod).
+  bool two_channel_normal;
+  // Whether the texels outside it are `border` (The Dark Mod). If not, any border is painted.
+  bool has_border;
+  // Red, green, blue and alpha of those texels.
+  uint8_t border[4];
 } IdmtrTextureDesc;
 
 // One mip level of one face, in the texture's format.

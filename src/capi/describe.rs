@@ -42,6 +42,8 @@ pub struct IdmtrMaterialDesc {
     pub deform_args: [IdmtrValue; 3],
     /// The numbers of `texGen wobbleSky`, which all its stages share, or 0.
     pub wobble: [IdmtrValue; 3],
+    /// How strongly fog covers it, if it is lit and translucent (The Dark Mod).
+    pub fog_alpha: f32,
 }
 
 /// One stage of a material.
@@ -83,9 +85,53 @@ pub struct IdmtrStageDesc {
     pub vertex_parms: [[IdmtrValue; 4]; 8],
     /// The same for its fragment program (Quake 4 and Prey).
     pub fragment_parms: [[IdmtrValue; 4]; 8],
+    /// The group of lit stages that it is lit with, counted from 0 (The Dark Mod).
+    pub group: u32,
+    /// Its settings as a parallax stage, and the defaults if it is none.
+    pub parallax: IdmtrParallax,
+}
+
+/// How a parallax stage's height map shifts the other images of its group (The Dark Mod).
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct IdmtrParallax {
+    /// The height where the image's red is 0, in texture tiles.
+    pub min: IdmtrValue,
+    /// The height where it is 1.
+    pub max: IdmtrValue,
+    /// `shadowSoftness`, or 0.
+    pub shadow_softness: IdmtrValue,
+    /// `grazingAngle`.
+    pub grazing_angle: f32,
+    /// `linearSteps`.
+    pub linear_steps: i32,
+    /// `refineSteps`.
+    pub refine_steps: i32,
+    /// `shadowSteps`.
+    pub shadow_steps: i32,
+    /// Whether it sets `shadow_softness`. If not, that is `3 * (max - min) / shadow_steps`.
+    pub has_shadow_softness: bool,
+    /// `offsetExternalShadows`.
+    pub offset_external_shadows: bool,
 }
 
 impl IdmtrMaterial {
+    fn describe_parallax(&self, stage: &Stage) -> IdmtrParallax {
+        let value = |value| self.variables.describe(value);
+        let parallax = stage.parallax.as_deref().copied().unwrap_or_default();
+        IdmtrParallax {
+            min: value(parallax.min),
+            max: value(parallax.max),
+            shadow_softness: value(parallax.shadow_softness.unwrap_or(Value::ZERO)),
+            grazing_angle: parallax.grazing_angle,
+            linear_steps: parallax.linear_steps,
+            refine_steps: parallax.refine_steps,
+            shadow_steps: parallax.shadow_steps,
+            has_shadow_softness: parallax.shadow_softness.is_some(),
+            offset_external_shadows: parallax.offset_external_shadows,
+        }
+    }
+
     fn describe(&self) -> IdmtrMaterialDesc {
         let material = &self.material;
         let value = |value| self.variables.describe(value);
@@ -109,6 +155,7 @@ impl IdmtrMaterial {
             deform: deform.map_or(IdmtrDeform::None, |deform| deform.kind.into()),
             deform_args: std::array::from_fn(deform_arg),
             wobble: material.wobble.unwrap_or([Value::ZERO; 3]).map(value),
+            fog_alpha: material.fog_alpha,
         }
     }
 
@@ -139,6 +186,8 @@ impl IdmtrMaterial {
             matrix: matrix.map(|row| row.map(value)),
             vertex_parms: parm_rows(vertex_parms, value),
             fragment_parms: parm_rows(fragment_parms, value),
+            group: stage.group.into(),
+            parallax: self.describe_parallax(stage),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Says why a material is black or invisible.
 
 use crate::diagnostic::Code;
+use crate::dialect::{LightingModel, Rules, StageGroups};
 use crate::expr::{Inputs, Registers};
 use crate::image::Texture;
-use crate::library::{LoadedMaterial, LoadedStage, StageDrawing};
+use crate::library::{LoadedMaterial, StageDrawing};
 use crate::material::{
     Blend, BlendFactor, Channels, Coverage, Cull, DeformKind, Flags, LightKinds, Lighting,
     Material, Stage, Usage,
@@ -44,10 +45,21 @@ fn moves_away_from_light(material: &Material) -> bool {
 }
 
 /// The reasons why lights miss a material that is lit.
-fn lighting_reasons(material: &Material, registers: &Registers, reasons: &mut Vec<String>) {
+fn lighting_reasons(loaded: &LoadedMaterial, registers: &Registers, reasons: &mut Vec<String>) {
+    let material = &loaded.material;
+    let rules = loaded.dialect.rules();
     let enabled = || material.stages.iter().filter(|it| is_on(it, registers));
-    if enabled().next().is_some() && !enabled().any(|stage| stage.lighting == Lighting::Bump) {
-        reasons.push("Lights skip it: no bump stage is enabled.".into());
+    let has = |lighting| enabled().any(|stage| stage.lighting == lighting);
+    if enabled().next().is_some() {
+        match rules.stage_groups {
+            StageGroups::AtBump if !has(Lighting::Bump) => {
+                reasons.push("Lights skip it: no bump stage is enabled.".into());
+            }
+            StageGroups::AtRepeat if !has(Lighting::Diffuse) && !has(Lighting::Specular) => {
+                reasons.push("Lights skip it: no diffuse or specular stage is enabled.".into());
+            }
+            _ => {}
+        }
     }
     let spectrum = material.spectrum;
     if spectrum != 0 {
@@ -56,7 +68,8 @@ fn lighting_reasons(material: &Material, registers: &Registers, reasons: &mut Ve
     if material.coverage == Coverage::Translucent {
         return;
     }
-    if material.polygon_offset.is_some_and(|offset| offset != 0.0) {
+    let has_offset = material.polygon_offset.is_some_and(|offset| offset != 0.0);
+    if has_offset && rules.lighting == LightingModel::Doom3 {
         let reason = "It is black: lights ignore a polygon offset, so they miss an opaque surface \
                       that has one. Make it `translucent`.";
         reasons.push(reason.into());
@@ -88,16 +101,27 @@ fn is_black(texture: &Texture) -> bool {
     })
 }
 
-/// Normals point out of the surface, so the mean of a normal map is mostly blue.
+/// Normals point out of the surface, so the mean of a normal map is mostly blue. Two channels have
+/// no blue to tell by.
 fn is_no_normal_map(texture: &Texture) -> bool {
     const LEAST_BLUE: u8 = 160;
-    texture.faces[0]
-        .last()
-        .is_some_and(|mean| mean.texel(0, 0)[2] < LEAST_BLUE)
+    let mean = texture.faces[0].last();
+    !texture.is_two_channel_normal() && mean.is_some_and(|mean| mean.texel(0, 0)[2] < LEAST_BLUE)
+}
+
+/// The greatest alpha that a stage's alpha test can meet. In The Dark Mod, that is the image's own.
+fn greatest_tested_alpha(rules: &Rules, stage_alpha: f32) -> f32 {
+    if rules.lighting == LightingModel::Doom3 {
+        stage_alpha.min(1.0)
+    } else {
+        1.0
+    }
 }
 
 /// What is wrong with a stage's image, if it has one that was loaded.
-fn image_reason(material: &Material, stage: &Stage, texture: &Texture) -> Option<&'static str> {
+fn image_reason(loaded: &LoadedMaterial, stage: &Stage, texture: &Texture) -> Option<&'static str> {
+    let material = &loaded.material;
+    let reads_alpha = !loaded.dialect.rules().images.has_two_channel_normals;
     let image = stage.image.as_ref()?;
     if &*image.name == "_default" {
         return Some("has no image, so it is black");
@@ -107,10 +131,12 @@ fn image_reason(material: &Material, stage: &Stage, texture: &Texture) -> Option
         return None;
     }
     match stage.lighting {
-        Lighting::Bump if image.usage == Usage::High && !texture.has_bump_layout => Some(
-            "is lit wrongly: a high-quality bump image keeps x in red, and lights read it from \
+        Lighting::Bump if reads_alpha && image.usage == Usage::High && !texture.has_bump_layout => {
+            Some(
+                "is lit wrongly: a high-quality bump image keeps x in red, and lights read it from \
              alpha",
-        ),
+            )
+        }
         Lighting::Bump if is_no_normal_map(texture) => {
             Some("is no normal map, so lights miss it; for a height image, use `heightmap`")
         }
@@ -139,11 +165,12 @@ fn has_zero_matrix(stage: &Stage, registers: &Registers) -> bool {
 }
 
 fn stage_reason(
-    material: &Material,
+    loaded: &LoadedMaterial,
     index: usize,
-    assets: &LoadedStage,
     registers: &Registers,
 ) -> Option<&'static str> {
+    let material = &loaded.material;
+    let assets = &loaded.stages[index];
     let stage = &material.stages[index];
     if matches!(assets.drawing, StageDrawing::Nothing) {
         return Some("draws nothing, because its programs cannot run");
@@ -152,17 +179,18 @@ fn stage_reason(
         return None;
     }
     if let Some(texture) = &assets.texture
-        && let Some(reason) = image_reason(material, stage, texture)
+        && let Some(reason) = image_reason(loaded, stage, texture)
     {
         return Some(reason);
     }
     let [red, green, blue, alpha] = registers.all(stage.color);
     if let Some(test) = stage.alpha_test
-        && alpha.min(1.0) <= registers.get(test.threshold)
+        && greatest_tested_alpha(loaded.dialect.rules(), alpha) <= registers.get(test.threshold)
     {
         return Some("cuts the whole surface away with its alpha test");
     }
-    let uses_color = stage.lighting != Lighting::Bump && stage.masked != Channels::rgb();
+    let is_shape = matches!(stage.lighting, Lighting::Bump | Lighting::Parallax);
+    let uses_color = !is_shape && stage.masked != Channels::rgb();
     if uses_color && red.max(green).max(blue) <= 0.0 {
         return Some("has a black colour for these inputs");
     }
@@ -201,7 +229,7 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
     let mut reasons = Vec::new();
     absence_reasons(material, &registers, &mut reasons);
     if material.is_lit() {
-        lighting_reasons(material, &registers, &mut reasons);
+        lighting_reasons(loaded, &registers, &mut reasons);
     }
     reasons.extend(side_reason(material).map(str::to_owned));
     if let Some(falloff) = &material.falloff_image
@@ -217,7 +245,7 @@ pub fn why_dark(loaded: &LoadedMaterial, inputs: &Inputs) -> Vec<String> {
     for index in material.drawing_order() {
         let stage = &material.stages[index];
         if is_on(stage, &registers)
-            && let Some(reason) = stage_reason(material, index, &loaded.stages[index], &registers)
+            && let Some(reason) = stage_reason(loaded, index, &registers)
         {
             reasons.push(format!("Stage {index} ({}) {reason}.", stage.role()));
         }

@@ -11,7 +11,8 @@ use crate::files::read_source;
 use crate::image::is_builtin;
 use crate::library::{DeclFile, Library, LoadedMaterial};
 use crate::material::{
-    ImageRef, Material, Stage, StageProgram, StageSource, StageSubview, Subview, Usage, lookup_name,
+    ImageRef, Material, Parallax, Stage, StageProgram, StageSource, StageSubview, Subview, Usage,
+    lookup_name,
 };
 
 /// What stands before each fact about a stage.
@@ -145,6 +146,12 @@ impl fmt::Display for Page<'_> {
         if let Some(image) = &material.falloff_image {
             self.image(f, "falloff", image)?;
         }
+        if let Some(image) = &material.ambient_diffuse {
+            self.image(f, "ambient diffuse", image)?;
+        }
+        if let Some(image) = &material.ambient_specular {
+            self.image(f, "ambient specular", image)?;
+        }
         self.supplied(f)?;
         self.darkness(f)
     }
@@ -187,6 +194,12 @@ impl Page<'_> {
             let reason = material.sort_reason;
             writeln!(f, "Sort       {}, because {reason}", material.sort)?;
         }
+        if !material.light.is_empty() {
+            writeln!(f, "Light      {}", material.light.words().join(", "))?;
+        }
+        if material.fog_alpha != 0.0 {
+            writeln!(f, "Fog alpha  {}", material.fog_alpha)?;
+        }
         let casts_shadows = if material.is_light() {
             material.light_casts_shadows()
         } else {
@@ -220,13 +233,34 @@ impl Page<'_> {
         writeln!(f)
     }
 
+    fn parallax(&self, f: &mut Formatter<'_>, parallax: &Parallax) -> fmt::Result {
+        self.numbers(f, "heights", &[parallax.min, parallax.max])?;
+        if let Some(softness) = parallax.shadow_softness {
+            self.numbers(f, "shadowSoftness", &[softness])?;
+        }
+        let Parallax {
+            linear_steps,
+            refine_steps,
+            shadow_steps,
+            ..
+        } = parallax;
+        writeln!(
+            f,
+            "{FACT}{linear_steps} linear, {refine_steps} refining and {shadow_steps} shadow steps"
+        )
+    }
+
     fn stage(&self, f: &mut Formatter<'_>, number: usize) -> fmt::Result {
         let stage = &self.material.stages[number];
         let place = match self.material.at(stage.span) {
             Some(place) if !stage.implicit => format!("line {}", place.written().position().line),
             _ => "implicit".to_owned(),
         };
-        writeln!(f, "  {number:>3}. {} ({place})", stage.role())?;
+        let title = self.material.stage_title(stage);
+        writeln!(f, "  {number:>3}. {title} ({place})")?;
+        if let Some(parallax) = &stage.parallax {
+            self.parallax(f, parallax)?;
+        }
         if stage.condition != Value::ONE {
             self.numbers(f, "if", &[stage.condition])?;
         }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Place, Source};
+use crate::dialect::Dialect;
 use crate::material::{Material, lookup_name};
 use crate::syntax::{Cursor, Declaration};
 
@@ -53,9 +54,14 @@ impl Skin {
     }
 
     /// Reads a skin's pairs of words, as `idDeclSkin::Parse` does.
-    pub(crate) fn compile(name: &str, source: &Arc<Source>, declaration: &Declaration) -> Self {
+    pub(crate) fn compile(
+        name: &str,
+        source: &Arc<Source>,
+        declaration: &Declaration,
+        dialect: Dialect,
+    ) -> Self {
         let mut skin = Self::empty(name);
-        let mut cursor = Cursor::new(source.text(), declaration.body);
+        let mut cursor = Cursor::new(source.text(), declaration.body, dialect);
         while let Some(first) = cursor.next_in_block() {
             let Some(second) = cursor.next() else {
                 skin = Self::undeclared(name);
@@ -116,7 +122,7 @@ mod tests {
 
     fn skin(text: &str) -> Skin {
         let (source, declaration) = declare(Dialect::Doom3, text);
-        Skin::compile("s", &source, &declaration)
+        Skin::compile("s", &source, &declaration, Dialect::Doom3)
     }
 
     #[test]

@@ -15,6 +15,10 @@ pub struct Rules {
     pub missions_folder: Option<&'static str>,
     /// How the operators of an expression group.
     pub grouping: Grouping,
+    /// Whether a division by zero gives 0.
+    pub guards_division: bool,
+    /// Whether the byte after a `*/` is skipped unseen.
+    pub skips_byte_after_comment: bool,
     /// What starts a group of lit stages.
     pub stage_groups: StageGroups,
     /// Whether `parm11` highlights the object that the player points at.
@@ -118,6 +122,8 @@ pub struct ImageRules {
     pub extensions: &'static [&'static str],
     /// Whether those are also tried after any other extension.
     pub always_falls_back: bool,
+    /// Whether the name `default` stands for `_default`, and not for a file.
+    pub has_default_alias: bool,
     /// Whether each side is rounded down to a power of two.
     pub resizes: bool,
     /// Whether TGA files may have a palette, compressed grey, or 15 or 16 bits.
@@ -213,6 +219,7 @@ const ID_DDS: DdsRules = DdsRules {
 const ID_IMAGES: ImageRules = ImageRules {
     extensions: &["tga", "jpg"],
     always_falls_back: false,
+    has_default_alias: true,
     resizes: true,
     reads_every_tga: false,
     has_cube_functions: false,
@@ -230,6 +237,8 @@ const ID_TECH_4: Rules = Rules {
     base_folder: "base",
     missions_folder: None,
     grouping: Grouping::Right,
+    guards_division: false,
+    skips_byte_after_comment: true,
     stage_groups: StageGroups::AtBump,
     has_frob_highlight: false,
     splits_alpha_test: false,
@@ -267,6 +276,8 @@ const DARK_MOD: Rules = Rules {
     base_folder: "darkmod",
     missions_folder: Some("fms"),
     grouping: Grouping::Left,
+    guards_division: true,
+    skips_byte_after_comment: false,
     stage_groups: StageGroups::AtRepeat,
     has_frob_highlight: true,
     warns_of_leftover_alpha: true,
@@ -275,6 +286,7 @@ const DARK_MOD: Rules = Rules {
     images: ImageRules {
         extensions: &["tga", "jpg", "png", "bmp"],
         always_falls_back: true,
+        has_default_alias: false,
         resizes: false,
         reads_every_tga: true,
         has_cube_functions: true,

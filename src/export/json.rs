@@ -13,7 +13,7 @@ use super::object::number;
 use super::{Destination, Export, Output};
 use crate::arb::{Language, Program, TranslateError, translate};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::expr::{Input, Op, Table, Value};
+use crate::expr::{Input, Op, Operator, Table, Value};
 use crate::image::{BuiltinImage, Texture};
 use crate::library::{Library, StageDrawing};
 use crate::material::{CubeLayout, ImageRef, Material, Usage, Wrap};
@@ -33,6 +33,9 @@ fn value(value: Value) -> Json {
 
 fn ops(material: &Material) -> Json {
     let op = |op: &Op| match *op {
+        Op::Binary(Operator::DivideOrZero, left, right) => {
+            json!({ "op": Operator::Divide, "a": value(left), "b": value(right), "by_zero": 0 })
+        }
         Op::Binary(op, left, right) => json!({ "op": op, "a": value(left), "b": value(right) }),
         Op::Lookup(table, index) => {
             let table = &material.program.tables()[table.index()].name;

@@ -161,7 +161,7 @@ fn binary(op: Operator, left: Operand<'_>, right: Operand<'_>, out: &mut [f32]) 
         };
     }
     by_operator!(
-        Add Subtract Multiply Divide Min Max
+        Add Subtract Multiply Divide DivideOrZero Min Max
         Less LessEqual Greater GreaterEqual Equal NotEqual And Or
     );
 }

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::{Input, Op, Operator, Program, Reg, Table, TableId, Value, apply};
 use crate::diagnostic::Span;
+use crate::dialect::Dialect;
 use crate::limits;
 use crate::syntax::{ExprId, NodeKind, Text, Tree};
 
@@ -48,6 +49,16 @@ impl Term {
 fn is_same(one: Op, other: Op) -> bool {
     let sign = |value: Value| value.constant().map(f32::is_sign_negative);
     one == other && one.operands().map(sign) == other.operands().map(sign)
+}
+
+/// What a dialect computes for an operator that is written with this right side.
+fn as_computed(op: Operator, right: Term, dialect: Dialect) -> Operator {
+    let may_be_zero = right.value.constant().is_none_or(|number| number == 0.0);
+    if op == Operator::Divide && may_be_zero && dialect.rules().guards_division {
+        Operator::DivideOrZero
+    } else {
+        op
+    }
 }
 
 /// Collects the ops of one material, and counts the slots that the engine would need for them.
@@ -198,7 +209,7 @@ impl Builder {
                 NodeKind::Binary(op, ..) => {
                     let right = stack.pop().unwrap_or(Term::PLACEHOLDER);
                     let left = stack.pop().unwrap_or(Term::PLACEHOLDER);
-                    self.binary(op, left, right)
+                    self.binary(as_computed(op, right, tree.dialect), left, right)
                 }
             };
             stack.push(term);

@@ -62,17 +62,19 @@ impl Bounds {
 
     fn of_binary(op: Operator, a: Self, b: Self) -> Self {
         match op {
-            Operator::Divide if b.low <= 0.0 && b.high >= 0.0 => Self::ANY,
+            Operator::Divide | Operator::DivideOrZero if b.low <= 0.0 && b.high >= 0.0 => Self::ANY,
             Operator::Add => Self::new(a.low + b.low, a.high + b.high),
             Operator::Subtract => Self::new(a.low - b.high, a.high - b.low),
-            Operator::Multiply | Operator::Divide | Operator::Min | Operator::Max => {
-                Self::enclosing(&[
-                    corner(op, a.low, b.low),
-                    corner(op, a.low, b.high),
-                    corner(op, a.high, b.low),
-                    corner(op, a.high, b.high),
-                ])
-            }
+            Operator::Multiply
+            | Operator::Divide
+            | Operator::DivideOrZero
+            | Operator::Min
+            | Operator::Max => Self::enclosing(&[
+                corner(op, a.low, b.low),
+                corner(op, a.low, b.high),
+                corner(op, a.high, b.low),
+                corner(op, a.high, b.high),
+            ]),
             Operator::Remainder => {
                 let largest_divisor = b.low.abs().max(b.high.abs()).trunc();
                 let most = (largest_divisor - 1.0).max(0.0);

@@ -1,6 +1,7 @@
 //! Tables: their text, and looking a value up.
 
 use crate::diagnostic::Span;
+use crate::dialect::Dialect;
 use crate::simd::truncate;
 use crate::syntax::Cursor;
 
@@ -72,9 +73,14 @@ fn read_list(cursor: &mut Cursor<'_>, values: &mut Vec<f32>) -> Result<(), Table
 
 impl Table {
     /// Reads a table's body, which starts after its opening brace, as `idDeclTable::Parse` does.
-    pub(crate) fn parse(name: &str, text: &[u8], body: Span) -> Result<Self, TableError> {
+    pub(crate) fn parse(
+        name: &str,
+        text: &[u8],
+        body: Span,
+        dialect: Dialect,
+    ) -> Result<Self, TableError> {
         let mut table = Self::broken(name);
-        let mut cursor = Cursor::new(text, body);
+        let mut cursor = Cursor::new(text, body, dialect);
         while let Some(token) = cursor.next_in_block() {
             if cursor.is(token, "snap") {
                 table.snap = true;
@@ -169,7 +175,12 @@ mod tests {
     use super::*;
 
     fn parse(body: &str) -> Result<Table, TableError> {
-        Table::parse("t", body.as_bytes(), Span::new(0, body.len()))
+        Table::parse(
+            "t",
+            body.as_bytes(),
+            Span::new(0, body.len()),
+            Dialect::Doom3,
+        )
     }
 
     fn lookup(body: &str, index: f32) -> f32 {

@@ -67,14 +67,24 @@ fn compile_material(scope: &Scope<'_>, found: Found<'_>) -> Material {
     material::compile(scope, found.name(), found.source(), found.declaration())
 }
 
-fn compile_table(_: &Scope<'_>, found: Found<'_>) -> Table {
+fn compile_table(scope: &Scope<'_>, found: Found<'_>) -> Table {
     let text = found.source().text();
-    Table::parse(found.name(), text, found.declaration().body)
-        .unwrap_or_else(|_| Table::broken(found.name()))
+    Table::parse(
+        found.name(),
+        text,
+        found.declaration().body,
+        scope.dialect(),
+    )
+    .unwrap_or_else(|_| Table::broken(found.name()))
 }
 
-fn compile_skin(_: &Scope<'_>, found: Found<'_>) -> Skin {
-    Skin::compile(found.name(), found.source(), found.declaration())
+fn compile_skin(scope: &Scope<'_>, found: Found<'_>) -> Skin {
+    Skin::compile(
+        found.name(),
+        found.source(),
+        found.declaration(),
+        scope.dialect(),
+    )
 }
 
 /// What a declaration's text can refer to.

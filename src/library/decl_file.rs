@@ -76,7 +76,7 @@ impl DeclFile {
         let mut cut = syntax::cut(text, Span::new(0, text.len()), folder, dialect);
         cut.declarations.shrink_to_fit();
 
-        let lexer = Lexer::new(text);
+        let lexer = Lexer::new(text, dialect);
         let name_length = |declaration: &Declaration| declaration.name.span.range().len();
         let mut names = String::with_capacity(cut.declarations.iter().map(name_length).sum());
         let mut slots = Vec::with_capacity(cut.declarations.len());

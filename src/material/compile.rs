@@ -10,7 +10,7 @@ use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::{Table, Value};
 use crate::limits;
 use crate::syntax::{
-    Declaration, Declared, Tree, canonical_name, expand_guides, image_name, parse_material_into,
+    Declaration, Declared, Tree, canonical_name, expand_guides, image_name_in, parse_material_into,
     uses_guides,
 };
 
@@ -48,7 +48,7 @@ pub(crate) fn compile_implicit(context: &dyn Context, name: String) -> Material 
     let kept = &name.as_bytes()[..name.len().min(limits::IMAGE_PROGRAM_BYTES)];
     let image = ImageRef {
         wrap: Wrap::Clamp,
-        ..ImageRef::named(image_name(kept))
+        ..ImageRef::named(image_name_in(context.dialect(), kept))
     };
     let material = Material {
         name,

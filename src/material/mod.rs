@@ -257,6 +257,16 @@ impl Material {
         runs.filter(|run| run[0].is_lit())
     }
 
+    /// What one of its stages is, in a few words: its [role](Stage::role), and its group if there
+    /// are several.
+    pub fn stage_title(&self, stage: &Stage) -> String {
+        if stage.is_lit() && self.stages.iter().any(|other| other.group > 0) {
+            format!("{}, group {}", stage.role(), stage.group)
+        } else {
+            stage.role()
+        }
+    }
+
     /// Every number in it.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let deform = self

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Lexer, Token};
+use super::{Dialect, Lexer, Token};
 use crate::diagnostic::{Code, Diagnostic, Source, Span, quote};
 
 /// A place in a declaration's body. As an iterator, it gives the tokens that are left.
@@ -49,8 +49,8 @@ impl Unexpected {
 
 impl<'a> Cursor<'a> {
     /// Reads the part of `text` in `body`.
-    pub fn new(text: &'a [u8], body: Span) -> Self {
-        let mut lexer = Lexer::within(text, body);
+    pub fn new(text: &'a [u8], body: Span, dialect: Dialect) -> Self {
+        let mut lexer = Lexer::within(text, body, dialect);
         let ahead = lexer.next_token();
         Self { lexer, ahead, body }
     }
@@ -168,7 +168,7 @@ mod tests {
     use crate::diagnostic::Origin;
 
     fn cursor(text: &str) -> Cursor<'_> {
-        Cursor::new(text.as_bytes(), Span::new(0, text.len()))
+        Cursor::new(text.as_bytes(), Span::new(0, text.len()), Dialect::Doom3)
     }
 
     #[test]

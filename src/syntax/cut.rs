@@ -51,7 +51,7 @@ pub(crate) struct Cut {
     pub declarations: Vec<Declaration>,
     /// In file order.
     pub problems: Vec<CutProblem>,
-    /// Block comments, each with the byte after it that it hides.
+    /// Block comments, each with any byte after it that it hides.
     pub block_comments: Vec<Span>,
 }
 
@@ -168,7 +168,7 @@ impl Cutter<'_> {
 /// Cuts the part of `text` in `span`, as a file in `folder`.
 pub(crate) fn cut(text: &[u8], span: Span, folder: &DeclarationFolder, dialect: Dialect) -> Cut {
     let mut cutter = Cutter {
-        lexer: Lexer::within(text, span),
+        lexer: Lexer::within(text, span, dialect),
         folder,
         dialect,
         simd: crate::simd::level(),

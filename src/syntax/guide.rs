@@ -21,6 +21,9 @@ pub(crate) struct Declared {
     pub declaration: Declaration,
 }
 
+/// The one engine that has guides, whose tokens they are read as.
+const DIALECT: Dialect = Dialect::Quake4;
+
 /// Finds a guide by its kind and its name as written.
 type FindGuide<'a> = &'a dyn Fn(DeclarationKind, &[u8]) -> Option<Declared>;
 
@@ -28,7 +31,7 @@ type Expanded<T> = Result<T, Box<Diagnostic>>;
 
 /// Whether a material's text must be expanded before it is parsed.
 pub(crate) fn uses_guides(source: &Source, declaration: &Declaration, dialect: Dialect) -> bool {
-    let mut lexer = Lexer::within(source.text(), declaration.body);
+    let mut lexer = Lexer::within(source.text(), declaration.body, dialect);
     dialect.rules().has_guides && (declaration.by_guide || next_inline(&mut lexer).is_some())
 }
 
@@ -164,7 +167,7 @@ fn parameters(guide: &Declared, used: &Place) -> Expanded<Vec<Span>> {
         end: guide.declaration.body.start,
     };
     check_limit(head.range().len(), used)?;
-    let mut lexer = Lexer::within(guide.source.text(), head);
+    let mut lexer = Lexer::within(guide.source.text(), head, DIALECT);
     Ok(read_list(&mut lexer).unwrap_or_default())
 }
 
@@ -224,7 +227,7 @@ fn expand_use(
 fn expand_whole(material: &Declared, find: FindGuide<'_>) -> Expanded<Declared> {
     let source = &material.source;
     let name = material.declaration.name.span;
-    let mut lexer = Lexer::within(source.text(), material.declaration.body);
+    let mut lexer = Lexer::within(source.text(), material.declaration.body, DIALECT);
     let body = expand_use(source, &mut lexer, DeclarationKind::Guide, find)?;
     let opening = Source::new(source.origin().clone(), OPENING);
 
@@ -242,7 +245,7 @@ fn expand_inline(material: Declared, find: FindGuide<'_>) -> Expanded<Declared> 
     let mut rope = Rope::default();
     let mut not_copied = material.declaration.span();
     let mut added_bytes = 0;
-    let mut lexer = Lexer::within(source.text(), body);
+    let mut lexer = Lexer::within(source.text(), body, DIALECT);
     while let Some(word) = next_inline(&mut lexer) {
         let part = expand_use(source, &mut lexer, DeclarationKind::InlineGuide, find)?;
         added_bytes += part.weight();

@@ -241,7 +241,7 @@ pub struct ImageProgram<'a> {
 impl<'a> ImageProgram<'a> {
     /// Reads the program at the start of `text`.
     pub fn parse(text: &'a [u8], dialect: Dialect, kind: ImageKind) -> Self {
-        let mut lexer = Lexer::new(text);
+        let mut lexer = Lexer::new(text, dialect);
         let mut program = Self {
             ahead: lexer.next_token(),
             lexer,

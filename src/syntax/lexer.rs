@@ -7,6 +7,7 @@ use logos::Logos;
 
 use super::number;
 use crate::diagnostic::Span;
+use crate::dialect::Dialect;
 
 /// How a token was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,10 +67,19 @@ pub struct BadToken {
     pub span: Span,
 }
 
+/// How much of the text a block comment takes.
+#[derive(Clone, Copy, Default)]
+enum CommentEnd {
+    /// One more byte after `*/`, as in `idLexer::ReadWhiteSpace`.
+    #[default]
+    ByteAfterSlash,
+    Slash,
+}
+
 /// What `idLexer::ReadToken` tells apart, with the flags that declarations are read with. Its
 /// `char` is signed, so every byte from 0x80 on is space.
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(utf8 = false, error = LexError)]
+#[logos(utf8 = false, error = LexError, extras = CommentEnd)]
 enum Raw {
     #[regex(br"(?-u)[\x01-\x09\x0b-\x20\x80-\xff]+")]
     Space,
@@ -102,15 +112,18 @@ fn line_comment(lexer: &mut logos::Lexer<'_, Raw>) {
     lexer.bump(memchr::memchr2(b'\n', 0, rest).unwrap_or(rest.len()));
 }
 
-/// The closing star may be the opening one, and the byte after the comment is skipped unseen.
+/// The closing star may be the opening one.
 fn block_comment(lexer: &mut logos::Lexer<'_, Raw>) -> bool {
     let rest = lexer.remainder();
     let closes = |&at: &usize| rest[at] == 0 || at == 0 || rest[at - 1] == b'*';
     let end = memchr::memchr2_iter(b'/', 0, rest)
         .find(closes)
         .unwrap_or(rest.len());
-    let slash_and_next = rest[end..].iter().take(2);
-    lexer.bump(end + slash_and_next.take_while(|&&byte| byte != 0).count());
+    let last_bytes = rest[end..].iter().take(match lexer.extras {
+        CommentEnd::ByteAfterSlash => 2,
+        CommentEnd::Slash => 1,
+    });
+    lexer.bump(end + last_bytes.take_while(|&&byte| byte != 0).count());
     rest[..end].contains(&b'\n')
 }
 
@@ -143,20 +156,25 @@ pub struct Lexer<'a> {
     raw: logos::Lexer<'a, Raw>,
     /// Whether a line has ended since the last token.
     pub(super) on_new_line: bool,
-    /// The block comments passed so far, each with the byte that it hides.
+    /// The block comments passed so far, each with any byte that it hides.
     pub(super) block_comments: Vec<Span>,
 }
 
 impl<'a> Lexer<'a> {
     /// Reads all of `text`.
-    pub fn new(text: &'a [u8]) -> Self {
-        Self::within(text, Span::new(0, text.len()))
+    pub fn new(text: &'a [u8], dialect: Dialect) -> Self {
+        Self::within(text, Span::new(0, text.len()), dialect)
     }
 
     /// Reads the part of `text` in `span`.
-    pub fn within(text: &'a [u8], span: Span) -> Self {
+    pub fn within(text: &'a [u8], span: Span, dialect: Dialect) -> Self {
         let text = &text[..text.len().min(span.end as usize)];
-        let mut raw = Raw::lexer(text);
+        let comment_end = if dialect.rules().skips_byte_after_comment {
+            CommentEnd::ByteAfterSlash
+        } else {
+            CommentEnd::Slash
+        };
+        let mut raw = Raw::lexer_with_extras(text, comment_end);
         raw.bump(text.len().min(span.start as usize));
         Self {
             raw,
@@ -196,7 +214,7 @@ impl<'a> Lexer<'a> {
         let written = &self.source()[token.span.range()];
         match token.kind {
             TokenKind::String => written[1..written.len() - 1].into(),
-            TokenKind::Joined => joined_text(written).into(),
+            TokenKind::Joined => joined_text(written, self.raw.extras).into(),
             _ => written[..written.len() - usize::from(token.suffix)].into(),
         }
     }
@@ -267,21 +285,21 @@ fn next_token_start(mut raw: logos::Lexer<'_, Raw>) -> usize {
     raw.span().start
 }
 
-fn without_leading_space(text: &[u8]) -> &[u8] {
-    &text[next_token_start(Raw::lexer(text))..]
+fn without_leading_space(text: &[u8], comment_end: CommentEnd) -> &[u8] {
+    &text[next_token_start(Raw::lexer_with_extras(text, comment_end))..]
 }
 
 /// The contents of `"one" \ "two"`, put together.
 #[cold]
-fn joined_text(written: &[u8]) -> Vec<u8> {
+fn joined_text(written: &[u8], comment_end: CommentEnd) -> Vec<u8> {
     let mut text = Vec::new();
     let mut rest = written;
     while let Some(after_quote) = rest.get(1..)
         && let Some(length) = memchr::memchr(b'"', after_quote)
     {
         text.extend_from_slice(&after_quote[..length]);
-        let at_backslash = without_leading_space(&after_quote[length + 1..]);
-        rest = without_leading_space(at_backslash.get(1..).unwrap_or_default());
+        let at_backslash = without_leading_space(&after_quote[length + 1..], comment_end);
+        rest = without_leading_space(at_backslash.get(1..).unwrap_or_default(), comment_end);
     }
     text
 }
@@ -335,7 +353,7 @@ mod tests {
 
     /// The text of each token, or the name of its error.
     fn read(text: &str) -> Vec<String> {
-        let lexer = Lexer::new(text.as_bytes());
+        let lexer = Lexer::new(text.as_bytes(), Dialect::Doom3);
         let show = |read: Result<Token, BadToken>| match read {
             Ok(token) => String::from_utf8_lossy(&lexer.text(token)).into_owned(),
             Err(bad) => format!("{:?}", bad.error),

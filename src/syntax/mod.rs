@@ -37,7 +37,7 @@ pub use image_program::{ImageKind, ImageProgram, ImageStep};
 pub use keywords::ArgumentRole;
 pub use lexer::{BadToken, LexError, Lexer, Token, TokenKind};
 pub(crate) use name::canonical_into;
-pub use name::{canonical_name, image_name};
+pub use name::{canonical_name, image_name, image_name_in};
 pub use tree::{Argument, ExprId, Item, Node, NodeKind, Skipped, Statement, Text, Tree};
 pub use vocabulary::*;
 

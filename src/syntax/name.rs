@@ -1,5 +1,7 @@
 //! The forms under which the engine knows declarations and images, however they are written.
 
+use crate::dialect::Dialect;
+
 /// Appends the canonical form of a name.
 pub(crate) fn canonical_into(name: &[u8], out: &mut String) {
     let name = &name[..memchr::memrchr(b'.', name).unwrap_or(name.len())];
@@ -17,6 +19,14 @@ pub fn canonical_name(name: impl AsRef<[u8]>) -> String {
     let mut canonical = String::new();
     canonical_into(name.as_ref(), &mut canonical);
     canonical
+}
+
+/// As [`image_name`], in a dialect. The Dark Mod takes `default` for a file.
+pub fn image_name_in(dialect: Dialect, text: &[u8]) -> String {
+    if !dialect.rules().images.has_default_alias && text.eq_ignore_ascii_case(b"default") {
+        return String::from_utf8_lossy(text).into_owned();
+    }
+    image_name(text)
 }
 
 /// Cleans a program's text into the name that identifies its image: no `.tga`, and `/` for `\`.

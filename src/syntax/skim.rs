@@ -126,6 +126,7 @@ fn read_past(lexer: &mut Lexer<'_>, offset: usize, depth: &mut usize) -> Option<
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::dialect::Dialect;
 
     #[rustfmt::skip]
     const PIECES: &[&str] = &[
@@ -143,7 +144,8 @@ mod tests {
                 text.push_str(random.choice(PIECES).unwrap());
             }
             text.push_str(random.choice(ENDINGS).unwrap());
-            let mut quick = Lexer::new(text.as_bytes());
+            let dialect = *random.choice(Dialect::ALL).unwrap();
+            let mut quick = Lexer::new(text.as_bytes(), dialect);
             let mut slow = quick.clone();
             let skimmed = skip_body(Level::new(), &mut quick);
             let read = read_past(&mut slow, usize::MAX, &mut 1);

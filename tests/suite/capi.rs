@@ -96,6 +96,26 @@ fn a_material_gives_its_enums_and_flags() {
 }
 
 #[test]
+fn a_dark_mod_stage_gives_its_group_and_its_parallax() {
+    let text = b"m { fogAlpha 0.5 diffusemap a diffusemap b \
+        { blend parallaxmap map h max parm4 linearSteps 8 } }";
+    let game = folder(&[("materials/a.mtr", text)]);
+    let path = CString::new(game.path().to_str().unwrap()).unwrap();
+    let open = |out| unsafe { idmtr_library_open(&path.as_ptr(), 1, c"darkmod".as_ptr(), out) };
+    let library = Handle::new(idmtr_library_free, open);
+    let get = |out| unsafe { idmtr_material_get(Some(&library), c"m".as_ptr(), out) };
+    let material = Handle::new(idmtr_material_free, get);
+
+    assert_eq!(material_desc(&material).fog_alpha, 0.5);
+    assert_eq!(stage_desc(&material, 0).group, 0);
+    let stage = stage_desc(&material, 2);
+    assert_eq!((stage.lighting, stage.group), (IdmtrLighting::Parallax, 1));
+    assert_eq!(stage.parallax.min.constant, -0.1);
+    assert_eq!(stage.parallax.max.variable, 0);
+    assert_eq!(stage.parallax.linear_steps, 8);
+}
+
+#[test]
 fn a_struct_is_written_only_as_far_as_the_caller_knows_it() {
     const UNTOUCHED: u64 = u64::MAX;
     let pane = Game::new().material(c"pane");

@@ -10,7 +10,7 @@ use idmtr::mesh::Model;
 use idmtr::scene::Scene;
 use idmtr::{Dialect, Library, Material, Options, Stage};
 
-use crate::language::{assert_dump, assert_verdicts, input_arguments};
+use crate::language::{Recorded, assert_dump, assert_verdicts};
 use crate::support::*;
 
 const SETS: [&str; 5] = [
@@ -25,9 +25,11 @@ fn set(name: &str) -> PathBuf {
     outside("IDMTR_REFERENCE").join("corpus").join(name)
 }
 
-fn answer(name: &str, inputs: &str) -> String {
-    let path =
-        outside("IDMTR_REFERENCE").join(format!("conformance/corpus/{name}.{inputs}.jsonl.gz"));
+fn answer(recorded: &Recorded, name: &str, inputs: &str) -> String {
+    let folder = outside("IDMTR_REFERENCE")
+        .join("conformance")
+        .join(recorded.folder);
+    let path = folder.join(format!("corpus/{name}.{inputs}.jsonl.gz"));
     let mut text = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(path).unwrap())
         .read_to_string(&mut text)
@@ -35,21 +37,32 @@ fn answer(name: &str, inputs: &str) -> String {
     text
 }
 
+fn assert_set(recorded: &Recorded, name: &str) {
+    for inputs in ["default", "early", "late"] {
+        let arguments = recorded.input_arguments(inputs);
+        let arguments: Vec<_> = arguments.split_whitespace().collect();
+        let expected = answer(recorded, name, inputs);
+        assert_dump(recorded.dialect, &set(name), &arguments, &expected);
+    }
+    assert_verdicts(
+        recorded.dialect,
+        &set(name),
+        &answer(recorded, name, "default"),
+    );
+}
+
 #[test]
 #[ignore = "reads the corpus"]
 fn dumps_and_verdicts_match_the_engine() {
     for name in SETS {
-        for inputs in ["default", "early", "late"] {
-            assert_dump(
-                &set(name),
-                &input_arguments(inputs)
-                    .split_whitespace()
-                    .collect::<Vec<_>>(),
-                &answer(name, inputs),
-            );
-        }
-        assert_verdicts(&set(name), &answer(name, "default"));
+        assert_set(&Recorded::DOOM_3, name);
     }
+}
+
+#[test]
+#[ignore = "reads the corpus"]
+fn dumps_and_verdicts_match_the_dark_mod() {
+    assert_set(&Recorded::DARK_MOD, "tdm-lt4");
 }
 
 #[test]

@@ -101,3 +101,35 @@ fn subviews_past_the_limit_are_named() {
     ]);
     run_in(&game, "render --scene a.toml -o a.png").is(0, &["limit of 16"]);
 }
+
+fn explain_in_the_dark_mod(body: &str) -> Outcome {
+    let game = folder(&[
+        ("darkmod.txt", b"Title: Test"),
+        ("materials/a.mtr", format!("m {{ {body} }}").as_bytes()),
+        ("flat.tga", &tga([128, 128, 255, 255])),
+    ]);
+    run_in(&game, "explain m")
+}
+
+#[test]
+fn the_dark_mods_groups_and_lights_are_explained_by_its_own_rules() {
+    let layers = "bumpmap flat diffusemap _white diffusemap flat \
+        { blend parallaxmap map flat min parm4 linearSteps 8 }";
+    explain_in_the_dark_mod(layers)
+        .is(
+            0,
+            &[
+                "bump, group 0",
+                "parallax, group 1",
+                "heights 0, 0 (varies)",
+                "8 linear",
+            ],
+        )
+        .lacks("no normal map");
+    explain_in_the_dark_mod("diffusemap _white")
+        .is(0, &["0. diffuse (line 1)"])
+        .lacks("Lights skip it");
+    explain_in_the_dark_mod("bumpmap flat").is(0, &["no diffuse or specular stage"]);
+    let light = "ambientLight cubicLight lightAmbientDiffuse _whiteCubeMap { map _white }";
+    explain_in_the_dark_mod(light).is(0, &["ambient, cubic", "ambient diffuse _whiteCubeMap"]);
+}

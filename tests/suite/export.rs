@@ -1,5 +1,6 @@
 //! Exports, read as another engine would: by `docs/export.md` alone.
 
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Value, json};
@@ -63,6 +64,8 @@ fn binary(op: &str, a: f32, b: f32) -> f32 {
         "!=" => f32::from(a != b),
         "&&" => f32::from(a != 0.0 && b != 0.0),
         "||" => f32::from(a != 0.0 || b != 0.0),
+        "min" => a.min(b),
+        "max" => a.max(b),
         other => panic!("unknown op {other}"),
     }
 }
@@ -75,6 +78,7 @@ fn evaluate(export: &Value, material: &Value, inputs: &Value) -> Vec<f32> {
         let a = number(&op["a"], &registers);
         let result = match text(&op["op"]) {
             "lookup" => lookup(&export["tables"][text(&op["table"])], a),
+            "/" if op["by_zero"] == 0 && number(&op["b"], &registers) == 0.0 => 0.0,
             other => binary(other, a, number(&op["b"], &registers)),
         };
         registers.push(result);
@@ -85,7 +89,7 @@ fn evaluate(export: &Value, material: &Value, inputs: &Value) -> Vec<f32> {
 /// An exported value in the dump's form: registers filled in, and the keys that only exports have
 /// left out.
 fn resolve(value: &Value, registers: &[f32]) -> Value {
-    const ONLY_EXPORTED: [&str; 4] = ["ops", "baked", "falloff_baked", "shader"];
+    let is_only_exported = |key: &str| matches!(key, "ops" | "shader") || key.ends_with("baked");
     match value {
         Value::Object(object) if object.contains_key("register") => {
             match number(value, registers) {
@@ -95,7 +99,7 @@ fn resolve(value: &Value, registers: &[f32]) -> Value {
         }
         Value::Object(object) => object
             .iter()
-            .filter(|(key, _)| !ONLY_EXPORTED.contains(&key.as_str()))
+            .filter(|(key, _)| !is_only_exported(key))
             .map(|(key, value)| (key.clone(), resolve(value, registers)))
             .collect(),
         Value::Array(list) => list.iter().map(|value| resolve(value, registers)).collect(),
@@ -103,25 +107,41 @@ fn resolve(value: &Value, registers: &[f32]) -> Value {
     }
 }
 
+/// The dump has a subview's size only if it is written. The export always has one.
+fn fill_in_subview_sizes(record: &mut Value) {
+    let stages = record.get_mut("stages").and_then(Value::as_array_mut);
+    for stage in stages.into_iter().flatten() {
+        if let Some(Value::Object(view)) = stage.get_mut("dynamic") {
+            view.entry("width").or_insert(json!(640));
+            view.entry("height").or_insert(json!(480));
+        }
+    }
+}
+
 #[test]
 fn json_evaluates_to_what_dump_gives() {
+    assert_json_evaluates_to_dump(&conformance("language"), 1000);
+    assert_json_evaluates_to_dump(&conformance("darkmod/language"), 150);
+}
+
+fn assert_json_evaluates_to_dump(game: &Path, least_materials: usize) {
     let out = folder(&[]);
-    let game = conformance("language");
     Outcome::of(
         idmtr(["export", "--game"])
-            .arg(&game)
+            .arg(game)
             .arg("-o")
             .arg(out.path()),
     );
     let export = read_json(&out.path().join("materials.json"));
     let materials = items(&export["materials"]);
     assert_eq!(export["version"], 1);
-    assert!(materials.len() > 1000);
+    assert!(materials.len() > least_materials);
 
     let mut failures = Vec::new();
     for inputs in items(&read_json(&game.join("inputs.json"))["inputs"]) {
         let arguments = text(&inputs["args"]).split_whitespace();
-        for record in json_lines(&run(idmtr(["dump"]).arg(&game).args(arguments))) {
+        for mut record in json_lines(&run(idmtr(["dump"]).arg(game).args(arguments))) {
+            fill_in_subview_sizes(&mut record);
             let name = &record["name"];
             // Nothing can ask for a material whose name is empty.
             if record["defaulted"] == true || name == "" {
@@ -149,6 +169,26 @@ fn json_comes_with_its_images_and_shaders() {
     assert!(shader.unwrap().starts_with("#version"));
     let last_face = picture(&path(&stages[2]["image"]["baked"]["files"][5]));
     assert_eq!(last_face.width(), 512);
+}
+
+#[test]
+fn the_dark_mods_normal_maps_are_exported_with_their_z() {
+    let game = folder(&[
+        ("darkmod.txt", b"Title: Test"),
+        ("materials/a.mtr", b"m { bumpmap n diffusemap _white }"),
+        ("n.tga", &tga([204, 100, 9, 9])),
+    ]);
+    run_in(&game, "export m -o json").is(0, &[]);
+    let export = read_json(&game.path().join("json/materials.json"));
+    let baked = &export["materials"][0]["stages"][0]["image"]["baked"];
+    assert_eq!(baked["two_channel"], true);
+    assert_eq!(baked["x_in_alpha"], false);
+    let file = game.path().join("json").join(text(&baked["files"][0]));
+    assert_eq!(picture(&file).texel(0, 0), [204, 100, 225, 255]);
+
+    run_in(&game, "export m --format gltf -o gltf").is(0, &[]);
+    let file = game.path().join("gltf/images/n_normal.png");
+    assert_eq!(picture(&file).texel(0, 0), [204, 155, 225, 255]);
 }
 
 /// Exports the material `m` with these stages, checks the document, and returns its material.

@@ -1,7 +1,7 @@
 //! `idmtr dump` and `idmtr check` against the engine's recorded answers.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use idmtr::diagnostic::Code;
 use idmtr::syntax::keywords::{Keyword, Level};
@@ -70,8 +70,8 @@ fn records_by_name(lines: &str) -> Vec<Value> {
     records
 }
 
-pub fn assert_dump(game: &Path, arguments: &[&str], expected: &str) {
-    let mut command = idmtr(["dump", "--dialect", "doom3"]);
+pub fn assert_dump(dialect: Dialect, game: &Path, arguments: &[&str], expected: &str) {
+    let mut command = idmtr(["dump", "--dialect", dialect.name()]);
     let actual = records_by_name(&run(command.arg(game).args(arguments)));
     let expected = records_by_name(expected);
     assert!(!expected.is_empty());
@@ -91,8 +91,8 @@ pub fn assert_dump(game: &Path, arguments: &[&str], expected: &str) {
     assert_none(failures);
 }
 
-pub fn assert_verdicts(game: &Path, expected: &str) {
-    let mut command = idmtr(["check", "--dialect", "doom3", "--format", "json"]);
+pub fn assert_verdicts(dialect: Dialect, game: &Path, expected: &str) {
+    let mut command = idmtr(["check", "--dialect", dialect.name(), "--format", "json"]);
     let output = command.arg(game).output().unwrap();
     let findings = json_lines(&String::from_utf8(output.stdout).unwrap());
     let reported: BTreeSet<_> = findings
@@ -111,48 +111,92 @@ pub fn assert_verdicts(game: &Path, expected: &str) {
     assert_none(failures);
 }
 
-/// The command-line arguments of a recorded set of inputs.
-pub fn input_arguments(name: &str) -> String {
-    let index = read_json(&conformance("language/inputs.json"));
-    let mut inputs = items(&index["inputs"]).iter();
-    let input = inputs.find(|input| input["name"] == name).unwrap();
-    text(&input["args"]).to_owned()
+/// One engine's recorded cases.
+pub struct Recorded {
+    pub dialect: Dialect,
+    /// The folder below `conformance` that has its `language` and its `corpus`.
+    pub folder: &'static str,
 }
 
-fn answer(path: &str) -> String {
-    std::fs::read_to_string(conformance("language").join(path)).unwrap()
-}
+impl Recorded {
+    pub const DOOM_3: Self = Self {
+        dialect: Dialect::Doom3,
+        folder: "",
+    };
+    pub const DARK_MOD: Self = Self {
+        dialect: Dialect::DarkMod,
+        folder: "darkmod",
+    };
 
-/// Runs one case of `inputs.json`.
-fn assert_case(case: &Value) {
-    let inputs = input_arguments(text(case.get("input").unwrap_or(&case["name"])));
-    let mut arguments: Vec<_> = inputs.split_whitespace().collect();
-    if let Some(names) = case.get("names") {
-        for name in items(names) {
-            arguments.extend(["--material", text(name)]);
+    fn game(&self) -> PathBuf {
+        conformance(self.folder).join("language")
+    }
+
+    fn index(&self) -> Value {
+        read_json(&self.game().join("inputs.json"))
+    }
+
+    /// The command-line arguments of a recorded set of inputs.
+    pub fn input_arguments(&self, name: &str) -> String {
+        let index = self.index();
+        let mut inputs = items(&index["inputs"]).iter();
+        let input = inputs.find(|input| input["name"] == name).unwrap();
+        text(&input["args"]).to_owned()
+    }
+
+    fn answer(&self, path: &str) -> String {
+        std::fs::read_to_string(self.game().join(path)).unwrap()
+    }
+
+    /// Runs one case of `inputs.json`.
+    fn assert_case(&self, case: &Value) {
+        let inputs = self.input_arguments(text(case.get("input").unwrap_or(&case["name"])));
+        let mut arguments: Vec<_> = inputs.split_whitespace().collect();
+        if let Some(names) = case.get("names") {
+            for name in items(names) {
+                arguments.extend(["--material", text(name)]);
+            }
+        }
+        let base = case.get("base").map(|base| self.game().join(text(base)));
+        if let Some(base) = &base {
+            arguments.extend(["--base", base.to_str().unwrap()]);
+        }
+        let game = self.game().join(case.get("game").map_or("", text));
+        let expected = self.answer(text(&case["expected"]));
+        assert_dump(self.dialect, &game, &arguments, &expected);
+    }
+
+    fn assert_inputs_and_variants(&self) {
+        let index = self.index();
+        for case in items(&index["inputs"])
+            .iter()
+            .chain(items(&index["variants"]))
+        {
+            self.assert_case(case);
         }
     }
-    let game = conformance("language").join(case.get("game").map_or("", text));
-    assert_dump(&game, &arguments, &answer(text(&case["expected"])));
 }
 
 #[test]
 fn dumps_match_the_engine() {
-    let index = read_json(&conformance("language/inputs.json"));
-    for case in items(&index["inputs"])
-        .iter()
-        .chain(items(&index["variants"]))
-    {
-        assert_case(case);
-    }
-    assert_case(&index["implicit"]);
-    let skins = answer("expected/skins.jsonl");
-    assert_dump(&conformance("language"), &["--skins"], &skins);
+    let recorded = Recorded::DOOM_3;
+    recorded.assert_inputs_and_variants();
+    recorded.assert_case(&recorded.index()["implicit"]);
+    let skins = recorded.answer("expected/skins.jsonl");
+    assert_dump(recorded.dialect, &recorded.game(), &["--skins"], &skins);
+}
+
+#[test]
+fn dumps_match_the_dark_mod() {
+    Recorded::DARK_MOD.assert_inputs_and_variants();
 }
 
 #[test]
 fn check_says_defaulted_exactly_when_the_engine_defaults() {
-    assert_verdicts(&conformance("language"), &answer("expected/default.jsonl"));
+    for recorded in [Recorded::DOOM_3, Recorded::DARK_MOD] {
+        let expected = recorded.answer("expected/default.jsonl");
+        assert_verdicts(recorded.dialect, &recorded.game(), &expected);
+    }
 }
 
 #[test]

@@ -22,7 +22,12 @@ fn check(subject: &mut FileSubject<'_>) {
     for found in subject.file.entries_of(DeclarationKind::Table) {
         let declaration = found.declaration();
         if !declaration.is_unclosed
-            && let Err(error) = Table::parse(found.name(), text, declaration.body)
+            && let Err(error) = Table::parse(
+                found.name(),
+                text,
+                declaration.body,
+                subject.library.dialect(),
+            )
         {
             let message = format!("the table {} is broken: {error}", quote(found.name()));
             let warning = Diagnostic::new(Code::BrokenTable, message)

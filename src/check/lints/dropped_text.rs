@@ -107,7 +107,7 @@ fn leftover(
         let word = word_around(text, next.span);
         if word.start < last.end {
             let written = &text[word.range()];
-            let declared = quote(Lexer::new(text).text(next));
+            let declared = quote(Lexer::new(text, dialect).text(next));
             let message = format!("this declares {declared}, not {}", quote(written));
             return Some(Judged::new(word, lost(written, message).hint(RENAME)));
         }

@@ -89,7 +89,10 @@ fn early_ends<'a>(subject: &FileSubject<'a>) -> Vec<EarlyEnd<'a>> {
         };
         // A `}` with nothing before it is stray text, and has been reported as that.
         let between = declaration.body.end_point().to(intended.start_point());
-        if Lexer::within(search.text, between).next().is_some() {
+        if Lexer::within(search.text, between, search.dialect)
+            .next()
+            .is_some()
+        {
             ends.push(EarlyEnd {
                 material,
                 intended,

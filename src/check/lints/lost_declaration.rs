@@ -170,7 +170,10 @@ fn check_material(subject: &mut Subject<'_>) {
         start: end,
         end: place.span.end,
     };
-    if Lexer::within(subject.source(), rest).next().is_none() {
+    if Lexer::within(subject.source(), rest, subject.tree.dialect)
+        .next()
+        .is_none()
+    {
         return;
     }
     let message = "the material ends here, and the game ignores the rest of its text";

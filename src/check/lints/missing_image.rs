@@ -4,7 +4,7 @@ use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::image::is_builtin;
 use crate::material::{ImageRef, Stage};
-use crate::syntax::image_name;
+use crate::syntax::image_name_in;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MissingImage,
@@ -32,7 +32,9 @@ fn name_in(subject: &Subject<'_>, image: &ImageRef, finding: &Diagnostic) -> Opt
         .image_files()
         .map(|token| token.span)
         .filter(|span| image.span.touches(span.start as usize))
-        .find(|&span| image_name(subject.text(span)).eq_ignore_ascii_case(name))
+        .find(|&span| {
+            image_name_in(subject.tree.dialect, subject.text(span)).eq_ignore_ascii_case(name)
+        })
 }
 
 /// Whether a stage's image was written for it, and not copied from another stage.

@@ -36,8 +36,8 @@ fn check(subject: &mut Subject<'_>) {
         if !matches!(token.kind, TokenKind::String | TokenKind::Joined) {
             continue;
         }
-        let name = Lexer::new(subject.source()).text(token);
-        let first = match Lexer::new(&name).next() {
+        let name = Lexer::new(subject.source(), subject.tree.dialect).text(token);
+        let first = match Lexer::new(&name, subject.tree.dialect).next() {
             Some(Ok(first)) => &name[first.span.range()],
             _ => &name[..],
         };

@@ -8,7 +8,7 @@ use crate::expr::{Input, Table, Term, Value};
 use crate::limits;
 use crate::material::{ImageRef, lookup_name};
 use crate::syntax::keywords::Keyword;
-use crate::syntax::{Argument, Text, canonical_name, image_name};
+use crate::syntax::{Argument, Text, canonical_name, image_name_in};
 
 /// `idImageManager::ImageFromFile` never shrinks an image that has this in its name.
 const FONT_IMAGE: &str = "fontImage_";
@@ -56,7 +56,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn image(&self, text: Text) -> ImageRef {
-        let name = image_name(self.tree.text(text));
+        let name = image_name_in(self.tree.dialect, self.tree.text(text));
         // Setting the search up costs more than comparing the lengths.
         let is_font = name.len() >= FONT_IMAGE.len() && name.contains(FONT_IMAGE);
         ImageRef {

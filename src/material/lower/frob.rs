@@ -137,6 +137,7 @@ impl Lowering<'_> {
             image: Some(image),
             color,
             implicit: true,
+            depth_write: true,
             ..Stage::new(span)
         });
     }

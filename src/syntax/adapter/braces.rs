@@ -52,11 +52,11 @@ fn line_indentation(text: &[u8], offset: u32) -> Option<usize> {
 
 /// The stage that most likely lacks its `}`: one whose closing brace is indented less than the line
 /// of its opening one.
-fn likely_unclosed(text: &[u8], body: Span) -> Option<UnclosedStage> {
+fn likely_unclosed(text: &[u8], body: Span, dialect: Dialect) -> Option<UnclosedStage> {
     let mut line = line_indentation(text, body.start);
     let mut open_braces = Vec::new();
     let mut last_token = body.start_point();
-    for token in Lexer::within(text, body).map_while(Result::ok) {
+    for token in Lexer::within(text, body, dialect).map_while(Result::ok) {
         let own = indentation(text, token.span.start);
         if token.on_new_line {
             line = own;
@@ -85,7 +85,7 @@ pub(crate) fn intended_end(text: &[u8], start: u32, dialect: Dialect) -> Result<
     let is_keyword = |word| {
         Level::Material.find(word, dialect).is_some() || Level::Stage.find(word, dialect).is_some()
     };
-    let lexer = Lexer::within(text, Span::new(start as usize, text.len()));
+    let lexer = Lexer::within(text, Span::new(start as usize, text.len()), dialect);
     let mut depth = 0usize;
     for (index, token) in lexer.map_while(Result::ok).enumerate() {
         let word = &text[token.span.range()];
@@ -107,7 +107,7 @@ pub(crate) fn swallowed_note(text: &[u8], rest: Span, dialect: Dialect) -> Optio
     if lost.is_empty() {
         return None;
     }
-    let lexer = Lexer::new(text);
+    let lexer = Lexer::new(text, dialect);
     let names = quote_some(lost.iter().map(|lost| lexer.text(lost.name)));
     Some(format!(
         "it swallows what is declared after it, so the game also loses {names}"
@@ -146,7 +146,8 @@ impl Adapter<'_> {
     pub fn has_spare_closing_brace(&self) -> bool {
         let text = self.source.text();
         let close = self.declaration.body.end.saturating_sub(1);
-        let next = Lexer::within(text, Span::new(close as usize + 1, text.len())).next_token();
+        let rest = Span::new(close as usize + 1, text.len());
+        let next = Lexer::within(text, rest, self.dialect()).next_token();
         let braces_go_on = next.is_some_and(|next| matches!(&text[next.span.range()], b"{" | b"}"));
         let is_indented = indentation(text, close).is_some_and(|own| own > self.name_indentation());
         braces_go_on || is_indented
@@ -226,7 +227,7 @@ impl Adapter<'_> {
             let message = "the engine skips this `}`, because it comes right after `*/`";
             let error = Diagnostic::new(Code::MissingBrace, message);
             self.fail(span, error.fix("put a space before it", " }"));
-        } else if let Some(stage) = likely_unclosed(self.source.text(), read) {
+        } else if let Some(stage) = likely_unclosed(self.source.text(), read, self.dialect()) {
             let error = self.unclosed(Block::Stage, stage.open);
             self.fail(stage.last_token.end_point(), error);
         } else {

@@ -68,7 +68,8 @@ impl Adapter<'_> {
         let byte_before = before.last().copied().unwrap_or(b' ');
         let is_name = token.kind == TokenKind::Name;
         let mut comments = self.lexer.block_comments.iter();
-        let follows_comment = comments.any(|comment| comment.end == token.span.start);
+        let follows_comment = self.dialect().rules().skips_byte_after_comment
+            && comments.any(|comment| comment.end == token.span.start);
 
         if follows_comment && byte_before > b' ' {
             error.hint("the engine skips the character after `*/`; put a space there")

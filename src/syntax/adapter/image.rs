@@ -46,13 +46,10 @@ impl Adapter<'_> {
 
     /// Reads what follows the unit of a `fragmentMap`, as `idMaterial::ParseFragmentMap` does.
     pub fn options_and_image(&mut self) -> Read<()> {
-        let mut kind = ImageKind::Flat;
         while let Some(token) = self.peek_on_line(Wanted::Image) {
-            let Some(option) = self.try_choice(Level::MapOption, token) else {
-                return self.image(kind);
-            };
-            if option.key.cube_layout().is_some() {
-                kind = ImageKind::Cube;
+            if self.try_choice(Level::MapOption, token).is_none() {
+                // Even after `cubeMap`, The Dark Mod's cube functions are not known here.
+                return self.image(ImageKind::Flat);
             }
         }
         let empty = self.tree.store(b"", self.written(self.last));
@@ -78,7 +75,7 @@ impl Adapter<'_> {
         let errors_before = self.tree.errors.len();
         let wanted_before = self.tree.wanted;
         let mut again = Adapter {
-            lexer: Lexer::new(&text),
+            lexer: Lexer::new(&text, self.dialect()),
             shortcut: Some(image.span),
             tree: self.tree,
             out: self.out,

@@ -202,7 +202,7 @@ fn read_body(
         source,
         declaration,
         reading,
-        lexer: Lexer::within(source.text(), declaration.body),
+        lexer: Lexer::within(source.text(), declaration.body, dialect),
         tree,
         out: &mut terminals,
         ahead: None,

@@ -10,6 +10,8 @@ words! {
         Subtract = "-",
         Multiply = "*",
         Divide = "/",
+        /// The Dark Mod's `/`, which gives 0 if the right side is 0.
+        DivideOrZero = "/0",
         /// The remainder of both sides truncated to integers.
         Remainder = "%",
         Less = "<",
@@ -51,7 +53,9 @@ impl Operator {
         let is_like_c = dialect.rules().grouping == Grouping::Left;
         match self {
             Self::Min | Self::Max | Self::PowerOfTwoShare => Precedence::Call,
-            Self::Multiply | Self::Divide | Self::Remainder => Precedence::Product,
+            Self::Multiply | Self::Divide | Self::DivideOrZero | Self::Remainder => {
+                Precedence::Product
+            }
             Self::Add | Self::Subtract => Precedence::Sum,
             Self::Less | Self::LessEqual | Self::Greater | Self::GreaterEqual => Precedence::Order,
             Self::Equal | Self::NotEqual if is_like_c => Precedence::Equality,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use idmtr::diagnostic::Severity;
 use idmtr::dialect::NormalX;
 use idmtr::material::ImageRef;
-use idmtr::syntax::{ImageKind, ImageProgram, image_name};
+use idmtr::syntax::{ImageKind, ImageProgram, image_name_in};
 
 use crate::args::GameArgs;
 use crate::game::{Game, Purpose};
@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     game.writer.force = args.force.force;
     let library = &game.library;
     let program = ImageProgram::parse(args.program.as_bytes(), library.dialect(), ImageKind::Flat);
-    let name = image_name(&program.text);
+    let name = image_name_in(library.dialect(), &program.text);
     if !program.is_whole {
         terminal::say(&format!(
             "warning: this is not one whole image program; the engine reads it as `{name}`"

@@ -6,7 +6,7 @@ use idmtr::material::{CubeLayout, ImageRef};
 use idmtr::syntax::keywords::{Keyword, Level};
 use idmtr::syntax::{
     Argument, ArgumentRole, DeclarationKind, ImageStep, Lexer, NodeKind, Token, Tree,
-    canonical_name, image_name, parse_material,
+    canonical_name, image_name_in, parse_material,
 };
 use idmtr::{Dialect, Library};
 
@@ -52,7 +52,7 @@ pub struct Occurrence {
 fn named_by(word: &[u8], role: ArgumentRole, dialect: Dialect) -> Option<Symbol> {
     Some(match role {
         ArgumentRole::Word(level) => Symbol::Keyword(level.find(word, dialect)?),
-        ArgumentRole::ImageName => Symbol::Image(ImageRef::named(image_name(word))),
+        ArgumentRole::ImageName => Symbol::Image(ImageRef::named(image_name_in(dialect, word))),
         ArgumentRole::Table => Symbol::Declared(DeclarationKind::Table, canonical_name(word)),
         ArgumentRole::Program | ArgumentRole::Shader => {
             Symbol::Program(String::from_utf8_lossy(word).into_owned())
@@ -125,8 +125,9 @@ impl Collector<'_> {
                 ImageStep::File(Some(token)) => {
                     let start = token.span.start as usize;
                     let cube = cubes.iter().find(|cube| cube.span.touches(start));
-                    let image = ImageRef::named(image_name(&self.lexer.text(token)))
-                        .with_cube(cube.map(|cube| cube.layout));
+                    let image =
+                        ImageRef::named(image_name_in(self.dialect, &self.lexer.text(token)))
+                            .with_cube(cube.map(|cube| cube.layout));
                     self.add(token.span, Symbol::Image(image));
                 }
                 ImageStep::File(None) => {}
@@ -191,11 +192,11 @@ pub fn uses_in(definition: &Definition, dialect: Dialect) -> Vec<Occurrence> {
     let text = definition.source.text();
     let mut collector = Collector {
         text,
-        lexer: Lexer::new(text),
+        lexer: Lexer::new(text, dialect),
         dialect,
         found: Vec::new(),
     };
-    let mut tokens = Lexer::within(text, declaration.body).map_while(Result::ok);
+    let mut tokens = Lexer::within(text, declaration.body, dialect).map_while(Result::ok);
     match declaration.kind {
         DeclarationKind::Material if declaration.by_guide => {
             if let Some(guide) = tokens.next() {

@@ -63,7 +63,10 @@ impl Highlighter<'_> {
         line.end = line.end.min(line.start + MOST_BYTES);
         let mut job = LayoutJob::default();
         let mut rest = line;
-        for (index, token) in Lexer::within(text, line).map_while(Result::ok).enumerate() {
+        for (index, token) in Lexer::within(text, line, self.dialect)
+            .map_while(Result::ok)
+            .enumerate()
+        {
             let is_keyword = |levels: &[Level]| {
                 let word = &text[token.span.range()];
                 levels

@@ -6,7 +6,7 @@ use idmtr::check::why_dark;
 use idmtr::diagnostic::Severity;
 use idmtr::expr::Table;
 use idmtr::library::LoadedMaterial;
-use idmtr::material::{Stage, StageSource};
+use idmtr::material::{ImageRef, Stage, StageSource};
 use idmtr::scene::{Scene, Setting};
 use idmtr::{Diagnostic, Inputs, Material, Value};
 
@@ -52,6 +52,9 @@ pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut
             stage_values(ui, stage, &live);
         });
     }
+    if material.light_images().next().is_some() {
+        card(ui, |ui| light_images(ui, material, actions));
+    }
     if let Some(deform) = &material.deform {
         card(ui, |ui| {
             ui.colored_label(theme::VIOLET, format!("deform {}", deform.kind));
@@ -68,10 +71,16 @@ pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut
 fn heading(ui: &mut Ui, material: &Material, setting: Setting) {
     let name = RichText::new(&material.name).heading().strong();
     ui.add(Label::new(name).wrap_mode(TextWrapMode::Wrap));
-    let summary = match setting {
+    let mut summary = match setting {
         Setting::Light => "a light".to_owned(),
         _ => format!("{}  ·  sort {}", material.coverage, material.sort),
     };
+    if !material.light.is_empty() {
+        summary += &format!("  ·  {}", material.light.words().join(", "));
+    }
+    if material.fog_alpha != 0.0 {
+        summary += &format!("  ·  fog alpha {}", material.fog_alpha);
+    }
     ui.weak(summary).on_hover_text(format!(
         "Coverage: {}.\nSort: {}.",
         material.coverage_reason, material.sort_reason
@@ -134,7 +143,8 @@ fn stage_title(
         theme::BLUE
     };
     let mark = if stage.implicit { " (implicit)" } else { "" };
-    let title = RichText::new(format!("{index}  {}{mark}", stage.role())).color(color);
+    let title = material.stage_title(stage);
+    let title = RichText::new(format!("{index}  {title}{mark}")).color(color);
     ui.horizontal(|ui| {
         right_aligned(ui, |ui| {
             if let Some(hidden) = hidden {
@@ -169,19 +179,36 @@ fn visibility_buttons(ui: &mut Ui, hidden: &mut Vec<usize>, index: usize, stage_
     }
 }
 
-/// A stage's images, each a link to the images panel, and what else it is drawn from.
+/// An image's name, as a link to the images panel.
+fn image_link(ui: &mut Ui, image: &ImageRef, actions: &mut Vec<Action>) {
+    let link = Label::new(RichText::new(&*image.name).small())
+        .truncate()
+        .sense(Sense::CLICK);
+    let response = ui.add(link).on_hover_cursor(CursorIcon::PointingHand);
+    if response.clicked() {
+        actions.push(Action::InspectImage(image.name.to_string()));
+    }
+}
+
+/// The images that a light has outside its stages.
+fn light_images(ui: &mut Ui, material: &Material, actions: &mut Vec<Action>) {
+    let roles = [
+        ("falloff", &material.falloff_image),
+        ("ambient diffuse", &material.ambient_diffuse),
+        ("ambient specular", &material.ambient_specular),
+    ];
+    for (role, image) in roles {
+        if let Some(image) = image {
+            ui.colored_label(theme::VIOLET, role);
+            image_link(ui, image, actions);
+        }
+    }
+}
+
+/// A stage's images, and what else it is drawn from.
 fn stage_sources(ui: &mut Ui, stage: &Stage, actions: &mut Vec<Action>) {
     for image in stage.images() {
-        let link = Label::new(RichText::new(&*image.name).small())
-            .truncate()
-            .sense(Sense::CLICK);
-        if ui
-            .add(link)
-            .on_hover_cursor(CursorIcon::PointingHand)
-            .clicked()
-        {
-            actions.push(Action::InspectImage(image.name.to_string()));
-        }
+        image_link(ui, image, actions);
     }
 
     let mut facts = Vec::new();
@@ -222,6 +249,12 @@ fn stage_values(ui: &mut Ui, stage: &Stage, live: &LiveValues) {
     }
     if let Some(test) = &stage.alpha_test {
         live.row(ui, "alphaTest", &[test.threshold]);
+    }
+    if let Some(parallax) = &stage.parallax {
+        live.row(ui, "heights", &[parallax.min, parallax.max]);
+        if let Some(softness) = parallax.shadow_softness {
+            live.row(ui, "softness", &[softness]);
+        }
     }
     if let Some([s, t]) = stage.matrix.as_deref() {
         live.row(ui, "matrix s", s);
