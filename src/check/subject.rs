@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Checker;
 use crate::diagnostic::{Diagnostic, Origin, Place, Span};
-use crate::dialect::{DeclarationKind, Rules};
+use crate::dialect::{DeclarationKind, LightingModel, Rules};
 use crate::expr::{Program, Value};
 use crate::library::{DeclFile, Index, Library};
 use crate::material::{ImageRef, Material, Stage};
@@ -78,6 +78,11 @@ pub(super) struct Subject<'a> {
 impl<'a> Subject<'a> {
     pub fn rules(&self) -> &'static Rules {
         self.tree.dialect.rules()
+    }
+
+    /// Whether its game draws it with The Dark Mod's renderer.
+    pub fn is_drawn_as_dark_mod(&self) -> bool {
+        self.rules().lighting == LightingModel::DarkMod
     }
 
     /// The text that spans refer to.

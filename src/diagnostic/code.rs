@@ -97,6 +97,15 @@ codes! {
         RmaoName = "rmao-name",
         LeftoverAlpha = "leftover-alpha",
         PartialModel = "partial-model",
+        NestedComment = "nested-comment",
+        FlickeringGroup = "flickering-group",
+        LostBump = "lost-bump",
+        StrayFrobParm = "stray-frob-parm",
+        BlankMirror = "blank-mirror",
+        StillSky = "still-sky",
+        AfterFog = "after-fog",
+        SkippedLightStage = "skipped-light-stage",
+        LoopWithAudio = "loop-with-audio",
     }
     Note {
         TwoSidedLit = "two-sided-lit",

@@ -19,6 +19,9 @@ MUL result.color, t, fragment.color; END";
 
 const STANDARD: &str = "materials/standard.mtr";
 
+/// It takes a while to encode, so only an example that names it gets it.
+const VIDEO: &str = "video/speech.roq";
+
 /// Writes the files that examples name.
 fn furnish(game: &Path) {
     let plain = tga([200, 150, 100, 255]);
@@ -57,6 +60,9 @@ pub fn check(lint: &Lint, example: &str, game: &Path) -> Vec<Diagnostic> {
         return findings;
     }
     furnish(game);
+    if example.contains(VIDEO) {
+        write(game, VIDEO, crate::media::clip("testsrc").roq);
+    }
     write(game, "materials/a.mtr", saved(example));
     let library = Library::new(Layers::open([game]).unwrap(), options(lint.dialect));
     Checker::default().check(&library, |origin| origin.path != STANDARD)
@@ -175,4 +181,48 @@ fn a_comment_allows_a_code() {
 fn the_gallery_is_clean() {
     let found = Checker::default().check(&game(Dialect::Doom3, ""), |_| true);
     assert_none(found.iter().map(ToString::to_string));
+}
+
+#[test]
+fn the_dark_mods_traps_are_reported_only_where_they_bite() {
+    use Code::{FlickeringGroup, FrobParm, LostBump, SkippedLightStage, StrayFrobParm};
+    let diffuse = |keywords: &str| format!("{{ blend diffusemap map _white {keywords} }}");
+    let by_hand = |one, other| format!("interactionSeparator {} {}", diffuse(one), diffuse(other));
+    let after_bump = |rest: &str| format!("bumpmap _white diffusemap _white {rest}");
+    let cases: [(String, &[Code]); 13] = [
+        (by_hand("", ""), &[FlickeringGroup]),
+        (by_hand("", "if parm4"), &[FlickeringGroup]),
+        (by_hand("if parm4 > 0", "if parm4 <= 0"), &[]),
+        (by_hand("", "if 0"), &[]),
+        (after_bump("diffusemap _white"), &[LostBump]),
+        (after_bump("bumpmap _flat diffusemap _white"), &[]),
+        (after_bump("interactionSeparator diffusemap _white"), &[]),
+        (diffuse("if parm11 == 1"), &[]),
+        (diffuse("rgb parm11"), &[StrayFrobParm]),
+        (
+            after_bump("{ if parm11 blend add map _white }"),
+            &[FrobParm],
+        ),
+        ("sort 90 { blend add map _white }".into(), &[]),
+        ("mirror { mirrorRenderMap\n}".into(), &[]),
+        ("blendLight { map _white }".into(), &[SkippedLightStage]),
+    ];
+    let codes_in = |dialect, body: &str| -> Vec<_> {
+        let library = game(dialect, &format!("m {{ {body} }}"));
+        let found = Checker::default().check_file(&library, "materials/a.mtr");
+        found.iter().map(|finding| finding.code).collect()
+    };
+    for (body, expected) in cases {
+        assert_eq!(codes_in(Dialect::DarkMod, &body), expected, "{body}");
+    }
+    let fine_in_doom_3 = [
+        after_bump("diffusemap _white"),
+        diffuse("rgb parm11"),
+        "mirror { blend filter map _white }".into(),
+        "blendLight { blend filter map _white }".into(),
+        "{ cubeMap _normalCubeMap texGen wobbleSky 1 1 1 }".into(),
+    ];
+    for body in fine_in_doom_3 {
+        assert_eq!(codes_in(Dialect::Doom3, &body), [], "{body}");
+    }
 }

@@ -24,13 +24,19 @@ pub(super) static LINT: Lint = Lint::new(
 .on_materials(check);
 
 fn check(subject: &mut Subject<'_>) {
-    if !subject.rules().has_frob_highlight {
+    // The game looks for a highlight only among the unlit stages of a lit material.
+    if !subject.rules().has_frob_highlight || !subject.material.is_lit() {
         return;
     }
     let program = &subject.material.program;
-    let frob = Input::parm(11);
+    let frob = Input::FROB;
     let usual = Op::Binary(Operator::Greater, Value::input(frob), Value::ZERO);
-    for stage in &subject.material.stages {
+    for stage in subject
+        .material
+        .stages
+        .iter()
+        .filter(|stage| !stage.is_lit())
+    {
         let Value::Register(register) = stage.condition else {
             continue;
         };

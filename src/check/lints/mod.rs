@@ -1,5 +1,7 @@
 //! The registry of lints. A test runs every example, and fails if a code has no entry here.
 
+mod after_fog;
+mod blank_mirror;
 mod broken_table;
 mod bump_order;
 mod comment_eats_byte;
@@ -13,6 +15,7 @@ mod duplicate;
 mod empty_stage;
 mod extra_brace;
 mod flat_and_cube;
+mod flickering_group;
 mod frob_parm;
 mod glued_comment;
 mod grouping;
@@ -20,6 +23,8 @@ mod hidden_file;
 mod image_files;
 mod integer_remainder;
 mod leftover_alpha;
+mod loop_with_audio;
+mod lost_bump;
 mod lost_declaration;
 mod lost_mask;
 mod malformed_image_program;
@@ -31,6 +36,7 @@ mod missing_program;
 mod missing_reference;
 mod missing_video;
 mod needs_program;
+mod nested_comment;
 mod no_effect;
 mod not_checked;
 mod octal_number;
@@ -38,7 +44,10 @@ mod other_images;
 mod overwritten;
 mod rmao_name;
 mod scale_overflow;
+mod skipped_light_stage;
 mod split_image_name;
+mod still_sky;
+mod stray_frob_parm;
 mod swallowed_word;
 mod two_sided_lit;
 mod unknown_sort;
@@ -135,6 +144,8 @@ impl Lint {
 
 /// The lints that look for something themselves, in the order that they run.
 pub(super) static CHECKING: &[&Lint] = &[
+    &after_fog::LINT,
+    &blank_mirror::LINT,
     &broken_table::LINT,
     &bump_order::LINT,
     &comment_eats_byte::LINT,
@@ -144,6 +155,7 @@ pub(super) static CHECKING: &[&Lint] = &[
     &duplicate::LINT,
     &empty_stage::LINT,
     &flat_and_cube::LINT,
+    &flickering_group::LINT,
     &frob_parm::LINT,
     &glued_comment::LINT,
     &grouping::LINT,
@@ -152,6 +164,8 @@ pub(super) static CHECKING: &[&Lint] = &[
     &image_files::CAPITAL_FOLDER,
     &integer_remainder::LINT,
     &leftover_alpha::LINT,
+    &loop_with_audio::LINT,
+    &lost_bump::LINT,
     &lost_declaration::LINT,
     &lost_mask::LINT,
     &malformed_image_program::LINT,
@@ -163,13 +177,17 @@ pub(super) static CHECKING: &[&Lint] = &[
     &missing_reference::LINT,
     &missing_video::LINT,
     &needs_program::LINT,
+    &nested_comment::LINT,
     &no_effect::LINT,
     &not_checked::LINT,
     &octal_number::LINT,
     &overwritten::LINT,
     &rmao_name::LINT,
     &scale_overflow::LINT,
+    &skipped_light_stage::LINT,
     &split_image_name::LINT,
+    &still_sky::LINT,
+    &stray_frob_parm::LINT,
     &swallowed_word::LINT,
     &two_sided_lit::LINT,
     &unknown_sort::LINT,

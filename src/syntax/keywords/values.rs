@@ -59,7 +59,7 @@ pub(super) static SORTS: &[Keyword] = &[
     word(&["close"], ALL, SortAs(Sort::CLOSE), "5: in front of them."),
     word(&["almostNearest"], ALL, SortAs(Sort::ALMOST_NEAREST), "6: such as gun smoke."),
     word(&["nearest"], ALL, SortAs(Sort::NEAREST), "7: such as blood on the screen."),
-    word(&["afterFog"], TDM, SortAs(Sort(90.0)), "90: after other surfaces, but in spite of its name before fog lights."),
+    word(&["afterFog"], TDM, SortAs(Sort::AFTER_FOG), "90: after other surfaces, but in spite of its name before fog lights."),
     word(&["postProcess"], ALL, SortAs(Sort::POST_PROCESS), "100: after the picture is copied to `_currentRender`."),
     word(&["last"], TDM, SortAs(Sort(200.0)), "200: after everything."),
 ];

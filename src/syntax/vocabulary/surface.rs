@@ -67,6 +67,8 @@ impl Sort {
     pub const ALMOST_NEAREST: Self = Self(6.0);
     /// Such as blood on the screen.
     pub const NEAREST: Self = Self(7.0);
+    /// After all other surfaces that are drawn before the fog (The Dark Mod).
+    pub const AFTER_FOG: Self = Self(90.0);
     /// Drawn over a copy of the finished picture.
     pub const POST_PROCESS: Self = Self(100.0);
 
