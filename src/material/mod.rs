@@ -215,6 +215,16 @@ impl Material {
         self.stages.iter().any(Stage::is_lit) && !self.flags.contains(Flags::UNLIT)
     }
 
+    /// Whether it shows some stages where vertices are white, and others where they are black.
+    pub(crate) fn is_vertex_blend(&self) -> bool {
+        let has = |mode| {
+            self.stages
+                .iter()
+                .any(|stage| stage.vertex_color == Some(mode))
+        };
+        has(VertexColor::Modulate) && has(VertexColor::InverseModulate)
+    }
+
     /// Whether it is meant for a light, by its keywords or its folder.
     pub fn is_light(&self) -> bool {
         let is_named_light = self.name.starts_with("lights/") || self.name.starts_with("fogs/");

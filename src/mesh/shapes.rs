@@ -23,6 +23,8 @@ words! {
         Strip = "strip",
         /// A cube that faces inwards.
         Room = "room",
+        /// A cube whose vertex colours run from white to black, for vertex blends.
+        PaintedCube = "painted_cube",
     }
 }
 
@@ -81,7 +83,7 @@ impl Patches {
     }
 
     /// Each face lies `distance` along its normal, so a negative one makes them face inwards.
-    fn cube(&mut self, distance: f32) {
+    fn cube(&mut self, cells: u32, distance: f32) {
         let walls = [Vec3::NEG_Y, Vec3::X, Vec3::Y, Vec3::NEG_X];
         for normal in walls.into_iter().chain([Vec3::Z, Vec3::NEG_Z]) {
             let down = if normal.z == 0.0 {
@@ -89,7 +91,23 @@ impl Patches {
             } else {
                 Vec3::NEG_Y * normal.z
             };
-            self.rectangle(1, normal * distance, normal.cross(down) * HALF, down * HALF);
+            self.rectangle(
+                cells,
+                normal * distance,
+                normal.cross(down) * HALF,
+                down * HALF,
+            );
+        }
+    }
+
+    /// Paints the vertices white above and black below, with a wavy slope between.
+    fn paint(&mut self) {
+        for vertex in &mut self.vertices {
+            let at = vertex.position / HALF;
+            let wave = 0.25 * (4.0 * at.x).sin() + 0.2 * (5.0 * at.y).cos();
+            let height = at.z - 0.5 * at.x + wave;
+            let grey = ((0.5 + 1.2 * height) * 255.0) as u8;
+            vertex.color = [grey, grey, grey, u8::MAX];
         }
     }
 
@@ -145,6 +163,7 @@ impl Shape {
 
     fn build(self) -> Mesh {
         const GRID_CELLS: u32 = 32;
+        const PAINTED_CELLS: u32 = 16;
         let right = Vec3::X * HALF;
         let down = Vec3::NEG_Z * HALF;
         let mut patches = Patches::default();
@@ -152,8 +171,12 @@ impl Shape {
             Self::Quad => patches.rectangle(1, Vec3::ZERO, right, down),
             Self::Grid => patches.rectangle(GRID_CELLS, Vec3::ZERO, right, down),
             Self::Strip => patches.rectangle(1, Vec3::ZERO, right / 4.0, down),
-            Self::Cube => patches.cube(HALF),
-            Self::Room => patches.cube(-HALF),
+            Self::Cube => patches.cube(1, HALF),
+            Self::Room => patches.cube(1, -HALF),
+            Self::PaintedCube => {
+                patches.cube(PAINTED_CELLS, HALF);
+                patches.paint();
+            }
             Self::Sphere => patches.sphere(),
             Self::Torus => patches.torus(),
             Self::Cylinder => patches.cylinder(),

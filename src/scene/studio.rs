@@ -95,6 +95,7 @@ fn shape_for(material: &Material, setting: Setting) -> Shape {
         (Some(DeformKind::Expand), _) => Shape::Sphere,
         (Some(_), _) => Shape::Quad,
         (None, Setting::Sky) => Shape::Room,
+        (None, Setting::Solid) if material.is_vertex_blend() => Shape::PaintedCube,
         (None, Setting::Solid) if has_texgen(material, &[TexGen::Reflect, TexGen::Normal]) => {
             Shape::Sphere
         }
