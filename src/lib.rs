@@ -118,6 +118,8 @@ pub mod shader;
 
 pub mod arb;
 
+pub mod glsl;
+
 pub mod mesh;
 
 pub mod decl;

@@ -60,3 +60,24 @@ pub const VIEW_LIT_TRIANGLES: usize = 16 * MODEL_TRIANGLES;
 /// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of
 /// its own.
 pub const SCENE_VERTICES: usize = 2 * MODEL_TRIANGLES;
+/// Bytes in one GLSL shader with its includes, and likewise in all that its macros give.
+pub const GLSL_BYTES: usize = 1 << 20;
+/// Includes within includes.
+pub const GLSL_INCLUDE_DEPTH: usize = 32;
+/// Tokens in one GLSL shader, once its macros are expanded.
+pub const GLSL_TOKENS: usize = 1 << 17;
+/// Statements, operations, macros or structs within each other in GLSL.
+pub const GLSL_NESTING: usize = 128;
+/// Functions in one GLSL shader.
+pub const GLSL_FUNCTIONS: usize = 512;
+/// Operations in one GLSL shader, with those of a function counted for each call of it.
+pub const GLSL_OPERATIONS: usize = 1 << 17;
+/// Numbers in one GLSL variable.
+pub const GLSL_COMPONENTS: usize = 4096;
+/// Uniforms that one GLSL program reads. So many `mat4` fit the smallest block of any GPU.
+pub const GLSL_UNIFORMS: usize = 255;
+/// The `vec4` that a GLSL vertex shader passes on. OpenGL 3.3 promises as many.
+pub const GLSL_VARYINGS: usize = 15;
+/// Turns of all the loops that a GLSL shader runs for one vertex or pixel. After them, every loop
+/// ends at once.
+pub const GLSL_LOOP_TURNS: usize = 4096;

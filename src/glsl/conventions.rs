@@ -1,0 +1,58 @@
+//! What an engine gives the shaders that it loads, and under which names.
+
+/// A field of a [`Vertex`](crate::mesh::Vertex). Its number is its location.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum VertexField {
+    Position,
+    Normal,
+    Tangent,
+    Bitangent,
+    TexCoord,
+    Color,
+}
+
+impl VertexField {
+    pub fn components(self) -> usize {
+        match self {
+            Self::TexCoord => 2,
+            Self::Color => 4,
+            _ => 3,
+        }
+    }
+}
+
+/// A uniform that the engine sets.
+#[derive(Debug)]
+pub(super) struct EngineUniform {
+    pub name: &'static str,
+    /// OpenGL refuses to set one that is declared with another type.
+    pub type_name: &'static str,
+}
+
+/// The names by which an engine finds a shader's attributes, uniforms and samplers.
+#[derive(Debug)]
+pub struct Conventions {
+    pub(super) attributes: &'static [(&'static str, VertexField)],
+    pub(super) uniforms: &'static [EngineUniform],
+    /// The sampler of each texture unit. Any other keeps the value 0, and so reads the first unit.
+    pub(super) samplers: &'static [&'static str],
+}
+
+impl Conventions {
+    pub(super) fn attribute(&self, name: &str) -> Option<VertexField> {
+        let found = self.attributes.iter().find(|(known, _)| *known == name);
+        found.map(|&(_, field)| field)
+    }
+
+    pub(super) fn uniform(&self, name: &str) -> Option<&EngineUniform> {
+        self.uniforms.iter().find(|uniform| uniform.name == name)
+    }
+
+    /// The name of the texture that a sampler reads.
+    pub(super) fn texture<'a>(&self, sampler: &'a str) -> &'a str {
+        match self.samplers.first() {
+            Some(first) if !self.samplers.contains(&sampler) => first,
+            _ => sampler,
+        }
+    }
+}

@@ -1,0 +1,250 @@
+//! Does what OpenGL's linker does, and puts an entry point around each shader.
+//!
+//! Invariant: both shaders declare the same block of uniforms, and a texture has one name in both.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::conventions::Conventions;
+use super::failure::{Checked, error, over_limit};
+use super::rewrite::{Interface, LOOP_BUDGET, Storage, Unit};
+use super::text::Text;
+use super::types::{SamplerKind, Scalar, Type};
+use super::varyings::Varyings;
+use super::{CLIP_DEPTH, FRAG_COORD};
+use crate::limits;
+use crate::shader::{PerStage, ShaderStage};
+
+/// The variable of the block.
+pub(super) const UNIFORMS: &str = "uniforms_";
+
+/// What a program's shaders share.
+struct Resources<'a> {
+    conventions: &'a Conventions,
+    /// The members of the block, by name.
+    uniforms: BTreeMap<&'a str, &'a Type>,
+    textures: BTreeMap<&'a str, SamplerKind>,
+}
+
+/// Whether a uniform is in the block. Any other keeps its first value, or zero.
+fn is_settable(uniform: &Interface, conventions: &Conventions) -> bool {
+    if let Some(known) = conventions.uniform(&uniform.name) {
+        return known.type_name == uniform.ty.to_string();
+    }
+    // These are laid out alike in every shading language.
+    let is_plain = match uniform.ty {
+        Type::Vector(scalar, _) => scalar != Scalar::Bool,
+        Type::Matrix { rows, .. } => rows > 2,
+        _ => false,
+    };
+    is_plain && !uniform.has_initializer && uniform.written == uniform.name
+}
+
+impl<'a> Resources<'a> {
+    fn of(units: &[&'a Unit], conventions: &'a Conventions) -> Checked<Self> {
+        let mut resources = Self {
+            conventions,
+            uniforms: BTreeMap::new(),
+            textures: BTreeMap::new(),
+        };
+        let mut declared = BTreeMap::new();
+        for unit in units {
+            for uniform in unit.variables(Storage::Uniform) {
+                let place = || unit.source.at(uniform.span);
+                let name = &*uniform.name;
+                let is_loose = uniform.global == name;
+                if is_loose
+                    && let Some(other) = declared.insert(name, &uniform.ty)
+                    && *other != uniform.ty
+                {
+                    let message = format!(
+                        "`{name}` is a `{}` here, and a `{other}` in the vertex shader",
+                        uniform.ty
+                    );
+                    return Err(error(place(), message));
+                }
+                if unit.uses(&uniform.global) && is_settable(uniform, conventions) {
+                    resources.uniforms.insert(name, &uniform.ty);
+                }
+                if resources.uniforms.len() > limits::GLSL_UNIFORMS {
+                    return Err(over_limit(place(), limits::GLSL_UNIFORMS, "uniforms"));
+                }
+            }
+            resources.add_textures(unit)?;
+        }
+        Ok(resources)
+    }
+
+    fn add_textures(&mut self, unit: &'a Unit) -> Checked<()> {
+        for sampler in unit.samplers.iter().filter(|it| unit.uses(&it.name)) {
+            let texture = self.conventions.texture(&sampler.name);
+            if *self.textures.entry(texture).or_insert(sampler.kind) != sampler.kind {
+                let message = format!(
+                    "the image of `{texture}` is read both as a `sampler2D` and as a `samplerCube`"
+                );
+                return Err(error(unit.source.at(sampler.span), message));
+            }
+        }
+        Ok(())
+    }
+
+    fn declarations(&self, unit: &Unit) -> String {
+        let mut text = format!(
+            "layout(set = 0, binding = 0) uniform Uniforms_ {{\nvec4 {FRAG_COORD};\nvec2 {CLIP_DEPTH};\n"
+        );
+        for (name, ty) in &self.uniforms {
+            text += &format!("{ty} {name};\n");
+        }
+        text += &format!("}} {UNIFORMS};\n");
+        for (index, (name, kind)) in self.textures.iter().enumerate() {
+            let binding = 2 * index;
+            let ty = kind.texture_name();
+            text += &format!("layout(set = 1, binding = {binding}) uniform {ty} {name};\n");
+            text += &format!(
+                "layout(set = 1, binding = {}) uniform sampler {name}_sampler;\n",
+                binding + 1
+            );
+        }
+        for sampler in unit.samplers.iter().filter(|it| unit.uses(&it.name)) {
+            let texture = self.conventions.texture(&sampler.name);
+            text += &format!("#define {} {texture}\n", sampler.written);
+            text += &format!("#define {}_sampler {texture}_sampler\n", sampler.written);
+        }
+        text
+    }
+
+    /// The statements that copy the block's members to the shader's globals.
+    fn copies(&self, unit: &Unit) -> String {
+        let mut text = String::new();
+        for uniform in unit.variables(Storage::Uniform) {
+            if unit.uses(&uniform.global) && is_settable(uniform, self.conventions) {
+                text += &format!("{} = {UNIFORMS}.{};\n", uniform.written, uniform.name);
+            }
+        }
+        text
+    }
+}
+
+/// A value of `size` components as a `vec4`, filled up as OpenGL fills an attribute.
+fn widened(value: &str, size: usize) -> String {
+    let filling = [", 0.0, 0.0, 1.0", ", 0.0, 1.0", ", 1.0", ""];
+    format!("vec4({value}{})", filling[size - 1])
+}
+
+/// What an entry point adds to a shader.
+#[derive(Default)]
+struct EntryPoint {
+    declarations: String,
+    before_main: String,
+    after_main: String,
+}
+
+impl EntryPoint {
+    fn vertex(unit: &Unit, conventions: &Conventions) -> Self {
+        let mut entry = Self::default();
+        entry.declarations += "invariant gl_Position;\nfloat idmtr_PointSize;\n";
+        let mut fields = BTreeSet::new();
+        for input in unit
+            .variables(Storage::Input)
+            .filter(|it| unit.uses(&it.global))
+        {
+            let value = match conventions.attribute(&input.name) {
+                Some(field) => {
+                    fields.insert(field);
+                    widened(&format!("idmtr_{field:?}"), field.components())
+                }
+                None => widened("0.0", 1),
+            };
+            if let Type::Vector(..) = input.ty {
+                entry.before_main += &format!("{} = {}({value});\n", input.written, input.ty);
+            }
+        }
+        for field in fields {
+            let location = field as usize;
+            let ty = Type::Vector(Scalar::Float, field.components());
+            entry.declarations +=
+                &format!("layout(location = {location}) in {ty} idmtr_{field:?};\n");
+        }
+        let depth = format!("{UNIFORMS}.{CLIP_DEPTH}");
+        entry.after_main =
+            format!("gl_Position.z = gl_Position.z * {depth}.x + gl_Position.w * {depth}.y;\n");
+        entry
+    }
+
+    fn fragment(unit: &Unit) -> Self {
+        let mut entry = Self::default();
+        entry.declarations += "layout(location = 0) out vec4 idmtr_color;\n\
+                               vec4 idmtr_FragCoord;\nvec4 idmtr_FragColor;\nfloat idmtr_FragDepth;\n";
+        let mapping = format!("{UNIFORMS}.{FRAG_COORD}");
+        if unit.uses("gl_FragCoord") || unit.uses("gl_FragDepth") {
+            entry.before_main += &format!(
+                "idmtr_FragCoord = gl_FragCoord;\n\
+                 idmtr_FragCoord.yz = gl_FragCoord.yz * {mapping}.xz + {mapping}.yw;\n"
+            );
+        }
+        if unit.uses("gl_FragDepth") {
+            entry.before_main += "idmtr_FragDepth = idmtr_FragCoord.z;\n";
+            entry.after_main +=
+                &format!("gl_FragDepth = (idmtr_FragDepth - {mapping}.w) / {mapping}.z;\n");
+        }
+        let outputs = || unit.variables(Storage::Output);
+        let output = outputs().find(|output| output.location == Some(0));
+        let output = output.or_else(|| outputs().find(|output| output.location.is_none()));
+        let color = match output.map(|output| (&output.written, &output.ty)) {
+            Some((written, &Type::Vector(_, size))) => widened(written, size),
+            Some((written, Type::Array(element, _))) if let Type::Vector(_, size) = **element => {
+                widened(&format!("{written}[0]"), size)
+            }
+            _ => "idmtr_FragColor".to_owned(),
+        };
+        entry.after_main += &format!("idmtr_color = {color};\n");
+        entry
+    }
+}
+
+/// All that naga is given for one shader.
+fn whole_text(unit: &Unit, resources: &Resources<'_>, varyings: &Varyings) -> Text {
+    let mut entry = match unit.stage {
+        ShaderStage::Vertex => EntryPoint::vertex(unit, resources.conventions),
+        ShaderStage::Fragment => EntryPoint::fragment(unit),
+    };
+    match unit.stage {
+        ShaderStage::Vertex => entry.after_main += &varyings.copies.vertex,
+        ShaderStage::Fragment => entry.before_main += &varyings.copies.fragment,
+    }
+    let mut text = Text::from("#version 450\n");
+    text.push(resources.declarations(unit));
+    text.push(varyings.declarations(unit.stage));
+    text.push(entry.declarations);
+    text.push(format!(
+        "int {LOOP_BUDGET} = {};\n",
+        limits::GLSL_LOOP_TURNS
+    ));
+    text.push(unit.text.clone());
+    text.push("void main() {\n");
+    text.push(entry.before_main);
+    // A global's first value may read a uniform, and that of a uniform gives way to the engine's.
+    text.push(resources.copies(unit));
+    text.push(unit.initializers.clone());
+    if unit
+        .variables(Storage::Uniform)
+        .any(|it| it.has_initializer)
+    {
+        text.push(resources.copies(unit));
+    }
+    if unit.has_main {
+        text.push("main_();\n");
+    }
+    text.then(entry.after_main).then("}\n")
+}
+
+pub(super) fn link(units: PerStage<&Unit>, conventions: &Conventions) -> Checked<PerStage<Text>> {
+    let resources = Resources::of(&[units.vertex, units.fragment], conventions)?;
+    let varyings = Varyings::between(units)?;
+    Ok(units.map(|unit| whole_text(unit, &resources, &varyings)))
+}
+
+/// The text of a shader that is checked without the other of its program.
+pub(super) fn alone(unit: &Unit, conventions: &Conventions) -> Checked<Text> {
+    let resources = Resources::of(&[unit], conventions)?;
+    Ok(whole_text(unit, &resources, &Varyings::default()))
+}

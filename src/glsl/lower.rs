@@ -1,0 +1,134 @@
+//! Has naga read and validate the rewritten text of a shader.
+
+use foldhash::HashMap;
+use naga::compact::{KeepUnused, compact};
+use naga::front::glsl::{Frontend, Options};
+use naga::ir::{Block, Expression, Function, Module, SampleLevel, Statement, TypeInner};
+
+use super::failure::{Checked, over_limit, unsupported};
+use super::rewrite::Unit;
+use super::text::Text;
+use super::wording::Wording;
+use crate::diagnostic::Span;
+use crate::limits;
+use crate::shader::{self, ProgramError, ShaderStage};
+
+/// A vertex shader has no neighbours to pick a mip level by, so OpenGL reads the first.
+fn sample_first_level(module: &mut Module) {
+    let functions = module.functions.iter_mut().map(|(_, function)| function);
+    let entry_points = module
+        .entry_points
+        .iter_mut()
+        .map(|entry| &mut entry.function);
+    for function in functions.chain(entry_points) {
+        for (_, expression) in function.expressions.iter_mut() {
+            if let Expression::ImageSample {
+                level: level @ SampleLevel::Auto,
+                ..
+            } = expression
+            {
+                *level = SampleLevel::Zero;
+            }
+        }
+    }
+}
+
+/// naga lays out an array in a struct as it would in a uniform block, which makes it another type
+/// than any other array. This gives each such member the type that it was declared with.
+fn unify_array_types(module: &mut Module) {
+    let mut first_arrays = HashMap::default();
+    let mut structs = Vec::new();
+    for (handle, ty) in module.types.iter() {
+        match ty.inner {
+            TypeInner::Array { base, size, .. } => {
+                first_arrays.entry((base, size)).or_insert(handle);
+            }
+            TypeInner::Struct { .. } => structs.push(handle),
+            _ => {}
+        }
+    }
+    for handle in structs {
+        let mut unified = module.types[handle].clone();
+        if let TypeInner::Struct { members, .. } = &mut unified.inner {
+            for member in members {
+                if let TypeInner::Array { base, size, .. } = module.types[member.ty].inner {
+                    member.ty = first_arrays[&(base, size)];
+                }
+            }
+        }
+        if module.types.get(&unified).is_none() {
+            module.types.replace(handle, unified);
+        }
+    }
+}
+
+/// The sum of the `sizes` of the functions that a block calls.
+fn size_of_calls(block: &Block, sizes: &[usize]) -> usize {
+    let of_statement = |statement: &Statement| match statement {
+        Statement::Call { function, .. } => sizes[function.index()],
+        Statement::Block(inner) => size_of_calls(inner, sizes),
+        Statement::If { accept, reject, .. } => {
+            size_of_calls(accept, sizes) + size_of_calls(reject, sizes)
+        }
+        Statement::Loop {
+            body, continuing, ..
+        } => size_of_calls(body, sizes) + size_of_calls(continuing, sizes),
+        Statement::Switch { cases, .. } => cases
+            .iter()
+            .map(|case| size_of_calls(&case.body, sizes))
+            .sum(),
+        _ => 0,
+    };
+    block.iter().map(of_statement).sum()
+}
+
+/// Whether a valid module is within the limit once a driver has put each function in the place of
+/// its calls. Without a loop, a few functions that each call the next twice would never finish.
+fn fits_inlined(module: &Module) -> bool {
+    let functions = module.functions.iter().map(|(_, function)| function);
+    let entry_points = module.entry_points.iter().map(|entry| &entry.function);
+    let mut sizes = Vec::new();
+    for Function {
+        expressions, body, ..
+    } in functions.chain(entry_points)
+    {
+        let size = 1 + expressions.len() + size_of_calls(body, &sizes);
+        if size > limits::GLSL_OPERATIONS {
+            return false;
+        }
+        sizes.push(size);
+    }
+    true
+}
+
+/// The module has only what its entry point uses.
+pub(super) fn lower(unit: &Unit, text: &Text) -> Checked<Module> {
+    let wording = Wording { unit, text };
+    let whole = || unit.source.at(Span::default());
+    let options = Options::from(unit.stage.to_naga());
+    let mut module = match Frontend::default().parse(&options, text.as_str()) {
+        Ok(module) => module,
+        Err(failure) => return Err(wording.front_end(&failure.errors)),
+    };
+    unify_array_types(&mut module);
+    if unit.stage == ShaderStage::Vertex {
+        sample_first_level(&mut module);
+    }
+    match shader::validate(&module) {
+        Ok(_) => {}
+        Err(ProgramError::Invalid(failure)) => return Err(wording.validator(&module, &failure)),
+        Err(_) => return Err(unsupported(whole(), "this shader")),
+    }
+    compact(&mut module, KeepUnused::No);
+    if !fits_inlined(&module) {
+        return Err(over_limit(
+            whole(),
+            limits::GLSL_OPERATIONS,
+            "operations, counting each call in full",
+        ));
+    }
+    for entry_point in &mut module.entry_points {
+        entry_point.name = unit.stage.entry_point();
+    }
+    Ok(module)
+}
