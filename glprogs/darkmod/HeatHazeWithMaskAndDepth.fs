@@ -1,0 +1,11 @@
+#version 330
+// Stands in for The Dark Mod's program of this name.
+#pragma tdm_include "haze_fragment.glsl"
+
+uniform sampler2D u_texture2; // a mask
+uniform sampler2D u_texture3; // _currentDepth
+
+void main() {
+    vec2 shift = ripple() * texture(u_texture2, st).rg;
+    result = vec4(picture(unhidden(u_texture3, shifted(shift), shifted(-shift))), 1.0);
+}
