@@ -99,7 +99,7 @@ impl<'a> Subject<'a> {
     pub fn is_supplied(&self, program: &str) -> bool {
         self.library.supplies_missing()
             && !self.checker.is_strict
-            && Library::is_stock_program(program)
+            && self.library.is_stock_program(program)
     }
 
     /// What is found about an image's files, without a place.

@@ -42,6 +42,11 @@ impl Dialect {
     pub const fn runs_arb(self) -> bool {
         matches!(self.rules().programs, ProgramLanguage::Arb)
     }
+
+    /// Whether its `program` keyword names a pair of GLSL shaders.
+    pub const fn runs_glsl(self) -> bool {
+        matches!(self.rules().programs, ProgramLanguage::Glsl)
+    }
 }
 
 /// A set of dialects.

@@ -38,6 +38,8 @@ pub(super) enum Node {
     Declaration(Name),
     Texture(ImageRef),
     Program(String, ShaderStage),
+    /// By the path of its shaders without their extensions.
+    GlslProgram(String),
     Video(String),
     Model(String),
     /// A loaded material, by its canonical name.

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
 use crate::image::Texture;
 use crate::material::Material;
-use crate::shader::PerStage;
+use crate::shader::{self, PerStage};
 use crate::video::Video;
 
 /// Stands for one loading of a material or a light, among those of all libraries. Unlike the
@@ -38,6 +38,8 @@ pub enum StageDrawing {
     Plain,
     /// With its own vertex and fragment programs.
     Programs(PerStage<Arc<Program>>),
+    /// With its own GLSL program. The renderer sets the uniforms and textures that it has by name.
+    Glsl(Arc<shader::Program>),
     /// With the game's programs for `texGen reflect`.
     Reflection(PerStage<Arc<Program>>),
     /// Not at all: a program is absent, broken, or in a language that idmtr does not run.

@@ -10,6 +10,7 @@ mod compile;
 mod decl_file;
 mod detect;
 mod failures;
+mod glsl;
 mod graph;
 mod index;
 mod lights;
@@ -36,6 +37,7 @@ pub(crate) use compile::Scope;
 pub use decl_file::Definition;
 pub(crate) use decl_file::{DeclFile, Found};
 pub use detect::Detected;
+pub use glsl::GlslProgram;
 pub(crate) use index::Index;
 pub use loaded::{
     LightAssets, LoadId, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,

@@ -118,7 +118,7 @@ impl Changes {
                     continue;
                 }
                 Node::Texture(image) => (AssetKind::Image, image.name.into()),
-                Node::Program(path, _) => (AssetKind::Program, path),
+                Node::Program(path, _) | Node::GlslProgram(path) => (AssetKind::Program, path),
                 Node::Video(path) => (AssetKind::Video, path),
                 Node::Model(path) => (AssetKind::Model, path),
                 _ => continue,

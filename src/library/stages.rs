@@ -7,6 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::assets::{program_path, texture_key, video_path};
+use super::glsl::program_key;
 use super::graph::Node;
 use super::recorder::Recorder;
 use super::{AssetError, Library, LoadedStage, StageDrawing, supplied};
@@ -256,6 +257,11 @@ impl<'a> Loading<'a> {
         if program.mega_texture.is_some() {
             return StageDrawing::Nothing;
         }
+        if self.library.dialect().runs_glsl()
+            && let Some(file) = &program.fragment
+        {
+            return self.glsl_drawing(file);
+        }
         if let (Some(vertex), Some(fragment)) = (&program.vertex, &program.fragment) {
             let programs = self.programs(vertex.into(), fragment.into());
             return programs.map_or(StageDrawing::Nothing, StageDrawing::Programs);
@@ -266,11 +272,27 @@ impl<'a> Loading<'a> {
                     self.report(stage.span, missing);
                     return StageDrawing::Nothing;
                 }
-                "idmtr does not run GLSL"
+                "idmtr does not run `glslProgram`"
             }
             None => "the game needs both a vertex and a fragment program",
         };
         self.report_not_drawn(stage.span, format!("this stage is not drawn: {reason}"));
+        StageDrawing::Nothing
+    }
+
+    fn glsl_drawing(&mut self, file: &ProgramFile) -> StageDrawing {
+        self.recorder
+            .uses(Node::GlslProgram(program_key(&file.name)));
+        let loaded = self.library.glsl_program(&file.name);
+        for finding in &loaded.diagnostics {
+            self.report(file.span, finding.clone());
+        }
+        if let Some(program) = &loaded.program {
+            return StageDrawing::Glsl(Arc::clone(program));
+        }
+        if let Some(missing) = self.library.missing_shader(self.recorder, &file.name) {
+            self.report(file.span, missing);
+        }
         StageDrawing::Nothing
     }
 

@@ -4,6 +4,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{Library, Options};
+use crate::diagnostic::{Origin, Source};
 use crate::dialect::{Dialect, LightingModel};
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, Memory};
@@ -62,10 +63,57 @@ pub(super) fn program(file: &str) -> Option<&'static str> {
         "interaction" => "interaction.vfp",
         "environment" => "environment.vfp",
         "bumpyenvironment" => "bumpyEnvironment.vfp",
-        "heathaze" | "heathazewithdepth" => "heatHaze.vfp",
+        "heathaze" => "heatHaze.vfp",
+        "heathazewithmask" => "heatHazeWithMask.vfp",
         "heathazewithmaskandvertex" => "heatHazeWithMaskAndVertex.vfp",
-        // The Dark Mod's variants also blur, or test depth.
-        _ if stem.starts_with("heathazewithmask") => "heatHazeWithMask.vfp",
         _ => return None,
     })
+}
+
+/// Where the built-in game keeps what stands in for the files of The Dark Mod's `glprogs/`.
+const GLSL_FOLDER: &str = "glprogs/darkmod";
+
+/// What stands before the path of such a file in messages, so that it is not taken for the game's.
+const BUILT_IN: &str = "<built in>";
+
+const GLSL_INCLUDES: [&str; 2] = ["tdm_utils.glsl", "tdm_transform.glsl"];
+
+const GLSL_PROGRAMS: [&str; 8] = [
+    "fresnel",
+    "heatHaze",
+    "heatHaze_v2",
+    "heatHazeWithAlphaDepth",
+    "heatHazeWithDepth",
+    "heatHazeWithMask",
+    "heatHazeWithMaskAndBlur",
+    "HeatHazeWithMaskAndDepth",
+];
+
+/// How The Dark Mod spells one of its stock programs that is built in.
+pub(super) fn glsl_program(name: &str) -> Option<&'static str> {
+    GLSL_PROGRAMS
+        .into_iter()
+        .find(|stock| stock.eq_ignore_ascii_case(name))
+}
+
+/// Whether it is one of The Dark Mod's stock includes that are built in.
+pub(super) fn is_glsl_include(file: &str) -> bool {
+    GLSL_INCLUDES
+        .iter()
+        .any(|stock| stock.eq_ignore_ascii_case(file))
+}
+
+pub(super) fn glsl_file(file: &str) -> Option<Arc<Source>> {
+    let found = files::builtin()
+        .read(&format!("{GLSL_FOLDER}/{file}"))
+        .ok()??;
+    Some(Source::new(
+        Origin::named(format!("{BUILT_IN}/{file}")),
+        found.bytes,
+    ))
+}
+
+/// Whether a text came from [`glsl_file`].
+pub(super) fn is_glsl_file(origin: &Origin) -> bool {
+    origin.disk.is_none() && origin.path.starts_with(BUILT_IN)
 }

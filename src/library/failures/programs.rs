@@ -70,8 +70,12 @@ impl Library {
     }
 
     /// Whether a preview has a program to put in the place of this one.
-    pub(crate) fn is_stock_program(file: &str) -> bool {
-        supplied::program(file).is_some()
+    pub(crate) fn is_stock_program(&self, file: &str) -> bool {
+        if self.dialect().runs_glsl() {
+            supplied::glsl_program(stem(file)).is_some()
+        } else {
+            supplied::program(file).is_some()
+        }
     }
 
     /// The error for an ARB program that is not there, with the likely fix.
@@ -117,7 +121,7 @@ impl Library {
             ProgramLanguage::Glsl => self.missing_pair(files, file, &[SHORT_GLSL]),
             ProgramLanguage::RenderProgs => {
                 // The stock ones ship compiled.
-                if Self::is_stock_program(file) || has_render_prog(files, file) {
+                if self.is_stock_program(file) || has_render_prog(files, file) {
                     return None;
                 }
                 let path = format!("renderprogs/{}.vertex", stem(file));

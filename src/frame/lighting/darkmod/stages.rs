@@ -47,7 +47,7 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
             continue;
         }
         let call = match &active.assets.drawing {
-            StageDrawing::Programs(_) | StageDrawing::Nothing => continue,
+            StageDrawing::Glsl(_) | StageDrawing::Programs(_) | StageDrawing::Nothing => continue,
             _ if changes_nothing(active) => continue,
             StageDrawing::Plain | StageDrawing::Reflection(_) => plain(planner, surface, active),
         };

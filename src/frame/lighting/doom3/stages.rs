@@ -50,7 +50,7 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
                 programs::reflection(planner, surface, active, games)
             }
             StageDrawing::Plain => plain(planner, surface, active),
-            StageDrawing::Nothing => continue,
+            StageDrawing::Glsl(_) | StageDrawing::Nothing => continue,
         };
         let draw = planner.draw_surface(phase, index, layer);
         draw.state.depth_test = stage.depth_test;
