@@ -2,7 +2,7 @@
 //! need.
 //!
 //! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but
-//! `real_programs`.
+//! `real_programs` and `real_glsl_programs`.
 
 mod arb;
 #[cfg(feature = "capi")]
@@ -19,6 +19,7 @@ mod editors;
 mod explain;
 mod export;
 mod fusion;
+mod glsl;
 mod host;
 mod image_files;
 mod images;
