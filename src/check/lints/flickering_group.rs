@@ -53,7 +53,7 @@ fn report_modes(subject: &mut Subject<'_>, diffuse: &Stage, specular: &Stage) {
     };
     let kind = other.lighting;
     let message =
-        format!("the surface flickers, because the {kind} stage uses vertex colours otherwise");
+        format!("the surface flickers, because the {kind} stage uses vertex colours differently");
     let warning = Diagnostic::new(Code::FlickeringGroup, message)
         .note(WHY)
         .hint("give both stages the same `vertexColor` or `inverseVertexColor`");

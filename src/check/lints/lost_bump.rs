@@ -51,13 +51,13 @@ fn report(subject: &mut Subject<'_>, stage: &Stage, bump: &Stage) {
 }
 
 fn check(subject: &mut Subject<'_>) {
+    if !subject.is_whole || subject.rules().stage_groups != StageGroups::AtRepeat {
+        return;
+    }
     // Whoever makes groups by hand knows what is in them.
-    let is_grouped_by_hand = subject
+    if subject
         .last_own(|key| key == Key::InteractionSeparator)
-        .is_some();
-    if !subject.is_whole
-        || is_grouped_by_hand
-        || subject.rules().stage_groups != StageGroups::AtRepeat
+        .is_some()
     {
         return;
     }
