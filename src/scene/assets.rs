@@ -70,6 +70,11 @@ impl SceneAssets {
         self.materials.values().chain(of_lights)
     }
 
+    /// The light material of this name, if a light of the scene has it.
+    pub fn light(&self, name: &str) -> Option<&LoadedLight> {
+        self.lights.get(name)
+    }
+
     /// The frame that a scene describes. Whatever has not been loaded is left out.
     pub fn frame(&self, scene: &Scene) -> Frame {
         let mut frame = Frame {

@@ -237,6 +237,19 @@ fn images_show_each_step_its_file_and_its_texels() {
 }
 
 #[test]
+fn an_ambient_lights_cube_leads_from_the_stages_to_its_faces() {
+    let game = game_with(
+        "sky { ambientLight lightAmbientDiffuse _ambientWorldDiffuseCubeMap { map _white } }",
+    );
+    write(&game, "darkmod.txt", "Title: Test");
+    let mut window = Window::of(&game, "sky");
+    window.see("ambient diffuse");
+    window.click("_ambientWorldDiffuseCubeMap");
+    window.see("+Z");
+    window.see("32x32");
+}
+
+#[test]
 fn source_shows_the_text_and_the_shader() {
     let mut window = Window::gallery("gallery/window_glass");
     window.see("materials/gallery_effects.mtr:");

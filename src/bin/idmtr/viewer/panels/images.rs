@@ -8,14 +8,13 @@ use egui::{
 use idmtr::Dialect;
 use idmtr::diagnostic::Severity;
 use idmtr::image::{Image, ImageError, Step, Texture};
-use idmtr::library::LoadedMaterial;
 use idmtr::material::ImageRef;
 
 use super::widgets::{WHOLE_IMAGE, card, footnote, named, section};
 use crate::game::has_extension;
 use crate::viewer::session::Session;
 use crate::viewer::theme;
-use crate::viewer::workers::Job;
+use crate::viewer::workers::{Job, Loaded};
 
 /// What is shown of each texel.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -95,14 +94,31 @@ impl MaterialImage<'_> {
     }
 }
 
+/// The texture of an image that is one of a light's ambient cubes.
+fn ambient_cube<'a>(loaded: &'a Loaded, image: &ImageRef) -> Option<&'a Texture> {
+    let material = loaded.compiled();
+    let light = loaded.assets.light(&material.name)?;
+    if material.ambient_diffuse.as_ref() == Some(image) {
+        light.ambient_diffuse.as_deref()
+    } else if material.ambient_specular.as_ref() == Some(image) {
+        light.ambient_specular.as_deref()
+    } else {
+        None
+    }
+}
+
 /// The images of a material, each name once.
-fn images_of(material: &LoadedMaterial) -> Vec<MaterialImage<'_>> {
+fn images_of(loaded: &Loaded) -> Vec<MaterialImage<'_>> {
+    let material = &loaded.material;
     let stages = material.stages.iter();
     let mut textures =
         stages.flat_map(|stage| stage.texture.iter().chain(stage.maps.iter().flatten()));
     let mut images = Vec::<MaterialImage>::new();
     for reference in material.material.images() {
-        let texture = textures.next().map(|texture| &**texture);
+        let texture = match textures.next() {
+            Some(texture) => Some(&**texture),
+            None => ambient_cube(loaded, reference),
+        };
         if images
             .iter()
             .all(|known| known.reference.name != reference.name)
@@ -125,8 +141,8 @@ impl ImageInspector {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, material: &LoadedMaterial, session: &Session) {
-        let images = images_of(material);
+    pub fn show(&mut self, ui: &mut Ui, loaded: &Loaded, session: &Session) {
+        let images = images_of(loaded);
         let chosen = images
             .iter()
             .find(|image| *image.reference.name == self.image);

@@ -126,7 +126,7 @@ fn side_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
         SideTab::Stages => stages::show(ui, &bench.subject, &mut bench.preview, actions),
         SideTab::Images => {
             if let Some(drawn) = bench.subject.drawn() {
-                bench.ui.inspector.show(ui, &drawn.material, &bench.session);
+                bench.ui.inspector.show(ui, drawn, &bench.session);
             }
         }
         SideTab::Scene => {
