@@ -1,5 +1,7 @@
 //! GLSL's own functions, and the words that mean more to naga than to a desktop driver.
 
+use super::types::{Scalar, Type};
+
 /// What naga runs as it stands.
 #[rustfmt::skip]
 pub(super) const FUNCTIONS: &[&str] = &[
@@ -9,7 +11,7 @@ pub(super) const FUNCTIONS: &[&str] = &[
     "faceforward", "findLSB", "findMSB", "floatBitsToInt", "floatBitsToUint", "floor", "fma",
     "fract", "fwidth", "greaterThan", "greaterThanEqual", "intBitsToFloat", "inverse",
     "inversesqrt", "isinf", "isnan", "ldexp", "length", "lessThan", "lessThanEqual", "log", "log2",
-    "max", "min", "mix", "mod", "normalize", "not", "notEqual", "outerProduct", "packHalf2x16",
+    "max", "min", "mix", "mod", "normalize", "not", "notEqual",  "packHalf2x16",
     "packSnorm2x16", "packSnorm4x8", "packUnorm2x16", "packUnorm4x8", "pow", "radians", "reflect",
     "refract", "round", "roundEven", "sign", "sin", "sinh", "smoothstep", "sqrt", "step", "tan",
     "tanh", "texelFetch", "texture", "textureGrad", "textureGradOffset", "textureLod",
@@ -29,7 +31,6 @@ pub(super) const UNSUPPORTED_FUNCTIONS: &[&str] = &[
 pub(super) const UNSUPPORTED_VARIABLES: &[&str] = &[
     "gl_ClipDistance",
     "gl_DepthRange",
-    "gl_FragData",
     "gl_PointCoord",
     "gl_PrimitiveID",
 ];
@@ -45,12 +46,63 @@ pub(super) fn modern_name(name: &str) -> &str {
     }
 }
 
-/// A function that naga lacks, and that is written out for it.
+/// A function that naga lacks or gets wrong, and that is written out for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Polyfill {
     Modf,
     MatrixCompMult,
+    OuterProduct,
     TexelFetchOffset,
+    /// The operator `%`, which naga does not apply to a vector and a scalar.
+    Remainder,
+}
+
+/// A definition for each size of matrix, given its columns and its rows.
+fn for_matrices(definition: impl Fn(usize, usize) -> String) -> String {
+    let sizes = (2..=4).flat_map(|columns| (2..=4).map(move |rows| (columns, rows)));
+    sizes
+        .map(|(columns, rows)| definition(columns, rows))
+        .collect()
+}
+
+fn modf(size: usize) -> String {
+    let ty = Type::Vector(Scalar::Float, size);
+    format!("{ty} idmtr_modf({ty} x, out {ty} n) {{ n = trunc(x); return x - n; }}\n")
+}
+
+fn matrix_comp_mult(columns: usize, rows: usize) -> String {
+    let ty = Type::Matrix { columns, rows };
+    format!(
+        "{ty} idmtr_matrixCompMult({ty} a, {ty} b) {{\n\
+         for (int i = 0; i < {columns}; i++) a[i] *= b[i];\n\
+         return a; }}\n"
+    )
+}
+
+fn outer_product(columns: usize, rows: usize) -> String {
+    let ty = Type::Matrix { columns, rows };
+    format!(
+        "{ty} idmtr_outerProduct(vec{rows} column, vec{columns} row) {{ {ty} m;\n\
+         for (int i = 0; i < {columns}; i++) m[i] = column * row[i];\n\
+         return m; }}\n"
+    )
+}
+
+fn remainders() -> String {
+    let mut text = String::new();
+    for scalar in [Scalar::Int, Scalar::Uint] {
+        let one = Type::Vector(scalar, 1);
+        text += &format!("{one} idmtr_remainder({one} a, {one} b) {{ return a % b; }}\n");
+        for size in 2..=4 {
+            let ty = Type::Vector(scalar, size);
+            text += &format!(
+                "{ty} idmtr_remainder({ty} a, {ty} b) {{ return a % b; }}\n\
+                 {ty} idmtr_remainder({ty} a, {one} b) {{ return a % {ty}(b); }}\n\
+                 {ty} idmtr_remainder({one} a, {ty} b) {{ return {ty}(a) % b; }}\n"
+            );
+        }
+    }
+    text
 }
 
 impl Polyfill {
@@ -58,33 +110,24 @@ impl Polyfill {
         match name {
             "modf" => Some(Self::Modf),
             "matrixCompMult" => Some(Self::MatrixCompMult),
+            "outerProduct" => Some(Self::OuterProduct),
             "texelFetchOffset" => Some(Self::TexelFetchOffset),
             _ => None,
         }
     }
 
-    /// All its overloads. Each has GLSL's name after `idmtr_`.
+    /// All its overloads. Each has its name after `idmtr_`.
     pub fn definitions(self) -> String {
-        let of_vectors = |ty| {
-            format!(
-                "{ty} idmtr_modf({ty} x, out {ty} whole) {{ whole = trunc(x); return x - whole; }}\n"
-            )
-        };
-        let of_matrices = |n| {
-            format!(
-                "mat{n} idmtr_matrixCompMult(mat{n} a, mat{n} b) {{\n\
-                 for (int i = 0; i < {n}; i++) a[i] *= b[i];\n\
-                 return a; }}\n"
-            )
-        };
         match self {
-            Self::Modf => ["float", "vec2", "vec3", "vec4"].map(of_vectors).concat(),
-            Self::MatrixCompMult => (2..=4).map(of_matrices).collect(),
+            Self::Modf => (1..=4).map(modf).collect(),
+            Self::MatrixCompMult => for_matrices(matrix_comp_mult),
+            Self::OuterProduct => for_matrices(outer_product),
             Self::TexelFetchOffset => {
-                "vec4 idmtr_texelFetchOffset(texture2D t, sampler s, ivec2 at, int lod, ivec2 by) {\n\
-                 return texelFetch(sampler2D(t, s), at + by, lod); }\n"
+                "vec4 idmtr_texelFetchOffset(texture2D t, sampler s, ivec2 p, int l, ivec2 d) {\n\
+                 return texelFetch(sampler2D(t, s), p + d, l); }\n"
                     .to_owned()
             }
+            Self::Remainder => remainders(),
         }
     }
 }

@@ -89,7 +89,8 @@ impl<'a> Resources<'a> {
 
     fn declarations(&self, unit: &Unit) -> String {
         let mut text = format!(
-            "layout(set = 0, binding = 0) uniform Uniforms_ {{\nvec4 {FRAG_COORD};\nvec2 {CLIP_DEPTH};\n"
+            "layout(set = 0, binding = 0) uniform Uniforms_ {{\n\
+             vec4 {FRAG_COORD};\nvec2 {CLIP_DEPTH};\n"
         );
         for (name, ty) in &self.uniforms {
             text += &format!("{ty} {name};\n");
@@ -173,7 +174,10 @@ impl EntryPoint {
     fn fragment(unit: &Unit) -> Self {
         let mut entry = Self::default();
         entry.declarations += "layout(location = 0) out vec4 idmtr_color;\n\
-                               vec4 idmtr_FragCoord;\nvec4 idmtr_FragColor;\nfloat idmtr_FragDepth;\n";
+                               vec4 idmtr_FragCoord;\n\
+                               vec4 idmtr_FragColor;\n\
+                               vec4 idmtr_FragData[1];\n\
+                               float idmtr_FragDepth;\n";
         let mapping = format!("{UNIFORMS}.{FRAG_COORD}");
         if unit.uses("gl_FragCoord") || unit.uses("gl_FragDepth") {
             entry.before_main += &format!(
@@ -194,6 +198,7 @@ impl EntryPoint {
             Some((written, Type::Array(element, _))) if let Type::Vector(_, size) = **element => {
                 widened(&format!("{written}[0]"), size)
             }
+            _ if unit.uses("gl_FragData") => "idmtr_FragData[0]".to_owned(),
             _ => "idmtr_FragColor".to_owned(),
         };
         entry.after_main += &format!("idmtr_color = {color};\n");
@@ -243,8 +248,8 @@ pub(super) fn link(units: PerStage<&Unit>, conventions: &Conventions) -> Checked
     Ok(units.map(|unit| whole_text(unit, &resources, &varyings)))
 }
 
-/// The text of a shader that is checked without the other of its program.
-pub(super) fn alone(unit: &Unit, conventions: &Conventions) -> Checked<Text> {
+/// The text of a shader that is compiled without the other of its program.
+pub(super) fn alone(unit: &Unit, varyings: &Varyings, conventions: &Conventions) -> Checked<Text> {
     let resources = Resources::of(&[unit], conventions)?;
-    Ok(whole_text(unit, &resources, &Varyings::default()))
+    Ok(whole_text(unit, &resources, varyings))
 }

@@ -101,6 +101,17 @@ fn fits_inlined(module: &Module) -> bool {
     true
 }
 
+/// A shader of the other stage, which does nothing.
+pub(super) fn idle_partner(stage: ShaderStage) -> Module {
+    let text = match stage {
+        ShaderStage::Vertex => "@fragment fn fragment_main() {}",
+        ShaderStage::Fragment => {
+            "@vertex fn vertex_main() -> @builtin(position) vec4f { return vec4f(); }"
+        }
+    };
+    naga::front::wgsl::parse_str(text).unwrap_or_default()
+}
+
 /// The module has only what its entry point uses.
 pub(super) fn lower(unit: &Unit, text: &Text) -> Checked<Module> {
     let wording = Wording { unit, text };

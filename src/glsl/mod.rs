@@ -24,12 +24,17 @@ mod text;
 mod types;
 mod varyings;
 mod wording;
+mod write;
 
 use std::sync::Arc;
+
+use naga::ir::Module;
 
 pub use conventions::Conventions;
 use failure::{Checked, unsupported};
 use rewrite::Unit;
+use varyings::Varyings;
+pub use write::{Layout, TextureLayout, UniformLayout, WriteError, write};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::shader::{PerStage, Program, ShaderStage};
@@ -39,6 +44,11 @@ pub(crate) const CLIP_DEPTH: &str = "idmtr_clip_depth";
 /// The `vec4` uniform that takes the renderer's fragment position to OpenGL's. The scale and the
 /// offset of y are in its x and y, and those of depth in its z and w.
 pub(crate) const FRAG_COORD: &str = "idmtr_frag_coord";
+
+/// What a driver takes a shader without `#version` for.
+const DEFAULT_VERSION: u16 = 110;
+/// What a file is taken for that may be included in a shader.
+const USUAL_VERSION: u16 = 330;
 
 /// A syntax tree is dropped by recursion, and can be as deep as the shader has tokens. Only the
 /// part of the stack that is used takes memory.
@@ -57,15 +67,18 @@ fn on_deep_stack<T: Send>(
     finished.unwrap_or_else(|| Err(vec![*failed()]))
 }
 
-fn translate(source: &Arc<Source>, stage: ShaderStage) -> Checked<Unit> {
-    let preprocessed = preprocess::preprocess(source)?;
+/// `assumed` is the version of a text that names none.
+fn translate(source: &Arc<Source>, stage: ShaderStage, assumed: u16) -> Checked<Unit> {
+    let preprocessed = preprocess::preprocess(source, assumed)?;
     let parsed = parse::parse(source, &preprocessed.tokens)?;
     rewrite::rewrite(&parsed, stage, preprocessed.version)
 }
 
-/// Finds the errors of one shader that do not depend on the other of its program.
-fn check_alone(unit: &Unit, conventions: &Conventions) -> Checked<()> {
-    lower::lower(unit, &link::alone(unit, conventions)?).map(drop)
+fn program_of(name: &str, modules: [Module; 2], source: &Arc<Source>) -> Checked<Program> {
+    Program::new(name, modules).map_err(|error| {
+        let place = source.at(Span::default());
+        Box::new(unsupported(place, "this program").note(error.to_string()))
+    })
 }
 
 fn link_and_lower(
@@ -79,10 +92,7 @@ fn link_and_lower(
     let texts = link::link(units, conventions)?;
     let vertex = lower::lower(units.vertex, &texts.vertex)?;
     let fragment = lower::lower(units.fragment, &texts.fragment)?;
-    Program::new(name, [vertex, fragment]).map_err(|error| {
-        let place = units.fragment.source.at(Span::default());
-        Box::new(unsupported(place, "this program").note(error.to_string()))
-    })
+    program_of(name, [vertex, fragment], &units.fragment.source)
 }
 
 /// Compiles and links the two shaders of a program, whose includes have been expanded. `name` is
@@ -96,7 +106,7 @@ pub fn compile(
     conventions: &Conventions,
 ) -> Result<Program, Vec<Diagnostic>> {
     on_deep_stack(sources.fragment, || {
-        let units = PerStage::from_fn(|stage| translate(sources[stage], stage));
+        let units = PerStage::from_fn(|stage| translate(sources[stage], stage, DEFAULT_VERSION));
         if let (Ok(vertex), Ok(fragment)) = (&units.vertex, &units.fragment) {
             let linked = link_and_lower(name, PerStage { vertex, fragment }, conventions);
             return linked.map_err(|finding| vec![*finding]);
@@ -106,16 +116,41 @@ pub fn compile(
     })
 }
 
-/// The findings of one shader, or of a file to include in one. It need not have a `main`.
+/// Compiles one shader without the other, in whose place the program has one that does nothing.
+/// Every input and output that it declares gets a location.
+pub fn compile_alone(
+    name: &str,
+    source: &Arc<Source>,
+    stage: ShaderStage,
+    conventions: &Conventions,
+) -> Result<Program, Vec<Diagnostic>> {
+    let compile = || {
+        let unit = translate(source, stage, DEFAULT_VERSION)?;
+        unit.require_main()?;
+        let text = link::alone(&unit, &Varyings::of_one(&unit)?, conventions)?;
+        program_of(
+            name,
+            [lower::lower(&unit, &text)?, lower::idle_partner(stage)],
+            source,
+        )
+    };
+    on_deep_stack(source, || compile().map_err(|finding| vec![*finding]))
+}
+
+/// The findings of one shader that do not depend on the other of its program. It may be a file to
+/// include, without a `main` or a version.
 pub fn check(
     source: &Arc<Source>,
     stage: ShaderStage,
     conventions: &Conventions,
 ) -> Vec<Diagnostic> {
-    let checked = on_deep_stack(source, || {
-        translate(source, stage)
-            .and_then(|unit| check_alone(&unit, conventions))
-            .map_err(|finding| vec![*finding])
-    });
+    let check = || {
+        let unit = translate(source, stage, USUAL_VERSION)?;
+        lower::lower(
+            &unit,
+            &link::alone(&unit, &Varyings::default(), conventions)?,
+        )
+    };
+    let checked = on_deep_stack(source, || check().map_err(|finding| vec![*finding]));
     checked.err().unwrap_or_default()
 }

@@ -24,6 +24,9 @@ const LATER_KEYWORDS: &[&str] = &[
     "shared", "subroutine", "writeonly",
 ];
 
+/// The keywords that a name may follow, and that are no types.
+const STATEMENT_WORDS: [&str; 5] = ["case", "do", "else", "return", "struct"];
+
 /// Tokens, and the one line of text that the parser reads them as.
 struct Joined<'a> {
     source: &'a Arc<Source>,
@@ -129,6 +132,7 @@ impl<'a> Joined<'a> {
         word.kind == Kind::Word
             && name.kind == Kind::Word
             && line_of(word) == line_of(name)
+            && !STATEMENT_WORDS.contains(&&*word.text)
             && !types::is_type_name(&word.text)
             && !types::is_qualifier(&word.text)
             && (self.starts_statement(index)

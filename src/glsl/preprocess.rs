@@ -9,8 +9,6 @@ use super::{constant, parse};
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::files;
 
-/// What a driver takes a shader without `#version` for.
-const DEFAULT_VERSION: u16 = 110;
 const VERSIONS: [u16; 13] = [
     110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460,
 ];
@@ -34,8 +32,7 @@ const DIRECTIVES: [&str; 13] = [
 
 pub(super) struct Preprocessed {
     pub tokens: Vec<Token>,
-    /// What `#version` says.
-    pub version: Option<u16>,
+    pub version: u16,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -201,10 +198,11 @@ impl Preprocessor<'_> {
                 "write `#version 330`",
             ));
         }
-        self.output.version = Some(version);
+        self.output.version = version;
         self.macros.predefine("__VERSION__", version);
         if version >= FIRST_WITH_PROFILES {
             self.macros.predefine("GL_core_profile", 1);
+            self.macros.predefine("GL_FRAGMENT_PRECISION_HIGH", 1);
         }
         Ok(())
     }
@@ -243,7 +241,8 @@ impl Preprocessor<'_> {
     }
 }
 
-pub(super) fn preprocess(source: &Arc<Source>) -> Checked<Preprocessed> {
+/// `assumed` is the version of a text that names none.
+pub(super) fn preprocess(source: &Arc<Source>, assumed: u16) -> Checked<Preprocessed> {
     let mut preprocessor = Preprocessor {
         source,
         macros: Macros::new(source),
@@ -251,12 +250,10 @@ pub(super) fn preprocess(source: &Arc<Source>) -> Checked<Preprocessed> {
         unexpanded: Vec::new(),
         output: Preprocessed {
             tokens: Vec::new(),
-            version: None,
+            version: assumed,
         },
     };
-    preprocessor
-        .macros
-        .predefine("__VERSION__", DEFAULT_VERSION);
+    preprocessor.macros.predefine("__VERSION__", assumed);
     preprocessor.macros.predefine("__FILE__", 0);
     for (index, line) in lexer::lines(source)?.into_iter().enumerate() {
         match &line[..] {

@@ -157,6 +157,27 @@ impl Type {
         }
     }
 
+    /// What an index into it gives.
+    pub fn element(&self) -> Option<Self> {
+        match self {
+            Self::Array(element, _) => Some(Self::clone(element)),
+            &Self::Matrix { rows, .. } => Some(Self::Vector(Scalar::Float, rows)),
+            _ => None,
+        }
+    }
+
+    /// What a member or a swizzle of it gives.
+    pub fn field(&self, name: &str) -> Option<Self> {
+        match self {
+            &Self::Vector(scalar, _) => Some(Self::Vector(scalar, name.len())),
+            Self::Struct(definition) => {
+                let member = definition.members.iter().find(|it| it.name == name)?;
+                Some(member.ty.clone())
+            }
+            _ => None,
+        }
+    }
+
     /// Whether a variable can hold it.
     pub fn is_value(&self) -> bool {
         !matches!(self, Self::Void | Self::Sampler(_) | Self::Unsupported(_))

@@ -97,35 +97,53 @@ impl Varyings {
         let mut varyings = Self::default();
         let inputs = units.fragment.variables(Storage::Input);
         for input in inputs.filter(|input| units.fragment.uses(&input.global)) {
-            let output = output_for(input, units)?;
-            let place = || units.fragment.source.at(input.span);
-            let mut parts = Vec::new();
-            add_parts(&input.ty, String::new(), &mut parts);
-            for part in parts {
-                if part.scalar == Scalar::Bool {
-                    return Err(error(place(), "an input cannot be a `bool`"));
-                }
-                if part.scalar != Scalar::Float && input.interpolation != Interpolation::Flat {
-                    let message = "an integer input cannot be interpolated";
-                    return Err(error_with_hint(
-                        place(),
-                        message,
-                        "write `flat` before `in` and `out`",
-                    ));
-                }
-                let lanes = varyings.allocate(&part, input.interpolation);
-                if varyings.locations.len() > limits::GLSL_VARYINGS {
-                    return Err(over_limit(
-                        place(),
-                        limits::GLSL_VARYINGS,
-                        "`vec4` of inputs",
-                    ));
-                }
-                varyings.copies.vertex += &format!("{lanes} = {}{};\n", output.written, part.path);
-                varyings.copies.fragment += &format!("{}{} = {lanes};\n", input.written, part.path);
-            }
+            varyings.connect(output_for(input, units)?, input, units.fragment)?;
         }
         Ok(varyings)
+    }
+
+    /// Those of a shader whose partner is taken to declare the same.
+    pub fn of_one(unit: &Unit) -> Checked<Self> {
+        let storage = match unit.stage {
+            ShaderStage::Vertex => Storage::Output,
+            ShaderStage::Fragment => Storage::Input,
+        };
+        let mut varyings = Self::default();
+        for varying in unit.variables(storage) {
+            varyings.connect(varying, varying, unit)?;
+        }
+        Ok(varyings)
+    }
+
+    /// `unit` is the shader that declares the input.
+    fn connect(&mut self, output: &Interface, input: &Interface, unit: &Unit) -> Checked<()> {
+        let place = || unit.source.at(input.span);
+        let mut parts = Vec::new();
+        add_parts(&input.ty, String::new(), &mut parts);
+        for part in parts {
+            if part.scalar == Scalar::Bool {
+                return Err(error(place(), "a `bool` cannot pass between shaders"));
+            }
+            if part.scalar != Scalar::Float && input.interpolation != Interpolation::Flat {
+                let message = "an integer cannot be interpolated";
+                return Err(error_with_hint(
+                    place(),
+                    message,
+                    "write `flat` before `in` and `out`",
+                ));
+            }
+            let lanes = self.allocate(&part, input.interpolation);
+            if self.locations.len() > limits::GLSL_VARYINGS {
+                return Err(over_limit(
+                    place(),
+                    limits::GLSL_VARYINGS,
+                    "`vec4` of varyings",
+                ));
+            }
+            self.copies.vertex += &format!("{lanes} = {}{};\n", output.written, part.path);
+            self.copies.fragment += &format!("{}{} = {lanes};\n", input.written, part.path);
+        }
+        Ok(())
     }
 
     /// Finds room for a part, and returns the expression for it.
@@ -166,7 +184,8 @@ impl Varyings {
             };
             let ty = Type::Vector(location.scalar, LANES.len());
             text += &format!(
-                "layout(location = {index}) {interpolation} {direction} {ty} idmtr_varying{index};\n"
+                "layout(location = {index}) \
+                 {interpolation} {direction} {ty} idmtr_varying{index};\n"
             );
         }
         text

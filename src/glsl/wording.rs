@@ -17,9 +17,10 @@ pub(super) struct Wording<'a> {
     pub text: &'a Text,
 }
 
-/// The start of one of naga's messages, and ours for it. `NAME` is the name that naga quotes.
+/// A part of one of naga's messages, and ours for it. `NAME` is the name that naga quotes.
 #[rustfmt::skip]
 const MESSAGES: &[(&str, &str)] = &[
+    ("Unknown function 'idmtr_remainder'", "`%` needs two integers; for floats, use `mod`"),
     ("Unknown function", "no function `NAME` takes these arguments"),
     ("Ambiguous best function", "more than one function `NAME` fits these arguments"),
     ("Invalid swizzle", "this vector has no component `NAME`"),
@@ -30,6 +31,7 @@ const MESSAGES: &[(&str, &str)] = &[
     ("Function already defined", "this function is already defined"),
     ("Expression returns void", "expected a value, found a call that returns none"),
     ("Variable cannot be used in LHS", "cannot assign to this variable"),
+    ("cannot be in the left hand side", "expected a variable, since this is written to"),
     ("Bad type constructor", "these arguments do not make this type"),
     ("Constructor: Too many", "too many arguments for this type"),
     ("Cannot apply op", "this operator cannot be applied to these types"),
@@ -190,10 +192,12 @@ impl Refused<'_> {
                 )
             }
             ExpressionError::InvalidUnaryOperandType(_, operand) => {
-                format!(
-                    "this operator cannot be applied to `{}`",
-                    self.type_of(operand)?
-                )
+                let ty = self.type_of(operand)?;
+                // GLSL can negate what is unsigned.
+                if ty.starts_with('u') {
+                    return None;
+                }
+                format!("this operator cannot be applied to `{ty}`")
             }
             ExpressionError::InvalidIndexType(index) => self.mismatch("int", index)?,
             ExpressionError::InvalidBaseType(base) => {
@@ -274,10 +278,7 @@ impl Wording<'_> {
         if let ErrorKind::InvalidToken(..) = kind {
             return error(place, "this cannot stand here");
         }
-        match MESSAGES
-            .iter()
-            .find(|(start, _)| message.starts_with(start))
-        {
+        match MESSAGES.iter().find(|(part, _)| message.contains(part)) {
             Some((_, ours)) => {
                 let name = quoted_name(&message)
                     .trim_start_matches("idmtr_")

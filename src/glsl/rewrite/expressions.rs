@@ -1,6 +1,8 @@
 //! Expressions. Each operation is written in brackets, so precedence is the tree's.
 
-use glsl_lang::ast::{self, BinaryOpData, ExprData, FunIdentifierData, UnaryOpData};
+use glsl_lang::ast::{
+    self, AssignmentOpData, BinaryOpData, ExprData, FunIdentifierData, UnaryOpData,
+};
 use glsl_lang::transpiler::glsl::{
     FormattingState, show_assignment_op, show_binary_op, show_unary_op,
 };
@@ -88,6 +90,13 @@ impl Rewriter<'_> {
                     .then(self.expression(then)?);
                 infix(choice, ":", self.expression(otherwise)?)
             }
+            ExprData::Assignment(target, operator, value)
+                if **operator == AssignmentOpData::Mod =>
+            {
+                let target = self.target(target)?;
+                let divisor = self.expression(value)?;
+                infix(target.clone(), "=", self.remainder(target, divisor))
+            }
             ExprData::Assignment(target, operator, value) => {
                 let operator = spelling(|text, state| show_assignment_op(text, operator, state));
                 infix(self.target(target)?, &operator, self.expression(value)?)
@@ -141,7 +150,7 @@ impl Rewriter<'_> {
     }
 
     /// An expression that is assigned to.
-    fn target(&mut self, target: &ast::Expr) -> Checked<Text> {
+    pub(super) fn target(&mut self, target: &ast::Expr) -> Checked<Text> {
         self.note_effect(target)?;
         let place = self.parsed.place(target);
         let Some(root) = root_of(target) else {
@@ -173,6 +182,7 @@ impl Rewriter<'_> {
         Ok(match operator.content {
             BinaryOpData::And if has_effects => infix(left, "?", right.then(" : false")),
             BinaryOpData::Or if has_effects => infix(left, "? true :", right),
+            BinaryOpData::Mod => self.remainder(left, right),
             BinaryOpData::Xor => infix(left, "!=", right),
             _ => infix(
                 left,
@@ -180,6 +190,11 @@ impl Rewriter<'_> {
                 right,
             ),
         })
+    }
+
+    fn remainder(&mut self, dividend: Text, divisor: Text) -> Text {
+        self.polyfills.insert(Polyfill::Remainder);
+        Text::from("idmtr_remainder").then_list(vec![dividend, divisor])
     }
 
     /// The variable that an argument is, if that is a sampler.

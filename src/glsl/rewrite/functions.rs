@@ -24,9 +24,21 @@ pub(super) struct Function {
     text: Text,
 }
 
+/// How far a function is on its way into the text.
+#[derive(Clone, Copy, PartialEq)]
+enum Progress {
+    Untouched,
+    /// Those that it calls are being added.
+    Waiting,
+    Added,
+}
+
 fn ends_in_return(body: &ast::CompoundStatement) -> bool {
     let last = body.statement_list.last().map(|last| &last.content);
-    matches!(last, Some(ast::StatementData::Jump(jump)) if matches!(**jump, ast::JumpStatementData::Return(_)))
+    let Some(ast::StatementData::Jump(jump)) = last else {
+        return false;
+    };
+    matches!(**jump, ast::JumpStatementData::Return(_))
 }
 
 impl Rewriter<'_> {
@@ -142,38 +154,62 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// Adds a function after those that it may call. Which overload it calls is not known here, so
-    /// it waits for all that it can see.
-    fn add_in_order(&self, index: usize, is_added: &mut [bool], text: &mut Text) -> Checked<()> {
-        if std::mem::replace(&mut is_added[index], true) {
+    /// The functions that a call may be of. Which overload it is, is not known here.
+    fn callees(&self, call: &Call, caller: usize) -> Vec<usize> {
+        let has_prototype = self
+            .prototypes
+            .get(&call.name)
+            .is_some_and(|&at| at <= caller);
+        let in_sight = if has_prototype {
+            self.functions.len()
+        } else {
+            caller + 1
+        };
+        (0..in_sight)
+            .filter(|&callee| self.functions[callee].name == call.name)
+            .collect()
+    }
+
+    /// Adds a function after those that it may call.
+    fn add_in_order(
+        &self,
+        index: usize,
+        progress: &mut [Progress],
+        text: &mut Text,
+    ) -> Checked<()> {
+        if progress[index] != Progress::Untouched {
             return Ok(());
         }
+        progress[index] = Progress::Waiting;
         for call in &self.functions[index].calls {
-            let has_prototype = self
-                .prototypes
-                .get(&call.name)
-                .is_some_and(|&at| at <= index);
-            let mut is_defined = false;
-            for (callee, function) in self.functions.iter().enumerate() {
-                if function.name == call.name && (callee <= index || has_prototype) {
-                    is_defined = true;
-                    self.add_in_order(callee, is_added, text)?;
+            let refuse = |reason| {
+                error(
+                    self.unit.source.at(call.span),
+                    format!("`{}` {reason}", call.name),
+                )
+            };
+            let callees = self.callees(call, index);
+            match callees[..] {
+                [] => return Err(refuse("is declared, but never defined")),
+                [only] if progress[only] == Progress::Waiting => {
+                    return Err(refuse("calls itself, which GLSL does not allow"));
                 }
+                _ => {}
             }
-            if !is_defined {
-                let message = format!("`{}` is declared, but never defined", call.name);
-                return Err(error(self.unit.source.at(call.span), message));
+            for callee in callees {
+                self.add_in_order(callee, progress, text)?;
             }
         }
+        progress[index] = Progress::Added;
         text.push(self.functions[index].text.clone());
         Ok(())
     }
 
     pub(super) fn functions_in_order(&self) -> Checked<Text> {
         let mut text = Text::default();
-        let mut is_added = vec![false; self.functions.len()];
+        let mut progress = vec![Progress::Untouched; self.functions.len()];
         for index in 0..self.functions.len() {
-            self.add_in_order(index, &mut is_added, &mut text)?;
+            self.add_in_order(index, &mut progress, &mut text)?;
         }
         Ok(text)
     }

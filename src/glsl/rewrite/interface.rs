@@ -123,7 +123,7 @@ impl Rewriter<'_> {
         match qualifiers.storage {
             None | Some(Const) => Ok(None),
             Some(Uniform) => Ok(Some(Storage::Uniform)),
-            Some(In | Out) if self.version < Some(FIRST_WITH_IN_AND_OUT) => {
+            Some(In | Out) if self.version < FIRST_WITH_IN_AND_OUT => {
                 let message =
                     format!("`in` and `out` need `#version {FIRST_WITH_IN_AND_OUT}` or later");
                 Err(error_with_hint(

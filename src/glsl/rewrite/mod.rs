@@ -67,7 +67,7 @@ impl Unit {
 
 struct Rewriter<'a> {
     parsed: &'a Parsed<'a>,
-    version: Option<u16>,
+    version: u16,
     unit: Unit,
     scopes: Scopes,
     functions: Vec<Function>,
@@ -119,11 +119,7 @@ impl Rewriter<'_> {
     }
 }
 
-pub(super) fn rewrite(
-    parsed: &Parsed<'_>,
-    stage: ShaderStage,
-    version: Option<u16>,
-) -> Checked<Unit> {
+pub(super) fn rewrite(parsed: &Parsed<'_>, stage: ShaderStage, version: u16) -> Checked<Unit> {
     let mut rewriter = Rewriter {
         parsed,
         version,

@@ -70,6 +70,8 @@ impl Scopes {
                     floats(4),
                     Access::Writable,
                 );
+                let colors = Type::Array(floats(4).into(), 1);
+                add("gl_FragData", "idmtr_FragData", colors, Access::Writable);
                 add(
                     "gl_FragDepth",
                     "idmtr_FragDepth",

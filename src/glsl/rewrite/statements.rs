@@ -4,14 +4,17 @@
 //! the loop ends when there is none left.
 
 use glsl_lang::ast::{
-    self, CaseLabelData, ConditionData, ForInitStatementData, IterationStatementData,
+    self, CaseLabelData, ConditionData, ExprData, ForInitStatementData, IterationStatementData,
     JumpStatementData, SelectionRestStatementData, StatementData,
 };
 
 use super::Rewriter;
+use crate::glsl::builtins::safe_name;
 use crate::glsl::constant;
 use crate::glsl::failure::{Checked, error, unsupported};
 use crate::glsl::text::Text;
+use crate::glsl::types::Type;
+use crate::limits;
 use crate::shader::ShaderStage;
 
 /// The global that holds the turns that are left.
@@ -47,9 +50,10 @@ impl Rewriter<'_> {
     fn statement(&mut self, statement: &ast::Statement) -> Checked<Text> {
         Ok(match &statement.content {
             StatementData::Declaration(declaration) => self.local(declaration)?,
-            StatementData::Expression(expression) => {
-                self.optional(expression.0.as_ref())?.then(";\n")
-            }
+            StatementData::Expression(expression) => match &expression.0 {
+                Some(expression) => self.expression_statement(expression)?,
+                None => ";\n".into(),
+            },
             StatementData::Compound(_) => self.body(statement)?,
             StatementData::Selection(selection) => {
                 let head = Text::from("if (")
@@ -64,11 +68,11 @@ impl Rewriter<'_> {
                 }
             }
             StatementData::Switch(switch) => {
-                // naga wants the labels to have the type of the value.
-                let head = Text::from("switch (int(").then(self.expression(&switch.head)?);
+                // naga wants the labels to have the type of the value, and opens no scope.
+                let head = Text::from("{ switch (int(").then(self.expression(&switch.head)?);
                 head.then(")) {\n")
                     .then(self.statements(&switch.body)?)
-                    .then("}\n")
+                    .then("} }\n")
             }
             StatementData::CaseLabel(label) => match &label.content {
                 CaseLabelData::Def => "default:\n".into(),
@@ -90,6 +94,33 @@ impl Rewriter<'_> {
             }
             StatementData::Jump(jump) => self.jump(jump)?,
         })
+    }
+
+    /// The type of a variable, or of a part of one.
+    fn type_of(&self, target: &ast::Expr, depth: usize) -> Option<Type> {
+        let depth = depth.checked_sub(1)?;
+        match &target.content {
+            ExprData::Variable(name) => Some(self.scopes.variable(name.as_str())?.ty.clone()),
+            ExprData::Bracket(whole, _) => self.type_of(whole, depth)?.element(),
+            ExprData::Dot(whole, field) => self
+                .type_of(whole, depth)?
+                .field(&safe_name(field.as_str())),
+            _ => None,
+        }
+    }
+
+    /// naga lets `color.rgb = texel` pass, so the value goes through a variable of the right type.
+    fn expression_statement(&mut self, expression: &ast::Expr) -> Checked<Text> {
+        if let ExprData::Assignment(target, operator, value) = &expression.content
+            && **operator == ast::AssignmentOpData::Equal
+            && let ExprData::Dot(..) = target.content
+            && let Some(ty @ Type::Vector(_, 2..=4)) = self.type_of(target, limits::GLSL_NESTING)
+        {
+            let target = self.target(target)?;
+            let first = Text::from(format!("{{ {ty} idmtr_value = ")).then(self.expression(value)?);
+            return Ok(first.then("; ").then(target).then(" = idmtr_value; }\n"));
+        }
+        Ok(self.expression(expression)?.then(";\n"))
     }
 
     fn jump(&mut self, jump: &ast::JumpStatement) -> Checked<Text> {
