@@ -283,6 +283,11 @@ impl Page<'_> {
         if let Some(line) = stage.program.as_deref().and_then(program_line) {
             writeln!(f, "{FACT}{line}")?;
         }
+        if self.library.dialect().runs_glsl()
+            && let Some(file) = stage.program.as_ref().and_then(|it| it.fragment.as_ref())
+        {
+            self.glsl_files(f, &file.name)?;
+        }
         if let Some(line) = source_line(stage) {
             writeln!(f, "{FACT}{line}")?;
         }
@@ -294,6 +299,21 @@ impl Page<'_> {
             if let Some(image) = map {
                 self.image(f, &format!("texture[{unit}]"), image)?;
             }
+        }
+        Ok(())
+    }
+
+    fn glsl_files(&self, f: &mut Formatter<'_>, name: &str) -> fmt::Result {
+        let program = self.library.glsl_program(name);
+        for source in &program.sources {
+            writeln!(f, "{FILE}{}", source.origin())?;
+        }
+        for fault in program
+            .diagnostics
+            .iter()
+            .filter(|it| it.code != Code::BuiltIn)
+        {
+            writeln!(f, "{FILE}{fault}")?;
         }
         Ok(())
     }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::{Code, Diagnostic, Use, count, quote_some};
+use crate::diagnostic::{Code, Diagnostic, Place, Use, count, quote_some};
+use crate::dialect::FileRole;
 
 /// Drops the repeats of findings that lie in a program's own text.
 pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
@@ -16,7 +17,9 @@ pub(super) fn program_faults(findings: &mut Vec<Diagnostic>) {
                 | Code::StaleBinding
                 | Code::UnreadableFile
         );
-        !is_in_program || seen.insert(finding.identity())
+        let is_in_shader = |place: &Place| FileRole::Shader.fits(&place.source.origin().path);
+        !(is_in_program || finding.place.as_ref().is_some_and(is_in_shader))
+            || seen.insert(finding.identity())
     });
 }
 

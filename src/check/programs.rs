@@ -1,4 +1,4 @@
-//! Checks ARB files, on their own and as the engine's fixed programs.
+//! Checks the files in `glprogs/`, on their own and as the engine's fixed programs.
 
 use std::sync::Arc;
 
@@ -64,22 +64,28 @@ pub fn check_programs(
 
 /// Whether a material that was not checked names a file in `glprogs/`.
 fn is_used(subject: &GameSubject<'_>, file: &str) -> bool {
+    let is_named = |name: &str| {
+        if subject.library.dialect().runs_glsl() {
+            files::stem(file).eq_ignore_ascii_case(files::stem(name))
+        } else {
+            file.eq_ignore_ascii_case(name)
+        }
+    };
     let materials = subject.unchecked_materials();
     materials
         .iter()
         .flat_map(|material| &material.stages)
         .filter_map(|stage| stage.program.as_deref())
         .flat_map(|program| program.vertex.iter().chain(&program.fragment))
-        .any(|named| file.eq_ignore_ascii_case(&named.name.replace('\\', "/")))
+        .any(|named| is_named(&named.name.replace('\\', "/")))
 }
 
 /// What a program may read depends on the stage that uses it, so here only its errors count.
 fn errors_without_stage(
     subject: &GameSubject<'_>,
-    source: &Arc<Source>,
+    mut findings: Vec<Diagnostic>,
     file: &str,
 ) -> Vec<Diagnostic> {
-    let (_, mut findings) = check_programs(source, &[]);
     findings.retain(Diagnostic::is_error);
     if !findings.is_empty() && !is_used(subject, file) {
         for finding in &mut findings {
@@ -100,8 +106,15 @@ pub(super) fn check_own_programs(subject: &mut GameSubject<'_>) {
         let Some((folder, file)) = path.split_once('/') else {
             continue;
         };
-        let is_program = library.dialect().reads(FileRole::ArbProgram, path);
-        if !is_program || !folder.eq_ignore_ascii_case("glprogs") {
+        if !folder.eq_ignore_ascii_case("glprogs") {
+            continue;
+        }
+        // What a program that a material names has found is dropped later, as a repeat.
+        if library.dialect().runs_glsl() && library.has_glsl_partner(path) {
+            let in_pair = library.glsl_program(file).diagnostics.clone();
+            findings.extend(errors_without_stage(subject, in_pair, file));
+        }
+        if !library.dialect().reads(FileRole::ArbProgram, path) {
             continue;
         }
         let is_fixed = FIXED.iter().any(|fixed| fixed.eq_ignore_ascii_case(file));
@@ -111,7 +124,8 @@ pub(super) fn check_own_programs(subject: &mut GameSubject<'_>) {
                 findings.extend(in_file);
             }
             Ok(Some(source)) if !reported.contains(&source.origin().path) => {
-                findings.extend(errors_without_stage(subject, &source, file));
+                let (_, in_file) = check_programs(&source, &[]);
+                findings.extend(errors_without_stage(subject, in_file, file));
             }
             Ok(_) => {}
             Err(error) => findings.push(*error),

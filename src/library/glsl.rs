@@ -6,9 +6,12 @@ use std::sync::Arc;
 
 use super::graph::Node;
 use super::{Library, supplied};
-use crate::diagnostic::{Code, Diagnostic, Source, SubjectKind, quote};
+use crate::diagnostic::{
+    Code, Diagnostic, Findings, Origin, Place, Source, Span, SubjectKind, quote,
+};
 use crate::files::{self, Files};
 use crate::glsl::{self, darkmod};
+use crate::limits;
 use crate::shader::{PerStage, Program, ShaderStage};
 
 /// What loading a GLSL program gave.
@@ -20,7 +23,7 @@ pub struct GlslProgram {
     /// Why it cannot be drawn, and what stands in for files that the game lacks. A finding without
     /// a place is about the program's name.
     pub diagnostics: Vec<Diagnostic>,
-    /// The files that were read: each shader, and after it what it includes.
+    /// The game's files that were read: each shader, and after it what it includes.
     pub sources: Vec<Arc<Source>>,
 }
 
@@ -34,51 +37,82 @@ fn stands_in(path: &str) -> Diagnostic {
     Diagnostic::new(Code::BuiltIn, message).about(SubjectKind::Program, path)
 }
 
+fn geometry_shader(source: &Arc<Source>) -> Diagnostic {
+    let message = "idmtr cannot run a geometry shader, so the stage is not drawn";
+    Diagnostic::new(Code::NotDrawn, message).at(source.at(Span::default()))
+}
+
 /// Reads the files of shaders, and keeps what is to be said about them.
 struct Reader<'a> {
     files: &'a dyn Files,
-    diagnostics: Vec<Diagnostic>,
+    findings: Findings,
     sources: Vec<Arc<Source>>,
+    /// Where each included file is first named.
+    named_at: foldhash::HashMap<Origin, Place>,
 }
 
 impl<'a> Reader<'a> {
     fn new(files: &'a dyn Files) -> Self {
         Self {
             files,
-            diagnostics: Vec::new(),
+            findings: Findings::default(),
             sources: Vec::new(),
+            named_at: foldhash::HashMap::default(),
         }
     }
 
+    fn finish(self, program: Option<Program>) -> GlslProgram {
+        GlslProgram {
+            program: program.map(Arc::new),
+            diagnostics: self.findings.into_vec(),
+            sources: self.sources,
+        }
+    }
+
+    fn has_read(&self, origin: &Origin) -> bool {
+        self.sources.iter().any(|known| known.origin() == origin)
+    }
+
     fn keep(&mut self, source: &Arc<Source>) {
-        if self
-            .sources
-            .iter()
-            .all(|known| known.origin() != source.origin())
-        {
+        if !self.has_read(source.origin()) && !supplied::is_glsl_file(source.origin()) {
             self.sources.push(Arc::clone(source));
         }
     }
 
-    /// Both shaders may be at fault for one file that they include.
-    fn report(&mut self, finding: Diagnostic) {
-        let line = finding.to_string();
-        if self
-            .diagnostics
-            .iter()
-            .all(|known| known.to_string() != line)
-        {
-            self.diagnostics.push(finding);
+    /// A finding in an included file is given the lines that lead to it.
+    fn report(&mut self, mut finding: Diagnostic) {
+        let mut place = finding.place.clone();
+        for _ in 0..limits::GLSL_INCLUDE_DEPTH {
+            place = place.and_then(|within| self.named_at.get(within.source.origin()).cloned());
+            if let Some(place) = &place {
+                finding = finding.also(place.clone(), "included here");
+            }
+        }
+        self.findings.insert(finding);
+    }
+
+    fn report_all(&mut self, findings: Vec<Diagnostic>) {
+        for finding in findings {
+            self.report(finding);
         }
     }
 
     fn include(&mut self, include: &darkmod::Include) -> Result<Arc<Source>, Box<Diagnostic>> {
+        let source = self.find_include(include)?;
+        if !self.has_read(source.origin()) {
+            let named_at = self.named_at.entry(source.origin().clone());
+            named_at.or_insert_with(|| include.place.clone());
+        }
+        self.keep(&source);
+        Ok(source)
+    }
+
+    fn find_include(&mut self, include: &darkmod::Include) -> Result<Arc<Source>, Box<Diagnostic>> {
         // The parts of a built-in program are its own, whatever the game has.
         if supplied::is_glsl_file(include.place.source.origin())
             && !supplied::is_glsl_include(&include.file)
             && let Some(part) = supplied::glsl_file(&include.file)
         {
-            self.keep(&part);
             return Ok(part);
         }
         let path = format!("glprogs/{}", include.file);
@@ -97,7 +131,6 @@ impl<'a> Reader<'a> {
             let hint = "a path is counted from `glprogs/`, not from the file that includes it";
             return Err(Box::new(missing.at(include.place.clone()).hint(hint)));
         };
-        self.keep(&source);
         Ok(source)
     }
 
@@ -141,21 +174,41 @@ impl<'a> Reader<'a> {
             fragment: expanded.fragment.as_ref()?,
         };
         if let Some(geometry) = self.read(&format!("{key}.gs")) {
-            let message = "idmtr cannot run a geometry shader, so the stage is not drawn";
-            let place = geometry.at(Default::default());
-            self.report(Diagnostic::new(Code::NotDrawn, message).at(place));
+            self.report(geometry_shader(&geometry));
             return None;
         }
-        match glsl::compile(key, sources, &darkmod::CONVENTIONS) {
+        self.accept(glsl::compile(key, sources, &darkmod::CONVENTIONS))
+    }
+
+    fn accept(&mut self, compiled: Result<Program, Vec<Diagnostic>>) -> Option<Program> {
+        match compiled {
             Ok(program) => Some(program),
             Err(findings) => {
-                for finding in findings {
-                    self.report(finding);
-                }
+                self.report_all(findings);
                 None
             }
         }
     }
+
+    fn lone_shader(&mut self, path: &str, stage: ShaderStage) -> Option<Program> {
+        let source = self.read(path)?;
+        let expanded = self.expand(&source, stage)?;
+        self.accept(glsl::compile_alone(
+            path,
+            &expanded,
+            stage,
+            &darkmod::CONVENTIONS,
+        ))
+    }
+}
+
+fn is_fault(finding: &Diagnostic) -> bool {
+    finding.code != Code::BuiltIn
+}
+
+/// The path of a file within `glprogs/`.
+fn within_glprogs(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(_, within)| within)
 }
 
 impl Library {
@@ -168,12 +221,90 @@ impl Library {
         let node = Node::GlslProgram(key.clone());
         let Ok(loaded) = self.cache.get(&node, &self.files, |files| {
             let mut reader = Reader::new(files);
-            Ok::<_, std::convert::Infallible>(GlslProgram {
-                program: reader.program(&key).map(Arc::new),
-                diagnostics: reader.diagnostics,
-                sources: reader.sources,
-            })
+            let program = reader.program(&key);
+            Ok::<_, std::convert::Infallible>(reader.finish(program))
         });
         loaded
+    }
+
+    /// Whether a path is that of a vertex or a fragment shader whose program has the other.
+    pub(crate) fn has_glsl_partner(&self, path: &str) -> bool {
+        let exists = |extension: &&str| {
+            files::exists(&self.files, &format!("{}.{extension}", files::stem(path)))
+        };
+        darkmod::stage_of(path).is_some()
+            && files::is_within(&path.to_ascii_lowercase(), "glprogs")
+            && darkmod::EXTENSIONS.iter().all(exists)
+    }
+
+    /// The program that the `.vs` or `.fs` file at a game path belongs to. If the other of the two
+    /// is missing, this one is compiled [alone](glsl::compile_alone).
+    pub fn glsl_shader(&self, path: &str) -> Arc<GlslProgram> {
+        match darkmod::stage_of(path) {
+            Some(stage) if files::exists(&self.files, path) && !self.has_glsl_partner(path) => {
+                let mut reader = Reader::new(&self.files);
+                let program = reader.lone_shader(path, stage);
+                Arc::new(reader.finish(program))
+            }
+            _ => self.glsl_program(within_glprogs(path)),
+        }
+    }
+
+    /// The findings of a text as a shader of one stage, whatever the other says.
+    fn check_alone(&self, source: &Arc<Source>, stage: ShaderStage) -> Vec<Diagnostic> {
+        let mut reader = Reader::new(&self.files);
+        if let Some(expanded) = reader.expand(source, stage) {
+            reader.report_all(glsl::check(&expanded, stage, &darkmod::CONVENTIONS));
+        }
+        reader.findings.into_vec()
+    }
+
+    /// A file may need what its includer declares, so it is checked within each that has it.
+    fn check_include(&self, include: &Arc<Source>) -> Vec<Diagnostic> {
+        let mut findings = Findings::default();
+        let mut is_included = false;
+        let mut paths = files::walk(&self.files, "glprogs", limits::FOLDER_DEPTH);
+        paths.sort();
+        for path in paths {
+            let mut reader = Reader::new(&self.files);
+            if let Some(stage) = darkmod::stage_of(&path)
+                && let Some(shader) = reader.read(&path)
+            {
+                reader.expand(&shader, stage);
+                if reader.has_read(include.origin()) {
+                    is_included = true;
+                    findings.extend(self.check_alone(&shader, stage));
+                }
+            }
+        }
+        if is_included {
+            return findings.into_vec();
+        }
+        let in_vertex_shader = self.check_alone(include, ShaderStage::Vertex);
+        if in_vertex_shader.iter().any(Diagnostic::is_error) {
+            return self.check_alone(include, ShaderStage::Fragment);
+        }
+        in_vertex_shader
+    }
+
+    /// The findings of the GLSL file at a game path in `glprogs/`: its own, or else those of the
+    /// program that it is a shader of.
+    pub fn check_glsl(&self, path: &str) -> Vec<Diagnostic> {
+        let source = match files::read_source(&self.files, path) {
+            Ok(Some(source)) => source,
+            Ok(None) => return Vec::new(),
+            Err(unreadable) => return vec![*unreadable],
+        };
+        let Some(stage) = darkmod::stage_of(path) else {
+            if files::has_extension(path, "gs") {
+                return vec![geometry_shader(&source)];
+            }
+            return self.check_include(&source);
+        };
+        let own = self.check_alone(&source, stage);
+        if own.iter().any(is_fault) {
+            return own;
+        }
+        self.glsl_shader(path).diagnostics.clone()
     }
 }

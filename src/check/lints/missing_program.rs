@@ -38,7 +38,7 @@ pub(super) static LINT: Lint = Lint::new(
 pub(super) static RELATED: [Lint; 4] = [
     Lint::new(
         Code::BadProgram,
-        "An ARB program does not compile, so its stage draws nothing.",
+        "An ARB or GLSL program does not compile, so its stage draws nothing.",
         "!!ARBfp1.0\nMOV result.color, fragment.colour;\nEND",
         "!!ARBfp1.0\nMOV result.color, fragment.color;\nEND",
     ),
@@ -74,6 +74,11 @@ fn check(subject: &mut Subject<'_>) {
             continue;
         }
         check_other_languages(subject, stage, program);
+        if subject.library.dialect().runs_glsl()
+            && let Some(file) = &program.fragment
+        {
+            check_glsl(subject, file);
+        }
         if subject.library.dialect().runs_arb() {
             let vertex = check_arb(subject, program, ShaderStage::Vertex, None);
             check_arb(subject, program, ShaderStage::Fragment, vertex.as_deref());
@@ -81,7 +86,7 @@ fn check(subject: &mut Subject<'_>) {
     }
 }
 
-/// Shaders that idmtr does not run are only looked for.
+/// Looks for the files of shaders that are not ARB.
 fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &StageProgram) {
     let library = subject.library;
     if let Some(file) = &program.glsl
@@ -110,6 +115,16 @@ fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &Sta
 fn report_in_program(subject: &mut Subject<'_>, named_at: Span, finding: Diagnostic) {
     let finding = subject.also(finding.of(&subject.material.name), named_at, "used here");
     subject.findings.push(finding);
+}
+
+fn check_glsl(subject: &mut Subject<'_>, file: &ProgramFile) {
+    for finding in &subject.library.glsl_program(&file.name).diagnostics {
+        if finding.place.is_some() {
+            report_in_program(subject, file.span, finding.clone());
+        } else if finding.code != Code::BuiltIn {
+            subject.report(file.span, finding.clone());
+        }
+    }
 }
 
 /// Checks one of a stage's two programs, and returns it if it compiles.

@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use super::{GameSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, count};
 use crate::dialect::{FileKind, FileRole};
+use crate::files;
 
 pub(super) static LINT: Lint = Lint::without_examples(
     Code::NotChecked,
     "Something was not read, so it may have faults that are not reported: an add-on archive, a \
-     `.resources` file, a shader that is not ARB, or a map, model, skin, particle or GUI.",
+     `.resources` file, a shader of no program that idmtr runs, or a map, model, skin, particle or GUI.",
 )
 .on_game(check);
 
@@ -27,9 +28,31 @@ fn is_unchecked(kind: FileKind) -> bool {
     }
 }
 
+/// The keys of the files that the game's own GLSL programs are made of.
+fn compiled_files(subject: &GameSubject<'_>) -> foldhash::HashSet<String> {
+    let library = subject.library;
+    let mut keys = foldhash::HashSet::default();
+    for path in subject.paths {
+        if library.dialect().runs_glsl() && library.has_glsl_partner(path) {
+            let sources = &library.glsl_shader(path).sources;
+            keys.extend(
+                sources
+                    .iter()
+                    .filter_map(|source| files::key(&source.origin().path)),
+            );
+        }
+    }
+    keys
+}
+
 fn check(subject: &mut GameSubject<'_>) {
+    let compiled = compiled_files(subject);
+    let is_compiled = |path: &str| {
+        !compiled.is_empty() && files::key(path).is_some_and(|key| compiled.contains(&key))
+    };
+    let others = subject.paths.iter().filter(|path| !is_compiled(path));
     let mut counts = BTreeMap::<&str, usize>::new();
-    for kind in subject.paths.iter().filter_map(FileKind::of) {
+    for kind in others.filter_map(FileKind::of) {
         if is_unchecked(kind) {
             *counts.entry(kind.extension).or_default() += 1;
         }
