@@ -86,11 +86,12 @@ pub enum Command {
         "idmtr image \"heightmap(textures/mymod/wall_h, 4)\" --game mymod -o normals.png",
     ]))]
     Image(image::Args),
-    /// Translate an ARB program
+    /// Translate an ARB program, or a GLSL shader of The Dark Mod
     #[command(after_help = examples(&[
         "idmtr shader glprogs/heatHaze.vfp --to wgsl",
         "idmtr shader glprogs/heatHaze.vfp --to glsl --stage fragment -o haze.frag",
         "idmtr shader glprogs/heatHaze.vfp --to spirv --reflect",
+        "idmtr shader glprogs/fresnel.fs --to wgsl",
     ]))]
     Shader(shader::Args),
     /// Write materials in forms that other engines load

@@ -5,21 +5,22 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use idmtr::arb::{Language, ShaderStage, translate};
 use idmtr::check::check_programs;
 use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::FileKind;
+use idmtr::glsl::{self, darkmod};
 use idmtr::{Diagnostic, Files, files, limits};
 
 use crate::args::one_of;
-use crate::game::{Game, Purpose, has_extension};
+use crate::game::{Game, GlslFile, Purpose, has_extension};
 use crate::output::{Force, Writer};
 use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file with a vertex program, a fragment program or both
+    /// A file with an ARB vertex program, a fragment program or both; or a .vs or .fs file
     file: PathBuf,
     /// The language to write
     #[arg(long, value_name = "LANGUAGE", value_parser = one_of!(Language))]
@@ -108,8 +109,7 @@ fn check_name(path: &Path, writer: &Writer) -> anyhow::Result<()> {
 }
 
 /// Writes none of the files unless it may write them all.
-fn write_files(args: &Args, files: &[ShaderFile]) -> anyhow::Result<()> {
-    let mut writer = Writer::default();
+fn write_files(args: &Args, mut writer: Writer, files: &[ShaderFile]) -> anyhow::Result<()> {
     writer.force = args.force.force;
     writer.protect(&args.file);
     for file in files {
@@ -125,7 +125,73 @@ fn write_files(args: &Args, files: &[ShaderFile]) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn print_code(code: &[u8], language: Language) -> anyhow::Result<()> {
+    ensure!(
+        language != Language::SpirV || !std::io::stdout().is_terminal(),
+        "SPIR-V is not text; name a file with -o"
+    );
+    terminal::print_bytes(code)
+}
+
+fn print_layout(layout: &impl serde::Serialize) -> anyhow::Result<()> {
+    let layout = serde_json::to_value(layout)?;
+    terminal::print_bytes(format!("{layout:#}\n").as_bytes())
+}
+
+/// Writes the shader that is named, with the bindings and locations of its whole program.
+fn run_glsl(args: &Args) -> anyhow::Result<ExitCode> {
+    let shown = args.file.display();
+    let file = GlslFile::open(&args.file, &Default::default())?;
+    let stage = darkmod::stage_of(&file.path);
+    let stage =
+        stage.with_context(|| format!("{shown} is not a whole shader; name a .vs or .fs file"))?;
+    if let Some(asked) = args.stage {
+        ensure!(asked == stage, "{shown} has no {asked} shader");
+    }
+    let loaded = file.library.glsl_shader(&file.path);
+    for finding in &loaded.diagnostics {
+        terminal::report(finding);
+    }
+    let program = match &loaded.program {
+        Some(program) => program,
+        None if loaded.diagnostics.is_empty() => bail!("cannot find {shown}"),
+        None => return Ok(ExitCode::FAILURE),
+    };
+
+    let language = args.to.unwrap_or(Language::Wgsl);
+    if let Some(path) = args.output.clone() {
+        let writer = Writer::default();
+        for input in loaded
+            .sources
+            .iter()
+            .filter_map(|source| source.origin().loose())
+        {
+            writer.protect(input);
+        }
+        let code = glsl::write(program, stage, language)?;
+        write_files(args, writer, &[ShaderFile { path, code }])?;
+    } else if !args.reflect {
+        print_code(&glsl::write(program, stage, language)?, language)?;
+    }
+    if args.reflect {
+        print_layout(&glsl::Layout::of(program))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// ARB programs are found in files of any name.
+fn is_glsl(path: &Path) -> bool {
+    let has_arb = |source: Arc<Source>| {
+        let mut stages = ShaderStage::ALL.iter();
+        stages.any(|&stage| idmtr::arb::Program::is_in(source.text(), stage))
+    };
+    GlslFile::is_named_by(path) && !read_source(path).is_ok_and(has_arb)
+}
+
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if is_glsl(&args.file) {
+        return run_glsl(args);
+    }
     let source = find_source(&args.file)?;
     let (programs, findings) = check_programs(&source, args.stage.as_slice());
     for finding in &findings {
@@ -152,17 +218,12 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
                 code: shader.code()?,
             });
         }
-        write_files(args, &files)?;
+        write_files(args, Writer::default(), &files)?;
     } else if !args.reflect {
-        ensure!(
-            language != Language::SpirV || !std::io::stdout().is_terminal(),
-            "SPIR-V is not text; name a file with -o"
-        );
-        terminal::print_bytes(&shader.code()?)?;
+        print_code(&shader.code()?, language)?;
     }
     if args.reflect {
-        let layout = serde_json::to_value(&shader.layout)?;
-        terminal::print_bytes(format!("{layout:#}\n").as_bytes())?;
+        print_layout(&shader.layout)?;
     }
     Ok(ExitCode::SUCCESS)
 }

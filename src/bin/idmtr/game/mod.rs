@@ -1,5 +1,6 @@
 //! Opens the game that a path belongs to, with its bases and its `idmtr.toml`.
 
+mod glsl_file;
 mod locate;
 mod paths;
 mod stray;
@@ -14,6 +15,7 @@ use idmtr::dialect::{FileRole, declaration_kind_of};
 use idmtr::files::{self, Layers, real_path};
 use idmtr::{Library, Options};
 
+pub use glsl_file::GlslFile;
 pub use locate::Locate;
 use locate::{DecidingFile, Location};
 pub use paths::{game_path, has_extension, root_of};

@@ -14,7 +14,7 @@ use idmtr::{Diagnostic, Library};
 
 use crate::args::GameOptions;
 use crate::config::Config;
-use crate::game::{Game, Locate, Purpose, root_of};
+use crate::game::{Game, GlslFile, Locate, Purpose, root_of};
 use crate::terminal::{self, count};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -90,9 +90,30 @@ struct Report {
     lacks_base: bool,
 }
 
-fn check_program(args: &Args, path: &Path) -> anyhow::Result<Report> {
+/// The findings of a file that holds a program or a part of one, or `None` for any other path.
+fn program_findings(args: &Args, path: &Path) -> anyhow::Result<Option<Vec<Diagnostic>>> {
+    if FileRole::ArbProgram.fits(path) {
+        let (_, findings) = check_programs(&super::shader::read_source(path)?, &[]);
+        return Ok(Some(findings));
+    }
+    if GlslFile::is_named_by(path) && path.is_file() {
+        let file = GlslFile::open(path, &args.options)?;
+        // Quake 4's shaders have other conventions, and are only looked for.
+        if file.library.dialect().runs_glsl()
+            || !file.library.dialect().reads(FileRole::Shader, path)
+        {
+            return Ok(Some(file.library.check_glsl(&file.path)));
+        }
+    }
+    Ok(None)
+}
+
+fn program_report(
+    args: &Args,
+    path: &Path,
+    mut findings: Vec<Diagnostic>,
+) -> anyhow::Result<Report> {
     let levels = args.levels(Config::of(&root_of(path))?.levels());
-    let (_, mut findings) = check_programs(&super::shader::read_source(path)?, &[]);
     findings.retain_mut(|finding| levels.apply(finding));
     Ok(Report {
         findings,
@@ -156,9 +177,9 @@ fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Re
 /// A mission that was found through its installation comes with a report on that too.
 fn check(args: &Args, path: Option<&Path>) -> anyhow::Result<Vec<Report>> {
     if let Some(path) = path
-        && FileRole::ArbProgram.fits(path)
+        && let Some(findings) = program_findings(args, path)?
     {
-        return Ok(vec![check_program(args, path)?]);
+        return Ok(vec![program_report(args, path, findings)?]);
     }
     let game = Game::open(path, &args.options, Purpose::Verdict)?;
     game.announce();

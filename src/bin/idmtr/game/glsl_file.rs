@@ -1,0 +1,84 @@
+//! A GLSL file that is named on the command line, with the files that it can include.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Context;
+use idmtr::files::{Entry, File, Files, GameFolder};
+use idmtr::{Dialect, Library, Options};
+
+use super::{Game, Purpose, has_extension};
+use crate::args::GameOptions;
+
+const FOLDER: &str = "glprogs";
+
+/// Any folder, shown as if it were a game's `glprogs/`.
+struct AsGlprogs(GameFolder);
+
+impl Files for AsGlprogs {
+    fn read(&self, path: &str) -> io::Result<Option<File>> {
+        match path.split_once('/') {
+            Some((FOLDER, within)) => self.0.read(within),
+            _ => Ok(None),
+        }
+    }
+
+    /// The folder may be any that the user has, so the folders in it are not listed.
+    fn list(&self, folder: &str) -> Vec<Entry> {
+        if folder != FOLDER {
+            return Vec::new();
+        }
+        let mut entries = self.0.list("");
+        entries.retain(|entry| !entry.is_folder);
+        entries
+    }
+}
+
+fn or_current(folder: Option<&Path>) -> &Path {
+    match folder {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    }
+}
+
+pub struct GlslFile {
+    pub library: Arc<Library>,
+    /// Its path in the game.
+    pub path: String,
+}
+
+impl GlslFile {
+    pub fn is_named_by(path: &Path) -> bool {
+        has_extension(path, &["vs", "fs", "gs", "glsl"])
+    }
+
+    /// Outside a `glprogs/`, includes are counted from the file's own folder.
+    pub fn open(file: &Path, options: &GameOptions) -> anyhow::Result<Self> {
+        let is_glprogs = |folder: &&Path| {
+            let name = folder.file_name();
+            name.is_some_and(|name| name.eq_ignore_ascii_case(FOLDER))
+        };
+        let absolute = std::path::absolute(file)?;
+        let file = if file.ancestors().any(|folder| is_glprogs(&folder)) {
+            file
+        } else {
+            &absolute
+        };
+        let (library, within) = if let Some(glprogs) = file.ancestors().find(is_glprogs) {
+            let game = Game::open(
+                Some(or_current(glprogs.parent())),
+                options,
+                Purpose::Verdict,
+            )?;
+            (game.library, file.strip_prefix(glprogs)?.as_os_str())
+        } else {
+            let folder = AsGlprogs(GameFolder::open(or_current(file.parent()))?);
+            let options = Options::default().with_dialect(Dialect::DarkMod);
+            let name = file.file_name().context("the path names no file")?;
+            (Arc::new(Library::new(folder, options)), name)
+        };
+        let path = format!("{FOLDER}/{}", within.to_string_lossy().replace('\\', "/"));
+        Ok(Self { library, path })
+    }
+}
