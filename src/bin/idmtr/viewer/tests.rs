@@ -258,6 +258,19 @@ fn source_shows_the_text_and_the_shader() {
 }
 
 #[test]
+fn source_shows_glsl_and_its_translation() {
+    let game = game_with("m { { program p } }");
+    std::fs::create_dir(game.path().join("glprogs")).unwrap();
+    for file in ["glprogs/p.vs", "glprogs/p.fs"] {
+        std::fs::write(game.path().join(file), "void main() { }").unwrap();
+    }
+    let mut window = Window::of(&game, "m");
+    window.see("void main() { }");
+    window.click("Shader");
+    window.see("// Stage 0: glprogs/p.vs");
+}
+
+#[test]
 fn a_problem_leads_to_its_material() {
     let game = game_with("good { { map _white } }\nbad { translucnt }");
     let mut window = Window::of(&game, "good");

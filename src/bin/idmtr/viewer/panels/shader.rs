@@ -4,55 +4,79 @@ use std::sync::Arc;
 
 use egui::{RichText, Ui};
 use idmtr::arb::{Language, Program, translate};
+use idmtr::glsl::{self, darkmod};
 use idmtr::library::{LoadedMaterial, StageDrawing};
-use idmtr::shader::PerStage;
+use idmtr::shader::{self, PerStage, ShaderStage};
 
 use super::code;
 use crate::viewer::theme;
 
-struct ProgramStage<'a> {
-    index: usize,
-    programs: &'a PerStage<Arc<Program>>,
+#[derive(Clone)]
+enum Programs {
+    Arb(PerStage<Arc<Program>>),
+    Glsl(Arc<shader::Program>),
 }
 
-/// What a stage's translation depends on.
+/// Equal programs have the same translation.
+impl PartialEq for Programs {
+    fn eq(&self, other: &Self) -> bool {
+        let fingerprints = |pair: &PerStage<Arc<Program>>| pair.as_ref().map(|it| it.fingerprint);
+        match (self, other) {
+            (Self::Arb(own), Self::Arb(other)) => fingerprints(own) == fingerprints(other),
+            (Self::Glsl(own), Self::Glsl(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        }
+    }
+}
+
 #[derive(PartialEq)]
-struct StageKey {
+struct ProgramStage {
     index: usize,
-    fingerprints: PerStage<u64>,
+    programs: Programs,
 }
 
 struct Translation {
-    keys: Vec<StageKey>,
+    stages: Vec<ProgramStage>,
     lines: Vec<String>,
 }
 
-impl ProgramStage<'_> {
-    fn key(&self) -> StageKey {
-        StageKey {
-            index: self.index,
-            fingerprints: self.programs.as_ref().map(|program| program.fingerprint),
-        }
+impl ProgramStage {
+    fn section(&self, file: &str, code: Result<Vec<u8>, impl ToString>) -> String {
+        let code = match code {
+            Ok(code) => String::from_utf8_lossy(&code).into_owned(),
+            Err(error) => error.to_string() + "\n",
+        };
+        format!("// Stage {}: {file}\n{code}", self.index)
     }
 
     fn translate(&self) -> String {
-        let PerStage { vertex, fragment } = self.programs;
-        let shader = translate(&[vertex, fragment], Language::Wgsl);
-        let code = match shader.and_then(|shader| shader.code()) {
-            Ok(code) => String::from_utf8_lossy(&code).into_owned(),
-            Err(error) => error.to_string(),
-        };
-        let file = &fragment.place.source.origin().path;
-        format!("// Stage {}: {file}\n{code}", self.index)
+        match &self.programs {
+            Programs::Arb(PerStage { vertex, fragment }) => {
+                let shader = translate(&[vertex, fragment], Language::Wgsl);
+                let file = &fragment.place.source.origin().path;
+                self.section(file, shader.and_then(|shader| shader.code()))
+            }
+            Programs::Glsl(program) => {
+                let of_stage = |&stage: &ShaderStage| {
+                    let file = format!("{}.{}", program.name(), darkmod::EXTENSIONS[stage]);
+                    self.section(&file, glsl::write(program, stage, Language::Wgsl))
+                };
+                ShaderStage::ALL.iter().map(of_stage).collect()
+            }
+        }
     }
 }
 
-fn program_stages(material: &LoadedMaterial) -> Vec<ProgramStage<'_>> {
-    let program_stage = |index: usize| match &material.stages[index].drawing {
-        StageDrawing::Programs(programs) | StageDrawing::Reflection(programs) => {
-            Some(ProgramStage { index, programs })
-        }
-        _ => None,
+fn program_stages(material: &LoadedMaterial) -> Vec<ProgramStage> {
+    let program_stage = |index: usize| {
+        let programs = match &material.stages[index].drawing {
+            StageDrawing::Programs(pair) | StageDrawing::Reflection(pair) => {
+                Programs::Arb(pair.clone())
+            }
+            StageDrawing::Glsl(program) => Programs::Glsl(Arc::clone(program)),
+            _ => return None,
+        };
+        Some(ProgramStage { index, programs })
     };
     let order = material.material.drawing_order();
     order.filter_map(program_stage).collect()
@@ -60,16 +84,16 @@ fn program_stages(material: &LoadedMaterial) -> Vec<ProgramStage<'_>> {
 
 fn translation(ui: &Ui, material: &LoadedMaterial) -> Arc<Translation> {
     let stages = program_stages(material);
-    let keys: Vec<_> = stages.iter().map(ProgramStage::key).collect();
+
     let id = ui.scope_id().with("shader");
     if let Some(kept) = ui.data(|data| data.get_temp::<Arc<Translation>>(id))
-        && kept.keys == keys
+        && kept.stages == stages
     {
         return kept;
     }
     let text: String = stages.iter().map(ProgramStage::translate).collect();
     let lines = text.lines().map(str::to_owned).collect();
-    let translation = Arc::new(Translation { keys, lines });
+    let translation = Arc::new(Translation { stages, lines });
     ui.data_mut(|data| data.insert_temp(id, Arc::clone(&translation)));
     translation
 }

@@ -1,6 +1,7 @@
-//! The material's text, with its findings in place.
+//! The text of the material and of its GLSL files, with their findings in place.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use egui::{Label, RichText, Sense, Ui, WidgetText};
 use idmtr::diagnostic::{Place, Severity, Source};
@@ -12,10 +13,20 @@ use crate::viewer::action::Action;
 use crate::viewer::theme;
 use crate::viewer::workers::Loaded;
 
-/// A line of the text, or a finding below its line.
+/// What a row of the list shows.
+#[derive(Clone, Copy)]
+enum Content<'a> {
+    Text,
+    /// It stands below its line.
+    Finding(&'a Diagnostic),
+    /// The name of a file, above its text.
+    Heading,
+}
+
 struct Row<'a> {
+    source: &'a Arc<Source>,
     line: usize,
-    finding: Option<&'a Diagnostic>,
+    content: Content<'a>,
 }
 
 pub fn edit_button(ui: &mut Ui, place: &Place, actions: &mut Vec<Action>) {
@@ -40,15 +51,19 @@ fn lines_of(declaration: &Place) -> RangeInclusive<usize> {
 }
 
 fn rows<'a>(
-    source: &Source,
+    source: &'a Arc<Source>,
     lines: RangeInclusive<usize>,
     findings: &'a [Diagnostic],
 ) -> Vec<Row<'a>> {
     let row_of = |finding: &'a Diagnostic| {
         let place = finding.place.as_ref()?;
         let line = place.source.line_of(place.span.start as usize);
-        let finding = Some(finding);
-        lines.contains(&line).then_some(Row { line, finding })
+        let content = Content::Finding(finding);
+        lines.contains(&line).then_some(Row {
+            source,
+            line,
+            content,
+        })
     };
     let finding_rows = findings
         .iter()
@@ -57,8 +72,9 @@ fn rows<'a>(
         .filter_map(row_of)
         .take(idmtr::limits::ERRORS);
     let text_rows = lines.clone().map(|line| Row {
+        source,
         line,
-        finding: None,
+        content: Content::Text,
     });
     let mut rows: Vec<_> = text_rows.chain(finding_rows).collect();
     rows.sort_by_key(|row| row.line);
@@ -75,30 +91,49 @@ fn message(finding: &Diagnostic) -> RichText {
         .color(theme::of(finding.severity))
 }
 
-pub fn show(ui: &mut Ui, loaded: &Loaded, dialect: Dialect, actions: &mut Vec<Action>) {
+pub fn show<'a>(ui: &mut Ui, loaded: &'a Loaded, dialect: Dialect, actions: &mut Vec<Action>) {
     let Some(place) = &loaded.compiled().place else {
         ui.weak("No file declares this material, so the engine shows the image of its name.");
         return;
     };
-    let source = &place.source;
-    let rows = rows(source, lines_of(place), &loaded.findings);
-    let findings: Vec<_> = rows.iter().filter_map(|row| row.finding).collect();
-    let highlighter = Highlighter {
-        source,
-        dialect,
-        findings: &findings,
+    let mut all_rows = rows(&place.source, lines_of(place), &loaded.findings);
+    for source in &loaded.shaders {
+        all_rows.push(Row {
+            source,
+            line: 1,
+            content: Content::Heading,
+        });
+        let last_line = source.line_of(source.text().len().saturating_sub(1));
+        all_rows.extend(rows(source, 1..=last_line, &loaded.findings));
+    }
+    let shown_finding = |row: &Row<'a>| match row.content {
+        Content::Finding(finding) => Some(finding),
+        _ => None,
     };
-    code::list(ui, &loaded.name, rows.len(), |ui, index| {
-        let Row { line, finding } = rows[index];
-        let number = match finding {
-            Some(_) => String::new(),
-            None => line.to_string(),
+    let findings: Vec<_> = all_rows.iter().filter_map(shown_finding).collect();
+    code::list(ui, &loaded.name, all_rows.len(), |ui, index| {
+        let Row {
+            source,
+            line,
+            content,
+        } = all_rows[index];
+        let number = match content {
+            Content::Text => line.to_string(),
+            _ => String::new(),
         };
         let gutter = RichText::new(format!("{number:>4} ")).monospace();
         ui.label(gutter.color(theme::LINE.lerp_to_gamma(theme::FAINT, 0.6)));
-        let text: WidgetText = match finding {
-            Some(finding) => message(finding).into(),
-            None => highlighter.line(line).into(),
+        let highlighter = Highlighter {
+            source,
+            dialect,
+            findings: &findings,
+        };
+        let text: WidgetText = match content {
+            Content::Text => highlighter.line(line).into(),
+            Content::Finding(finding) => message(finding).into(),
+            Content::Heading => RichText::new(&source.origin().path)
+                .color(theme::ACCENT)
+                .into(),
         };
         if ui
             .add(Label::new(text).sense(Sense::CLICK))

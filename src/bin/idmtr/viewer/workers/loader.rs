@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 
-use idmtr::diagnostic::{Code, Findings};
+use idmtr::diagnostic::{Code, Findings, Source};
 use idmtr::dialect::DeclarationKind;
 use idmtr::library::{AssetKind, LoadedMaterial};
 use idmtr::scene::{Scene, SceneAssets};
-use idmtr::{Changes, Diagnostic, Material};
+use idmtr::{Changes, Diagnostic, Library, Material};
 
 use super::{Event, EventSender};
 use crate::game::Game;
@@ -42,7 +42,28 @@ pub struct Loaded {
     pub assets: SceneAssets,
     /// The findings about the scene and the material, errors first.
     pub findings: Vec<Diagnostic>,
+    /// The GLSL files of its stages, with those that they include.
+    pub shaders: Vec<Arc<Source>>,
     pub revision: Revision,
+}
+
+fn glsl_files(library: &Library, material: &Material) -> Vec<Arc<Source>> {
+    let mut files: Vec<Arc<Source>> = Vec::new();
+    if !library.dialect().runs_glsl() {
+        return files;
+    }
+    let programs = material
+        .stages
+        .iter()
+        .filter_map(|stage| stage.program.as_ref());
+    for named in programs.filter_map(|program| program.fragment.as_ref()) {
+        for source in &library.glsl_program(&named.name).sources {
+            if files.iter().all(|known| known.origin() != source.origin()) {
+                files.push(Arc::clone(source));
+            }
+        }
+    }
+    files
 }
 
 impl Loaded {
@@ -202,6 +223,7 @@ impl Loader {
         findings.sort_by_key(|finding| Reverse(finding.severity));
         Loaded {
             name,
+            shaders: glsl_files(&self.game.library, &material.material),
             material,
             assets,
             findings,
