@@ -14,6 +14,8 @@ function cursor(editor) {
 exports.activate = async (context) => {
   const command = vscode.workspace.getConfiguration("idmtr").get("path");
   const documentSelector = ["mtr", "arb"].map((language) => ({ scheme: "file", language }));
+  // Other GLSL is left to other extensions.
+  documentSelector.push({ scheme: "file", pattern: "**/glprogs/**/*.{vs,fs,gs,glsl}" });
   client = new LanguageClient("idmtr", { command, args: ["lsp"] }, { documentSelector });
   await client.start();
   context.subscriptions.push(

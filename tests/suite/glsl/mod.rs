@@ -1,5 +1,6 @@
 //! The Dark Mod's GLSL: what translates, how errors are worded, and how its files are loaded.
 
+mod commands;
 mod errors;
 mod language;
 mod loading;

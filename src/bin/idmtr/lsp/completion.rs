@@ -221,7 +221,7 @@ pub fn complete(view: &DocumentView<'_>, cursor: usize) -> Option<CompletionResp
         range: view.lines.range(Span::new(start, cursor)),
         items: Vec::new(),
     };
-    if has_comment(line) {
+    if has_comment(line) || view.document.is_shader() {
         // Nothing is offered.
     } else if view.document.is_program() {
         completions.in_program(&text[..start]);

@@ -48,7 +48,7 @@ pub fn path_in_game(uri: &Uri, game: &Game) -> String {
         return path;
     }
     let name = uri.as_ref().rsplit(['/', ':']).next().unwrap_or_default();
-    if FileRole::ArbProgram.fits(name) {
+    if FileRole::ArbProgram.fits(name) || FileRole::Shader.fits(name) {
         return format!("glprogs/{name}");
     }
     let folders = DeclarationFolder::ALL.iter();
@@ -63,6 +63,11 @@ impl Document {
     pub fn is_program(&self) -> bool {
         FileRole::ArbProgram.fits(&self.path)
             || (is_in_glprogs(&self.path) && !FileRole::Shader.fits(&self.path))
+    }
+
+    /// Whether it is a shader in any other language, or a part of one.
+    pub fn is_shader(&self) -> bool {
+        FileRole::Shader.fits(&self.path)
     }
 
     /// Whether it is the file of this source, in whatever state.

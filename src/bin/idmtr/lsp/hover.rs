@@ -3,6 +3,7 @@
 use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
 use idmtr::arb::Opcode;
 use idmtr::diagnostic::Span;
+use idmtr::dialect::FileRole;
 use idmtr::expr::{Program, Table};
 use idmtr::image::{ImageError, ImageFile};
 use idmtr::library::Definition;
@@ -11,7 +12,7 @@ use idmtr::syntax::{Argument, DeclarationKind, parse_material};
 use idmtr::{Library, Material};
 
 use super::document::DocumentView;
-use super::symbols::{Symbol, occurrence_at, program_origin};
+use super::symbols::{Symbol, occurrence_at, program_origins};
 use crate::terminal::count;
 
 /// Markdown about a part of the document.
@@ -89,10 +90,16 @@ fn word(library: &Library, definition: &Definition, offset: usize) -> Option<Exp
         Symbol::Keyword(keyword) => format!("{}\n\n{}", code(keyword.example()), keyword.doc),
         Symbol::Image(named) => image(library, named),
         Symbol::Program(file) => {
-            format!(
-                "An ARB program, from {}",
-                code(program_origin(library, file)?)
-            )
+            let origins: Vec<_> = program_origins(library, file).iter().map(code).collect();
+            if origins.is_empty() {
+                return None;
+            }
+            let kind = if FileRole::Shader.fits(file) {
+                "A GLSL"
+            } else {
+                "An ARB"
+            };
+            format!("{kind} program, from {}", origins.join(" and "))
         }
         Symbol::Declared(DeclarationKind::Table, name) => table(&*library.table(name)?),
         Symbol::Declared(DeclarationKind::Material, name) => material(&library.material(name)),

@@ -8,27 +8,39 @@ use idmtr::Library;
 use idmtr::diagnostic::{Place, Source, Span};
 use idmtr::dialect::DeclarationKind;
 use idmtr::files::find_game_folder;
+use idmtr::glsl::darkmod;
 use idmtr::library::Definition;
 use rayon::prelude::*;
 
 use super::document::DocumentView;
 use super::outline::symbol_kind;
 use super::params;
-use super::symbols::{Symbol, occurrence_at, own_name, program_origin, uses_in};
+use super::symbols::{Symbol, glprogs_origin, occurrence_at, own_name, program_origins, uses_in};
 use super::workspace::Workspace;
 
 fn symbol_at(view: &DocumentView<'_>, offset: usize) -> Option<Symbol> {
     // Anywhere in a program stands for its file.
-    if view.document.is_program()
+    if (view.document.is_program() || darkmod::stage_of(&view.document.path).is_some())
         && let Some((_, file)) = view.document.path.split_once('/')
     {
-        return Some(Symbol::Program(file.to_owned()));
+        return Some(Symbol::program(file, view.library.dialect()));
     }
     let definition = view.definition_at(offset)?;
     Some(occurrence_at(&definition, view.library.dialect(), offset)?.symbol)
 }
 
+/// The file that a line of GLSL includes.
+fn included_at(view: &DocumentView<'_>, offset: usize) -> Option<Location> {
+    let line_of = |offset| view.source.line_of(offset);
+    let mut includes = darkmod::includes(&view.source).into_iter();
+    let include = includes.find(|it| line_of(it.place.span.start as usize) == line_of(offset))?;
+    view.location(&glprogs_origin(view.library, &include.file)?.place())
+}
+
 pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionResponse> {
+    if view.document.is_shader() {
+        return Some(lsp::Definition::LocationList(vec![included_at(view, offset)?]).into());
+    }
     let library = view.library;
     let places: Vec<Place> = match symbol_at(view, offset)? {
         Symbol::Keyword(_) => return None,
@@ -40,7 +52,8 @@ pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionRe
             files.map(|file| file.origin.place()).collect()
         }
         Symbol::Program(file) => {
-            Vec::from_iter(program_origin(library, &file).map(|origin| origin.place()))
+            let origins = program_origins(library, &file).into_iter();
+            origins.map(|origin| origin.place()).collect()
         }
     };
     let locations = places.iter().filter_map(|place| view.location(place));

@@ -1,6 +1,7 @@
 //! What each word of a declaration refers to.
 
 use idmtr::diagnostic::{Origin, Span};
+use idmtr::glsl::darkmod;
 use idmtr::library::Definition;
 use idmtr::material::{CubeLayout, ImageRef};
 use idmtr::syntax::keywords::{Keyword, Level};
@@ -16,7 +17,7 @@ pub enum Symbol {
     /// A material, table, skin or guide, by its canonical name.
     Declared(DeclarationKind, String),
     Image(ImageRef),
-    /// A file in `glprogs/`.
+    /// A file in `glprogs/`. A pair of GLSL shaders goes by its fragment shader.
     Program(String),
 }
 
@@ -36,10 +37,38 @@ impl PartialEq for Symbol {
     }
 }
 
-/// Where the file of a [`Symbol::Program`] is.
-pub fn program_origin(library: &Library, file: &str) -> Option<Origin> {
+impl Symbol {
+    /// The program that a material names, or that a file in `glprogs/` belongs to.
+    pub fn program(file: &str, dialect: Dialect) -> Self {
+        if dialect.runs_glsl() {
+            Self::Program(with_extension(file, darkmod::EXTENSIONS.fragment))
+        } else {
+            Self::Program(file.to_owned())
+        }
+    }
+}
+
+fn with_extension(file: &str, extension: &str) -> String {
+    let path = std::path::Path::new(file).with_extension(extension);
+    path.to_string_lossy().into_owned()
+}
+
+/// Where a file in `glprogs/` is.
+pub fn glprogs_origin(library: &Library, file: &str) -> Option<Origin> {
     let found = library.files().read_start(&format!("glprogs/{file}"), 0);
     Some(found.ok()??.origin)
+}
+
+/// Where the files of a [`Symbol::Program`] are.
+pub fn program_origins(library: &Library, file: &str) -> Vec<Origin> {
+    let mut files = vec![file.to_owned()];
+    if library.dialect().runs_glsl() {
+        files.push(with_extension(file, darkmod::EXTENSIONS.vertex));
+    }
+    files
+        .iter()
+        .filter_map(|file| glprogs_origin(library, file))
+        .collect()
 }
 
 /// A word, and what it refers to.
@@ -55,7 +84,7 @@ fn named_by(word: &[u8], role: ArgumentRole, dialect: Dialect) -> Option<Symbol>
         ArgumentRole::ImageName => Symbol::Image(ImageRef::named(image_name_in(dialect, word))),
         ArgumentRole::Table => Symbol::Declared(DeclarationKind::Table, canonical_name(word)),
         ArgumentRole::Program | ArgumentRole::Shader => {
-            Symbol::Program(String::from_utf8_lossy(word).into_owned())
+            Symbol::program(&String::from_utf8_lossy(word), dialect)
         }
         _ => return None,
     })
