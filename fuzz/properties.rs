@@ -11,12 +11,13 @@ use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
 pub type Property = fn(&[u8]);
 
-pub const ALL: [(&str, Property); 9] = [
+pub const ALL: [(&str, Property); 10] = [
     ("declarations", declarations),
     ("guides", guides),
     ("image_program", image_program),
     ("image_file", image_file),
     ("arb", arb),
+    ("glsl", glsl),
     ("model", model),
     ("video", video),
     ("scene", scene),
@@ -118,6 +119,28 @@ pub fn arb(bytes: &[u8]) {
         let programs: Vec<_> = programs.iter().collect();
         let shader = translate(&programs, Language::Wgsl).unwrap();
         shader.code().unwrap();
+    }
+}
+
+/// The bytes are both shaders of a program, and a file that those can include.
+pub fn glsl(bytes: &[u8]) {
+    let paths = ["glprogs/a.vs", "glprogs/a.fs", "glprogs/a.glsl"];
+    let library = open(Dialect::DarkMod, &paths.map(|path| (path, bytes)));
+    for path in paths {
+        let findings = library.check_glsl(path);
+        assert_in_bounds(&findings);
+        // This is all that shows of a panic on the translator's own thread.
+        let has_crashed = |finding: &Diagnostic| finding.message.contains("cannot run this shader");
+        assert!(!findings.iter().any(has_crashed), "{findings:?}");
+    }
+    let loaded = library.glsl_program("a");
+    match &loaded.program {
+        Some(program) => {
+            for &stage in idmtr::shader::ShaderStage::ALL {
+                idmtr::glsl::write(program, stage, Language::SpirV).unwrap();
+            }
+        }
+        None => assert!(!loaded.diagnostics.is_empty()),
     }
 }
 

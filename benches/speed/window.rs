@@ -142,6 +142,41 @@ pub fn saves() {
         frames(&probe, name);
         lit_saves(&probe, name);
     }
+    for (name, base) in games::by_size() {
+        glsl_saves(&Probe::new(&base), name);
+    }
+}
+
+/// The last pass of The Dark Mod changes a colour, so the saves make it dark and bright in turn.
+fn glsl_saves(probe: &Probe, game: &str) {
+    const VERTEX: &str = "#version 330
+        #pragma tdm_include \"tdm_transform.glsl\"
+        in vec4 attr_Position;
+        void main() { gl_Position = tdm_transform(attr_Position); }";
+    const MIDDLE_RED: u8 = 160;
+    let save = |level: f32| {
+        let fragment = format!("#version 330\nout vec4 c;\nvoid main() {{ c = vec4({level}); }}");
+        games::write(&probe.root, "glprogs/probe.fs", fragment);
+    };
+    games::write(&probe.root, "glprogs/probe.vs", VERTEX);
+    save(1.0);
+    probe.save("{ program probe }");
+    let mut view = probe.view();
+    view.args(["--dialect", "darkmod"]);
+    let _window = Process::start(view.env("MESA_SHADER_CACHE_DISABLE", "true"));
+    probe.wait_until(|red| red == u8::MAX);
+
+    let mut number = 0;
+    report(&format!("a saved GLSL program to pixels, {game}"), || {
+        sleep(SETTLING_TIME);
+        number += 1;
+        let is_bright = number % 2 == 0;
+        let level = if is_bright { 1.0 } else { 0.3 };
+        timed(|| {
+            save(level - 0.001 * number as f32);
+            probe.wait_until(|red| (red > MIDDLE_RED) == is_bright);
+        })
+    });
 }
 
 fn tga(image: &idmtr::image::Image) -> Vec<u8> {

@@ -54,6 +54,7 @@ fn damaged_files_break_no_property() {
     const IMAGES: &str = "tests/conformance/images";
     shake(&seeds("materials", &["mtr"]), 40, properties::declarations);
     shake(&seeds("glprogs", &["vfp"]), 150, properties::arb);
+    shake(&seeds("fuzz/seeds", &["glsl"]), 200, properties::glsl);
     shake(&seeds(SCENES, &["toml"]), 162, properties::scene);
     shake(&seeds(SCENES, &["obj"]), 100, properties::model);
     let models = seeds("fuzz/seeds", &["ase", "lwo", "md3", "md5mesh"]);
