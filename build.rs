@@ -1,7 +1,7 @@
-//! Generates the two parsers, and rebuilds when the embedded game folder changes.
+//! Generates the two parsers, and rebuilds when an embedded game folder changes.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    for folder in ["grammar", "materials", "glprogs", "textures"] {
+    for folder in ["grammar", "materials", "glprogs", "textures", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
     }
     lalrpop::Configuration::new()

@@ -127,6 +127,48 @@ fn a_new_mod_changes_nothing_in_its_base() {
 }
 
 #[test]
+fn a_new_mission_is_detected_checks_clean_and_hides_nothing() {
+    // Stand-ins for the files of the core game that the mission uses.
+    let vertex =
+        b"#version 330\nin vec4 attr_Position;\nvoid main() { gl_Position = attr_Position; }";
+    let fragment = b"#version 330\nout vec4 color;\nvoid main() { color = vec4(1); }";
+    let parent = folder(&[
+        ("darkmod/materials/core.mtr", b"core { }"),
+        (
+            "darkmod/glprogs/tdm_transform.glsl",
+            b"vec4 tdm_transform(vec4 p) { return p; }",
+        ),
+        ("darkmod/glprogs/heatHazeWithAlphaDepth.vs", vertex),
+        ("darkmod/glprogs/heatHazeWithAlphaDepth.fs", fragment),
+    ]);
+    for (name, options) in [
+        ("alone/full", "--dialect darkmod"),
+        ("alone/empty", "--dialect darkmod --empty"),
+        ("darkmod/fms/mine", ""),
+    ] {
+        run_in(&parent, &format!("new {name} {options}")).is(0, &["mission"]);
+        run_in(&parent, &format!("check {name} --deny warnings"))
+            .is(0, &["The Dark Mod", "No problems found"]);
+    }
+    run_in(&parent, "dump darkmod/fms/mine").is(0, &["\"core\"", "\"parallax\""]);
+    run_in(
+        &parent,
+        "render --sheet gallery/* --game alone/full --size 32 -o all.png",
+    )
+    .is(0, &[])
+    .lacks("warning")
+    .lacks("not drawn");
+}
+
+#[test]
+fn a_new_mod_keeps_the_dialect_that_was_asked_for() {
+    let parent = folder(&[]);
+    run_in(&parent, "new g --dialect bfg").is(0, &[]);
+    run_in(&parent, "check g --deny warnings").is(0, &[]);
+    run_in(&parent, "explain gallery/bricks --game g").is(0, &["Doom 3 BFG"]);
+}
+
+#[test]
 fn a_name_that_is_neither_a_material_nor_an_image_fails() {
     let out = folder(&[]);
     for line in [
