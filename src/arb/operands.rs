@@ -270,7 +270,7 @@ fn texture_unit(operand: &syntax::Operand<'_>) -> Checked<u8> {
     if !is_texture || operand.sign.is_some() {
         return fail(
             operand.span,
-            "a texture unit is due here",
+            "expected a texture unit, such as `texture[0]`",
             "write it like `texture[0]`",
         );
     }

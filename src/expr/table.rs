@@ -12,10 +12,10 @@ const POSITION_LIMIT: f32 = 2_147_483_648.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum TableError {
     /// A list is empty, ends in a comma, or holds something else than numbers.
-    #[error("a number is due here")]
+    #[error("expected a number")]
     ExpectedNumber(Span),
     /// Two values have no comma between them.
-    #[error("a comma or `}}` is due here")]
+    #[error("expected `,` or `}}`")]
     ExpectedComma(Span),
     /// A word other than `snap` and `clamp`.
     #[error("a table holds only `snap`, `clamp` and lists in braces")]
