@@ -12,8 +12,9 @@ use idmtr::{Library, Options};
 
 use crate::{crowd, report, timed};
 
-fn scenes_folder() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance/scenes")
+fn conformance_folder(name: &str) -> PathBuf {
+    let all = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance");
+    all.join(name)
 }
 
 struct FrameTimes {
@@ -22,8 +23,8 @@ struct FrameTimes {
     whole: Duration,
 }
 
-fn measure(gpu: &Gpu, name: &str, scene: &Scene, library: &Library) {
-    let assets = SceneAssets::load(scene, library, &scenes_folder()).unwrap();
+fn measure(gpu: &Gpu, name: &str, scene: &Scene, library: &Library, folder: &Path) {
+    let assets = SceneAssets::load(scene, library, folder).unwrap();
     let canvas = Canvas::new(&gpu.device, scene.size, Formats::default()).unwrap();
     for fusion in [Fusion::Off, Fusion::On] {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Formats::default());
@@ -80,18 +81,28 @@ fn sphere_under_lights(gallery: &Library, count: u8) -> Scene {
     scene
 }
 
+fn options() -> Options {
+    Options::default().with_supply_missing(true)
+}
+
+/// Scenes of which the engine's own frame has been timed.
+fn measure_recorded(gpu: &Gpu, folder: &str, names: &[&str]) {
+    let folder = conformance_folder(folder);
+    let game = Library::new(Layers::open([folder.join("game")]).unwrap(), options());
+    for name in names {
+        let text = std::fs::read_to_string(folder.join(format!("{name}.toml"))).unwrap();
+        let title = format!("{name} of {}", game.dialect().title());
+        measure(gpu, &title, &Scene::parse(&text).unwrap(), &game, &folder);
+    }
+}
+
 pub fn all() {
     let gpu = Gpu::headless().unwrap();
     println!("on {}", gpu.adapter.get_info().name);
-    let files = Layers::open([scenes_folder().join("game")]).unwrap();
-    let options = Options::default().with_supply_missing(true);
-    let game = Library::new(files, options);
-    for name in ["bench-lit", "bench-layers", "bench-many"] {
-        let text = std::fs::read_to_string(scenes_folder().join(format!("{name}.toml"))).unwrap();
-        measure(&gpu, name, &Scene::parse(&text).unwrap(), &game);
-    }
+    measure_recorded(&gpu, "scenes", &["bench-lit", "bench-layers", "bench-many"]);
+    measure_recorded(&gpu, "darkmod/scenes", &["bench-lit", "bench-parallax"]);
 
-    let gallery = Library::new(idmtr::files::builtin(), options);
+    let gallery = Library::new(idmtr::files::builtin(), options());
     let scenes = [
         (
             "a sphere under 12 lights",
@@ -109,6 +120,6 @@ pub fn all() {
         ("a crowd in view", crowd::seen()),
     ];
     for (name, scene) in scenes {
-        measure(&gpu, name, &scene, &gallery);
+        measure(&gpu, name, &scene, &gallery, Path::new(""));
     }
 }

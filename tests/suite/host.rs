@@ -73,7 +73,12 @@ fn assert_near(seen: [u8; 4], wanted: [u8; 3], context: impl std::fmt::Debug) {
 
 #[test]
 fn surfaces_sort_against_what_is_there_in_every_convention() {
-    let library = game(Dialect::Doom3, MATERIALS);
+    assert_surfaces_sort(Dialect::Doom3);
+    assert_surfaces_sort(Dialect::DarkMod);
+}
+
+fn assert_surfaces_sort(dialect: Dialect) {
+    let library = game(dialect, MATERIALS);
     let near = quad(&library, "red", 0.0);
     let far = quad(&library, "blue", 9.0);
     let mut all = COLOR_FORMATS.map(in_format).to_vec();
@@ -311,20 +316,6 @@ fn shadows_do_not_depend_on_the_hosts_stencil() {
     let wanted = paint(&GPU, Formats::default(), &[frame]).picture;
     for (x, seen) in host.middle_row().chunks(4).enumerate() {
         assert_eq!(seen[..3], wanted.texel(x, 32)[..3]);
-    }
-}
-
-fn device_with(features: wgpu::Features, limits: wgpu::Limits) -> Gpu {
-    let wanted = wgpu::DeviceDescriptor {
-        required_features: features,
-        required_limits: limits,
-        ..Default::default()
-    };
-    let (device, queue) = pollster::block_on(GPU.adapter.request_device(&wanted)).unwrap();
-    Gpu {
-        device,
-        queue,
-        ..GPU.clone()
     }
 }
 

@@ -10,6 +10,7 @@ mod capi;
 mod cli;
 mod corpus;
 mod crowd;
+mod darkmod;
 mod dependencies;
 mod detection;
 mod dialects;

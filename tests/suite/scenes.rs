@@ -9,12 +9,31 @@ use idmtr::{Dialect, Library, Options};
 
 use crate::support::*;
 
+/// One engine's recorded scenes.
+struct Recorded {
+    folder: &'static str,
+    count: usize,
+    dialect: Dialect,
+}
+
+const DOOM_3: Recorded = Recorded {
+    folder: "scenes",
+    count: 163,
+    dialect: Dialect::Doom3,
+};
+
+const DARK_MOD: Recorded = Recorded {
+    folder: "darkmod/scenes",
+    count: 95,
+    dialect: Dialect::DarkMod,
+};
+
 /// Draws every scene with each renderer. Each picture has to match the engine's, and those before
 /// it.
-fn assert_scenes(gpu: &Gpu, renderers: &mut [Renderer]) {
-    let folder = conformance("scenes");
+fn assert_scenes(recorded: &Recorded, gpu: &Gpu, renderers: &mut [Renderer]) {
+    let folder = conformance(recorded.folder);
     let scenes = files_below(&folder, "toml");
-    assert_eq!(scenes.len(), 163);
+    assert_eq!(scenes.len(), recorded.count);
     let mut failures = Vec::new();
     for path in scenes {
         let own_game = path.with_extension("game");
@@ -25,7 +44,7 @@ fn assert_scenes(gpu: &Gpu, renderers: &mut [Renderer]) {
         };
         let options = Options::default().with_supply_missing(true);
         let library = Library::new(Layers::open([game]).unwrap(), options);
-        assert_eq!(library.dialect(), Dialect::Doom3);
+        assert_eq!(library.dialect(), recorded.dialect);
         let scene = Scene::parse(&std::fs::read_to_string(&path).unwrap()).unwrap();
 
         let mut known = vec![picture(&path.with_extension("png"))];
@@ -45,8 +64,7 @@ fn assert_scenes(gpu: &Gpu, renderers: &mut [Renderer]) {
     assert_none(failures);
 }
 
-#[test]
-fn all_match_the_engine_fused_or_not_and_in_any_format() {
+fn assert_match_fused_or_not_and_in_any_format(recorded: &Recorded) {
     let in_format = |color| {
         let formats = Formats {
             color,
@@ -60,7 +78,17 @@ fn all_match_the_engine_fused_or_not_and_in_any_format() {
         in_format(TextureFormat::Rgba8UnormSrgb),
         in_format(TextureFormat::Rgba16Float),
     ];
-    assert_scenes(&GPU, &mut renderers);
+    assert_scenes(recorded, &GPU, &mut renderers);
+}
+
+#[test]
+fn all_match_doom_3() {
+    assert_match_fused_or_not_and_in_any_format(&DOOM_3);
+}
+
+#[test]
+fn all_match_the_dark_mod() {
+    assert_match_fused_or_not_and_in_any_format(&DARK_MOD);
 }
 
 #[test]
@@ -72,8 +100,8 @@ fn all_match_the_engine_on_opengl() {
     let (gpu, _) = Gpu::find(only_gl, |_| None).unwrap();
     // Dropping it would end the EGL display that the tests against Mesa share.
     let gpu = std::mem::ManuallyDrop::new(gpu);
-    assert_scenes(
-        &gpu,
-        &mut [renderer(&gpu, Fusion::Off), renderer(&gpu, Fusion::On)],
-    );
+    for recorded in [&DOOM_3, &DARK_MOD] {
+        let mut renderers = [renderer(&gpu, Fusion::Off), renderer(&gpu, Fusion::On)];
+        assert_scenes(recorded, &gpu, &mut renderers);
+    }
 }

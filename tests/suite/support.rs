@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use idmtr::Library;
 use idmtr::files::{Layers, Memory};
-use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer};
+use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer, wgpu};
 use idmtr::image::Image;
 use idmtr::scene::{Scene, SceneAssets};
 use idmtr::{Dialect, Options};
@@ -175,6 +175,21 @@ pub fn eventually<T: std::fmt::Debug>(mut look: impl FnMut() -> T, is_right: imp
         }
         assert!(start.elapsed() < PATIENCE, "it stayed {seen:?}");
         std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Another device of the same adapter.
+pub fn device_with(features: wgpu::Features, limits: wgpu::Limits) -> Gpu {
+    let wanted = wgpu::DeviceDescriptor {
+        required_features: features,
+        required_limits: limits,
+        ..Default::default()
+    };
+    let (device, queue) = pollster::block_on(GPU.adapter.request_device(&wanted)).unwrap();
+    Gpu {
+        device,
+        queue,
+        ..GPU.clone()
     }
 }
 
