@@ -228,7 +228,18 @@ impl Preview {
         self.active_light = 0;
     }
 
-    pub fn set_backdrop(&mut self, library: &Library, backdrop: Backdrop) {
+    /// Starts over with the lights and the last pass that suit the library's dialect.
+    pub fn change_dialect(&mut self, library: &Library, material: &str) {
+        self.dialect = library.dialect();
+        let settings = Scene::default().as_played_in(self.dialect);
+        self.scene.gamma = settings.gamma;
+        self.scene.sharpen = settings.sharpen;
+        let camera = self.scene.camera;
+        self.reset(library, material);
+        self.scene.camera = camera;
+    }
+
+pub fn set_backdrop(&mut self, library: &Library, backdrop: Backdrop) {
         let model = self.model().and_then(|path| library.model(path).ok());
         let objects = &mut self.scene.objects;
         let props = match &model {

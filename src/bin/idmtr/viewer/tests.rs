@@ -399,10 +399,16 @@ fn the_dialect_follows_idmtr_toml_and_the_menu() {
     write(&game, "idmtr.toml", "dialect = 'darkmod'");
     window.see("The Dark Mod");
     window.see("No problems");
+    assert_eq!(window.scene().lights.len(), 3);
+    assert_eq!(window.scene().sharpen, Some(0.5));
+    window.harness.key_press(Key::H);
+    window.until(|window| window.bench().preview.is_frobbed());
     window.click("Game");
     window.click("Prey");
     window.see("1 problem");
     assert_eq!(window.bench().session.library().dialect(), Dialect::Prey);
+    assert_eq!(window.scene().lights.len(), 2);
+    assert_eq!(window.scene().gamma, 1.0);
     assert_eq!(window.selected(), "m");
 }
 

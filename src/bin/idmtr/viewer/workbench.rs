@@ -120,10 +120,15 @@ impl Workbench {
         }
     }
 
-    /// Reads the game afresh with these options. The selection and the scene stay.
+    /// Reads the game afresh with these options. The selection stays, and so does the scene unless
+    /// the dialect has changed.
     pub fn reopen(&mut self, options: &GameOptions) -> anyhow::Result<()> {
         self.session.reopen(options)?;
-        self.ui.notice = None;
+        let library = self.session.library();
+        if library.dialect() != self.preview.dialect() {
+            self.preview.change_dialect(library, &self.subject.material);
+        }
+self.ui.notice = None;
         self.ui.thumbnails = Thumbnails::default();
         self.request_assets();
         Ok(())
