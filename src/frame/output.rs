@@ -1,4 +1,4 @@
-//! What a plan has to know of the host's attachments.
+//! What a plan has to know of the host's attachments and device.
 
 use glam::{Mat4, Vec2, Vec4};
 
@@ -37,6 +37,10 @@ pub struct Output {
     pub keeps_contents: bool,
     /// Whether a shader can read the colours.
     pub is_readable: bool,
+    /// Whether the device can draw into 32-bit floats.
+    pub draws_full_floats: bool,
+    /// Whether its samplers can supply a colour for what lies outside a texture.
+    pub samples_borders: bool,
 }
 
 impl Output {
@@ -49,6 +53,8 @@ impl Output {
             reversed_depth: false,
             keeps_contents: false,
             is_readable: true,
+            draws_full_floats: true,
+            samples_borders: true,
         }
     }
 

@@ -20,8 +20,12 @@ pub(crate) enum ColorBuffer {
     Bytes,
     /// RGBA in 16-bit floats, which are never clamped.
     Float,
-    /// Window depths, which a shader writes to all four channels. They cannot be filtered.
+    /// Window depths in all four channels. They cannot be filtered.
     Depths,
+    /// The same for a device that cannot draw into 32-bit floats. A shader writes their bits as
+    /// integers, and later passes read them as floats.
+    DepthBits,
+    None,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,10 +35,11 @@ pub(crate) enum DepthBuffer {
     Host,
     /// One like the host's.
     Own,
+    /// One that later passes can read, with one sample and no stencil.
+    Readable,
 }
 
-/// A set of attachments. One with a depth buffer has as many samples as the host's, unless its
-/// colours are depths.
+/// A set of attachments. One with the host's depth buffer, or one like it, has as many samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RenderTarget {
     pub size: Size,
@@ -64,6 +69,10 @@ impl Clear {
     pub(super) const NOTHING: Self = Self {
         color: None,
         depth_and_stencil: false,
+    };
+    pub(super) const TO_FARTHEST: Self = Self {
+        color: Some(Vec4::ONE),
+        depth_and_stencil: true,
     };
     pub(super) const TO_BLACK: Self = Self {
         color: Some(Vec4::W),

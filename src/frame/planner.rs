@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
-use super::draw::{Draw, DrawState, Phase, Scissor, Shading};
+use super::draw::{Blending, Draw, DrawState, Phase, Scissor, Shading};
 use super::eye::{Eye, Placement};
-use super::inputs::ShaderInputs;
+use super::inputs::{ShaderInputs, TextureBinding};
 use super::pass::{Clear, ColorBuffer, DepthBuffer, Pass, RenderTarget, SurfaceExtent, TargetId};
 use super::plan::CopiedAlpha;
 use super::surface::{DrawSurface, ViewLight};
-use super::{LightingModel, Plan, RenderView, Show};
+use super::{LightingModel, Plan, RenderView, Show, wgsl};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::image::Size;
 use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
@@ -186,31 +186,34 @@ impl ViewPlanner<'_> {
         self.plan.copy_picture(picture, copy, alpha);
     }
 
-    /// Makes `_currentDepth` of the draws that `fill` adds, which write their depth as a colour.
-    /// They go into a pass of their own, since the host's depth buffer may not be readable.
-    pub fn draw_current_depth(&mut self, fill: impl FnOnce(&mut Self)) {
-        let size = self.eye.size;
-        let target = self.plan.add_target(RenderTarget {
-            size,
-            color: ColorBuffer::Depths,
-            depth: DepthBuffer::Own,
+    /// Makes `_currentDepth`, which has the given size, of the draws so far. They are made again in
+    /// a pass of their own, since the host's depth buffer may not be readable.
+    pub fn copy_to_current_depth(&mut self, size: Size) {
+        let depths = self.plan.add_target(RenderTarget {
+            size: self.eye.size,
+            color: ColorBuffer::None,
+            depth: DepthBuffer::Readable,
         });
-        let clear = Clear {
-            color: Some(Vec4::ONE),
-            depth_and_stencil: true,
-        };
-        let own = Pass {
-            surfaces: Arc::clone(&self.pass.surfaces),
-            ..Pass::flat(target, clear, Vec::new())
-        };
-        let main = std::mem::replace(&mut self.pass, own);
-        fill(self);
-        let own = std::mem::replace(&mut self.pass, main);
-        self.plan.passes.push(own);
+        self.plan.passes.push(Pass {
+            target: depths,
+            clear: Clear::TO_FARTHEST,
+            ..self.pass.clone()
+        });
 
-        let copy = self.plan.add_flat_target(size, ColorBuffer::Depths);
-        self.plan.copy_picture(target, copy, CopiedAlpha::Kept);
-        self.current_depth = Some(copy);
+        let output = self.plan.output;
+        let (color, program) = if output.draws_full_floats {
+            (ColorBuffer::Depths, &wgsl::COPY_DEPTH)
+        } else {
+            (ColorBuffer::DepthBits, &wgsl::COPY_DEPTH_BITS)
+        };
+        let call = self
+            .inputs()
+            .call(program)
+            .set("to_window_depth", output.to_window_depth())
+            .bind("depths", TextureBinding::Depths(depths))
+            .finish(Blending::REPLACE);
+        let copy = RenderTarget::without_depth(size, color);
+        self.current_depth = Some(self.plan.fill_new_target(copy, call));
     }
 
     pub fn draws(&mut self) -> &mut Vec<Draw> {

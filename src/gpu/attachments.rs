@@ -2,6 +2,7 @@
 
 use wgpu::TextureUsages;
 
+use super::float_bits::FloatBits;
 use super::in_flight::FrameNumber;
 use super::textures::{SampledView, ViewId};
 use super::{Formats, Target};
@@ -10,11 +11,12 @@ use crate::image::Size;
 
 /// A host may draw a few different pictures in turn, so textures outlast a few frames without use.
 const IDLE_FRAMES: u64 = 4;
+const READABLE_DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// What a pipeline has to know of a pass's attachments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct PassFormats {
-    pub color: wgpu::TextureFormat,
+    pub color: Option<wgpu::TextureFormat>,
     pub depth: Option<wgpu::TextureFormat>,
     pub samples: u32,
     pub reversed_depth: bool,
@@ -25,7 +27,9 @@ pub(super) struct PassFormats {
 pub(super) struct Attachments {
     /// What is drawn into, if that has several samples for each pixel.
     pub multisampled: Option<wgpu::TextureView>,
-    /// What later passes read.
+    /// What is drawn into, if that is copied to the picture afterwards.
+    pub float_bits: Option<FloatBits>,
+    /// What later passes read. It is the depth buffer if there is no colour.
     pub picture: SampledView,
     pub depth: Option<wgpu::TextureView>,
     pub formats: PassFormats,
@@ -65,6 +69,7 @@ struct Kept {
 pub(super) struct AttachmentPool {
     device: wgpu::Device,
     host_formats: Formats,
+
     kept: Vec<Kept>,
     now: FrameNumber,
 }
@@ -74,6 +79,7 @@ impl AttachmentPool {
         Self {
             device: device.clone(),
             host_formats,
+
             kept: Vec::new(),
             now: FrameNumber::default(),
         }
@@ -90,20 +96,22 @@ impl AttachmentPool {
 
     fn formats(&self, target: RenderTarget) -> PassFormats {
         let host = self.host_formats;
-        let has_depth = target.depth != DepthBuffer::None;
-        let is_multisampled = match target.color {
-            ColorBuffer::Host => true,
-            ColorBuffer::Bytes | ColorBuffer::Float => has_depth,
-            ColorBuffer::Depths => false,
-        };
+        let is_multisampled = target.color == ColorBuffer::Host
+            || matches!(target.depth, DepthBuffer::Host | DepthBuffer::Own);
         PassFormats {
             color: match target.color {
-                ColorBuffer::Host => host.color,
-                ColorBuffer::Bytes => wgpu::TextureFormat::Rgba8Unorm,
-                ColorBuffer::Float => wgpu::TextureFormat::Rgba16Float,
-                ColorBuffer::Depths => wgpu::TextureFormat::Rgba32Float,
+                ColorBuffer::Host => Some(host.color),
+                ColorBuffer::Bytes => Some(wgpu::TextureFormat::Rgba8Unorm),
+                ColorBuffer::Float => Some(wgpu::TextureFormat::Rgba16Float),
+                ColorBuffer::Depths => Some(wgpu::TextureFormat::Rgba32Float),
+                ColorBuffer::DepthBits => Some(FloatBits::FORMAT),
+                ColorBuffer::None => None,
             },
-            depth: has_depth.then_some(host.depth),
+            depth: match target.depth {
+                DepthBuffer::None => None,
+                DepthBuffer::Host | DepthBuffer::Own => Some(host.depth),
+                DepthBuffer::Readable => Some(READABLE_DEPTH),
+            },
             samples: if is_multisampled { host.samples } else { 1 },
             reversed_depth: host.reversed_depth,
         }
@@ -114,6 +122,7 @@ impl AttachmentPool {
         let mut attachments = if target.color == ColorBuffer::Host {
             Attachments {
                 multisampled: host.resolve.map(|_| host.color.clone()),
+                float_bits: None,
                 picture: SampledView::new(host.picture().clone()),
                 depth: None,
                 formats: self.formats(target),
@@ -141,17 +150,26 @@ impl AttachmentPool {
         let size = target.size.map(|side| side.min(longest_side));
         let create =
             |format, samples, usage| create_attachment(&self.device, size, format, samples, usage);
+        let picture_format = formats.color.unwrap_or(READABLE_DEPTH);
+        let float_bits =
+            (target.color == ColorBuffer::DepthBits).then(|| FloatBits::new(&self.device, size));
+        let picture = match &float_bits {
+            Some(bits) => bits.floats.clone(),
+            None => create(picture_format, 1, TextureUsages::TEXTURE_BINDING),
+        };
+        let depth = match (formats.color, formats.depth) {
+            (None, _) => Some(picture.clone()),
+            (_, Some(format)) if target.depth != DepthBuffer::Host => {
+                Some(create(format, formats.samples, TextureUsages::empty()))
+            }
+            _ => None,
+        };
         let attachments = Attachments {
             multisampled: (formats.samples > 1)
-                .then(|| create(formats.color, formats.samples, TextureUsages::empty())),
-            picture: SampledView::new(create(formats.color, 1, TextureUsages::TEXTURE_BINDING)),
-            depth: (target.depth == DepthBuffer::Own).then(|| {
-                create(
-                    self.host_formats.depth,
-                    formats.samples,
-                    TextureUsages::empty(),
-                )
-            }),
+                .then(|| create(picture_format, formats.samples, TextureUsages::empty())),
+            float_bits,
+            picture: SampledView::new(picture),
+            depth,
             formats,
             size,
         };

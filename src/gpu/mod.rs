@@ -8,6 +8,7 @@ mod attachments;
 mod bind_groups;
 mod canvas;
 mod device;
+mod float_bits;
 mod geometry;
 mod in_flight;
 mod pipeline;

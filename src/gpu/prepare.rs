@@ -10,7 +10,7 @@ use super::attachments::Attachments;
 use super::bind_groups::{BoundTexture, Sampling};
 use super::geometry::DrawGeometry;
 use super::pipeline::{Pipeline, PipelineKey, ShaderKey, Status, TextureAccess, Urgency};
-use super::textures::samples_borders;
+
 use super::uniforms::PackedUniforms;
 use super::{Fusion, Renderer, Target};
 use crate::diagnostic::{Code, Diagnostic, Findings};
@@ -347,7 +347,7 @@ impl Preparing<'_> {
         if !declared.access.is_filtered {
             sampling = Sampling::UNFILTERED;
         } else if let Some(border) = texture.border()
-            && samples_borders(renderer.textures.device())
+            && self.plan.output.samples_borders
         {
             sampling = sampling.with_border(border);
         }

@@ -49,6 +49,10 @@ impl Renderer {
                 buffers.record(&mut render_pass, call, before);
                 before = Some(call);
             }
+            drop(render_pass);
+            if let Some(bits) = &target.float_bits {
+                bits.copy(encoder);
+            }
         }
     }
 }
@@ -71,7 +75,10 @@ fn begin_pass<'e>(
         b: color.z.into(),
         a: color.w.into(),
     });
-    let picture = &target.picture.view;
+    let picture = match &target.float_bits {
+        Some(bits) => &bits.drawn,
+        None => &target.picture.view,
+    };
     let color = wgpu::RenderPassColorAttachment {
         view: target.multisampled.as_ref().unwrap_or(picture),
         depth_slice: None,
@@ -99,7 +106,7 @@ fn begin_pass<'e>(
         });
     let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         label: Some("idmtr"),
-        color_attachments: &[Some(color)],
+        color_attachments: &[target.formats.color.and(Some(color))],
         depth_stencil_attachment: depth,
         ..Default::default()
     });

@@ -7,7 +7,7 @@ use super::bind_groups::TextureGroups;
 use super::geometry::Geometry;
 use super::in_flight::InFlight;
 use super::pipeline::{Layouts, Pipelines};
-use super::textures::Textures;
+use super::textures::{Textures, samples_borders};
 use super::uniforms::UniformBuffers;
 use super::{Formats, Target};
 use crate::diagnostic::Diagnostic;
@@ -69,6 +69,8 @@ pub struct Renderer {
     pub(super) attachments: AttachmentPool,
     pub(super) in_flight: InFlight,
     pub(super) stats: FrameStats,
+    /// wgpu's OpenGL back end often cannot.
+    draws_full_floats: bool,
     optimizer: Optimizer,
     last_frame: FrameWorld,
 }
@@ -77,7 +79,8 @@ impl Renderer {
     /// A renderer for the host's device and attachments. The queue is used only to upload data.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, formats: Formats) -> Self {
         let layouts = Layouts::new(device);
-        let is_software = device.adapter_info().device_type == wgpu::DeviceType::Cpu;
+        let adapter = device.adapter_info();
+        let is_software = adapter.device_type == wgpu::DeviceType::Cpu;
         Self {
             fusion: Fusion::default(),
             anisotropy: 1,
@@ -92,6 +95,7 @@ impl Renderer {
             attachments: AttachmentPool::new(device, formats),
             in_flight: InFlight::default(),
             stats: FrameStats::default(),
+            draws_full_floats: adapter.backend != wgpu::Backend::Gl,
             optimizer: Optimizer::new(is_software),
             last_frame: FrameWorld::default(),
         }
@@ -131,7 +135,10 @@ impl Renderer {
         view: &RenderView,
     ) -> Vec<Diagnostic> {
         let computed_before = world.interactions_computed();
-        let mut plan = Plan::new(world, view, target.describe(self.formats));
+        let mut output = target.describe(self.formats);
+        output.draws_full_floats = self.draws_full_floats;
+        output.samples_borders = samples_borders(self.textures.device());
+        let mut plan = Plan::new(world, view, output);
         if self.fusion != Fusion::Off {
             self.optimizer.run(&mut plan);
         }

@@ -21,6 +21,10 @@ macro_rules! own_program {
 pub(super) use own_program;
 
 pub(super) static COPY: OwnProgram = own_program!("full_screen.wgsl",; "copy.wgsl");
+pub(super) static COPY_DEPTH: OwnProgram =
+    own_program!("full_screen.wgsl", "window_depth.wgsl",; "copy_depth.wgsl");
+pub(super) static COPY_DEPTH_BITS: OwnProgram =
+    own_program!("full_screen.wgsl", "window_depth.wgsl",; "copy_depth_bits.wgsl");
 pub(super) static DIRECTIONS: OwnProgram = own_program!(; "directions.wgsl");
 pub(super) static EXPORT: OwnProgram =
     own_program!("full_screen.wgsl", "srgb.wgsl",; "export.wgsl");
@@ -39,6 +43,8 @@ mod tests {
     fn every_program_compiles() {
         for program in [
             &COPY,
+            &COPY_DEPTH,
+            &COPY_DEPTH_BITS,
             &DIRECTIONS,
             &EXPORT,
             &FLAT_COLOR,

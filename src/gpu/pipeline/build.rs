@@ -187,7 +187,7 @@ impl Factory {
                     module: &modules.fragment,
                     entry_point: None,
                     compilation_options: options,
-                    targets: &[Some(color_state(recipe.blending, key.formats))],
+                    targets: &[color_state(recipe.blending, key.formats)],
                 }),
                 multiview_mask: None,
                 cache: None,

@@ -25,21 +25,24 @@ fn blend_factor(factor: BlendFactor) -> wgpu::BlendFactor {
     }
 }
 
-pub(super) fn color_state(blending: Blending, formats: PassFormats) -> wgpu::ColorTargetState {
+pub(super) fn color_state(
+    blending: Blending,
+    formats: PassFormats,
+) -> Option<wgpu::ColorTargetState> {
     let component = wgpu::BlendComponent {
         src_factor: blend_factor(blending.blend.source),
         dst_factor: blend_factor(blending.blend.destination),
         operation: wgpu::BlendOperation::Add,
     };
     let written = Channels::all() - blending.masked;
-    wgpu::ColorTargetState {
-        format: formats.color,
+    Some(wgpu::ColorTargetState {
+        format: formats.color?,
         blend: (blending.blend != Blend::REPLACE).then_some(wgpu::BlendState {
             color: component,
             alpha: component,
         }),
         write_mask: wgpu::ColorWrites::from_bits_truncate(written.bits().into()),
-    }
+    })
 }
 
 fn stencil_state(stencil: Stencil) -> wgpu::StencilState {

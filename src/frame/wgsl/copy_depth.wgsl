@@ -1,0 +1,6 @@
+// Makes `_currentDepth`.
+
+@fragment
+fn fragment_main(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return vec4f(window_depth(position.xy));
+}
