@@ -2,15 +2,59 @@
 
 use std::sync::Arc;
 
-use super::evaluated::ActiveStage;
+use glam::Vec4;
+
+use super::evaluated::{ActiveStage, TextureMatrix};
 use super::inputs::TextureBinding;
 use super::planner::ViewPlanner;
 use super::surface::DrawSurface;
 use crate::image::Texture;
+use crate::image::padded::Padded;
 use crate::material::{ImageRef, StageSource};
 use crate::video::SoundDisplay;
 
+/// An image, and the matrix that it is read through.
+#[derive(Clone, Copy)]
+pub(super) struct MappedImage {
+    pub image: TextureBinding,
+    pub matrix: TextureMatrix,
+}
+
 impl ViewPlanner<'_> {
+    /// What [`stage_image`](Self::stage_image) gives, with the stage's matrix.
+    pub fn unpadded_image(
+        &mut self,
+        surface: Option<&DrawSurface<'_>>,
+        active: ActiveStage<'_>,
+    ) -> MappedImage {
+        MappedImage {
+            image: self.stage_image(surface, active),
+            matrix: active.texture_matrix(),
+        }
+    }
+
+    /// The same, but if the device cannot sample the image's border, a padded copy stands in.
+    pub fn mapped_image(
+        &mut self,
+        surface: Option<&DrawSurface<'_>>,
+        active: ActiveStage<'_>,
+    ) -> MappedImage {
+        let MappedImage { image, matrix } = self.unpadded_image(surface, active);
+        if !self.plan.output.samples_borders
+            && let TextureBinding::Image(index) = image
+            && let Some(padded) = self.plan.inputs.texture(index).padded().cloned()
+        {
+            return MappedImage {
+                image: self.inputs().bind(&padded.texture),
+                matrix: TextureMatrix {
+                    s: matrix.s * Padded::SCALE + Vec4::W * padded.origin.x,
+                    t: matrix.t * Padded::SCALE + Vec4::W * padded.origin.y,
+                },
+            };
+        }
+        MappedImage { image, matrix }
+    }
+
     /// An image by its name. Three of the built-in ones stand for pictures that this frame draws.
     pub fn named_image(
         &mut self,

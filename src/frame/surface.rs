@@ -7,7 +7,7 @@ use glam::{Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::RenderView;
-use super::evaluated::{ActiveStage, Evaluated};
+use super::evaluated::{ActiveStage, Evaluated, TextureMatrix};
 use super::eye::{Eye, Placement};
 use super::pass::TargetId;
 use crate::diagnostic::{Code, Diagnostic, Findings};
@@ -201,10 +201,10 @@ impl<'a> ViewLight<'a> {
         })
     }
 
-    /// Its planes in the world, with a stage's texture matrix applied.
-    pub fn planes_for(&self, stage: ActiveStage<'_>) -> LightPlanes {
+    /// Its planes in the world, with a texture matrix applied.
+    pub fn planes_for(&self, matrix: TextureMatrix) -> LightPlanes {
         let planes = self.kept.volume.planes;
-        let matrix = stage.texture_matrix();
+
         let apply = |row: Vec4| row.x * planes.s + row.y * planes.t + row.w * planes.q;
         LightPlanes {
             s: apply(matrix.s),

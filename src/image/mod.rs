@@ -16,6 +16,7 @@ mod functions;
 mod level;
 mod loader;
 mod normals;
+pub(crate) mod padded;
 mod patterns;
 mod program;
 mod raster;

@@ -1,9 +1,11 @@
 //! From an image to what the GPU samples: format, border, bump layout and mip levels.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 
 use super::dds::{Dds, with_z};
 use super::float::FloatImage;
+use super::padded::Padded;
 use super::raster::{Raster, Rounding};
 use super::{ALPHA, FileError, GREEN, Image, ImageFile, Level, RED, TexelFormat, cube, intensity};
 use crate::dialect::{Dialect, ImageRules, NormalX};
@@ -19,7 +21,7 @@ pub struct Texture {
     /// How every level is stored. If it is compressed, the sides of the largest are whole blocks.
     pub format: TexelFormat,
     /// What it shows outside 0..1. A sampler clamps to the edge in every clamp mode: a border is
-    /// either painted already, or left to the shader as [`border`](Self::border).
+    /// either painted already, or left to the sampler as [`border`](Self::border).
     pub wrap: Wrap,
     /// How it is sampled.
     pub filter: Filter,
@@ -28,6 +30,7 @@ pub struct Texture {
     /// The files that it was made from.
     pub files: Vec<ImageFile>,
     pub(super) border: Option<[u8; 4]>,
+    pub(super) padded: OnceLock<Padded>,
     pub(super) is_two_channel_normal: bool,
 }
 
@@ -159,6 +162,7 @@ impl Texture {
             has_bump_layout: false,
             files: Vec::new(),
             border: None,
+            padded: OnceLock::new(),
             is_two_channel_normal: false,
         }
     }
@@ -289,6 +293,19 @@ impl Texture {
             image = Cow::Owned(image.into_owned().map(with_z));
         }
         image
+    }
+
+    /// A texture that is sampled like this one, with other texels and no border.
+    pub(super) fn with_texels(&self, image: Image) -> Self {
+        let mips = Mips {
+            rounding: Rounding::Nearest,
+            repaints_border: false,
+        };
+        let faces = vec![mips.of_bytes(image)];
+        Self {
+            files: self.files.clone(),
+            ..Self::new(faces, TexelFormat::Rgba8, Wrap::Clamp, self.filter)
+        }
     }
 
     /// Whether it has six faces.

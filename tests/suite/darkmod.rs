@@ -65,14 +65,13 @@ fn four_samples_change_only_edges() {
 }
 
 #[test]
-fn a_device_that_samples_no_borders_still_ends_a_zero_clamped_image() {
+fn a_device_that_samples_no_borders_gets_the_same_picture() {
     let plain = device_with(wgpu::Features::empty(), GPU.adapter.limits());
     let expected = picture(&scenes_folder().join("stage-zero-clamp.png"));
     let scene = recorded_scene("stage-zero-clamp");
     let mut renderer = renderer(&plain, Fusion::Off);
     let actual = drawn(&plain, &mut renderer, &recorded_game(), &scene);
-    // The border takes the place of the outermost texels.
-    assert!(share_over(16, &expected, &actual) < 5.0);
+    assert_eq!(mismatch(&expected, &actual), None);
 }
 
 #[test]
@@ -117,7 +116,8 @@ fn lights_of_every_kind_add_up_to_the_same_when_fused() {
 
 #[test]
 fn parallax_steps_past_the_limit_are_left_out_and_named() {
-    let text = "deep { diffusemap _white\n{ blend parallaxmap\nmap _black\nlinearSteps 2000000000 } }";
+    let text =
+        "deep { diffusemap _white\n{ blend parallaxmap\nmap _black\nlinearSteps 2000000000 } }";
     let options = options(Dialect::DarkMod).with_supply_missing(true);
     let files = idmtr::files::Memory::default();
     files.insert("materials/a.mtr", text.as_bytes().to_vec());

@@ -7,14 +7,7 @@ use crate::frame::evaluated::ActiveStage;
 use crate::frame::planner::ViewPlanner;
 use crate::material::{Coverage, DepthTest, Sort};
 
-/// The colour that the pass leaves.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shows {
-    Black,
-    Depth,
-}
-
-pub(super) fn fill(planner: &mut ViewPlanner<'_>, sorted: &[usize], shows: Shows) {
+pub(super) fn fill(planner: &mut ViewPlanner<'_>, sorted: &[usize]) {
     for &index in sorted {
         let surface = &planner.surfaces[index];
         if surface.is_translucent() || surface.evaluated.active_stages().next().is_none() {
@@ -27,41 +20,39 @@ pub(super) fn fill(planner: &mut ViewPlanner<'_>, sorted: &[usize], shows: Shows
             for active in stages.filter(|active| active.stage.alpha_test.is_some()) {
                 has_holes = true;
                 if active.color().w > 0.0 {
-                    draw(planner, index, Some(active), shows);
+                    draw(planner, index, Some(active));
                 }
             }
         }
         if !has_holes {
-            draw(planner, index, None, shows);
+            draw(planner, index, None);
         }
     }
 }
 
 /// `holes` is the stage whose alpha test decides which pixels are drawn.
-fn draw(planner: &mut ViewPlanner<'_>, index: usize, holes: Option<ActiveStage<'_>>, shows: Shows) {
+fn draw(planner: &mut ViewPlanner<'_>, index: usize, holes: Option<ActiveStage<'_>>) {
     let surface = &planner.surfaces[index];
     let output = planner.plan.output;
     let clip_plane = planner.eye.clip_plane;
-    let image = holes.map(|active| planner.stage_image(Some(surface), active));
+    let image = holes.map(|active| planner.mapped_image(Some(surface), active));
 
     let mut call = planner.inputs().call(&wgsl::DEPTH);
     call.specialize("HAS_HOLES", holes.is_some())
         .specialize("IS_CLIPPED", clip_plane.is_some())
-        .specialize("SHOWS_DEPTH", shows == Shows::Depth)
-        .set("transform", Transform::of(&output, surface))
-        .set("to_window_depth", output.to_window_depth());
+        .set("transform", Transform::of(&output, surface));
     if let Some(plane) = clip_plane {
         call.set("clip_plane", surface.placement.plane(plane));
     }
     if let (Some(active), Some(image)) = (holes, image)
         && let Some(test) = active.stage.alpha_test
     {
-        call.set("matrix", active.texture_matrix())
+        call.set("matrix", image.matrix)
             .set("threshold", surface.evaluated.registers.get(test.threshold))
             .set("stage_alpha", active.color().w)
-            .bind("image", image);
+            .bind("image", image.image);
     }
-    let keeps_background = shows == Shows::Black && surface.material().sort == Sort::SUBVIEW;
+    let keeps_background = surface.material().sort == Sort::SUBVIEW;
     let call = call.finish(if keeps_background {
         Blending::NO_COLOR
     } else {

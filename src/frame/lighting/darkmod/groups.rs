@@ -11,6 +11,7 @@ use crate::frame::call::CallBuilder;
 use crate::frame::evaluated::{ActiveStage, TextureMatrix};
 use crate::frame::inputs::TextureBinding;
 use crate::frame::planner::ViewPlanner;
+use crate::frame::stage_images::MappedImage;
 use crate::frame::surface::DrawSurface;
 use crate::limits::PARALLAX_STEPS;
 use crate::material::{Lighting, Parallax, VertexColor};
@@ -152,10 +153,14 @@ impl Group {
         surface: &DrawSurface<'_>,
         active: ActiveStage<'_>,
     ) {
-        let image = planner.stage_image(Some(surface), active);
+        let MappedImage { image, matrix } = match active.stage.lighting {
+            // The search moves in tiles of the image as it is.
+            Lighting::Parallax => planner.unpadded_image(Some(surface), active),
+            _ => planner.mapped_image(Some(surface), active),
+        };
         let map = Some(Map {
             image,
-            matrix: active.texture_matrix(),
+            matrix,
             color: active.color(),
         });
         match active.stage.lighting {

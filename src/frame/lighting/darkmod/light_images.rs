@@ -6,6 +6,7 @@ use glam::{Mat4, Vec4};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::inputs::TextureBinding;
 use crate::frame::planner::ViewPlanner;
+use crate::frame::stage_images::MappedImage;
 use crate::frame::surface::ViewLight;
 
 /// `r_lightScale`.
@@ -39,9 +40,10 @@ impl LightImages {
         active: ActiveStage<'_>,
     ) -> Self {
         let plain = light.kept.volume.planes;
-        let mapped = light.planes_for(active);
+        let MappedImage { image, matrix } = planner.mapped_image(None, active);
+        let mapped = light.planes_for(matrix);
         Self {
-            image: planner.stage_image(None, active),
+            image,
             falloff: planner.inputs().bind(light.kept.light.falloff()),
             planes: VolumePlanes([plain.s, plain.t, plain.q, plain.falloff, mapped.s, mapped.t]),
         }

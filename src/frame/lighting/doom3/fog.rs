@@ -58,7 +58,8 @@ fn draw_blend_light(planner: &mut ViewPlanner<'_>, light: &ViewLight<'_>, receiv
         let units = [planner.stage_image(None, active), falloff];
         for receiver in receivers {
             let placement = &surfaces[receiver.surface].placement;
-            let planes = PlaneUniforms::new(light, light.planes_for(active), placement);
+            let planes =
+                PlaneUniforms::new(light, light.planes_for(active.texture_matrix()), placement);
             let planes = Planes {
                 first_s: planes.s,
                 first_t: planes.t,

@@ -187,7 +187,7 @@ pub(super) fn draw_lights(planner: &mut ViewPlanner<'_>) {
         for active in light.evaluated.active_stages() {
             stages.push(LightStage {
                 image: planner.stage_image(None, active),
-                planes: light.planes_for(active),
+                planes: light.planes_for(active.texture_matrix()),
                 color: active.color() * LIGHT_SCALE,
             });
         }
