@@ -239,7 +239,7 @@ impl Preview {
         self.scene.camera = camera;
     }
 
-pub fn set_backdrop(&mut self, library: &Library, backdrop: Backdrop) {
+    pub fn set_backdrop(&mut self, library: &Library, backdrop: Backdrop) {
         let model = self.model().and_then(|path| library.model(path).ok());
         let objects = &mut self.scene.objects;
         let props = match &model {

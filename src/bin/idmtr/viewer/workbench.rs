@@ -128,7 +128,7 @@ impl Workbench {
         if library.dialect() != self.preview.dialect() {
             self.preview.change_dialect(library, &self.subject.material);
         }
-self.ui.notice = None;
+        self.ui.notice = None;
         self.ui.thumbnails = Thumbnails::default();
         self.request_assets();
         Ok(())

@@ -10,6 +10,7 @@ mod interactions;
 mod light_images;
 mod object;
 
+mod programs;
 mod stages;
 mod volumetric;
 mod wgsl;
@@ -25,10 +26,10 @@ use crate::material::{ImageRef, Sort};
 pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
     let surfaces = planner.surfaces;
     let sorted = planner.sorted_surfaces();
+    depth::fill(planner, &sorted);
     if needs_current_depth(planner) {
-        planner.draw_current_depth(|planner| depth::fill(planner, &sorted, depth::Shows::Depth));
+        planner.copy_to_current_depth(planner.eye.size);
     }
-    depth::fill(planner, &sorted, depth::Shows::Black);
     interactions::draw_lights(planner);
     if matches!(planner.view.show, Show::Diffuse | Show::Specular) {
         return;

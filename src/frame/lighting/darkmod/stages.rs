@@ -2,11 +2,12 @@
 
 use super::groups::NormalLayout;
 use super::object::{Tint, Transform, apply_polygon_offset};
-use super::wgsl;
+use super::{programs, wgsl};
 use crate::frame::call::ModuleCall;
 use crate::frame::draw::Phase;
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::planner::ViewPlanner;
+use crate::frame::stage_images::MappedImage;
 use crate::frame::surface::DrawSurface;
 use crate::library::StageDrawing;
 use crate::material::{Blend, Flags, Lighting, TexGen};
@@ -47,7 +48,8 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
             continue;
         }
         let call = match &active.assets.drawing {
-            StageDrawing::Glsl(_) | StageDrawing::Programs(_) | StageDrawing::Nothing => continue,
+            StageDrawing::Glsl(program) => programs::own(planner, surface, active, program),
+            StageDrawing::Programs(_) | StageDrawing::Nothing => continue,
             _ if changes_nothing(active) => continue,
             StageDrawing::Plain | StageDrawing::Reflection(_) => plain(planner, surface, active),
         };
@@ -72,14 +74,17 @@ fn plain(
     active: ActiveStage<'_>,
 ) -> ModuleCall {
     let coordinates = Coordinates::of(active.stage.texgen);
-    let image = planner.stage_image(Some(surface), active);
+    let MappedImage { image, matrix } = match coordinates {
+        Coordinates::Mesh => planner.mapped_image(Some(surface), active),
+        _ => planner.unpadded_image(Some(surface), active),
+    };
     let mut vertex_color = active.stage.vertex_color;
     let mut bump = None;
     if coordinates == Coordinates::Reflect {
         vertex_color = None;
         let mut stages = surface.shown_stages();
         if let Some(first) = stages.find(|it| it.stage.lighting == Lighting::Bump) {
-            bump = Some((first, planner.stage_image(Some(surface), first)));
+            bump = Some((first, planner.mapped_image(Some(surface), first)));
         }
     }
 
@@ -89,16 +94,16 @@ fn plain(
         .set("transform", transform)
         .set("to_world", surface.placement.to_world)
         .set("eye", surface.placement.eye)
-        .set("matrix", active.texture_matrix())
+        .set("matrix", matrix)
         .set("tint", Tint::new(active.color(), vertex_color));
     match coordinates {
         Coordinates::Mesh | Coordinates::Screen => call.bind("image", image),
         Coordinates::Sky | Coordinates::Reflect => call.bind("cube", image),
     };
-    if let Some((bump, image)) = bump {
+    if let Some((bump, mapped)) = bump {
         call.specialize("NORMAL_LAYOUT", NormalLayout::of(bump) as u32)
-            .set("matrix", bump.texture_matrix())
-            .bind("image", image);
+            .set("matrix", mapped.matrix)
+            .bind("image", mapped.image);
     }
     call.finish(active.blending())
 }

@@ -2,15 +2,11 @@
 
 override HAS_HOLES: bool;
 override IS_CLIPPED: bool;
-// Whether the colour is the window depth, and not black.
-override SHOWS_DEPTH: bool;
 
 struct Object {
     transform: Transform,
     matrix: TextureMatrix,
     clip_plane: vec4f,
-    // The scale and offset that give OpenGL's window depth.
-    to_window_depth: vec2f,
     threshold: f32,
     stage_alpha: f32,
 }
@@ -43,9 +39,6 @@ fn fragment_main(point: Point) -> @location(0) vec4f {
     }
     if IS_CLIPPED && point.before_plane < 0.0 {
         discard;
-    }
-    if SHOWS_DEPTH {
-        return vec4f(point.clip.z * object.to_window_depth.x + object.to_window_depth.y);
     }
     return vec4f(0.0, 0.0, 0.0, alpha);
 }

@@ -49,8 +49,9 @@ fn find_hit(parallax: Parallax, relief: Relief, to_eye: vec3f) -> Hit {
     let top = max(range.x, range.y);
     var lower = bottom;
     var upper = top;
+    let rise = (top - bottom) / f32(parallax.linear_steps);
     for (var step = parallax.linear_steps - 1; step > 0; step--) {
-        let height = mix(bottom, top, f32(step) / f32(parallax.linear_steps));
+        let height = bottom + rise * f32(step);
         if height_at(relief, height * slope, range) > height {
             lower = height;
             break;
