@@ -146,7 +146,7 @@ fn a_new_mission_is_detected_checks_clean_and_hides_nothing() {
         ("alone/empty", "--dialect darkmod --empty"),
         ("darkmod/fms/mine", ""),
     ] {
-        run_in(&parent, &format!("new {name} {options}")).is(0, &["mission"]);
+        run_in(&parent, format!("new {name} {options}").trim_end()).is(0, &["mission"]);
         run_in(&parent, &format!("check {name} --deny warnings"))
             .is(0, &["The Dark Mod", "No problems found"]);
     }
