@@ -87,6 +87,50 @@ fn it_follows_materials_images_and_programs_through_a_bad_save() {
 }
 
 #[test]
+fn it_follows_a_glsl_program_and_its_include_through_a_bad_save() {
+    let vertex = "#version 330
+        #pragma tdm_include \"tdm_transform.glsl\"
+        in vec4 attr_Position;
+        void main() { gl_Position = tdm_transform(attr_Position); }";
+    let fragment = |body: &str| {
+        format!(
+            "#version 330\n#pragma tdm_include \"lib/tint.glsl\"\n\
+             out vec4 color;\nvoid main() {{ {body} }}"
+        )
+    };
+    let tint = |color: &str| format!("const vec4 TINT = vec4({color}, 1);");
+    let game = folder(&[
+        ("darkmod.txt", b""),
+        ("materials/a.mtr", b"m { { program p } }"),
+    ]);
+    let root = game.path();
+    write(root, "glprogs/p.vs", vertex);
+    write(root, "glprogs/p.fs", fragment("color = TINT;"));
+    write(root, "glprogs/lib/tint.glsl", tint("1, 0, 0"));
+    let display = Display::start();
+    let _window = Process::start(display.host(idmtr(["view"]).arg(root)));
+    display.expect([255, 0, 0]);
+
+    write(root, "glprogs/p.fs", fragment("color = TINT.bgra;"));
+    display.expect([0, 0, 255]);
+    write(root, "glprogs/lib/tint.glsl", tint("1, 1, 0"));
+    display.expect([0, 255, 255]);
+
+    write(root, "glprogs/lib/tint.glsl", tint("oops"));
+    display.expect_title("m (stale) - ");
+    display.expect([0, 255, 255]);
+    write(root, "glprogs/lib/tint.glsl", tint("0, 1, 0"));
+    display.expect([0, 255, 0]);
+
+    write(
+        root,
+        "glprogs/p.fs",
+        fragment("while (true) color = 1 - TINT;"),
+    );
+    display.expect([255, 0, 255]);
+}
+
+#[test]
 fn screenshots_never_overwrite_and_a_saved_scene_reproduces_them() {
     let display = Display::start();
     let mut view = idmtr(["view", "--paused", "gallery/chrome"]);

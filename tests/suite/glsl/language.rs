@@ -1,7 +1,10 @@
 //! Shaders that a driver takes, and what they compute.
 
-use super::{HEAD, VERTEX, findings, program};
-use crate::support::{assert_none, files_below, outside};
+use idmtr::gpu::Fusion;
+use idmtr::scene::Scene;
+
+use super::{HEAD, VERTEX, findings, library, program};
+use crate::support::{GPU, assert_none, draw, files_below, outside, renderer};
 
 /// Each defines `bool holds()`, which is true in the game. `u_localParam0` is (1, 2, 3, 4), and
 /// `u_texture0` is white.
@@ -16,6 +19,7 @@ const FRAGMENT_FACTS: &[&str] = &[
     "float half_of(float x) { return x / 2; } float one() { return 1; } bool holds() { return half_of(3) + one() == 2.5; }",
     "bool holds() { float x = u_localParam0.x > 0 ? 1 : 0.5; vec2 v = ivec2(1, 2); return x + v.y == 3; }",
     "bool holds() { return 1e-1f + .5 + 1. > 1.59 && 0x10 + 010 == 24 && 0xffffffff == -1 && 3u % 2u == 1u; }",
+    "bool holds() { ivec2 v = ivec2(u_localParam0.zw) % 3; v %= 2; return v == ivec2(0, 1) && outerProduct(vec2(1, 2), vec3(3, 4, 5))[2][1] == 10; }",
     // Uniforms.
     "uniform float gain = 2.5; bool holds() { return gain == 2.5; }",
     "uniform vec4 u_localParam1 = vec4(7); bool holds() { return u_localParam1.x != 7; }",
@@ -95,6 +99,24 @@ fn what_a_driver_takes_translates() {
             .program
             .is_none()
             .then(|| format!("{failure}\n{:?}", findings(&loaded)))
+    }));
+}
+
+#[test]
+fn it_computes_what_a_driver_does() {
+    const SCENE: &str = "size = [16, 16]\n[camera]\nposition = [0, -30, 0]\n\
+        [[object]]\nshape = \"quad\"\nmaterial = \"m\"";
+    let scene = Scene::parse(SCENE).unwrap();
+
+    let mut renderer = renderer(&GPU, Fusion::Off);
+    assert_none(shaders().filter_map(|(vertex, fragment)| {
+        let files = [
+            ("glprogs/p.vs", vertex.as_bytes()),
+            ("glprogs/p.fs", fragment.as_bytes()),
+        ];
+        let picture = draw(&GPU, &mut renderer, &library(&files), &scene, "".as_ref());
+        let [red, green, ..] = picture.texel(8, 8);
+        ([red, green] != [0, 255]).then(|| format!("{red}, {green}: {}", &fragment[HEAD.len()..]))
     }));
 }
 
