@@ -1,66 +1,17 @@
 //! Has naga read and validate the rewritten text of a shader.
 
-use foldhash::HashMap;
 use naga::compact::{KeepUnused, compact};
 use naga::front::glsl::{Frontend, Options};
-use naga::ir::{Block, Expression, Function, Module, SampleLevel, Statement, TypeInner};
+use naga::ir::{Block, Function, Module, Statement};
 
 use super::failure::{Checked, over_limit, unsupported};
+use super::repair::repair;
 use super::rewrite::Unit;
 use super::text::Text;
 use super::wording::Wording;
 use crate::diagnostic::Span;
 use crate::limits;
 use crate::shader::{self, ProgramError, ShaderStage};
-
-/// A vertex shader has no neighbours to pick a mip level by, so OpenGL reads the first.
-fn sample_first_level(module: &mut Module) {
-    let functions = module.functions.iter_mut().map(|(_, function)| function);
-    let entry_points = module
-        .entry_points
-        .iter_mut()
-        .map(|entry| &mut entry.function);
-    for function in functions.chain(entry_points) {
-        for (_, expression) in function.expressions.iter_mut() {
-            if let Expression::ImageSample {
-                level: level @ SampleLevel::Auto,
-                ..
-            } = expression
-            {
-                *level = SampleLevel::Zero;
-            }
-        }
-    }
-}
-
-/// naga lays out an array in a struct as it would in a uniform block, which makes it another type
-/// than any other array. This gives each such member the type that it was declared with.
-fn unify_array_types(module: &mut Module) {
-    let mut first_arrays = HashMap::default();
-    let mut structs = Vec::new();
-    for (handle, ty) in module.types.iter() {
-        match ty.inner {
-            TypeInner::Array { base, size, .. } => {
-                first_arrays.entry((base, size)).or_insert(handle);
-            }
-            TypeInner::Struct { .. } => structs.push(handle),
-            _ => {}
-        }
-    }
-    for handle in structs {
-        let mut unified = module.types[handle].clone();
-        if let TypeInner::Struct { members, .. } = &mut unified.inner {
-            for member in members {
-                if let TypeInner::Array { base, size, .. } = module.types[member.ty].inner {
-                    member.ty = first_arrays[&(base, size)];
-                }
-            }
-        }
-        if module.types.get(&unified).is_none() {
-            module.types.replace(handle, unified);
-        }
-    }
-}
 
 /// The sum of the `sizes` of the functions that a block calls.
 fn size_of_calls(block: &Block, sizes: &[usize]) -> usize {
@@ -121,10 +72,7 @@ pub(super) fn lower(unit: &Unit, text: &Text) -> Checked<Module> {
         Ok(module) => module,
         Err(failure) => return Err(wording.front_end(&failure.errors)),
     };
-    unify_array_types(&mut module);
-    if unit.stage == ShaderStage::Vertex {
-        sample_first_level(&mut module);
-    }
+    repair(&mut module, unit.stage);
     match shader::validate(&module) {
         Ok(_) => {}
         Err(ProgramError::Invalid(failure)) => return Err(wording.validator(&module, &failure)),

@@ -19,6 +19,7 @@ mod lower;
 mod macros;
 mod parse;
 mod preprocess;
+mod repair;
 mod rewrite;
 mod text;
 mod types;
@@ -37,7 +38,7 @@ use varyings::Varyings;
 pub use write::{Layout, TextureLayout, UniformLayout, WriteError, write};
 
 use crate::diagnostic::{Diagnostic, Source, Span};
-use crate::shader::{PerStage, Program, ShaderStage};
+use crate::shader::{Language, PerStage, Program, ShaderStage};
 
 /// The `vec2` uniform that takes OpenGL's clip depth to the renderer's: `z * x + w * y`.
 pub(crate) const CLIP_DEPTH: &str = "idmtr_clip_depth";
@@ -75,10 +76,16 @@ fn translate(source: &Arc<Source>, stage: ShaderStage, assumed: u16) -> Checked<
 }
 
 fn program_of(name: &str, modules: [Module; 2], source: &Arc<Source>) -> Checked<Program> {
-    Program::new(name, modules).map_err(|error| {
+    let refuse = |cause: String| {
         let place = source.at(Span::default());
-        Box::new(unsupported(place, "this program").note(error.to_string()))
-    })
+        Box::new(unsupported(place, "this program").note(cause))
+    };
+    let program = Program::new(name, modules).map_err(|error| refuse(error.to_string()))?;
+    // naga's writer panics on some modules that its validator passes. Here, that costs one stage.
+    for &stage in ShaderStage::ALL {
+        write(&program, stage, Language::SpirV).map_err(|error| refuse(error.to_string()))?;
+    }
+    Ok(program)
 }
 
 fn link_and_lower(
