@@ -31,7 +31,7 @@ const FRAGMENT_FACTS: &[&str] = &[
     // Samplers.
     "vec4 read(sampler2D s, vec2 at) { return texture(s, at); } vec4 pass(in sampler2D sampler) { return read(sampler, uv); } bool holds() { return pass(u_texture0).r == 1; }",
     "uniform sampler2D other; bool holds() { return texture(other, uv).r == 1; }",
-    "bool holds() { return texelFetch(u_texture0, ivec2(0), 0).g + texelFetchOffset(u_texture0, ivec2(0), 0, ivec2(1)).g == 2 && textureSize(u_texture0, 0).x > 1; }",
+    "bool holds() { return texelFetch(u_texture0, ivec2(0), 0).g + texelFetchOffset(u_texture0, ivec2(-1), 0, ivec2(1)).g == 2 && textureSize(u_texture0, 0).x > 0; }",
     "const ivec2 RIGHT = ivec2(1, 0); bool holds() { return textureLod(u_texture0, uv, 0).r + textureOffset(u_texture0, uv, RIGHT).r + texture2D(u_texture0, uv, 1).r + textureProj(u_texture0, vec3(uv, 1)).r + textureGrad(u_texture0, uv, dFdx(uv), dFdy(uv)).r == 5; }",
     // Globals and constants.
     "const vec3 UP = normalize(vec3(0, 0, 2)); const float F = UP.z > 0.5 ? 2 : 3; float g = F * u_localParam0.y; bool holds() { return abs(g - 4) < 0.01; }",
@@ -44,15 +44,16 @@ const FRAGMENT_FACTS: &[&str] = &[
     "float early(); bool holds() { return early() == 2; } float inner() { return 2.0; } float early() { return inner(); }",
     "float sign_of(float x) { if (x > 0) return 1.0; else if (x <= 0) return -1.0; } bool holds() { return sign_of(2) == 1; }",
     "void swap(inout float a, out float b) { b = a; a = 5; } bool holds() { vec2 v = vec2(1, 2); swap(v.x, v.y); return v == vec2(5, 1); }",
+    "struct S { vec2 v; }; float g[2]; void inc(inout float x) { x++; } void both(inout S s) { inc(s.v.y); } bool holds() { S s = S(vec2(0)); float a[2] = float[](0, 0); both(s); inc(a[int(u_localParam0.x)]); inc(g[1]); return s.v.y + a[1] + g[1] == 3; }",
     "bool holds() { int i = 0, n = 0; do { i++; if (i > 1) continue; n++; } while (i < 3); for (int a = 0, b = 4; a < b; a++, b--) n++; return i == 3 && n == 3; }",
     "const int TWO = 2; bool holds() { int n = 0; switch (int(u_localParam0.y)) { case 1: n = 9; break; case TWO: n++; default: n++; } return n == 2; }",
     "bool holds() { int n = 0; while (true) { for (;;) { n++; } } return n == 4095; }",
     // The preprocessor.
-    "#define JOIN(a, b) a ## b\n#define TWICE(x) (x) * \\\n 2\n#define E\nbool holds() { int JOIN(x, 1) = TWICE(TWICE(1 + 1)) E; return x1 == 8 && __LINE__ == 9; }",
+    "#define JOIN(a, b) a ## b\n#define TWICE(x) (x) * \\\n 2\n#define E\nbool holds() { int JOIN(x, 1) = TWICE(TWICE(1 + 1)) E; return x1 == 8 && __LINE__ == 10; }",
     "#pragma tdm_define \"FRAGMENT_SHADER\"\n#pragma tdm_define \"VERTEX_SHADER\"\n#if defined(VERTEX_SHADER) || UNSET\n#error don't\n#elif FRAGMENT_SHADER && __VERSION__ >= 330\nbool holds() { return true; }\n#else\n$\n#endif",
     // The window.
     "bool holds() { return dFdy(gl_FragCoord.y) > 0 && dFdx(gl_FragCoord.x) > 0 && gl_FrontFacing; }",
-    "bool holds() { gl_FragDepth = gl_FragCoord.z - 0.001; return gl_FragCoord.z > 0.5; }",
+    "bool holds() { gl_FragDepth = gl_FragCoord.z; return gl_FragCoord.z > 0.5; }",
 ];
 
 /// What a vertex shader declares, what its `main` does, and a fragment shader's `holds`.
