@@ -54,7 +54,7 @@ impl TextureBinding {
         }
     }
 
-    const fn solid(color: [u8; 4]) -> Self {
+    pub(super) const fn solid(color: [u8; 4]) -> Self {
         Self::Computed(ComputedTexture::Solid(color))
     }
 }

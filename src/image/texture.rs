@@ -316,14 +316,20 @@ impl Texture {
     /// The one colour of a built-in texture that has only one. An image from a file never counts,
     /// so that repainting it changes no shader.
     pub(crate) fn solid_color(&self) -> Option<[u8; 4]> {
-        /// No solid built-in image is wider, so no larger texture is searched.
-        const WIDEST: usize = 16;
         let is_generated = self.files.is_empty() && self.faces[0].len() > 1;
-        if !is_generated || self.base().width() > WIDEST {
+        is_generated.then(|| self.only_color()).flatten()
+    }
+
+    /// The colour that a small texture has everywhere, if it has only one.
+    pub(crate) fn only_color(&self) -> Option<[u8; 4]> {
+        /// Images of one colour are made small, so no larger texture is searched.
+        const MOST_TEXELS: u64 = 64 * 16;
+        if self.border.is_some() || self.base().size().area() > MOST_TEXELS {
             return None;
         }
-        let (first, others) = self.base().texels.split_first()?;
-        let is_solid = others.iter().all(|texel| texel == first);
+        let first = self.base().texels.first()?;
+        let mut texels = self.faces.iter().flat_map(|levels| &levels[0].texels);
+        let is_solid = texels.all(|texel| texel == first);
         is_solid.then_some(first.to_le_bytes())
     }
 

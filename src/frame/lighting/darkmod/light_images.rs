@@ -42,9 +42,15 @@ impl LightImages {
         let plain = light.kept.volume.planes;
         let MappedImage { image, matrix } = planner.mapped_image(None, active);
         let mapped = light.planes_for(matrix);
+        // Many lights do not fall off, and say so with a white file that need not be read.
+        let falloff = light.kept.light.falloff();
+        let falloff = match falloff.only_color() {
+            Some(color) => TextureBinding::solid(color),
+            None => planner.inputs().bind(falloff),
+        };
         Self {
             image,
-            falloff: planner.inputs().bind(light.kept.light.falloff()),
+            falloff,
             planes: VolumePlanes([plain.s, plain.t, plain.q, plain.falloff, mapped.s, mapped.t]),
         }
     }

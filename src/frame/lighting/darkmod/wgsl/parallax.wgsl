@@ -88,7 +88,8 @@ fn unshaded(parallax: Parallax, relief: Relief, hit: Hit, to_light: vec3f, dithe
     var excess = -1.0;
     for (var step = 0; step <= parallax.shadow_steps; step++) {
         let above = rise * (f32(step) + 0.5 + dither);
-        if !(hit.height + above < top) {
+        // From here on, not even the top of the relief could shade it more.
+        if !(hit.height + above + max(excess, 0.0) < top) {
             break;
         }
         let height = height_at(relief, hit.shift + above * slope, range);
