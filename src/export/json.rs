@@ -14,10 +14,11 @@ use super::{Destination, Export, Output};
 use crate::arb::{Language, Program, TranslateError, translate};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Input, Op, Operator, Table, Value};
+use crate::glsl;
 use crate::image::{BuiltinImage, Texture};
 use crate::library::{Library, StageDrawing};
 use crate::material::{CubeLayout, ImageRef, Material, Usage, Wrap};
-use crate::shader::PerStage;
+use crate::shader::{self, PerStage, ShaderStage};
 
 /// The version of the schema. It rises only if a key changes its meaning or goes away.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -90,6 +91,8 @@ struct Exporter<'a> {
     output: Output<'a>,
     images: HashMap<ImageKey, Vec<String>>,
     shaders: HashMap<ShaderKey, Json>,
+    /// By the name of the program.
+    glsl_shaders: HashMap<String, Json>,
     tables: BTreeMap<String, Arc<Table>>,
 }
 
@@ -163,6 +166,35 @@ impl Exporter<'_> {
         written
     }
 
+    fn write_glsl_shader(&mut self, program: &shader::Program) -> Result<Json, glsl::WriteError> {
+        let mut files = Map::new();
+        for &stage in ShaderStage::ALL {
+            let code = glsl::write(program, stage, self.language)?;
+            let name = format!("{}_{stage}", program.name().trim_start_matches("glprogs/"));
+            let extension = self.language.extension(stage);
+            let path = self.output.add("shaders/", &name, extension, &code);
+            files.insert(stage.to_string(), path.into());
+        }
+        let layout = glsl::Layout::of(program);
+        Ok(json!({ "language": self.language, "files": files, "layout": layout }))
+    }
+
+    /// A stage's `glsl_shader` key, which is null if the program cannot be written.
+    fn glsl_shader(&mut self, program: &shader::Program) -> Json {
+        if let Some(written) = self.glsl_shaders.get(program.name()) {
+            return written.clone();
+        }
+        let written = self.write_glsl_shader(program).unwrap_or_else(|error| {
+            let message = format!("`{}`: {error}", program.name());
+            let finding = Diagnostic::new(Code::BadProgram, message);
+            self.output.diagnostics.push(finding);
+            Json::Null
+        });
+        let name = program.name().to_owned();
+        self.glsl_shaders.insert(name, written.clone());
+        written
+    }
+
     fn material(&mut self, name: &str) -> Json {
         let material = self.library.material(name);
         let loaded = self.library.load(name);
@@ -197,6 +229,8 @@ impl Exporter<'_> {
             | StageDrawing::Reflection(PerStage { vertex, fragment }) = &stage.drawing
             {
                 object["stages"][index]["shader"] = self.shader(vertex, fragment);
+            } else if let StageDrawing::Glsl(program) = &stage.drawing {
+                object["stages"][index]["glsl_shader"] = self.glsl_shader(program);
             }
         }
         object["ops"] = ops(&material);
@@ -253,6 +287,7 @@ pub fn write_json(
         output,
         images: HashMap::default(),
         shaders: HashMap::default(),
+        glsl_shaders: HashMap::default(),
         tables: BTreeMap::new(),
     };
     for (index, name) in names.iter().enumerate() {

@@ -153,3 +153,28 @@ fn a_preview_starts_as_the_player_sees_it_and_can_show_the_highlight() {
     assert_eq!(greatest_difference(&expected, &plain), 0);
     assert_eq!(studio.clone().as_played_in(Dialect::Doom3), studio);
 }
+
+#[test]
+fn the_export_holds_a_glsl_stage_in_the_language_asked_for() {
+    let out = tempfile::tempdir().unwrap();
+    let mut command = idmtr([
+        "export",
+        "textures/glsl/thickness",
+        "--shaders",
+        "wgsl",
+        "--game",
+    ]);
+    run(command
+        .arg(scenes_folder().join("game"))
+        .arg("-o")
+        .arg(out.path()));
+    let exported = read_json(&out.path().join("materials.json"));
+    let shader = &exported["materials"][0]["stages"][0]["glsl_shader"];
+    let fragment = out.path().join(text(&shader["files"]["fragment"]));
+    assert!(
+        std::fs::read_to_string(fragment)
+            .unwrap()
+            .contains("@fragment")
+    );
+    assert_eq!(shader["layout"]["textures"][0]["name"], "u_texture0");
+}
