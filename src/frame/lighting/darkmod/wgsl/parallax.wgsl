@@ -35,7 +35,7 @@ fn relief_at(st: vec2f) -> Relief {
 
 fn height_at(relief: Relief, shift: vec2f, range: vec2f) -> f32 {
     let red = textureSampleLevel(heights, heights_sampler, relief.st + shift, relief.level).r;
-    return mix(range.x, range.y, red);
+    return range.x + (range.y - range.x) * red;
 }
 
 fn find_hit(parallax: Parallax, relief: Relief, to_eye: vec3f) -> Hit {
@@ -47,36 +47,30 @@ fn find_hit(parallax: Parallax, relief: Relief, to_eye: vec3f) -> Hit {
 
     let bottom = min(range.x, range.y);
     let top = max(range.x, range.y);
-    var lower = bottom;
+    var stride = (top - bottom) / f32(max(parallax.linear_steps, 1));
+    // The lowest height at which the ray is known to be above the relief.
     var upper = top;
-    let rise = (top - bottom) / f32(parallax.linear_steps);
-    for (var step = parallax.linear_steps - 1; step > 0; step--) {
-        let height = bottom + rise * f32(step);
+    for (var step = 1; step < parallax.linear_steps; step++) {
+        let height = upper - stride;
         if height_at(relief, height * slope, range) > height {
-            lower = height;
             break;
         }
         upper = height;
     }
     for (var step = 0; step < parallax.refine_steps; step++) {
-        let height = 0.5 * (lower + upper);
-        if height_at(relief, height * slope, range) > height {
-            lower = height;
-        } else {
-            upper = height;
-        }
+        stride *= 0.5;
+        let height = upper - stride;
+        upper = select(height, upper, height_at(relief, height * slope, range) > height);
     }
     return Hit(upper * slope, upper / scale);
 }
 
 // An ordered dither from 0 to 1, for a pixel that is counted from the bottom left.
 fn dither(pixel: vec2u) -> f32 {
-    let differing = pixel.x ^ pixel.y;
-    var sum = 0u;
-    for (var bit = 0u; bit < 3u; bit++) {
-        sum = 4u * sum + 2u * ((differing >> bit) & 1u) + ((pixel.x >> bit) & 1u);
-    }
-    return f32(sum) / 64.0;
+    let bits = vec3u(0u, 1u, 2u);
+    let of_x = (vec3u(pixel.x) >> bits) & vec3u(1u);
+    let of_y = (vec3u(pixel.y) >> bits) & vec3u(1u);
+    return dot(vec3f(2u * (of_x ^ of_y) + of_x), vec3f(16.0, 4.0, 1.0) / 64.0);
 }
 
 // The share of a light that gets past the relief.
