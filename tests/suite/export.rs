@@ -89,7 +89,8 @@ fn evaluate(export: &Value, material: &Value, inputs: &Value) -> Vec<f32> {
 /// An exported value in the dump's form: registers filled in, and the keys that only exports have
 /// left out.
 fn resolve(value: &Value, registers: &[f32]) -> Value {
-    let is_only_exported = |key: &str| matches!(key, "ops" | "shader") || key.ends_with("baked");
+    let is_only_exported =
+        |key: &str| key == "ops" || key.ends_with("shader") || key.ends_with("baked");
     match value {
         Value::Object(object) if object.contains_key("register") => {
             match number(value, registers) {
