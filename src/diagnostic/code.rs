@@ -103,6 +103,7 @@ codes! {
         StrayFrobParm = "stray-frob-parm",
         BlankMirror = "blank-mirror",
         StillSky = "still-sky",
+        CubicImage = "cubic-image",
         AfterFog = "after-fog",
         SkippedLightStage = "skipped-light-stage",
         LoopWithAudio = "loop-with-audio",

@@ -23,7 +23,7 @@ impl VertexField {
 
 /// A uniform that the engine sets.
 #[derive(Debug)]
-pub(super) struct EngineUniform {
+pub(crate) struct EngineUniform {
     pub name: &'static str,
     /// OpenGL refuses to set one that is declared with another type.
     pub type_name: &'static str,
@@ -33,7 +33,7 @@ pub(super) struct EngineUniform {
 #[derive(Debug)]
 pub struct Conventions {
     pub(super) attributes: &'static [(&'static str, VertexField)],
-    pub(super) uniforms: &'static [EngineUniform],
+    pub(crate) uniforms: &'static [EngineUniform],
     /// The sampler of each texture unit. Any other keeps the value 0, and so reads the first unit.
     pub(super) samplers: &'static [&'static str],
 }

@@ -35,6 +35,7 @@ pub use conventions::Conventions;
 use failure::{Checked, unsupported};
 use rewrite::Unit;
 use varyings::Varyings;
+pub(crate) use write::names_read;
 pub use write::{Layout, TextureLayout, UniformLayout, WriteError, write};
 
 use crate::diagnostic::{Diagnostic, Source, Span};

@@ -236,6 +236,11 @@ impl Preprocessor<'_> {
                     format!("#{}", String::from_utf8_lossy(line.text())),
                 ))
             }
+            "include" => Err(error_with_hint(
+                place,
+                "GLSL has no `#include`",
+                "in The Dark Mod, write `#pragma tdm_include \"FILE\"`",
+            )),
             other => Err(cannot_find(place, "directive", other, DIRECTIVES)),
         }
     }

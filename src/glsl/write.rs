@@ -1,5 +1,8 @@
 //! Writes a compiled program for another API, and says where it expects its inputs.
 
+use std::collections::BTreeSet;
+
+use naga::ir::Expression;
 use serde::Serialize;
 
 use crate::shader::{self, Language, Program, ShaderStage, TextureSlot, UniformField};
@@ -24,6 +27,33 @@ pub fn write(
     let failed = |cause| WriteError { language, cause };
     let info = shader::validate(module).map_err(|cause| failed(cause.into()))?;
     shader::write(module, &info, language, Some(stage)).map_err(|cause| failed(cause.into()))
+}
+
+/// The names of the samplers and uniforms that a program's own code reads. Each uniform is copied
+/// to a variable of its name before that code runs.
+pub(crate) fn names_read(program: &Program) -> BTreeSet<&str> {
+    let fields = program.blocks().iter().flat_map(|block| &block.fields);
+    let textures = program.textures().iter().map(|slot| &slot.name);
+    let bound: Vec<_> = fields.map(|field| &field.name).chain(textures).collect();
+
+    let mut names = BTreeSet::new();
+    for module in ShaderStage::ALL.iter().map(|&stage| program.module(stage)) {
+        for (_, function) in module.functions.iter() {
+            for (_, expression) in function.expressions.iter() {
+                if let Expression::Load { pointer: read }
+                | Expression::AccessIndex { base: read, .. }
+                | Expression::ImageSample { image: read, .. }
+                | Expression::ImageLoad { image: read, .. } = *expression
+                    && let Expression::GlobalVariable(global) = function.expressions[read]
+                    && let Some(name) = &module.global_variables[global].name
+                    && bound.contains(&name)
+                {
+                    names.insert(name.as_str());
+                }
+            }
+        }
+    }
+    names
 }
 
 /// The bindings of a program, as `idmtr shader --reflect` prints them.

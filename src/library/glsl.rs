@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::graph::Node;
 use super::{Library, supplied};
 use crate::diagnostic::{
-    Code, Diagnostic, Findings, Origin, Place, Source, Span, SubjectKind, quote,
+    Code, Diagnostic, Findings, Origin, Place, Source, Span, SubjectKind, closest, quote,
 };
 use crate::files::{self, Files};
 use crate::glsl::{self, darkmod};
@@ -128,8 +128,16 @@ impl<'a> Reader<'a> {
                 Code::MissingProgram,
                 format!("cannot find {}", quote(&path)),
             );
-            let hint = "a path is counted from `glprogs/`, not from the file that includes it";
-            return Err(Box::new(missing.at(include.place.clone()).hint(hint)));
+            let missing = missing
+                .about(SubjectKind::Program, &path)
+                .at(include.place.clone());
+            let all = files::walk(self.files, "glprogs", limits::FOLDER_DEPTH);
+            let names = all.iter().map(|path| within_glprogs(path));
+            return Err(Box::new(match closest(&include.file, names) {
+                Some(likely) => missing.suggest(Some(likely)),
+                None => missing
+                    .hint("a path is counted from `glprogs/`, not from the file that includes it"),
+            }));
         };
         Ok(source)
     }

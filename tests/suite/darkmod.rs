@@ -178,3 +178,46 @@ fn the_export_holds_a_glsl_stage_in_the_language_asked_for() {
     );
     assert_eq!(shader["layout"]["textures"][0]["name"], "u_texture0");
 }
+
+/// What `check` says of a mission whose one stage has this fragment shader.
+fn findings_of_shader(fragment: &str) -> String {
+    let material = "m { { program own\nvertexParm 0 1\nfragmentMap 0 _white } }";
+    let vertex = "#version 330\nvoid main() { gl_Position = vec4(0); }";
+    let mission = folder(&[
+        ("darkmod.txt", b""),
+        ("materials/a.mtr", material.as_bytes()),
+        ("glprogs/own.vs", vertex.as_bytes()),
+        ("glprogs/own.fs", fragment.as_bytes()),
+        ("glprogs/my_common.glsl", b""),
+    ]);
+    run_in(&mission, "check .").text
+}
+
+#[test]
+fn inputs_that_a_shader_reads_in_vain_are_named() {
+    let findings = findings_of_shader(
+        "#version 330
+        uniform sampler2D u_texture0, u_texture1, u_texture2;
+        uniform vec4 u_localParam0, u_localParam1, u_localParam2, u_localParm3;
+        out vec4 color;
+        void main() {
+            color = texture(u_texture0, u_localParam0.xy) + texture(u_texture1, u_localParam1.xy);
+            color += u_localParm3;
+        }",
+    );
+    for wanted in [
+        "no `fragmentMap 1`",
+        "no `vertexParm 1`",
+        "mean `u_localParam3`",
+    ] {
+        assert!(findings.contains(wanted), "{findings}");
+    }
+    assert_eq!(findings.matches("[stale-binding]").count(), 3, "{findings}");
+}
+
+#[test]
+fn a_misspelt_include_gets_its_line_and_the_right_name() {
+    let findings = findings_of_shader("#version 330\n#pragma tdm_include \"my_comon.glsl\"\n");
+    assert!(findings.contains("own.fs:2"), "{findings}");
+    assert!(findings.contains("mean `my_common.glsl`"), "{findings}");
+}

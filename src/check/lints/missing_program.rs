@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::{Lint, Subject};
 use crate::arb::engine::engine_binding_warnings;
 use crate::arb::{Program, ShaderStage};
+use crate::diagnostic::closest;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::glsl::darkmod::CONVENTIONS;
 use crate::library::AssetError;
 use crate::material::ProgramFile;
 use crate::material::{Stage, StageProgram};
@@ -77,7 +79,7 @@ fn check(subject: &mut Subject<'_>) {
         if subject.library.dialect().runs_glsl()
             && let Some(file) = &program.fragment
         {
-            check_glsl(subject, file);
+            check_glsl(subject, program, file);
         }
         if subject.library.dialect().runs_arb() {
             let vertex = check_arb(subject, program, ShaderStage::Vertex, None);
@@ -117,8 +119,49 @@ fn report_in_program(subject: &mut Subject<'_>, named_at: Span, finding: Diagnos
     subject.findings.push(finding);
 }
 
-fn check_glsl(subject: &mut Subject<'_>, file: &ProgramFile) {
-    for finding in &subject.library.glsl_program(&file.name).diagnostics {
+/// The warning for a uniform or sampler that a GLSL program reads, if the stage does not set it.
+fn unset_glsl_input(stage: &StageProgram, name: &str) -> Option<Diagnostic> {
+    let numbered = |prefix| name.strip_prefix(prefix)?.parse::<usize>().ok();
+    let reads = format!("the program reads `{name}`");
+    let unset = |keyword: &str, number: usize| {
+        let message = format!("{reads}, but the stage has no `{keyword} {number}`");
+        Diagnostic::new(Code::StaleBinding, message).note("it gets what an earlier draw left")
+    };
+    if let Some(unit) = numbered("u_texture") {
+        let is_set = matches!(stage.fragment_maps.get(unit), Some(Some(_)));
+        return (!is_set).then(|| unset("fragmentMap", unit));
+    }
+    if let Some(slot) = numbered("u_localParam") {
+        return (slot >= stage.vertex_parms.len()).then(|| unset("vertexParm", slot));
+    }
+    let mut known = CONVENTIONS.uniforms.iter().map(|uniform| uniform.name);
+    if known.any(|known| known == name) || name.starts_with("idmtr_") {
+        return None;
+    }
+    let known = CONVENTIONS.uniforms.iter().map(|uniform| uniform.name);
+    let message = format!("{reads}, which the engine does not set");
+    let warning = Diagnostic::new(Code::StaleBinding, message).note("it stays 0");
+    Some(match closest(name, known) {
+        Some(likely) => warning.hint(format!("did you mean `{likely}`?")),
+        None => warning,
+    })
+}
+
+fn check_glsl(subject: &mut Subject<'_>, stage: &StageProgram, file: &ProgramFile) {
+    let loaded = subject.library.glsl_program(&file.name);
+    // The core game's programs mention inputs that their own settings leave unused.
+    let mut shaders = loaded.sources.iter();
+    if let Some(program) = &loaded.program
+        && subject.is_whole
+        && shaders.any(|source| source.origin().layer == 0)
+    {
+        for name in crate::glsl::names_read(program) {
+            if let Some(warning) = unset_glsl_input(stage, name) {
+                subject.report(file.span, warning);
+            }
+        }
+    }
+    for finding in &loaded.diagnostics {
         if finding.place.is_some() {
             report_in_program(subject, file.span, finding.clone());
         } else if finding.code != Code::BuiltIn {

@@ -8,6 +8,7 @@ mod comment_eats_byte;
 mod compiler;
 mod constant_table;
 mod coverage_overridden;
+mod cubic_image;
 mod dds_format;
 mod dotted_name;
 mod dropped_text;
@@ -151,6 +152,7 @@ pub(super) static CHECKING: &[&Lint] = &[
     &comment_eats_byte::LINT,
     &constant_table::LINT,
     &coverage_overridden::LINT,
+    &cubic_image::LINT,
     &dotted_name::LINT,
     &duplicate::LINT,
     &empty_stage::LINT,

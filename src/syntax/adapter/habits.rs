@@ -20,11 +20,14 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("colord", "colored"),
 ];
 
-/// The Dark Mod read these before version 2.11.
-const REMOVED: &[&str] = &[
-    "ambientCubicLight",
-    "lightFalloffCubeMap",
-    "ambientRimColor",
+/// The Dark Mod read these before version 2.11. Each has what to do instead.
+const REMOVED: &[(&str, &str)] = &[
+    ("ambientCubicLight", "write `ambientLight` and `cubicLight`"),
+    (
+        "lightFalloffCubeMap",
+        "give an ambient light its cubes with `lightAmbientDiffuse` and `lightAmbientSpecular`",
+    ),
+    ("ambientRimColor", "remove it"),
 ];
 
 /// Adds what is known of a word that is no keyword here to the error for it.
@@ -44,8 +47,9 @@ pub(super) fn advise(
             return error.suggest(Some(meant));
         }
     }
-    if REMOVED.iter().any(|name| is(name)) {
-        return error.note("The Dark Mod removed it in version 2.11");
+    if let Some(&(_, advice)) = REMOVED.iter().find(|(name, _)| is(name)) {
+        let error = error.note("The Dark Mod removed it in version 2.11");
+        return error.hint(advice);
     }
     error
 }

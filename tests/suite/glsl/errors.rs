@@ -40,7 +40,7 @@ const MISTAKES: &[(&str, &str)] = &[
     ("/* open", "1: error[bad-program]: this comment is never closed"),
     ("#if 1", "2: error[bad-program]: this `#if` is never closed"),
     ("#if 1 +", "2: error[bad-program]: expected an integer expression after `#if`"),
-    ("#include \"a.glsl\"", "2: error[bad-program]: cannot find directive `include`"),
+    ("#include \"a.glsl\"", "2: error[bad-program]: GLSL has no `#include`"),
     ("#error no shadows", "2: error[bad-program]: #error no shadows"),
     ("#version 330", "2: error[bad-program]: `#version` must come first in a shader, and only once"),
     ("// #pragma tdm_include \"gone.glsl\"", "25: error[missing-program]: cannot find `glprogs/gone.glsl`"),
