@@ -103,13 +103,15 @@ impl Subject {
     }
 
     /// The errors to show over the picture: those of a bad save, or else those that leave nothing
-    /// of the subject to see.
+    /// of the subject, or of one of its stages, to see.
     pub fn errors(&self) -> Vec<&Diagnostic> {
         match &self.shown {
             Shown::Nothing => Vec::new(),
             Shown::Current(loaded) => loaded
                 .errors()
-                .filter(|error| error.defaulted || error.code == Code::BadModel)
+                .filter(|error| {
+                    error.defaulted || matches!(error.code, Code::BadModel | Code::BadProgram)
+                })
                 .collect(),
             Shown::Stale { good, broken } => new_errors(good, broken),
         }

@@ -4,6 +4,7 @@
 use egui::{Slider, SliderClamping, Ui};
 use idmtr::Material;
 use idmtr::expr::Input;
+use idmtr::material::LightKinds;
 use idmtr::scene::Scene;
 
 use super::widgets::{aside, color_button, section};
@@ -11,6 +12,8 @@ use crate::viewer::preview::Preview;
 
 /// The parms that hold an entity's colour (`SHADERPARM_RED` to `SHADERPARM_BLUE`).
 const COLOR_PARMS: [u8; 3] = [0, 1, 2];
+/// The parm that holds an entity's alpha, or how far one sees in a fog (`SHADERPARM_ALPHA`).
+const ALPHA_PARM: u8 = 3;
 /// The parm that shifts an entity's clock by some seconds (`SHADERPARM_TIMEOFFSET`).
 const TIME_OFFSET_PARM: u8 = 4;
 
@@ -30,8 +33,14 @@ fn set(scene: &mut Scene, selected: &str, input: Input, value: f32) {
 }
 
 /// Returns the new value if it was changed.
-fn slider(ui: &mut Ui, input: Input, mut value: f32) -> Option<f32> {
-    let range = if input == Input::parm(TIME_OFFSET_PARM) {
+fn slider(ui: &mut Ui, material: &Material, input: Input, mut value: f32) -> Option<f32> {
+    let is_fog_distance =
+        material.light.contains(LightKinds::FOG) && input == Input::parm(ALPHA_PARM);
+    let mut meaning = input.meaning();
+    let range = if is_fog_distance {
+        meaning = "distance";
+        10.0..=10_000.0
+    } else if input == Input::parm(TIME_OFFSET_PARM) {
         -10.0..=10.0
     } else {
         0.0..=1.0
@@ -39,11 +48,12 @@ fn slider(ui: &mut Ui, input: Input, mut value: f32) -> Option<f32> {
     ui.spacing_mut().slider_width = 110.0;
     let slider = Slider::new(&mut value, range)
         .clamping(SliderClamping::Never)
+        .logarithmic(is_fog_distance)
         .max_decimals(3)
         .text(input.name());
     let row = ui.horizontal(|ui| {
         let is_changed = ui.add(slider).changed();
-        aside(ui, input.meaning());
+        aside(ui, meaning);
         is_changed
     });
     (row.inner && value.is_finite()).then_some(value)
@@ -71,7 +81,7 @@ pub fn show(ui: &mut Ui, material: &Material, selected: &str, preview: &mut Prev
         });
     }
     for input in read.iter().filter(|&input| is_settable(input)) {
-        if let Some(value) = slider(ui, input, inputs[input]) {
+        if let Some(value) = slider(ui, material, input, inputs[input]) {
             set(scene, selected, input, value);
         }
     }
