@@ -1,5 +1,5 @@
-//! Triangle meshes as the engine prepares them: shapes, model formats, tangents, deforms and shadow
-//! volumes.
+//! Triangle meshes as the engine prepares them: shapes, model formats, tangents, deforms, decals
+//! and shadow volumes.
 //!
 //! Invariant: every index of a [`Mesh`] names one of its vertices. Triangles are clockwise seen
 //! from the front.
@@ -7,6 +7,7 @@
 mod aabb;
 mod ase;
 mod bytes;
+mod decal;
 mod deform;
 mod error;
 mod indices;
@@ -27,6 +28,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use aabb::Aabb;
 pub(crate) use aabb::PlaneSide;
+pub use decal::Projection;
 pub(crate) use deform::{Viewer, deform};
 pub use error::{LineError, ModelError};
 use glam::{Vec2, Vec3};
