@@ -53,6 +53,8 @@ pub const MODEL_TRIANGLES: usize = 4 << 20;
 pub const SCENE_OBJECTS: usize = 100_000;
 /// Lights in one scene file.
 pub const SCENE_LIGHTS: usize = 1024;
+/// Decals and overlays in one scene file.
+pub const SCENE_MARKS: usize = 1024;
 /// Surfaces that the lights in one view reach, counted once for each light.
 pub const VIEW_INTERACTIONS: usize = 1 << 19;
 /// Triangles that they light or that cast their shadows, counted likewise.

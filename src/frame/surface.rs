@@ -60,7 +60,14 @@ impl<'a> DrawSurface<'a> {
             stage_views: SmallVec::new(),
             screen_rect: OnceCell::new(),
         };
-        surface.deform(notes);
+        match &source.fade {
+            Some(fade) => {
+                let info = surface.material().details().decal;
+                let colored = fade.colored(surface.mesh, &info, view.time);
+                surface.deformed = Arc::new(colored.unwrap_or_default());
+            }
+            None => surface.deform(notes),
+        }
         surface
     }
 

@@ -37,7 +37,7 @@ pub struct RenderView {
     pub time: f32,
     /// `global0` to `global7`.
     pub globals: [f32; 8],
-    /// The loudness that `sound` and `soundMap` follow, from 0 to 1.
+    /// The loudness that `sound` follows, from 0 to 1.
     pub sound: f32,
     /// The colour where nothing is drawn.
     pub background: [f32; 3],
@@ -49,6 +49,9 @@ pub struct RenderView {
     pub brightness: f32,
     /// How strongly The Dark Mod's last pass sharpens, from 0 to 1. 0 is the mildest, not none.
     pub sharpen: Option<f32>,
+    /// Whether particles fade where they meet a surface, as in dhewm3 and The Dark Mod by default.
+    /// In dhewm3 this also fills `_currentDepth`.
+    pub soft_particles: bool,
     /// Whose picture is drawn. With `None` it is that of the engine that the world's materials
     /// were loaded for.
     pub lighting: Option<LightingModel>,
@@ -68,6 +71,7 @@ impl RenderView {
             gamma: 1.0,
             brightness: 1.0,
             sharpen: None,
+            soft_particles: false,
             lighting: None,
         }
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::loading::{Loading, Look};
-use super::{Scene, SceneError, SceneLight, transform};
+use super::{Scene, SceneError, SceneLight, SceneObject, transform};
 use crate::diagnostic::Diagnostic;
 use crate::frame::Frame;
 use crate::library::{Library, LoadedLight, LoadedMaterial};
@@ -16,6 +16,8 @@ use crate::world::{Light, Surface};
 #[derive(Clone, Debug, Default)]
 pub struct SceneAssets {
     surfaces: HashMap<Look, Vec<Surface>>,
+    /// The decals or overlays of each object, if the scene has any.
+    marks: Vec<Vec<Surface>>,
     materials: HashMap<String, LoadedMaterial>,
     lights: HashMap<String, LoadedLight>,
     /// What is wrong with them, and what is supplied or not drawn; errors first.
@@ -23,11 +25,21 @@ pub struct SceneAssets {
 }
 
 impl Scene {
+    fn has_marks(&self) -> bool {
+        !self.decals.is_empty() || !self.overlays.is_empty()
+    }
+
     /// Whether the assets of one scene serve the other too.
     pub fn has_same_assets(&self, other: &Self) -> bool {
         let looks = self.objects.iter().map(Look::of);
         let lights = self.lights.iter().map(SceneLight::material_name);
-        looks.eq(other.objects.iter().map(Look::of))
+        // A mark is projected on an object where that stands.
+        let places = self.objects.iter().map(SceneObject::transform);
+        let has_same_marks = self.decals == other.decals
+            && self.overlays == other.overlays
+            && (!self.has_marks() || places.eq(other.objects.iter().map(SceneObject::transform)));
+        has_same_marks
+            && looks.eq(other.objects.iter().map(Look::of))
             && lights.eq(other.lights.iter().map(SceneLight::material_name))
     }
 }
@@ -41,6 +53,12 @@ impl SceneAssets {
             if let std::collections::hash_map::Entry::Vacant(entry) = assets.surfaces.entry(look) {
                 let surfaces = loading.surfaces(entry.key())?;
                 entry.insert(surfaces);
+            }
+        }
+        if scene.has_marks() {
+            for object in &scene.objects {
+                let surfaces = &assets.surfaces[&Look::of(object)];
+                assets.marks.push(loading.marks(scene, object, surfaces)?);
             }
         }
         for name in scene.lights.iter().map(SceneLight::material_name) {
@@ -82,14 +100,20 @@ impl SceneAssets {
             surfaces: Vec::with_capacity(scene.objects.len()),
             lights: Vec::with_capacity(scene.lights.len()),
         };
-        for object in &scene.objects {
-            let transform = transform(object.position, object.rotation);
+        for (index, object) in scene.objects.iter().enumerate() {
+            let transform = object.transform();
             for surface in self.surfaces.get(&Look::of(object)).into_iter().flatten() {
                 frame.surfaces.push(Surface {
                     transform,
                     parms: object.all_parms(),
                     hidden_stages: object.hidden_stages.clone(),
                     ..surface.clone()
+                });
+            }
+            for mark in self.marks.get(index).into_iter().flatten() {
+                frame.surfaces.push(Surface {
+                    parms: object.all_parms(),
+                    ..mark.clone()
                 });
             }
         }

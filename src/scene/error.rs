@@ -2,7 +2,7 @@
 
 use crate::image::SizeError;
 use crate::library::AssetError;
-use crate::limits::{SCENE_LIGHTS, SCENE_OBJECTS, SCENE_VERTICES};
+use crate::limits::{SCENE_LIGHTS, SCENE_MARKS, SCENE_OBJECTS, SCENE_VERTICES};
 
 /// Why a scene cannot be drawn.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -36,8 +36,11 @@ pub enum SceneError {
         /// What it needs.
         problem: &'static str,
     },
-    /// It is past [`SCENE_OBJECTS`] or [`SCENE_LIGHTS`].
-    #[error("a scene can have at most {SCENE_OBJECTS} objects and {SCENE_LIGHTS} lights")]
+    /// It is past [`SCENE_OBJECTS`], [`SCENE_LIGHTS`] or [`SCENE_MARKS`].
+    #[error(
+        "a scene can have at most {SCENE_OBJECTS} objects, {SCENE_LIGHTS} lights, and \
+         {SCENE_MARKS} decals and overlays"
+    )]
     TooManyParts,
     /// It is past [`SCENE_VERTICES`].
     #[error("its meshes have more than the limit of {SCENE_VERTICES} vertices")]

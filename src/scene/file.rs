@@ -3,11 +3,12 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{SceneError, SceneLight, SceneObject, padded};
+use super::marks::has_volume;
+use super::{SceneDecal, SceneError, SceneLight, SceneObject, SceneOverlay, padded};
 use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::frame::{Camera, RenderView, Show};
 use crate::image::{Image, Size};
-use crate::limits::{SCENE_LIGHTS, SCENE_OBJECTS};
+use crate::limits::{SCENE_LIGHTS, SCENE_MARKS, SCENE_OBJECTS};
 
 const DEFAULT_GLOBALS: [f32; 8] = [0.0; 8];
 
@@ -23,7 +24,7 @@ pub struct Scene {
     /// Up to eight numbers: `global0` and on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub globals: Vec<f32>,
-    /// The loudness that `sound` and `soundMap` follow.
+    /// The loudness that `sound` follows.
     pub sound: f32,
     /// The background colour.
     pub clear: [f32; 3],
@@ -35,6 +36,9 @@ pub struct Scene {
     pub brightness: f32,
     /// How strongly The Dark Mod's last pass sharpens, from 0 to 1; not at all if left out.
     pub sharpen: Option<f32>,
+    /// Whether particles fade where they meet a surface. In dhewm3 this also fills `_currentDepth`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub soft_particles: bool,
     /// The most anisotropy that filtering uses, from 1 to 16.
     pub anisotropy: u16,
     /// Samples for each pixel: 1 or 4.
@@ -49,6 +53,12 @@ pub struct Scene {
     /// What lights it.
     #[serde(rename = "light", skip_serializing_if = "Vec::is_empty")]
     pub lights: Vec<SceneLight>,
+    /// The marks on its static objects.
+    #[serde(rename = "decal", skip_serializing_if = "Vec::is_empty")]
+    pub decals: Vec<SceneDecal>,
+    /// The marks on its animated models.
+    #[serde(rename = "overlay", skip_serializing_if = "Vec::is_empty")]
+    pub overlays: Vec<SceneOverlay>,
 }
 
 impl Default for Scene {
@@ -63,12 +73,15 @@ impl Default for Scene {
             gamma: 1.0,
             brightness: 1.0,
             sharpen: None,
+            soft_particles: false,
             anisotropy: 1,
             msaa: 1,
             camera: None,
             second_camera: None,
             objects: Vec::new(),
             lights: Vec::new(),
+            decals: Vec::new(),
+            overlays: Vec::new(),
         }
     }
 }
@@ -175,7 +188,10 @@ impl Scene {
     /// Checks what the types cannot.
     pub fn check(&self) -> Result<(), SceneError> {
         Image::check_size(self.size).map_err(SceneError::Size)?;
-        if self.objects.len() > SCENE_OBJECTS || self.lights.len() > SCENE_LIGHTS {
+        if self.objects.len() > SCENE_OBJECTS
+            || self.lights.len() > SCENE_LIGHTS
+            || self.decals.len() + self.overlays.len() > SCENE_MARKS
+        {
             return Err(SceneError::TooManyParts);
         }
         if let Some(rule) = self.broken_rule() {
@@ -196,6 +212,8 @@ impl Scene {
 
     fn broken_rule(&self) -> Option<&'static str> {
         let mut cameras = self.camera.iter().chain(&self.second_camera);
+        let of_decals = self.decals.iter().map(SceneDecal::projection);
+        let mut marks = of_decals.chain(self.overlays.iter().map(SceneOverlay::projection));
         if toml::Value::try_from(self).is_ok_and(|all| has_non_finite(&all)) {
             Some("every number must be finite")
         } else if self.camera.is_none() {
@@ -208,6 +226,8 @@ impl Scene {
             Some("`anisotropy` runs from 1 to 16")
         } else if !matches!(self.msaa, 1 | 4) {
             Some("`msaa` is 1 or 4")
+        } else if !marks.all(has_volume) {
+            Some("a decal or overlay needs a `direction`, and a positive `size` and `depth`")
         } else if self.gamma <= 0.0 {
             Some("`gamma` must be positive")
         } else if self.sharpen.is_some_and(|it| !(0.0..=1.0).contains(&it)) {
@@ -233,6 +253,7 @@ impl Scene {
         view.gamma = self.gamma;
         view.brightness = self.brightness;
         view.sharpen = self.sharpen;
+        view.soft_particles = self.soft_particles;
         view
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{SceneError, SceneObject, padded};
+use super::{Scene, SceneError, SceneObject, padded};
 use crate::decl::Skin;
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
 use crate::library::{AssetError, Library, LoadedLight, LoadedMaterial};
@@ -137,6 +137,51 @@ impl<'a> Loading<'a> {
         Ok(surfaces)
     }
 
+    /// The scene's decals or overlays on an object that has these surfaces.
+    pub fn marks(
+        &mut self,
+        scene: &Scene,
+        object: &SceneObject,
+        surfaces: &[Surface],
+    ) -> Result<Vec<Surface>, SceneError> {
+        /// A model keeps this many of the newest overlays of one material, counted once for each
+        /// of its surfaces (`MAX_OVERLAY_SURFACES`).
+        const MOST_OVERLAYS: usize = 16;
+
+        let placed = || surfaces.iter().map(|it| it.clone().at(object.transform()));
+        let mut marks = Vec::new();
+        if object.is_animated_model() {
+            for overlay in &scene.overlays {
+                let material = self.material(overlay.material.clone()).clone();
+                let projection = overlay.projection();
+                marks.extend(placed().filter_map(|it| it.overlay(&projection, &material)));
+                let is_same = |mark: &Surface| mark.material == material;
+                let surplus = marks.iter().filter(|it| is_same(it)).count();
+                let surplus = surplus.saturating_sub(MOST_OVERLAYS);
+                marks.extract_if(.., |it| is_same(it)).take(surplus).count();
+            }
+        } else {
+            for decal in &scene.decals {
+                let material = self.material(decal.material.clone()).clone();
+                for surface in placed() {
+                    if let Some(mark) = surface.decal(&decal.projection(), &material, decal.start) {
+                        self.count_vertices(mark.mesh.vertices().len())?;
+                        marks.push(mark);
+                    }
+                }
+            }
+        }
+        Ok(marks)
+    }
+
+    fn count_vertices(&mut self, count: usize) -> Result<(), SceneError> {
+        self.vertex_count += count;
+        if self.vertex_count > SCENE_VERTICES {
+            return Err(SceneError::TooManyVertices);
+        }
+        Ok(())
+    }
+
     pub fn light(&mut self, name: &str) -> LoadedLight {
         let light = self.library.load_light(name);
         self.findings
@@ -197,13 +242,7 @@ impl<'a> Loading<'a> {
             }
             parts
         };
-        self.vertex_count += parts
-            .iter()
-            .map(|part| part.mesh.vertices().len())
-            .sum::<usize>();
-        if self.vertex_count > SCENE_VERTICES {
-            return Err(SceneError::TooManyVertices);
-        }
+        self.count_vertices(parts.iter().map(|part| part.mesh.vertices().len()).sum())?;
         let parts = Arc::from(parts);
         self.meshes.insert(geometry.clone(), Arc::clone(&parts));
         Ok(parts)

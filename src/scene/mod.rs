@@ -9,6 +9,7 @@ mod error;
 mod file;
 mod light;
 mod loading;
+mod marks;
 mod object;
 mod studio;
 
@@ -19,6 +20,7 @@ pub use backdrop::Backdrop;
 pub use error::SceneError;
 pub use file::{Scene, SceneCamera};
 pub use light::{Radius, SceneLight};
+pub use marks::{SceneDecal, SceneOverlay};
 pub use object::SceneObject;
 pub use studio::Setting;
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::padded;
 use crate::expr::{DEFAULT_PARMS, Parms};
+use crate::files::has_extension;
 use crate::mesh::Shape;
 
 /// One object of a scene. It has exactly one of `mesh`, `shape` and `model`.
@@ -53,6 +54,20 @@ impl SceneObject {
 
     pub(super) fn all_parms(&self) -> Parms {
         padded(&self.parms, DEFAULT_PARMS)
+    }
+
+    pub(super) fn transform(&self) -> glam::Mat4 {
+        super::transform(self.position, self.rotation)
+    }
+
+    /// Whether it is of a format that the game animates, and so takes overlays and no decals.
+    pub(super) fn is_animated_model(&self) -> bool {
+        let has = |extension| {
+            self.model
+                .as_ref()
+                .is_some_and(|it| has_extension(it, extension))
+        };
+        has("md5mesh") || has("md3")
     }
 
     pub(super) fn problem(&self) -> Option<&'static str> {

@@ -7,6 +7,7 @@
 mod frustum;
 mod interaction;
 mod light;
+mod marks;
 mod moves;
 mod surface;
 mod visible;
@@ -20,6 +21,7 @@ pub(crate) use frustum::{Frustum, ScreenRect};
 pub(crate) use interaction::Triangles;
 pub(crate) use light::WorldLight;
 pub use light::{Light, LightShape};
+pub use marks::DecalFade;
 pub use surface::Surface;
 pub(crate) use surface::WorldSurface;
 pub(crate) use visible::{Caster, Receiver, VisibleLight, VisibleSurface};

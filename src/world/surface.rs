@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{Mat4, Vec4};
 use smallvec::SmallVec;
 
+use super::DecalFade;
 use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::library::LoadedMaterial;
 use crate::material::{Flags, Material};
@@ -26,6 +27,8 @@ pub struct Surface {
     pub parms: Parms,
     /// Indices of stages to leave out.
     pub hidden_stages: Vec<usize>,
+    /// Set if it is a projected [`decal`](Self::decal).
+    pub fade: Option<DecalFade>,
 }
 
 impl Surface {
@@ -37,6 +40,7 @@ impl Surface {
             transform: Mat4::IDENTITY,
             parms: DEFAULT_PARMS,
             hidden_stages: Vec::new(),
+            fade: None,
         }
     }
 
@@ -124,6 +128,15 @@ impl WorldSurface {
 
     pub fn material(&self) -> &Material {
         &self.surface.material.material
+    }
+
+    /// Whether lights shine on it.
+    pub fn is_lit(&self) -> bool {
+        self.material().is_lit() && self.surface.fade.is_none()
+    }
+
+    pub fn casts_shadows(&self) -> bool {
+        self.material().casts_shadows() && self.surface.fade.is_none()
     }
 
     /// A plane of the world in object space.

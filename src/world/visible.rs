@@ -169,13 +169,13 @@ impl World {
         let interactions = self.interactions_of(light);
         for interaction in interactions.iter() {
             let surface = &self.surfaces[interaction.surface];
-            let material = surface.material();
+
             let lights = match first_sides.get(&interaction.surface) {
-                Some(front) if material.is_lit() => Some(front + interaction.side),
+                Some(front) if surface.is_lit() => Some(front + interaction.side),
                 _ => None,
             };
             let casts = light.casts_shadows()
-                && material.casts_shadows()
+                && surface.casts_shadows()
                 && !frustum.excludes_shadow(surface.bounds, light.volume.source);
             if lights.is_some() || casts {
                 needs.push(Need {
