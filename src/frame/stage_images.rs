@@ -103,7 +103,7 @@ impl ViewPlanner<'_> {
                 } else {
                     SoundDisplay::Meters
                 };
-                Some(Arc::new(display.texture(self.view.sound, time)))
+                Some(Arc::clone(display.texture()))
             }
             None => {
                 return match (&active.stage.image, &active.assets.texture) {

@@ -303,10 +303,10 @@ impl Stage {
 
     /// The inputs that it follows without any expression naming them.
     pub(super) fn implied_inputs(&self) -> impl Iterator<Item = Input> {
-        let of_source = self.source.as_deref().map(|source| match source {
-            StageSource::Video { .. } => Input::TIME,
-            StageSource::Sound { .. } => Input::SOUND,
-        });
+        let of_source = match self.source.as_deref() {
+            Some(StageSource::Video { .. }) => Some(Input::TIME),
+            _ => None,
+        };
         let of_texgen = match self.texgen {
             Some(TexGen::WobbleSky) => Some(Input::TIME),
             _ => None,
