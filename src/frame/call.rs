@@ -134,15 +134,11 @@ impl CallBuilder<'_> {
     }
 
     pub fn finish(&mut self, blending: Blending) -> ModuleCall {
-        let mut shape = CallShape {
+        let shape = CallShape {
             blending,
+            unfiltered: TextureBinding::unfiltered_among(&self.textures),
             ..self.shape.clone()
         };
-        for (index, texture) in (0..=u8::MAX).zip(&self.textures) {
-            if matches!(texture, TextureBinding::Depths(_)) {
-                shape.unfiltered.push(index);
-            }
-        }
         ModuleCall {
             shape: self.inputs.call_shapes.intern(shape),
             first_value: self.first_value,

@@ -44,6 +44,13 @@ impl TextureBinding {
     /// OpenGL reads opaque black from a unit that has nothing bound.
     pub const UNBOUND: Self = Self::BLACK;
 
+    /// The indices of the bindings that cannot be filtered.
+    pub(super) fn unfiltered_among(bound: &[Self]) -> smallvec::SmallVec<[u8; 8]> {
+        let numbered = (0..=u8::MAX).zip(bound);
+        let depths = numbered.filter(|(_, binding)| matches!(binding, Self::Depths(_)));
+        depths.map(|(index, _)| index).collect()
+    }
+
     /// Its one colour, if it is known to have only one.
     pub(super) fn solid_color(self) -> Option<glam::Vec4> {
         match self {

@@ -14,7 +14,7 @@ use super::{LightingModel, Plan, RenderView, Show, wgsl};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::image::Size;
 use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
-use crate::material::{Cull, DepthTest};
+use crate::material::{Cull, DepthTest, ImageRef};
 use crate::mesh::Mesh;
 use crate::world::{Receiver, ScreenRect, SurfaceId, Triangles, World};
 
@@ -186,9 +186,17 @@ impl ViewPlanner<'_> {
         self.plan.copy_picture(picture, copy, alpha);
     }
 
+    /// Whether any surface needs `_currentDepth`. The engines make it in every frame, but here it
+    /// costs a second depth pass.
+    pub fn reads_current_depth(&self) -> bool {
+        let reads =
+            |surface: &DrawSurface<'_>| surface.material().images().any(ImageRef::is_current_depth);
+        self.surfaces.iter().any(reads)
+    }
+
     /// Makes `_currentDepth`, which has the given size, of the draws so far. They are made again in
     /// a pass of their own, since the host's depth buffer may not be readable.
-    pub fn copy_to_current_depth(&mut self, size: Size) {
+    pub fn copy_to_current_depth(&mut self, size: Size, alpha: CopiedAlpha) {
         let depths = self.plan.add_target(RenderTarget {
             size: self.eye.size,
             color: ColorBuffer::None,
@@ -209,6 +217,7 @@ impl ViewPlanner<'_> {
         let call = self
             .inputs()
             .call(program)
+            .specialize("KEEPS_ALPHA", alpha == CopiedAlpha::Kept)
             .set("to_window_depth", output.to_window_depth())
             .bind("depths", TextureBinding::Depths(depths))
             .finish(Blending::REPLACE);

@@ -15,6 +15,7 @@ mod float;
 mod functions;
 mod level;
 mod loader;
+mod mega;
 mod normals;
 pub(crate) mod padded;
 mod patterns;
@@ -35,6 +36,7 @@ pub use functions::apply;
 pub use level::{Level, TexelFormat};
 pub(crate) use loader::is_light_image;
 pub use loader::{Loader, Step};
+pub use mega::{MegaError, MegaTexture};
 pub use size::Size;
 pub use texture::Texture;
 

@@ -10,7 +10,7 @@ use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Severity, Source, quote};
 use crate::dialect::{DdsLayout, Dialect};
 use crate::files::{self, File, Files};
-use crate::image::{self, ImageError, ImageFile, Loader, Texture};
+use crate::image::{self, ImageError, ImageFile, Loader, MegaError, MegaTexture, Texture};
 use crate::material::{ImageRef, Usage};
 use crate::mesh::{Model, ModelError};
 use crate::video::{Video, VideoError};
@@ -40,12 +40,24 @@ pub enum AssetError {
     /// The video at this path cannot be played.
     #[error("cannot play {}: {}", quote(.0), .1)]
     Video(String, VideoError),
+    /// The mega texture at this path cannot be used.
+    #[error("cannot load {}: {}", quote(.0), .1)]
+    Mega(String, MegaError),
     /// The model at this path cannot be used.
     #[error("cannot load {}: {}", quote(.0), .1)]
     Model(String, ModelError),
 }
 
 impl AssetError {
+    /// The finding for a mega texture that has failed so.
+    pub(crate) fn of_mega_texture(&self) -> Diagnostic {
+        let code = match self {
+            Self::Missing(_) => Code::MissingImage,
+            _ => Code::BadImage,
+        };
+        Diagnostic::new(code, self.to_string()).note("the game draws its default material")
+    }
+
     pub(crate) fn unreadable(path: &str, cause: io::Error) -> Self {
         Self::Unreadable {
             path: path.to_owned(),
@@ -77,6 +89,10 @@ pub(super) fn video_path(file: &str) -> String {
     } else {
         key(&format!("video/{file}"))
     }
+}
+
+pub(super) fn mega_path(name: &str) -> String {
+    key(&format!("megaTextures/{}.mega", files::stem(name)))
 }
 
 /// Equal for the uses of an image that share a texture.
@@ -147,6 +163,16 @@ impl Library {
         })
     }
 
+    /// The mega texture that a stage names.
+    pub fn mega_texture(&self, name: &str) -> Result<Arc<MegaTexture>, AssetError> {
+        let path = mega_path(name);
+        let node = Node::MegaTexture(path.clone());
+        self.cache.get(&node, &self.files, |files| {
+            let file = read(files, &path)?;
+            MegaTexture::open(file.bytes).map_err(|error| AssetError::Mega(path.clone(), error))
+        })
+    }
+
     /// The model at a game path.
     pub fn model(&self, path: &str) -> Result<Arc<Model>, AssetError> {
         let path = key(path);
@@ -172,8 +198,12 @@ impl Library {
         // These hold the others, so they go first.
         self.cache
             .trim(|node| matches!(node, Node::Surface(_) | Node::Light(_)));
-        self.cache
-            .trim(|node| matches!(node, Node::Texture(_) | Node::Video(_) | Node::Model(_)));
+        self.cache.trim(|node| {
+            matches!(
+                node,
+                Node::Texture(_) | Node::Video(_) | Node::MegaTexture(_) | Node::Model(_)
+            )
+        });
     }
 
     pub(crate) fn trim_videos(&self) {

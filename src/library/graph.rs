@@ -41,6 +41,7 @@ pub(super) enum Node {
     /// By the path of its shaders without their extensions.
     GlslProgram(String),
     Video(String),
+    MegaTexture(String),
     Model(String),
     /// A loaded material, by its canonical name.
     Surface(Arc<str>),

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use crate::arb::Program;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
-use crate::image::Texture;
+use crate::image::{MegaTexture, Texture};
 use crate::material::Material;
 use crate::shader::{self, PerStage};
 use crate::video::Video;
@@ -56,6 +56,8 @@ pub struct LoadedStage {
     pub maps: Vec<Option<Arc<Texture>>>,
     /// Its video.
     pub video: Option<Arc<Video>>,
+    /// Its mega texture.
+    pub mega_texture: Option<Arc<MegaTexture>>,
     /// How it is drawn.
     pub drawing: StageDrawing,
 }

@@ -119,6 +119,7 @@ impl Changes {
                 }
                 Node::Texture(image) => (AssetKind::Image, image.name.into()),
                 Node::Program(path, _) | Node::GlslProgram(path) => (AssetKind::Program, path),
+                Node::MegaTexture(path) => (AssetKind::Image, path),
                 Node::Video(path) => (AssetKind::Video, path),
                 Node::Model(path) => (AssetKind::Model, path),
                 _ => continue,

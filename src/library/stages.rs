@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::assets::{program_path, texture_key, video_path};
+use super::assets::{mega_path, program_path, texture_key, video_path};
 use super::glsl::program_key;
 use super::graph::Node;
 use super::recorder::Recorder;
@@ -14,7 +14,7 @@ use super::{AssetError, Library, LoadedStage, StageDrawing, supplied};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Findings, Span, quote};
 use crate::dialect::LightingModel;
-use crate::image::{self, Texture};
+use crate::image::{self, MegaTexture, Texture};
 use crate::material::{
     ImageRef, Lighting, Material, ProgramFile, Stage, StageProgram, StageSource, TexGen, Unshown,
 };
@@ -55,6 +55,9 @@ fn shared_use(material: &Material, image: &ImageRef) -> ImageRef {
 fn default_texture() -> Arc<Texture> {
     Arc::clone(image::BuiltinImage::Default.texture())
 }
+
+/// A file cannot be used, and that has been reported.
+struct Unloaded;
 
 /// One material while it is loaded.
 pub(super) struct Loading<'a> {
@@ -136,11 +139,17 @@ impl<'a> Loading<'a> {
             for map in stage.program.iter().flat_map(|it| &it.fragment_maps) {
                 maps.push(texture_for(map));
             }
+            let mega_texture = self.mega_texture(stage);
+            let drawing = match &mega_texture {
+                Err(Unloaded) => StageDrawing::Nothing,
+                Ok(_) => self.drawing(stage),
+            };
             stages.push(LoadedStage {
                 texture,
                 maps,
                 video: if fits { self.video(stage) } else { None },
-                drawing: self.drawing(stage),
+                mega_texture: mega_texture.unwrap_or_default(),
+                drawing,
             });
         }
         stages
@@ -215,12 +224,24 @@ impl<'a> Loading<'a> {
         self.report(image.span, finding);
     }
 
+    fn mega_texture(&mut self, stage: &Stage) -> Result<Option<Arc<MegaTexture>>, Unloaded> {
+        let Some(name) = stage
+            .program
+            .as_ref()
+            .and_then(|it| it.mega_texture.as_ref())
+        else {
+            return Ok(None);
+        };
+        self.recorder.uses(Node::MegaTexture(mega_path(name)));
+        self.library.mega_texture(name).map(Some).map_err(|error| {
+            self.report(stage.span, error.of_mega_texture());
+            Unloaded
+        })
+    }
+
     fn video(&mut self, stage: &Stage) -> Option<Arc<Video>> {
         match stage.source.as_deref()? {
-            StageSource::Sound { .. } => self.report_not_drawn(
-                stage.span,
-                "`soundMap` shows a stand-in that follows the sound level, not the game's mix",
-            ),
+            StageSource::Sound { .. } => {}
             StageSource::Video { file, .. } => {
                 match self.library.stage_video(self.recorder, file) {
                     Ok(Some(video)) => return Some(video),
@@ -254,9 +275,6 @@ impl<'a> Loading<'a> {
     }
 
     fn program_drawing(&mut self, stage: &Stage, program: &StageProgram) -> StageDrawing {
-        if program.mega_texture.is_some() {
-            return StageDrawing::Nothing;
-        }
         if self.library.dialect().runs_glsl()
             && let Some(file) = &program.fragment
         {

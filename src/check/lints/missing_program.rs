@@ -72,7 +72,10 @@ fn check(subject: &mut Subject<'_>) {
         let Some(program) = &stage.program else {
             continue;
         };
-        if program.mega_texture.is_some() {
+        if let Some(name) = &program.mega_texture {
+            if let Err(error) = subject.library.mega_texture(name) {
+                subject.report(stage.span, error.of_mega_texture());
+            }
             continue;
         }
         check_other_languages(subject, stage, program);

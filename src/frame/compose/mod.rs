@@ -41,6 +41,8 @@ pub(crate) struct Composition {
     layers: SmallVec<[ComposedLayer; 2]>,
     is_instanced: bool,
     reversed_depth: bool,
+    /// The indices of the bound textures that hold depths.
+    pub unfiltered: SmallVec<[u8; 8]>,
 }
 
 /// Where the value of one vector of a uniform block comes from.
@@ -91,6 +93,7 @@ impl Composition {
             layers: layers.collect(),
             is_instanced: !shading.instances.is_empty(),
             reversed_depth,
+            unfiltered: TextureBinding::unfiltered_among(bound),
         }
     }
 

@@ -2,5 +2,5 @@
 
 @fragment
 fn fragment_main(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    return vec4f(window_depth(position.xy));
+    return window_depth(position.xy);
 }

@@ -2,5 +2,5 @@
 
 @fragment
 fn fragment_main(@builtin(position) position: vec4f) -> @location(0) vec4u {
-    return vec4u(bitcast<u32>(window_depth(position.xy)));
+    return bitcast<vec4u>(window_depth(position.xy));
 }

@@ -70,7 +70,7 @@ impl Factory {
                     program: &composed.program,
                     overrides: Vec::new(),
                     blending: composition.blending(),
-                    unfiltered: &[],
+                    unfiltered: &composition.unfiltered,
                     visibility: Visibility::OneEach,
                     slots: composed.slots,
                 }

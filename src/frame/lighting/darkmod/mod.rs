@@ -21,14 +21,14 @@ use crate::frame::pass::{ColorBuffer, RenderTarget, TargetId};
 use crate::frame::plan::CopiedAlpha;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::{Plan, RenderView, Show};
-use crate::material::{ImageRef, Sort};
+use crate::material::Sort;
 
 pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
     let surfaces = planner.surfaces;
     let sorted = planner.sorted_surfaces();
     depth::fill(planner, &sorted);
-    if needs_current_depth(planner) {
-        planner.copy_to_current_depth(planner.eye.size);
+    if planner.reads_current_depth() || planner.lights.iter().any(volumetric::is_volumetric) {
+        planner.copy_to_current_depth(planner.eye.size, CopiedAlpha::Kept);
     }
     interactions::draw_lights(planner);
     if matches!(planner.view.show, Show::Diffuse | Show::Specular) {
@@ -50,13 +50,6 @@ pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
         stages::draw(planner, index, Phase::Late);
     }
     fog::draw_over_translucent(planner);
-}
-
-/// The engine makes the copy in every frame. It costs a second depth pass here.
-fn needs_current_depth(planner: &ViewPlanner<'_>) -> bool {
-    let mut materials = planner.surfaces.iter().map(|surface| surface.material());
-    planner.lights.iter().any(volumetric::is_volumetric)
-        || materials.any(|material| material.images().any(ImageRef::is_current_depth))
 }
 
 pub(super) fn finish_picture(plan: &mut Plan, view: &RenderView, scene: TargetId) -> TargetId {

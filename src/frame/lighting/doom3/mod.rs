@@ -7,6 +7,7 @@ mod depth;
 mod fixed;
 mod fog;
 mod interactions;
+mod mega;
 mod programs;
 mod stages;
 
@@ -25,6 +26,9 @@ pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
     let sorted = planner.sorted_surfaces();
     for &index in &sorted {
         depth::fill(planner, index);
+    }
+    if planner.view.soft_particles && planner.reads_current_depth() {
+        planner.copy_to_current_depth(planner.eye.current_render_size(), CopiedAlpha::One);
     }
     interactions::draw_lights(planner);
     if matches!(planner.view.show, Show::Diffuse | Show::Specular) {

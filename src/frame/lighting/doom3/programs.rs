@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
+use super::mega;
 use crate::arb::Program;
 use crate::arb::engine::program_stage::{fragment_env, vertex_env};
 use crate::arb::engine::{BRIGHTNESS_AND_GAMMA, VertexFeed};
@@ -78,6 +79,10 @@ fn stage_env(planner: &ViewPlanner<'_>, surface: &DrawSurface<'_>) -> PerStage<E
     let mut fragment = Env::fragment();
     fragment.set(fragment_env::CURRENT_RENDER_SCALE, current_render_scale);
     fragment.set(fragment_env::WINDOW_SCALE, scale(1.0 / size));
+    // `_currentDepth` is as large as `_currentRender`.
+    let depth_texel = planner.eye.current_render_size().as_vec2().recip();
+    let depth_scale = Uniform::own(depth_texel.extend(1.0).extend(1.0));
+    fragment.set(fragment_env::CURRENT_DEPTH_SCALE, depth_scale);
     PerStage { vertex, fragment }
 }
 
@@ -92,20 +97,32 @@ pub(super) fn own(
         let values = parms
             .iter()
             .map(|&parm| surface.evaluated.registers.all(parm));
-        values.map(|value| Uniform::own(value.into())).collect()
+        let uniforms = values.map(|value| Uniform::own(value.into()));
+        uniforms.collect::<SmallVec<[Uniform; 9]>>()
     };
-    let mut locals = PerStage::<SmallVec<[Uniform; 8]>>::default();
-    let mut units = SmallVec::<[TextureBinding; 8]>::new();
+    // What the stage sets itself takes the place of what a mega texture has set.
+    let of_mega = match &active.assets.mega_texture {
+        Some(mega) => mega::bind(planner.inputs(), mega, surface.mesh, surface.placement.eye),
+        None => mega::Bindings::default(),
+    };
+    let mut units = of_mega.units;
+    let mut locals = PerStage::<SmallVec<_>>::default();
     if let Some(given) = active.stage.program.as_deref() {
         locals.vertex = evaluate(&given.vertex_parms);
         locals.fragment = evaluate(&given.fragment_parms);
-        for map in given.fragment_maps.iter().zip(&active.assets.maps) {
-            units.push(match map {
-                (Some(image), Some(texture)) => planner.named_image(Some(surface), image, texture),
-                _ => TextureBinding::UNBOUND,
-            });
+        let unit_count = units.len().max(given.fragment_maps.len());
+        units.resize(unit_count, TextureBinding::UNBOUND);
+        let maps = given.fragment_maps.iter().zip(&active.assets.maps);
+        for (unit, map) in units.iter_mut().zip(maps) {
+            if let (Some(image), Some(texture)) = map {
+                *unit = planner.named_image(Some(surface), image, texture);
+            }
         }
     }
+    let given_count = locals.vertex.len();
+    locals
+        .vertex
+        .extend(of_mega.locals.into_iter().skip(given_count));
 
     let env = stage_env(planner, surface);
     let state = ArbState {
