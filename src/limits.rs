@@ -36,6 +36,10 @@ pub const VIDEO_FRAMES_HELD: u64 = 8;
 pub const SUBVIEWS: usize = 16;
 /// Subviews within subviews.
 pub const SUBVIEW_DEPTH: usize = 3;
+/// Stages in a particle.
+pub const PARTICLE_STAGES: usize = 256;
+/// Quads that one stage of a particle emits, as a model or from one surface or triangle.
+pub const PARTICLE_QUADS: usize = 1 << 16;
 /// Bytes that guides may add to one material.
 pub const GUIDE_BYTES: usize = 32 << 10;
 /// Instructions in one ARB program.

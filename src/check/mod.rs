@@ -14,7 +14,7 @@ mod programs;
 mod reference;
 mod subject;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub use darkness::why_dark;
 pub use explain::explain;
@@ -43,8 +43,6 @@ pub struct Checker {
     /// game that has its base.
     pub is_strict: bool,
     probes: lints::Probes,
-    /// The names of the game's particles, and of its other declarations that are not indexed.
-    other_names: OnceLock<foldhash::HashSet<String>>,
 }
 
 impl Checker {

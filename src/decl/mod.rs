@@ -1,8 +1,10 @@
-//! The declarations other than materials and tables: skins.
+//! The declarations other than materials and tables: skins and particles.
 //!
-//! Each is a flat list of words, read with a [`Cursor`](crate::syntax::Cursor). It holds the names
-//! of what it refers to, and loads nothing.
+//! Each is read word by word with a [`Cursor`](crate::syntax::Cursor). It holds the names of the
+//! materials that it refers to, and loads nothing.
 
+mod particle;
 mod skin;
 
+pub use particle::*;
 pub use skin::{Remap, Skin};

@@ -18,10 +18,11 @@ words! {
         InlineGuide = "inlineGuide",
         /// Anything that does not concern materials.
         Other = "other",
+        Particle = "particle",
     }
 }
 
-use DeclarationKind::{Guide, InlineGuide, Material, Other, Skin, Table};
+use DeclarationKind::{Guide, InlineGuide, Material, Other, Particle, Skin, Table};
 
 /// When an engine reads a folder, and learns a type word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,7 +66,7 @@ const TYPE_WORDS: &[TypeWord] = &[
     word("entityDef", Other, ALL, Phase::Engine),
     word("mapDef", Other, ALL, Phase::Engine),
     word("fx", Other, ALL, Phase::Engine),
-    word("particle", Other, ALL, Phase::Engine),
+    word("particle", Particle, ALL, Phase::Engine),
     word("articulatedFigure", Other, ALL, Phase::Engine),
     word("pda", Other, ALL & !TDM, Phase::Engine),
     word("email", Other, ALL & !TDM, Phase::Engine),
@@ -119,7 +120,7 @@ impl DeclarationFolder {
         folder("sound", "sndshd", Other, ALL, Phase::Engine),
         folder("def", "def", Other, ALL, Phase::Game),
         folder("fx", "fx", Other, ALL, Phase::Game),
-        folder("particles", "prt", Other, ALL, Phase::Game),
+        folder("particles", "prt", Particle, ALL, Phase::Game),
         folder("af", "af", Other, ALL, Phase::Game),
         folder("newpdas", "pda", Other, ALL & !TDM, Phase::Game),
     ];

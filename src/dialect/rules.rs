@@ -44,6 +44,8 @@ pub struct Rules {
     pub programs: ProgramLanguage,
     /// Which videos are played.
     pub videos: VideoRules,
+    /// How particles are made and drawn.
+    pub particles: ParticleRules,
     /// How idmtr draws its picture.
     pub lighting: LightingModel,
     /// What a player sees with the default settings, if that is not the plain picture.
@@ -71,6 +73,27 @@ words! {
         /// A float buffer, stencil shadows, parallax, and a last pass that sharpens.
         DarkMod = "darkmod",
     }
+}
+
+/// How an engine makes and draws particles.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ParticleRules {
+    /// How it makes their quads.
+    pub model: ParticleModel,
+    /// Whether it has a setting that fades them into what lies behind.
+    pub can_soften: bool,
+}
+
+/// An engine's way of making a particle's quads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ParticleModel {
+    /// Each particle's random numbers follow from those of the one before, and colours are bytes.
+    Doom3,
+    /// Each particle has a seed of its own, colours become bytes last, and `deform particle2`
+    /// numbers its particles through all triangles.
+    DarkMod,
 }
 
 /// How operators of one rank group.
@@ -250,6 +273,10 @@ const ID_TECH_4: Rules = Rules {
     has_strict_obj: false,
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
+    particles: ParticleRules {
+        model: ParticleModel::Doom3,
+        can_soften: false,
+    },
     lighting: LightingModel::Doom3,
     player_view: None,
     videos: VideoRules {
@@ -260,6 +287,10 @@ const ID_TECH_4: Rules = Rules {
 
 const DOOM_3: Rules = Rules {
     title: "Doom 3",
+    particles: ParticleRules {
+        can_soften: true,
+        ..ID_TECH_4.particles
+    },
     skips_binary_archives: true,
     images: ImageRules {
         dds: Some(DdsRules {
@@ -283,6 +314,10 @@ const DARK_MOD: Rules = Rules {
     warns_of_leftover_alpha: true,
     mod_declarations_win: true,
     has_strict_obj: true,
+    particles: ParticleRules {
+        model: ParticleModel::DarkMod,
+        can_soften: true,
+    },
     images: ImageRules {
         extensions: &["tga", "jpg", "png", "bmp"],
         always_falls_back: true,

@@ -11,7 +11,7 @@ use super::decl_file::Found;
 use super::graph::{Name, Node, Record};
 use super::index::{self, Index};
 use super::{Library, supplied};
-use crate::decl::Skin;
+use crate::decl::{Particle, Skin};
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::material::{self, Context, Material};
@@ -61,6 +61,7 @@ compiled_kinds! {
     Material(Material) = compile_material,
     Table(Table) = compile_table,
     Skin(Skin) = compile_skin,
+    Particle(Particle) = compile_particle,
 }
 
 fn compile_material(scope: &Scope<'_>, found: Found<'_>) -> Material {
@@ -85,6 +86,10 @@ fn compile_skin(scope: &Scope<'_>, found: Found<'_>) -> Skin {
         found.declaration(),
         scope.dialect(),
     )
+}
+
+fn compile_particle(scope: &Scope<'_>, found: Found<'_>) -> Particle {
+    Particle::compile(scope, found.name(), found.source(), found.declaration())
 }
 
 /// What a declaration's text can refer to.

@@ -46,7 +46,7 @@ pub use options::Options;
 use rayon::prelude::*;
 pub use watch::{WatchError, Watcher};
 
-use crate::decl::Skin;
+use crate::decl::{Particle, Skin};
 use crate::diagnostic::{Diagnostic, Origin, Source, closest};
 pub use crate::dialect::declaration_kind_of;
 use crate::dialect::{DeclarationKind, Dialect};
@@ -278,6 +278,15 @@ impl Library {
             Some(_) => Arc::new(Skin::of_material(&name)),
             None => Arc::new(Skin::undeclared(&name)),
         }
+    }
+
+    /// The particle with this name, with or without `.prt`. A name that is not declared gives the
+    /// engine's stand-in.
+    pub fn particle(&self, name: &str) -> Arc<Particle> {
+        self.declared(name).unwrap_or_else(|| {
+            let name = lookup_name(name.as_bytes());
+            Arc::new(Particle::undeclared(&name, self.dialect()))
+        })
     }
 
     /// The declared name that `name` most likely misspells, or else the one that ends in it.

@@ -9,7 +9,7 @@ use crate::syntax::Declared;
 use crate::syntax::testing::{declare, material_text};
 
 /// A game that declares nothing.
-struct EmptyGame(Dialect);
+pub struct EmptyGame(pub Dialect);
 
 impl Context for EmptyGame {
     fn dialect(&self) -> Dialect {

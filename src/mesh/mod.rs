@@ -89,6 +89,7 @@ pub struct Mesh {
     back: OnceLock<Arc<Mesh>>,
     planes: OnceLock<Vec<glam::Vec4>>,
     bounds: OnceLock<Aabb>,
+    running_areas: OnceLock<Vec<f32>>,
     has_duplicates: OnceLock<bool>,
     caster: OnceLock<shadow::Caster>,
 }
@@ -187,6 +188,21 @@ impl Mesh {
         };
         self.planes
             .get_or_init(|| self.triangles.iter().map(plane).collect())
+    }
+
+    /// For each triangle, the area of those before it; and then the area of all.
+    #[inline]
+    pub(crate) fn running_areas(&self) -> &[f32] {
+        self.running_areas.get_or_init(|| {
+            let mut total = 0.0;
+            let mut areas = vec![total];
+            for &triangle in &self.triangles {
+                let [a, b, c] = self.corners(triangle);
+                total += 0.5 * (b - a).cross(c - a).length();
+                areas.push(total);
+            }
+            areas
+        })
     }
 
     /// The mesh as a material with `unsmoothedTangents` has it.

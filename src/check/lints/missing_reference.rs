@@ -16,13 +16,9 @@ pub(super) static LINT: Lint = Lint::new(
 .on_materials(check);
 
 fn is_declared(subject: &Subject<'_>, particle: &str) -> bool {
-    let names = subject.checker.other_names.get_or_init(|| {
-        let index = subject.library.index();
-        let files = index.files().into_iter();
-        let others = files.flat_map(|file| file.entries_of(DeclarationKind::Other));
-        others.map(|found| found.name().to_owned()).collect()
-    });
-    names.contains(particle)
+    let library = subject.library;
+    let definition = library.definition(DeclarationKind::Particle, particle);
+    definition.is_some()
 }
 
 fn names_particle(key: Key) -> bool {
