@@ -15,7 +15,7 @@ use crate::material::{
 };
 
 /// The first keys of any declaration.
-fn declaration(name: &str, place: Option<&Place>) -> Object {
+pub(super) fn declaration(name: &str, place: Option<&Place>) -> Object {
     let mut object = Object::default();
     object.put("name", crate::names::lossy(name));
     object.put("implicit", place.is_none());

@@ -10,12 +10,14 @@ mod gltf_material;
 mod gltf_stages;
 mod json;
 mod object;
+mod particles;
 
 use std::io;
 
 pub use describe::{dump, dump_skin};
 pub use gltf::{gltf, write_gltf};
 pub use json::{SCHEMA_VERSION, json, write_json};
+pub use particles::dump_particle;
 
 use crate::diagnostic::Diagnostic;
 

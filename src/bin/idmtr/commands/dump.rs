@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use idmtr::Library;
-use idmtr::export::{dump, dump_skin};
+use idmtr::decl::Emission;
+use idmtr::export::{dump, dump_particle, dump_skin};
+use idmtr::glam::{EulerRot, Mat3};
 use idmtr::syntax::DeclarationKind;
 use rayon::prelude::*;
 
-use crate::args::{GameArgs, GameOptions, InputArgs};
+use crate::args::{GameArgs, GameOptions, InputArgs, finite};
 use crate::game::{Game, Purpose};
 use crate::terminal::{self, count, json_line};
 
@@ -21,10 +23,41 @@ pub struct Args {
     /// Print the skins instead
     #[arg(long, conflicts_with = "materials")]
     skins: bool,
+    /// Print the quads of each particle instead
+    #[arg(long, conflicts_with_all = ["materials", "skins"])]
+    particles: bool,
+    /// Turn the particles by a pitch, yaw and roll in degrees
+    #[arg(long, value_name = "P,Y,R", requires = "particles")]
+    #[arg(allow_hyphen_values = true, value_parser = rotation)]
+    rotation: Option<Mat3>,
+    /// Turn the view of them likewise; it starts along +x
+    #[arg(long, value_name = "P,Y,R", requires = "particles")]
+    #[arg(allow_hyphen_values = true, value_parser = rotation)]
+    view: Option<Mat3>,
     #[command(flatten)]
     inputs: InputArgs,
     #[command(flatten)]
     options: GameOptions,
+}
+
+fn rotation(text: &str) -> Result<Mat3, String> {
+    let radians = |part: &str| finite(part.trim()).map(|degrees| degrees.to_radians() as f32);
+    let angles: Result<Vec<_>, _> = text.split(',').map(radians).collect();
+    match angles.as_deref() {
+        Ok(&[pitch, yaw, roll]) => Ok(Mat3::from_euler(EulerRot::ZYX, yaw, pitch, roll)),
+        _ => Err("expected three angles in degrees, such as 0,90,0".to_owned()),
+    }
+}
+
+fn print_particles(library: &Library, args: &Args) -> anyhow::Result<()> {
+    let milliseconds = (args.inputs.time.unwrap_or(0.0) * 1000.0).round() as i32;
+    let object = args.rotation.unwrap_or_default();
+    let mut emission = Emission::at(milliseconds).turned(object, args.view.unwrap_or_default());
+    emission.parms = args.inputs.inputs().parms;
+    let names = library.names(DeclarationKind::Particle);
+    terminal::print_each(&names, |name| {
+        json_line(&dump_particle(&library.particle(name), &emission))
+    })
 }
 
 fn print_skins(library: &Library) -> anyhow::Result<()> {
@@ -70,6 +103,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = Game::named(&game, Purpose::Verdict)?;
     if args.skins {
         print_skins(&game.library)?;
+    } else if args.particles {
+        print_particles(&game.library, args)?;
     } else {
         print_materials(&game.library, args)?;
     }
