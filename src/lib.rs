@@ -108,6 +108,8 @@ pub mod files;
 
 pub mod syntax;
 
+mod preprocess;
+
 pub mod expr;
 
 pub mod material;

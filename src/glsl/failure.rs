@@ -1,8 +1,7 @@
 //! The three reasons for which a translation stops.
 
 use crate::diagnostic::{Code, Diagnostic, Place, closest};
-
-pub(super) type Checked<T> = Result<T, Box<Diagnostic>>;
+pub(super) use crate::preprocess::Checked;
 
 /// The game's driver refuses the shader too.
 pub(super) fn error(place: Place, message: impl Into<String>) -> Box<Diagnostic> {

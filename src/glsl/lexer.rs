@@ -1,12 +1,12 @@
 //! Cuts a shader into the preprocessor's tokens, line by line. Comments may hold any bytes.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use logos::Logos;
 
 use super::failure::{Checked, error_with_hint};
 use crate::diagnostic::{Source, Span};
+use crate::preprocess;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
 #[logos(utf8 = false)]
@@ -29,34 +29,18 @@ pub(super) enum Kind {
     Invalid,
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Token {
-    pub kind: Kind,
-    pub text: Rc<str>,
-    /// For a token of a macro's body, this is where the macro is used.
-    pub span: Span,
-}
+pub(super) type Token = preprocess::Token<Kind>;
 
-impl Token {
-    pub fn is(&self, text: &str) -> bool {
-        *self.text == *text
+impl preprocess::TokenKind for Kind {
+    const WORD: Self = Self::Word;
+    const NUMBER: Self = Self::Number;
+
+    fn of(text: &str) -> Option<Self> {
+        let mut lexer = Self::lexer(text.as_bytes());
+        let kind = lexer.next()?.ok()?;
+        let is_comment = matches!(kind, Self::LineComment | Self::BlockComment);
+        (lexer.remainder().is_empty() && !is_comment).then_some(kind)
     }
-
-    pub fn number(value: impl ToString, span: Span) -> Self {
-        Self {
-            kind: Kind::Number,
-            text: value.to_string().into(),
-            span,
-        }
-    }
-}
-
-/// The kind of a text that is just one token.
-pub(super) fn kind_of(text: &str) -> Option<Kind> {
-    let mut lexer = Kind::lexer(text.as_bytes());
-    let kind = lexer.next()?.ok()?;
-    let is_comment = matches!(kind, Kind::LineComment | Kind::BlockComment);
-    (lexer.remainder().is_empty() && !is_comment).then_some(kind)
 }
 
 /// A backslash at the end of a line carries the comment on to the next.

@@ -16,7 +16,6 @@ mod failure;
 mod lexer;
 mod link;
 mod lower;
-mod macros;
 mod parse;
 mod preprocess;
 mod repair;
@@ -27,6 +26,7 @@ mod varyings;
 mod wording;
 mod write;
 
+pub(crate) use preprocess::integer_expression;
 use std::sync::Arc;
 
 use naga::ir::Module;
