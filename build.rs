@@ -1,4 +1,4 @@
-//! Generates the two parsers, and rebuilds when an embedded game folder changes.
+//! Generates the parsers, and rebuilds when an embedded game folder changes.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     for folder in ["grammar", "materials", "glprogs", "textures", "templates"] {

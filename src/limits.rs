@@ -87,3 +87,29 @@ pub const GLSL_VARYINGS: usize = 15;
 /// Turns of all the loops that a GLSL shader runs for one vertex or pixel. After them, every loop
 /// ends at once.
 pub const GLSL_LOOP_TURNS: usize = 4096;
+/// Bytes in one GUI with its includes, and likewise in all that its macros give.
+pub const GUI_BYTES: usize = 8 << 20;
+/// Includes within includes in a GUI.
+pub const GUI_INCLUDE_DEPTH: usize = 32;
+/// Files that one GUI includes, counted for each `#include`.
+pub const GUI_INCLUDES: usize = 4096;
+/// Windows, branches, brackets or macros within each other in a GUI.
+pub const GUI_DEPTH: usize = 64;
+/// Windows in one GUI.
+pub const GUI_WINDOWS: usize = 16384;
+/// Materials that one GUI can show, and likewise its fonts.
+pub const GUI_MATERIALS: usize = 2048;
+/// Bytes of one window's text that are drawn.
+pub const GUI_TEXT_BYTES: usize = 16384;
+/// Quads that one GUI draws, counting those that are cut away.
+pub const GUI_QUADS: usize = 1 << 16;
+/// Unfinished transitions of one window. A new one then ends the oldest.
+pub const GUI_TRANSITIONS: usize = 256;
+/// Commands, operations and transitions in one tick of a GUI. After them, its scripts stop until
+/// the next.
+pub const GUI_TICK_STEPS: usize = 1 << 20;
+/// Steps that one seek takes in a GUI that does not repeat itself. After them, its scripts stand
+/// still up to the time asked for, as they do in the game while it is out of view.
+pub const GUI_SEEK_STEPS: usize = 1 << 24;
+/// Warnings for one GUI.
+pub const GUI_TRAPS: usize = 1000;

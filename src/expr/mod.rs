@@ -8,6 +8,7 @@ mod build;
 mod inputs;
 mod range;
 mod table;
+mod variables;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ pub(crate) use build::{Builder, Term};
 pub(crate) use inputs::VIRTUAL_SCREEN;
 pub use inputs::{DEFAULT_PARMS, InputSet, Inputs, Parms};
 pub use table::Table;
+pub(crate) use variables::VariableProgram;
 
 use crate::diagnostic::Span;
 pub use crate::syntax::{Input, Operator};
@@ -195,23 +197,7 @@ impl Program {
         }
         let registers = &mut registers.0[..count];
         registers[..Input::COUNT].copy_from_slice(inputs.as_array());
-        for (op, target) in self.ops.iter().zip(Input::COUNT..count) {
-            // The two commonest operators have arms of their own, which saves them a second jump.
-            registers[target] = match *op {
-                Op::Binary(Operator::Multiply, left, right) => {
-                    read(registers, left) * read(registers, right)
-                }
-                Op::Binary(Operator::Add, left, right) => {
-                    read(registers, left) + read(registers, right)
-                }
-                Op::Binary(op, left, right) => {
-                    apply(op, read(registers, left), read(registers, right))
-                }
-                Op::Lookup(table, index) => {
-                    self.tables[table.index()].lookup(read(registers, index))
-                }
-            };
-        }
+        run(&self.ops, &self.tables, registers);
     }
 
     /// The inputs that some values depend on.
@@ -223,6 +209,25 @@ impl Program {
         }
         let sets = values.into_iter().map(|value| inputs_behind(value, &by_op));
         sets.fold(InputSet::default(), |all, set| all | set)
+    }
+}
+
+/// Runs ops whose results go to the last of the registers.
+#[inline(always)]
+fn run(ops: &[Op], tables: &[Arc<Table>], registers: &mut [f32]) {
+    let count = registers.len();
+    for (op, target) in ops.iter().zip(count - ops.len()..count) {
+        // The two commonest operators have arms of their own, which saves them a second jump.
+        registers[target] = match *op {
+            Op::Binary(Operator::Multiply, left, right) => {
+                read(registers, left) * read(registers, right)
+            }
+            Op::Binary(Operator::Add, left, right) => {
+                read(registers, left) + read(registers, right)
+            }
+            Op::Binary(op, left, right) => apply(op, read(registers, left), read(registers, right)),
+            Op::Lookup(table, index) => tables[table.index()].lookup(read(registers, index)),
+        };
     }
 }
 

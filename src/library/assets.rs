@@ -195,7 +195,8 @@ impl Library {
     /// Frees the loaded materials, textures, videos and models that nothing else holds. Changes to
     /// them are still reported.
     pub fn trim(&self) {
-        // These hold the others, so they go first.
+        // Each holds those after it.
+        self.cache.trim(|node| matches!(node, Node::Gui(..)));
         self.cache
             .trim(|node| matches!(node, Node::Surface(_) | Node::Light(_)));
         self.cache.trim(|node| {

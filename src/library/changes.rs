@@ -39,6 +39,8 @@ pub enum AssetKind {
     Video,
     /// A model, which goes by its path.
     Model,
+    /// A GUI, which goes by its path.
+    Gui,
 }
 
 /// An asset that had been asked for, and whose files have changed, appeared or gone.

@@ -13,6 +13,7 @@ use super::recorder::Read;
 use crate::arb::ShaderStage;
 use crate::dialect::DeclarationKind;
 use crate::files;
+use crate::gui::GuiState;
 use crate::material::ImageRef;
 
 /// A canonical name, with the kind that it is looked up in.
@@ -43,6 +44,10 @@ pub(super) enum Node {
     Video(String),
     MegaTexture(String),
     Model(String),
+    /// A loaded GUI, by the key of its path and its starting state.
+    Gui(String, GuiState),
+    /// The game's strings, which GUIs show.
+    Strings,
     /// A loaded material, by its canonical name.
     Surface(Arc<str>),
     /// A loaded light, by its canonical name.

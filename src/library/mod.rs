@@ -12,6 +12,7 @@ mod detect;
 mod failures;
 mod glsl;
 mod graph;
+mod guis;
 mod index;
 mod lights;
 mod load;
@@ -38,6 +39,7 @@ pub use decl_file::Definition;
 pub(crate) use decl_file::{DeclFile, Found};
 pub use detect::Detected;
 pub use glsl::GlslProgram;
+pub use guis::{GuiAssets, GuiMaterial, LoadedGui};
 pub(crate) use index::Index;
 pub use loaded::{
     LightAssets, LoadId, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,

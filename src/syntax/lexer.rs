@@ -285,6 +285,11 @@ fn next_token_start(mut raw: logos::Lexer<'_, Raw>) -> usize {
     raw.span().start
 }
 
+/// Where the space and comments that start at `offset` end.
+pub(crate) fn after_space(text: &[u8], offset: usize, dialect: Dialect) -> usize {
+    next_token_start(Lexer::within(text, Span::new(offset, text.len()), dialect).raw)
+}
+
 fn without_leading_space(text: &[u8], comment_end: CommentEnd) -> &[u8] {
     &text[next_token_start(Raw::lexer_with_extras(text, comment_end))..]
 }

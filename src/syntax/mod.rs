@@ -35,6 +35,7 @@ pub(crate) use cut::{Cut, CutProblem, cut};
 pub(crate) use guide::{Declared, expand_guides, uses_guides};
 pub use image_program::{ImageKind, ImageProgram, ImageStep};
 pub use keywords::ArgumentRole;
+pub(crate) use lexer::after_space;
 pub use lexer::{BadToken, LexError, Lexer, Token, TokenKind};
 pub(crate) use name::canonical_into;
 pub use name::{canonical_name, image_name, image_name_in};
