@@ -196,9 +196,12 @@ impl Library {
     /// them are still reported.
     pub fn trim(&self) {
         // Each holds those after it.
-        self.cache.trim(|node| matches!(node, Node::Gui(..)));
+
         self.cache
             .trim(|node| matches!(node, Node::Surface(_) | Node::Light(_)));
+        self.cache
+            .trim(|node| matches!(node, Node::Gui(..) | Node::Particle(_)));
+        self.cache.trim(|node| matches!(node, Node::Part(_)));
         self.cache.trim(|node| {
             matches!(
                 node,

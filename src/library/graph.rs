@@ -50,6 +50,10 @@ pub(super) enum Node {
     Strings,
     /// A loaded material, by its canonical name.
     Surface(Arc<str>),
+    /// The same as a part of a particle system or a GUI, where it has neither of those itself.
+    Part(Arc<str>),
+    /// A loaded particle system, by its canonical name.
+    Particle(Arc<str>),
     /// A loaded light, by its canonical name.
     Light(Arc<str>),
     /// The falloff image that a default light passes on to the lights that have none.

@@ -37,6 +37,8 @@ pub struct GuiMaterial {
 pub struct GuiAssets {
     /// The compiled GUI.
     pub gui: Arc<Gui>,
+    /// The state that it starts in.
+    pub state: GuiState,
     /// Every material that it can come to show.
     pub materials: Vec<GuiMaterial>,
     /// What is wrong with it and its materials, and what is supplied or left out.
@@ -216,6 +218,7 @@ impl Library {
                 image_sizes: materials.iter().map(image_size).collect(),
                 timeline: Mutex::new(Timeline::new(&gui)),
                 gui: Arc::new(gui),
+                state: state.clone(),
                 materials,
                 diagnostics,
                 id,
@@ -237,24 +240,19 @@ impl Library {
         gui
     }
 
-    fn gui_material(&self, name: &str, recorder: &Recorder<'_>) -> LoadedMaterial {
-        recorder.uses(Node::Surface(self.material_name(name)));
-        self.load(name)
-    }
-
     fn load_gui_material(
         &self,
         used: &MaterialUse,
         recorder: &Recorder<'_>,
         findings: &mut Findings,
     ) -> GuiMaterial {
-        let mut loaded = self.gui_material(&used.name, recorder);
+        let mut loaded = self.load_part(&used.name, recorder);
         let is_missing = loaded
             .diagnostics
             .iter()
             .any(|it| it.code == Code::MissingImage);
         if used.name == gui::WHITE && is_missing && self.supply_missing {
-            loaded = self.gui_material(SUPPLIED_WHITE, recorder);
+            loaded = self.load_part(SUPPLIED_WHITE, recorder);
             let message = format!("the game has no `{}`, so a plain one stands in", gui::WHITE);
             findings.insert(Diagnostic::new(Code::BuiltIn, message));
         }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use super::compile::{Compile, Scope};
 use super::graph::{Name, Node};
+use super::guis::gui_node;
 use super::lights::DefaultLight;
 use super::recorder::Recorder;
 use super::stages::Loading;
 use super::{Index, Library, LoadId, LoadedMaterial, MaterialAssets, supplied};
-use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::diagnostic::{Code, Diagnostic, Findings, quote};
 use crate::dialect::DeclarationKind;
+use crate::gui::GuiState;
 use crate::material::{Material, lookup_name};
 
 impl Library {
@@ -23,7 +25,46 @@ impl Library {
         let name = self.material_name(name);
         let node = Node::Surface(Arc::clone(&name));
         LoadedMaterial(self.cached(&node, |recorder, id| {
-            let assets = self.load_assets(&self.index(), &name, recorder, id);
+            let mut assets = self.load_assets(&self.index(), &name, recorder, id);
+            self.load_effects(&mut assets, recorder);
+            assets.record_hints(recorder);
+            assets
+        }))
+    }
+
+    /// Adds the particles that a material emits, and the GUI that it shows.
+    fn load_effects(&self, assets: &mut MaterialAssets, recorder: &Recorder<'_>) {
+        let material = Arc::clone(&assets.material);
+        let mut findings = Findings::from_iter(std::mem::take(&mut assets.diagnostics));
+        if let Some(name) = material.emitted_particle() {
+            recorder.uses(self.particle_node(name));
+            let particles = assets.particles.insert(self.load_particle(name));
+            findings.extend(particles.diagnostics.iter().cloned());
+        }
+        if let Some(path) = &material.details().gui {
+            let state = GuiState::default();
+            recorder.uses(gui_node(path, &state));
+            let gui = assets.gui.insert(self.load_gui(path, &state));
+            findings.extend(gui.diagnostics.iter().cloned());
+        }
+        assets.diagnostics = findings.into_vec();
+    }
+
+    /// Loads a material of a particle system or a GUI for whatever `recorder` is loading. It emits
+    /// nothing and shows no GUI, since that could go on without end.
+    pub(super) fn load_part(&self, name: &str, recorder: &Recorder<'_>) -> LoadedMaterial {
+        let name = self.material_name(name);
+        let node = Node::Part(Arc::clone(&name));
+        recorder.uses(node.clone());
+        LoadedMaterial(self.cached(&node, |recorder, id| {
+            let mut assets = self.load_assets(&self.index(), &name, recorder, id);
+            let material = &assets.material;
+            if material.emitted_particle().is_some() || material.details().gui.is_some() {
+                let message = "within a particle system or a GUI, a material's own particles and \
+                               GUI are not drawn";
+                let note = Diagnostic::new(Code::NotDrawn, message).of(&material.name);
+                assets.diagnostics.push(note);
+            }
             assets.record_hints(recorder);
             assets
         }))
@@ -107,6 +148,8 @@ impl Library {
             material,
             dialect: self.dialect(),
             stages,
+            particles: None,
+            gui: None,
             diagnostics,
             id,
         }

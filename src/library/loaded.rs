@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::{LoadedGui, LoadedParticle};
 use crate::arb::Program;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
@@ -72,6 +73,10 @@ pub struct MaterialAssets {
     pub dialect: Dialect,
     /// One for each of its stages.
     pub stages: Vec<LoadedStage>,
+    /// What `deform particle` or `deform particle2` emits.
+    pub particles: Option<LoadedParticle>,
+    /// The file that `guiSurf` names.
+    pub gui: Option<LoadedGui>,
     /// What is wrong with it, and what is supplied or not drawn.
     pub diagnostics: Vec<Diagnostic>,
     pub(super) id: LoadId,

@@ -19,6 +19,7 @@ mod load;
 mod loaded;
 mod options;
 mod overlay;
+mod particles;
 mod recorder;
 mod reload;
 mod stages;
@@ -45,6 +46,7 @@ pub use loaded::{
     LightAssets, LoadId, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,
 };
 pub use options::Options;
+pub use particles::{LoadedParticle, ParticleAssets};
 use rayon::prelude::*;
 pub use watch::{WatchError, Watcher};
 

@@ -89,6 +89,8 @@ pub struct Details {
     pub entity_gui: Option<u8>,
     /// How decals fade.
     pub decal: Decal,
+    /// Whether that is written with `decalInfo`, as it is for marks that the game projects.
+    pub has_decal_info: bool,
     /// Options for the `renderbump` command.
     pub renderbump: String,
     /// The image that chooses the surface type at each point, as written (The Dark Mod).
@@ -206,8 +208,19 @@ impl Material {
 
     /// Whether it has a stage or a GUI.
     pub(crate) fn is_drawn(&self) -> bool {
+        !self.stages.is_empty() || self.has_gui()
+    }
+
+    /// The name of the particle system that its surfaces emit. One that is not drawn emits none.
+    pub fn emitted_particle(&self) -> Option<&str> {
+        let name = self.deform.as_ref()?.particle.as_deref()?;
+        self.is_drawn().then_some(name)
+    }
+
+    /// Whether it shows a file's GUI or its entity's.
+    pub fn has_gui(&self) -> bool {
         let has_gui = |details: &Details| details.gui.is_some() || details.entity_gui.is_some();
-        !self.stages.is_empty() || self.details.as_deref().is_some_and(has_gui)
+        self.details.as_deref().is_some_and(has_gui)
     }
 
     /// Whether lights shine on it.

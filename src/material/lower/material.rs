@@ -132,6 +132,7 @@ impl Lowering<'_> {
         /// The argument after the two times.
         const FIRST_CHANNEL: usize = 2;
         let milliseconds = |index| (used.number(index).unwrap_or(0.0) * 1000.0) as i32;
+        self.details().has_decal_info = true;
         let decal = &mut self.details().decal;
         decal.stay_ms = milliseconds(0);
         // Quake 4's form has no colours, and its second number is an angle.

@@ -62,7 +62,7 @@ pub(super) static MATERIAL: &[Keyword] = &[
     row(&["qer_editorimage"], ALL & !TDM, Key::EditorImage, &[OnLine(R::ImageName), SkipRest], "textures/wall_ed", "The image that the map editor shows. The rest of the line is ignored."),
     row(&["qer_editorimage"], TDM, Key::EditorImage, &[OnLine(R::ImageName)], "textures/wall_ed", "The image that the map editor shows."),
     row(&["renderbump"], ALL, Key::RenderBump, &[Rest], "-size 512 512 models/a_local.tga models/a_hi.lwo", "Options for the `renderbump` command, to the end of the line."),
-    row(&["guiSurf"], ALL, Bundle(&[Key::Gui, Unshown]), &[OnLine(R::Gui)], "entity", "Draws a GUI on the surface: a file, or the entity's own (`entity`, `entity2`, `entity3`)."),
+    row(&["guiSurf"], ALL, Key::Gui, &[OnLine(R::Gui)], "entity", "Draws a GUI on the surface: a file, or the entity's own (`entity`, `entity2`, `entity3`)."),
     row(&["lightFalloffImage"], ALL, Key::Falloff, &[Image], "makeIntensity(lights/falloff)", "The light's strength along its third axis."),
     row(&["decalInfo"], ALL & !Q4, Key::DecalInfo, &[Loose, Loose, Color, Color], "10 5 ( 1 1 1 1 ) ( 0 0 0 0 )", "Seconds that a decal stays, seconds that it fades, and its colours at the start and end."),
     row(&["decalInfo"], Q4, Key::DecalInfo, &[Loose, MoreLoose], "10, 0.5", "A decal's lifetime, and the greatest angle it is projected at."),
