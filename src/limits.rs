@@ -63,6 +63,8 @@ pub const SCENE_MARKS: usize = 1024;
 pub const VIEW_INTERACTIONS: usize = 1 << 19;
 /// Triangles that they light or that cast their shadows, counted likewise.
 pub const VIEW_LIT_TRIANGLES: usize = 16 * MODEL_TRIANGLES;
+/// Quads of particles in one view. The stage that passes it is the last to be drawn.
+pub const VIEW_PARTICLE_QUADS: usize = 1 << 18;
 /// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of
 /// its own.
 pub const SCENE_VERTICES: usize = 2 * MODEL_TRIANGLES;

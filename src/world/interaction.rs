@@ -124,6 +124,18 @@ fn find_lit_triangles(light: &WorldLight, surface: &WorldSurface, mesh: &Mesh) -
     }
 }
 
+impl WorldLight {
+    /// The triangles that it reaches of a mesh that is made anew for each view, and so not kept.
+    pub fn reaches(&self, surface: &WorldSurface, mesh: &Mesh) -> Option<Triangles> {
+        cutting_sides(self, surface)?;
+        match find_lit_triangles(self, surface, mesh) {
+            LitTriangles::None => None,
+            LitTriangles::All => Some(Triangles::All),
+            LitTriangles::Some { list, .. } => Some(Triangles::Listed(list)),
+        }
+    }
+}
+
 pub(super) fn source_in_object_space(light: &WorldLight, surface: &WorldSurface) -> Vec3 {
     surface.to_object.transform_point3(light.volume.source)
 }

@@ -24,7 +24,7 @@ pub use light::{Light, LightShape};
 pub use marks::DecalFade;
 pub use surface::Surface;
 pub(crate) use surface::WorldSurface;
-pub(crate) use visible::{Caster, Receiver, VisibleLight, VisibleSurface};
+pub(crate) use visible::{Caster, Receiver, Visible, VisibleLight, VisibleSurface};
 
 pub(crate) use volume::LightPlanes;
 
@@ -136,17 +136,16 @@ impl World {
         self.lights.remove(id).map(|kept| kept.light)
     }
 
-    /// Loads again each material of a surface or a light that some changes affect.
+    /// Loads again each material, GUI and particle system that some changes affect. Such a
+    /// particle system gets its own materials back.
     pub fn reload(&mut self, library: &Library, changes: &Changes) {
         let affected: Vec<_> = self
             .surfaces()
-            .filter(|(_, surface)| changes.affects(&surface.material))
+            .filter(|(_, surface)| surface.is_affected_by(changes))
             .map(|(id, _)| id)
             .collect();
         for id in affected {
-            self.update_surface(id, |surface| {
-                surface.material = library.load(&surface.material.material.name);
-            });
+            self.update_surface(id, |surface| surface.reload(library));
         }
         for kept in self.lights.values_mut() {
             if changes.affects(&kept.light.material) {

@@ -4,14 +4,14 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::DecalFade;
 use crate::expr::{DEFAULT_PARMS, Parms};
-use crate::library::LoadedMaterial;
+use crate::library::{Changes, Library, LoadedGui, LoadedMaterial, LoadedParticle};
 use crate::material::{Flags, Material};
-use crate::mesh::{Aabb, Mesh};
+use crate::mesh::{Aabb, Mesh, Vertex};
 
 /// A mesh with a material, somewhere in the world.
 #[derive(Clone, Debug)]
@@ -25,8 +25,14 @@ pub struct Surface {
     pub transform: Mat4,
     /// The entity's `parm0` to `parm11`.
     pub parms: Parms,
-    /// Indices of stages to leave out.
+    /// Indices of stages to leave out: those of its material, or of its particle system.
     pub hidden_stages: Vec<usize>,
+    /// The entity's GUIs, for `guiSurf entity`, `entity2` and `entity3`.
+    pub guis: [Option<LoadedGui>; 3],
+    /// Indices of windows that its GUI leaves out.
+    pub hidden_windows: Vec<usize>,
+    /// Set if it is a model [of particles](Self::of_particles).
+    pub particles: Option<LoadedParticle>,
     /// Set if it is a projected [`decal`](Self::decal).
     pub fade: Option<DecalFade>,
 }
@@ -40,13 +46,58 @@ impl Surface {
             transform: Mat4::IDENTITY,
             parms: DEFAULT_PARMS,
             hidden_stages: Vec::new(),
+            guis: Default::default(),
+            hidden_windows: Vec::new(),
+            particles: None,
             fade: None,
         }
+    }
+
+    /// A particle system as a model at the origin, unless it has no stages. Its mesh is only the
+    /// box that the particles stay in, and its material is not drawn.
+    pub fn of_particles(particles: &LoadedParticle) -> Option<Self> {
+        let stages = particles.particle.stages.iter();
+        let bounds = stages.map(|stage| stage.bounds()).reduce(Aabb::union)?;
+        let corners = [bounds.min, bounds.max].map(|corner| Vertex::new(corner, Vec2::ZERO));
+        let mesh = Arc::new(Mesh::prepared(corners.to_vec(), Vec::new()));
+        Some(Self {
+            particles: Some(particles.clone()),
+            ..Self::new(mesh, particles.materials.first()?)
+        })
+    }
+
+    /// The GUI that its material shows on it, if there is one.
+    pub fn gui(&self) -> Option<&LoadedGui> {
+        if !self.material.material.has_gui() {
+            return None;
+        }
+        let number = self.material.material.details().entity_gui;
+        let of_entity = number.and_then(|number| self.guis.get(usize::from(number) - 1)?.as_ref());
+        of_entity.or(self.material.gui.as_ref())
     }
 
     /// Places it.
     pub fn at(self, transform: Mat4) -> Self {
         Self { transform, ..self }
+    }
+
+    pub(super) fn is_affected_by(&self, changes: &Changes) -> bool {
+        changes.affects(&self.material)
+            || self.guis.iter().flatten().any(|gui| changes.affects(gui))
+            || self.particles.iter().any(|it| changes.affects(it))
+    }
+
+    pub(super) fn reload(&mut self, library: &Library) {
+        self.material = library.load(&self.material.material.name);
+        for gui in self.guis.iter_mut().flatten() {
+            *gui = library.load_gui(&gui.gui.path, &gui.state);
+        }
+        if let Some(particles) = &mut self.particles {
+            *particles = library.load_particle(&particles.particle.name);
+            if let Some(fresh) = Self::of_particles(particles) {
+                self.mesh = fresh.mesh;
+            }
+        }
     }
 
     /// The meshes that are drawn for it. A lit, two-sided material gets a second one for its back.
@@ -107,7 +158,7 @@ pub(crate) struct WorldSurface {
     pub to_object: Mat4,
     /// The box around it in the world, before any deform.
     pub bounds: Aabb,
-    pub(super) order: u64,
+    pub order: u64,
     pub(super) exposure: Exposure,
     pub(super) version: Version,
 }
@@ -124,6 +175,15 @@ impl WorldSurface {
             version: Version::next(),
             surface,
         }
+    }
+
+    /// A surface that one view makes of this one. It has the same place in the order.
+    pub fn derive(&self, mesh: Mesh, material: &LoadedMaterial, parms: Parms) -> Self {
+        let surface = Surface {
+            parms,
+            ..Surface::new(Arc::new(mesh), material).at(self.to_world)
+        };
+        Self::new(surface, self.order)
     }
 
     pub fn material(&self) -> &Material {

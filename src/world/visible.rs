@@ -50,6 +50,8 @@ pub(crate) struct VisibleLight<'w> {
 /// What a view shows, each in the world's order.
 pub(crate) struct Visible<'w> {
     pub surfaces: Vec<VisibleSurface<'w>>,
+    /// The models of particles, which have no triangles of their own.
+    pub emitters: Vec<VisibleSurface<'w>>,
     pub lights: Vec<VisibleLight<'w>>,
     /// Whether lights were left out because the view has passed a limit.
     pub is_over_limit: bool,
@@ -81,7 +83,10 @@ impl Need {
 
 impl World {
     pub(crate) fn visible(&self, frustum: &Frustum, eye: Vec3) -> Visible<'_> {
-        let surfaces = self.visible_surfaces(frustum, eye);
+        let mut surfaces = self.visible_surfaces(frustum, eye);
+        let is_emitter = |seen: &mut VisibleSurface<'_>| seen.kept.surface.particles.is_some();
+        let mut emitters: Vec<_> = surfaces.extract_if(.., is_emitter).collect();
+        emitters.dedup_by_key(|seen| seen.id);
         let mut first_sides = HashMap::default();
         for (index, surface) in surfaces.iter().enumerate() {
             first_sides.entry(surface.id).or_insert(index);
@@ -124,6 +129,7 @@ impl World {
             .collect();
         Visible {
             surfaces,
+            emitters,
             lights,
             is_over_limit,
         }
