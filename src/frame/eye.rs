@@ -83,6 +83,17 @@ pub(super) struct Placement {
 }
 
 impl Placement {
+    /// Changes its depth alone, as `RB_EnterModelDepthHack` does. The amount is scaled by how far
+    /// the object's origin is from the far end of the depth range.
+    pub fn bring_forward(&mut self, amount: f32) {
+        let origin = self.to_clip.w_axis;
+        let shift = amount * (1.0 - origin.z / origin.w);
+        if shift.is_finite() {
+            self.projection.w_axis.z -= shift;
+            self.to_clip = self.projection * self.to_eye;
+        }
+    }
+
     /// A plane of the world in object space.
     pub fn plane(&self, plane: Vec4) -> Vec4 {
         self.to_world.transpose() * plane

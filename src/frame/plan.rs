@@ -45,8 +45,14 @@ impl Plan {
         let model = view
             .lighting
             .unwrap_or_else(|| LightingModel::of_world(world));
-        let world_view = WorldView { world, view, model };
-        let scene = plan.add_view(world_view, Eye::new(&view.camera, output.size), &[]);
+        let eye = Eye::new(&view.camera, output.size);
+        let world_view = WorldView {
+            world,
+            view,
+            model,
+            main_eye: &eye,
+        };
+        let scene = plan.add_view(world_view, eye, &[]);
         let picture = model.finish_picture(&mut plan, view, scene);
         plan.hand_over(scene, picture);
         plan

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::draw::{Blending, Draw, DrawState, Phase, Scissor, Shading};
 use super::eye::{Eye, Placement};
+use super::generated::generate;
 use super::inputs::{ShaderInputs, TextureBinding};
 use super::pass::{Clear, ColorBuffer, DepthBuffer, Pass, RenderTarget, SurfaceExtent, TargetId};
 use super::plan::CopiedAlpha;
@@ -24,6 +25,7 @@ pub(super) struct WorldView<'a> {
     pub world: &'a World,
     pub view: &'a RenderView,
     pub model: LightingModel,
+    pub main_eye: &'a Eye,
 }
 
 /// Adds the passes of one view to a plan.
@@ -31,7 +33,7 @@ pub(super) struct ViewPlanner<'a> {
     pub plan: &'a mut Plan,
     pub view: &'a RenderView,
     pub eye: &'a Eye,
-    /// In the world's order.
+    /// Those of the world in its order, and then the generated ones.
     pub surfaces: &'a [DrawSurface<'a>],
     pub lights: &'a [ViewLight<'a>],
     /// The copy of the picture that `_currentRender` stands for, once one has been made.
@@ -53,22 +55,28 @@ impl Plan {
         eye: Eye,
         within: &[SurfaceId],
     ) -> TargetId {
-        let WorldView { world, view, model } = world_view;
+        let WorldView {
+            world, view, model, ..
+        } = world_view;
         let visible = world.visible(&eye.frustum(), eye.position);
         if visible.is_over_limit {
             self.notes.insert(over_limit());
         }
-        let mut surfaces = Vec::with_capacity(visible.surfaces.len());
+        let generated = generate(world_view, &eye, &visible, &mut self.notes);
+        let mut surfaces = Vec::with_capacity(visible.surfaces.len() + generated.len());
         for seen in visible.surfaces {
             let mut surface = DrawSurface::new(seen, view, &eye, &mut self.notes);
             self.add_subviews(world_view, &eye, within, &mut surface);
             surfaces.push(surface);
         }
-        let lights: Vec<_> = visible
+        let mut lights: Vec<_> = visible
             .lights
             .into_iter()
             .map(|seen| ViewLight::new(seen, view, &eye))
             .collect();
+        for made in &generated {
+            made.join_view(view, &eye, &mut surfaces, &mut lights, &mut self.notes);
+        }
 
         let is_main = within.is_empty();
         let target = self.add_target(RenderTarget {
@@ -153,9 +161,12 @@ impl ViewPlanner<'_> {
     /// The indices of the surfaces by rising sort value. Ties keep the world's order; distance
     /// never matters (`R_SortDrawSurfs`).
     pub fn sorted_surfaces(&self) -> Vec<usize> {
-        let sort = |index: usize| self.surfaces[index].material().sort.0;
         let mut sorted: Vec<_> = (0..self.surfaces.len()).collect();
-        sorted.sort_by(|&a, &b| sort(a).total_cmp(&sort(b)));
+        sorted.sort_by(|&a, &b| {
+            let (a, b) = (&self.surfaces[a], &self.surfaces[b]);
+            let by_sort = a.sort().0.total_cmp(&b.sort().0);
+            by_sort.then(a.kept.order.cmp(&b.kept.order))
+        });
         sorted
     }
 
@@ -189,8 +200,10 @@ impl ViewPlanner<'_> {
     /// Whether any surface needs `_currentDepth`. The engines make it in every frame, but here it
     /// costs a second depth pass.
     pub fn reads_current_depth(&self) -> bool {
-        let reads =
-            |surface: &DrawSurface<'_>| surface.material().images().any(ImageRef::is_current_depth);
+        let reads = |surface: &DrawSurface<'_>| {
+            surface.treatment.soft_radius.is_some()
+                || surface.material().images().any(ImageRef::is_current_depth)
+        };
         self.surfaces.iter().any(reads)
     }
 

@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 use super::RenderView;
 use super::evaluated::{ActiveStage, Evaluated, TextureMatrix};
 use super::eye::{Eye, Placement};
+use super::generated::Treatment;
 use super::pass::TargetId;
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::material::{Coverage, LightKinds, Material};
+use crate::material::{Coverage, LightKinds, Material, Sort};
 use crate::mesh::{self, Mesh, Viewer};
 use crate::world::{
     Caster, LightPlanes, Receiver, ScreenRect, SurfaceId, VisibleLight, VisibleSurface, WorldLight,
@@ -38,6 +39,7 @@ pub(super) struct DrawSurface<'a> {
     /// The picture that shows in it, if it is a mirror.
     pub mirror: Option<TargetId>,
     pub stage_views: SmallVec<[StageView; 1]>,
+    pub treatment: Treatment,
     screen_rect: OnceCell<ScreenRect>,
 }
 
@@ -58,6 +60,7 @@ impl<'a> DrawSurface<'a> {
             deformed: Arc::clone(seen.mesh),
             mirror: None,
             stage_views: SmallVec::new(),
+            treatment: Treatment::default(),
             screen_rect: OnceCell::new(),
         };
         match &source.fade {
@@ -69,6 +72,19 @@ impl<'a> DrawSurface<'a> {
             None => surface.deform(notes),
         }
         surface
+    }
+
+    /// Gives it the treatment of a generated surface.
+    pub fn treated(mut self, treatment: Treatment) -> Self {
+        self.treatment = treatment;
+        if treatment.depth_hack != 0.0 {
+            self.placement.bring_forward(treatment.depth_hack);
+        }
+        self
+    }
+
+    pub fn sort(&self) -> Sort {
+        self.treatment.sort.unwrap_or(self.material().sort)
     }
 
     fn deform(&mut self, notes: &mut Findings) {
