@@ -35,6 +35,8 @@ pub(super) static IMPORT: OwnProgram =
 pub(super) static MATTE: OwnProgram = own_program!("full_screen.wgsl", "srgb.wgsl",; "matte.wgsl");
 pub(super) static NOTHING: OwnProgram = own_program!("full_screen.wgsl",; "nothing.wgsl");
 
+pub(super) static SOFT_PARTICLE: OwnProgram = own_program!(; "soft_particle.wgsl");
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -52,6 +54,7 @@ mod tests {
             &IMPORT,
             &MATTE,
             &NOTHING,
+            &SOFT_PARTICLE,
         ] {
             assert!(program.name().ends_with(".wgsl"));
         }

@@ -35,7 +35,7 @@ pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
         return;
     }
 
-    let is_early = |&index: &usize| surfaces[index].material().sort < Sort::POST_PROCESS;
+    let is_early = |&index: &usize| surfaces[index].sort() < Sort::POST_PROCESS;
     let (early, post_process) = sorted.split_at(sorted.partition_point(is_early));
     for &index in early {
         stages::draw(planner, index, Phase::Stage);

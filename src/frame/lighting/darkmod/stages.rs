@@ -47,6 +47,9 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
         if stage.is_lit() || stage.blend == Blend::NONE {
             continue;
         }
+        if planner.draw_if_soft(index, active, phase) {
+            continue;
+        }
         let call = match &active.assets.drawing {
             StageDrawing::Glsl(program) => programs::own(planner, surface, active, program),
             StageDrawing::Programs(_) | StageDrawing::Nothing => continue,

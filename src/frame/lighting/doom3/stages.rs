@@ -43,6 +43,9 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
         if stage.is_lit() || stage.blend == Blend::NONE {
             continue;
         }
+        if planner.draw_if_soft(index, active, phase) {
+            continue;
+        }
         let layer = match &active.assets.drawing {
             StageDrawing::Programs(own) => programs::own(planner, surface, active, own),
             _ if changes_nothing(active) => continue,
