@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use super::loading::{Loading, Look};
 use super::{Scene, SceneError, SceneLight, SceneObject, transform};
 use crate::diagnostic::Diagnostic;
+use crate::expr::Input;
 use crate::frame::Frame;
-use crate::library::{Library, LoadedLight, LoadedMaterial};
+use crate::library::{Library, LoadId, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
 use crate::world::{Light, Surface};
 
 /// The meshes, materials and lights of a scene.
@@ -20,6 +21,8 @@ pub struct SceneAssets {
     marks: Vec<Vec<Surface>>,
     materials: HashMap<String, LoadedMaterial>,
     lights: HashMap<String, LoadedLight>,
+    particles: Vec<LoadedParticle>,
+    guis: Vec<LoadedGui>,
     /// What is wrong with them, and what is supplied or not drawn; errors first.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -67,6 +70,8 @@ impl SceneAssets {
             }
         }
         assets.materials = loading.materials;
+        assets.particles = loading.particles;
+        assets.guis = loading.guis;
         assets.diagnostics = loading.findings.into_vec();
         assets
             .diagnostics
@@ -82,10 +87,40 @@ impl SceneAssets {
             && lights.all(|name| self.lights.contains_key(name))
     }
 
-    /// Every material that was loaded, those of lights included.
+    /// Every material that was loaded, those of lights, particle models and entities' GUIs
+    /// included.
     pub fn materials(&self) -> impl Iterator<Item = &LoadedMaterial> {
         let of_lights = self.lights.values().map(|light| &light.material);
-        self.materials.values().chain(of_lights)
+        let of_particles = self.particles.iter().flat_map(|it| &it.materials);
+        let of_guis = self.guis.iter().flat_map(|gui| &gui.materials);
+        let own = self.materials.values().chain(of_lights);
+        own.chain(of_particles).chain(of_guis.map(|it| &it.loaded))
+    }
+
+    /// What [`Changes::affects`](crate::Changes::affects) has to be asked about, to know whether
+    /// a save has changed any material, light, particle system or GUI of it.
+    pub fn ids(&self) -> impl Iterator<Item = LoadId> {
+        let of_particles = self.particles.iter().map(|it| *it.as_ref());
+        let of_guis = self.guis.iter().map(|it| *it.as_ref());
+        let of_materials = self.materials().map(LoadedMaterial::id);
+        of_materials.chain(of_particles).chain(of_guis)
+    }
+
+    /// Whether its picture can change with time alone.
+    pub fn is_animated(&self) -> bool {
+        let is_moving = |gui: &LoadedGui| {
+            let mut materials = gui.materials.iter().map(|it| &it.loaded.material);
+            gui.gui.is_animated() || materials.any(|it| it.inputs().contains(Input::TIME))
+        };
+        let changes = |loaded: &LoadedMaterial| {
+            loaded.material.inputs().contains(Input::TIME)
+                || loaded.particles.is_some()
+                || loaded.gui.as_ref().is_some_and(is_moving)
+        };
+        !self.particles.is_empty()
+            || self.marks.iter().flatten().any(|mark| mark.fade.is_some())
+            || self.guis.iter().any(is_moving)
+            || self.materials().any(changes)
     }
 
     /// The light material of this name, if a light of the scene has it.
@@ -107,6 +142,7 @@ impl SceneAssets {
                     transform,
                     parms: object.all_parms(),
                     hidden_stages: object.hidden_stages.clone(),
+                    hidden_windows: object.hidden_windows.clone(),
                     ..surface.clone()
                 });
             }

@@ -1,5 +1,6 @@
 //! Loads the meshes, skins and materials of a scene, each once however many objects use it.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,9 @@ use foldhash::HashMap;
 use super::{Scene, SceneError, SceneObject, padded};
 use crate::decl::Skin;
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
-use crate::library::{AssetError, Library, LoadedLight, LoadedMaterial};
+use crate::files::has_extension;
+use crate::gui::GuiState;
+use crate::library::{AssetError, Library, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
 use crate::limits::{FILE_BYTES, SCENE_VERTICES};
 use crate::mesh::{Mesh, ModelSurface, Normals, Shape, Vertex, read_obj};
 use crate::syntax::DeclarationKind;
@@ -69,6 +72,8 @@ pub(super) struct Look {
     geometry: Geometry,
     material: Option<String>,
     skin: Option<String>,
+    guis: [Option<String>; 3],
+    gui_parms: BTreeMap<String, String>,
 }
 
 impl Look {
@@ -85,6 +90,8 @@ impl Look {
             },
             material: object.material.clone(),
             skin: object.skin.clone(),
+            guis: [&object.gui, &object.gui2, &object.gui3].map(Clone::clone),
+            gui_parms: object.gui_parms.clone(),
         }
     }
 }
@@ -105,6 +112,8 @@ pub(super) struct Loading<'a> {
     skins: HashMap<String, Arc<Skin>>,
     vertex_count: usize,
     pub materials: HashMap<String, LoadedMaterial>,
+    pub particles: Vec<LoadedParticle>,
+    pub guis: Vec<LoadedGui>,
     pub findings: Findings,
 }
 
@@ -117,24 +126,63 @@ impl<'a> Loading<'a> {
             skins: HashMap::default(),
             vertex_count: 0,
             materials: HashMap::default(),
+            particles: Vec::new(),
+            guis: Vec::new(),
             findings: Findings::default(),
         }
     }
 
     pub fn surfaces(&mut self, look: &Look) -> Result<Vec<Surface>, SceneError> {
+        if let MeshSource::Model(name) = &look.geometry.source
+            && has_extension(name, "prt")
+        {
+            return Ok(self.particle_model(name, look).into_iter().collect());
+        }
+        let state = GuiState::from_iter(&look.gui_parms);
+        let guis = look
+            .guis
+            .each_ref()
+            .map(|path| Some(self.gui(path.as_ref()?, &state)));
         let mut surfaces = Vec::new();
         for part in self.meshes(&look.geometry)?.iter() {
-            let mut name = look
-                .material
-                .clone()
-                .unwrap_or_else(|| part.material.clone());
-            if let Some(skin) = &look.skin {
-                let own = self.library.material(&name);
-                name = self.skin(skin).remap(&own).to_owned();
-            }
-            surfaces.push(Surface::new(Arc::clone(&part.mesh), self.material(name)));
+            let name = self.worn(look, &part.material);
+            surfaces.push(Surface {
+                guis: guis.clone(),
+                ..Surface::new(Arc::clone(&part.mesh), self.material(name))
+            });
         }
         Ok(surfaces)
+    }
+
+    /// The name of the material that an object has in place of one of its model's.
+    fn worn(&mut self, look: &Look, own: &str) -> String {
+        let name = look.material.as_deref().unwrap_or(own);
+        match &look.skin {
+            Some(skin) => {
+                let material = self.library.material(name);
+                self.skin(skin).remap(&material).to_owned()
+            }
+            None => name.to_owned(),
+        }
+    }
+
+    fn particle_model(&mut self, name: &str, look: &Look) -> Option<Surface> {
+        let mut loaded = self.library.load_particle(name);
+        self.findings.extend(loaded.diagnostics.iter().cloned());
+        if look.material.is_some() || look.skin.is_some() {
+            loaded = loaded.with_materials(|own| {
+                let name = self.worn(look, &own.material.name);
+                self.material(name).clone()
+            });
+        }
+        Surface::of_particles(self.particles.push_mut(loaded))
+    }
+
+    fn gui(&mut self, path: &str, state: &GuiState) -> LoadedGui {
+        let loaded = self.library.load_gui(path, state);
+        self.findings.extend(loaded.diagnostics.iter().cloned());
+        self.guis.push(loaded.clone());
+        loaded
     }
 
     /// The scene's decals or overlays on an object that has these surfaces.
@@ -166,7 +214,11 @@ impl<'a> Loading<'a> {
                 for surface in placed() {
                     if let Some(mark) = surface.decal(&decal.projection(), &material, decal.start) {
                         self.count_vertices(mark.mesh.vertices().len())?;
-                        marks.push(mark);
+                        let hidden_stages = decal.hidden_stages.clone();
+                        marks.push(Surface {
+                            hidden_stages,
+                            ..mark
+                        });
                     }
                 }
             }

@@ -29,6 +29,9 @@ pub struct SceneDecal {
     /// The second at which it was made.
     #[serde(default)]
     pub start: f32,
+    /// Indices of stages to leave out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_stages: Vec<usize>,
 }
 
 /// A wound on the animated models.
@@ -69,6 +72,7 @@ impl SceneDecal {
             depth: projection.depth,
             parallel: projection.parallel,
             start: 0.0,
+            hidden_stages: Vec::new(),
         }
     }
 

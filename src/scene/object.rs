@@ -1,5 +1,6 @@
 //! The objects of a scene file.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -18,7 +19,7 @@ pub struct SceneObject {
     pub mesh: Option<PathBuf>,
     /// A built-in shape.
     pub shape: Option<Shape>,
-    /// A model, by its path in the game.
+    /// A model, by its path in the game, or a particle system, as `NAME.prt`.
     pub model: Option<String>,
     /// The material. A model needs none; with one, all its surfaces get it.
     pub material: Option<String>,
@@ -40,6 +41,18 @@ pub struct SceneObject {
     /// Indices of stages to leave out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hidden_stages: Vec<usize>,
+    /// The GUI file for `guiSurf entity`.
+    pub gui: Option<String>,
+    /// That for `guiSurf entity2`.
+    pub gui2: Option<String>,
+    /// That for `guiSurf entity3`.
+    pub gui3: Option<String>,
+    /// The state that those GUIs start with.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub gui_parms: BTreeMap<String, String>,
+    /// Indices of windows that its GUI leaves out, in written order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub hidden_windows: Vec<usize>,
 }
 
 impl SceneObject {
