@@ -25,6 +25,8 @@ words! {
         Room = "room",
         /// A cube whose vertex colours run from white to black, for vertex blends.
         PaintedCube = "painted_cube",
+        /// A quad with the proportions of a GUI, 4 to 3.
+        Screen = "screen",
     }
 }
 
@@ -168,6 +170,7 @@ impl Shape {
         let down = Vec3::NEG_Z * HALF;
         let mut patches = Patches::default();
         match self {
+            Self::Screen => patches.rectangle(1, Vec3::ZERO, right, 0.75 * down),
             Self::Quad => patches.rectangle(1, Vec3::ZERO, right, down),
             Self::Grid => patches.rectangle(GRID_CELLS, Vec3::ZERO, right, down),
             Self::Strip => patches.rectangle(1, Vec3::ZERO, right / 4.0, down),

@@ -7,7 +7,7 @@ use crate::mesh::{Aabb, Shape};
 /// shapes do. They are scaled for any other.
 pub(super) const STANDARD_RADIUS: f32 = 45.0;
 /// How far the built-in shapes reach down.
-const STANDARD_FLOOR: f32 = -32.0;
+pub(super) const STANDARD_FLOOR: f32 = -32.0;
 
 words! {
     /// What stands around the subject.

@@ -1,11 +1,13 @@
 //! Scenes: frames that are described by names and numbers, so that they can be stored in a file.
 //!
 //! A [`Scene`] is the description, and [`SceneAssets`] holds what it names. The studio makes the
-//! scene that suits a material or a model.
+//! scene that suits a model or an [`Exhibit`].
 
 mod assets;
 mod backdrop;
+mod effects;
 mod error;
+mod exhibit;
 mod file;
 mod light;
 mod loading;
@@ -18,6 +20,7 @@ use glam::{EulerRot, Mat4};
 pub use assets::SceneAssets;
 pub use backdrop::Backdrop;
 pub use error::SceneError;
+pub use exhibit::{Exhibit, ExhibitKind};
 pub use file::{Scene, SceneCamera};
 pub use light::{Radius, SceneLight};
 pub use marks::{SceneDecal, SceneOverlay};

@@ -4,15 +4,18 @@
 
 use glam::{Vec3, vec3};
 
-use super::backdrop::{STANDARD_RADIUS, model_radius};
-use super::{Backdrop, Radius, Scene, SceneCamera, SceneLight, SceneObject};
+use super::backdrop::{STANDARD_FLOOR, STANDARD_RADIUS, model_radius};
+use super::effects::DUSK;
+use super::{Backdrop, Radius, Scene, SceneCamera, SceneDecal, SceneLight, SceneObject};
 use crate::dialect::Dialect;
 use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
-use crate::mesh::{Aabb, Shape};
+use crate::mesh::{Aabb, Projection, Shape};
 
-const STUDIO_FOV: f32 = 45.0;
+pub(super) const STUDIO_FOV: f32 = 45.0;
 /// The near plane is fixed at three units, so a model is enlarged to at least this radius.
 const LEAST_MODEL_RADIUS: f32 = 8.0;
+/// A mark is as large as the built-in quad.
+const MARK_SIZE: f32 = 64.0;
 
 words! {
     /// The kind of scene that suits a material.
@@ -32,6 +35,14 @@ words! {
         Sky = "sky",
         /// A light in a room.
         Light = "light",
+        /// A mark that the game projects, on a lit panel.
+        Mark = "mark",
+        /// A GUI, seen from the front.
+        Screen = "screen",
+        /// A particle system above a floor.
+        Particles = "particles",
+        /// A surface that emits particles, lying on a floor.
+        Emitter = "emitter",
     }
 }
 
@@ -60,6 +71,12 @@ impl Setting {
             Self::Light
         } else if material.is_defaulted() {
             Self::Solid
+        } else if material.emitted_particle().is_some() {
+            Self::Emitter
+        } else if material.has_gui() {
+            Self::Screen
+        } else if material.details().has_decal_info {
+            Self::Mark
         } else if has_texgen(material, &[TexGen::Skybox, TexGen::WobbleSky]) {
             Self::Sky
         } else if material.flags.contains(Flags::SUBVIEW) {
@@ -78,11 +95,11 @@ impl Setting {
     /// What stands around the subject.
     pub fn backdrop(self) -> Backdrop {
         match self {
-            Self::Solid => Backdrop::Floor,
+            Self::Solid | Self::Particles | Self::Emitter => Backdrop::Floor,
             Self::SeeThrough => Backdrop::Wall,
             Self::LitSeeThrough => Backdrop::LitWall,
             Self::Subview | Self::Light => Backdrop::Room,
-            Self::Decal | Self::Sky => Backdrop::None,
+            Self::Decal | Self::Mark | Self::Screen | Self::Sky => Backdrop::None,
         }
     }
 }
@@ -94,6 +111,7 @@ fn shape_for(material: &Material, setting: Setting) -> Shape {
         (Some(DeformKind::Turbulent), _) => Shape::Grid,
         (Some(DeformKind::Expand), _) => Shape::Sphere,
         (Some(_), _) => Shape::Quad,
+        (None, Setting::Screen) => Shape::Screen,
         (None, Setting::Sky) => Shape::Room,
         (None, Setting::Solid) if material.is_vertex_blend() => Shape::PaintedCube,
         (None, Setting::Solid) if has_texgen(material, &[TexGen::Reflect, TexGen::Normal]) => {
@@ -111,6 +129,7 @@ fn camera_for(material: &Material, setting: Setting, shape: Shape) -> Option<Sce
     let look = |position, target, fov| Some(SceneCamera::new(position, target).with_fov(fov));
     match setting {
         Setting::Solid if shape != Shape::Quad => None,
+        Setting::Emitter => look(vec3(70.0, -150.0, 40.0), Vec3::ZERO, STUDIO_FOV),
         Setting::Sky => look(vec3(0.0, -20.0, -3.0), Vec3::ZERO, 75.0),
         Setting::Light => look(vec3(40.0, -235.0, 70.0), vec3(0.0, -20.0, 0.0), 55.0),
         // A mirror is seen from the side, so that it shows the things in the room.
@@ -118,6 +137,15 @@ fn camera_for(material: &Material, setting: Setting, shape: Shape) -> Option<Sce
             look(vec3(72.0, -105.0, 26.0), vec3(0.0, 0.0, -2.0), STUDIO_FOV)
         }
         _ => look(vec3(26.0, -104.0, 16.0), Vec3::ZERO, STUDIO_FOV),
+    }
+}
+
+/// The lit wall that decals lie on.
+fn panel() -> SceneObject {
+    SceneObject {
+        scale: Some(6.0),
+        tiling: Some(6.0),
+        ..SceneObject::of_shape(Shape::Quad, "_studio/panel")
     }
 }
 
@@ -133,7 +161,7 @@ fn lamp(material: &str, position: Vec3, radius: f32) -> SceneLight {
 impl Scene {
     /// A subject at the origin that fits a sphere of this radius, under a warm key light and a cool
     /// fill light.
-    fn studio(subject: SceneObject, backdrop: Vec<SceneObject>, radius: f32) -> Self {
+    pub(super) fn studio(subject: SceneObject, backdrop: Vec<SceneObject>, radius: f32) -> Self {
         let unit = radius / STANDARD_RADIUS;
         let camera =
             |position: Vec3, target: Vec3| SceneCamera::new(position * unit, target * unit);
@@ -182,11 +210,18 @@ impl Scene {
         match setting {
             Setting::Sky => scene.lights.clear(),
             Setting::Light => scene.make_subject_a_light(material),
-            Setting::Decal => scene.objects.push(SceneObject {
-                scale: Some(6.0),
-                tiling: Some(6.0),
-                ..SceneObject::of_shape(Shape::Quad, "_studio/panel")
-            }),
+            Setting::Decal => scene.objects.push(panel()),
+            Setting::Mark => {
+                let shot = Projection::new(Vec3::ZERO, Vec3::Y, MARK_SIZE);
+                scene.objects = vec![panel()];
+                scene.decals.push(SceneDecal::new(&material.name, &shot));
+            }
+            Setting::Screen => scene.face_screen(),
+            Setting::Emitter => {
+                scene.objects[0].position = [0.0, 0.0, STANDARD_FLOOR];
+                scene.objects[0].rotation = [0.0, 0.0, -90.0];
+                scene.clear = DUSK;
+            }
             _ => {}
         }
         scene
@@ -212,13 +247,14 @@ impl Scene {
         self.lights.insert(0, light);
     }
 
-    /// The same scene as the player of a game would see it by default. For The Dark Mod it gains
-    /// gamma, sharpening and a dim ambient light; for other games it stays as it is.
+    /// The same scene as the player of a game would see it by default. It gains soft particles if
+    /// the game has them, and for The Dark Mod gamma, sharpening and a dim ambient light.
     #[must_use]
     pub fn as_played_in(mut self, dialect: Dialect) -> Self {
         /// The ambient light reaches this many times as far as the camera is from the subject.
         const REACH: f32 = 50.0;
 
+        self.soft_particles = dialect.rules().particles.can_soften;
         let Some(view) = dialect.rules().player_view else {
             return self;
         };

@@ -151,7 +151,7 @@ fn a_preview_starts_as_the_player_sees_it_and_can_show_the_highlight() {
     assert_eq!(played.lights.len(), studio.lights.len() + 1);
     let expected = drawn(&GPU, &mut renderer(&GPU, Fusion::Off), &library, &played);
     assert_eq!(greatest_difference(&expected, &plain), 0);
-    assert_eq!(studio.clone().as_played_in(Dialect::Doom3), studio);
+    assert_eq!(studio.clone().as_played_in(Dialect::Prey), studio);
 }
 
 #[test]
