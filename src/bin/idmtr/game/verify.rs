@@ -5,6 +5,7 @@ use anyhow::bail;
 use idmtr::diagnostic::{Code, printable};
 use idmtr::dialect::DeclarationKind;
 use idmtr::image::ImageError;
+use idmtr::scene::Exhibit;
 
 use super::Game;
 
@@ -45,6 +46,26 @@ impl Game {
         }
         let hint = did_you_mean(self.library.suggest(DeclarationKind::Skin, name));
         bail!("cannot find a skin named `{}`{hint}", printable(name))
+    }
+
+    /// Fails for a name that is no particle, GUI, declared material or image.
+    pub fn ensure_exhibit(&self, name: &str) -> anyhow::Result<()> {
+        let library = &self.library;
+        let shown = printable(name);
+        match Exhibit::named(library, name) {
+            Exhibit::Particle(particle) if particle.place.is_none() => {
+                let hint = did_you_mean(library.suggest(DeclarationKind::Particle, name));
+                bail!("cannot find a particle named `{shown}`{hint}")
+            }
+            Exhibit::Gui(path) if matches!(library.files().read_start(&path, 0), Ok(None)) => {
+                bail!(
+                    "cannot find `{shown}`{}",
+                    did_you_mean(library.suggest_path(&path))
+                )
+            }
+            Exhibit::Material(_) => self.ensure_material(name),
+            _ => Ok(()),
+        }
     }
 
     /// Fails for a name that is neither a declared material nor an image.

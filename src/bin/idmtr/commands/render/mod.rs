@@ -11,7 +11,7 @@ use idmtr::Library;
 use idmtr::gpu::{Fusion, Gpu};
 use idmtr::image::{Image, Size};
 use idmtr::mesh::Shape;
-use idmtr::scene::{Scene, SceneAssets};
+use idmtr::scene::{Exhibit, ExhibitKind, Scene, SceneAssets};
 
 use animation::Animation;
 
@@ -31,6 +31,11 @@ fn parse_size(text: &str) -> Result<Size, String> {
     Ok(size)
 }
 
+fn parse_state(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it like gui_parm1=TEXT")?;
+    Ok((key.to_owned(), value.to_owned()))
+}
+
 /// At least one of these says what to draw.
 fn subject_group() -> clap::ArgGroup {
     clap::ArgGroup::new("subject")
@@ -42,7 +47,8 @@ fn subject_group() -> clap::ArgGroup {
 #[derive(clap::Args)]
 #[command(group = subject_group())]
 pub struct Args {
-    /// The material, in a scene that suits it. With --model, it replaces the model's own
+    /// A material, a particle or a .gui file, in a scene that suits it. With --model, a material
+    /// that replaces the model's own
     material: Option<String>,
     /// A .png; for an animation also a .gif, or numbered frames such as frame_###.png
     #[arg(short, long, value_name = "OUT")]
@@ -59,7 +65,8 @@ pub struct Args {
     /// The shape to put the material on
     #[arg(long, value_parser = one_of!(Shape), conflicts_with_all = ["model", "scene"])]
     shape: Option<Shape>,
-    /// Draw a labelled contact sheet of all materials that match, such as "textures/base_*"
+    /// Draw a labelled contact sheet of all materials that match, such as "textures/base_*", or of
+    /// particles or GUIs, such as "*.prt" or "guis/*.gui"
     #[arg(long, value_name = "PATTERN", conflicts_with_all = ["material", "model", "until"])]
     sheet: Option<String>,
     /// The size of the picture, or of each cell of a sheet [default: 512x512, 192x192 for a cell]
@@ -80,6 +87,9 @@ pub struct Args {
     /// Show the highlight of an object that The Dark Mod's player points at, as --parm 11=1 does
     #[arg(long)]
     frob: bool,
+    /// Set a GUI's state, such as gui_parm1="Door 7"
+    #[arg(long, value_name = "KEY=TEXT", value_parser = parse_state)]
+    gui_parm: Vec<(String, String)>,
     /// Draw again after every save
     #[arg(long)]
     watch: bool,
@@ -99,6 +109,10 @@ impl Args {
     /// Applies the options to a scene. `subject` is the material that it was made for, if it was.
     fn adjust(&self, scene: &mut Scene, subject: Option<&str>) -> anyhow::Result<()> {
         scene.size = self.size.unwrap_or(scene.size);
+        // A still shows an effect at its best, and an animation from its start.
+        if self.until.is_some() && self.scene.is_none() {
+            scene.time = 0.0;
+        }
         scene.time = self.inputs.time.unwrap_or(scene.time);
         scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
         scene.anisotropy = self.anisotropy.unwrap_or(scene.anisotropy);
@@ -118,6 +132,7 @@ impl Args {
             if self.shape.is_some() && first.shape.is_some() {
                 first.shape = self.shape;
             }
+            first.gui_parms.extend(self.gui_parm.iter().cloned());
             if self.skin.is_some() {
                 first.skin.clone_from(&self.skin);
             }
@@ -147,12 +162,15 @@ impl Args {
             return read_scene(path);
         }
         if let Some(path) = &self.model {
-            let mut scene = Scene::for_model(path, library.model(path)?.bounds());
+            let mut scene = match ExhibitKind::of(path) {
+                ExhibitKind::Particle => Scene::for_particle(&library.particle(path)),
+                _ => Scene::for_model(path, library.model(path)?.bounds()),
+            };
             scene.objects[0].material.clone_from(&self.material);
             return Ok(scene.as_played_in(library.dialect()));
         }
         let name = self.material.as_deref().unwrap_or("_default");
-        Ok(Scene::for_material(&library.material(name)).as_played_in(library.dialect()))
+        Ok(Exhibit::named(library, name).scene(library))
     }
 
     fn load(&self, library: &Library) -> anyhow::Result<(Scene, SceneAssets)> {
@@ -178,7 +196,10 @@ impl Args {
     /// Draws what was asked for, and writes it.
     fn render(&self, game: &Game, painter: &mut Option<Painter>) -> anyhow::Result<()> {
         if let Some(name) = &self.material {
-            game.ensure_material(name)?;
+            match &self.model {
+                Some(_) => game.ensure_material(name)?,
+                None => game.ensure_exhibit(name)?,
+            }
         }
         if let Some(name) = &self.skin {
             game.ensure_skin(name)?;

@@ -5,10 +5,10 @@ use std::path::Path;
 use anyhow::{Context, bail};
 use egui::epaint::text::{FontDefinitions, Fonts, LayoutJob, TextWrapping};
 use egui::{Color32, FontId};
-use idmtr::dialect::DeclarationKind;
+
 use idmtr::glam::{UVec2, uvec2};
 use idmtr::image::{Image, Size};
-use idmtr::scene::{Scene, SceneAssets};
+use idmtr::scene::{Exhibit, ExhibitKind, SceneAssets};
 use idmtr::{Diagnostic, Library};
 use image::{GenericImage, Pixel, Rgb, Rgba, RgbaImage};
 use wildmatch::WildMatch;
@@ -116,14 +116,14 @@ impl Sheet {
     }
 }
 
-fn matching_materials(library: &Library, pattern: &str) -> anyhow::Result<Vec<String>> {
+/// The materials that match, or the particles or GUIs if the pattern ends like their names.
+fn matching_names(library: &Library, pattern: &str) -> anyhow::Result<Vec<String>> {
     let matcher = WildMatch::new_case_insensitive(&pattern.replace('\\', "/"));
-    let mut names = library.names(DeclarationKind::Material);
+    let kind = ExhibitKind::of(pattern);
+    let mut names = kind.names(library);
     names.retain(|name| matcher.matches(name));
     if names.is_empty() {
-        bail!(
-            "no material matches `{pattern}`; `*` stands for any text, as in \"textures/base_*\""
-        );
+        bail!("no {kind} matches `{pattern}`; `*` stands for any text, as in \"textures/base_*\"");
     }
     Ok(names)
 }
@@ -134,13 +134,13 @@ pub fn draw(
     painter: &mut Painter,
     pattern: &str,
 ) -> anyhow::Result<Image> {
-    let names = matching_materials(library, pattern)?;
+    let names = matching_names(library, pattern)?;
     let mut sheet = Sheet::new(names.len(), args.size.unwrap_or(USUAL_PICTURE))?;
     let progress = terminal::progress(names.len());
     let mut broken = 0;
     for (index, name) in (0..).zip(&names) {
-        let mut scene = Scene::for_material(&library.material(name))
-            .as_played_in(library.dialect())
+        let mut scene = Exhibit::named(library, name)
+            .scene(library)
             .with_size(sheet.picture);
         args.adjust(&mut scene, Some(name))?;
         let assets = SceneAssets::load(&scene, library, Path::new(""))?;
@@ -161,7 +161,7 @@ pub fn draw(
         terminal::say(&format!(
             "warning: {broken} of {} have errors, and are labelled in red; `idmtr check` lists \
              them",
-            count(names.len(), "material")
+            count(names.len(), ExhibitKind::of(pattern).name())
         ));
     }
     let pixels = sheet.pixels;
