@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use idmtr::Diagnostic;
 use idmtr::diagnostic::Place;
 use idmtr::image::Image;
 use idmtr::mesh::Shape;
 use idmtr::scene::Backdrop;
 
 use super::browser::{Browser, Direction};
+use super::catalog::effect_of;
 use super::settings::SideTab;
 use super::workbench::Workbench;
 use super::{dialogs, editor, save};
@@ -17,6 +19,8 @@ use crate::args::GameOptions;
 pub enum Action {
     /// Shows a material, and has the browser scroll to it.
     Select(String),
+    /// Shows the material, particle or GUI that a finding is about.
+    SelectCause(Box<Diagnostic>),
     /// Shows a material that is in sight in the browser, which stays as it is.
     SelectListed(String),
     /// Shows the material next to the selected one in the browser.
@@ -66,6 +70,12 @@ impl Workbench {
         let workers = &self.session.workers;
         match action {
             Action::Select(name) => self.select(&name),
+            Action::SelectCause(finding) => {
+                let effect = effect_of(library, &finding);
+                if let Some(name) = effect.or(finding.material) {
+                    self.select(&name);
+                }
+            }
             Action::SelectListed(name) => {
                 self.select(&name);
                 self.ui.browser.reveals_selection = false;
@@ -80,8 +90,8 @@ impl Workbench {
             }
 
             Action::ShowShape(shape) => {
-                let material = library.material(&self.subject.material);
-                self.preview.show_shape(shape, &material);
+                self.preview
+                    .show_shape(library, shape, &self.subject.material);
             }
             Action::ShowModel(path) => self.show_model(&path)?,
             Action::SetBackdrop(backdrop) => self.preview.set_backdrop(library, backdrop),

@@ -28,7 +28,8 @@ mod workers;
 
 use std::path::PathBuf;
 
-use idmtr::dialect::{DeclarationKind, FileRole};
+use idmtr::dialect::FileRole;
+use idmtr::scene::{Exhibit, ExhibitKind};
 
 pub use follow::EditorMessage;
 use settings::SettingsFile;
@@ -39,10 +40,10 @@ use crate::game::{Game, Purpose};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A game folder, a .pk4, or a .mtr in a game [default: the game folder you stand in, else the
-    /// gallery]
+    /// A game folder, a .pk4, or a .mtr, .prt or .gui in a game [default: the game folder you stand
+    /// in, else the gallery]
     path: Option<PathBuf>,
-    /// The material to show first
+    /// The material, particle or GUI to show first
     material: Option<String>,
     /// Show a model, by its path in the game
     #[arg(long, value_name = "PATH")]
@@ -67,12 +68,18 @@ impl Args {
     /// in `idmtr view gallery/lava`.
     fn material_of_current_game(&self) -> Option<(Game, &str)> {
         let path = self.path.as_ref()?;
-        if self.material.is_some() || path.exists() || path.extension().is_some() {
+        if self.material.is_some() || path.exists() {
             return None;
         }
         let name = path.to_str()?;
+        if path.extension().is_some() && ExhibitKind::of(name) == ExhibitKind::Material {
+            return None;
+        }
         let game = Game::open(None, &self.options, Purpose::Preview).ok()?;
-        game.library.definition(DeclarationKind::Material, name)?;
+        match Exhibit::named(&game.library, name) {
+            Exhibit::Material(material) if material.place.is_none() => return None,
+            _ => game.ensure_exhibit(name).ok()?,
+        }
         Some((game, name))
     }
 
@@ -102,7 +109,7 @@ impl Args {
         if let Some(object) = scene.objects.first_mut() {
             object.skin.clone_from(&self.skin);
         }
-        scene.time = inputs.time.into();
+        scene.time = self.inputs.time.unwrap_or(scene.time);
         scene.sound = inputs.sound;
         scene.globals = inputs.globals.to_vec();
         for parm in &self.inputs.parms {

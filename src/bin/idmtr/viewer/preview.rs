@@ -1,8 +1,8 @@
 //! The scene around the subject, with its camera, lights and clock. It loads and draws nothing.
 
 use idmtr::mesh::{Aabb, Shape};
-use idmtr::scene::{Backdrop, Scene, SceneAssets, Setting};
-use idmtr::{Diagnostic, Dialect, Inputs, Library, Material};
+use idmtr::scene::{Backdrop, Exhibit, ExhibitKind, Scene, SceneAssets, Setting};
+use idmtr::{Diagnostic, Dialect, Inputs, Library};
 
 /// The game runs at 60 frames a second (`USERCMD_HZ`).
 const GAME_FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -13,6 +13,8 @@ const FIRST_SPLIT: f32 = 0.5;
 pub struct Clock {
     pub is_playing: bool,
     pub speed: f32,
+    /// The second at which it starts over, for an effect that ends.
+    pub duration: Option<f64>,
 }
 
 pub struct Preview {
@@ -37,19 +39,20 @@ fn first_shape(scene: &Scene) -> Option<Shape> {
 }
 
 impl Preview {
-    pub fn new(material: &Material, dialect: Dialect) -> Self {
-        let setting = Setting::of(material);
+    pub fn new(library: &Library, exhibit: &Exhibit) -> Self {
+        let setting = exhibit.setting();
         Self {
-            scene: Scene::for_material(material).as_played_in(dialect),
+            scene: exhibit.scene(library),
             clock: Clock {
                 is_playing: true,
                 speed: 1.0,
+                duration: exhibit.duration(),
             },
             active_light: 0,
             material_on_model: false,
             split: None,
             draw_notes: Vec::new(),
-            dialect,
+            dialect: library.dialect(),
             setting,
             backdrop: setting.backdrop(),
         }
@@ -82,15 +85,17 @@ impl Preview {
 
     /// The game path of the model that is shown, if one is.
     pub fn model(&self) -> Option<&str> {
-        self.scene.objects.first()?.model.as_deref()
+        let model = self.scene.objects.first()?.model.as_deref()?;
+        (ExhibitKind::of(model) != ExhibitKind::Particle).then_some(model)
     }
 
     /// The shape that the subject is on, if it is on one.
     pub fn shape(&self) -> Option<Shape> {
-        match self.setting {
-            Setting::Light => None,
-            _ => first_shape(&self.scene),
-        }
+        first_shape(&self.scene).filter(|_| self.can_have_shape())
+    }
+
+    pub fn can_have_shape(&self) -> bool {
+        !matches!(self.setting, Setting::Light | Setting::Particles)
     }
 
     /// What a material of the scene is evaluated with.
@@ -107,6 +112,9 @@ impl Preview {
     /// Moves the clock on by so many seconds of real time.
     pub fn advance(&mut self, seconds: f32) {
         self.scene.time += f64::from(seconds * self.clock.speed);
+        if self.clock.duration.is_some_and(|end| self.scene.time > end) {
+            self.scene.time = 0.0;
+        }
     }
 
     /// Stops the clock, and moves it by so many frames of the game.
@@ -140,38 +148,50 @@ impl Preview {
             self.set_frobbed(true);
         }
         self.scene.lights = new.lights;
+        self.scene.decals = new.decals;
+        self.scene.clear = new.clear;
         let last_light = self.scene.lights.len().saturating_sub(1);
         self.active_light = self.active_light.min(last_light);
     }
 
-    /// Shows a material. A model stays if it is to wear the material, or if `loaded` shows that it
-    /// already does. Otherwise the camera and the lights stay if the material is shown in the same
-    /// way as the last.
-    pub fn show_material(&mut self, material: &Material, loaded: Option<&SceneAssets>) {
-        let setting_before = self.setting;
-        self.setting = Setting::of(material);
+    /// Whether the model that is shown stays for a material: if it is to wear it, or if `loaded`
+    /// shows that it already does.
+    fn keep_model(&mut self, material: &str, loaded: Option<&SceneAssets>) -> bool {
+        if self.model().is_none() || ExhibitKind::of(material) != ExhibitKind::Material {
+            return false;
+        }
+        if self.material_on_model {
+            let object = &mut self.scene.objects[0];
+            object.material = Some(material.to_owned());
+            object.hidden_stages.clear();
+            return true;
+        }
+        let mut in_scene = loaded.into_iter().flat_map(SceneAssets::materials);
+        in_scene.any(|own| own.material.name == material)
+    }
 
-        if let Some(object) = self.scene.objects.first_mut()
-            && object.model.is_some()
-        {
-            if self.material_on_model {
-                object.material = Some(material.name.clone());
-                object.hidden_stages.clear();
-                return;
-            }
-            let mut in_scene = loaded.into_iter().flat_map(SceneAssets::materials);
-            if in_scene.any(|own| own.material.name == material.name) {
-                return;
-            }
+    /// Shows a material, a particle or a GUI. The camera and the lights stay if it is shown in the
+    /// same way as the last.
+    pub fn show(&mut self, library: &Library, exhibit: &Exhibit, loaded: Option<&SceneAssets>) {
+        let setting_before = self.setting;
+        self.setting = exhibit.setting();
+        self.clock.duration = None;
+        if self.keep_model(&exhibit.name(), loaded) {
+            return;
         }
 
-        let mut new = Scene::for_material(material).as_played_in(self.dialect);
+        let mut new = exhibit.scene(library);
         if self.setting == setting_before
-            && self.setting != Setting::Light
+            && self.can_have_shape()
             && first_shape(&new) == first_shape(&self.scene)
         {
             new.camera = self.scene.camera;
             new.lights = self.scene.lights.clone();
+        }
+        // An effect starts at a time of its own. For anything else the clock goes on.
+        self.clock.duration = exhibit.duration();
+        if new.time != 0.0 || self.clock.duration.is_some() {
+            self.scene.time = new.time;
         }
         self.adopt(new);
         self.backdrop = self.setting.backdrop();
@@ -179,36 +199,43 @@ impl Preview {
 
     /// Rebuilds the scene after a save has changed what kind of material this is. The camera stays,
     /// unless either kind is seen from a place of its own.
-    pub fn refit(&mut self, material: &Material, loaded: Option<&SceneAssets>) {
+    pub fn refit(&mut self, library: &Library, exhibit: &Exhibit, loaded: Option<&SceneAssets>) {
         let places_camera = |setting| matches!(setting, Setting::Sky | Setting::Light);
         let camera = self.scene.camera;
         let setting_before = self.setting;
-        self.show_material(material, loaded);
+        self.show(library, exhibit, loaded);
         if !places_camera(setting_before) && !places_camera(self.setting) {
             self.scene.camera = camera;
         }
     }
 
     /// Shows a model, with `material` selected on it.
-    pub fn show_model(&mut self, path: &str, bounds: Aabb, material: &Material) {
+    pub fn show_model(&mut self, path: &str, bounds: Aabb, material: &Exhibit) {
         let mut new = Scene::for_model(path, bounds).as_played_in(self.dialect);
         if self.material_on_model {
-            new.objects[0].material = Some(material.name.clone());
+            new.objects[0].material = Some(material.name());
         }
         self.adopt(new);
-        self.setting = Setting::of(material);
+        self.setting = material.setting();
+        self.clock.duration = None;
         self.backdrop = Backdrop::Floor;
     }
 
-    /// Puts `material` on a shape, in place of a model or another shape.
-    pub fn show_shape(&mut self, shape: Shape, material: &Material) {
+    /// Puts what is selected on a shape, in place of a model or another shape.
+    pub fn show_shape(&mut self, library: &Library, shape: Shape, selected: &str) {
         if self.model().is_some() {
             self.scene.objects.clear();
-            self.show_material(material, None);
+            self.show(library, &Exhibit::named(library, selected), None);
         }
-        if self.setting != Setting::Light
+        if self.can_have_shape()
             && let Some(object) = self.scene.objects.first_mut()
         {
+            // A mark's wall is larger than a shape, and the mark has to reach the new one.
+            if let Some(mark) = self.scene.decals.first_mut() {
+                object.scale = None;
+                object.tiling = None;
+                mark.depth = mark.size;
+            }
             object.shape = Some(shape);
         }
     }
@@ -217,12 +244,12 @@ impl Preview {
     pub fn reset(&mut self, library: &Library, material: &str) {
         let fresh = match self.model() {
             Some(path) => match library.model(path) {
-                Ok(model) => Scene::for_model(path, model.bounds()),
+                Ok(model) => Scene::for_model(path, model.bounds()).as_played_in(self.dialect),
                 Err(_) => return,
             },
-            None => Scene::for_material(&library.material(material)),
+            None => Exhibit::named(library, material).scene(library),
         };
-        let fresh = fresh.as_played_in(self.dialect);
+
         self.scene.camera = fresh.camera;
         self.scene.lights = fresh.lights;
         self.active_light = 0;
@@ -234,6 +261,7 @@ impl Preview {
         let settings = Scene::default().as_played_in(self.dialect);
         self.scene.gamma = settings.gamma;
         self.scene.sharpen = settings.sharpen;
+        self.scene.soft_particles = settings.soft_particles;
         let camera = self.scene.camera;
         self.reset(library, material);
         self.scene.camera = camera;

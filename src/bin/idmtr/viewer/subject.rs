@@ -7,8 +7,8 @@ use std::sync::Arc;
 use idmtr::Diagnostic;
 use idmtr::diagnostic::{Code, Place};
 use idmtr::dialect::DeclarationKind;
-use idmtr::expr::Input;
-use idmtr::scene::Scene;
+
+use idmtr::scene::{ExhibitKind, Scene};
 
 use super::workers::Loaded;
 use crate::game::Game;
@@ -37,7 +37,7 @@ pub enum Cause {
 }
 
 pub struct Subject {
-    /// The name of the selected material. What is loaded lags behind it.
+    /// The name of the selected material, particle or GUI. What is loaded lags behind it.
     pub material: String,
     /// Whether a broken material is drawn as the game draws it, and not as it last was.
     pub draws_broken: bool,
@@ -95,11 +95,7 @@ impl Subject {
     }
 
     pub fn is_animated(&self) -> bool {
-        let Some(drawn) = self.drawn() else {
-            return false;
-        };
-        let mut materials = drawn.assets.materials();
-        materials.any(|loaded| loaded.material.inputs().contains(Input::TIME))
+        self.drawn().is_some_and(|drawn| drawn.assets.is_animated())
     }
 
     /// The errors to show over the picture: those of a bad save, or else those that leave nothing
@@ -110,7 +106,9 @@ impl Subject {
             Shown::Current(loaded) => loaded
                 .errors()
                 .filter(|error| {
-                    error.defaulted || matches!(error.code, Code::BadModel | Code::BadProgram)
+                    loaded.is_in_effect(error)
+                        || error.defaulted
+                        || matches!(error.code, Code::BadModel | Code::BadProgram)
                 })
                 .collect(),
             Shown::Stale { good, broken } => new_errors(good, broken),
@@ -119,7 +117,7 @@ impl Subject {
 
     /// Where it is declared now.
     pub fn place(&self) -> Option<&Place> {
-        self.latest()?.compiled().place.as_ref()
+        self.latest()?.place()
     }
 
     /// Takes in what the loader has delivered. `scene` is the one that it has to be drawn in.
@@ -155,20 +153,32 @@ fn new_errors<'a>(before: &Loaded, now: &'a Loaded) -> Vec<&'a Diagnostic> {
 /// Whether a save has made things worse, and the state before it is still fit to be drawn.
 fn can_stand_in(before: &Loaded, now: &Loaded, scene: &Scene) -> bool {
     // A material that had vanished is not a state to go back to.
-    let has_come_back = before.compiled().place.is_none() && now.compiled().place.is_some();
+    let has_come_back = before.place().is_none() && now.place().is_some();
     !has_come_back
-        && !before.compiled().is_defaulted()
+        && !before.is_defaulted()
         && before.assets.covers(scene)
         && !new_errors(before, now).is_empty()
 }
 
-/// The material to start with: the first of the file that was named, or one that shows something.
+/// What to start with: the first of the file that was named, or one that shows something.
 pub fn first_material(game: &Game) -> String {
     /// Each candidate is compiled, and the first picture waits for that.
     const MOST_CANDIDATES: usize = 400;
     const SHOWCASE: &str = "materials/gallery_surfaces.mtr";
 
     let library = &game.library;
+    match game.within.as_deref() {
+        Some(path) if ExhibitKind::of(path) == ExhibitKind::Gui => return path.to_owned(),
+        Some(path) if ExhibitKind::of(path) == ExhibitKind::Particle => {
+            let mut definitions = library.definitions_in(path).into_iter();
+            if let Some(first) =
+                definitions.find(|it| it.declaration.kind == DeclarationKind::Particle)
+            {
+                return first.name + ".prt";
+            }
+        }
+        _ => {}
+    }
     let sources = library.sources();
     let own_files = sources
         .iter()

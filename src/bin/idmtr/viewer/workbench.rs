@@ -6,9 +6,11 @@ use std::sync::Arc;
 use idmtr::Changes;
 use idmtr::diagnostic::printable;
 use idmtr::dialect::{DeclarationKind, FileRole};
-use idmtr::scene::Setting;
+use idmtr::scene::{Exhibit, ExhibitKind};
+use idmtr::syntax::canonical_name;
 
 use super::EditorMessage;
+use super::catalog::declared_as;
 use super::preview::Preview;
 use super::session::Session;
 use super::settings::SettingsFile;
@@ -40,20 +42,22 @@ impl Workbench {
         if let Some(root) = &game.root {
             settings.values.remember(root);
         }
-        let material = match material {
-            Some(name) => game.library.material(name),
-            None => game.library.material(&first_material(&game)),
+        let library = &game.library;
+        let exhibit = match material {
+            Some(name) => Exhibit::named(library, name),
+            None => Exhibit::named(library, &first_material(&game)),
         };
+        let preview = Preview::new(library, &exhibit);
         let mut ui = UiState {
             notice: settings.damage.clone().map(Notice::Warning),
             ..UiState::default()
         };
         ui.browser.reveals_selection = true;
-        let dialect = game.library.dialect();
+
         Self {
             session: Session::new(context, game),
-            subject: Subject::new(material.name.clone()),
-            preview: Preview::new(&material, dialect),
+            subject: Subject::new(exhibit.name()),
+            preview,
             ui,
             settings,
             wants_screenshot: false,
@@ -76,12 +80,13 @@ impl Workbench {
             .request(&self.subject.material, &self.preview.scene);
     }
 
-    /// Shows a material, and has the browser scroll to it.
+    /// Shows a material, a particle or a GUI, and has the browser scroll to it.
     pub fn select(&mut self, name: &str) {
-        let material = self.session.library().material(name);
+        let library = self.session.library();
+        let exhibit = Exhibit::named(library, name);
         let loaded = self.subject.latest().map(|latest| &latest.assets);
-        self.preview.show_material(&material, loaded);
-        self.subject.material.clone_from(&material.name);
+        self.preview.show(library, &exhibit, loaded);
+        self.subject.material = exhibit.name();
         self.ui.browser.reveals_selection = true;
     }
 
@@ -89,13 +94,16 @@ impl Workbench {
     pub fn show_model(&mut self, path: &str) -> anyhow::Result<()> {
         let library = self.session.library();
         let model = library.model(path)?;
+        if ExhibitKind::of(&self.subject.material) != ExhibitKind::Material {
+            self.preview.material_on_model = false;
+        }
         if !self.preview.material_on_model
             && let Some(surface) = model.surfaces.first()
         {
             self.subject.material = library.material(&surface.material).name.clone();
             self.ui.browser.reveals_selection = true;
         }
-        let material = library.material(&self.subject.material);
+        let material = Exhibit::named(library, &self.subject.material);
         self.preview.show_model(path, model.bounds(), &material);
         Ok(())
     }
@@ -184,10 +192,15 @@ impl Workbench {
             self.select(&edited);
         } else if let Some(latest) = self.subject.latest()
             && latest.name == self.subject.material
-            && Setting::of(latest.compiled()) != self.preview.setting()
             && self.subject.errors().is_empty()
         {
-            self.preview.refit(latest.compiled(), Some(&latest.assets));
+            let library = self.session.library();
+            let exhibit = Exhibit::named(library, &latest.name);
+            if exhibit.setting() != self.preview.setting() {
+                self.preview.refit(library, &exhibit, Some(&latest.assets));
+            } else if self.preview.model().is_none() {
+                self.preview.clock.duration = exhibit.duration();
+            }
         }
     }
 
@@ -199,19 +212,29 @@ impl Workbench {
         let [file] = &changes.files[..] else {
             return None;
         };
-        let edited: Vec<_> = changes.edited(DeclarationKind::Material).collect();
+        let kind = declared_as(ExhibitKind::of(file))?;
+        let edited: Vec<_> = changes.edited(kind).collect();
+        let selected = canonical_name(&self.subject.material);
+        // Whoever edits a material of the selected particle or GUI wants to go on seeing that.
+        let latest = self.subject.latest();
+        let is_part = |name: &&str| latest.is_some_and(|loaded| loaded.has_part(name));
         // A rename changes two materials: the new name, which counts as edited, and the old one.
-        let is_rename = edited.len() == 1 && changes.materials.len() == 2;
+        let is_rename = edited.len() == 1 && changes.declarations_of(kind).count() == 2;
         let has_broken_selection = self.subject.is_broken() && !is_rename;
         if !self.settings.values.follow_edits
             || has_broken_selection
             || edited.len() > MOST_EDITS
-            || edited.contains(&self.subject.material.as_str())
+            || edited.contains(&selected.as_str())
+            || edited.iter().any(is_part)
         {
             return None;
         }
         let definitions = self.session.library().definitions_in(file);
         let mut names = definitions.into_iter().map(|found| found.name);
-        names.rfind(|name| edited.contains(&name.as_str()))
+        let name = names.rfind(|name| edited.contains(&name.as_str()))?;
+        Some(match kind {
+            DeclarationKind::Particle => name + ".prt",
+            _ => name,
+        })
     }
 }

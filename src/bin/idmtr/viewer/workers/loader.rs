@@ -6,15 +6,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 
-use idmtr::diagnostic::{Code, Findings, Source};
+use idmtr::diagnostic::{Code, Findings, Place, Source};
 use idmtr::dialect::DeclarationKind;
-use idmtr::library::{AssetKind, LoadedMaterial};
-use idmtr::scene::{Scene, SceneAssets};
+use idmtr::library::{AssetKind, LoadedGui, LoadedMaterial, LoadedParticle};
+use idmtr::scene::{ExhibitKind, Scene, SceneAssets};
 use idmtr::{Changes, Diagnostic, Library, Material};
 
 use super::{Event, EventSender};
 use crate::game::Game;
 use crate::viewer::action::Action;
+use crate::viewer::catalog::declared_as;
 
 /// The selected material, and the scene that it is shown in.
 #[derive(Clone)]
@@ -34,11 +35,48 @@ impl Revision {
     }
 }
 
+/// What is selected, if it is not a material.
+pub enum Effect {
+    Particle(LoadedParticle),
+    Gui(LoadedGui),
+}
+
+impl Effect {
+    fn load(library: &Library, request: &LoadRequest) -> Option<Self> {
+        let name = &request.material;
+        match ExhibitKind::of(name) {
+            ExhibitKind::Particle => Some(Self::Particle(library.load_particle(name))),
+            ExhibitKind::Gui => {
+                let objects = request.scene.objects.iter().take(1);
+                let state = objects.flat_map(|object| &object.gui_parms).collect();
+                Some(Self::Gui(library.load_gui(name, &state)))
+            }
+            _ => None,
+        }
+    }
+
+    fn materials(&self) -> Vec<&LoadedMaterial> {
+        match self {
+            Self::Particle(loaded) => loaded.materials.iter().collect(),
+            Self::Gui(loaded) => loaded.materials.iter().map(|it| &it.loaded).collect(),
+        }
+    }
+
+    fn place(&self) -> Option<&Place> {
+        match self {
+            Self::Particle(loaded) => loaded.particle.place.as_ref(),
+            Self::Gui(loaded) => loaded.gui.place.as_ref(),
+        }
+    }
+}
+
 /// What a request names, as it was when it was loaded.
 pub struct Loaded {
     /// The name that was selected.
     pub name: String,
+    /// The selected material, or else the first of the effect's.
     pub material: LoadedMaterial,
+    pub effect: Option<Effect>,
     pub assets: SceneAssets,
     /// The findings about the scene and the material, errors first.
     pub findings: Vec<Diagnostic>,
@@ -66,10 +104,53 @@ fn glsl_files(library: &Library, material: &Material) -> Vec<Arc<Source>> {
     files
 }
 
+/// What the checker has to add to the findings of loading. Those say the same of errors, and know
+/// what a preview supplies.
+fn beyond_loading(mut lints: Vec<Diagnostic>, of_loading: &[Diagnostic]) -> Vec<Diagnostic> {
+    let identity = |finding: &Diagnostic| finding.identity().anywhere();
+    let known: foldhash::HashSet<_> = of_loading.iter().map(identity).collect();
+    lints.retain(|lint| {
+        let is_denied_lint = lint.code.severity() != lint.severity;
+        (!lint.is_error() || is_denied_lint) && !known.contains(&identity(lint))
+    });
+    lints
+}
+
 impl Loaded {
     /// The selected material without its images and programs.
     pub fn compiled(&self) -> &Material {
         &self.material.material
+    }
+
+    /// Where what is selected is written.
+    pub fn place(&self) -> Option<&Place> {
+        match &self.effect {
+            Some(effect) => effect.place(),
+            None => self.compiled().place.as_ref(),
+        }
+    }
+
+    /// Whether the engine draws something else in place of what is selected.
+    pub fn is_defaulted(&self) -> bool {
+        match &self.effect {
+            Some(Effect::Particle(loaded)) => loaded.particle.defaulted,
+            Some(Effect::Gui(_)) => false,
+            None => self.compiled().is_defaulted(),
+        }
+    }
+
+    /// Whether a finding is about the text of the selected particle or GUI.
+    pub fn is_in_effect(&self, finding: &Diagnostic) -> bool {
+        self.effect.is_some() && finding.material.is_none() && finding.subject.is_none()
+    }
+
+    /// Whether the selected particle or GUI has the material of this name, or the selected material
+    /// emits the particle of this name.
+    pub fn has_part(&self, name: &str) -> bool {
+        let mut materials = self.effect.iter().flat_map(Effect::materials);
+        let emitted = self.material.particles.as_ref();
+        materials.any(|loaded| loaded.material.name == name)
+            || emitted.is_some_and(|loaded| loaded.particle.name == name)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -82,10 +163,7 @@ impl Loaded {
         let has_skin = scene.objects.iter().any(|object| object.skin.is_some());
         has_skin
             || changes.assets_of(AssetKind::Model).next().is_some()
-            || self
-                .assets
-                .materials()
-                .any(|loaded| changes.affects(loaded))
+            || self.assets.ids().any(|id| changes.affects(&id))
     }
 }
 
@@ -204,6 +282,7 @@ impl Loader {
     }
 
     fn load(&mut self, request: LoadRequest, revision: Revision) -> Loaded {
+        let effect = Effect::load(&self.game.library, &request);
         let name = request.material;
         let mut findings = Findings::from_iter(self.why_vanished(&name));
         let library = &self.game.library;
@@ -214,10 +293,21 @@ impl Loader {
                 SceneAssets::default()
             }
         };
-        let material = library.load(&name);
         findings.extend(assets.diagnostics.iter().cloned());
-        findings.extend(material.diagnostics.iter().cloned());
-        findings.extend(self.lints(&name, &material));
+        let material = match &effect {
+            Some(effect) => {
+                findings.extend(self.lints_of_effect(effect, &assets));
+                let first = effect.materials().into_iter().next().cloned();
+                first.unwrap_or_else(|| library.load("_default"))
+            }
+            None => {
+                let material = library.load(&name);
+                findings.extend(material.diagnostics.iter().cloned());
+                let lints = self.game.checker().check_material(library, &name);
+                findings.extend(beyond_loading(lints, &material.diagnostics));
+                material
+            }
+        };
 
         let mut findings = findings.into_vec();
         findings.sort_by_key(|finding| Reverse(finding.severity));
@@ -225,30 +315,34 @@ impl Loader {
             name,
             shaders: glsl_files(&self.game.library, &material.material),
             material,
+            effect,
             assets,
             findings,
             revision,
         }
     }
 
-    /// What the checker has to add to the findings of loading. Those say the same of errors, and
-    /// know what a preview supplies.
-    fn lints(&self, name: &str, material: &LoadedMaterial) -> Vec<Diagnostic> {
-        let identity = |finding: &Diagnostic| finding.identity().anywhere();
-        let known: foldhash::HashSet<_> = material.diagnostics.iter().map(identity).collect();
-        let mut lints = self.game.checker().check_material(&self.game.library, name);
+    fn lints_of_effect(&self, effect: &Effect, assets: &SceneAssets) -> Vec<Diagnostic> {
+        let Some(own) = effect.place() else {
+            return Vec::new();
+        };
+        let path = &own.source.origin().path;
+        let mut lints = self.game.checker().check_file(&self.game.library, path);
         lints.retain(|lint| {
-            let is_denied_lint = lint.code.severity() != lint.severity;
-            (!lint.is_error() || is_denied_lint) && !known.contains(&identity(lint))
+            let place = lint.place.as_ref();
+            place.is_some_and(|place| own.span.range().contains(&(place.span.start as usize)))
         });
-        lints
+        beyond_loading(lints, &assets.diagnostics)
     }
 
     /// Explains the loss of a material that was declared when it was last loaded. It was most
     /// likely lost to a mistake elsewhere in its file.
     fn why_vanished(&mut self, name: &str) -> Vec<Diagnostic> {
         let library = &self.game.library;
-        if let Some(definition) = library.definition(DeclarationKind::Material, name) {
+        let Some(kind) = declared_as(ExhibitKind::of(name)) else {
+            return Vec::new();
+        };
+        if let Some(definition) = library.definition(kind, name) {
             self.last_seen = Some(LastSeen {
                 material: name.to_owned(),
                 file: definition.source.origin().path.clone(),
@@ -269,7 +363,12 @@ impl Loader {
         });
         let message = format!("`{name}` is no longer declared in {file}");
         let loss = Diagnostic::new(Code::LostDeclaration, message);
-        causes.push(loss.note("the game shows the image of that name, or black"));
+        causes.push(match kind {
+            DeclarationKind::Material => {
+                loss.note("the game shows the image of that name, or black")
+            }
+            _ => loss,
+        });
         causes
     }
 }

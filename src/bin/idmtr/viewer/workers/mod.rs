@@ -17,7 +17,7 @@ use idmtr::image::{ImageError, Step};
 use idmtr::{Changes, Library, Watcher};
 
 use loader::Loader;
-pub use loader::{Job, LoadRequest, Loaded, Revision};
+pub use loader::{Effect, Job, LoadRequest, Loaded, Revision};
 pub use thumbnails::{DrawnThumbnail, Thumbnails};
 
 use super::EditorMessage;

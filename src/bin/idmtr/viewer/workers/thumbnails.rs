@@ -9,8 +9,8 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 use foldhash::HashMap;
 use idmtr::gpu::{Fusion, Gpu};
 use idmtr::image::Size;
-use idmtr::library::{LoadId, LoadedMaterial};
-use idmtr::scene::{Scene, SceneAssets};
+use idmtr::library::LoadId;
+use idmtr::scene::{Exhibit, SceneAssets};
 use idmtr::{Changes, Library};
 
 use super::{Event, EventSender};
@@ -154,10 +154,11 @@ fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<R
 
 /// One that cannot be drawn is black.
 fn draw(library: &Library, painter: &mut Painter, material: String, saves: u64) -> DrawnThumbnail {
-    let mut scene =
-        Scene::for_material(&library.material(&material)).as_played_in(library.dialect());
+    let mut scene = Exhibit::named(library, &material).scene(library);
     scene.size = Size::new(SIDE, SIDE);
-    scene.time = SECONDS;
+    if scene.time == 0.0 {
+        scene.time = SECONDS;
+    }
     let assets = SceneAssets::load(&scene, library, Path::new("")).unwrap_or_default();
     let picture = match painter.paint(&scene, &assets) {
         Ok(Painted { image, .. }) => {
@@ -168,7 +169,7 @@ fn draw(library: &Library, painter: &mut Painter, material: String, saves: u64) 
     DrawnThumbnail {
         material,
         picture,
-        made_from: assets.materials().map(LoadedMaterial::id).collect(),
+        made_from: assets.ids().collect(),
         saves,
     }
 }
