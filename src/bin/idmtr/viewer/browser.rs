@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use idmtr::scene::ExhibitKind;
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
@@ -22,7 +23,7 @@ pub enum Row {
         is_open: bool,
     },
     Material {
-        /// An index into the catalog's materials.
+        /// An index into the catalog's entries.
         index: usize,
         depth: usize,
         /// How many bytes of the name its groups already show.
@@ -35,7 +36,7 @@ impl Row {
     pub fn material<'a>(&self, catalog: &'a Catalog) -> Option<&'a str> {
         match self {
             Self::Group { .. } => None,
-            Self::Material { index, .. } => Some(&catalog.materials[*index].name),
+            Self::Material { index, .. } => Some(&catalog.entries[*index].name),
         }
     }
 }
@@ -49,6 +50,8 @@ pub enum Direction {
 #[derive(Default)]
 pub struct Browser {
     pub search: String,
+    /// What is listed while nothing is searched for.
+    pub kind: ExhibitKind,
     /// Set until the groups around the selected material are open, and it is scrolled into sight.
     pub reveals_selection: bool,
     /// The groups that the user has opened or closed.
@@ -58,7 +61,7 @@ pub struct Browser {
 }
 
 fn groups_start_open(catalog: &Catalog) -> bool {
-    catalog.materials.len() <= MOST_FOR_OPEN_GROUPS
+    catalog.entries.len() <= MOST_FOR_OPEN_GROUPS
 }
 
 /// The paths of the groups that a material is in, the outermost first.
@@ -95,11 +98,15 @@ impl Browser {
         self.forget_rows();
     }
 
-    /// Opens the groups that a material is in.
+    /// Opens the list and the groups that an entry is in.
     pub fn open_around(&mut self, catalog: &Catalog, listing: Listing, name: &str) {
-        let Some(entry) = catalog.materials.iter().find(|entry| entry.name == name) else {
+        let Some(entry) = catalog.entries.iter().find(|entry| entry.name == name) else {
             return;
         };
+        if self.kind != entry.kind {
+            self.kind = entry.kind;
+            self.forget_rows();
+        }
         for group in groups(entry, listing) {
             if !self.is_open(catalog, group) {
                 self.toggle(group);
@@ -114,7 +121,7 @@ impl Browser {
         let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
         let mut buffer = Vec::new();
         let mut ranked = Vec::new();
-        for (index, entry) in catalog.materials.iter().enumerate() {
+        for (index, entry) in catalog.entries.iter().enumerate() {
             let name = Utf32Str::new(&entry.name, &mut buffer);
             if let Some(score) = pattern.score(name, &mut matcher) {
                 ranked.push((Reverse(score), entry.name.len(), index));
@@ -130,7 +137,8 @@ impl Browser {
     }
 
     fn tree(&self, catalog: &Catalog, listing: Listing) -> Vec<Row> {
-        let mut entries: Vec<_> = catalog.materials.iter().enumerate().collect();
+        let mut entries: Vec<_> = catalog.entries.iter().enumerate().collect();
+        entries.retain(|(_, entry)| entry.kind == self.kind);
         if listing == Listing::ByFile {
             entries.sort_by_key(|(_, entry)| &entry.file);
         }

@@ -47,7 +47,7 @@ impl Window {
         *harness.state_mut() = Some(args.workbench(&harness.ctx, settings).unwrap());
         let mut window = Self { harness };
         window.until(|window| window.bench().subject.latest().is_some());
-        window.until(|window| !window.bench().session.catalog.materials.is_empty());
+        window.until(|window| !window.bench().session.catalog.entries.is_empty());
         window
     }
 

@@ -22,7 +22,7 @@ pub fn show(
 ) {
     ui.scope_builder(UiBuilder::new().max_rect(picture.shrink(8.0)), |ui| {
         errors(ui, subject, session.library().dialect(), actions);
-        if session.survey.is_done && session.catalog.materials.is_empty() {
+        if session.survey.is_done && session.catalog.entries.is_empty() {
             banner(ui, Severity::Warning, |ui| {
                 ui.label(format!(
                     "{} declares no materials. Open the folder that has materials/ in it, or add a \

@@ -1,7 +1,10 @@
-//! The list of materials: a tree by name or by file, or a grid of thumbnails, with a fuzzy search.
+//! The list of materials, particles or GUIs: a tree by name or by file, or a grid of thumbnails,
+//! with a fuzzy search.
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Key, Pos2, Rect, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
+
+use idmtr::scene::ExhibitKind;
 
 use super::widgets::{WHOLE_IMAGE, named};
 use crate::viewer::action::Action;
@@ -71,7 +74,7 @@ impl BrowserPanel<'_> {
     /// If that has been asked for, opens the groups around the selection and returns its row.
     fn reveal_selection(&mut self) -> Option<usize> {
         let catalog = &self.session.catalog;
-        if catalog.materials.is_empty() || !self.browser.reveals_selection {
+        if catalog.entries.is_empty() || !self.browser.reveals_selection {
             return None;
         }
         self.browser.reveals_selection = false;
@@ -89,13 +92,14 @@ impl BrowserPanel<'_> {
         let catalog = &self.session.catalog;
         let search = TextEdit::singleline(&mut self.browser.search)
             .id(Browser::search_id())
-            .hint_text(format!("Search {} materials", catalog.materials.len()))
+            .hint_text(format!("Search {} names", catalog.entries.len()))
             .desired_width(f32::INFINITY)
             .margin(vec2(6.0, 4.0));
         let search = ui.add(search);
         ui.ctx()
             .accesskit_node_builder(search.id, |node| node.set_label("Search"));
 
+        self.kinds(ui);
         let listing_before = *self.listing;
         ui.horizontal_wrapped(|ui| {
             ui.selectable_value(self.listing, Listing::ByName, "Names");
@@ -114,6 +118,29 @@ impl BrowserPanel<'_> {
         {
             self.actions.push(Action::Select(best.to_owned()));
         }
+    }
+
+    /// Chooses among materials, particles and GUIs, if the game has more than materials.
+    fn kinds(&mut self, ui: &mut Ui) {
+        let last = self.session.catalog.entries.last();
+        if last.is_none_or(|entry| entry.kind == ExhibitKind::Material) {
+            return;
+        }
+        ui.horizontal_wrapped(|ui| {
+            for (kind, label) in [
+                (ExhibitKind::Material, "Materials"),
+                (ExhibitKind::Particle, "Particles"),
+                (ExhibitKind::Gui, "GUIs"),
+            ] {
+                if ui
+                    .selectable_value(&mut self.browser.kind, kind, label)
+                    .changed()
+                {
+                    self.browser.search.clear();
+                    self.browser.forget_rows();
+                }
+            }
+        });
     }
 
     /// Makes a rectangle select a material, and paints its background.
@@ -176,7 +203,7 @@ impl BrowserPanel<'_> {
                 prefix_length,
                 ..
             } => {
-                let name = &self.session.catalog.materials[*index].name;
+                let name = &self.session.catalog.entries[*index].name;
                 self.selectable(ui, rect, name);
                 let text = &name[*prefix_length..];
                 caption(ui, start, width - 22.0, text, ROW_FONT_SIZE, theme::TEXT);

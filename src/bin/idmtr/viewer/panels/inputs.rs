@@ -3,6 +3,7 @@
 
 use egui::{Slider, SliderClamping, Ui};
 use idmtr::Material;
+use idmtr::decl::Particle;
 use idmtr::expr::Input;
 use idmtr::material::LightKinds;
 use idmtr::scene::Scene;
@@ -16,6 +17,9 @@ const COLOR_PARMS: [u8; 3] = [0, 1, 2];
 const ALPHA_PARM: u8 = 3;
 /// The parm that shifts an entity's clock by some seconds (`SHADERPARM_TIMEOFFSET`).
 const TIME_OFFSET_PARM: u8 = 4;
+
+/// The parm that seeds an entity's particles (`SHADERPARM_DIVERSITY`).
+const DIVERSITY_PARM: usize = 5;
 
 fn is_settable(input: Input) -> bool {
     input != Input::TIME && input <= Input::SOUND
@@ -57,6 +61,28 @@ fn slider(ui: &mut Ui, material: &Material, input: Input, mut value: f32) -> Opt
         is_changed
     });
     (row.inner && value.is_finite()).then_some(value)
+}
+
+/// Offers the entity's colour, if a stage takes it, and the parm that varies a particle system.
+pub fn of_particle(ui: &mut Ui, particle: &Particle, preview: &mut Preview) {
+    let scene = &mut preview.scene;
+    let parms = scene.parms(None);
+    section(ui, "Inputs");
+    if particle.stages.iter().any(|stage| stage.entity_color) {
+        ui.horizontal(|ui| {
+            let color = COLOR_PARMS.map(|parm| parms[usize::from(parm)]);
+            if let Some(color) = color_button(ui, "Entity colour", color) {
+                for (parm, channel) in color.into_iter().enumerate() {
+                    scene.set_parm(None, parm, channel);
+                }
+            }
+        });
+    }
+    let mut diversity = parms[DIVERSITY_PARM];
+    let slider = Slider::new(&mut diversity, 0.0..=1.0).text("parm5, diversity");
+    if ui.add(slider).changed() {
+        scene.set_parm(None, DIVERSITY_PARM, diversity);
+    }
 }
 
 /// Offers what `material` reads. The parms are those of whatever has the `selected` material.

@@ -2,7 +2,7 @@
 
 use egui::{Button, DragValue, Slider, SliderClamping, Ui};
 use idmtr::glam::Vec3;
-use idmtr::scene::{Radius, SceneLight};
+use idmtr::scene::{ExhibitKind, Radius, SceneLight};
 
 use super::widgets::{Picker, card, color_button};
 use crate::viewer::catalog::Catalog;
@@ -166,7 +166,7 @@ fn material(ui: &mut Ui, catalog: &Catalog, light: &mut SceneLight) {
             .iter()
             .any(|word| name.contains(word))
     };
-    let all = catalog.materials.iter().map(|entry| entry.name.as_str());
+    let all = catalog.names(ExhibitKind::Material);
     let likely = all.clone().filter(suggests_light);
     let others = all.filter(|name| !suggests_light(name));
     let names = std::iter::once(LAMP).chain(likely).chain(others);

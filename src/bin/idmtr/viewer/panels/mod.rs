@@ -6,6 +6,7 @@
 mod banners;
 mod browser;
 mod code;
+mod effects;
 mod images;
 mod inputs;
 mod lights;

@@ -73,9 +73,7 @@ fn row(ui: &mut Ui, finding: &Diagnostic, selected: &str, actions: &mut Vec<Acti
     });
     if response.double_clicked() {
         actions.push(Action::Edit(finding.place.clone()));
-    } else if response.clicked()
-        && let Some(material) = &finding.material
-    {
-        actions.push(Action::Select(material.clone()));
+    } else if response.clicked() {
+        actions.push(Action::SelectCause(Box::new(finding.clone())));
     }
 }

@@ -3,7 +3,7 @@
 use egui::{Button, ComboBox, Slider, Ui};
 use idmtr::frame::Show;
 use idmtr::mesh::Shape;
-use idmtr::scene::{Backdrop, SceneObject, Setting};
+use idmtr::scene::{Backdrop, ExhibitKind, SceneObject};
 
 use super::lights;
 use super::widgets::{Picker, section};
@@ -29,6 +29,15 @@ pub fn show(
     }
     if let Some(object) = preview.scene.objects.first_mut() {
         skin_and_tiling(ui, &session.catalog.skins, object);
+        let mut materials = subject
+            .latest()
+            .into_iter()
+            .flat_map(|it| it.assets.materials());
+        if ExhibitKind::of(&subject.material) == ExhibitKind::Material
+            && materials.any(|loaded| loaded.material.details().entity_gui.is_some())
+        {
+            entity_gui(ui, session, object);
+        }
     }
     backdrops(ui, preview.backdrop(), actions);
     if preview.dialect().rules().has_frob_highlight {
@@ -52,7 +61,7 @@ pub fn show(
 }
 
 fn shapes(ui: &mut Ui, preview: &Preview, actions: &mut Vec<Action>) {
-    let can_have_shape = preview.setting() != Setting::Light;
+    let can_have_shape = preview.can_have_shape();
     ui.horizontal_wrapped(|ui| {
         for &shape in Shape::ALL.iter().filter(|&&shape| shape != Shape::Room) {
             let button = Button::selectable(preview.shape() == Some(shape), shape.name());
@@ -118,6 +127,18 @@ fn skin_and_tiling(ui: &mut Ui, skins: &[String], object: &mut SceneObject) {
     }
 }
 
+/// Picks the GUI that the entity has for each kind of `guiSurf entity`.
+fn entity_gui(ui: &mut Ui, session: &Session, object: &mut SceneObject) {
+    let picker = Picker {
+        label: "The entity's GUI",
+        none: "none",
+    };
+    if picker.show(ui, &mut object.gui, session.catalog.names(ExhibitKind::Gui)) {
+        object.gui2.clone_from(&object.gui);
+        object.gui3.clone_from(&object.gui);
+    }
+}
+
 fn backdrops(ui: &mut Ui, current: Backdrop, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         for &backdrop in Backdrop::ALL {
@@ -133,7 +154,7 @@ fn backdrops(ui: &mut Ui, current: Backdrop, actions: &mut Vec<Action>) {
 }
 
 fn display(ui: &mut Ui, preview: &mut Preview) {
-    let player_view = preview.dialect().rules().player_view;
+    let rules = preview.dialect().rules();
     let scene = &mut preview.scene;
     let views = ComboBox::from_label("View").selected_text(scene.show.name());
     views.show_ui(ui, |ui| {
@@ -143,7 +164,10 @@ fn display(ui: &mut Ui, preview: &mut Preview) {
     });
     ui.add(Slider::new(&mut scene.gamma, 0.5..=3.0).text("Gamma"));
     ui.add(Slider::new(&mut scene.brightness, 0.5..=2.0).text("Brightness"));
-    if let Some(view) = player_view {
+    if rules.particles.can_soften {
+        ui.checkbox(&mut scene.soft_particles, "Soft particles");
+    }
+    if let Some(view) = rules.player_view {
         let mut sharpens = scene.sharpen.is_some();
         if ui.checkbox(&mut sharpens, "Sharpen").changed() {
             scene.sharpen = sharpens.then_some(view.sharpen);

@@ -92,8 +92,11 @@ fn message(finding: &Diagnostic) -> RichText {
 }
 
 pub fn show<'a>(ui: &mut Ui, loaded: &'a Loaded, dialect: Dialect, actions: &mut Vec<Action>) {
-    let Some(place) = &loaded.compiled().place else {
-        ui.weak("No file declares this material, so the engine shows the image of its name.");
+    let Some(place) = loaded.place() else {
+        ui.weak(match loaded.effect {
+            Some(_) => "The game has nothing of this name.",
+            None => "No file declares this material, so the engine shows the image of its name.",
+        });
         return;
     };
     let mut all_rows = rows(&place.source, lines_of(place), &loaded.findings);

@@ -10,9 +10,9 @@ use idmtr::material::{ImageRef, Stage, StageSource};
 use idmtr::scene::{Scene, Setting};
 use idmtr::{Diagnostic, Inputs, Material, Value};
 
-use super::inputs;
 use super::live_values::{LiveValues, at_time};
 use super::widgets::{Curve, card, footnote, named, plot, right_aligned, section};
+use super::{effects, inputs};
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
@@ -28,6 +28,10 @@ pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut
         ui.weak("Loading…");
         return;
     };
+    if let Some(effect) = &loaded.effect {
+        effects::show(ui, loaded, effect, preview, actions);
+        return;
+    }
     let material = loaded.compiled();
     let inputs = preview.inputs(&subject.material);
     heading(ui, material, preview.setting());
@@ -40,6 +44,7 @@ pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut
     other_findings(ui, loaded, &preview.draw_notes);
     inputs::show(ui, material, &subject.material, preview);
 
+    effects::of_material(ui, &loaded.material, actions);
     section(ui, "Stages, in drawing order");
     let live = LiveValues::of(material, &inputs);
     ui.spacing_mut().interact_size.y = 14.0;
@@ -102,11 +107,12 @@ fn reasons_for_darkness(ui: &mut Ui, material: &LoadedMaterial, inputs: &Inputs,
 }
 
 /// The findings that the source panel does not show: notes, and those about the rest of the scene.
-fn other_findings(ui: &mut Ui, loaded: &Loaded, draw_notes: &[Diagnostic]) {
+pub fn other_findings(ui: &mut Ui, loaded: &Loaded, draw_notes: &[Diagnostic]) {
     const MOST_FINDINGS: usize = 8;
-    let name = &loaded.compiled().name;
     let others = loaded.findings.iter().filter(|finding| {
-        finding.material.as_ref() != Some(name) || finding.severity == Severity::Note
+        let is_own =
+            finding.material.as_ref() == Some(&loaded.name) || loaded.is_in_effect(finding);
+        !is_own || finding.severity == Severity::Note
     });
     for finding in others.chain(draw_notes).take(MOST_FINDINGS) {
         let color = match finding.severity {
@@ -117,8 +123,11 @@ fn other_findings(ui: &mut Ui, loaded: &Loaded, draw_notes: &[Diagnostic]) {
     }
 }
 
-/// The stages that the scene leaves out, if its first object has this material alone.
+/// The stages that the scene leaves out, if its mark or its first object has this material alone.
 fn hidden_stages<'a>(scene: &'a mut Scene, material: &Material) -> Option<&'a mut Vec<usize>> {
+    if let Some(mark) = scene.decals.first_mut() {
+        return (mark.material == material.name).then_some(&mut mark.hidden_stages);
+    }
     let object = scene.objects.first_mut()?;
     let has_material = object.material.as_ref() == Some(&material.name);
     has_material.then_some(&mut object.hidden_stages)
@@ -148,7 +157,7 @@ fn stage_title(
     ui.horizontal(|ui| {
         right_aligned(ui, |ui| {
             if let Some(hidden) = hidden {
-                visibility_buttons(ui, hidden, index, material.stages.len());
+                visibility_buttons(ui, "stage", hidden, index, material.stages.len());
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(Label::new(title).truncate());
@@ -157,11 +166,17 @@ fn stage_title(
     });
 }
 
-/// The buttons that hide a stage, or all the others. `hidden` stays sorted.
-fn visibility_buttons(ui: &mut Ui, hidden: &mut Vec<usize>, index: usize, stage_count: usize) {
+/// The buttons that hide a stage or a window, or all the others. `hidden` stays sorted.
+pub fn visibility_buttons(
+    ui: &mut Ui,
+    noun: &str,
+    hidden: &mut Vec<usize>,
+    index: usize,
+    stage_count: usize,
+) {
     let mut toggle = |is_on, text: &str| {
         let response = ui.selectable_label(is_on, RichText::new(text).small());
-        named(response, &format!("{text} stage {index}")).clicked()
+        named(response, &format!("{text} {noun} {index}")).clicked()
     };
     let others: Vec<_> = (0..stage_count).filter(|&other| other != index).collect();
     let is_solo = *hidden == others;
