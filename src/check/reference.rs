@@ -1,7 +1,8 @@
 //! Writes the two reference pages from the tables that the compiler itself uses.
 
 use super::lints;
-use crate::dialect::{Dialect, bits};
+use crate::decl::ParticleKeyword;
+use crate::dialect::{Dialect, Dialects, bits};
 use crate::syntax::keywords::{Keyword, Level};
 
 const GENERATED: &str =
@@ -29,13 +30,34 @@ fn row(keyword: &Keyword) -> String {
     for name in &keyword.names[1..] {
         spellings += &format!(", `{name}`");
     }
-    let dialects = if keyword.dialects.0 == bits::ALL {
+    line(&spellings, keyword.dialects, keyword.doc)
+}
+
+fn line(spellings: &str, dialects: Dialects, doc: &str) -> String {
+    let dialects = if dialects.0 == bits::ALL {
         "all".to_owned()
     } else {
-        let names: Vec<_> = keyword.dialects.iter().map(Dialect::name).collect();
+        let names: Vec<_> = dialects.iter().map(Dialect::name).collect();
         names.join(", ")
     };
-    format!("| {spellings} | {dialects} | {} |\n", keyword.doc)
+    format!("| {spellings} | {dialects} | {doc} |\n")
+}
+
+fn particle_keywords() -> String {
+    let mut table = "\n## Particle keywords\n\n".to_owned();
+    table += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
+    for keyword in std::iter::once(ParticleKeyword::DEPTH_HACK).chain(ParticleKeyword::STAGE) {
+        table += &line(
+            &format!("`{}`", keyword.example()),
+            keyword.dialects,
+            keyword.doc,
+        );
+        for kind in keyword.kinds() {
+            let example = format!("`{} {}`", keyword.name, kind.example());
+            table += &line(&example, kind.dialects, kind.doc);
+        }
+    }
+    table
 }
 
 /// The text of `docs/keywords.md`.
@@ -47,6 +69,7 @@ pub fn keyword_reference() -> String {
         page += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
         page.extend(level.rows().iter().map(row));
     }
+    page += &particle_keywords();
     page
 }
 

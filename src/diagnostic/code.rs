@@ -107,6 +107,8 @@ codes! {
         AfterFog = "after-fog",
         SkippedLightStage = "skipped-light-stage",
         LoopWithAudio = "loop-with-audio",
+        SplitSign = "split-sign",
+        NoVertexColor = "no-vertex-color",
     }
     Note {
         TwoSidedLit = "two-sided-lit",
