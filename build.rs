@@ -1,7 +1,14 @@
 //! Generates the parsers, and rebuilds when an embedded game folder changes.
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    for folder in ["grammar", "materials", "glprogs", "textures", "templates"] {
+    for folder in [
+        "grammar",
+        "materials",
+        "particles",
+        "glprogs",
+        "textures",
+        "templates",
+    ] {
         println!("cargo::rerun-if-changed={folder}");
     }
     lalrpop::Configuration::new()
