@@ -12,8 +12,8 @@ use crate::noise::{cell_border, clouds, hash, noise, step};
 fn glow(heat: f32) -> Vec3 {
     vec3(
         step(0.0, 0.45, heat),
-        0.85 * step(0.08, 1.0, heat),
-        0.5 * step(0.55, 1.2, heat),
+        0.85 * step(-0.08, 0.95, heat) * step(0.0, 0.2, heat),
+        0.55 * step(0.1, 1.2, heat),
     )
 }
 
