@@ -53,15 +53,17 @@ pub fn missing(findings: &mut Vec<Diagnostic>) -> String {
         return String::new();
     };
     let materials: BTreeSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
-    let verb = if materials.len() == 1 {
-        "needs"
-    } else {
-        "need"
+    // What no material names, a particle or a GUI does.
+    let has_others = folded.iter().any(|finding| finding.material.is_none());
+    let counted = count(materials.len(), "material");
+    let who_needs = match (materials.len(), has_others) {
+        (0, _) => "some files need".to_owned(),
+        (_, true) => format!("{counted} and other declarations need"),
+        (1, false) => format!("{counted} needs"),
+        (_, false) => format!("{counted} need"),
     };
-    let materials = count(materials.len(), "material");
-    let mut summary = format!(
-        "{severity}: {materials} {verb} what is not in this game, and no base game was found\n"
-    );
+    let mut summary =
+        format!("{severity}: {who_needs} what is not in this game, and no base game was found\n");
     for &kind in SubjectKind::ALL {
         summary.extend(list_subjects(&folded, kind));
     }
