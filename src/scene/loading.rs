@@ -146,10 +146,18 @@ impl<'a> Loading<'a> {
         let mut surfaces = Vec::new();
         for part in self.meshes(&look.geometry)?.iter() {
             let name = self.worn(look, &part.material);
-            surfaces.push(Surface {
+            let surface = surfaces.push_mut(Surface {
                 guis: guis.clone(),
                 ..Surface::new(Arc::clone(&part.mesh), self.material(name))
             });
+            let material = &surface.material.material;
+            if material.has_gui() && surface.gui().is_none() {
+                let message = "`guiSurf` shows the GUI of its entity, and this one has none";
+                let note = Diagnostic::new(Code::NotDrawn, message)
+                    .of(&material.name)
+                    .hint("pick one in the window's Scene panel, or with `render --gui FILE`");
+                self.findings.insert(note);
+            }
         }
         Ok(surfaces)
     }

@@ -65,6 +65,13 @@ impl SceneObject {
         }
     }
 
+    /// Gives it one GUI, or none, for every kind of `guiSurf entity`.
+    pub fn set_guis(&mut self, path: Option<String>) {
+        self.gui2.clone_from(&path);
+        self.gui3.clone_from(&path);
+        self.gui = path;
+    }
+
     pub(super) fn all_parms(&self) -> Parms {
         padded(&self.parms, DEFAULT_PARMS)
     }

@@ -466,3 +466,40 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     assert_eq!(panels.right, 330.0);
     assert_eq!(panels.bottom, 180.0);
 }
+
+#[test]
+fn a_particle_is_listed_and_its_stages_can_be_hidden() {
+    let game = game_with("m { { map _white } }");
+    let burst = "particle burst { { material m\ncycles 1\ntime 0.5\n} { material m\ncycles 1\n} }";
+    write(&game, "particles/a.prt", burst);
+    let mut window = Window::of(&game, "m");
+    window.click("Particles");
+    window.click("burst.prt");
+    window.see("2 stages");
+    window.click("Solo stage 1");
+    assert_eq!(window.scene().objects[0].hidden_stages, [0]);
+
+    // It has died out after three seconds, and is then played again.
+    let preview = &mut window.bench_mut().preview;
+    preview.scene.time = 3.4;
+    preview.advance(0.2);
+    assert_eq!(preview.scene.time, 0.0);
+}
+
+#[test]
+fn a_guis_parms_have_fields_and_its_windows_can_be_hidden() {
+    let game = game_with("m { { map _white } }");
+    let sign = "windowDef all { rect 0, 0, 640, 480 windowDef label { text \"gui::gui_parm1\" } }";
+    write(&game, "guis/sign.gui", sign);
+    let mut window = Window::of(&game, "guis/sign.gui");
+    window.click("Hide window 1");
+    assert_eq!(window.scene().objects[0].hidden_windows, [1]);
+
+    let field = window
+        .harness
+        .get_by_role_and_label(Role::TextInput, "gui_parm1");
+    field.focus();
+    field.type_text("Door 7");
+    window.until(|window| !window.scene().objects[0].gui_parms.is_empty());
+    assert_eq!(window.scene().objects[0].gui_parms["gui_parm1"], "Door 7");
+}

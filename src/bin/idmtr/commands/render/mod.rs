@@ -87,6 +87,9 @@ pub struct Args {
     /// Show the highlight of an object that The Dark Mod's player points at, as --parm 11=1 does
     #[arg(long)]
     frob: bool,
+    /// The entity's GUI, for a material with `guiSurf entity`
+    #[arg(long, value_name = "PATH")]
+    gui: Option<String>,
     /// Set a GUI's state, such as gui_parm1="Door 7"
     #[arg(long, value_name = "KEY=TEXT", value_parser = parse_state)]
     gui_parm: Vec<(String, String)>,
@@ -131,6 +134,9 @@ impl Args {
         if let Some(first) = scene.objects.first_mut() {
             if self.shape.is_some() && first.shape.is_some() {
                 first.shape = self.shape;
+            }
+            if self.gui.is_some() {
+                first.set_guis(self.gui.clone());
             }
             first.gui_parms.extend(self.gui_parm.iter().cloned());
             if self.skin.is_some() {

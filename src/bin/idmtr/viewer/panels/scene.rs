@@ -134,8 +134,7 @@ fn entity_gui(ui: &mut Ui, session: &Session, object: &mut SceneObject) {
         none: "none",
     };
     if picker.show(ui, &mut object.gui, session.catalog.names(ExhibitKind::Gui)) {
-        object.gui2.clone_from(&object.gui);
-        object.gui3.clone_from(&object.gui);
+        object.set_guis(object.gui.clone());
     }
 }
 
