@@ -18,6 +18,7 @@ mod dialects;
 mod display;
 mod docs;
 mod editors;
+mod effects;
 mod explain;
 mod export;
 mod fusion;

@@ -28,6 +28,12 @@ const DARK_MOD: Recorded = Recorded {
     dialect: Dialect::DarkMod,
 };
 
+const EFFECTS: Recorded = Recorded {
+    folder: "effects/scenes",
+    count: 96,
+    dialect: Dialect::Doom3,
+};
+
 /// Draws every scene with each renderer. Each picture has to match the engine's, and those before
 /// it.
 fn assert_scenes(recorded: &Recorded, gpu: &Gpu, renderers: &mut [Renderer]) {
@@ -87,6 +93,11 @@ fn all_match_doom_3() {
 }
 
 #[test]
+fn all_effects_match_doom_3() {
+    assert_match_fused_or_not_and_in_any_format(&EFFECTS);
+}
+
+#[test]
 fn all_match_the_dark_mod() {
     assert_match_fused_or_not_and_in_any_format(&DARK_MOD);
 }
@@ -100,7 +111,7 @@ fn all_match_the_engine_on_opengl() {
     let (gpu, _) = Gpu::find(only_gl, |_| None).unwrap();
     // Dropping it would end the EGL display that the tests against Mesa share.
     let gpu = std::mem::ManuallyDrop::new(gpu);
-    for recorded in [&DOOM_3, &DARK_MOD] {
+    for recorded in [&DOOM_3, &DARK_MOD, &EFFECTS] {
         let mut renderers = [renderer(&gpu, Fusion::Off), renderer(&gpu, Fusion::On)];
         assert_scenes(recorded, &gpu, &mut renderers);
     }

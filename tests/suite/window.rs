@@ -232,3 +232,63 @@ fn without_xkbcommon_it_says_what_to_install() {
     view.env("LD_LIBRARY_PATH", libraries.path());
     Outcome::of(display.host(&mut view)).is(1, &["needs libxkbcommon-x11"]);
 }
+
+#[test]
+fn it_follows_a_particle_through_a_bad_save() {
+    let puff = |color: &str| {
+        format!(
+            "particle puff {{ {{ material flat\ncount 1\ntime 100\nsize 20\nspeed 0\ngravity 0
+            distribution rect 0 0 0\nfadeIn 0\nfadeOut 0\ncolor {color} 1\n}} }}"
+        )
+    };
+    let game = folder(&[("materials/a.mtr", b"flat { { map _white\nvertexColor } }")]);
+    let root = game.path();
+    write(root, "particles/a.prt", puff("1 0 0"));
+    let display = Display::start();
+    let mut view = idmtr(["view", "--dialect", "prey"]);
+    let _window = Process::start(display.host(view.arg(root.join("particles/a.prt"))));
+    display.expect([255, 0, 0]);
+    display.expect_title("puff.prt - ");
+
+    write(root, "particles/a.prt", puff("0 0 1"));
+    display.expect([0, 0, 255]);
+    write(root, "particles/a.prt", puff("oops"));
+    display.expect_title("puff.prt (stale) - ");
+    display.expect([0, 0, 255]);
+    write(root, "particles/a.prt", puff("1 1 0"));
+    display.expect([255, 255, 0]);
+
+    write(
+        root,
+        "materials/a.mtr",
+        "flat { { map _white\ncolor 0, 1, 0, 1 } }",
+    );
+    display.expect([0, 255, 0]);
+    display.expect_title("puff.prt - ");
+}
+
+#[test]
+fn it_follows_a_gui_and_its_include_through_a_bad_save() {
+    let screen = |color: &str| {
+        format!("#include \"guis/colors.inc\"\nwindowDef all {{ rect 0, 0, 640, 480\n{color} }}")
+    };
+    let game = folder(&[
+        ("materials/a.mtr", b""),
+        ("guis/colors.inc", b"#define ALARM 1, 0, 0, 1\n"),
+    ]);
+    let root = game.path();
+    write(root, "guis/a.gui", screen("backcolor 0, 0, 1, 1"));
+    let display = Display::start();
+    let _window = Process::start(display.host(idmtr(["view"]).arg(root.join("guis/a.gui"))));
+    display.expect([0, 0, 255]);
+
+    write(root, "guis/a.gui", screen("backcolor ALARM"));
+    display.expect([255, 0, 0]);
+    write(root, "guis/colors.inc", "#define ALARM 1, 1, 0, 1\n");
+    display.expect([255, 255, 0]);
+    write(root, "guis/a.gui", screen("backcolor 1, 1"));
+    display.expect_title("guis/a.gui (stale) - ");
+    display.expect([255, 255, 0]);
+    write(root, "guis/a.gui", screen("backcolor 0, 1, 0, 1"));
+    display.expect([0, 255, 0]);
+}
