@@ -8,8 +8,8 @@ use super::{Backdrop, Scene, SceneCamera, SceneObject};
 use crate::decl::{Emission, Particle, ParticleStage, Quad};
 use crate::mesh::{Aabb, Shape};
 
-/// A background on which both smoke and fire show.
-pub(super) const DUSK: [f32; 3] = [0.085, 0.095, 0.12];
+/// A background on which both smoke and fire show. `_studio/dusk_floor` has the same colour.
+const DUSK: [f32; 3] = [0.085, 0.095, 0.12];
 /// How many moments of a particle system are looked at to fit the scene to it.
 const MOMENTS: u8 = 12;
 /// The stages after these play no part in that, so that it stays quick.
@@ -124,13 +124,21 @@ impl Scene {
         let target = bounds.center().clamp_length_max(GREATEST_RADIUS);
         let position = target + vec3(48.0, -124.0, 30.0) * radius / STANDARD_RADIUS;
         scene.camera = Some(SceneCamera::new(position, target).with_fov(STUDIO_FOV));
-        // Most particles glow, and show best on a dim floor.
-        for light in &mut scene.lights {
-            light.color = light.color.map(|color| (0.4 * Vec3::from(color)).into());
-        }
-        scene.clear = DUSK;
+        scene.fall_into_dusk();
         scene.time = fullest_time(particle);
         scene
+    }
+
+    /// Dims a studio with a floor, since most particles glow, and lets the floor fade into the
+    /// background.
+    pub(super) fn fall_into_dusk(&mut self) {
+        for light in &mut self.lights {
+            light.color = light.color.map(|color| (0.3 * Vec3::from(color)).into());
+        }
+        if let Some(floor) = self.objects.get_mut(1) {
+            floor.material = Some("_studio/dusk_floor".to_owned());
+        }
+        self.clear = DUSK;
     }
 
     /// The scene that shows the GUI at a game path, a second after it has started.

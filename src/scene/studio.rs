@@ -5,7 +5,7 @@
 use glam::{Vec3, vec3};
 
 use super::backdrop::{STANDARD_FLOOR, STANDARD_RADIUS, model_radius};
-use super::effects::DUSK;
+
 use super::{Backdrop, Radius, Scene, SceneCamera, SceneDecal, SceneLight, SceneObject};
 use crate::dialect::Dialect;
 use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
@@ -220,7 +220,7 @@ impl Scene {
             Setting::Emitter => {
                 scene.objects[0].position = [0.0, 0.0, STANDARD_FLOOR];
                 scene.objects[0].rotation = [0.0, 0.0, -90.0];
-                scene.clear = DUSK;
+                scene.fall_into_dusk();
             }
             _ => {}
         }

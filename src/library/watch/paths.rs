@@ -23,7 +23,14 @@ fn may_concern(root: &Path, path: &Path) -> bool {
     }
     // What these folders hold can have any name, and a misnamed file of declarations is reported.
     let of_declarations = DeclarationFolder::ALL.iter().map(|folder| folder.name);
-    let mut any_name = of_declarations.chain(["glprogs", "guis", "video", "fonts", "strings", "megatextures"]);
+    let mut any_name = of_declarations.chain([
+        "glprogs",
+        "guis",
+        "video",
+        "fonts",
+        "strings",
+        "megatextures",
+    ]);
     let may_have_been_folder = || path.extension().is_none() && !path.exists();
     FileKind::of(path).is_some()
         || any_name.any(|name| top.eq_ignore_ascii_case(name))

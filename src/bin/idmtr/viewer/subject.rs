@@ -117,7 +117,7 @@ impl Subject {
 
     /// Where it is declared now.
     pub fn place(&self) -> Option<&Place> {
-        self.latest()?.place()
+        self.latest()?.place.as_ref()
     }
 
     /// Takes in what the loader has delivered. `scene` is the one that it has to be drawn in.
@@ -153,7 +153,7 @@ fn new_errors<'a>(before: &Loaded, now: &'a Loaded) -> Vec<&'a Diagnostic> {
 /// Whether a save has made things worse, and the state before it is still fit to be drawn.
 fn can_stand_in(before: &Loaded, now: &Loaded, scene: &Scene) -> bool {
     // A material that had vanished is not a state to go back to.
-    let has_come_back = before.place().is_none() && now.place().is_some();
+    let has_come_back = before.place.is_none() && now.place.is_some();
     !has_come_back
         && !before.is_defaulted()
         && before.assets.covers(scene)

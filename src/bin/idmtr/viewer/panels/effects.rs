@@ -77,7 +77,8 @@ fn title_row(ui: &mut Ui, title: RichText, buttons: impl FnOnce(&mut Ui)) -> boo
 }
 
 fn timing(stage: &ParticleStage) -> String {
-    let mut facts = vec![format!("lives {} s", short_number(stage.life))];
+    let amount = count(stage.count.max(0) as usize, "particle");
+    let mut facts = vec![amount, format!("life {} s", short_number(stage.life))];
     if stage.time_offset != 0.0 {
         facts.push(format!("starts at {} s", short_number(stage.time_offset)));
     }
@@ -102,8 +103,7 @@ fn stages(
         } else {
             theme::BLUE
         };
-        let amount = count(stage.count.max(0) as usize, "particle");
-        let title = RichText::new(format!("{index}  {amount}")).color(color);
+        let title = RichText::new(format!("{index}  {}", stage.orientation)).color(color);
         card(ui, |ui| {
             title_row(ui, title, |ui| {
                 visibility_buttons(ui, "stage", hidden, index, stages.len());

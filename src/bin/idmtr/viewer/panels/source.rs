@@ -92,7 +92,7 @@ fn message(finding: &Diagnostic) -> RichText {
 }
 
 pub fn show<'a>(ui: &mut Ui, loaded: &'a Loaded, dialect: Dialect, actions: &mut Vec<Action>) {
-    let Some(place) = loaded.place() else {
+    let Some(place) = &loaded.place else {
         ui.weak(match loaded.effect {
             Some(_) => "The game has nothing of this name.",
             None => "No file declares this material, so the engine shows the image of its name.",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender};
 
-use idmtr::diagnostic::{Code, Findings, Place, Source};
+use idmtr::diagnostic::{Code, Findings, Place, Source, Span};
 use idmtr::dialect::DeclarationKind;
 use idmtr::library::{AssetKind, LoadedGui, LoadedMaterial, LoadedParticle};
 use idmtr::scene::{ExhibitKind, Scene, SceneAssets};
@@ -62,10 +62,14 @@ impl Effect {
         }
     }
 
-    fn place(&self) -> Option<&Place> {
+    /// A GUI is all of its file.
+    fn place(&self) -> Option<Place> {
         match self {
-            Self::Particle(loaded) => loaded.particle.place.as_ref(),
-            Self::Gui(loaded) => loaded.gui.place.as_ref(),
+            Self::Particle(loaded) => loaded.particle.place.clone(),
+            Self::Gui(loaded) => {
+                let source = &loaded.gui.place.as_ref()?.source;
+                Some(source.at(Span::new(0, source.text().len())))
+            }
         }
     }
 }
@@ -77,6 +81,8 @@ pub struct Loaded {
     /// The selected material, or else the first of the effect's.
     pub material: LoadedMaterial,
     pub effect: Option<Effect>,
+    /// Where what is selected is written.
+    pub place: Option<Place>,
     pub assets: SceneAssets,
     /// The findings about the scene and the material, errors first.
     pub findings: Vec<Diagnostic>,
@@ -120,14 +126,6 @@ impl Loaded {
     /// The selected material without its images and programs.
     pub fn compiled(&self) -> &Material {
         &self.material.material
-    }
-
-    /// Where what is selected is written.
-    pub fn place(&self) -> Option<&Place> {
-        match &self.effect {
-            Some(effect) => effect.place(),
-            None => self.compiled().place.as_ref(),
-        }
     }
 
     /// Whether the engine draws something else in place of what is selected.
@@ -313,6 +311,10 @@ impl Loader {
         findings.sort_by_key(|finding| Reverse(finding.severity));
         Loaded {
             name,
+            place: match &effect {
+                Some(effect) => effect.place(),
+                None => material.material.place.clone(),
+            },
             shaders: glsl_files(&self.game.library, &material.material),
             material,
             effect,
