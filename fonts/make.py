@@ -1,4 +1,4 @@
-"""Makes the font that stands in for a game's: stand_in.dat and textures/studio/font.tga.
+"""Makes the font that stands in for a game's: stand_in.dat and textures/studio/font.jpg.
 
 Run it from the repository's root, with the path of DejaVuSansCondensed-Bold.ttf. It needs Pillow.
 """
@@ -35,4 +35,4 @@ for code, (left, top, right, bottom) in sorted(boxes.items(), key=lambda it: it[
 
 with open("fonts/stand_in.dat", "wb") as file:
     file.write(b"".join(records) + struct.pack("<f64x", 48 / POINTS))
-page.save("textures/studio/font.tga", compression="tga_rle")
+page.convert("RGB").save("textures/studio/font.jpg", quality=93, optimize=True)

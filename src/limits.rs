@@ -103,7 +103,7 @@ pub const GUI_WINDOWS: usize = 16384;
 pub const GUI_MATERIALS: usize = 2048;
 /// Bytes of one window's text that are drawn.
 pub const GUI_TEXT_BYTES: usize = 16384;
-/// Quads that one GUI draws, counting those that are cut away.
+/// Quads that one GUI draws, together with the bytes of text that it lays out.
 pub const GUI_QUADS: usize = 1 << 16;
 /// Unfinished transitions of one window. A new one then ends the oldest.
 pub const GUI_TRANSITIONS: usize = 256;

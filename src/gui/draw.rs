@@ -19,8 +19,8 @@ const SHADOW_COLOR: [f32; 4] = [0.0, 0.0, 0.0, 1.0];
 pub(crate) struct DrawInputs<'a> {
     pub milliseconds: i32,
     pub hidden_windows: &'a [usize],
-    /// The size of the first image of each material.
-    pub image_sizes: &'a [Vec2],
+    /// The size of the first image of each material, or `None` for a background to leave out.
+    pub image_sizes: &'a [Option<Vec2>],
 }
 
 struct Painter<'a> {
@@ -114,9 +114,12 @@ impl Painter<'_> {
         let (Some(material), Some(color)) = (material, self.color(window, Field::MatColor)) else {
             return;
         };
+        let Some(image_size) = self.inputs.image_sizes[material] else {
+            return;
+        };
         let mut scale = window.style.material_scale;
         if window.style.has_natural_scale {
-            scale *= frame.size / self.inputs.image_sizes[material];
+            scale *= frame.size / image_size;
         }
         let is_backwards = scale.cmplt(Vec2::ZERO) ^ frame.size.cmplt(Vec2::ZERO);
         let extent = scale.abs();
@@ -141,12 +144,13 @@ impl Painter<'_> {
         ) else {
             return;
         };
-        let upright = rect.size.with_x(width);
+        let upright = Vec2::new(width, rect.size.y - 2.0 * width);
+        let below_top = rect.corner + Vec2::Y * width;
         let flat = rect.size.with_y(width);
         let far = rect.end() - width;
         for strip in [
-            Rect::new(rect.corner, upright),
-            Rect::new(rect.corner.with_x(far.x), upright),
+            Rect::new(below_top, upright),
+            Rect::new(below_top.with_x(far.x), upright),
             Rect::new(rect.corner, flat),
             Rect::new(rect.corner.with_y(far.y), flat),
         ] {

@@ -59,6 +59,8 @@ pub(crate) trait Context {
     fn table_names(&self) -> &[String];
     /// A font, by its name as written.
     fn font(&self, name: &str) -> Option<Font>;
+    /// The names of the fonts that there are, as a GUI writes them.
+    fn font_names(&self) -> Vec<String>;
     /// What is drawn with if the game has no default font.
     fn stand_in_font(&self) -> Option<Font>;
     fn strings(&self) -> Arc<Strings>;
@@ -73,12 +75,12 @@ pub struct Gui {
     pub place: Option<Place>,
     windows: Vec<Window>,
     state_keys: Vec<String>,
+    sources: Vec<Arc<Source>>,
     mentions: Vec<Mention>,
     model: model::Model,
     pub(crate) materials: Vec<MaterialUse>,
     /// Errors, and notes on what is left out.
     pub(crate) findings: Vec<Diagnostic>,
-    #[allow(dead_code)]
     pub(crate) traps: Vec<Trap>,
 }
 
@@ -96,6 +98,11 @@ impl Gui {
     /// Whether its quads can change with time. Its materials may move in any case.
     pub fn is_animated(&self) -> bool {
         self.model.is_animated
+    }
+
+    /// Its own file, and then those that it includes.
+    pub fn sources(&self) -> impl Iterator<Item = &Arc<Source>> {
+        self.sources.iter()
     }
 
     /// The words that stand for something, in its file and in those that it includes.
@@ -172,7 +179,7 @@ impl MaterialUse {
     pub fn placed(&self, mut finding: Diagnostic, material: &Material) -> Diagnostic {
         if material.place.is_none() {
             finding.place.clone_from(&self.place);
-            finding.replacement = None;
+            finding.replacement = finding.replacement.map(|name| format!("\"{name}\""));
         }
         finding
     }
@@ -180,7 +187,6 @@ impl MaterialUse {
 
 /// Text that the engine accepts, and takes otherwise than it reads. The lints word these.
 #[derive(Debug)]
-#[allow(dead_code)]
 pub(crate) struct Trap {
     pub kind: TrapKind,
     pub place: Place,
@@ -199,14 +205,16 @@ pub(crate) enum TrapKind {
     LostElse,
     /// An expression of a variable that its own window names.
     FrozenVariable,
+    /// A `float` that a later expression of its own window names.
+    ZeroedVariable,
     /// An `if` in a window that does not compute.
     DeadIf,
     /// A word that does nothing, with the one that it is close to.
     UnknownWord(Option<String>),
     /// A name that means nothing, with the one that it is close to.
     UnknownName(Option<String>),
-    /// A font that is not there.
-    MissingFont,
+    /// A `resetTime` that names a plain window.
+    WrongClock,
     /// A second window of one name within a parent.
     RepeatedWindow,
     /// A chain such as `a - b - c`.

@@ -3,8 +3,10 @@
 //! Invariant: a span counts through all the files that were read, one after another, so that it
 //! also tells which file it is in.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
+
+use foldhash::HashSet;
 
 use super::lexer::{Kind, Lexer, Token};
 use super::{Context, Mention, Target, Trap, TrapKind};
@@ -28,7 +30,9 @@ pub(super) struct Log {
     pub findings: RefCell<Findings>,
     pub traps: RefCell<Vec<Trap>>,
     pub mentions: RefCell<Vec<Mention>>,
-    errors: std::cell::Cell<usize>,
+    /// In lower case. The engine makes a variable of each, which idmtr leaves out.
+    pub unknown_words: RefCell<HashSet<String>>,
+    errors: Cell<usize>,
 }
 
 impl Log {
@@ -43,6 +47,14 @@ impl Log {
             source: Arc::clone(source),
         });
         start
+    }
+
+    pub fn sources(&self) -> Vec<Arc<Source>> {
+        self.files
+            .borrow()
+            .iter()
+            .map(|file| Arc::clone(&file.source))
+            .collect()
     }
 
     pub fn report(&self, finding: Diagnostic) {

@@ -2,16 +2,18 @@
 //!
 //! Invariant: whatever it takes from the library or reads from the files goes into the record.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
 
 use glam::Vec2;
+use rayon::prelude::*;
 
 use super::graph::Node;
 use super::recorder::Recorder;
 use super::{Library, LoadId, LoadedMaterial, Scope, supplied};
 use crate::diagnostic::{Code, Diagnostic, Findings, Source, SubjectKind, quote};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, FileRole};
 use crate::expr::Table;
 use crate::files::{self, Files};
 use crate::gui::{self, DrawInputs, Font, Gui, GuiQuad, GuiState, MaterialUse, Strings, Timeline};
@@ -43,7 +45,7 @@ pub struct GuiAssets {
     pub materials: Vec<GuiMaterial>,
     /// What is wrong with it and its materials, and what is supplied or left out.
     pub diagnostics: Vec<Diagnostic>,
-    image_sizes: Vec<Vec2>,
+    image_sizes: Vec<Option<Vec2>>,
     timeline: Mutex<Timeline>,
     id: LoadId,
 }
@@ -120,7 +122,7 @@ impl gui::Context for GuiScope<'_> {
         let message = format!("cannot find GUI {}", quote(path));
         let error = Diagnostic::new(Code::MissingReference, message).about(SubjectKind::Gui, path);
         match self.library.suggest_path(path) {
-            Some(other) => error.hint(format!("did you mean `{other}`?")),
+            Some(other) => error.fix(format!("did you mean `{other}`?"), format!("\"{other}\"")),
             None => error,
         }
     }
@@ -135,6 +137,14 @@ impl gui::Context for GuiScope<'_> {
 
     fn font(&self, name: &str) -> Option<Font> {
         Font::read(self.recorder, name, self.dialect())
+    }
+
+    fn font_names(&self) -> Vec<String> {
+        let entries = self.library.files().list("fonts/english").into_iter();
+        entries
+            .filter(|entry| entry.is_folder)
+            .map(|entry| format!("fonts/{}", entry.name))
+            .collect()
     }
 
     fn stand_in_font(&self) -> Option<Font> {
@@ -183,6 +193,33 @@ fn image_size(material: &GuiMaterial) -> Vec2 {
     })
 }
 
+fn lacks_image(material: &LoadedMaterial) -> bool {
+    material
+        .diagnostics
+        .iter()
+        .any(|it| it.code == Code::MissingImage)
+}
+
+/// A missing image is black, and most screens end with an overlay from the base game. So where a
+/// stand-in shows that the base is absent, such backgrounds are left out.
+fn image_sizes(materials: &[GuiMaterial], findings: &mut Findings) -> Vec<Option<Vec2>> {
+    let lacks_base = materials
+        .iter()
+        .any(|it| it.loaded.material.name == SUPPLIED_WHITE);
+    let mut sizes = Vec::new();
+    for material in materials {
+        if lacks_base && lacks_image(&material.loaded) {
+            let message = "with no base game, backgrounds that lack an image are left out";
+            findings
+                .insert(Diagnostic::new(Code::NotDrawn, message).note("the game draws them black"));
+            sizes.push(None);
+        } else {
+            sizes.push(Some(image_size(material)));
+        }
+    }
+    sizes
+}
+
 impl Library {
     /// Loads the GUI at a game path, with the state that it starts in. It never fails: what is
     /// missing or broken is reported, and the rest is drawn.
@@ -210,12 +247,13 @@ impl Library {
             for used in &gui.materials {
                 materials.push(self.load_gui_material(used, recorder, &mut findings));
             }
+            let image_sizes = image_sizes(&materials, &mut findings);
             let diagnostics = findings.into_vec();
             if diagnostics.iter().any(Diagnostic::is_error) {
                 recorder.uses(Node::Listings);
             }
             GuiAssets {
-                image_sizes: materials.iter().map(image_size).collect(),
+                image_sizes,
                 timeline: Mutex::new(Timeline::new(&gui)),
                 gui: Arc::new(gui),
                 state: state.clone(),
@@ -224,6 +262,50 @@ impl Library {
                 id,
             }
         }))
+    }
+
+    /// Compiles the GUIs that the files at some paths are part of: each GUI that includes one, and
+    /// each that none includes. Other kinds of file are passed over. Nothing is cached or loaded.
+    pub fn guis_holding(&self, paths: &[String]) -> Vec<Gui> {
+        let keys_of_guis = |paths: &[String]| -> BTreeSet<String> {
+            let guis = paths.iter().filter(|path| FileRole::Gui.fits(path));
+            guis.filter_map(|path| files::key(path)).collect()
+        };
+        let wanted = keys_of_guis(paths);
+        if wanted.is_empty() {
+            return Vec::new();
+        }
+        let mut candidates = keys_of_guis(&self.paths_in("guis"));
+        candidates.extend(wanted.iter().cloned());
+        let mut guis: Vec<_> = candidates
+            .par_iter()
+            .filter(|&path| wanted.contains(path) || self.has_includes(path))
+            .map(|path| self.compile_gui(path, &GuiState::default(), &Recorder::new(&self.files)))
+            .collect();
+
+        let key = |source: &Arc<Source>| source.origin().path.to_ascii_lowercase();
+        // One that comes to include itself has to be reported somewhere.
+        let is_circular = |gui: &Gui| gui.sources().skip(1).any(|it| key(it) == gui.path);
+        let included: BTreeSet<_> = guis
+            .iter()
+            .flat_map(|gui| gui.sources().skip(1))
+            .map(key)
+            .collect();
+        guis.retain(|gui| !included.contains(&gui.path) || is_circular(gui));
+        guis.retain(|gui| {
+            wanted.contains(&gui.path) || gui.sources().any(|it| wanted.contains(&key(it)))
+        });
+        guis
+    }
+
+    fn has_includes(&self, path: &str) -> bool {
+        let source = files::read_source(&self.files, path).ok().flatten();
+        source.is_some_and(|source| memchr::memmem::find(source.text(), b"include").is_some())
+    }
+
+    /// Whether a preview takes the material of this name from the built-in game.
+    pub(crate) fn is_supplied_material(&self, name: &str) -> bool {
+        self.is_supplied(&self.index(), name)
     }
 
     fn compile_gui(&self, path: &str, state: &GuiState, recorder: &Recorder<'_>) -> Gui {
@@ -247,11 +329,7 @@ impl Library {
         findings: &mut Findings,
     ) -> GuiMaterial {
         let mut loaded = self.load_part(&used.name, recorder);
-        let is_missing = loaded
-            .diagnostics
-            .iter()
-            .any(|it| it.code == Code::MissingImage);
-        if used.name == gui::WHITE && is_missing && self.supply_missing {
+        if used.name == gui::WHITE && lacks_image(&loaded) && self.supply_missing {
             loaded = self.load_part(SUPPLIED_WHITE, recorder);
             let message = format!("the game has no `{}`, so a plain one stands in", gui::WHITE);
             findings.insert(Diagnostic::new(Code::BuiltIn, message));

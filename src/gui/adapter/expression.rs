@@ -1,7 +1,7 @@
 //! Reads expressions. One ends at the first token that cannot continue it.
 
 use super::Adapter;
-use crate::diagnostic::{Code, closest, quote};
+use crate::diagnostic::{Code, SubjectKind, closest, quote};
 use crate::expr::Operator;
 use crate::gui::lexer::{Kind, Token};
 use crate::gui::tree::{NodeKind, Terminal};
@@ -10,14 +10,12 @@ use crate::preprocess::Checked;
 
 fn operator(token: &Token) -> Option<Terminal> {
     use Operator::*;
-    if token.kind != Kind::Punctuation {
-        return None;
-    }
-    Some(match Operator::from_name(&*token.text)? {
+    Some(match Operator::from_name(token.content())? {
         op @ (Multiply | Divide | Remainder) => Terminal::Product(op),
         op @ (Add | Subtract) => Terminal::Sum(op),
         op @ (And | Or) => Terminal::Logic(op),
-        op => Terminal::Order(op),
+        op @ (Less | LessEqual | Greater | GreaterEqual | Equal | NotEqual) => Terminal::Order(op),
+        _ => return None,
     })
 }
 
@@ -111,7 +109,8 @@ impl Adapter<'_> {
                 token.span,
                 format!("unknown table {}", quote(&name)),
             );
-            self.log.report(error.suggest(closest(&name, known)));
+            let error = error.suggest(closest(&name, known));
+            self.log.report(error.about(SubjectKind::Table, name));
         }
         self.feed(Terminal::Table(NodeKind::Lookup(table)));
         self.expect("[", Code::BadExpression)?;

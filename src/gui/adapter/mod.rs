@@ -36,8 +36,11 @@ impl<'a> Adapter<'a> {
         Some(token)
     }
 
+    /// The engine does not mind quotes, even around a brace.
     fn is_at(&self, text: &str) -> bool {
-        self.rest.first().is_some_and(|token| token.is(text))
+        self.rest
+            .first()
+            .is_some_and(|token| token.content() == text)
     }
 
     fn eat(&mut self, text: &str) -> bool {
@@ -121,7 +124,7 @@ impl<'a> Adapter<'a> {
                 self.log.report(error.hint("add `}`"));
                 break;
             };
-            if token.is("}") {
+            if token.content() == "}" {
                 break;
             }
             let fed = self.terminals.len();
@@ -149,7 +152,7 @@ impl<'a> Adapter<'a> {
         while open > 0
             && let Some(token) = self.next()
         {
-            open += i32::from(token.is("{")) - i32::from(token.is("}"));
+            open += i32::from(token.content() == "{") - i32::from(token.content() == "}");
         }
     }
 
@@ -184,7 +187,7 @@ impl<'a> Adapter<'a> {
 
     fn word(&mut self, wanted: &str) -> Checked<()> {
         match self.rest.first() {
-            Some(token) if token.kind != Kind::Punctuation => {
+            Some(token) if !token.is("{") && !token.is("}") => {
                 self.next();
                 self.feed(Terminal::Word(token.clone()));
                 Ok(())
@@ -310,40 +313,46 @@ impl<'a> Adapter<'a> {
         self.script()
     }
 
-    /// The engine takes any word, and one token after it.
+    /// The engine takes any token for the name of a variable, and the next for its value.
     fn unknown_item(&mut self, token: &Token, within: Key) -> Checked<()> {
         let dialect = self.context.dialect();
         if token.is(";") && dialect == Dialect::DarkMod {
             return Ok(());
         }
-        let out_of_step = "the engine takes one token after a word that it does not know, and \
-                           misreads what follows";
-        if matches!(token.kind, Kind::Punctuation | Kind::Number) {
-            let message = format!("expected a keyword, found {}", quote(&*token.text));
-            return Err(Box::new(
-                self.error(Code::UnknownKeyword, token.span, message)
-                    .note(out_of_step),
-            ));
-        }
+        let is_name = matches!(token.kind, Kind::Word | Kind::String);
         let suggestion = self.suggestion(token.content(), false);
-        let before = self.rest.len();
-        let value = self.rest.first();
-        self.skip_item();
-        let has_one_value = before - self.rest.len() == 1;
-        let may_have_own_words =
-            within != Key::Window || matches!(dialect, Dialect::Quake4 | Dialect::Prey);
-        let ends_in_semicolon = dialect == Dialect::DarkMod && before - self.rest.len() == 2;
-        if within != Key::Window || (may_have_own_words && suggestion.is_none()) {
+        let before = self.rest;
+        if !token.is("{") {
+            self.skip_item();
+        }
+        let has_one_value = match &before[..before.len() - self.rest.len()] {
+            [_] => true,
+            [_, last] => last.is(";") && dialect == Dialect::DarkMod,
+            _ => false,
+        };
+        self.log
+            .unknown_words
+            .borrow_mut()
+            .insert(token.content().to_ascii_lowercase());
+        // The table does not have every word of these.
+        let has_own_words = matches!(dialect, Dialect::Quake4 | Dialect::Prey);
+        if is_name && (within != Key::Window || (has_own_words && suggestion.is_none())) {
             return Ok(());
         }
-        if value.is_some() && (has_one_value || ends_in_semicolon) {
+        if has_one_value {
             let kind = TrapKind::UnknownWord(suggestion.map(str::to_owned));
             self.log.trap(kind, token.span, None);
             return Ok(());
         }
-        let message = format!("unknown keyword {}", quote(token.content()));
-        let error = self.error(Code::UnknownKeyword, token.span, message);
-        Err(Box::new(error.suggest(suggestion).note(out_of_step)))
+        let message = format!("expected a keyword, found {}", quote(token.content()));
+        let error = self
+            .error(Code::UnknownKeyword, token.span, message)
+            .suggest(suggestion)
+            .note(
+                "the engine takes one token after a word that it does not know, and misreads what \
+             follows",
+            );
+        Err(Box::new(error))
     }
 
     fn desktop(&mut self) -> Checked<()> {

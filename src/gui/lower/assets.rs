@@ -3,11 +3,12 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Lowering;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, closest, quote};
+use crate::dialect::Dialect;
 use crate::gui::lexer::Token;
 use crate::gui::model::{Field, Operand, VariableId};
 use crate::gui::value::{TextId, Value};
-use crate::gui::{DEFAULT_FONT, Font, MaterialUse, TrapKind, WHITE};
+use crate::gui::{DEFAULT_FONT, Font, MaterialUse, WHITE};
 use crate::limits;
 use crate::preprocess::Language;
 
@@ -141,10 +142,33 @@ impl Lowering<'_> {
             .font(&name)
             .map(|font| self.add_font(font, token.span));
         if font.is_none() {
-            self.log.trap(TrapKind::MissingFont, token.span, None);
+            self.log.report_at(token.span, self.missing_font(&name));
         }
         fonts.insert(name, font);
         font
+    }
+
+    fn missing_font(&self, name: &str) -> Diagnostic {
+        if matches!(
+            self.context.dialect(),
+            Dialect::Quake4 | Dialect::Bfg | Dialect::RbDoom
+        ) {
+            let message = format!(
+                "idmtr does not read this engine's fonts, such as {}",
+                quote(name)
+            );
+            return Diagnostic::new(Code::NotDrawn, message);
+        }
+        let warning = Diagnostic::new(
+            Code::MissingFont,
+            format!("cannot find the font {}", quote(name)),
+        )
+        .note("the default font is drawn in its place");
+        let known = self.context.font_names();
+        match closest(name, known.iter().map(String::as_str)) {
+            Some(other) => warning.fix(format!("did you mean `{other}`?"), format!("\"{other}\"")),
+            None => warning,
+        }
     }
 
     fn default_font(&mut self, span: Span) -> Option<usize> {

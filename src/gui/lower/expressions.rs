@@ -165,8 +165,12 @@ impl Lowering<'_> {
         if let Some(name) = state_name(name) {
             return Operand::Variable(self.copy_of_state(name, window));
         }
-        if token.kind == Kind::String && name.trim().parse::<f32>().is_ok() {
-            self.log.trap(TrapKind::QuotedNumber, token.span, None);
+        if token.kind == Kind::String
+            && let Ok(number) = name.trim().parse::<f32>()
+        {
+            if number != 0.0 {
+                self.log.trap(TrapKind::QuotedNumber, token.span, None);
+            }
             return nothing;
         }
         if let Some(defined) = self.defined(window, name)
@@ -174,8 +178,10 @@ impl Lowering<'_> {
         {
             // It does not even take its first value.
             self.model.start.is_live[defined.variable.0] = false;
-            self.log
-                .trap(TrapKind::FrozenVariable, defined.span, Some(token.span));
+            if !defined.is_zero {
+                self.log
+                    .trap(TrapKind::ZeroedVariable, defined.span, Some(token.span));
+            }
         }
         self.find(window, name, token.span)
             .map_or(nothing, |found| Operand::Variable(found.variable))

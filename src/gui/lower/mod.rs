@@ -18,7 +18,7 @@ use super::preprocess::{Log, preprocess};
 use super::tree::{Command, Expr, Head, Node, WindowDef};
 use super::value::{Text, TextId, Value};
 use super::{Context, Gui, GuiState, adapter};
-use crate::diagnostic::{Source, Span};
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::expr::Registers;
 use crate::preprocess::{Checked, Language};
 
@@ -41,6 +41,8 @@ struct Event<'a> {
 struct Defined {
     variable: VariableId,
     span: Span,
+    /// Whether it is given just the number 0.
+    is_zero: bool,
 }
 
 /// What is known of a window until it is lowered.
@@ -181,6 +183,14 @@ fn lower(
     gui: &mut Gui,
 ) -> Checked<()> {
     let tokens = preprocess(context, log, source)?;
+    // A file of macros is no mistake.
+    if tokens.is_empty() {
+        log.report_at(
+            Span::default(),
+            Diagnostic::new(Code::NotDrawn, "this file has no window"),
+        );
+        return Ok(());
+    }
     let mut nodes = Vec::new();
     let desktop = adapter::parse(context, log, &tokens, &mut nodes)?;
     gui.place = Some(log.place(desktop.name.span));
@@ -225,6 +235,7 @@ pub(crate) fn compile(context: &dyn Context, path: &str, state: &GuiState) -> Gu
         gui.windows.clear();
         log.report(*error);
     }
+    gui.sources = log.sources();
     gui.findings = log.findings.into_inner().into_vec();
     gui.traps = log.traps.into_inner();
     gui.mentions = log.mentions.into_inner();

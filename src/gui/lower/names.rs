@@ -88,21 +88,16 @@ impl Lowering<'_> {
             self.unknown_window(window, &name[window.len()..], span);
             return None;
         };
-        let Defined {
-            variable,
-            span: definition,
-        } = if let Some(field) = Field::from_name(own_name) {
-            Defined {
-                variable: self.model.windows[window].field(field),
-                span: self.drafts[window].definition.name.span,
-            }
+        let variable = if let Some(field) = Field::from_name(own_name) {
+            self.mention_definition(span, self.drafts[window].definition.name.span);
+            self.model.windows[window].field(field)
         } else if let Some(defined) = self.defined(window, own_name) {
-            defined
+            self.mention_definition(span, defined.span);
+            defined.variable
         } else {
             self.unknown_variable(window, &name[..name.len() - own_name.len()], own_name, span);
             return None;
         };
-        self.mention_definition(span, definition);
         if own_name == name {
             self.frozen.entry(variable).or_insert(span);
         }
@@ -121,7 +116,12 @@ impl Lowering<'_> {
     fn unknown_variable(&self, window: usize, prefix: &str, name: &str, span: Span) {
         let row = keywords::find(name, self.context.dialect());
         let is_left_out = row.is_some_and(|(row, _)| matches!(row.key, Key::Unshown | Key::Inert))
-            || self.drafts[window].definition.head.key != Key::Window;
+            || self.drafts[window].definition.head.key != Key::Window
+            || self
+                .log
+                .unknown_words
+                .borrow()
+                .contains(&name.to_ascii_lowercase());
         if self.log.has_room() && !is_left_out {
             let own = self.gui.windows[window]
                 .variables

@@ -194,6 +194,8 @@ impl Lowering<'_> {
                     self.mention_definition(name.span, self.drafts[named].definition.name.span);
                     if self.model.windows[named].is_full {
                         window = named;
+                    } else {
+                        self.log.trap(TrapKind::WrongClock, name.span, None);
                     }
                 }
                 None => self.unknown_window(name.content(), "", name.span),

@@ -208,8 +208,11 @@ impl<'a> Lowering<'a> {
 
     fn define(&mut self, index: usize, name: &Token, value: Value, parts: Vec<Expr>) {
         let variable = self.add_variable(value);
+        let mut nodes = parts.iter().flat_map(|part| &self.nodes[part.nodes()]);
+        let is_zero = nodes.all(|node| matches!(node.kind, NodeKind::Number(0.0)));
         let draft = &mut self.drafts[index];
         let defined = Defined {
+            is_zero,
             variable,
             span: name.span,
         };
