@@ -3,10 +3,10 @@
 
 use idmtr::arb::{Language, translate};
 use idmtr::check::{Checker, check_programs, explain};
-use idmtr::decl::{Emission, EmittingSurface};
 use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::DeclarationKind;
 use idmtr::files::{Archive, Memory};
+use idmtr::gui::GuiState;
 use idmtr::material::ImageRef;
 use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
@@ -15,11 +15,11 @@ pub type Property = fn(&[u8]);
 pub const ALL: [(&str, Property); 11] = [
     ("declarations", declarations),
     ("guides", guides),
-    ("particles", particles),
     ("image_program", image_program),
     ("image_file", image_file),
     ("arb", arb),
     ("glsl", glsl),
+    ("gui", gui),
     ("model", model),
     ("video", video),
     ("scene", scene),
@@ -86,32 +86,30 @@ pub fn guides(bytes: &[u8]) {
     exercise(&open(Dialect::Quake4, &files));
 }
 
-pub fn particles(bytes: &[u8]) {
-    /// More particles are within the limits, but too slow to fuzz.
-    const MOST_QUADS: usize = 1000;
-    let mesh = idmtr::mesh::Shape::Quad.mesh();
-    let mut odd = Emission::at(i32::MIN);
-    odd.parms = [f32::NAN; 12];
-    for dialect in [Dialect::Doom3, Dialect::DarkMod] {
-        let library = open(dialect, &[("particles/a.prt", bytes)]);
+/// The bytes are a GUI, which can include itself, and also its strings and a font.
+pub fn gui(bytes: &[u8]) {
+    let files = [
+        ("guis/a.gui", bytes),
+        ("strings/english.lang", bytes),
+        ("fonts/english/fontimage_12.dat", bytes),
+    ];
+    for dialect in [Dialect::Doom3, Dialect::Quake4, Dialect::DarkMod] {
+        let options = Options::default()
+            .with_dialect(dialect)
+            .with_supply_missing(true);
+        let library = Library::new(Memory::from_iter(files), options);
         assert_in_bounds(&Checker::default().check(&library, |_| true));
-        for name in library.names(DeclarationKind::Particle) {
-            let particle = library.particle(&name);
-            assert!(!particle.defaulted || !particle.errors.is_empty());
-            for (index, stage) in particle.stages.iter().enumerate() {
-                assert!(stage.bounds().half_size().is_finite());
-                if stage.most_quads() > MOST_QUADS {
-                    continue;
-                }
-                for emission in [Emission::at(1300), Emission::at(i32::MAX), odd] {
-                    let mut quads = Vec::new();
-                    particle.emit(index, &emission, &mut quads);
-                    assert!(quads.len() <= stage.most_quads());
-                    let source = EmittingSurface::triangle(&mesh, 1);
-                    particle.emit_from(index, &emission, &source, &mut quads);
-                }
-            }
-        }
+        let loaded = library.load_gui("guis/a.gui", &GuiState::from_iter([("gui_parm1", "1")]));
+        assert_in_bounds(&loaded.diagnostics);
+        let quads_at = |milliseconds| {
+            let mut quads = Vec::new();
+            loaded.draw(milliseconds, &[], &mut quads);
+            assert!(quads.iter().all(|it| it.material < loaded.materials.len()));
+            quads.iter().map(|quad| quad.corners).collect::<Vec<_>>()
+        };
+        let first = quads_at(1100);
+        quads_at(1500);
+        assert_eq!(first, quads_at(1100));
     }
 }
 

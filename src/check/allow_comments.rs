@@ -3,12 +3,19 @@
 use std::sync::Arc;
 
 use super::subject::places_of;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::library::DeclFile;
+use crate::syntax::Declaration;
 
 const MARK: &str = "idmtr:";
 /// No more of a line is read, so that one full of marks does not take quadratic time.
 const LONGEST_DIRECTIVE: usize = 400;
+
+#[derive(Clone, Copy)]
+struct File<'a> {
+    source: &'a Arc<Source>,
+    declarations: &'a [Declaration],
+}
 
 /// A code that is not reported within a span.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -19,15 +26,15 @@ struct Allowance {
 
 /// What a comment at `offset` covers: the declaration that it stands before or on the first line
 /// of, else its own line if it follows other text, else the next line.
-fn scope(file: &DeclFile, offset: usize) -> Span {
-    let source = &file.source;
+fn scope(file: File<'_>, offset: usize) -> Span {
+    let source = file.source;
     let line = source.line_of(offset);
     let own_line = source.line_span(line);
     // A byte order mark may come before the comment.
     let first_byte = source.text()[own_line.range()].trim_ascii_start().first();
     let stands_alone = matches!(first_byte, Some(b'/' | 0x80..));
 
-    let declarations = &file.cut.declarations;
+    let declarations = file.declarations;
     let ended = declarations.partition_point(|declaration| declaration.body.end as usize <= offset);
     if let Some(next) = declarations.get(ended) {
         let start = next.name.span.start as usize;
@@ -48,7 +55,7 @@ fn scope(file: &DeclFile, offset: usize) -> Span {
 }
 
 /// What the mark at an offset allows, if a directive follows it.
-fn allowances_at(file: &DeclFile, offset: usize) -> Option<Vec<Allowance>> {
+fn allowances_at(file: File<'_>, offset: usize) -> Option<Vec<Allowance>> {
     let text = file.source.text();
     let end = text.len().min(offset + LONGEST_DIRECTIVE);
     let rest = String::from_utf8_lossy(&text[offset + MARK.len()..end]);
@@ -65,7 +72,7 @@ fn allowances_at(file: &DeclFile, offset: usize) -> Option<Vec<Allowance>> {
 
 /// Sorted, with those of one code that overlap joined. So only the last that starts before a
 /// finding can cover it.
-fn allowances(file: &DeclFile) -> Vec<Allowance> {
+fn allowances(file: File<'_>) -> Vec<Allowance> {
     let mut all: Vec<_> = memchr::memmem::find_iter(file.source.text(), MARK)
         .filter_map(|offset| allowances_at(file, offset))
         .flatten()
@@ -81,10 +88,10 @@ fn allowances(file: &DeclFile) -> Vec<Allowance> {
     all
 }
 
-fn is_allowed(file: &DeclFile, allowances: &[Allowance], finding: &Diagnostic) -> bool {
+fn is_allowed(file: File<'_>, allowances: &[Allowance], finding: &Diagnostic) -> bool {
     // A finding in a guide or a program counts where this file uses that.
     let mut places = places_of(finding);
-    let Some(place) = places.find(|place| Arc::ptr_eq(&place.source, &file.source)) else {
+    let Some(place) = places.find(|place| Arc::ptr_eq(&place.source, file.source)) else {
         return false;
     };
     let start = place.span.start;
@@ -96,7 +103,20 @@ fn is_allowed(file: &DeclFile, allowances: &[Allowance], finding: &Diagnostic) -
 
 /// Drops the findings that a comment in a file covers.
 pub(super) fn drop_allowed(file: &DeclFile, findings: &mut Vec<Diagnostic>) {
+    drop_allowed_in(&file.source, &file.cut.declarations, findings);
+}
+
+/// As [`drop_allowed`], for any text.
+pub(super) fn drop_allowed_in(
+    source: &Arc<Source>,
+    declarations: &[Declaration],
+    findings: &mut Vec<Diagnostic>,
+) {
     if !findings.is_empty() {
+        let file = File {
+            source,
+            declarations,
+        };
         let allowances = allowances(file);
         findings.retain(|finding| !is_allowed(file, &allowances, finding));
     }

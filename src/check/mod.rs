@@ -8,9 +8,9 @@ mod allow_comments;
 mod darkness;
 mod explain;
 mod gather;
+mod guis;
 mod levels;
 mod lints;
-mod particles;
 mod programs;
 mod reference;
 mod subject;
@@ -22,7 +22,6 @@ pub use explain::explain;
 pub use gather::gather_uses;
 pub use levels::{Levels, LintLevel};
 pub use lints::{Examples, Lint, lints};
-pub use particles::explain_particle;
 pub use programs::check_programs;
 use rayon::prelude::*;
 #[doc(hidden)]
@@ -30,7 +29,7 @@ pub use reference::{keyword_reference, lint_reference};
 use subject::{FileSubject, GameSubject, Subject, line_of};
 
 use crate::diagnostic::{Code, Diagnostic, Origin};
-use crate::dialect::DeclarationKind;
+use crate::dialect::{DeclarationKind, FileRole};
 use crate::library::{DeclFile, Found, Index, Library, MATERIALS_PER_TASK, Scope};
 use crate::material::{self, Material};
 use crate::syntax::Tree;
@@ -79,6 +78,7 @@ impl Checker {
             is_wanted: &is_wanted,
             findings,
         };
+        guis::check_own_guis(&mut subject);
         for check in lints::CHECKING.iter().filter_map(|lint| lint.on_game) {
             check(&mut subject);
         }
@@ -116,8 +116,12 @@ impl Checker {
         self.finish(findings)
     }
 
-    /// Checks the file of declarations at a game path.
+    /// Checks the file of declarations or the GUI at a game path.
     pub fn check_file(&self, library: &Library, path: &str) -> Vec<Diagnostic> {
+        if FileRole::Gui.fits(path) {
+            let is_wanted = |origin: &Origin| origin.path.eq_ignore_ascii_case(path);
+            return self.finish(guis::check(self, library, &[path.to_owned()], &is_wanted));
+        }
         let index = library.index();
         match index.file(path) {
             Some(file) => self.finish(self.file(library, &index, file)),
@@ -136,14 +140,11 @@ impl Checker {
 
     fn file(&self, library: &Library, index: &Index, file: &DeclFile) -> Vec<Diagnostic> {
         let materials: Vec<_> = file.entries_of(DeclarationKind::Material).collect();
-        let mut findings: Vec<_> = materials
+        let findings = materials
             .par_iter()
             .with_min_len(MATERIALS_PER_TASK)
             .flat_map_iter(|&found| self.material(library, index, found))
             .collect();
-        for found in file.entries_of(DeclarationKind::Particle) {
-            findings.extend(self.particle(library, index, found));
-        }
         let mut subject = FileSubject {
             library,
             index,

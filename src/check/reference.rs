@@ -1,8 +1,8 @@
 //! Writes the two reference pages from the tables that the compiler itself uses.
 
 use super::lints;
-use crate::decl::ParticleKeyword;
 use crate::dialect::{Dialect, Dialects, bits};
+use crate::gui;
 use crate::syntax::keywords::{Keyword, Level};
 
 const GENERATED: &str =
@@ -25,39 +25,34 @@ fn heading(level: Level) -> &'static str {
     }
 }
 
+fn dialect_names(dialects: Dialects) -> String {
+    if dialects.0 == bits::ALL {
+        "all".to_owned()
+    } else {
+        let names: Vec<_> = dialects.iter().map(Dialect::name).collect();
+        names.join(", ")
+    }
+}
+
+fn gui_row(keyword: &gui::keywords::Keyword) -> String {
+    let mut spellings = format!("`{}`", keyword.example);
+    for name in &keyword.spellings[1..] {
+        spellings += &format!(", `{name}`");
+    }
+    format!(
+        "| {spellings} | {} | {} |\n",
+        dialect_names(keyword.dialects),
+        keyword.doc
+    )
+}
+
 fn row(keyword: &Keyword) -> String {
     let mut spellings = format!("`{}`", keyword.example());
     for name in &keyword.names[1..] {
         spellings += &format!(", `{name}`");
     }
-    line(&spellings, keyword.dialects, keyword.doc)
-}
-
-fn line(spellings: &str, dialects: Dialects, doc: &str) -> String {
-    let dialects = if dialects.0 == bits::ALL {
-        "all".to_owned()
-    } else {
-        let names: Vec<_> = dialects.iter().map(Dialect::name).collect();
-        names.join(", ")
-    };
-    format!("| {spellings} | {dialects} | {doc} |\n")
-}
-
-fn particle_keywords() -> String {
-    let mut table = "\n## Particle keywords\n\n".to_owned();
-    table += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
-    for keyword in std::iter::once(ParticleKeyword::DEPTH_HACK).chain(ParticleKeyword::STAGE) {
-        table += &line(
-            &format!("`{}`", keyword.example()),
-            keyword.dialects,
-            keyword.doc,
-        );
-        for kind in keyword.kinds() {
-            let example = format!("`{} {}`", keyword.name, kind.example());
-            table += &line(&example, kind.dialects, kind.doc);
-        }
-    }
-    table
+    let dialects = dialect_names(keyword.dialects);
+    format!("| {spellings} | {dialects} | {} |\n", keyword.doc)
 }
 
 /// The text of `docs/keywords.md`.
@@ -69,7 +64,10 @@ pub fn keyword_reference() -> String {
         page += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
         page.extend(level.rows().iter().map(row));
     }
-    page += &particle_keywords();
+    page += "\n## GUIs\n\nThe words that define windows and variables, `onTime` and \
+             `onNamedEvent` must have the case shown.\n\n";
+    page += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
+    page.extend(gui::keywords::KEYWORDS.iter().map(gui_row));
     page
 }
 

@@ -63,7 +63,13 @@ pub fn check(lint: &Lint, example: &str, game: &Path) -> Vec<Diagnostic> {
     if example.contains(VIDEO) {
         write(game, VIDEO, crate::media::clip("testsrc").roq);
     }
-    write(game, "materials/a.mtr", saved(example));
+    let is_gui = example.starts_with("windowDef");
+    let path = if is_gui {
+        "guis/a.gui"
+    } else {
+        "materials/a.mtr"
+    };
+    write(game, path, saved(example));
     let library = Library::new(Layers::open([game]).unwrap(), options(lint.dialect));
     Checker::default().check(&library, |origin| origin.path != STANDARD)
 }

@@ -1,7 +1,6 @@
 //! The lint `no-effect`.
 
-use super::{Lint, ParticleSubject, Subject};
-use crate::decl::ParticleArguments;
+use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::material::{Coverage, DepthTest, Material, Sort};
 use crate::syntax::keywords::Key;
@@ -9,8 +8,7 @@ use crate::syntax::keywords::Key;
 pub(super) static LINT: Lint = Lint::new(
     Code::NoEffect,
     "`ignoreDepth` matters only in translucent materials. It is reported on an opaque one, where \
-     the author most likely expected to see it through walls. In a particle, a table for `speed` or \
-     `rotation` counts as 0.",
+     the author most likely expected to see it through walls.",
     "demo/wall
 {
     {
@@ -27,8 +25,7 @@ pub(super) static LINT: Lint = Lint::new(
     }
 }",
 )
-.on_materials(check)
-.on_particles(check_particle);
+.on_materials(check);
 
 /// Whether the stage with this opening brace is drawn whatever is in front of it.
 fn ignores_depth(material: &Material, open: Span) -> bool {
@@ -52,23 +49,6 @@ fn check(subject: &mut Subject<'_>) {
                 .note("an opaque material's stages are drawn only where its own depth is")
                 .hint("make the material `translucent`, or remove the keyword");
             subject.report(statement.span, warning);
-        }
-    }
-}
-
-fn check_particle(subject: &mut ParticleSubject<'_>) {
-    for statement in subject.statements(ParticleArguments::Range) {
-        let name = statement.keyword.name;
-        let ("speed" | "rotation", [token]) = (name, &statement.arguments[..]) else {
-            continue;
-        };
-        let table = String::from_utf8_lossy(subject.word(token.span));
-        if subject.library.table(&table).is_some() {
-            let message = format!("a table for `{name}` counts as 0");
-            let warning = Diagnostic::new(Code::NoEffect, message)
-                .note("tables work only for `size` and `aspect`")
-                .hint(format!("write it like `{}`", statement.keyword.example()));
-            subject.report(token.span, warning);
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The lint `octal-number`.
 
-use super::{Lint, ParticleSubject, Subject};
-use crate::decl::ParticleArguments;
+use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
-use crate::syntax::{Argument, Lexer, NodeKind, leading_integer};
+use crate::syntax::{Argument, NodeKind, leading_integer};
 
 pub(super) static LINT: Lint = Lint::new(
     Code::OctalNumber,
@@ -23,39 +22,23 @@ pub(super) static LINT: Lint = Lint::new(
     }
 }",
 )
-.on_materials(check)
-.on_particles(check_particle);
+.on_materials(check);
 
 /// The keywords whose plain numbers get their value from the lexer, as terms do.
 const LEXED_ARGUMENTS: [&str; 3] = ["polygonOffset", "privatePolygonOffset", "decalInfo"];
 
-/// The warning for a number that was written in octal.
-fn warning(written: &[u8], value: f32) -> Option<Diagnostic> {
-    let digits = written.strip_prefix(b"-").unwrap_or(written);
-    // Below 8, octal and decimal agree.
-    if value.abs() < 8.0 || !matches!(digits, [b'0', b'0'..=b'7', ..]) {
-        return None;
-    }
-    let decimal = leading_integer(written).to_string();
-    let message = format!("{} is octal, and means {value}", quote(written));
-    Some(Diagnostic::new(Code::OctalNumber, message).suggest(Some(&decimal)))
-}
-
 fn check_number(subject: &mut Subject<'_>, value: f32, span: Span) {
-    if let Some(warning) = warning(subject.text(span), value) {
-        subject.report(span, warning);
+    // Below 8, octal and decimal agree.
+    if value.abs() < 8.0 {
+        return;
     }
-}
-
-fn check_particle(subject: &mut ParticleSubject<'_>) {
-    let statements = subject.statements(ParticleArguments::Numbers);
-    for token in statements.flat_map(|statement| &statement.arguments) {
-        let written = subject.text(token.span);
-        let mut lexer = Lexer::new(written, subject.library.dialect());
-        let value = lexer.next_token().and_then(|token| lexer.number(token));
-        if let Some(warning) = value.and_then(|value| warning(written, value)) {
-            subject.report(token.span, warning);
-        }
+    let written = subject.text(span);
+    let digits = written.strip_prefix(b"-").unwrap_or(written);
+    if matches!(digits, [b'0', b'0'..=b'7', ..]) {
+        let decimal = leading_integer(written).to_string();
+        let message = format!("{} is octal, and means {value}", quote(written));
+        let warning = Diagnostic::new(Code::OctalNumber, message).suggest(Some(&decimal));
+        subject.report(span, warning);
     }
 }
 

@@ -1,7 +1,6 @@
 //! `idmtr explain`
 
-use idmtr::check::{explain, explain_particle};
-use idmtr::dialect::DeclarationKind;
+use idmtr::check::explain;
 
 use crate::args::{GameArgs, InputArgs};
 use crate::game::{Game, Purpose};
@@ -9,8 +8,7 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The name of a material or a particle; add `.prt` for a particle that is named like a
-    /// material
+    /// The material's name
     material: String,
     #[command(flatten)]
     game: GameArgs,
@@ -20,20 +18,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = Game::named(&args.game, Purpose::Preview)?;
-    let library = &game.library;
-    let name = &args.material;
-    let declares = |kind| library.definition(kind, name).is_some();
-    let is_particle = name.to_ascii_lowercase().ends_with(".prt")
-        || (declares(DeclarationKind::Particle) && !declares(DeclarationKind::Material));
-    let (explanation, findings) = if is_particle {
-        let explanation = explain_particle(library, name, &args.inputs.emission());
-        (explanation, game.checker().check_particle(library, name))
-    } else {
-        let explanation = explain(library, name, &args.inputs.inputs());
-        (explanation, game.checker().check_material(library, name))
-    };
+    let explanation = explain(&game.library, &args.material, &args.inputs.inputs());
     let mut page = terminal::safe(&explanation);
-    for finding in findings {
+    for finding in game.checker().check_material(&game.library, &args.material) {
         page += &format!("\n{}\n", finding.render(true));
     }
     terminal::print_styled(&page)

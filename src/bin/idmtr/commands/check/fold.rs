@@ -53,17 +53,30 @@ pub fn missing(findings: &mut Vec<Diagnostic>) -> String {
         return String::new();
     };
     let materials: BTreeSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
-    // What no material names, a particle or a GUI does.
-    let has_others = folded.iter().any(|finding| finding.material.is_none());
-    let counted = count(materials.len(), "material");
-    let who_needs = match (materials.len(), has_others) {
-        (0, _) => "some files need".to_owned(),
-        (_, true) => format!("{counted} and other declarations need"),
-        (1, false) => format!("{counted} needs"),
-        (_, false) => format!("{counted} need"),
+    let others = folded.iter().filter(|finding| finding.material.is_none());
+    let uses = others
+        .clone()
+        .flat_map(|finding| &finding.uses)
+        .map(|it| &it.place);
+    let places = others.flat_map(|finding| &finding.place).chain(uses);
+    let files: BTreeSet<_> = places.map(|place| &place.source.origin().path).collect();
+    let users = match (materials.len(), files.len()) {
+        (materials, 0) => count(materials, "material"),
+        (0, files) => count(files, "file"),
+        (materials, files) => format!(
+            "{} and {}",
+            count(materials, "material"),
+            count(files, "other file")
+        ),
     };
-    let mut summary =
-        format!("{severity}: {who_needs} what is not in this game, and no base game was found\n");
+    let verb = if materials.len() + files.len() == 1 {
+        "needs"
+    } else {
+        "need"
+    };
+    let mut summary = format!(
+        "{severity}: {users} {verb} what is not in this game, and no base game was found\n"
+    );
     for &kind in SubjectKind::ALL {
         summary.extend(list_subjects(&folded, kind));
     }
