@@ -13,7 +13,7 @@ function cursor(editor) {
 
 exports.activate = async (context) => {
   const command = vscode.workspace.getConfiguration("idmtr").get("path");
-  const documentSelector = ["mtr", "arb"].map((language) => ({ scheme: "file", language }));
+  const documentSelector = ["mtr", "idgui", "arb"].map((language) => ({ scheme: "file", language }));
   // Other GLSL is left to other extensions.
   documentSelector.push({ scheme: "file", pattern: "**/glprogs/**/*.{vs,fs,gs,glsl}" });
   client = new LanguageClient("idmtr", { command, args: ["lsp"] }, { documentSelector });

@@ -4,7 +4,6 @@
 //! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but
 //! `real_programs` and `real_glsl_programs`.
 
-mod allocations;
 mod arb;
 #[cfg(feature = "capi")]
 mod capi;
@@ -23,6 +22,7 @@ mod explain;
 mod export;
 mod fusion;
 mod glsl;
+mod guis;
 mod host;
 mod image_files;
 mod images;
@@ -36,7 +36,6 @@ mod lsp_client;
 mod media;
 mod models;
 mod outputs;
-mod particles;
 mod reload;
 mod robustness;
 mod scenes;

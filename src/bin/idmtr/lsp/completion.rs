@@ -10,7 +10,6 @@ use idmtr::syntax::keywords::Level;
 use idmtr::syntax::{Declaration, DeclarationKind, Wanted, parse_material};
 
 use super::document::DocumentView;
-use super::particles::{self, Expected};
 use super::preview;
 
 const SLASHES: [char; 2] = ['/', '\\'];
@@ -46,16 +45,16 @@ const COMMON_BINDINGS: &[&str] = &[
 ];
 
 /// Gathers the items that could replace a half-typed word.
-struct Completions<'a> {
-    view: &'a DocumentView<'a>,
+pub struct Completions<'a> {
+    pub view: &'a DocumentView<'a>,
     /// The word, as far as it has been typed.
-    typed: &'a str,
+    pub typed: &'a str,
     range: Range,
     items: Vec<CompletionItem>,
 }
 
 impl Completions<'_> {
-    fn add(&mut self, label: &str, kind: Kind, detail: &str) -> &mut CompletionItem {
+    pub fn add(&mut self, label: &str, kind: Kind, detail: &str) -> &mut CompletionItem {
         self.items.push_mut(CompletionItem {
             label: label.to_owned(),
             kind: Some(kind),
@@ -85,7 +84,7 @@ impl Completions<'_> {
         }
     }
 
-    fn declarations(&mut self, kind: DeclarationKind) {
+    pub fn declarations(&mut self, kind: DeclarationKind) {
         /// Up to this many are all sent, for the editor to match in its own way.
         const MOST_NAMES: usize = 1000;
 
@@ -101,7 +100,7 @@ impl Completions<'_> {
     }
 
     /// The folders and the files of a role in the folder that has been typed so far, below `root`.
-    fn paths(&mut self, root: &str, role: FileRole) {
+    pub fn paths(&mut self, root: &str, role: FileRole) {
         let library = self.view.library;
         let folder = self.typed.trim_end_matches(|c| !SLASHES.contains(&c));
         let path = format!("{root}{folder}");
@@ -153,30 +152,12 @@ impl Completions<'_> {
         }
     }
 
-    /// For a word that follows this part of a particle's body.
-    fn in_particle(&mut self, before: Span) {
-        let dialect = self.view.library.dialect();
-        match particles::scan(self.view.source.text(), before, dialect).expected {
-            Expected::Keywords(rows) => {
-                for row in rows.iter().filter(|row| row.dialects.contains(dialect)) {
-                    let item = self.add(row.name, Kind::Keyword, &row.example());
-                    item.documentation = Some(row.doc.to_owned().into());
-                }
-            }
-            Expected::Name(kind) => self.declarations(kind),
-            Expected::Nothing => {}
-        }
-    }
-
     /// For a word that starts at this offset in the body of a declaration.
     fn in_declaration(&mut self, mut declaration: Declaration, start: usize) {
         match declaration.kind {
             DeclarationKind::Skin => self.declarations(DeclarationKind::Material),
             DeclarationKind::Table => {
                 self.add_all(&["snap", "clamp"], Kind::Keyword, "table option")
-            }
-            DeclarationKind::Particle => {
-                self.in_particle(Span::new(declaration.body.start as usize, start));
             }
             DeclarationKind::Other => {}
             _ if declaration.by_guide => self.declarations(DeclarationKind::Guide),
@@ -240,7 +221,9 @@ pub fn complete(view: &DocumentView<'_>, cursor: usize) -> Option<CompletionResp
         range: view.lines.range(Span::new(start, cursor)),
         items: Vec::new(),
     };
-    if has_comment(line) || view.document.is_shader() {
+    if view.document.is_gui() {
+        super::gui::complete(&mut completions, &text[..start]);
+    } else if has_comment(line) || view.document.is_shader() {
         // Nothing is offered.
     } else if view.document.is_program() {
         completions.in_program(&text[..start]);
@@ -249,8 +232,7 @@ pub fn complete(view: &DocumentView<'_>, cursor: usize) -> Option<CompletionResp
     } else if line.trim_start().starts_with("guide ") {
         completions.declarations(DeclarationKind::Guide);
     } else {
-        let types = ["table", "skin", "material", "particle"];
-        completions.add_all(&types, Kind::Keyword, "declaration");
+        completions.add_all(&["table", "skin", "material"], Kind::Keyword, "declaration");
     }
     let list = CompletionList {
         // A slash, or a longer word in a large game, brings other items.

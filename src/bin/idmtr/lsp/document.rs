@@ -38,8 +38,11 @@ fn is_in_glprogs(path: &str) -> bool {
 /// it lay where it would.
 pub fn path_in_game(uri: &Uri, game: &Game) -> String {
     let dialect = game.library.dialect();
-    let is_read =
-        |path: &String| declaration_kind_of(path, dialect).is_some() || is_in_glprogs(path);
+    let is_read = |path: &String| {
+        declaration_kind_of(path, dialect).is_some()
+            || is_in_glprogs(path)
+            || FileRole::Gui.fits(path)
+    };
     if let Some(root) = &game.root
         && let Some(file) = path_of_uri(uri)
         && let Some(path) = game_path(root, &file)
@@ -50,6 +53,9 @@ pub fn path_in_game(uri: &Uri, game: &Game) -> String {
     let name = uri.as_ref().rsplit(['/', ':']).next().unwrap_or_default();
     if FileRole::ArbProgram.fits(name) || FileRole::Shader.fits(name) {
         return format!("glprogs/{name}");
+    }
+    if FileRole::Gui.fits(name) {
+        return format!("guis/{name}");
     }
     let folders = DeclarationFolder::ALL.iter();
     let mut candidates = folders.map(|folder| format!("{}/{name}", folder.name));
@@ -68,6 +74,10 @@ impl Document {
     /// Whether it is a shader in any other language, or a part of one.
     pub fn is_shader(&self) -> bool {
         FileRole::Shader.fits(&self.path)
+    }
+
+    pub fn is_gui(&self) -> bool {
+        FileRole::Gui.fits(&self.path)
     }
 
     /// Whether it is the file of this source, in whatever state.

@@ -2,7 +2,6 @@
 
 use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
 use idmtr::arb::Opcode;
-use idmtr::decl::{Particle, ParticleStage};
 use idmtr::diagnostic::Span;
 use idmtr::dialect::FileRole;
 use idmtr::expr::{Program, Table};
@@ -17,18 +16,18 @@ use super::symbols::{Symbol, occurrence_at, program_origins};
 use crate::terminal::count;
 
 /// Markdown about a part of the document.
-struct Explanation {
-    span: Span,
-    text: String,
+pub struct Explanation {
+    pub span: Span,
+    pub text: String,
 }
 
 /// Text as a Markdown code span, whatever it holds.
-fn code(text: impl ToString) -> String {
+pub fn code(text: impl ToString) -> String {
     let text = text.to_string().replace('`', "'");
     format!("`{}`", text.replace(['\n', '\r'], " "))
 }
 
-fn table(table: &Table) -> String {
+pub fn table(table: &Table) -> String {
     const MOST_VALUES: usize = 24;
 
     let shown = table.values.iter().take(MOST_VALUES);
@@ -55,7 +54,7 @@ fn table(table: &Table) -> String {
     )
 }
 
-fn image(library: &Library, image: &ImageRef) -> String {
+pub fn image(library: &Library, image: &ImageRef) -> String {
     if let Some(texture) = idmtr::image::builtin(&image.name, library.dialect()) {
         let base = texture.base();
         return format!("A built-in image, {}x{}", base.width(), base.height());
@@ -69,7 +68,7 @@ fn image(library: &Library, image: &ImageRef) -> String {
     paragraphs.join("\n\n")
 }
 
-fn material(material: &Material) -> String {
+pub fn material(material: &Material) -> String {
     let describe = |stage: &Stage| {
         let mark = if stage.implicit { " (implicit)" } else { "" };
         stage.role() + mark
@@ -85,25 +84,10 @@ fn material(material: &Material) -> String {
     )
 }
 
-fn particle(particle: &Particle) -> String {
-    let name = code(&particle.name);
-    if particle.defaulted {
-        return format!("particle {name}: the game draws its default particle instead");
-    }
-    let describe = |stage: &ParticleStage| {
-        let material = code(&stage.material);
-        format!("\n- {} of {material}, for {} s", stage.count, stage.life)
-    };
-    let stages: String = particle.stages.iter().map(describe).collect();
-    format!("particle {name}\n{stages}")
-}
-
 fn word(library: &Library, definition: &Definition, offset: usize) -> Option<Explanation> {
     let occurrence = occurrence_at(definition, library.dialect(), offset)?;
     let text = match &occurrence.symbol {
         Symbol::Keyword(keyword) => format!("{}\n\n{}", code(keyword.example()), keyword.doc),
-        Symbol::ParticleKeyword(row) => format!("{}\n\n{}", code(row.example()), row.doc),
-        Symbol::Declared(DeclarationKind::Particle, name) => particle(&library.particle(name)),
         Symbol::Image(named) => image(library, named),
         Symbol::Program(file) => {
             let origins: Vec<_> = program_origins(library, file).iter().map(code).collect();
@@ -174,9 +158,9 @@ pub fn hover(view: &DocumentView<'_>, offset: usize) -> Option<Hover> {
     let mut parts = Vec::new();
     if let Some(definition) = view.definition_at(offset) {
         parts.extend(word(view.library, &definition, offset));
-        if definition.declaration.kind != DeclarationKind::Particle {
-            parts.extend(expression(view.library, &definition, offset));
-        }
+        parts.extend(expression(view.library, &definition, offset));
+    } else if view.document.is_gui() {
+        parts.extend(super::gui::explain(view, offset));
     } else if view.document.is_program() {
         parts.extend(instruction(&view.document.text, offset));
     }

@@ -38,12 +38,16 @@ fn included_at(view: &DocumentView<'_>, offset: usize) -> Option<Location> {
 }
 
 pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionResponse> {
+    if view.document.is_gui() {
+        let location = view.location(&super::gui::definition(view, offset)?)?;
+        return Some(lsp::Definition::LocationList(vec![location]).into());
+    }
     if view.document.is_shader() {
         return Some(lsp::Definition::LocationList(vec![included_at(view, offset)?]).into());
     }
     let library = view.library;
     let places: Vec<Place> = match symbol_at(view, offset)? {
-        Symbol::Keyword(_) | Symbol::ParticleKeyword(_) => return None,
+        Symbol::Keyword(_) => return None,
         Symbol::Declared(kind, name) => {
             Vec::from_iter(library.definition(kind, &name).map(|found| found.place()))
         }

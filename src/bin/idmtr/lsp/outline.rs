@@ -31,15 +31,6 @@ struct Section {
     head: Span,
     /// Empty unless it is written as a material is.
     tree: Tree,
-    stages: Vec<Span>,
-}
-
-fn stages_of(tree: &Tree) -> Vec<Span> {
-    let stage = |item: &Item| match item {
-        Item::CloseStage(span) => Some(*span),
-        _ => None,
-    };
-    tree.items.iter().filter_map(stage).collect()
 }
 
 impl Section {
@@ -53,12 +44,6 @@ impl Section {
             }
             _ => Tree::default(),
         };
-        let stages = if declaration.kind == DeclarationKind::Particle {
-            let text = definition.source.text();
-            super::particles::scan(text, declaration.body, view.library.dialect()).stages
-        } else {
-            stages_of(&tree)
-        };
         let head = declaration.name.span;
         let name = view.document.text.get(head.range()).unwrap_or("?");
         Self {
@@ -67,7 +52,6 @@ impl Section {
             whole: declaration.span(),
             head,
             tree,
-            stages,
         }
     }
 
@@ -84,12 +68,14 @@ impl Section {
             whole: Span::new(start, end),
             head: Span::new(start, start + stage.marker().len()),
             tree: Tree::default(),
-            stages: Vec::new(),
         })
     }
 
     fn stages(&self) -> impl Iterator<Item = Span> {
-        self.stages.iter().copied()
+        self.tree.items.iter().filter_map(|item| match item {
+            Item::CloseStage(span) => Some(*span),
+            _ => None,
+        })
     }
 }
 
@@ -107,6 +93,9 @@ fn sections(view: &DocumentView<'_>) -> Vec<Section> {
 }
 
 pub fn symbols(view: &DocumentView<'_>) -> Option<DocumentSymbolResponse> {
+    if view.document.is_gui() {
+        return Some(super::gui::outline(view).into());
+    }
     let symbol = |name, kind, whole, head| {
         let range = view.lines.range(whole);
         let selection = view.lines.range(head);
