@@ -4,8 +4,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for folder in [
         "grammar",
         "materials",
-        "particles",
         "glprogs",
+        "guis",
         "textures",
         "templates",
     ] {

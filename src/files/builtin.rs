@@ -8,8 +8,8 @@ use super::Memory;
 
 static FOLDERS: [(&str, Dir<'static>); 4] = [
     ("materials", include_dir!("$CARGO_MANIFEST_DIR/materials")),
-    ("particles", include_dir!("$CARGO_MANIFEST_DIR/particles")),
     ("glprogs", include_dir!("$CARGO_MANIFEST_DIR/glprogs")),
+    ("guis", include_dir!("$CARGO_MANIFEST_DIR/guis")),
     ("textures", include_dir!("$CARGO_MANIFEST_DIR/textures")),
 ];
 
