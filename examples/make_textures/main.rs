@@ -8,7 +8,6 @@ mod effects;
 mod files;
 mod noise;
 mod panel;
-mod particles;
 mod sky;
 mod surfaces;
 
@@ -21,6 +20,5 @@ fn main() -> files::Saved {
     surfaces::save_studio()?;
     effects::save_overlays()?;
     effects::save_lights()?;
-    particles::save()?;
     sky::save()
 }

@@ -26,7 +26,6 @@ mod flags;
 mod host_files;
 mod library;
 mod material;
-mod particle;
 mod shader;
 mod texture;
 
@@ -40,7 +39,6 @@ pub use flags::*;
 pub use host_files::*;
 pub use library::*;
 pub use material::*;
-pub use particle::*;
 pub use shader::*;
 pub use texture::*;
 

@@ -6,7 +6,6 @@
 
 mod header;
 mod host;
-mod particles;
 
 use std::ffi::CString;
 use std::mem::offset_of;
