@@ -175,7 +175,8 @@ fn a_loop_is_still_exact_after_weeks() {
 #[test]
 fn a_child_above_and_left_of_its_parent_is_drawn_in_the_gap() {
     let mut player = Player::new(
-        "windowDef p { rect 100, 100, 50, 50 windowDef c { rect -60, -60, 20, 20 backcolor 1, 1, 1, 1 } }",
+        "windowDef p { rect 100, 100, 50, 50
+        windowDef c { rect -60, -60, 20, 20 backcolor 1, 1, 1, 1 } }",
     );
     let corners = player.quads(0)[0].corners;
     assert_eq!(
@@ -225,7 +226,8 @@ fn odd_text_that_the_engine_reads_is_no_error() {
 
 #[test]
 fn a_mistake_costs_its_own_item() {
-    let text = b"windowDef d {\nrotate 1 +, \nrect 0, 0, 9, 9\nonTime 0 { sett a b; }\nbackcolor 1, 1, 1, 1";
+    let text = b"windowDef d {\nrotate 1 +, \nrect 0, 0, 9, 9\n\
+        onTime 0 { sett a b; }\nbackcolor 1, 1, 1, 1";
     let mut player = Player::of_file(text);
     assert_eq!(
         player.errors(),

@@ -230,7 +230,8 @@ impl Library {
     /// use idmtr::{Library, Options, files::Memory, gui::GuiState};
     ///
     /// let files = Memory::default();
-    /// files.insert("guis/bar.gui", "windowDef bar { rect 0, 0, time / 10, 9 backcolor 1, 0, 0, 1 }");
+    /// let text = "windowDef bar { rect 0, 0, time / 10, 9 backcolor 1, 0, 0, 1 }";
+    /// files.insert("guis/bar.gui", text.as_bytes());
     /// let library = Library::new(files, Options::default());
     /// let mut quads = Vec::new();
     /// library.load_gui("guis/bar.gui", &GuiState::default()).draw(1600, &[], &mut quads);
