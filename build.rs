@@ -4,6 +4,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     for folder in [
         "grammar",
         "materials",
+        "particles",
         "glprogs",
         "guis",
         "textures",

@@ -3,6 +3,7 @@
 
 use idmtr::arb::{Language, translate};
 use idmtr::check::{Checker, check_programs, explain};
+use idmtr::decl::{Emission, EmittingSurface};
 use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::DeclarationKind;
 use idmtr::files::{Archive, Memory};
@@ -12,9 +13,10 @@ use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
 pub type Property = fn(&[u8]);
 
-pub const ALL: [(&str, Property); 11] = [
+pub const ALL: [(&str, Property); 12] = [
     ("declarations", declarations),
     ("guides", guides),
+    ("particles", particles),
     ("image_program", image_program),
     ("image_file", image_file),
     ("arb", arb),
@@ -110,6 +112,35 @@ pub fn gui(bytes: &[u8]) {
         let first = quads_at(1100);
         quads_at(1500);
         assert_eq!(first, quads_at(1100));
+    }
+}
+
+pub fn particles(bytes: &[u8]) {
+    /// More particles are within the limits, but too slow to fuzz.
+    const MOST_QUADS: usize = 1000;
+    let mesh = idmtr::mesh::Shape::Quad.mesh();
+    let mut odd = Emission::at(i32::MIN);
+    odd.parms = [f32::NAN; 12];
+    for dialect in [Dialect::Doom3, Dialect::DarkMod] {
+        let library = open(dialect, &[("particles/a.prt", bytes)]);
+        assert_in_bounds(&Checker::default().check(&library, |_| true));
+        for name in library.names(DeclarationKind::Particle) {
+            let particle = library.particle(&name);
+            assert!(!particle.defaulted || !particle.errors.is_empty());
+            for (index, stage) in particle.stages.iter().enumerate() {
+                assert!(stage.bounds().half_size().is_finite());
+                if stage.most_quads() > MOST_QUADS {
+                    continue;
+                }
+                for emission in [Emission::at(1300), Emission::at(i32::MAX), odd] {
+                    let mut quads = Vec::new();
+                    particle.emit(index, &emission, &mut quads);
+                    assert!(quads.len() <= stage.most_quads());
+                    let source = EmittingSurface::triangle(&mesh, 1);
+                    particle.emit_from(index, &emission, &source, &mut quads);
+                }
+            }
+        }
     }
 }
 

@@ -344,6 +344,9 @@ typedef struct IdmtrLibrary IdmtrLibrary;
 // A compiled material. It never changes, and can be used from several threads at once.
 typedef struct IdmtrMaterial IdmtrMaterial;
 
+// A compiled particle. It never changes, and can be used from several threads at once.
+typedef struct IdmtrParticle IdmtrParticle;
+
 // A translated pair of programs.
 typedef struct IdmtrShader IdmtrShader;
 
@@ -562,6 +565,52 @@ typedef struct IdmtrMaterialInfo {
   const struct IdmtrStage *stages;
 } IdmtrMaterialInfo;
 
+// A particle as a whole.
+typedef struct IdmtrParticleDesc {
+  // The first mistake in its text, or null.
+  const char *error;
+  // How many stages it has.
+  size_t stage_count;
+  // Its `depthHack`, or 0.
+  float depth_hack;
+  // 1 if this is the engine's stand-in for a broken or undeclared particle, else 0.
+  uint32_t is_default;
+} IdmtrParticleDesc;
+
+// One stage of a particle.
+typedef struct IdmtrParticleStageDesc {
+  // The name of its material, for `idmtr_material_get`.
+  const char *material;
+  // The least and the greatest corner of a box that its quads never leave.
+  float bounds[2][3];
+  // The seconds from a particle's birth to its next.
+  float cycle_seconds;
+  // It never has more quads than this.
+  uint32_t most_quads;
+} IdmtrParticleStageDesc;
+
+// What a particle's quads depend on.
+typedef struct IdmtrEmission {
+  // The game's clock.
+  int32_t milliseconds;
+  // The entity's `parm0` to `parm11`. Unless it sets them, four ones and then zeros.
+  float parms[12];
+  // The entity's forward, left and up, in the world.
+  float object_axes[3][3];
+  // The view's forward, left and up, in the world.
+  float view_axes[3][3];
+} IdmtrEmission;
+
+// One quad in the entity's space. Its triangles are (0, 2, 3) and (0, 3, 1).
+typedef struct IdmtrQuad {
+  // The image's top left, top right, bottom left and bottom right.
+  float corners[4][3];
+  // The texture coordinates of corners 0 and 3.
+  float st[2][2];
+  // The vertex colour of all four.
+  uint8_t color[4];
+} IdmtrQuad;
+
 // One mip level of one face, and what holds for the whole texture.
 typedef struct IdmtrLevel {
   // Texels across.
@@ -715,6 +764,39 @@ const struct IdmtrMaterialInfo *idmtr_material_info(const struct IdmtrMaterial *
 // inputs.
 enum IdmtrStatus idmtr_material_json(const struct IdmtrMaterial *material,
                                      struct IdmtrStrings **out);
+
+// Lists the names of the declared particles, sorted.
+enum IdmtrStatus idmtr_library_particle_names(const struct IdmtrLibrary *library,
+                                              struct IdmtrStrings **out);
+
+// Gets a particle, by its name with or without `.prt`. As in the engine, a name that is not
+// declared gives a stand-in. Get it again after a reload.
+enum IdmtrStatus idmtr_particle_get(const struct IdmtrLibrary *library,
+                                    const char *name,
+                                    struct IdmtrParticle **out);
+
+// Frees a particle. Null is allowed.
+void idmtr_particle_free(struct IdmtrParticle *particle);
+
+// Describes a particle. `size` is `sizeof *out`.
+enum IdmtrStatus idmtr_particle_describe(const struct IdmtrParticle *particle,
+                                         struct IdmtrParticleDesc *out,
+                                         size_t size);
+
+// Describes one stage of a particle. `size` is `sizeof *out`.
+enum IdmtrStatus idmtr_particle_stage_describe(const struct IdmtrParticle *particle,
+                                               size_t stage,
+                                               struct IdmtrParticleStageDesc *out,
+                                               size_t size);
+
+// Writes a stage's quads in the order that they are drawn, and how many that is. Room for the
+// stage's `most_quads` is always enough; with less, the last ones are left out.
+enum IdmtrStatus idmtr_particle_emit(const struct IdmtrParticle *particle,
+                                     size_t stage,
+                                     const struct IdmtrEmission *emission,
+                                     struct IdmtrQuad *quads,
+                                     size_t capacity,
+                                     size_t *count);
 
 // Translates two programs of `glprogs/` to "wgsl", "glsl", "glsl-es", "hlsl", "msl" or "spirv".
 enum IdmtrStatus idmtr_shader_translate(const struct IdmtrLibrary *library,

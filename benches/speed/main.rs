@@ -9,6 +9,7 @@ mod display;
 mod frames;
 mod games;
 mod library;
+mod particles;
 mod process;
 mod window;
 
@@ -21,11 +22,12 @@ const SAMPLING_TIME: Duration = Duration::from_millis(500);
 const MOST_SAMPLES: usize = 1000;
 
 /// Each group of rows, by its name.
-const GROUPS: [(&str, fn()); 9] = [
+const GROUPS: [(&str, fn()); 10] = [
     ("open", library::open),
     ("evaluate", library::evaluate),
     ("images", library::images),
     ("arb", library::arb),
+    ("particles", particles::all),
     ("frames", frames::all),
     ("commands", process::commands),
     ("editor", process::editor),

@@ -9,7 +9,7 @@ use crate::noise::{MIDDLE, clouds, inside_box, step};
 const COS_30: f32 = 0.866;
 
 /// 0 in the middle of the square, and 1 in the middle of a side.
-fn from_middle(at: Vec2) -> f32 {
+pub fn from_middle(at: Vec2) -> f32 {
     2.0 * at.distance(MIDDLE)
 }
 

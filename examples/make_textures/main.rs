@@ -8,6 +8,7 @@ mod effects;
 mod files;
 mod noise;
 mod panel;
+mod particles;
 mod sky;
 mod surfaces;
 
@@ -20,5 +21,6 @@ fn main() -> files::Saved {
     surfaces::save_studio()?;
     effects::save_overlays()?;
     effects::save_lights()?;
+    particles::save()?;
     sky::save()
 }

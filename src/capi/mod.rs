@@ -26,6 +26,7 @@ mod flags;
 mod host_files;
 mod library;
 mod material;
+mod particle;
 mod shader;
 mod texture;
 
@@ -39,6 +40,7 @@ pub use flags::*;
 pub use host_files::*;
 pub use library::*;
 pub use material::*;
+pub use particle::*;
 pub use shader::*;
 pub use texture::*;
 

@@ -11,6 +11,7 @@ mod gather;
 mod guis;
 mod levels;
 mod lints;
+mod particles;
 mod programs;
 mod reference;
 mod subject;
@@ -22,6 +23,7 @@ pub use explain::explain;
 pub use gather::gather_uses;
 pub use levels::{Levels, LintLevel};
 pub use lints::{Examples, Lint, lints};
+pub use particles::explain_particle;
 pub use programs::check_programs;
 use rayon::prelude::*;
 #[doc(hidden)]
@@ -140,11 +142,14 @@ impl Checker {
 
     fn file(&self, library: &Library, index: &Index, file: &DeclFile) -> Vec<Diagnostic> {
         let materials: Vec<_> = file.entries_of(DeclarationKind::Material).collect();
-        let findings = materials
+        let mut findings: Vec<_> = materials
             .par_iter()
             .with_min_len(MATERIALS_PER_TASK)
             .flat_map_iter(|&found| self.material(library, index, found))
             .collect();
+        for found in file.entries_of(DeclarationKind::Particle) {
+            findings.extend(self.particle(library, index, found));
+        }
         let mut subject = FileSubject {
             library,
             index,

@@ -1,6 +1,7 @@
 //! Writes the two reference pages from the tables that the compiler itself uses.
 
 use super::lints;
+use crate::decl::ParticleKeyword;
 use crate::dialect::{Dialect, Dialects, bits};
 use crate::gui;
 use crate::syntax::keywords::{Keyword, Level};
@@ -51,8 +52,29 @@ fn row(keyword: &Keyword) -> String {
     for name in &keyword.names[1..] {
         spellings += &format!(", `{name}`");
     }
-    let dialects = dialect_names(keyword.dialects);
-    format!("| {spellings} | {dialects} | {} |\n", keyword.doc)
+    line(&spellings, keyword.dialects, keyword.doc)
+}
+
+fn line(spellings: &str, dialects: Dialects, doc: &str) -> String {
+    let dialects = dialect_names(dialects);
+    format!("| {spellings} | {dialects} | {doc} |\n")
+}
+
+fn particle_keywords() -> String {
+    let mut table = "\n## Particle keywords\n\n".to_owned();
+    table += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
+    for keyword in std::iter::once(ParticleKeyword::DEPTH_HACK).chain(ParticleKeyword::STAGE) {
+        table += &line(
+            &format!("`{}`", keyword.example()),
+            keyword.dialects,
+            keyword.doc,
+        );
+        for kind in keyword.kinds() {
+            let example = format!("`{} {}`", keyword.name, kind.example());
+            table += &line(&example, kind.dialects, kind.doc);
+        }
+    }
+    table
 }
 
 /// The text of `docs/keywords.md`.
@@ -64,6 +86,7 @@ pub fn keyword_reference() -> String {
         page += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";
         page.extend(level.rows().iter().map(row));
     }
+    page += &particle_keywords();
     page += "\n## GUIs\n\nThe words that define windows and variables, `onTime` and \
              `onNamedEvent` must have the case shown.\n\n";
     page += "| Example | Dialects | Meaning |\n| --- | --- | --- |\n";

@@ -119,6 +119,8 @@ codes! {
         RepeatedWindow = "repeated-window",
         LostTurn = "lost-turn",
         MissingFont = "missing-font",
+        SplitSign = "split-sign",
+        NoVertexColor = "no-vertex-color",
     }
     Note {
         TwoSidedLit = "two-sided-lit",

@@ -6,8 +6,9 @@ use include_dir::{Dir, include_dir};
 
 use super::Memory;
 
-static FOLDERS: [(&str, Dir<'static>); 4] = [
+static FOLDERS: [(&str, Dir<'static>); 5] = [
     ("materials", include_dir!("$CARGO_MANIFEST_DIR/materials")),
+    ("particles", include_dir!("$CARGO_MANIFEST_DIR/particles")),
     ("glprogs", include_dir!("$CARGO_MANIFEST_DIR/glprogs")),
     ("guis", include_dir!("$CARGO_MANIFEST_DIR/guis")),
     ("textures", include_dir!("$CARGO_MANIFEST_DIR/textures")),

@@ -6,6 +6,7 @@
 
 mod header;
 mod host;
+mod particles;
 
 use std::ffi::CString;
 use std::mem::offset_of;

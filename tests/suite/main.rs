@@ -4,6 +4,7 @@
 //! Tests that are marked `ignore` read other people's files; `.ci/run` runs all of those but
 //! `real_programs` and `real_glsl_programs`.
 
+mod allocations;
 mod arb;
 #[cfg(feature = "capi")]
 mod capi;
@@ -36,6 +37,7 @@ mod lsp_client;
 mod media;
 mod models;
 mod outputs;
+mod particles;
 mod reload;
 mod robustness;
 mod scenes;

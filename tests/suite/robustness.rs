@@ -53,6 +53,8 @@ fn damaged_files_break_no_property() {
     const SCENES: &str = "tests/conformance/scenes";
     const IMAGES: &str = "tests/conformance/images";
     shake(&seeds("materials", &["mtr"]), 40, properties::declarations);
+    let particles = seeds("tests/conformance/effects/particles", &["prt"]);
+    shake(&particles, 120, properties::particles);
     shake(&seeds("glprogs", &["vfp"]), 150, properties::arb);
     shake(&seeds("fuzz/seeds", &["glsl"]), 200, properties::glsl);
     shake(&seeds("fuzz/seeds", &["gui"]), 300, properties::gui);

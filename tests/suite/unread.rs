@@ -278,12 +278,11 @@ fn every_name_in_a_material_is_looked_up() {
         ("particles/a.prt", b"particle smoke { }"),
     ]);
     assert_eq!(
-        codes(&game, ".")[..4],
+        codes(&game, "."),
         [
             "warning missing-image",
             "error missing-reference",
-            "error missing-reference",
-            "note not-checked"
+            "error missing-reference"
         ]
     );
 }

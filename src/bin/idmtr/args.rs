@@ -188,6 +188,14 @@ pub struct InputArgs {
 }
 
 impl InputArgs {
+    /// The time and parms, for a particle that is not turned.
+    pub fn emission(&self) -> idmtr::decl::Emission {
+        let milliseconds = (self.time.unwrap_or(0.0) * 1000.0).round() as i32;
+        let mut emission = idmtr::decl::Emission::at(milliseconds);
+        emission.parms = self.inputs().parms;
+        emission
+    }
+
     pub fn inputs(&self) -> Inputs {
         let mut inputs = Inputs::at(self.time.unwrap_or(0.0) as f32);
         inputs.sound = self.sound.unwrap_or(0.0) as f32;

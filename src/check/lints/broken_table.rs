@@ -1,6 +1,8 @@
 //! The lint `broken-table`.
 
-use super::{FileSubject, Lint, Subject};
+use super::swallowed_word::is_meaningful_in_particle;
+use super::{FileSubject, Lint, ParticleSubject, Subject};
+use crate::decl::{ParticleArguments, is_numeric};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::DeclarationKind;
 use crate::expr::Table;
@@ -10,11 +12,12 @@ use crate::syntax::keywords::Key;
 pub(super) static LINT: Lint = Lint::new(
     Code::BrokenTable,
     "A table that the engine cannot read still exists, and is always 1. So is one that `deform \
-     turbulent` names and nothing declares.",
+     turbulent` names and nothing declares. In a particle, a table that nothing declares is 0.",
     "table pulse { { 0, 1, } }",
     "table pulse { { 0, 1 } }",
 )
 .on_materials(check_material)
+.on_particles(check_particle)
 .on_files(check);
 
 fn check(subject: &mut FileSubject<'_>) {
@@ -60,4 +63,30 @@ fn check_material(subject: &mut Subject<'_>) {
         .note("the engine makes one up that is always 1, so nothing ripples")
         .hint(hint);
     subject.report(statement.span, warning);
+}
+
+fn check_particle(subject: &mut ParticleSubject<'_>) {
+    let library = subject.library;
+    for statement in subject.statements(ParticleArguments::Range) {
+        let [token] = statement.arguments[..] else {
+            continue;
+        };
+        let word = subject.word(token.span);
+        let name = String::from_utf8_lossy(word);
+        // A number's suffix is no part of its text.
+        if is_numeric(word.strip_suffix(b"f").unwrap_or(word))
+            || is_meaningful_in_particle(word, library.dialect())
+            || library.table(&name).is_some()
+        {
+            continue;
+        }
+        let message = format!("no table is named {}", quote(word));
+        let warning = Diagnostic::new(Code::BrokenTable, message)
+            .note(format!("so `{}` is 0", statement.keyword.name));
+        let warning = match name.parse::<f32>() {
+            Ok(number) => warning.fix("write the number in plain digits", number.to_string()),
+            Err(_) => warning.suggest(library.suggest(DeclarationKind::Table, &name).as_deref()),
+        };
+        subject.report(token.span, library.unless_contained(warning));
+    }
 }

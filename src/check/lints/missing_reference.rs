@@ -1,6 +1,6 @@
 //! The lint `missing-reference`.
 
-use super::{Lint, Subject};
+use super::{Lint, ParticleSubject, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span, SubjectKind, quote};
 use crate::dialect::DeclarationKind;
 use crate::files;
@@ -9,11 +9,28 @@ use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MissingReference,
-    "A material names a GUI or a particle that does not exist.",
+    "A material names a GUI or a particle that does not exist, or a particle names a material \
+     that is neither declared nor an image.",
     "demo/screen { guiSurf guis/status.gui }",
     "demo/screen { guiSurf entity }",
 )
-.on_materials(check);
+.on_materials(check)
+.on_particles(check_particle);
+
+fn check_particle(subject: &mut ParticleSubject<'_>) {
+    let library = subject.library;
+    for (stage, span) in subject.materials() {
+        let name = &stage.material;
+        if subject.is_missing(&library.material(name)) {
+            let message = format!("cannot find the material {}", quote(name));
+            let error = Diagnostic::new(Code::MissingReference, message)
+                .note("the game draws this stage as black squares")
+                .suggest(library.suggest(DeclarationKind::Material, name).as_deref())
+                .about(SubjectKind::Material, name);
+            subject.report(span, library.unless_contained(error));
+        }
+    }
+}
 
 fn is_declared(subject: &Subject<'_>, particle: &str) -> bool {
     let library = subject.library;
@@ -41,6 +58,11 @@ fn report(subject: &mut Subject<'_>, kind: SubjectKind, name: &str, names_it: fn
             format!("did you mean `{other}`?"),
             format!("guiSurf {other}"),
         );
+    }
+    if kind == SubjectKind::Particle
+        && let Some(likely) = subject.library.suggest(DeclarationKind::Particle, name)
+    {
+        error = error.hint(format!("did you mean `{likely}`?"));
     }
     subject.report(span, subject.library.unless_contained(error));
 }

@@ -40,6 +40,7 @@ mod missing_video;
 mod needs_program;
 mod nested_comment;
 mod no_effect;
+mod no_vertex_color;
 mod not_checked;
 mod octal_number;
 mod other_images;
@@ -48,6 +49,7 @@ mod rmao_name;
 mod scale_overflow;
 mod skipped_light_stage;
 mod split_image_name;
+mod split_sign;
 mod still_sky;
 mod stray_frob_parm;
 mod swallowed_word;
@@ -65,6 +67,7 @@ pub(super) use malformed_image_program::accepted_mistakes;
 pub(super) use unread_file::why_unread;
 pub(super) use utf16_file::check as check_encoding;
 
+use super::particles::ParticleSubject;
 use super::subject::{FileSubject, GameSubject, Subject, WrittenStage, line_of, start_of};
 use crate::diagnostic::Code;
 use crate::dialect::Dialect;
@@ -92,6 +95,7 @@ pub struct Lint {
     /// The dialect of the examples.
     pub dialect: Dialect,
     pub(super) on_material: Option<fn(&mut Subject<'_>)>,
+    pub(super) on_particle: Option<fn(&mut ParticleSubject<'_>)>,
     pub(super) on_file: Option<fn(&mut FileSubject<'_>)>,
     pub(super) on_game: Option<fn(&mut GameSubject<'_>)>,
 }
@@ -111,6 +115,7 @@ impl Lint {
             examples: None,
             dialect: Dialect::Doom3,
             on_material: None,
+            on_particle: None,
             on_file: None,
             on_game: None,
         }
@@ -124,6 +129,14 @@ impl Lint {
     const fn on_materials(self, check: fn(&mut Subject<'_>)) -> Self {
         Self {
             on_material: Some(check),
+            ..self
+        }
+    }
+
+    /// Has a function look at each particle that the engine uses.
+    const fn on_particles(self, check: fn(&mut ParticleSubject<'_>)) -> Self {
+        Self {
+            on_particle: Some(check),
             ..self
         }
     }
@@ -183,6 +196,7 @@ pub(super) static CHECKING: &[&Lint] = &[
     &needs_program::LINT,
     &nested_comment::LINT,
     &no_effect::LINT,
+    &no_vertex_color::LINT,
     &not_checked::LINT,
     &octal_number::LINT,
     &overwritten::LINT,
@@ -190,6 +204,7 @@ pub(super) static CHECKING: &[&Lint] = &[
     &scale_overflow::LINT,
     &skipped_light_stage::LINT,
     &split_image_name::LINT,
+    &split_sign::LINT,
     &still_sky::LINT,
     &stray_frob_parm::LINT,
     &swallowed_word::LINT,

@@ -10,7 +10,7 @@ use crate::files;
 pub(super) static LINT: Lint = Lint::without_examples(
     Code::NotChecked,
     "Something was not read, so it may have faults that are not reported: an add-on archive, a \
-     `.resources` file, a shader of no program that idmtr runs, or a map, model, skin or particle.",
+     `.resources` file, a shader of no program that idmtr runs, or a map, model or skin.",
 )
 .on_game(check);
 
@@ -19,7 +19,7 @@ fn is_unchecked(kind: FileKind) -> bool {
     match kind.role {
         FileRole::Shader | FileRole::Model | FileRole::Map | FileRole::ConvertedImage => true,
         FileRole::Video => kind.extension != "roq",
-        FileRole::Declarations => matches!(kind.extension, "skin" | "prt" | "def"),
+        FileRole::Declarations => matches!(kind.extension, "skin" | "def"),
         _ => false,
     }
 }

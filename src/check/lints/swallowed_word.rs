@@ -1,6 +1,7 @@
 //! The lint `swallowed-word`.
 
-use super::{Lint, Subject};
+use super::{Lint, ParticleSubject, Subject};
+use crate::decl::{ParticleArguments, ParticleKeyword};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::dialect::Dialect;
 use crate::syntax::keywords::{Key, Keyword, Level};
@@ -22,7 +23,8 @@ pub(super) static LINT: Lint = Lint::new(
     { map textures/wall }
 }",
 )
-.on_materials(check);
+.on_materials(check)
+.on_particles(check_particle);
 
 fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
     let before = &subject.source()[..span.start as usize];
@@ -91,4 +93,27 @@ fn check_arguments(subject: &mut Subject<'_>) {
 fn check(subject: &mut Subject<'_>) {
     check_skipped(subject);
     check_arguments(subject);
+}
+
+/// Whether a word would have done something in a particle's stage, had it not been swallowed.
+pub(super) fn is_meaningful_in_particle(word: &[u8], dialect: Dialect) -> bool {
+    matches!(word, b"{" | b"}") || ParticleKeyword::find(word, dialect).is_some()
+}
+
+fn check_particle(subject: &mut ParticleSubject<'_>) {
+    let dialect = subject.library.dialect();
+    let lists = subject.statements(ParticleArguments::List);
+    for statement in lists.chain(subject.statements(ParticleArguments::Range)) {
+        let mut spans = statement.arguments.iter().map(|token| token.span);
+        let is_meaningful = |&span: &Span| is_meaningful_in_particle(subject.word(span), dialect);
+        let Some(span) = spans.find(is_meaningful) else {
+            continue;
+        };
+        let name = statement.keyword.name;
+        let message = format!("`{name}` swallows {} as a value", quote(subject.word(span)));
+        let example = statement.keyword.example();
+        let hint = format!("write `{name}` on a line of its own, like `{example}`");
+        let warning = Diagnostic::new(Code::SwallowedWord, message);
+        subject.report(span, warning.note("it counts as 0").hint(hint));
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::batch::{Column, Vectors, lanes, sin_cos, unit};
+use super::batch::{Column, LANES, Vectors, lanes, sin_cos, unit};
 use super::births::Batch;
 use super::colors::{Colors, Frame};
 use super::paths::Paths;
@@ -38,6 +38,23 @@ fn values(value: &LifeValue, batch: &Batch) -> Column<f32> {
     values
 }
 
+/// How far each quad is turned, in whole turns. Every other one turns the other way.
+#[inline(always)]
+fn turns(stage: &ParticleStage, batch: &mut Batch) -> Column<f32> {
+    let mut turns = [stage.angle / 360.0; LANES];
+    if stage.angle == 0.0 {
+        for lane in lanes(batch.len) {
+            turns[lane] = batch.random[lane].fraction();
+        }
+    }
+    for lane in lanes(batch.len) {
+        let degrees = stage.rotation.total(batch.fraction[lane]) * stage.life;
+        let sign = (2 * (batch.number(lane) & 1) - 1) as f32;
+        turns[lane] += sign * degrees / 360.0;
+    }
+    turns
+}
+
 /// The directions of a quad's width and height before it is turned.
 struct Plane {
     across: Vec3,
@@ -45,6 +62,7 @@ struct Plane {
 }
 
 impl Plane {
+    #[inline(always)]
     fn of(orientation: Orientation, emission: &Emission) -> Self {
         let (across, up) = match orientation {
             Orientation::X => (Vec3::Y, Vec3::Z),
@@ -79,18 +97,10 @@ impl QuadWriter<'_> {
         let sizes = values(&stage.size, batch);
         let aspects = values(&stage.aspect, batch);
         let plane = Plane::of(stage.orientation, self.emission);
+        let turns = turns(stage, batch);
         let mut corners = Corners::default();
         for lane in lanes(batch.len) {
-            let drawn = 360.0 * batch.random[lane].fraction();
-            let start = if stage.angle == 0.0 {
-                drawn
-            } else {
-                stage.angle
-            };
-            let turned = stage.rotation.total(batch.fraction[lane]) * stage.life;
-            let is_odd = batch.number(lane) & 1 == 1;
-            let degrees = start + if is_odd { turned } else { -turned };
-            let (sin, cos) = sin_cos(degrees / 360.0);
+            let (sin, cos) = sin_cos(turns[lane]);
             let across = (plane.across * cos + plane.up * sin) * sizes[lane];
             let up = (plane.up * cos - plane.across * sin) * (sizes[lane] * aspects[lane]);
             let middle = positions.get(lane);

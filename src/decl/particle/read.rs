@@ -15,7 +15,7 @@ use crate::syntax::{Cursor, Declaration, Token, Unexpected, leading_float};
 
 /// Whether a range takes a token's text for a number, and not for a table's name
 /// (`idStr::IsNumeric`).
-fn is_numeric(text: &[u8]) -> bool {
+pub(crate) fn is_numeric(text: &[u8]) -> bool {
     let digits = text.strip_prefix(b"-").unwrap_or(text);
     let mut others = digits.iter().filter(|byte| !byte.is_ascii_digit());
     matches!((others.next(), others.next()), (None | Some(b'.'), None))
@@ -27,7 +27,7 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     /// The first error.
     error: Option<Diagnostic>,
-    /// Whether the rest of the text has been dropped for having too many stages.
+    /// The brace of the first stage beyond the limit.
     excess: Option<Span>,
 }
 

@@ -282,6 +282,13 @@ impl ParticleStage {
         }
     }
 
+    /// The most quads that it has at one time, as a model.
+    pub fn most_quads(&self) -> usize {
+        let count = self.count.max(0) as usize;
+        let quads = count.saturating_mul(self.quads_per_particle());
+        quads.min(crate::limits::PARTICLE_QUADS)
+    }
+
     /// How it is drawn as a model while soft particles are on, if its material is not lit.
     pub fn softening(&self, dialect: Dialect) -> Softening {
         if !dialect.rules().particles.can_soften {

@@ -31,6 +31,7 @@ fn the_tests_call_every_function_of_the_header() {
     let source = [
         include_str!("../capi.rs"),
         include_str!("host.rs"),
+        include_str!("particles.rs"),
         include_str!("header.rs"),
     ]
     .concat();
@@ -39,11 +40,16 @@ fn the_tests_call_every_function_of_the_header() {
         if !declaration.starts_with("typedef") {
             let (start, _) = declaration.split_once('(').unwrap();
             let name = start.rsplit([' ', '*']).next().unwrap();
-            assert!(source.contains(&format!("{name}(")), "nothing calls {name}");
+            // A `Handle` calls the function that it is made with.
+            let uses = [format!("{name}("), format!("Handle::new({name},")];
+            assert!(
+                uses.iter().any(|it| source.contains(it)),
+                "nothing calls {name}"
+            );
             count += 1;
         }
     }
-    assert_eq!(count, 30);
+    assert_eq!(count, 36);
 }
 
 #[test]

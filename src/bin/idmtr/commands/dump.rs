@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use idmtr::Library;
-use idmtr::decl::Emission;
+
 use idmtr::export::{dump, dump_particle, dump_skin};
 use idmtr::glam::{EulerRot, Mat3};
 use idmtr::syntax::DeclarationKind;
@@ -50,10 +50,9 @@ fn rotation(text: &str) -> Result<Mat3, String> {
 }
 
 fn print_particles(library: &Library, args: &Args) -> anyhow::Result<()> {
-    let milliseconds = (args.inputs.time.unwrap_or(0.0) * 1000.0).round() as i32;
     let object = args.rotation.unwrap_or_default();
-    let mut emission = Emission::at(milliseconds).turned(object, args.view.unwrap_or_default());
-    emission.parms = args.inputs.inputs().parms;
+    let view = args.view.unwrap_or_default();
+    let emission = args.inputs.emission().turned(object, view);
     let names = library.names(DeclarationKind::Particle);
     terminal::print_each(&names, |name| {
         json_line(&dump_particle(&library.particle(name), &emission))

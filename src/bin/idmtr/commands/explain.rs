@@ -1,6 +1,7 @@
 //! `idmtr explain`
 
-use idmtr::check::explain;
+use idmtr::check::{explain, explain_particle};
+use idmtr::dialect::DeclarationKind;
 
 use crate::args::{GameArgs, InputArgs};
 use crate::game::{Game, Purpose};
@@ -8,7 +9,8 @@ use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The material's name
+    /// The name of a material or a particle; add `.prt` for a particle that is named like a
+    /// material
     material: String,
     #[command(flatten)]
     game: GameArgs,
@@ -18,9 +20,20 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = Game::named(&args.game, Purpose::Preview)?;
-    let explanation = explain(&game.library, &args.material, &args.inputs.inputs());
+    let library = &game.library;
+    let name = &args.material;
+    let declares = |kind| library.definition(kind, name).is_some();
+    let is_particle = name.to_ascii_lowercase().ends_with(".prt")
+        || (declares(DeclarationKind::Particle) && !declares(DeclarationKind::Material));
+    let (explanation, findings) = if is_particle {
+        let explanation = explain_particle(library, name, &args.inputs.emission());
+        (explanation, game.checker().check_particle(library, name))
+    } else {
+        let explanation = explain(library, name, &args.inputs.inputs());
+        (explanation, game.checker().check_material(library, name))
+    };
     let mut page = terminal::safe(&explanation);
-    for finding in game.checker().check_material(&game.library, &args.material) {
+    for finding in findings {
         page += &format!("\n{}\n", finding.render(true));
     }
     terminal::print_styled(&page)

@@ -10,6 +10,7 @@ use idmtr::syntax::keywords::Level;
 use idmtr::syntax::{Declaration, DeclarationKind, Wanted, parse_material};
 
 use super::document::DocumentView;
+use super::particles::{self, Expected};
 use super::preview;
 
 const SLASHES: [char; 2] = ['/', '\\'];
@@ -152,12 +153,30 @@ impl Completions<'_> {
         }
     }
 
+    /// For a word that follows this part of a particle's body.
+    fn in_particle(&mut self, before: Span) {
+        let dialect = self.view.library.dialect();
+        match particles::scan(self.view.source.text(), before, dialect).expected {
+            Expected::Keywords(rows) => {
+                for row in rows.iter().filter(|row| row.dialects.contains(dialect)) {
+                    let item = self.add(row.name, Kind::Keyword, &row.example());
+                    item.documentation = Some(row.doc.to_owned().into());
+                }
+            }
+            Expected::Name(kind) => self.declarations(kind),
+            Expected::Nothing => {}
+        }
+    }
+
     /// For a word that starts at this offset in the body of a declaration.
     fn in_declaration(&mut self, mut declaration: Declaration, start: usize) {
         match declaration.kind {
             DeclarationKind::Skin => self.declarations(DeclarationKind::Material),
             DeclarationKind::Table => {
                 self.add_all(&["snap", "clamp"], Kind::Keyword, "table option")
+            }
+            DeclarationKind::Particle => {
+                self.in_particle(Span::new(declaration.body.start as usize, start));
             }
             DeclarationKind::Other => {}
             _ if declaration.by_guide => self.declarations(DeclarationKind::Guide),
@@ -232,7 +251,8 @@ pub fn complete(view: &DocumentView<'_>, cursor: usize) -> Option<CompletionResp
     } else if line.trim_start().starts_with("guide ") {
         completions.declarations(DeclarationKind::Guide);
     } else {
-        completions.add_all(&["table", "skin", "material"], Kind::Keyword, "declaration");
+        let types = ["table", "skin", "material", "particle"];
+        completions.add_all(&types, Kind::Keyword, "declaration");
     }
     let list = CompletionList {
         // A slash, or a longer word in a large game, brings other items.

@@ -2,6 +2,7 @@
 
 use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
 use idmtr::arb::Opcode;
+use idmtr::decl::{Particle, ParticleStage};
 use idmtr::diagnostic::Span;
 use idmtr::dialect::FileRole;
 use idmtr::expr::{Program, Table};
@@ -84,10 +85,25 @@ pub fn material(material: &Material) -> String {
     )
 }
 
+fn particle(particle: &Particle) -> String {
+    let name = code(&particle.name);
+    if particle.defaulted {
+        return format!("particle {name}: the game draws its default particle instead");
+    }
+    let describe = |stage: &ParticleStage| {
+        let material = code(&stage.material);
+        format!("\n- {} of {material}, for {} s", stage.count, stage.life)
+    };
+    let stages: String = particle.stages.iter().map(describe).collect();
+    format!("particle {name}\n{stages}")
+}
+
 fn word(library: &Library, definition: &Definition, offset: usize) -> Option<Explanation> {
     let occurrence = occurrence_at(definition, library.dialect(), offset)?;
     let text = match &occurrence.symbol {
         Symbol::Keyword(keyword) => format!("{}\n\n{}", code(keyword.example()), keyword.doc),
+        Symbol::ParticleKeyword(row) => format!("{}\n\n{}", code(row.example()), row.doc),
+        Symbol::Declared(DeclarationKind::Particle, name) => particle(&library.particle(name)),
         Symbol::Image(named) => image(library, named),
         Symbol::Program(file) => {
             let origins: Vec<_> = program_origins(library, file).iter().map(code).collect();
@@ -158,7 +174,9 @@ pub fn hover(view: &DocumentView<'_>, offset: usize) -> Option<Hover> {
     let mut parts = Vec::new();
     if let Some(definition) = view.definition_at(offset) {
         parts.extend(word(view.library, &definition, offset));
-        parts.extend(expression(view.library, &definition, offset));
+        if definition.declaration.kind != DeclarationKind::Particle {
+            parts.extend(expression(view.library, &definition, offset));
+        }
     } else if view.document.is_gui() {
         parts.extend(super::gui::explain(view, offset));
     } else if view.document.is_program() {

@@ -9,6 +9,7 @@ mod hover;
 mod navigate;
 mod outline;
 mod params;
+mod particles;
 mod positions;
 mod preview;
 mod project;

@@ -47,7 +47,7 @@ pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionRe
     }
     let library = view.library;
     let places: Vec<Place> = match symbol_at(view, offset)? {
-        Symbol::Keyword(_) => return None,
+        Symbol::Keyword(_) | Symbol::ParticleKeyword(_) => return None,
         Symbol::Declared(kind, name) => {
             Vec::from_iter(library.definition(kind, &name).map(|found| found.place()))
         }

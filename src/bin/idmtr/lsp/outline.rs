@@ -31,6 +31,15 @@ struct Section {
     head: Span,
     /// Empty unless it is written as a material is.
     tree: Tree,
+    stages: Vec<Span>,
+}
+
+fn stages_of(tree: &Tree) -> Vec<Span> {
+    let stage = |item: &Item| match item {
+        Item::CloseStage(span) => Some(*span),
+        _ => None,
+    };
+    tree.items.iter().filter_map(stage).collect()
 }
 
 impl Section {
@@ -44,6 +53,12 @@ impl Section {
             }
             _ => Tree::default(),
         };
+        let stages = if declaration.kind == DeclarationKind::Particle {
+            let text = definition.source.text();
+            super::particles::scan(text, declaration.body, view.library.dialect()).stages
+        } else {
+            stages_of(&tree)
+        };
         let head = declaration.name.span;
         let name = view.document.text.get(head.range()).unwrap_or("?");
         Self {
@@ -52,6 +67,7 @@ impl Section {
             whole: declaration.span(),
             head,
             tree,
+            stages,
         }
     }
 
@@ -68,14 +84,12 @@ impl Section {
             whole: Span::new(start, end),
             head: Span::new(start, start + stage.marker().len()),
             tree: Tree::default(),
+            stages: Vec::new(),
         })
     }
 
     fn stages(&self) -> impl Iterator<Item = Span> {
-        self.tree.items.iter().filter_map(|item| match item {
-            Item::CloseStage(span) => Some(*span),
-            _ => None,
-        })
+        self.stages.iter().copied()
     }
 }
 

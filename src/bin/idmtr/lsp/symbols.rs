@@ -1,5 +1,6 @@
 //! What each word of a declaration refers to.
 
+use idmtr::decl::ParticleKeyword;
 use idmtr::diagnostic::{Origin, Span};
 use idmtr::glsl::darkmod;
 use idmtr::library::Definition;
@@ -14,7 +15,8 @@ use idmtr::{Dialect, Library};
 #[derive(Clone)]
 pub enum Symbol {
     Keyword(&'static Keyword),
-    /// A material, table, skin or guide, by its canonical name.
+    ParticleKeyword(&'static ParticleKeyword),
+    /// A material, table, skin, particle or guide, by its canonical name.
     Declared(DeclarationKind, String),
     Image(ImageRef),
     /// A file in `glprogs/`. A pair of GLSL shaders goes by its fragment shader.
@@ -127,6 +129,15 @@ impl Collector<'_> {
         let mut cubes = Vec::new();
         for (statement, _) in tree.statements() {
             self.add(statement.word, Symbol::Keyword(statement.keyword));
+            if let [Argument::Keyword(deform, _), Argument::Word(name)] = *tree.arguments(statement)
+                && deform.name().starts_with("particle")
+            {
+                let particle = canonical_name(tree.text(name));
+                self.add(
+                    name.span,
+                    Symbol::Declared(DeclarationKind::Particle, particle),
+                );
+            }
             for (argument, role) in tree.roles(statement) {
                 match (argument, role) {
                     (Argument::Keyword(keyword, span), _) => {
@@ -240,6 +251,9 @@ pub fn uses_in(definition: &Definition, dialect: Dialect) -> Vec<Occurrence> {
             let cubes = collector.statements(&tree);
             collector.image_programs(&tree, &cubes);
             collector.expressions(&tree);
+        }
+        DeclarationKind::Particle => {
+            return super::particles::scan(text, declaration.body, dialect).occurrences;
         }
         DeclarationKind::Skin => collector.skin(&tokens.collect::<Vec<_>>()),
         _ => {}
