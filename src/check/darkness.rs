@@ -16,13 +16,9 @@ fn is_on(stage: &Stage, registers: &Registers) -> bool {
 
 /// The reasons why nothing of a material is drawn.
 fn absence_reasons(material: &Material, registers: &Registers, reasons: &mut Vec<String>) {
-    let details = material.details();
-    if details.entity_gui.is_some() {
-        reasons.push("The game draws the entity's GUI here, which idmtr does not.".into());
-    } else if let Some(file) = &details.gui {
-        let reason = format!("The game draws the GUI {file} here, which idmtr does not.");
-        reasons.push(reason);
-    } else if material.stages.is_empty() {
+    if material.details().entity_gui.is_some() && material.stages.is_empty() {
+        reasons.push("It shows only the GUI that its entity is given.".into());
+    } else if !material.is_drawn() {
         reasons.push("It is invisible: it has no stages.".into());
     }
     let stages = &material.stages;

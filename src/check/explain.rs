@@ -215,7 +215,9 @@ impl Page<'_> {
             let value = self.inputs[input];
             read.push(format!("{} ({}) = {value}", input.name(), input.meaning()));
         }
-        if read.is_empty() {
+        if read.is_empty() && (material.has_gui() || material.emitted_particle().is_some()) {
+            writeln!(f, "Reads      nothing itself")
+        } else if read.is_empty() {
             writeln!(f, "Reads      nothing; it never changes")
         } else {
             writeln!(f, "Reads      {}", read.join(", "))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::graph::{Name, Node};
 use super::{Library, LoadId, LoadedMaterial};
-use crate::decl::Particle;
+use crate::decl::{Particle, ParticleStage};
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
 use crate::dialect::DeclarationKind;
 
@@ -75,7 +75,12 @@ impl Library {
             let mut materials = Vec::new();
             for stage in &particle.stages {
                 let material = self.load_part(&stage.material, recorder);
-                findings.extend(material.diagnostics.iter().cloned());
+                for finding in &material.diagnostics {
+                    findings.insert(match material.material.place {
+                        Some(_) => finding.clone(),
+                        None => self.of_undeclared_material(finding, &particle, stage),
+                    });
+                }
                 materials.push(material);
             }
             ParticleAssets {
@@ -85,6 +90,25 @@ impl Library {
                 id,
             }
         }))
+    }
+
+    /// An undeclared material has no place, so its finding gets that of the stage's `material`.
+    fn of_undeclared_material(
+        &self,
+        finding: &Diagnostic,
+        particle: &Particle,
+        stage: &ParticleStage,
+    ) -> Diagnostic {
+        let mut statements = stage.statements.iter();
+        let named = statements.rfind(|statement| statement.keyword.name == "material");
+        let span = named.map_or(stage.span, |statement| statement.span);
+        let mut finding = finding.clone();
+        finding.place = particle.place.as_ref().map(|place| place.source.at(span));
+        finding.replacement = None;
+        if let Some(likely) = self.suggest(DeclarationKind::Material, &stage.material) {
+            finding.hints = vec![format!("did you mean the material `{likely}`?")];
+        }
+        finding
     }
 
     fn undeclared_particle(&self, name: &str) -> Diagnostic {

@@ -159,3 +159,17 @@ fn render_takes_their_names_for_stills_animations_and_sheets() {
     assert!(outcome.text.contains("mean `material`"), "{}", outcome.text);
     assert_eq!(render("guis/card_rde.gui -o f.png").status, 1);
 }
+
+#[test]
+fn a_misspelt_material_of_a_particle_gets_its_line_and_the_right_name() {
+    let library = library_of(
+        Dialect::Doom3,
+        &[
+            ("materials/a.mtr", "fx/flare { { map _white } }"),
+            ("particles/a.prt", "particle p { {\nmaterial fx/flaer\n} }"),
+        ],
+    );
+    let finding = library.load_particle("p").diagnostics[0].clone();
+    assert_eq!(finding.place.unwrap().position().line, 2);
+    assert!(finding.hints[0].contains("`fx/flare`"));
+}

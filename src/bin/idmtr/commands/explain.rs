@@ -1,7 +1,8 @@
 //! `idmtr explain`
 
+use anyhow::bail;
 use idmtr::check::{explain, explain_particle};
-use idmtr::dialect::DeclarationKind;
+use idmtr::scene::Exhibit;
 
 use crate::args::{GameArgs, InputArgs};
 use crate::game::{Game, Purpose};
@@ -22,15 +23,16 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let game = Game::named(&args.game, Purpose::Preview)?;
     let library = &game.library;
     let name = &args.material;
-    let declares = |kind| library.definition(kind, name).is_some();
-    let is_particle = name.to_ascii_lowercase().ends_with(".prt")
-        || (declares(DeclarationKind::Particle) && !declares(DeclarationKind::Material));
-    let (explanation, findings) = if is_particle {
-        let explanation = explain_particle(library, name, &args.inputs.emission());
-        (explanation, game.checker().check_particle(library, name))
-    } else {
-        let explanation = explain(library, name, &args.inputs.inputs());
-        (explanation, game.checker().check_material(library, name))
+    let (explanation, findings) = match Exhibit::named(library, name) {
+        Exhibit::Particle(_) => {
+            let explanation = explain_particle(library, name, &args.inputs.emission());
+            (explanation, game.checker().check_particle(library, name))
+        }
+        Exhibit::Gui(_) => bail!("a GUI cannot be explained; `idmtr check` takes its file"),
+        _ => {
+            let explanation = explain(library, name, &args.inputs.inputs());
+            (explanation, game.checker().check_material(library, name))
+        }
     };
     let mut page = terminal::safe(&explanation);
     for finding in findings {

@@ -205,6 +205,9 @@ pub fn first_material(game: &Game) -> String {
     {
         return name.clone();
     }
+    let first_of = |kind: &ExhibitKind| kind.names(library).into_iter().next();
+    let mut effects = [ExhibitKind::Particle, ExhibitKind::Gui].iter();
     let first = candidates.into_iter().next();
+    let first = first.or_else(|| effects.find_map(first_of));
     first.unwrap_or_else(|| "_default".to_owned())
 }

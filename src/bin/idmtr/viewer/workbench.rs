@@ -6,6 +6,7 @@ use std::sync::Arc;
 use idmtr::Changes;
 use idmtr::diagnostic::printable;
 use idmtr::dialect::{DeclarationKind, FileRole};
+use idmtr::library::AssetKind;
 use idmtr::scene::{Exhibit, ExhibitKind};
 use idmtr::syntax::canonical_name;
 
@@ -188,6 +189,11 @@ impl Workbench {
     /// Goes to the material that was edited, or else fits the scene to what the subject has become.
     fn follow_save(&mut self, changes: &Changes) {
         self.ui.thumbnails.expire(changes);
+        // What a GUI does at its start is most often what has been edited.
+        let mut saved_guis = changes.assets_of(AssetKind::Gui);
+        if self.preview.clock.is_playing && saved_guis.any(|path| path == self.subject.material) {
+            self.preview.scene.time = 0.0;
+        }
         if let Some(edited) = self.material_to_follow(changes) {
             self.select(&edited);
         } else if let Some(latest) = self.subject.latest()

@@ -48,7 +48,9 @@ impl BrowserPanel<'_> {
         }
 
         ui.spacing_mut().item_spacing.y = 0.0;
-        let area = ScrollArea::vertical().auto_shrink(false);
+        let area = ScrollArea::vertical()
+            .id_salt(self.browser.kind.name())
+            .auto_shrink(false);
         area.show_rows(ui, line_height, count.div_ceil(columns), |ui, lines| {
             if let Some(line) = line_to_reveal {
                 let below = (line as f32 - lines.start as f32) * line_height;
@@ -110,7 +112,7 @@ impl BrowserPanel<'_> {
         });
         if search.changed() || listing_before != *self.listing {
             self.browser.forget_rows();
-            self.browser.reveals_selection = true;
+            self.browser.reveals_selection = ExhibitKind::of(self.selected) == self.browser.kind;
         }
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter))

@@ -103,7 +103,8 @@ fn stages(
         } else {
             theme::BLUE
         };
-        let title = RichText::new(format!("{index}  {}", stage.orientation)).color(color);
+        let name = stage.material.rsplit('/').next().unwrap_or_default();
+        let title = RichText::new(format!("{index}  {name}")).color(color);
         card(ui, |ui| {
             title_row(ui, title, |ui| {
                 visibility_buttons(ui, "stage", hidden, index, stages.len());

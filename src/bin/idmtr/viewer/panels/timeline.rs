@@ -5,7 +5,8 @@ use egui::{Button, DragValue, Slider, SliderClamping, Ui, vec2};
 use super::widgets::right_aligned;
 use crate::viewer::preview::Preview;
 
-/// The slider spans this many seconds, and turns its page as the clock runs on.
+/// The slider spans an effect that ends, or else this many seconds, and turns its page as the clock
+/// runs on.
 const PAGE_SECONDS: f64 = 20.0;
 /// The slider stops this far short of the next page, which would otherwise turn under the pointer.
 const PAGE_MARGIN: f64 = 0.001;
@@ -30,7 +31,7 @@ pub fn show(ui: &mut Ui, preview: &mut Preview) {
         }
         right_aligned(ui, |ui| {
             speed(ui, &mut preview.clock.speed);
-            if scrubber(ui, &mut preview.scene.time) {
+            if scrubber(ui, &mut preview.scene.time, preview.clock.duration) {
                 preview.clock.is_playing = false;
             }
         });
@@ -47,7 +48,7 @@ fn speed(ui: &mut Ui, speed: &mut f32) {
 }
 
 /// The time as a number and as a slider. Returns whether the user is setting it.
-fn scrubber(ui: &mut Ui, time: &mut f64) -> bool {
+fn scrubber(ui: &mut Ui, time: &mut f64, duration: Option<f64>) -> bool {
     let field = DragValue::new(time)
         .range(0.0..=1e6)
         .speed(0.01)
@@ -57,9 +58,10 @@ fn scrubber(ui: &mut Ui, time: &mut f64) -> bool {
     let label = ui.weak("Time");
     let field = field.labelled_by(label.id);
 
-    let start = (*time / PAGE_SECONDS).floor() * PAGE_SECONDS;
+    let page = duration.unwrap_or(PAGE_SECONDS);
+    let start = (*time / page).floor() * page;
     ui.spacing_mut().slider_width = ui.available_width().max(20.0);
-    let slider = Slider::new(time, start..=start + PAGE_SECONDS - PAGE_MARGIN)
+    let slider = Slider::new(time, start..=start + page - PAGE_MARGIN)
         .clamping(SliderClamping::Edits)
         .show_value(false);
     let slider = ui.add(slider).labelled_by(label.id);
