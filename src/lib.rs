@@ -130,6 +130,8 @@ pub mod video;
 
 pub mod gui;
 
+pub mod map;
+
 pub mod library;
 
 pub mod check;

@@ -19,8 +19,8 @@ use slotmap::SlotMap;
 
 pub(crate) use frustum::{Frustum, ScreenRect};
 pub(crate) use interaction::Triangles;
+pub use light::Light;
 pub(crate) use light::WorldLight;
-pub use light::{Light, LightShape};
 pub use marks::DecalFade;
 pub use surface::Surface;
 pub(crate) use surface::WorldSurface;
@@ -29,6 +29,7 @@ pub(crate) use visible::{Caster, Receiver, Visible, VisibleLight, VisibleSurface
 pub(crate) use volume::LightPlanes;
 
 use crate::library::{Changes, Library};
+pub use crate::map::LightShape;
 use moves::Moves;
 
 slotmap::new_key_type! {

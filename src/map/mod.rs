@@ -1,0 +1,5 @@
+//! Levels: `.map` and `.proc` files, and what their entities show.
+
+mod light;
+
+pub use light::LightShape;
