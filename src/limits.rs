@@ -115,3 +115,29 @@ pub const GUI_TICK_STEPS: usize = 1 << 20;
 pub const GUI_SEEK_STEPS: usize = 1 << 24;
 /// Warnings for one GUI.
 pub const GUI_TRAPS: usize = 1000;
+/// Entities in one map, with those that are attached to others.
+pub const MAP_ENTITIES: usize = 1 << 16;
+/// Surfaces in one map, counted for each entity that shows them.
+pub const MAP_SURFACES: usize = 1 << 20;
+/// Vertices that are built from the brushes and patches of one `.map`.
+pub const MAP_VERTICES: usize = MODEL_TRIANGLES / 2;
+/// Areas in one `.proc`.
+pub const MAP_AREAS: usize = 1 << 14;
+/// Portals in one `.proc`.
+pub const MAP_PORTALS: usize = 1 << 14;
+/// Points of one portal. This is the engine's `MAX_POINTS_ON_WINDING`.
+pub const PORTAL_POINTS: usize = 64;
+/// Sides of one brush.
+pub const BRUSH_SIDES: usize = 256;
+/// Control points along one side of a patch.
+pub const PATCH_SIDE: usize = 255;
+/// Steps that a `patchDef3` cuts one curve into.
+pub const PATCH_STEPS: usize = 256;
+/// Vertices of one patch, once it is subdivided.
+pub const PATCH_VERTICES: usize = 1 << 16;
+/// Declarations that one `entityDef` or `model` inherits from, directly or not.
+pub const ANCESTORS: usize = 64;
+/// Attachments on attachments.
+pub const ATTACHMENT_DEPTH: usize = 8;
+/// Keys of one entity that start alike, such as its `gui_parm`, `def_attach` or `set` keys.
+pub const ENTITY_LIST_KEYS: usize = 256;

@@ -1,10 +1,15 @@
-//! The declarations other than materials and tables: skins and particles.
+//! The declarations other than materials and tables: skins, particles, and the definitions of
+//! entities and their models.
 //!
 //! Each is read word by word with a [`Cursor`](crate::syntax::Cursor). It holds the names of the
 //! materials that it refers to, and loads nothing.
 
+mod entity;
+mod keys;
 mod particle;
 mod skin;
 
+pub(crate) use entity::{EntityDef, ModelDef};
+pub(crate) use keys::Keys;
 pub use particle::*;
 pub use skin::{Remap, Skin};

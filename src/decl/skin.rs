@@ -103,13 +103,15 @@ impl Skin {
         if !material.is_drawn() {
             return &material.name;
         }
-        let by_name = self.first.get(&Some(material.name.clone()));
+        self.replacement(&material.name).unwrap_or(&material.name)
+    }
+
+    /// What replaces a material that is drawn, by its canonical name.
+    pub(crate) fn replacement(&self, name: &str) -> Option<&str> {
+        let by_name = self.first.get(&Some(name.to_owned()));
         let by_wildcard = self.first.get(&None);
         let first = by_name.into_iter().chain(by_wildcard).min();
-        match first.and_then(|&index| self.remaps.get(index)) {
-            Some(remap) => &remap.to,
-            None => &material.name,
-        }
+        Some(&self.remaps.get(*first?)?.to)
     }
 }
 

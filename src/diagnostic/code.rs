@@ -52,6 +52,7 @@ codes! {
         BadVideo = "bad-video",
         MissingReference = "missing-reference",
         BadModel = "bad-model",
+        BadMap = "bad-map",
         UnreadableFile = "unreadable-file",
         DamagedArchive = "damaged-archive",
     }
@@ -97,6 +98,7 @@ codes! {
         RmaoName = "rmao-name",
         LeftoverAlpha = "leftover-alpha",
         PartialModel = "partial-model",
+        PartialMap = "partial-map",
         NestedComment = "nested-comment",
         FlickeringGroup = "flickering-group",
         LostBump = "lost-bump",
@@ -127,6 +129,7 @@ codes! {
         DdsOnly = "dds-only",
         BuiltIn = "built-in",
         NotDrawn = "not-drawn",
+        UncompiledMap = "uncompiled-map",
         NotChecked = "not-checked",
     }
 }

@@ -19,10 +19,16 @@ words! {
         /// Anything that does not concern materials.
         Other = "other",
         Particle = "particle",
+        /// A class of entities.
+        EntityDef = "entityDef",
+        /// An animated model.
+        Model = "model",
     }
 }
 
-use DeclarationKind::{Guide, InlineGuide, Material, Other, Particle, Skin, Table};
+use DeclarationKind::{
+    EntityDef, Guide, InlineGuide, Material, Model, Other, Particle, Skin, Table,
+};
 
 /// When an engine reads a folder, and learns a type word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +69,7 @@ const TYPE_WORDS: &[TypeWord] = &[
     word("inlineGuide", InlineGuide, Q4, Phase::Engine),
     word("materialType", Other, Q4, Phase::Engine),
     word("sound", Other, ALL, Phase::Engine),
-    word("entityDef", Other, ALL, Phase::Engine),
+    word("entityDef", EntityDef, ALL, Phase::Engine),
     word("mapDef", Other, ALL, Phase::Engine),
     word("fx", Other, ALL, Phase::Engine),
     word("particle", Particle, ALL, Phase::Engine),
@@ -73,7 +79,7 @@ const TYPE_WORDS: &[TypeWord] = &[
     word("video", Other, ALL & !TDM, Phase::Engine),
     word("audio", Other, ALL & !TDM, Phase::Engine),
     word("subtitles", Other, TDM, Phase::Engine),
-    word("model", Other, ALL, Phase::Game),
+    word("model", Model, ALL, Phase::Game),
     word("export", Other, ALL, Phase::Game),
 ];
 
@@ -118,7 +124,7 @@ impl DeclarationFolder {
         Self::MATERIALS,
         folder("skins", "skin", Skin, ALL, Phase::Engine),
         folder("sound", "sndshd", Other, ALL, Phase::Engine),
-        folder("def", "def", Other, ALL, Phase::Game),
+        folder("def", "def", EntityDef, ALL, Phase::Game),
         folder("fx", "fx", Other, ALL, Phase::Game),
         folder("particles", "prt", Particle, ALL, Phase::Game),
         folder("af", "af", Other, ALL, Phase::Game),
@@ -198,7 +204,7 @@ mod tests {
     fn the_games_own_type_words_are_unknown_in_material_files() {
         let defs = DeclarationFolder::of("def/a.def", Dialect::Doom3).unwrap();
         let materials = DeclarationFolder::MATERIALS;
-        assert_eq!(defs.type_word(b"model", Dialect::Doom3), Some(Other));
+        assert_eq!(defs.type_word(b"model", Dialect::Doom3), Some(Model));
         assert_eq!(materials.type_word(b"model", Dialect::Doom3), None);
     }
 }

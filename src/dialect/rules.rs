@@ -46,6 +46,8 @@ pub struct Rules {
     pub videos: VideoRules,
     /// How particles are made and drawn.
     pub particles: ParticleRules,
+    /// Which keys the entities of a map have.
+    pub entities: EntityModel,
     /// How idmtr draws its picture.
     pub lighting: LightingModel,
     /// What a player sees with the default settings, if that is not the plain picture.
@@ -93,6 +95,17 @@ pub enum ParticleModel {
     Doom3,
     /// Each particle has a seed of its own, colours become bytes last, and `deform particle2`
     /// numbers its particles through all triangles.
+    DarkMod,
+}
+
+/// An engine's way of making a map's entities.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EntityModel {
+    /// Each entity stands alone, and only a light with a shadow model is confined by portals.
+    Doom3,
+    /// Entities have attachments, lights may be volumetric, portals confine every light that casts
+    /// shadows, and the portal sky turns.
     DarkMod,
 }
 
@@ -277,6 +290,7 @@ const ID_TECH_4: Rules = Rules {
         model: ParticleModel::Doom3,
         can_soften: false,
     },
+    entities: EntityModel::Doom3,
     lighting: LightingModel::Doom3,
     player_view: None,
     videos: VideoRules {
@@ -338,6 +352,7 @@ const DARK_MOD: Rules = Rules {
         }),
     },
     programs: ProgramLanguage::Glsl,
+    entities: EntityModel::DarkMod,
     lighting: LightingModel::DarkMod,
     player_view: Some(PlayerView {
         gamma: 1.2,

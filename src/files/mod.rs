@@ -32,7 +32,7 @@ pub(crate) use path::{
     base_name, clean, components, entries_within, extension, has_extension, is_within, join, key,
     stem,
 };
-pub(crate) use read::{exists, fingerprint, is_utf16, read_source, too_large};
+pub(crate) use read::{exists, fingerprint, is_utf16, read_source, read_source_up_to, too_large};
 // These serve the `idmtr` program, and are no part of the stable interface.
 #[doc(hidden)]
 pub use {

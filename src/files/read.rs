@@ -19,9 +19,18 @@ pub(crate) fn read_source(
     files: &dyn Files,
     path: &str,
 ) -> Result<Option<Arc<Source>>, Box<Diagnostic>> {
-    match files.read_start(path, limits::TEXT_BYTES + 1) {
-        Ok(Some(file)) if file.bytes.len() as u64 > limits::TEXT_BYTES => {
-            Err(unreadable(path, &too_large(limits::TEXT_BYTES)))
+    read_source_up_to(files, path, limits::TEXT_BYTES)
+}
+
+/// Reads a text file, refusing one of more than `limit` bytes.
+pub(crate) fn read_source_up_to(
+    files: &dyn Files,
+    path: &str,
+    limit: u64,
+) -> Result<Option<Arc<Source>>, Box<Diagnostic>> {
+    match files.read_start(path, limit + 1) {
+        Ok(Some(file)) if file.bytes.len() as u64 > limit => {
+            Err(unreadable(path, &too_large(limit)))
         }
         Ok(file) => Ok(file.map(|file| Source::new(file.origin, file.bytes))),
         Err(error) => Err(unreadable(path, &error)),

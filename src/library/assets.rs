@@ -192,11 +192,12 @@ impl Library {
         opened.chain([base]).map(str::to_owned).collect()
     }
 
-    /// Frees the loaded materials, textures, videos and models that nothing else holds. Changes to
-    /// them are still reported.
+    /// Frees the levels, loaded materials, textures, videos and models that nothing else holds.
+    /// Changes to them are still reported.
     pub fn trim(&self) {
         // Each holds those after it.
-
+        self.levels.trim();
+        self.cache.trim(|node| matches!(node, Node::MapFile(_)));
         self.cache
             .trim(|node| matches!(node, Node::Surface(_) | Node::Light(_)));
         self.cache

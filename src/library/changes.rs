@@ -41,6 +41,8 @@ pub enum AssetKind {
     Model,
     /// A GUI, which goes by its path.
     Gui,
+    /// A `.map` or a `.proc`, which goes by its path.
+    Map,
 }
 
 /// An asset that had been asked for, and whose files have changed, appeared or gone.
@@ -62,7 +64,7 @@ pub struct Changes {
     pub declarations: Vec<ChangedDeclaration>,
     /// The names of the materials among them.
     pub materials: Vec<String>,
-    /// Images, programs, videos and models.
+    /// Images, programs, videos, models, GUIs and maps.
     pub assets: Vec<ChangedAsset>,
     /// Files of declarations whose text differs, by their path in lower case.
     pub files: Vec<String>,

@@ -11,7 +11,7 @@ use super::decl_file::Found;
 use super::graph::{Name, Node, Record};
 use super::index::{self, Index};
 use super::{Library, supplied};
-use crate::decl::{Particle, Skin};
+use crate::decl::{EntityDef, ModelDef, Particle, Skin};
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::material::{self, Context, Material};
@@ -62,6 +62,8 @@ compiled_kinds! {
     Table(Table) = compile_table,
     Skin(Skin) = compile_skin,
     Particle(Particle) = compile_particle,
+    EntityDef(EntityDef) = compile_entity_def,
+    Model(ModelDef) = compile_model_def,
 }
 
 fn compile_material(scope: &Scope<'_>, found: Found<'_>) -> Material {
@@ -90,6 +92,14 @@ fn compile_skin(scope: &Scope<'_>, found: Found<'_>) -> Skin {
 
 fn compile_particle(scope: &Scope<'_>, found: Found<'_>) -> Particle {
     Particle::compile(scope, found.name(), found.source(), found.declaration())
+}
+
+fn compile_entity_def(scope: &Scope<'_>, found: Found<'_>) -> EntityDef {
+    EntityDef::compile(found.source(), found.declaration(), scope.dialect())
+}
+
+fn compile_model_def(scope: &Scope<'_>, found: Found<'_>) -> ModelDef {
+    ModelDef::compile(found.source(), found.declaration(), scope.dialect())
 }
 
 /// What a declaration's text can refer to.

@@ -44,6 +44,8 @@ pub(super) enum Node {
     Video(String),
     MegaTexture(String),
     Model(String),
+    /// A `.map` or a `.proc`.
+    MapFile(String),
     /// A loaded GUI, by the key of its path and its starting state.
     Gui(String, GuiState),
     /// The game's strings, which GUIs show.

@@ -14,6 +14,7 @@ mod glsl;
 mod graph;
 mod guis;
 mod index;
+mod levels;
 mod lights;
 mod load;
 mod loaded;
@@ -73,6 +74,7 @@ pub struct Library {
     containers: Vec<String>,
     index: RwLock<Arc<Index>>,
     cache: cache::Cache,
+    levels: levels::Levels,
     listings: suggest::Listings,
     /// Whether each image file that has been read to its end was whole, by key.
     wholeness: Mutex<BTreeMap<String, Result<(), ImageError>>>,
@@ -102,6 +104,7 @@ impl Library {
             supply_missing: options.supply_missing,
             index: RwLock::new(Arc::new(index)),
             cache: cache::Cache::default(),
+            levels: levels::Levels::default(),
             listings: suggest::Listings::default(),
             wholeness: Mutex::default(),
             refreshing: Mutex::default(),

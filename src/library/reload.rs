@@ -122,6 +122,7 @@ impl Changes {
                 Node::MegaTexture(path) => (AssetKind::Image, path),
                 Node::Video(path) => (AssetKind::Video, path),
                 Node::Model(path) => (AssetKind::Model, path),
+                Node::MapFile(path) => (AssetKind::Map, path),
                 Node::Gui(path, _) => (AssetKind::Gui, path),
                 _ => continue,
             };

@@ -1,6 +1,8 @@
 //! The lights of a level.
 
-use glam::Vec3;
+use glam::{Mat4, Vec3};
+
+use crate::expr::Parms;
 
 /// The volume that a light fills, in its own space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,4 +30,27 @@ pub enum LightShape {
         /// Where the falloff image ends.
         end: Vec3,
     },
+}
+
+/// An entity's light.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlacedLight {
+    /// An index into [`Level::entities`](super::Level::entities).
+    pub entity: usize,
+    /// The canonical name of its material.
+    pub material: String,
+    /// From its own space to world space.
+    pub transform: Mat4,
+    /// Its volume.
+    pub shape: LightShape,
+    /// Its `parm0` to `parm11`; the first three are its colour.
+    pub parms: Parms,
+    /// Whether it may cast shadows.
+    pub shadows: bool,
+    /// How much of it the air scatters in each unit of length. With 0 it is not volumetric.
+    pub volumetric_dust: f32,
+    /// Whether its areas are those that it sees through portals, and not all that its volume
+    /// touches.
+    pub is_confined: bool,
 }

@@ -223,6 +223,12 @@ impl Material {
         self.details.as_deref().is_some_and(has_gui)
     }
 
+    /// Whether a model's surface of it ignores the file's normals. A normal map from `renderbump`
+    /// is made against derived ones.
+    pub(crate) fn has_derived_normals(&self) -> bool {
+        !self.details().renderbump.is_empty()
+    }
+
     /// Whether lights shine on it.
     pub fn is_lit(&self) -> bool {
         self.stages.iter().any(Stage::is_lit) && !self.flags.contains(Flags::UNLIT)

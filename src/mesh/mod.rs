@@ -86,6 +86,7 @@ pub struct Mesh {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
     unsmoothed: OnceLock<Arc<Mesh>>,
+    with_derived_normals: OnceLock<Arc<Mesh>>,
     back: OnceLock<Arc<Mesh>>,
     planes: OnceLock<Vec<glam::Vec4>>,
     bounds: OnceLock<Aabb>,
@@ -209,6 +210,16 @@ impl Mesh {
     pub(crate) fn unsmoothed(&self) -> &Arc<Self> {
         self.unsmoothed
             .get_or_init(|| Arc::new(tangents::unsmoothed(self)))
+    }
+
+    /// The mesh with its normals derived from its triangles.
+    pub(crate) fn with_derived_normals(&self) -> &Arc<Self> {
+        self.with_derived_normals.get_or_init(|| {
+            let mut vertices = self.vertices.clone();
+            let mut triangles = self.triangles.clone();
+            tangents::derive(&mut vertices, &mut triangles, Normals::Derived);
+            Arc::new(Self::prepared(vertices, triangles))
+        })
     }
 
     /// The second surface of a lit, two-sided material.

@@ -13,7 +13,7 @@ use crate::files::has_extension;
 use crate::gui::GuiState;
 use crate::library::{AssetError, Library, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
 use crate::limits::{FILE_BYTES, SCENE_VERTICES};
-use crate::mesh::{Mesh, ModelSurface, Normals, Shape, Vertex, read_obj};
+use crate::mesh::{Mesh, ModelSurface, Shape, Vertex, read_obj};
 use crate::syntax::DeclarationKind;
 use crate::world::Surface;
 
@@ -254,22 +254,8 @@ impl<'a> Loading<'a> {
         self.findings.extend(model.diagnostics(path));
         let mut parts = model.surfaces.clone();
         for part in &mut parts {
-            // A normal map from `renderbump` is made against derived normals, so the engine
-            // ignores the file's.
-            let is_baked = !self
-                .library
-                .material(&part.material)
-                .details()
-                .renderbump
-                .is_empty();
-            if is_baked
-                && let Ok(mesh) = Mesh::new(
-                    part.mesh.vertices().to_vec(),
-                    part.mesh.triangles().to_vec(),
-                    Normals::Derived,
-                )
-            {
-                part.mesh = Arc::new(mesh);
+            if self.library.material(&part.material).has_derived_normals() {
+                part.mesh = Arc::clone(part.mesh.with_derived_normals());
             }
         }
         Ok(parts)

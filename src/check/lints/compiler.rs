@@ -4,7 +4,7 @@ use super::Lint;
 use crate::diagnostic::Code;
 use crate::dialect::Dialect;
 
-pub(super) static LINTS: [Lint; 16] = [
+pub(super) static LINTS: [Lint; 19] = [
     Lint::new(
         Code::UnknownKeyword,
         "A keyword is misspelt or out of place, so the engine draws its default material.",
@@ -149,6 +149,18 @@ demo/floor { noShadows }",
         Code::PartialModel,
         "The engine leaves out part of a model, such as polygons that are not triangles, or does \
          not load its format.",
+    ),
+    Lint::without_examples(
+        Code::BadMap,
+        "A `.map` or a `.proc` is missing, malformed or cut off.",
+    ),
+    Lint::without_examples(
+        Code::PartialMap,
+        "The engine leaves out part of a map, such as an entity whose class is not declared.",
+    ),
+    Lint::without_examples(
+        Code::UncompiledMap,
+        "A map is shown without its `.proc`, or with one that is out of date.",
     ),
     Lint::without_examples(
         Code::UnreadableFile,

@@ -31,9 +31,10 @@ fn wrong_extension(path: &str, folder: &DeclarationFolder, right_name: &str) -> 
     never_read(path, &reason).hint(format!("rename it to {}", quote(right_name)))
 }
 
-/// The folders whose declarations idmtr knows.
+/// The folders whose declarations idmtr checks.
 fn known_folders(dialect: Dialect) -> impl Iterator<Item = &'static DeclarationFolder> {
-    DeclarationFolder::read_by(dialect).filter(|folder| folder.kind != DeclarationKind::Other)
+    use DeclarationKind::{EntityDef, Other};
+    DeclarationFolder::read_by(dialect).filter(|folder| !matches!(folder.kind, EntityDef | Other))
 }
 
 /// The warning for a file that looks like one of declarations, if the engine does not read it.

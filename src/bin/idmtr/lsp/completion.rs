@@ -178,7 +178,7 @@ impl Completions<'_> {
             DeclarationKind::Particle => {
                 self.in_particle(Span::new(declaration.body.start as usize, start));
             }
-            DeclarationKind::Other => {}
+            DeclarationKind::EntityDef | DeclarationKind::Model | DeclarationKind::Other => {}
             _ if declaration.by_guide => self.declarations(DeclarationKind::Guide),
             _ => {
                 declaration.body.end = start as u32;

@@ -1,0 +1,118 @@
+//! What kind of entity a class makes: by its definitions, or by a guess if the base game is absent.
+
+use std::sync::Arc;
+
+use super::game::Game;
+use super::spawn_args::SpawnArgs;
+use crate::decl::EntityDef;
+use crate::limits;
+
+/// The engine's spawn classes, as far as they differ when a map starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum SpawnClass {
+    Static,
+    Light,
+    /// A guess: a light that may stand within a model of its own.
+    Lamp,
+    Animated,
+    Door,
+    Portal,
+    Emitter,
+    PlayerStart,
+    PortalSky,
+    Other,
+}
+
+/// The base game's basic classes, with their spawn classes.
+const BASIC: [(&str, &str, SpawnClass); 8] = [
+    ("func_static", "idStaticEntity", SpawnClass::Static),
+    ("light", "idLight", SpawnClass::Light),
+    ("func_door", "idDoor", SpawnClass::Door),
+    ("func_portal", "idFuncPortal", SpawnClass::Portal),
+    ("func_emitter", "idFuncEmitter", SpawnClass::Emitter),
+    (
+        "info_player_start",
+        "idPlayerStart",
+        SpawnClass::PlayerStart,
+    ),
+    (
+        "info_player_deathmatch",
+        "idPlayerStart",
+        SpawnClass::PlayerStart,
+    ),
+    ("info_portalsky", "idPortalSky", SpawnClass::PortalSky),
+];
+
+/// How the names of the spawn classes start that can show a `model` declaration.
+const ANIMATED: [&str; 4] = ["idAnimated", "idAI", "idAFEntity_", "idActor"];
+
+/// Words in the name of a class that gives light.
+const LAMP_WORDS: [&str; 6] = ["light", "lamp", "streetlamp", "torch", "candle", "lit"];
+
+impl SpawnClass {
+    pub fn named(spawn_class: &str) -> Self {
+        if ANIMATED.iter().any(|start| spawn_class.starts_with(start)) {
+            return Self::Animated;
+        }
+        let row = BASIC.iter().find(|(_, name, _)| *name == spawn_class);
+        row.map_or(Self::Other, |&(_, _, class)| class)
+    }
+
+    /// What an entity most likely is, whose class or ancestors by these names are not declared.
+    pub fn guess(undeclared: &[String], args: SpawnArgs<'_>) -> Option<Self> {
+        for name in undeclared {
+            if let Some(&(_, _, class)) = BASIC.iter().find(|(basic, _, _)| basic == name) {
+                return Some(class);
+            }
+        }
+        let name = undeclared.first()?;
+        // Only editors know groups.
+        if name == "func_group" {
+            return None;
+        }
+        let words = || name.split(|character: char| !character.is_ascii_alphabetic());
+        let is_lamp = words().any(|word| LAMP_WORDS.contains(&word))
+            && !words().any(|word| word == "unlit")
+            && !args.flag("extinguished");
+        Some(if is_lamp { Self::Lamp } else { Self::Animated })
+    }
+}
+
+/// A class with all that it inherits from.
+#[derive(Debug, Default)]
+pub(super) struct Lineage {
+    /// The class and its ancestors, in the order that they are asked for a key.
+    pub definitions: Vec<Arc<EntityDef>>,
+    /// The names among them that nothing declares, in lower case.
+    pub undeclared: Vec<String>,
+    /// Whether there are more than [`limits::ANCESTORS`].
+    pub is_cut_short: bool,
+}
+
+impl Lineage {
+    pub fn of(class: &str, game: &mut dyn Game) -> Self {
+        let mut lineage = Self::default();
+        lineage.add(class, game, &mut 0);
+        lineage
+    }
+
+    fn add(&mut self, class: &str, game: &mut dyn Game, asked: &mut usize) {
+        *asked += 1;
+        let Some(definition) = game.entity_def(class) else {
+            self.undeclared.push(class.to_ascii_lowercase());
+            return;
+        };
+        let mut known = self.definitions.iter();
+        if known.any(|other| Arc::ptr_eq(other, &definition)) {
+            return;
+        }
+        self.definitions.push(Arc::clone(&definition));
+        for parent in &definition.parents {
+            if *asked > limits::ANCESTORS {
+                self.is_cut_short = true;
+                return;
+            }
+            self.add(parent, game, asked);
+        }
+    }
+}
