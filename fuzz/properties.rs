@@ -205,8 +205,8 @@ pub fn glsl(bytes: &[u8]) {
 }
 
 pub fn model(bytes: &[u8]) {
-    for path in ["a.ase", "a.lwo", "a.md5mesh", "a.md3", "a.obj"] {
-        if let Ok(model) = idmtr::mesh::Model::read(path, bytes, &[]) {
+    for extension in idmtr::mesh::Model::EXTENSIONS {
+        if let Ok(model) = idmtr::mesh::Model::read(&format!("a.{extension}"), bytes, &[]) {
             _ = model.bounds();
         }
     }

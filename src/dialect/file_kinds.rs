@@ -55,6 +55,9 @@ const fn kind(extension: &'static str, role: FileRole, dialects: u8) -> FileKind
     }
 }
 
+/// For a format that only idmtr reads.
+const NO_ENGINE: u8 = 0;
+
 /// The files of declarations are not here: their folders' table has them.
 const KINDS: &[FileKind] = &[
     kind("tga", FileRole::Image, ALL),
@@ -85,7 +88,9 @@ const KINDS: &[FileKind] = &[
     kind("lwo", FileRole::Model, ALL),
     kind("md5mesh", FileRole::Model, ALL),
     kind("md3", FileRole::Model, ALL),
+    kind("ma", FileRole::Model, ALL),
     kind("obj", FileRole::Model, TDM | RB),
+    kind("ms3d", FileRole::Model, NO_ENGINE),
     kind("map", FileRole::Map, ALL),
     kind("proc", FileRole::Map, ALL),
     kind("gui", FileRole::Gui, ALL),
@@ -127,7 +132,7 @@ impl FileKind {
         Self::all().find(|kind| kind.extension.eq_ignore_ascii_case(extension))
     }
 
-    /// The kind of the file at a path, if any engine reads such files.
+    /// The kind of the file at a path, if idmtr or any engine reads such files.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
         Self::of_extension(path.as_ref().extension()?.to_str()?)
     }

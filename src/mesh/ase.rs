@@ -5,6 +5,7 @@ use glam::{Mat3, Vec2, Vec3};
 
 use super::error::{Result, check_count, element};
 use super::model::NO_MATERIAL;
+use super::model::path_in_game;
 use super::weld::{self, MeshBuilder};
 use super::words::Words;
 use super::{LineError, Mesh, Model, ModelError, Normals, Vertex};
@@ -45,17 +46,6 @@ impl Material {
         let tiled = Vec2::new(uv.x, 1.0 - uv.y) * self.tiling;
         let moved = tiled + self.offset * Vec2::new(-1.0, 1.0);
         Vec2::from_angle(-self.angle).rotate(moved)
-    }
-}
-
-/// The engine takes a material's name from its bitmap: the part of the path after the game folder.
-fn material_name(bitmap: &str, game_folders: &[String]) -> Option<String> {
-    let path = bitmap.replace('\\', "/");
-    let mut folders = std::iter::once("base").chain(game_folders.iter().map(String::as_str));
-    let (_, in_game) = folders.find_map(|folder| path.split_once(&format!("/{folder}/")))?;
-    match in_game.split_once(".pk4/") {
-        Some((_, in_archive)) => Some(in_archive.to_owned()),
-        None => Some(in_game.to_owned()),
     }
 }
 
@@ -203,7 +193,7 @@ impl Reader<'_> {
             return material.read_transform(key, &mut self.words);
         }
         let bitmap = self.words.word()?;
-        let name = material_name(bitmap, self.game_folders);
+        let name = path_in_game(bitmap, self.game_folders);
         if name.is_none() {
             self.warnings.push(format!(
                 "the bitmap `{bitmap}` names no material, because its path does not pass through \

@@ -9,7 +9,7 @@ use crate::limits::MODEL_TRIANGLES;
 #[non_exhaustive]
 pub enum ModelError {
     /// The extension names no format that idmtr reads.
-    #[error("models are .ase, .lwo, .md5mesh, .md3 or .obj files")]
+    #[error("models are .ase, .lwo, .ma, .md5mesh, .md3, .ms3d or .obj files")]
     UnknownFormat,
     /// It does not start as this kind of file does.
     #[error("it is not {0}")]

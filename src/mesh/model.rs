@@ -4,9 +4,11 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::error::check_count;
 use super::obj::Faces;
-use super::{Aabb, Mesh, ModelError, ase, lwo, md3, md5, obj};
+use super::{Aabb, Mesh, ModelError, ase, lwo, ma, md3, md5, ms3d, obj};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::{Dialect, FileRole};
 use crate::files;
@@ -35,9 +37,9 @@ pub struct Model {
 
 impl Model {
     /// The extensions of the formats that can be read.
-    pub const EXTENSIONS: [&str; 5] = ["ase", "lwo", "md5mesh", "md3", "obj"];
+    pub const EXTENSIONS: [&str; 7] = ["ase", "lwo", "ma", "md5mesh", "md3", "ms3d", "obj"];
 
-    /// Reads a model file. An ASE file names materials by a path through a game folder, so
+    /// Reads a model file. Some formats name materials by a path through a game folder, so
     /// `game_folders` lists the names that such a folder may have besides `base`.
     pub fn read(path: &str, bytes: &[u8], game_folders: &[String]) -> Result<Self, ModelError> {
         Self::read_with(path, bytes, game_folders, Faces::Any)
@@ -80,6 +82,8 @@ impl Model {
             "lwo" => lwo::read(bytes)?,
             "md5mesh" => md5::read(&text(bytes)?)?,
             "md3" => md3::read(bytes)?,
+            "ma" => ma::read(&text(bytes)?, game_folders)?,
+            "ms3d" => ms3d::read(bytes, game_folders)?,
             "obj" => obj::read(&text(bytes)?, faces)?,
             _ => return Err(ModelError::UnknownFormat),
         };
@@ -129,4 +133,20 @@ pub(super) fn text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, ModelError
         return Err(ModelError::Utf16);
     }
     Ok(String::from_utf8_lossy(bytes))
+}
+
+/// The engine takes a material's name from its bitmap: the part of the path after the game folder.
+pub(super) fn path_in_game(bitmap: &str, game_folders: &[String]) -> Option<String> {
+    let path = bitmap.replace('\\', "/");
+    let mut folders = std::iter::once("base").chain(game_folders.iter().map(String::as_str));
+    let (_, in_game) = folders.find_map(|folder| path.split_once(&format!("/{folder}/")))?;
+    match in_game.split_once(".pk4/") {
+        Some((_, in_archive)) => Some(in_archive.to_owned()),
+        None => Some(in_game.to_owned()),
+    }
+}
+
+/// A vector of a program whose Y is up, in the engine's space, whose Z is.
+pub(super) fn from_y_up(vector: Vec3) -> Vec3 {
+    Vec3::new(vector.x, -vector.z, vector.y)
 }

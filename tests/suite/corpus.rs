@@ -179,8 +179,13 @@ fn triangles_by_assimp(path: &Path) -> Option<usize> {
 #[ignore = "reads the corpus"]
 fn models_have_the_triangles_that_assimp_finds() {
     let mut compared = 0;
-    for extension in ["ase", "lwo", "md5mesh", "md3", "obj"] {
-        for path in files_below(&set(""), extension) {
+    for extension in Model::EXTENSIONS {
+        // No game has an MS3D file, so those are the ones that Debian's assimp-testmodels has.
+        let folder = match extension {
+            "ms3d" => PathBuf::from("/usr/share/assimp/models/MS3D"),
+            _ => set(""),
+        };
+        for path in files_below(&folder, extension) {
             let name = path.to_str().unwrap();
             let model = Model::read(name, &std::fs::read(&path).unwrap(), &[]).expect(name);
             if let Some(wanted) = triangles_by_assimp(&path) {

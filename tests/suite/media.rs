@@ -115,7 +115,7 @@ fn what_is_not_drawn_is_said() {
 
 #[test]
 fn each_format_gives_its_triangle_and_material_and_refuses_half_a_file() {
-    for extension in ["ase", "lwo", "md3", "md5mesh"] {
+    for extension in ["ase", "lwo", "ma", "md3", "md5mesh", "ms3d"] {
         let path = format!("triangle.{extension}");
         let bytes = std::fs::read(repository("fuzz/seeds").join(&path)).unwrap();
         let model = Model::read(&path, &bytes, &[]).unwrap();

@@ -132,3 +132,59 @@ fn polygons_that_the_engine_leaves_out_are_named() {
     run_in(&game, "render --model quads.lwo -o a.png").is(1, &["not triangles", "triangulate"]);
     run_in(&game, "export --format gltf --model mixed.lwo -o out").is(0, &["not triangles"]);
 }
+
+fn seed(name: &str) -> Vec<u8> {
+    std::fs::read(repository("fuzz/seeds").join(name)).unwrap()
+}
+
+#[test]
+fn a_model_whose_y_is_up_stands_upright_and_faces_the_front() {
+    for name in ["triangle.ma", "triangle.ms3d"] {
+        let model = Model::read(name, &seed(name), &[]).unwrap();
+        assert_eq!(signed_areas(&model, Vec3::NEG_Y), [32.0], "{name}");
+        let vertices = model.surfaces[0].mesh.vertices();
+        let top = vertices.iter().find(|it| it.position.z == 8.0).unwrap();
+        assert_eq!(top.normal, Vec3::NEG_Y, "{name}");
+        assert_eq!(top.st.to_array(), [0.0, 0.0], "{name}");
+    }
+}
+
+#[test]
+fn a_maya_mesh_is_tweaked_and_moved_by_all_its_parents() {
+    let parents = r#"createNode transform -n "all";
+        setAttr ".t" -type "double3" 100 0 0;
+        createNode transform -n "triangle" -p "|all";
+        setAttr ".r" -type "double3" 0 90 0;
+        setAttr ".s" -type "double3" 2 1 1;"#;
+    let text = String::from_utf8(seed("triangle.ma"))
+        .unwrap()
+        .replace(r#"createNode transform -n "triangle";"#, parents)
+        .replace(r#"-k off ".v""#, r#"".pt[2]" -type "float3" 0 4 0"#);
+    let bounds = Model::read("a.ma", text.as_bytes(), &[]).unwrap().bounds();
+    assert!(bounds.min.abs_diff_eq(Vec3::new(100.0, 0.0, 0.0), 1e-4));
+    assert!(bounds.max.abs_diff_eq(Vec3::new(100.0, 16.0, 12.0), 1e-4));
+}
+
+#[test]
+fn a_maya_quad_is_shown_with_a_warning() {
+    let text = r#"createNode mesh -n "quad";
+        setAttr -s 4000000000 ".vt";
+        setAttr ".vt[0:3]" 0 0 0 1 0 0 1 1 0 0 1 0;
+        setAttr ".ed[0:3]" 0 1 0 1 2 0 2 3 0 3 0 0;
+        setAttr ".fc[0]" -type "polyFaces" f 4 0 1 2 3;"#;
+    let model = Model::read("a.ma", text.as_bytes(), &[]).unwrap();
+    assert_eq!(model.triangle_count(), 2);
+    assert!(model.warnings[0].contains("triangulate"));
+}
+
+#[test]
+fn check_names_a_model_that_the_engine_cannot_load() {
+    let game = folder(&[
+        ("materials/a.mtr", b"stone { }"),
+        ("models/lost.ms3d", &seed("triangle.ms3d")),
+        ("models/source.ms3d", &seed("triangle.ms3d")),
+        ("models/source.ma", &seed("triangle.ma")),
+    ]);
+    let said = ["lost.ms3d", "Doom 3 cannot load this format", "1 warning"];
+    run_in(&game, "check").is(0, &said);
+}

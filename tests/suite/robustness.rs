@@ -60,7 +60,10 @@ fn damaged_files_break_no_property() {
     shake(&seeds("fuzz/seeds", &["gui"]), 300, properties::gui);
     shake(&seeds(SCENES, &["toml"]), 162, properties::scene);
     shake(&seeds(SCENES, &["obj"]), 100, properties::model);
-    let models = seeds("fuzz/seeds", &["ase", "lwo", "md3", "md5mesh"]);
+    let models = seeds(
+        "fuzz/seeds",
+        &["ase", "lwo", "ma", "md3", "md5mesh", "ms3d"],
+    );
     shake(&models, 2000, properties::model);
     shake(&seeds(IMAGES, &["pk4"]), 200, properties::archive);
     let images = seeds(IMAGES, &["tga", "dds", "pcx", "bmp"]);

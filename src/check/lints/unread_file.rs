@@ -2,13 +2,14 @@
 
 use super::{GameSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, Severity, quote};
-use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect, FileKind};
-use crate::files::{clean, extension, has_extension, stem};
+use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect, FileKind, FileRole};
+use crate::files::{clean, exists, extension, has_extension, stem};
 
 pub(super) static LINT: Lint = Lint::without_examples(
     Code::UnreadFile,
     "A file lies where the game never reads it, or has the wrong extension, as in `walls.mtr.txt`, \
-     `walls.shader` or `mod.pk3`. For a `.zip`, and for an archive in a subfolder, this is a note.",
+     `walls.shader` or `mod.pk3`; or a model is in a format that the engine cannot load. For a \
+     `.zip`, and for an archive in a subfolder, this is a note.",
 )
 .on_game(check);
 
@@ -103,10 +104,32 @@ fn unread_archive(path: &str) -> Option<Diagnostic> {
     Some(finding.with_severity(severity))
 }
 
+/// A model that has a loadable one of its name beside it is taken for that one's source.
+fn unloadable_model(subject: &GameSubject<'_>, path: &str) -> Option<Diagnostic> {
+    let dialect = subject.index.dialect;
+    let (top, _) = path.split_once('/')?;
+    if !top.eq_ignore_ascii_case("models")
+        || !FileRole::Model.fits(path)
+        || dialect.reads(FileRole::Model, path)
+    {
+        return None;
+    }
+    let formats: Vec<_> = FileRole::Model.extensions(dialect).collect();
+    let (name, _) = path.rsplit_once('.')?;
+    let is_exported = |format| exists(subject.library.files(), &format!("{name}.{format}"));
+    if formats.iter().any(is_exported) {
+        return None;
+    }
+    let reason = format!("{} cannot load this format", dialect.title());
+    let hint = format!("export it as one of .{}", formats.join(", ."));
+    Some(never_read(path, &reason).hint(hint))
+}
+
 fn check(subject: &mut GameSubject<'_>) {
     for path in subject.paths {
         let finding = why_unread(path, subject.index.dialect)
             .or_else(|| misnamed(subject, path))
+            .or_else(|| unloadable_model(subject, path))
             .or_else(|| unread_archive(path));
         if let Some(finding) = finding {
             subject.report(path, finding);
