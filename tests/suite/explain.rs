@@ -21,7 +21,7 @@ fn the_reason_given_is_the_true_one() {
         .is(0, &["cannot find the image"])
         .lacks("no normal map");
     explain("guiSurf entity")
-        .is(0, &["draws the entity's GUI"])
+        .is(0, &["the GUI that its entity is given"])
         .lacks("invisible:");
     explain("diffusemap _black").is(0, &["its image is black"]);
     explain("{ map black }").is(0, &["its image is black"]);

@@ -166,8 +166,8 @@ fn game_with(materials: &str) -> TempDir {
 #[test]
 fn the_browser_selects_searches_and_fills_its_grid() {
     let mut window = Window::gallery("gallery/chrome");
-    window.click("gallery/water");
-    assert_eq!(window.selected(), "gallery/water");
+    window.click("gallery/bricks");
+    assert_eq!(window.selected(), "gallery/bricks");
     window.click("Files");
     window.see("gallery_effects.mtr");
     window.press(Modifiers::COMMAND, Key::F);
