@@ -10,6 +10,7 @@ use super::planner::WorldView;
 use super::{LightingModel, Output, RenderView, wgsl};
 use crate::diagnostic::{Diagnostic, Findings};
 use crate::image::Size;
+use crate::library::LoadedMaterial;
 use crate::world::{ScreenRect, World};
 
 /// How a picture is drawn: passes in their order, each with its target and its draws.
@@ -20,6 +21,7 @@ pub struct Plan {
     pub(crate) passes: Vec<Pass>,
     pub(crate) inputs: ShaderInputs,
     pub(crate) notes: Findings,
+    pub(crate) materials_seen: Vec<LoadedMaterial>,
     /// How many subviews have been begun.
     pub(super) subview_count: usize,
 }
@@ -40,6 +42,7 @@ impl Plan {
             passes: Vec::new(),
             inputs: ShaderInputs::default(),
             notes: Findings::default(),
+            materials_seen: Vec::new(),
             subview_count: 0,
         };
         let model = view
@@ -55,6 +58,8 @@ impl Plan {
         let scene = plan.add_view(world_view, eye, &[]);
         let picture = model.finish_picture(&mut plan, view, scene);
         plan.hand_over(scene, picture);
+        plan.materials_seen.sort_unstable_by_key(LoadedMaterial::id);
+        plan.materials_seen.dedup();
         plan
     }
 
@@ -68,6 +73,11 @@ impl Plan {
     /// What is seen and not drawn as its material asks.
     pub fn notes(&self) -> &[Diagnostic] {
         &self.notes
+    }
+
+    /// The materials of the surfaces in view, each once.
+    pub fn materials_seen(&self) -> &[LoadedMaterial] {
+        &self.materials_seen
     }
 
     /// How many draw calls it takes.

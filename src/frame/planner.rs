@@ -62,6 +62,8 @@ impl Plan {
         if visible.is_over_limit {
             self.notes.insert(over_limit());
         }
+        let materials = visible.surfaces.iter().map(|it| &it.kept.surface.material);
+        self.materials_seen.extend(materials.cloned());
         let generated = generate(world_view, &eye, &visible, &mut self.notes);
         let mut surfaces = Vec::with_capacity(visible.surfaces.len() + generated.len());
         for seen in visible.surfaces {

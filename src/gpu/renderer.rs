@@ -13,6 +13,7 @@ use super::{Formats, Target};
 use crate::diagnostic::Diagnostic;
 use crate::frame::optimize::Optimizer;
 use crate::frame::{Frame, FrameWorld, Plan, RenderView};
+use crate::library::LoadedMaterial;
 use crate::world::World;
 
 /// Whether a surface's passes are merged into fewer draws. See [`Plan::fused`].
@@ -73,6 +74,7 @@ pub struct Renderer {
     draws_full_floats: bool,
     optimizer: Optimizer,
     last_frame: FrameWorld,
+    materials_seen: Vec<LoadedMaterial>,
 }
 
 impl Renderer {
@@ -98,6 +100,7 @@ impl Renderer {
             draws_full_floats: adapter.backend != wgpu::Backend::Gl,
             optimizer: Optimizer::new(is_software),
             last_frame: FrameWorld::default(),
+            materials_seen: Vec::new(),
         }
     }
 
@@ -109,6 +112,12 @@ impl Renderer {
     /// What the last picture took.
     pub fn stats(&self) -> FrameStats {
         self.stats
+    }
+
+    /// The materials of the surfaces that were in view in the last picture, each once. A host that
+    /// starts from [outlines](crate::Library::load_outline) loads these in full.
+    pub fn materials_seen(&self) -> &[LoadedMaterial] {
+        &self.materials_seen
     }
 
     /// Records the drawing of a frame, and returns what could not be drawn as its material asks.
@@ -147,6 +156,7 @@ impl Renderer {
             ..FrameStats::default()
         };
 
+        self.materials_seen = std::mem::take(&mut plan.materials_seen);
         self.in_flight.begin_frame(encoder);
         self.release_unused();
         let mut notes = std::mem::take(&mut plan.notes);

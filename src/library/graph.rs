@@ -54,6 +54,8 @@ pub(super) enum Node {
     Surface(Arc<str>),
     /// The same as a part of a particle system or a GUI, where it has neither of those itself.
     Part(Arc<str>),
+    /// The same without its images and programs.
+    Outline(Arc<str>),
     /// A loaded particle system, by its canonical name.
     Particle(Arc<str>),
     /// A loaded light, by its canonical name.

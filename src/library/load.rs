@@ -152,6 +152,7 @@ impl Library {
             gui: None,
             diagnostics,
             id,
+            is_outline: false,
         }
     }
 

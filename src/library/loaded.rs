@@ -80,6 +80,7 @@ pub struct MaterialAssets {
     /// What is wrong with it, and what is supplied or not drawn.
     pub diagnostics: Vec<Diagnostic>,
     pub(super) id: LoadId,
+    pub(super) is_outline: bool,
 }
 
 /// A material with its textures, programs and videos. It needs no library to be drawn.
@@ -94,6 +95,11 @@ impl LoadedMaterial {
     /// What equal handles share.
     pub fn id(&self) -> LoadId {
         self.0.id
+    }
+
+    /// Whether it comes from [`Library::load_outline`](super::Library::load_outline).
+    pub fn is_outline(&self) -> bool {
+        self.0.is_outline
     }
 }
 

@@ -19,6 +19,7 @@ mod lights;
 mod load;
 mod loaded;
 mod options;
+mod outline;
 mod overlay;
 mod particles;
 mod recorder;
