@@ -63,6 +63,11 @@ pub const SCENE_MARKS: usize = 1024;
 pub const VIEW_INTERACTIONS: usize = 1 << 19;
 /// Triangles that they light or that cast their shadows, counted likewise.
 pub const VIEW_LIT_TRIANGLES: usize = 16 * MODEL_TRIANGLES;
+/// Times that a portal's corner is cut by a plane, to find the areas that one view sees. Past it
+/// the view takes in every area.
+pub const VIEW_PORTAL_CUTS: usize = 1 << 20;
+/// The same for the areas that one light sees. Past it the light has those that it touches.
+pub const LIGHT_PORTAL_CUTS: usize = 1 << 16;
 /// Quads of particles in one view. The stage that passes it is the last to be drawn.
 pub const VIEW_PARTICLE_QUADS: usize = 1 << 18;
 /// Vertices in all the different meshes of one scene. Each scale, tiling and colour makes a mesh of

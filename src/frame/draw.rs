@@ -176,6 +176,8 @@ pub(crate) struct Draw {
     pub triangles: Triangles,
     pub state: DrawState,
     pub scissor: Scissor,
+    /// What portals leave of the screen. It cuts too, and is the same for all of a surface's draws.
+    pub clip: ScreenRect,
     /// Added to the depth, in the engine's units. A whole shader is given it among its uniforms.
     pub depth_offset: f32,
     pub shading: Shading,
@@ -198,6 +200,7 @@ impl Draw {
             triangles: Triangles::All,
             state: DrawState::UNTESTED,
             scissor: Scissor::cutting(rect),
+            clip: rect,
             depth_offset: 0.0,
             shading: call.into(),
         }

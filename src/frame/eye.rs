@@ -4,7 +4,7 @@ use glam::{Mat4, Vec3, Vec4};
 
 use super::Camera;
 use crate::image::Size;
-use crate::world::{Frustum, ScreenRect, WorldSurface};
+use crate::world::{Frustum, ScreenRect, Viewpoint, WorldSurface};
 
 /// A camera, set up for one view.
 #[derive(Clone, Copy)]
@@ -13,6 +13,10 @@ pub(super) struct Eye {
     pub view: Mat4,
     pub projection: Mat4,
     pub position: Vec3,
+    /// The point whose area the view starts in.
+    pub start: Vec3,
+    /// Whether it is, or is within, the view that a portal sky shows.
+    pub is_in_sky: bool,
     pub size: Size,
     /// The part of the picture that is needed.
     pub rect: ScreenRect,
@@ -22,10 +26,13 @@ pub(super) struct Eye {
 
 impl Eye {
     pub fn new(camera: &Camera, size: Size) -> Self {
+        let position = camera.view.inverse().w_axis.truncate();
         Self {
             view: camera.view,
             projection: camera.projection(size),
-            position: camera.view.inverse().w_axis.truncate(),
+            position,
+            start: position,
+            is_in_sky: false,
             size,
             rect: ScreenRect::whole(size),
             clip_plane: None,
@@ -45,12 +52,19 @@ impl Eye {
         Frustum::new(self.projection * self.view, self.size, self.rect)
     }
 
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint {
+            eye: self.position,
+            start: self.start,
+        }
+    }
+
     pub fn current_render_size(&self) -> Size {
         self.size.map(u32::next_power_of_two)
     }
 
     pub fn place(&self, surface: &WorldSurface) -> Placement {
-        self.place_at(surface.to_world, &surface.to_object)
+        self.place_at(surface.to_world, &surface.to_shading)
     }
 
     /// The placement of what is given in world space.

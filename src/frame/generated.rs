@@ -7,7 +7,7 @@ use super::surface::{DrawSurface, ViewLight};
 use super::{RenderView, particles, screens};
 use crate::diagnostic::Findings;
 use crate::material::Sort;
-use crate::world::{Receiver, SurfaceId, Visible, VisibleSurface, WorldSurface};
+use crate::world::{Receiver, ScreenRect, SurfaceId, Visible, VisibleSurface, WorldSurface};
 
 /// How a generated surface departs from its material.
 #[derive(Clone, Copy, Default)]
@@ -24,6 +24,8 @@ pub(super) struct Treatment {
 pub(super) struct Generated {
     /// The world's surface that it comes from.
     pub source: SurfaceId,
+    /// That of its source.
+    pub clip: ScreenRect,
     pub kept: WorldSurface,
     pub treatment: Treatment,
 }
@@ -53,6 +55,7 @@ impl Generated {
                 kept,
                 mesh,
                 eye: kept.to_object.transform_point3(eye.position),
+                clip: self.clip,
             };
             surfaces.push(DrawSurface::new(seen, view, eye, notes).treated(self.treatment));
         }

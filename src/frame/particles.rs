@@ -152,6 +152,7 @@ impl Emitter {
         self.quads.clear();
         generator.made.push(Generated {
             source: seen.id,
+            clip: seen.clip,
             kept: seen.kept.derive(mesh, material, seen.kept.surface.parms),
             treatment,
         });

@@ -58,7 +58,7 @@ impl Plan {
         let WorldView {
             world, view, model, ..
         } = world_view;
-        let visible = world.visible(&eye.frustum(), eye.position);
+        let visible = world.visible(&eye.frustum(), eye.viewpoint());
         if visible.is_over_limit {
             self.notes.insert(over_limit());
         }
@@ -71,6 +71,7 @@ impl Plan {
             self.add_subviews(world_view, &eye, within, &mut surface);
             surfaces.push(surface);
         }
+        self.add_sky(world_view, &eye, within, &mut surfaces);
         let mut lights: Vec<_> = visible
             .lights
             .into_iter()
@@ -268,6 +269,7 @@ impl ViewPlanner<'_> {
                 rect: self.eye.rect,
                 cuts: false,
             },
+            clip: self.eye.rect,
             depth_offset: 0.0,
             shading: shading.into(),
         })
@@ -283,6 +285,7 @@ impl ViewPlanner<'_> {
         let surface = &self.surfaces[index];
         let draw = self.draw_mesh(phase, &surface.deformed, &surface.placement, shading);
         draw.surface = Some(index);
+        draw.clip = surface.clip;
         draw
     }
 
@@ -300,6 +303,7 @@ impl ViewPlanner<'_> {
             !light.kept.fades_out() && !light.scissor.contains(surface.screen_rect(self.eye));
         let draw = self.draw_mesh(phase, surface.mesh, &surface.placement, shading);
         draw.surface = Some(receiver.surface);
+        draw.clip = surface.clip;
         draw.triangles = receiver.triangles.clone();
         draw.scissor = Scissor {
             rect: light.scissor,

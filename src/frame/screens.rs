@@ -80,6 +80,7 @@ pub(super) fn add(generator: &mut Generator<'_>, seen: &VisibleSurface<'_>) {
         parms[..4].copy_from_slice(&run[0].color);
         generator.made.push(Generated {
             source: seen.id,
+            clip: seen.clip,
             kept: seen
                 .kept
                 .derive(placing.mesh_of(run), &material.loaded, parms),

@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::image::Size;
 use crate::limits::{SUBVIEW_DEPTH, SUBVIEWS};
 use crate::material::{Flags, Sort, StageSubview, Subview};
-use crate::world::SurfaceId;
+use crate::world::{ScreenRect, SurfaceId};
 
 /// The screen that the sizes of subviews are given for, and that a monitor shows.
 const VIRTUAL_SCREEN: Size = Size::new(640, 480);
@@ -25,6 +25,9 @@ pub(super) enum SubviewSizes {
     /// All but a monitor's have the window's size, and `mirror` alone draws no reflection.
     OfWindow,
 }
+
+/// A mirror's view starts in the area this far in front of it.
+const MIRROR_START_DISTANCE: f32 = 16.0;
 
 /// The eye reflected in the plane of a surface's first triangle (`R_MirrorViewBySurface`).
 fn reflected(eye: &Eye, surface: &DrawSurface<'_>) -> Option<Eye> {
@@ -40,9 +43,16 @@ fn reflected(eye: &Eye, surface: &DrawSurface<'_>) -> Option<Eye> {
     Some(Eye {
         view: eye.view * reflection,
         position: reflection.transform_point3(eye.position),
+        start: surface.kept.bounds.center() + MIRROR_START_DISTANCE * plane.truncate(),
         clip_plane: Some(plane),
         ..*eye
     })
+}
+
+/// Whether a portal sky shows in a surface.
+fn is_sky(surface: &DrawSurface<'_>) -> bool {
+    let material = surface.material();
+    material.sort == Sort::PORTAL_SKY || material.flags.contains(Flags::PORTAL_SKY)
 }
 
 /// A size on the virtual screen, scaled to the picture and lowered to a power of two that fits it.
@@ -102,6 +112,39 @@ impl Plan {
             );
         }
         facing == planes.len()
+    }
+
+    /// Plans the world's portal sky, if any of a view's surfaces shows it.
+    pub(super) fn add_sky(
+        &mut self,
+        world_view: WorldView<'_>,
+        eye: &Eye,
+        within: &[SurfaceId],
+        surfaces: &mut [DrawSurface<'_>],
+    ) {
+        let Some(sky) = world_view.world.sky().filter(|_| !eye.is_in_sky) else {
+            return;
+        };
+        let mut showing: Vec<_> = surfaces.iter_mut().filter(|it| is_sky(it)).collect();
+        let rects = showing.iter().map(|it| it.rect_after_deform(eye));
+        let rect = rects.fold(ScreenRect::default(), ScreenRect::union);
+        let Some(first) = showing.first().filter(|_| !rect.is_empty()) else {
+            return;
+        };
+        let position = sky.w_axis.truncate();
+        let from = Eye {
+            view: eye.view * Mat4::from_translation(eye.position) * sky.inverse(),
+            position,
+            start: position,
+            is_in_sky: true,
+            rect,
+            clip_plane: None,
+            ..*eye
+        };
+        let picture = self.add_subview(world_view, from, within, first);
+        for surface in &mut showing {
+            surface.sky = picture;
+        }
     }
 
     /// Plans what shows in a surface, if it is a mirror or has stages that are subviews.

@@ -12,7 +12,7 @@ use super::eye::{Eye, Placement};
 use super::generated::Treatment;
 use super::pass::TargetId;
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::material::{Coverage, LightKinds, Material, Sort};
+use crate::material::{Coverage, Flags, LightKinds, Material, Sort};
 use crate::mesh::{self, Mesh, Viewer};
 use crate::world::{
     Caster, LightPlanes, Receiver, ScreenRect, SurfaceId, VisibleLight, VisibleSurface, WorldLight,
@@ -38,6 +38,10 @@ pub(super) struct DrawSurface<'a> {
     pub deformed: Arc<Mesh>,
     /// The picture that shows in it, if it is a mirror.
     pub mirror: Option<TargetId>,
+    /// The picture of the portal sky, if that shows in it in place of its stages.
+    pub sky: Option<TargetId>,
+    /// What the portals on the way to it leave of the screen.
+    pub clip: ScreenRect,
     pub stage_views: SmallVec<[StageView; 1]>,
     pub treatment: Treatment,
     screen_rect: OnceCell<ScreenRect>,
@@ -51,14 +55,23 @@ impl<'a> DrawSurface<'a> {
         notes: &mut Findings,
     ) -> Self {
         let source = &seen.kept.surface;
+        let mut parms = source.parms;
+        if let Some(light) = source.colored_by() {
+            let light = Evaluated::new(&light.material, parms, &source.transform, view, eye);
+            if let Some(first) = light.stage(0) {
+                first.color().truncate().write_to_slice(&mut parms);
+            }
+        }
         let mut surface = Self {
             id: seen.id,
             kept: seen.kept,
-            evaluated: Evaluated::new(&source.material, source.parms, &source.transform, view, eye),
+            evaluated: Evaluated::new(&source.material, parms, &source.transform, view, eye),
             placement: eye.place(seen.kept),
             mesh: seen.mesh,
             deformed: Arc::clone(seen.mesh),
             mirror: None,
+            sky: None,
+            clip: seen.clip,
             stage_views: SmallVec::new(),
             treatment: Treatment::default(),
             screen_rect: OnceCell::new(),
@@ -128,6 +141,12 @@ impl<'a> DrawSurface<'a> {
         self.material().coverage == Coverage::Translucent
     }
 
+    /// Whether the stages that lights do not draw are drawn at all.
+    pub fn has_stages_drawn(&self) -> bool {
+        let never_drawn = Flags::PORTAL_SKY | Flags::SUPPRESS_IN_SUBVIEW;
+        self.sky.is_none() && !self.material().flags.intersects(never_drawn)
+    }
+
     /// Whether the user has asked for a stage to be left out.
     pub fn is_hidden(&self, stage: usize) -> bool {
         self.kept.surface.hidden_stages.contains(&stage)
@@ -139,15 +158,15 @@ impl<'a> DrawSurface<'a> {
         active.filter(|active| !self.is_hidden(active.index))
     }
 
-    /// A point of the world in object space.
+    /// The eye or a light's source in object space.
     pub fn local(&self, point: Vec3) -> Vec3 {
-        self.kept.to_object.transform_point3(point)
+        self.kept.to_shading.transform_point3(point)
     }
 
     /// The pixels that it may cover, wherever a deform moves it.
     pub fn rect_after_deform(&self, eye: &Eye) -> ScreenRect {
         match self.material().deform {
-            Some(_) => eye.rect,
+            Some(_) => self.clip,
             None => self.screen_rect(eye),
         }
     }
@@ -157,7 +176,7 @@ impl<'a> DrawSurface<'a> {
         *self.screen_rect.get_or_init(|| {
             let corners = self.mesh.bounds().corners();
             let corners = corners.map(|corner| self.kept.to_world.transform_point3(corner));
-            eye.frustum().rect_of(&corners)
+            eye.frustum().rect_of(&corners).intersection(self.clip)
         })
     }
 }

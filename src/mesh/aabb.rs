@@ -79,6 +79,39 @@ impl Aabb {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }
 
+    /// What it shares with another, if anything.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        self.touches(other).then(|| Self {
+            min: self.min.max(other.min),
+            max: self.max.min(other.max),
+        })
+    }
+
+    /// A box around all of a region that this one may hide from a point, if it may hide any.
+    pub(crate) fn shadow_within(self, source: Vec3, region: Self) -> Option<Self> {
+        let (low, high) = (self.min - source, self.max - source);
+        // Scaled about the source by more than this, the box has left the region along some axis.
+        let rising = Vec3::select(
+            low.cmpgt(Vec3::ZERO),
+            (region.max - source) / low,
+            Vec3::INFINITY,
+        );
+        let falling = Vec3::select(
+            high.cmplt(Vec3::ZERO),
+            (region.min - source) / high,
+            Vec3::INFINITY,
+        );
+        let scale = rising.min(falling).min_element().max(1.0);
+        if !scale.is_finite() {
+            return Some(region);
+        }
+        let farthest = Self {
+            min: source + scale * low,
+            max: source + scale * high,
+        };
+        self.union(farthest).intersection(region)
+    }
+
     pub(crate) fn side_of(self, plane: Vec4) -> PlaneSide {
         let middle = plane.dot(self.center().extend(1.0));
         let reach = plane.truncate().abs().dot(self.half_size());
@@ -89,5 +122,22 @@ impl Aabb {
         } else {
             PlaneSide::Front
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shadow_ends_where_it_leaves_the_region() {
+        let room = Aabb::around([Vec3::new(-100.0, -100.0, 0.0), Vec3::splat(100.0)]);
+        let table = Aabb::around([Vec3::new(10.0, -5.0, 20.0), Vec3::new(20.0, 5.0, 40.0)]);
+        let shadow = Aabb::around([Vec3::new(10.0, -10.0, 0.0), Vec3::new(40.0, 10.0, 40.0)]);
+        assert_eq!(table.shadow_within(Vec3::Z * 80.0, room), Some(shadow));
+        assert_eq!(table.shadow_within(table.center(), room), Some(room));
+
+        let above = Aabb::around([Vec3::splat(50.0), Vec3::splat(60.0)]);
+        assert_eq!(table.shadow_within(Vec3::Z * 80.0, above), None);
     }
 }

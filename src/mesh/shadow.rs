@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
-use super::{Edge, IndexList, Mesh, Vertex, welded};
+use super::{Aabb, Edge, IndexList, Mesh, Vertex, welded};
 
 /// What a mesh needs to cast shadows from any light.
 #[derive(Debug)]
@@ -65,24 +65,36 @@ pub(crate) struct ShadowVolume {
     /// A vertex with s = 1 stays where it is, and one with s = 0 goes to infinity.
     pub vertices: Arc<Mesh>,
     pub triangles: Arc<IndexList>,
+    /// The box around the triangles that cast it.
+    pub bounds: Aabb,
 }
 
 impl Mesh {
-    /// The volume that a light at `source` casts, unless every triangle faces the light.
-    pub(crate) fn shadow_volume(&self, source: Vec3) -> Option<ShadowVolume> {
-        let faces_away: Vec<bool> = self
-            .planes()
-            .iter()
-            .map(|plane| plane.dot(source.extend(1.0)) < 0.0)
+    /// The volume that a light at `source` casts, unless every triangle faces the light. Triangles
+    /// for which `may_cast` is false are left out.
+    pub(crate) fn shadow_volume(
+        &self,
+        source: Vec3,
+        may_cast: impl Fn([u32; 3]) -> bool,
+    ) -> Option<ShadowVolume> {
+        let triangles = self.triangles.iter().zip(self.planes());
+        let casts: Vec<bool> = triangles
+            .map(|(&triangle, plane)| plane.dot(source.extend(1.0)) < 0.0 && may_cast(triangle))
             .collect();
-        if !faces_away.contains(&true) {
+        if !casts.contains(&true) {
             return None;
         }
+        let casting = self
+            .triangles
+            .iter()
+            .zip(&casts)
+            .filter(|(_, casts)| **casts);
+        let bounds = Aabb::around(casting.flat_map(|(&triangle, _)| self.corners(triangle)));
 
         let caster = self.caster.get_or_init(|| Caster::new(self));
         let mut indices = Vec::new();
         for (index, triangle) in self.triangles.iter().enumerate() {
-            if !faces_away[index] {
+            if !casts[index] {
                 continue;
             }
             // A vertex stays at twice its index, and its far copy follows it.
@@ -91,7 +103,7 @@ impl Mesh {
             indices.extend([a + 1, b + 1, c + 1]);
             let edges = Edge::around([a, b, c]);
             for (Edge { from, to }, neighbour) in edges.into_iter().zip(caster.neighbours[index]) {
-                let is_silhouette = neighbour.is_none_or(|other| !faces_away[other as usize]);
+                let is_silhouette = neighbour.is_none_or(|other| !casts[other as usize]);
                 if is_silhouette {
                     indices.extend([from, to, to + 1]);
                     indices.extend([from, to + 1, from + 1]);
@@ -101,6 +113,7 @@ impl Mesh {
         Some(ShadowVolume {
             vertices: Arc::clone(&caster.doubled),
             triangles: Arc::new(IndexList::new(indices)),
+            bounds,
         })
     }
 }

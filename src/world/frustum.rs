@@ -116,6 +116,11 @@ impl Frustum {
         }
     }
 
+    /// The four planes through the eye, each positive inside.
+    pub fn sides(&self) -> &[Vec4] {
+        &self.planes[..4]
+    }
+
     /// Whether no part of a box can be seen.
     pub fn excludes(&self, bounds: Aabb) -> bool {
         let mut planes = self.planes.iter();
@@ -147,6 +152,16 @@ impl Frustum {
             }
         }
 
+        self.rect_around(outline)
+    }
+
+    /// The pixels that a polygon covers whose points, in the world, lie within the sides.
+    pub fn rect_of_opening(&self, points: &[Vec4]) -> ScreenRect {
+        self.rect_around(points.iter().map(|point| self.to_clip * point))
+    }
+
+    /// `outline` is in clip space.
+    fn rect_around(&self, outline: impl IntoIterator<Item = Vec4>) -> ScreenRect {
         let mut least = Vec2::INFINITY;
         let mut greatest = Vec2::NEG_INFINITY;
         for point in outline {
@@ -170,11 +185,11 @@ impl Frustum {
     }
 }
 
-/// Points in clip space. A quad that is cut by four planes has at most eight.
-type Polygon = SmallVec<[Vec4; 16]>;
+/// Points with four coordinates. A quad that is cut by four planes has at most eight.
+pub(super) type Polygon = SmallVec<[Vec4; 16]>;
 
 /// The part of a convex polygon that lies in front of a plane.
-fn clipped(polygon: Polygon, plane: Vec4) -> Polygon {
+pub(super) fn clipped(polygon: Polygon, plane: Vec4) -> Polygon {
     let mut kept = Polygon::new();
     for (index, &from) in polygon.iter().enumerate() {
         let to = polygon[(index + 1) % polygon.len()];

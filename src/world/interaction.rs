@@ -10,12 +10,15 @@ use smallvec::SmallVec;
 
 use super::moves::Revision;
 use super::surface::Version;
-use super::{SurfaceId, World, WorldLight, WorldSurface};
+use super::{LightId, SurfaceId, World, WorldLight, WorldSurface};
 use crate::mesh::{IndexList, Mesh, PlaneSide, ShadowVolume};
 use crate::sync;
 
 /// With more unlit triangles than this, a frame does not look whether they all face away.
 const MOST_UNLIT_PLANES: usize = 64;
+
+/// A projected light's source lies on its four sides, to within this many units.
+const ON_SIDE: f32 = 0.01;
 
 /// The triangles of a mesh that a draw covers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -85,6 +88,24 @@ fn cutting_sides(light: &WorldLight, surface: &WorldSurface) -> Option<SmallVec<
     Some(cutting)
 }
 
+/// Whether all of a triangle's corners are behind one of some planes.
+fn is_outside(mesh: &Mesh, triangle: [u32; 3], sides: &[Vec4]) -> bool {
+    sides.iter().any(|side| {
+        let corners = mesh.corners(triangle);
+        corners
+            .iter()
+            .all(|corner| side.dot(corner.extend(1.0)) < 0.0)
+    })
+}
+
+/// A triangle that lies beyond a side of the volume, as seen from the source, shades nothing in it.
+fn find_shadow(light: &WorldLight, surface: &WorldSurface, mesh: &Mesh) -> Option<ShadowVolume> {
+    let source = source_in_object_space(light, surface);
+    let mut sides = cutting_sides(light, surface).unwrap_or_default();
+    sides.retain(|side| side.dot(source.extend(1.0)) >= -ON_SIDE * side.truncate().length());
+    mesh.shadow_volume(source, |triangle| !is_outside(mesh, triangle, &sides))
+}
+
 /// As in `R_CreateLightTris`, a triangle is lit if it faces the light, where that is asked, and
 /// its corners are not all outside one side of the volume.
 fn find_lit_triangles(light: &WorldLight, surface: &WorldSurface, mesh: &Mesh) -> LitTriangles {
@@ -98,14 +119,8 @@ fn find_lit_triangles(light: &WorldLight, surface: &WorldSurface, mesh: &Mesh) -
     let mut indices = Vec::new();
     let mut unlit_planes = Vec::new();
     for (&triangle, &plane) in mesh.triangles().iter().zip(mesh.planes()) {
-        let is_outside = |side: &Vec4| {
-            let corners = mesh.corners(triangle);
-            corners
-                .iter()
-                .all(|corner| side.dot(corner.extend(1.0)) < 0.0)
-        };
         let is_turned_to_light = lights_back_faces || plane.dot(source) >= 0.0;
-        if is_turned_to_light && !cutting.iter().any(is_outside) {
+        if is_turned_to_light && !is_outside(mesh, triangle, &cutting) {
             indices.extend(triangle);
         } else if unlit_planes.len() <= MOST_UNLIT_PLANES {
             unlit_planes.push(plane);
@@ -137,7 +152,7 @@ impl WorldLight {
 }
 
 pub(super) fn source_in_object_space(light: &WorldLight, surface: &WorldSurface) -> Vec3 {
-    surface.to_object.transform_point3(light.volume.source)
+    surface.to_shading.transform_point3(light.volume.source)
 }
 
 impl Interaction {
@@ -180,7 +195,7 @@ impl Interaction {
         let shadow = self.shadow.get_or_init(|| {
             world.interactions_computed.fetch_add(1, Ordering::Relaxed);
             let surface = &world.surfaces[self.surface];
-            surface.sides[self.side].shadow_volume(source_in_object_space(light, surface))
+            find_shadow(light, surface, &surface.sides[self.side])
         });
         shadow.as_ref()
     }
@@ -188,7 +203,8 @@ impl Interaction {
 
 impl World {
     /// A light's interactions as they are now. Those of surfaces that have not moved are kept.
-    pub(super) fn interactions_of(&self, light: &WorldLight) -> Arc<[Arc<Interaction>]> {
+    pub(super) fn interactions_of(&self, light_id: LightId) -> Arc<[Arc<Interaction>]> {
+        let light = &self.lights[light_id];
         let mut known = sync::lock(&light.interactions);
         let old = match &*known {
             Some(known) if known.revision == self.moves.now() => return Arc::clone(&known.all),
@@ -206,7 +222,9 @@ impl World {
             let Some(surface) = self.surfaces.get(id) else {
                 return;
             };
-            if cutting_sides(light, surface).is_some() && listed.insert(id) {
+            let areas = self.areas.as_ref();
+            let is_near = areas.is_none_or(|areas| areas.share_an_area(light_id, id));
+            if is_near && cutting_sides(light, surface).is_some() && listed.insert(id) {
                 all.extend((0..surface.sides.len()).map(|side| {
                     Arc::new(Interaction {
                         surface: id,
@@ -218,20 +236,11 @@ impl World {
                 }));
             }
         };
-        match known
-            .as_ref()
-            .and_then(|old| self.moves.since(old.revision))
-        {
-            Some(moved) => {
-                for id in moved {
-                    consider(id);
-                }
-            }
-            None => {
-                for id in self.surfaces.keys() {
-                    consider(id);
-                }
-            }
+        let last_seen = known.as_ref().map(|old| old.revision);
+        match (last_seen.and_then(|it| self.moves.since(it)), &self.areas) {
+            (Some(moved), _) => moved.for_each(&mut consider),
+            (None, Some(areas)) => areas.surfaces_near(light_id).for_each(&mut consider),
+            (None, None) => self.surfaces.keys().for_each(&mut consider),
         }
         all.sort_by_key(|interaction| self.surfaces[interaction.surface].order);
 

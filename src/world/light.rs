@@ -30,6 +30,9 @@ pub struct Light {
     /// How much of it the air scatters in each unit of length, as The Dark Mod's `volumetric_dust`.
     /// With 0 it is not volumetric.
     pub volumetric_dust: f32,
+    /// Whether it reaches only the areas of a map that its source sees through portals. Otherwise
+    /// it reaches all that its volume touches.
+    pub is_confined: bool,
 }
 
 impl Light {
@@ -46,6 +49,7 @@ impl Light {
             parms: DEFAULT_PARMS,
             shadows: true,
             volumetric_dust: 0.0,
+            is_confined: false,
         }
     }
 
@@ -63,6 +67,7 @@ impl Light {
 pub(super) struct Reach {
     transform: Mat4,
     shape: LightShape,
+    is_confined: bool,
     pub spectrum: i32,
     /// Ambient, fog and blend lights have no direction.
     pub lights_back_faces: bool,
@@ -74,6 +79,7 @@ impl Reach {
         Self {
             transform: light.transform,
             shape: light.shape,
+            is_confined: light.is_confined,
             spectrum: material.spectrum,
             lights_back_faces: !material.light.has_direction(),
         }
@@ -111,14 +117,16 @@ impl WorldLight {
         self.light.material.compiled()
     }
 
-    /// Catches up with a change to `light`.
-    pub(super) fn follow_change(&mut self) {
-        if self.reach != Reach::of(&self.light) {
+    /// Catches up with a change to `light`, and returns whether its interactions are void.
+    pub(super) fn follow_change(&mut self) -> bool {
+        let has_moved = self.reach != Reach::of(&self.light);
+        if has_moved {
             *self = Self::new(self.light.clone(), self.order);
         } else if self.judged != self.light.material {
             self.judged = self.light.material.clone();
             self.fades_out = OnceLock::new();
         }
+        has_moved
     }
 
     /// Whether it colours what lies in it, as opposed to shining on it.

@@ -4,18 +4,27 @@
 //! one of the two moves or changes shape. A frame in which only time, parms or the camera change
 //! works none of it out again.
 
+mod areas;
+mod entity;
 mod frustum;
 mod interaction;
 mod light;
 mod marks;
 mod moves;
+mod portals;
+mod sightings;
 mod surface;
 mod visible;
 mod volume;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use glam::Mat4;
 use slotmap::SlotMap;
+
+pub(crate) use entity::Entity;
+pub(crate) use sightings::Viewpoint;
 
 pub(crate) use frustum::{Frustum, ScreenRect};
 pub(crate) use interaction::Triangles;
@@ -29,7 +38,9 @@ pub(crate) use visible::{Caster, Receiver, Visible, VisibleLight, VisibleSurface
 pub(crate) use volume::LightPlanes;
 
 use crate::library::{Changes, Library};
+use crate::map::Areas;
 pub use crate::map::LightShape;
+use areas::AreaIndex;
 use moves::Moves;
 
 slotmap::new_key_type! {
@@ -63,6 +74,8 @@ pub struct World {
     /// How many surfaces and lights have ever been added, which gives each its place in the order.
     added: u64,
     moves: Moves,
+    areas: Option<AreaIndex>,
+    sky: Option<Mat4>,
     interactions_computed: AtomicU64,
 }
 
@@ -72,11 +85,61 @@ impl World {
         self.added
     }
 
+    /// Notes that a surface has been added, moved or removed.
+    fn follow_surface(&mut self, id: SurfaceId) {
+        self.moves.record(id, self.surfaces.len());
+        match (&mut self.areas, self.surfaces.get(id)) {
+            (Some(areas), Some(kept)) => areas.place_surface(id, kept),
+            (Some(areas), None) => areas.surfaces.remove(id),
+            (None, _) => {}
+        }
+    }
+
+    /// The same for a light.
+    fn follow_light(&mut self, id: LightId) {
+        match (&mut self.areas, self.lights.get(id)) {
+            (Some(areas), Some(kept)) => areas.place_light(id, kept),
+            (Some(areas), None) => areas.lights.remove(id),
+            (None, _) => {}
+        }
+    }
+
+    /// Divides it into the areas of a map, so that views and lights reach only what portals let
+    /// them. With `None`, everything is in one space.
+    pub fn set_areas(&mut self, areas: Option<Arc<Areas>>) {
+        let present = self.areas.as_ref().map(AreaIndex::areas);
+        if present.map(Arc::as_ptr) == areas.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        self.areas = areas.map(AreaIndex::new);
+        for (id, kept) in &mut self.lights {
+            *kept = WorldLight::new(kept.light.clone(), kept.order);
+            if let Some(areas) = &mut self.areas {
+                areas.place_light(id, kept);
+            }
+        }
+        if let Some(areas) = &mut self.areas {
+            for (id, kept) in &self.surfaces {
+                areas.place_surface(id, kept);
+            }
+        }
+    }
+
+    /// Where the view that a portal sky shows is taken from.
+    pub fn sky(&self) -> Option<Mat4> {
+        self.sky
+    }
+
+    /// Sets the [`sky`](Self::sky).
+    pub fn set_sky(&mut self, sky: Option<Mat4>) {
+        self.sky = sky;
+    }
+
     /// Adds a surface.
     pub fn add_surface(&mut self, surface: Surface) -> SurfaceId {
         let order = self.next_order();
         let id = self.surfaces.insert(WorldSurface::new(surface, order));
-        self.moves.record(id, self.surfaces.len());
+        self.follow_surface(id);
         id
     }
 
@@ -97,21 +160,23 @@ impl World {
         };
         change(&mut kept.surface);
         if kept.follow_change() {
-            self.moves.record(id, self.surfaces.len());
+            self.follow_surface(id);
         }
     }
 
     /// Takes a surface out.
     pub fn remove_surface(&mut self, id: SurfaceId) -> Option<Surface> {
         let kept = self.surfaces.remove(id)?;
-        self.moves.record(id, self.surfaces.len());
+        self.follow_surface(id);
         Some(kept.surface)
     }
 
     /// Adds a light.
     pub fn add_light(&mut self, light: Light) -> LightId {
         let order = self.next_order();
-        self.lights.insert(WorldLight::new(light, order))
+        let id = self.lights.insert(WorldLight::new(light, order));
+        self.follow_light(id);
+        id
     }
 
     /// A light, unless it has been removed.
@@ -126,15 +191,20 @@ impl World {
 
     /// Changes a light, unless it has been removed.
     pub fn update_light(&mut self, id: LightId, change: impl FnOnce(&mut Light)) {
-        if let Some(kept) = self.lights.get_mut(id) {
-            change(&mut kept.light);
-            kept.follow_change();
+        let Some(kept) = self.lights.get_mut(id) else {
+            return;
+        };
+        change(&mut kept.light);
+        if kept.follow_change() {
+            self.follow_light(id);
         }
     }
 
     /// Takes a light out.
     pub fn remove_light(&mut self, id: LightId) -> Option<Light> {
-        self.lights.remove(id).map(|kept| kept.light)
+        let kept = self.lights.remove(id)?;
+        self.follow_light(id);
+        Some(kept.light)
     }
 
     /// Loads again each material, GUI and particle system that some changes affect. Such a

@@ -4,12 +4,13 @@ use std::borrow::Borrow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{Mat4, Vec2, Vec4};
+use glam::{Mat4, Vec2, Vec3, Vec4};
 use smallvec::SmallVec;
 
 use super::DecalFade;
+use super::entity::{Entity, by_transpose};
 use crate::expr::{DEFAULT_PARMS, Parms};
-use crate::library::{Changes, Library, LoadedGui, LoadedMaterial, LoadedParticle};
+use crate::library::{Changes, Library, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
 use crate::material::{Flags, Material};
 use crate::mesh::{Aabb, Mesh, Vertex};
 
@@ -35,6 +36,10 @@ pub struct Surface {
     pub particles: Option<LoadedParticle>,
     /// Set if it is a projected [`decal`](Self::decal).
     pub fade: Option<DecalFade>,
+    /// Set if it is part of a map.
+    pub(crate) entity: Option<Arc<Entity>>,
+    /// Whether a lit, two-sided material gives it a back. One that a skin puts on does not.
+    pub(crate) may_have_back: bool,
 }
 
 impl Surface {
@@ -50,6 +55,8 @@ impl Surface {
             hidden_windows: Vec::new(),
             particles: None,
             fade: None,
+            entity: None,
+            may_have_back: true,
         }
     }
 
@@ -85,10 +92,21 @@ impl Surface {
         changes.affects(&self.material)
             || self.guis.iter().flatten().any(|gui| changes.affects(gui))
             || self.particles.iter().any(|it| changes.affects(it))
+            || self.colored_by().is_some_and(|it| changes.affects(it))
+    }
+
+    /// The light whose first stage gives it its `parm0` to `parm2`.
+    pub(crate) fn colored_by(&self) -> Option<&LoadedLight> {
+        self.entity.as_ref()?.colored_by.as_ref()
     }
 
     pub(super) fn reload(&mut self, library: &Library) {
         self.material = library.load(&self.material.material.name);
+        if let Some(entity) = &mut self.entity
+            && let Some(light) = &entity.colored_by
+        {
+            Arc::make_mut(entity).colored_by = Some(library.load_light(&light.compiled().name));
+        }
         for gui in self.guis.iter_mut().flatten() {
             *gui = library.load_gui(&gui.gui.path, &gui.state);
         }
@@ -110,29 +128,37 @@ impl Surface {
         };
         let mut sides = SmallVec::new();
         sides.push(front);
-        if flags.contains(Flags::DUPLICATE_BACK_SIDES) {
+        if self.may_have_back && flags.contains(Flags::DUPLICATE_BACK_SIDES) {
             sides.push(front.back());
         }
         sides
     }
 }
 
-/// All of a surface's material that decides which of its triangles a light reaches.
+/// All of a surface's material and entity that decides which of its triangles a light reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Exposure {
     pub spectrum: i32,
     /// Whether triangles that face away from a light are lit too. The engine relies on a
     /// surface's own shadow to darken them, so a surface without one keeps them.
     pub lights_back_faces: bool,
+    /// The area whose walls it is part of.
+    pub area: Option<usize>,
+    /// The box around its entity's whole model, in object space.
+    model_bounds: Option<Aabb>,
 }
 
 impl Exposure {
-    fn of(material: &Material) -> Self {
+    fn of(surface: &Surface) -> Self {
+        let material = &surface.material.material;
+        let entity = surface.entity.as_deref();
+        let has_no_own_shadow = Flags::NO_SHADOWS | Flags::NO_SELF_SHADOW;
         Self {
             spectrum: material.spectrum,
-            lights_back_faces: material
-                .flags
-                .intersects(Flags::NO_SHADOWS | Flags::NO_SELF_SHADOW),
+            lights_back_faces: material.flags.intersects(has_no_own_shadow)
+                || entity.is_some_and(|entity| entity.lights_back_faces),
+            area: entity.and_then(|entity| entity.area),
+            model_bounds: entity.map(|entity| entity.bounds),
         }
     }
 }
@@ -156,6 +182,8 @@ pub(crate) struct WorldSurface {
     pub sides: SmallVec<[Arc<Mesh>; 2]>,
     pub to_world: Mat4,
     pub to_object: Mat4,
+    /// What carries the eye and a light's source into object space for shading.
+    pub to_shading: Mat4,
     /// The box around it in the world, before any deform.
     pub bounds: Aabb,
     pub order: u64,
@@ -165,13 +193,18 @@ pub(crate) struct WorldSurface {
 
 impl WorldSurface {
     pub(super) fn new(surface: Surface, order: u64) -> Self {
+        let to_object = surface.transform.inverse();
         Self {
             sides: surface.sides().into_iter().cloned().collect(),
             to_world: surface.transform,
-            to_object: surface.transform.inverse(),
+            to_object,
+            to_shading: match surface.entity {
+                Some(_) => by_transpose(&surface.transform),
+                None => to_object,
+            },
             bounds: surface.mesh.bounds().transformed(&surface.transform),
             order,
-            exposure: Exposure::of(&surface.material.material),
+            exposure: Exposure::of(&surface),
             version: Version::next(),
             surface,
         }
@@ -196,7 +229,17 @@ impl WorldSurface {
     }
 
     pub fn casts_shadows(&self) -> bool {
-        self.material().casts_shadows() && self.surface.fade.is_none()
+        let entity = self.surface.entity.as_ref();
+        self.material().casts_shadows()
+            && self.surface.fade.is_none()
+            && entity.is_none_or(|entity| entity.casts_shadows)
+    }
+
+    /// The corners, in the world, of the turned box around its whole model.
+    pub(super) fn model_corners(&self) -> [Vec3; 8] {
+        let own = self.surface.mesh.bounds();
+        let corners = self.exposure.model_bounds.unwrap_or(own).corners();
+        corners.map(|corner| self.to_world.transform_point3(corner))
     }
 
     /// A plane of the world in object space.
@@ -212,7 +255,7 @@ impl WorldSurface {
     /// Catches up with a change to `surface`, and returns whether its interactions are void.
     pub(super) fn follow_change(&mut self) -> bool {
         let is_same = self.to_world == self.surface.transform
-            && self.exposure == Exposure::of(self.material())
+            && self.exposure == Exposure::of(&self.surface)
             && self.has_current_sides();
         if !is_same {
             *self = Self::new(self.surface.clone(), self.order);

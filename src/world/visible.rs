@@ -7,7 +7,9 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::interaction::{Interaction, source_in_object_space};
-use super::{Frustum, ScreenRect, SurfaceId, Triangles, World, WorldLight, WorldSurface};
+use super::{
+    Frustum, LightId, ScreenRect, SurfaceId, Triangles, Viewpoint, World, WorldLight, WorldSurface,
+};
 use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
 use crate::mesh::{Mesh, ShadowVolume};
 
@@ -21,6 +23,8 @@ pub(crate) struct VisibleSurface<'w> {
     pub mesh: &'w Arc<Mesh>,
     /// The eye in object space.
     pub eye: Vec3,
+    /// What the portals on the way to it leave of the screen.
+    pub clip: ScreenRect,
 }
 
 /// A visible surface that a light shines on.
@@ -81,9 +85,16 @@ impl Need {
     }
 }
 
+/// The point in the world that a surface's shadow leads away from.
+fn shadow_source(light: &WorldLight, surface: &WorldSurface) -> Vec3 {
+    let source = source_in_object_space(light, surface);
+    surface.to_world.transform_point3(source)
+}
+
 impl World {
-    pub(crate) fn visible(&self, frustum: &Frustum, eye: Vec3) -> Visible<'_> {
-        let mut surfaces = self.visible_surfaces(frustum, eye);
+    pub(crate) fn visible(&self, frustum: &Frustum, from: Viewpoint) -> Visible<'_> {
+        let in_sight = self.in_sight(frustum, from);
+        let mut surfaces = self.visible_surfaces(&in_sight.surfaces, frustum, from.eye);
         let is_emitter = |seen: &mut VisibleSurface<'_>| seen.kept.surface.particles.is_some();
         let mut emitters: Vec<_> = surfaces.extract_if(.., is_emitter).collect();
         emitters.dedup_by_key(|seen| seen.id);
@@ -92,20 +103,18 @@ impl World {
             first_sides.entry(surface.id).or_insert(index);
         }
 
-        let mut lights: Vec<_> = self.lights.values().collect();
-        lights.retain(|light| {
-            !light
-                .volume
-                .bounds
-                .is_some_and(|bounds| frustum.excludes(bounds))
+        let mut lights = in_sight.lights;
+        lights.retain(|&(id, _)| {
+            let bounds = self.lights[id].volume.bounds;
+            !bounds.is_some_and(|bounds| frustum.excludes(bounds))
         });
-        lights.sort_by_key(|light| light.order);
+        lights.sort_by_key(|&(id, _)| self.lights[id].order);
         let mut candidates = Vec::new();
         let mut interaction_count = 0;
         let mut triangle_count = 0;
         let mut is_over_limit = false;
-        for light in lights {
-            let Some(candidate) = self.candidate(light, frustum, &first_sides) else {
+        for (id, clip) in lights {
+            let Some(candidate) = self.candidate(id, clip, frustum, &first_sides) else {
                 continue;
             };
             interaction_count += candidate.interaction_count;
@@ -136,9 +145,15 @@ impl World {
     }
 
     /// As in the engine, a surface is culled by its box before any deform or vertex program.
-    fn visible_surfaces(&self, frustum: &Frustum, eye: Vec3) -> Vec<VisibleSurface<'_>> {
+    fn visible_surfaces(
+        &self,
+        in_sight: &[(SurfaceId, ScreenRect)],
+        frustum: &Frustum,
+        eye: Vec3,
+    ) -> Vec<VisibleSurface<'_>> {
         let mut visible = Vec::new();
-        for (id, kept) in &self.surfaces {
+        for &(id, clip) in in_sight {
+            let kept = &self.surfaces[id];
             if frustum.excludes(kept.bounds) {
                 continue;
             }
@@ -149,6 +164,7 @@ impl World {
                     kept,
                     mesh,
                     eye,
+                    clip,
                 });
             }
         }
@@ -157,22 +173,24 @@ impl World {
     }
 
     /// `first_sides` gives the index of each visible surface's front.
-    fn candidate<'w>(
+    fn candidate(
         &self,
-        light: &'w WorldLight,
+        id: LightId,
+        clip: ScreenRect,
         frustum: &Frustum,
         first_sides: &HashMap<SurfaceId, usize>,
-    ) -> Option<Candidate<'w>> {
+    ) -> Option<Candidate<'_>> {
+        let light = &self.lights[id];
         let scissor = match light.volume.bounds {
-            Some(_) => frustum.rect_of(&light.volume.corners),
-            None => frustum.rect,
+            Some(_) => clip.intersection(frustum.rect_of(&light.volume.corners)),
+            None => clip,
         };
         if scissor.is_empty() {
             return None;
         }
 
         let mut needs = Vec::new();
-        let interactions = self.interactions_of(light);
+        let interactions = self.interactions_of(id);
         for interaction in interactions.iter() {
             let surface = &self.surfaces[interaction.surface];
 
@@ -182,7 +200,7 @@ impl World {
             };
             let casts = light.casts_shadows()
                 && surface.casts_shadows()
-                && !frustum.excludes_shadow(surface.bounds, light.volume.source);
+                && !frustum.excludes_shadow(surface.bounds, shadow_source(light, surface));
             if lights.is_some() || casts {
                 needs.push(Need {
                     interaction: Arc::clone(interaction),

@@ -25,6 +25,7 @@ impl<'a> Alike<'a> {
             draw.state,
             draw.depth_offset.to_bits(),
             needed_scissor,
+            draw.clip,
         )
     }
 

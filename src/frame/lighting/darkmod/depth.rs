@@ -1,7 +1,7 @@
 //! The depth pass, which draws opaque and perforated surfaces.
 
 use super::object::{Transform, apply_polygon_offset};
-use super::wgsl;
+use super::{stages, wgsl};
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::planner::ViewPlanner;
@@ -10,6 +10,10 @@ use crate::material::{Coverage, DepthTest, Sort};
 pub(super) fn fill(planner: &mut ViewPlanner<'_>, sorted: &[usize]) {
     for &index in sorted {
         let surface = &planner.surfaces[index];
+        if let Some(sky) = surface.sky {
+            stages::draw_sky(planner, index, sky);
+            continue;
+        }
         if surface.is_translucent() || surface.evaluated.active_stages().next().is_none() {
             continue;
         }

@@ -4,13 +4,15 @@ use super::groups::NormalLayout;
 use super::object::{Tint, Transform, apply_polygon_offset};
 use super::{programs, wgsl};
 use crate::frame::call::ModuleCall;
-use crate::frame::draw::Phase;
+use crate::frame::draw::{Blending, Phase};
 use crate::frame::evaluated::ActiveStage;
+use crate::frame::inputs::TextureBinding;
+use crate::frame::pass::TargetId;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::stage_images::MappedImage;
 use crate::frame::surface::DrawSurface;
 use crate::library::StageDrawing;
-use crate::material::{Blend, Flags, Lighting, TexGen};
+use crate::material::{Blend, DepthTest, Lighting, TexGen};
 
 /// Where a stage's image is read. `stage.wgsl` has the same numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,10 +38,7 @@ impl Coordinates {
 pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
     let surface = &planner.surfaces[index];
     let material = surface.material();
-    if material
-        .flags
-        .intersects(Flags::PORTAL_SKY | Flags::SUPPRESS_IN_SUBVIEW)
-    {
+    if !surface.has_stages_drawn() {
         return;
     }
     for active in surface.shown_stages() {
@@ -62,6 +61,22 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
         draw.state.cull = material.cull;
         apply_polygon_offset(draw, surface);
     }
+}
+
+/// Shows the picture of the portal sky in a surface, and fills in its depth.
+pub(super) fn draw_sky(planner: &mut ViewPlanner<'_>, index: usize, sky: TargetId) {
+    let transform = Transform::of(&planner.plan.output, &planner.surfaces[index]);
+    let call = planner
+        .inputs()
+        .call(&wgsl::STAGE)
+        .specialize("COORDINATES", Coordinates::Screen as u32)
+        .set("transform", transform)
+        .set("tint", Tint::new(glam::Vec4::ONE, None))
+        .bind("image", TextureBinding::Target(sky))
+        .finish(Blending::REPLACE);
+    let draw = planner.draw_surface(Phase::Depth, index, call);
+    draw.state.depth_test = DepthTest::LessEqual;
+    draw.state.depth_write = true;
 }
 
 fn changes_nothing(active: ActiveStage<'_>) -> bool {

@@ -15,6 +15,10 @@ use crate::shader::PerStage;
 
 pub(super) fn fill(planner: &mut ViewPlanner<'_>, index: usize) {
     let surface = &planner.surfaces[index];
+    if surface.sky.is_some() {
+        let layer = solid(planner, surface);
+        return add_draw(planner, index, layer, 0.0);
+    }
     if surface.is_translucent() || surface.evaluated.active_stages().next().is_none() {
         return;
     }
@@ -47,15 +51,16 @@ fn add_draw(planner: &mut ViewPlanner<'_>, index: usize, layer: Layer, depth_off
     draw.depth_offset = depth_offset;
 }
 
-/// A mirror shows its view in place of black, and keeps the background if it has none.
+/// A mirror or a portal sky shows its view in place of black. A mirror without one keeps the
+/// background.
 fn solid(planner: &mut ViewPlanner<'_>, surface: &DrawSurface<'_>) -> Layer {
     let mut programs = PerStage {
         vertex: Fixed::position(),
         fragment: Fixed::color(Vec4::W),
     };
     let mut blending = Blending::REPLACE;
-    let mirrored_view = surface.mirror.map(TextureBinding::Target);
-    if mirrored_view.is_some() {
+    let view = surface.sky.or(surface.mirror).map(TextureBinding::Target);
+    if view.is_some() {
         programs.fragment = Fixed::screen(planner.eye.size);
     } else if surface.material().sort == Sort::SUBVIEW {
         blending = Blending::NO_COLOR;
@@ -64,7 +69,7 @@ fn solid(planner: &mut ViewPlanner<'_>, surface: &DrawSurface<'_>) -> Layer {
         planner.inputs(),
         &surface.placement,
         programs,
-        mirrored_view.as_slice(),
+        view.as_slice(),
         blending,
     )
 }

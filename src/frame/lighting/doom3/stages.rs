@@ -12,7 +12,7 @@ use crate::frame::layer::Layer;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
 use crate::library::StageDrawing;
-use crate::material::{Blend, Flags, Stage, TexGen, VertexColor};
+use crate::material::{Blend, Stage, TexGen, VertexColor};
 use crate::shader::PerStage;
 
 /// The depth units that `polygonOffset 1` stands for (`r_offsetUnits`).
@@ -32,10 +32,7 @@ pub(super) fn depth_offset(surface: &DrawSurface<'_>, stage: Option<&Stage>) -> 
 pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
     let surface = &planner.surfaces[index];
     let material = surface.material();
-    if material
-        .flags
-        .intersects(Flags::PORTAL_SKY | Flags::SUPPRESS_IN_SUBVIEW)
-    {
+    if !surface.has_stages_drawn() {
         return;
     }
     for active in surface.shown_stages() {
