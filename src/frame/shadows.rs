@@ -6,13 +6,17 @@
 use super::draw::{Blending, Draw, Phase, Scissor, Shading, Stencil};
 use super::eye::Placement;
 use super::planner::ViewPlanner;
-use super::surface::ViewLight;
+use super::surface::{DrawSurface, ViewLight};
 use super::wgsl;
 use crate::material::{Coverage, Cull, DepthTest, Flags, Material};
+use crate::mesh::Aabb;
 use crate::world::{Caster, Receiver, ScreenRect, Triangles};
 
 /// `r_shadowPolygonOffset` keeps a volume's near cap just behind the surface that casts it.
 pub(super) const SHADOW_DEPTH_OFFSET: f32 = 1.0;
+
+/// The boxes around shadows are grown by this many units, against rounding.
+const SHADOW_MARGIN: f32 = 0.5;
 
 /// When a light draws a surface.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,14 +39,34 @@ impl Turn {
             Self::Ordinary
         }
     }
+}
 
-    /// The turn before which a caster's volume is counted.
-    fn of_caster(material: &Material) -> Self {
-        if material.flags.contains(Flags::NO_SELF_SHADOW) {
-            Self::Ordinary
+/// The part of a caster's volume that holds anything lit.
+struct Shadow<'a> {
+    caster: &'a Caster<'a>,
+    /// The box around it in the world.
+    bounds: Aabb,
+    rect: ScreenRect,
+}
+
+impl Shadow<'_> {
+    /// The turn before which it is counted.
+    fn turn(&self) -> Turn {
+        if self
+            .caster
+            .kept
+            .material()
+            .flags
+            .contains(Flags::NO_SELF_SHADOW)
+        {
+            Turn::Ordinary
         } else {
-            Self::NoSelfShadow
+            Turn::NoSelfShadow
         }
+    }
+
+    fn may_fall_on(&self, surface: &DrawSurface<'_>) -> bool {
+        self.bounds.touches(surface.kept.bounds) && !self.rect.intersection(surface.clip).is_empty()
     }
 }
 
@@ -64,36 +88,73 @@ impl ViewPlanner<'_> {
     pub fn draw_stencil_lit(&mut self, light: &ViewLight<'_>, model: &impl StencilLit) {
         let surfaces = self.surfaces;
         let turn_of = |receiver: &Receiver| Turn::of(surfaces[receiver.surface].material());
-        let takes_shadows = |receiver: &Receiver| turn_of(receiver) != Turn::Translucent;
-        let has_shadows = self.plan.output.has_stencil && light.receivers.iter().any(takes_shadows);
-        let casters = if has_shadows { &light.casters[..] } else { &[] };
+        let shadows = self.shadows_of(light);
+        let rects = shadows.iter().map(|shadow| shadow.rect);
+        let shaded = rects.fold(ScreenRect::default(), ScreenRect::union);
 
-        let mut stencil = Stencil::Ignore;
+        let mut is_counting = false;
         for turn in [Turn::NoSelfShadow, Turn::Ordinary, Turn::Translucent] {
-            for caster in casters {
-                if Turn::of_caster(caster.kept.material()) != turn {
-                    continue;
+            for shadow in shadows.iter().filter(|shadow| shadow.turn() == turn) {
+                if !is_counting {
+                    self.reset_stencil(light.scissor, shaded);
+                    is_counting = true;
                 }
-                if stencil == Stencil::Ignore {
-                    self.reset_stencil(light.scissor);
-                    stencil = Stencil::Outside;
-                }
-                self.count_volume(light, caster, model);
+                self.count_volume(shadow, model);
             }
-            if turn == Turn::Translucent {
-                stencil = Stencil::Ignore;
-            }
-            for receiver in &light.receivers {
-                if turn_of(receiver) == turn {
-                    model.illuminate(self, receiver, stencil);
-                }
+            for receiver in light.receivers.iter().filter(|it| turn_of(it) == turn) {
+                let surface = &surfaces[receiver.surface];
+                let falls_on_it = |shadow: &Shadow<'_>| shadow.may_fall_on(surface);
+                let is_shaded =
+                    is_counting && turn != Turn::Translucent && shadows.iter().any(falls_on_it);
+                let stencil = if is_shaded {
+                    Stencil::Outside
+                } else {
+                    Stencil::Ignore
+                };
+                model.illuminate(self, receiver, stencil);
             }
         }
     }
 
-    /// Clears what earlier lights have left in a rectangle, which is then about to be written.
-    fn reset_stencil(&mut self, rect: ScreenRect) {
-        let dirty = self.dirty_stencil.intersection(rect);
+    /// The shadows of a light that may fall on what it lights in this view.
+    fn shadows_of<'a>(&self, light: &'a ViewLight<'a>) -> Vec<Shadow<'a>> {
+        if !self.plan.output.has_stencil || light.casters.is_empty() {
+            return Vec::new();
+        }
+        let lit = light.receivers.iter().map(|it| &self.surfaces[it.surface]);
+        let shaded = lit.filter(|surface| !surface.is_translucent());
+        let mut region = shaded.map(|it| it.kept.bounds).reduce(Aabb::union);
+        if let Some(volume) = light.kept.volume.bounds
+            && light.kept.fades_out()
+        {
+            region = region.and_then(|region| region.intersection(volume));
+        }
+
+        let frustum = self.eye.frustum();
+        let shadow_of = |caster: &'a Caster<'a>| {
+            let to_world = &caster.kept.to_world;
+            let source = to_world.transform_point3(caster.source);
+            let casting = caster
+                .volume
+                .bounds
+                .transformed(to_world)
+                .grown(SHADOW_MARGIN);
+            let bounds = casting.shadow_within(source, region?.grown(SHADOW_MARGIN))?;
+            let rect = light
+                .scissor
+                .intersection(frustum.rect_of(&bounds.corners()));
+            (!rect.is_empty()).then_some(Shadow {
+                caster,
+                bounds,
+                rect,
+            })
+        };
+        light.casters.iter().filter_map(shadow_of).collect()
+    }
+
+    /// Clears what earlier lights have left in the rectangle that is about to be read.
+    fn reset_stencil(&mut self, read: ScreenRect, written: ScreenRect) {
+        let dirty = self.dirty_stencil.intersection(read);
         if !dirty.is_empty() {
             let call = self
                 .inputs()
@@ -104,15 +165,14 @@ impl ViewPlanner<'_> {
             draw.state.stencil = Stencil::Reset;
             self.draws().push(draw);
         }
-        self.dirty_stencil = self.dirty_stencil.union(rect);
+        if read.contains(self.dirty_stencil) {
+            self.dirty_stencil = ScreenRect::default();
+        }
+        self.dirty_stencil = self.dirty_stencil.union(written);
     }
 
-    fn count_volume(
-        &mut self,
-        light: &ViewLight<'_>,
-        caster: &Caster<'_>,
-        model: &impl StencilLit,
-    ) {
+    fn count_volume(&mut self, shadow: &Shadow<'_>, model: &impl StencilLit) {
+        let caster = shadow.caster;
         let placement = self.eye.place(caster.kept);
         let shading = model.shadow_shading(self, caster, &placement);
         let draw = self.draw_mesh(Phase::Light, &caster.volume.vertices, &placement, shading);
@@ -120,7 +180,10 @@ impl ViewPlanner<'_> {
         draw.state.depth_test = DepthTest::LessEqual;
         draw.state.cull = Cull::TwoSided;
         draw.state.stencil = Stencil::Count;
-        draw.scissor = Scissor::cutting(light.scissor);
+        draw.scissor = Scissor {
+            rect: shadow.rect,
+            cuts: false,
+        };
         draw.depth_offset = SHADOW_DEPTH_OFFSET;
     }
 }
