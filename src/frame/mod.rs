@@ -44,6 +44,7 @@ pub use camera::Camera;
 pub use immediate::Frame;
 #[cfg(feature = "gpu")]
 pub(crate) use immediate::FrameWorld;
+pub(crate) use immediate::LoadedMap;
 #[cfg(feature = "gpu")]
 pub(crate) use interned::Interned;
 pub use lighting::LightingModel;

@@ -202,7 +202,8 @@ impl Library {
             .trim(|node| matches!(node, Node::Surface(_) | Node::Light(_)));
         self.cache
             .trim(|node| matches!(node, Node::Gui(..) | Node::Particle(_)));
-        self.cache.trim(|node| matches!(node, Node::Part(_) | Node::Outline(_)));
+        self.cache
+            .trim(|node| matches!(node, Node::Part(_) | Node::Outline(_)));
         self.cache.trim(|node| {
             matches!(
                 node,

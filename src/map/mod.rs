@@ -41,7 +41,10 @@ use crate::gui::GuiState;
 use crate::mesh::Mesh;
 
 /// Where a level's brushes and patches come from. Its entities always come from the `.map`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Geometry {
     /// The `.proc`, as in the game. Without one, the `.map` stands in, and a note says so.

@@ -2,6 +2,7 @@
 //! quick and happens whenever the camera moves.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -9,13 +10,24 @@ use super::loading::{Loading, Look};
 use super::{Scene, SceneError, SceneLight, SceneObject, transform};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Input;
-use crate::frame::Frame;
+use crate::frame::{Frame, LoadedMap};
 use crate::library::{Library, LoadId, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
+use crate::map::{Geometry, Level};
 use crate::world::{Light, Surface};
+
+/// A scene's map.
+#[derive(Clone, Debug)]
+struct MapAssets {
+    /// The scene's `map` and `map_geometry`.
+    asked_for: (String, Geometry),
+    level: Arc<Level>,
+    loaded: Arc<LoadedMap>,
+}
 
 /// The meshes, materials and lights of a scene.
 #[derive(Clone, Debug, Default)]
 pub struct SceneAssets {
+    map: Option<MapAssets>,
     surfaces: HashMap<Look, Vec<Surface>>,
     /// The decals or overlays of each object, if the scene has any.
     marks: Vec<Vec<Surface>>,
@@ -32,6 +44,10 @@ impl Scene {
         !self.decals.is_empty() || !self.overlays.is_empty()
     }
 
+    fn wanted_map(&self) -> Option<(String, Geometry)> {
+        Some((self.map.clone()?, self.map_geometry))
+    }
+
     /// Whether the assets of one scene serve the other too.
     pub fn has_same_assets(&self, other: &Self) -> bool {
         let looks = self.objects.iter().map(Look::of);
@@ -42,6 +58,7 @@ impl Scene {
             && self.overlays == other.overlays
             && (!self.has_marks() || places.eq(other.objects.iter().map(SceneObject::transform)));
         has_same_marks
+            && self.wanted_map() == other.wanted_map()
             && looks.eq(other.objects.iter().map(Look::of))
             && lights.eq(other.lights.iter().map(SceneLight::material_name))
     }
@@ -50,6 +67,17 @@ impl Scene {
 impl SceneAssets {
     /// Loads what a scene names. Its `mesh` files are relative to `folder`.
     pub fn load(scene: &Scene, library: &Library, folder: &Path) -> Result<Self, SceneError> {
+        Self::load_some(scene, library, folder, &|_| true)
+    }
+
+    /// The same, but a material of the scene's map gets only its
+    /// [outline](Library::load_outline) unless `is_wanted` says yes to its name.
+    pub fn load_some(
+        scene: &Scene,
+        library: &Library,
+        folder: &Path,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Self, SceneError> {
         let mut loading = Loading::new(library, folder);
         let mut assets = Self::default();
         for look in scene.objects.iter().map(Look::of) {
@@ -65,10 +93,17 @@ impl SceneAssets {
             }
         }
         for name in scene.lights.iter().map(SceneLight::material_name) {
-            if !assets.lights.contains_key(name) {
-                assets.lights.insert(name.to_owned(), loading.light(name));
-            }
+            loading.light(name);
         }
+        if let Some((path, geometry)) = scene.wanted_map() {
+            let level = library.level(&path, geometry);
+            assets.map = Some(MapAssets {
+                asked_for: (path, geometry),
+                loaded: Arc::new(loading.map(&level, is_wanted)),
+                level,
+            });
+        }
+        assets.lights = loading.lights;
         assets.materials = loading.materials;
         assets.particles = loading.particles;
         assets.guis = loading.guis;
@@ -85,6 +120,18 @@ impl SceneAssets {
         let mut lights = scene.lights.iter().map(SceneLight::material_name);
         looks.all(|look| self.surfaces.contains_key(&look))
             && lights.all(|name| self.lights.contains_key(name))
+            && scene
+                .wanted_map()
+                .is_none_or(|it| self.map_for(&it).is_some())
+    }
+
+    fn map_for(&self, wanted: &(String, Geometry)) -> Option<&MapAssets> {
+        self.map.as_ref().filter(|map| map.asked_for == *wanted)
+    }
+
+    /// What stands in the scene's map.
+    pub fn level(&self) -> Option<&Arc<Level>> {
+        Some(&self.map.as_ref()?.level)
     }
 
     /// Every material that was loaded, those of lights, particle models and entities' GUIs
@@ -130,7 +177,9 @@ impl SceneAssets {
 
     /// The frame that a scene describes. Whatever has not been loaded is left out.
     pub fn frame(&self, scene: &Scene) -> Frame {
+        let map = scene.wanted_map().and_then(|wanted| self.map_for(&wanted));
         let mut frame = Frame {
+            map: map.map(|map| Arc::clone(&map.loaded)),
             view: scene.view(),
             surfaces: Vec::with_capacity(scene.objects.len()),
             lights: Vec::with_capacity(scene.lights.len()),
@@ -162,6 +211,7 @@ impl SceneAssets {
                     parms: light.all_parms(),
                     shadows: light.shadows.unwrap_or(true),
                     volumetric_dust: light.volumetric_dust.unwrap_or(0.0),
+                    is_confined: false,
                 });
             }
         }

@@ -9,14 +9,24 @@ use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::frame::{Camera, RenderView, Show};
 use crate::image::{Image, Size};
 use crate::limits::{SCENE_LIGHTS, SCENE_MARKS, SCENE_OBJECTS};
+use crate::map::Geometry;
 
 const DEFAULT_GLOBALS: [f32; 8] = [0.0; 8];
+
+fn is_compiled(geometry: &Geometry) -> bool {
+    *geometry == Geometry::Compiled
+}
 
 /// A scene file. `docs/scenes.md` describes each key. Start from [`Scene::default`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Scene {
+    /// The path of a map in the game, which its objects and lights are added to.
+    pub map: Option<String>,
+    /// Where that map's brushes and patches are taken from.
+    #[serde(skip_serializing_if = "is_compiled")]
+    pub map_geometry: Geometry,
     /// Width and height in pixels.
     pub size: Size,
     /// Seconds; rounded to whole milliseconds, as the engine's clock is.
@@ -64,6 +74,8 @@ pub struct Scene {
 impl Default for Scene {
     fn default() -> Self {
         Self {
+            map: None,
+            map_geometry: Geometry::Compiled,
             size: Size::new(512, 512),
             time: 0.0,
             globals: Vec::new(),

@@ -105,13 +105,14 @@ fn read_obj_file(path: &Path) -> Result<Arc<Mesh>, AssetError> {
 }
 
 pub(super) struct Loading<'a> {
-    library: &'a Library,
+    pub library: &'a Library,
     /// Where `mesh` files are.
     folder: &'a Path,
     meshes: HashMap<Geometry, Arc<[ModelSurface]>>,
     skins: HashMap<String, Arc<Skin>>,
     vertex_count: usize,
     pub materials: HashMap<String, LoadedMaterial>,
+    pub lights: HashMap<String, LoadedLight>,
     pub particles: Vec<LoadedParticle>,
     pub guis: Vec<LoadedGui>,
     pub findings: Findings,
@@ -126,6 +127,7 @@ impl<'a> Loading<'a> {
             skins: HashMap::default(),
             vertex_count: 0,
             materials: HashMap::default(),
+            lights: HashMap::default(),
             particles: Vec::new(),
             guis: Vec::new(),
             findings: Findings::default(),
@@ -133,22 +135,19 @@ impl<'a> Loading<'a> {
     }
 
     pub fn surfaces(&mut self, look: &Look) -> Result<Vec<Surface>, SceneError> {
+        let (material, skin) = (look.material.as_deref(), look.skin.as_deref());
         if let MeshSource::Model(name) = &look.geometry.source
             && has_extension(name, "prt")
         {
-            return Ok(self.particle_model(name, look).into_iter().collect());
+            return Ok(Vec::from_iter(self.particle_model(name, material, skin)));
         }
-        let state = GuiState::from_iter(&look.gui_parms);
-        let guis = look
-            .guis
-            .each_ref()
-            .map(|path| Some(self.gui(path.as_ref()?, &state)));
+        let guis = self.guis(&look.guis, &GuiState::from_iter(&look.gui_parms));
         let mut surfaces = Vec::new();
         for part in self.meshes(&look.geometry)?.iter() {
-            let name = self.worn(look, &part.material);
+            let name = self.worn(material.unwrap_or(&part.material), skin);
             let surface = surfaces.push_mut(Surface {
                 guis: guis.clone(),
-                ..Surface::new(Arc::clone(&part.mesh), self.material(name))
+                ..Surface::new(Arc::clone(&part.mesh), self.material(&name))
             });
             let material = &surface.material.material;
             if material.has_gui() && surface.gui().is_none() {
@@ -162,10 +161,9 @@ impl<'a> Loading<'a> {
         Ok(surfaces)
     }
 
-    /// The name of the material that an object has in place of one of its model's.
-    fn worn(&mut self, look: &Look, own: &str) -> String {
-        let name = look.material.as_deref().unwrap_or(own);
-        match &look.skin {
+    /// The name of the material that a skin puts in place of another.
+    fn worn(&mut self, name: &str, skin: Option<&str>) -> String {
+        match skin {
             Some(skin) => {
                 let material = self.library.material(name);
                 self.skin(skin).remap(&material).to_owned()
@@ -174,16 +172,31 @@ impl<'a> Loading<'a> {
         }
     }
 
-    fn particle_model(&mut self, name: &str, look: &Look) -> Option<Surface> {
+    pub fn particle_model(
+        &mut self,
+        name: &str,
+        material: Option<&str>,
+        skin: Option<&str>,
+    ) -> Option<Surface> {
         let mut loaded = self.library.load_particle(name);
         self.findings.extend(loaded.diagnostics.iter().cloned());
-        if look.material.is_some() || look.skin.is_some() {
+        if material.is_some() || skin.is_some() {
             loaded = loaded.with_materials(|own| {
-                let name = self.worn(look, &own.material.name);
-                self.material(name).clone()
+                let name = self.worn(material.unwrap_or(&own.material.name), skin);
+                self.material(&name).clone()
             });
         }
         Surface::of_particles(self.particles.push_mut(loaded))
+    }
+
+    pub fn guis(
+        &mut self,
+        paths: &[Option<String>; 3],
+        state: &GuiState,
+    ) -> [Option<LoadedGui>; 3] {
+        paths
+            .each_ref()
+            .map(|path| Some(self.gui(path.as_ref()?, state)))
     }
 
     fn gui(&mut self, path: &str, state: &GuiState) -> LoadedGui {
@@ -208,7 +221,7 @@ impl<'a> Loading<'a> {
         let mut marks = Vec::new();
         if object.is_animated_model() {
             for overlay in &scene.overlays {
-                let material = self.material(overlay.material.clone()).clone();
+                let material = self.material(&overlay.material).clone();
                 let projection = overlay.projection();
                 marks.extend(placed().filter_map(|it| it.overlay(&projection, &material)));
                 let is_same = |mark: &Surface| mark.material == material;
@@ -218,7 +231,7 @@ impl<'a> Loading<'a> {
             }
         } else {
             for decal in &scene.decals {
-                let material = self.material(decal.material.clone()).clone();
+                let material = self.material(&decal.material).clone();
                 for surface in placed() {
                     if let Some(mark) = surface.decal(&decal.projection(), &material, decal.start) {
                         self.count_vertices(mark.mesh.vertices().len())?;
@@ -242,11 +255,13 @@ impl<'a> Loading<'a> {
         Ok(())
     }
 
-    pub fn light(&mut self, name: &str) -> LoadedLight {
-        let light = self.library.load_light(name);
-        self.findings
-            .extend(light.material.diagnostics.iter().cloned());
-        light
+    pub fn light(&mut self, name: &str) -> &LoadedLight {
+        self.lights.entry(name.to_owned()).or_insert_with(|| {
+            let light = self.library.load_light(name);
+            let diagnostics = light.material.diagnostics.iter();
+            self.findings.extend(diagnostics.cloned());
+            light
+        })
     }
 
     fn model(&mut self, path: &str) -> Result<Vec<ModelSurface>, AssetError> {
@@ -310,8 +325,8 @@ impl<'a> Loading<'a> {
         })
     }
 
-    fn material(&mut self, name: String) -> &LoadedMaterial {
-        self.materials.entry(name).or_insert_with_key(|name| {
+    pub fn material(&mut self, name: &str) -> &LoadedMaterial {
+        self.materials.entry(name.to_owned()).or_insert_with(|| {
             let loaded = self.library.load(name);
             self.findings.extend(loaded.diagnostics.iter().cloned());
             loaded

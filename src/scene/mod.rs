@@ -11,6 +11,7 @@ mod exhibit;
 mod file;
 mod light;
 mod loading;
+mod maps;
 mod marks;
 mod object;
 mod studio;
