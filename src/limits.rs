@@ -124,6 +124,9 @@ pub const GUI_TRAPS: usize = 1000;
 pub const MAP_ENTITIES: usize = 1 << 16;
 /// Surfaces in one map, counted for each entity that shows them.
 pub const MAP_SURFACES: usize = 1 << 20;
+/// Bytes of keys and material names in one map. Those of a class or a model count for each entity
+/// that has it, and those of an entity again for each of its attachments.
+pub const MAP_KEY_BYTES: usize = 1 << 30;
 /// Vertices that are built from the brushes and patches of one `.map`.
 pub const MAP_VERTICES: usize = MODEL_TRIANGLES / 2;
 /// Areas in one `.proc`.

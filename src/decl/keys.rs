@@ -7,7 +7,10 @@ use crate::names;
 
 /// Keys, which ignore case, and their values. Of two equal keys the later wins.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Keys(BTreeMap<String, String>);
+pub(crate) struct Keys {
+    values: BTreeMap<String, String>,
+    byte_count: usize,
+}
 
 impl Keys {
     /// Sets a key from a file's bytes.
@@ -16,17 +19,24 @@ impl Keys {
     }
 
     pub fn set(&mut self, key: &str, value: impl Into<String>) {
-        self.0.insert(key.to_ascii_lowercase(), value.into());
+        let value = value.into();
+        self.byte_count += key.len() + value.len();
+        self.values.insert(key.to_ascii_lowercase(), value);
+    }
+
+    /// The length of all the keys and values that were set.
+    pub fn byte_count(&self) -> usize {
+        self.byte_count
     }
 
     /// The value of a key that is given in lower case.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.get(key).map(String::as_str)
+        self.values.get(key).map(String::as_str)
     }
 
     /// The keys that start with a prefix in lower case, sorted, each with its value.
     pub fn starting<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
-        self.0
+        self.values
             .range::<str, _>((Bound::Included(prefix), Bound::Unbounded))
             .take_while(move |(key, _)| key.starts_with(prefix))
             .map(|(key, value)| (key.as_str(), value.as_str()))

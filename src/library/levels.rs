@@ -10,7 +10,7 @@ use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::graph::Node;
-use super::{AssetError, Library};
+use super::{AssetError, Library, supplied};
 use crate::decl::{EntityDef, ModelDef, Skin};
 use crate::diagnostic::{Code, Diagnostic, Origin, Source, quote};
 use crate::dialect::{DeclarationKind, Dialect, FileRole};
@@ -103,14 +103,11 @@ fn address<T>(value: &Option<Arc<T>>) -> Option<*const T> {
 impl Answers {
     fn still_hold(&self, library: &Library) -> bool {
         let index = library.index();
-        let is_same_material = |(name, old): (&String, &MaterialFacts)| match index
-            .find_listed(DeclarationKind::Material, name)
-        {
-            Some(found) => {
-                let material = library.compiled(&index, found);
-                *old == MaterialFacts::of(&material, self.is_preview_without_base)
-            }
-            None => !old.is_declared,
+        let is_same_material = |(name, old): (&String, &MaterialFacts)| {
+            // An implicit material is always the same, and making it again would take time.
+            let is_implicit =
+                !old.is_declared && index.find_listed(DeclarationKind::Material, name).is_none();
+            is_implicit || *old == library.material_facts(name, self.is_preview_without_base)
         };
         let is_same_skin = |(name, old): (&String, &Arc<Skin>)| {
             let new = library.skin(name);
@@ -174,7 +171,7 @@ impl Game for Asking<'_> {
     fn material(&mut self, name: &str) -> MaterialFacts {
         let lacks_base = self.answers.is_preview_without_base;
         remembered(&mut self.answers.materials, name, || {
-            MaterialFacts::of(&self.library.material(name), lacks_base)
+            self.library.material_facts(name, lacks_base)
         })
     }
 
@@ -343,6 +340,14 @@ impl Library {
             built,
             answers: game.answers,
         }
+    }
+
+    fn material_facts(&self, name: &str, is_preview_without_base: bool) -> MaterialFacts {
+        let mut material = self.material(name);
+        if material.place.is_none() && self.is_supplied_material(&material.name) {
+            material = supplied::studio(self.dialect()).material(name);
+        }
+        MaterialFacts::of(&material, is_preview_without_base)
     }
 
     fn level_model(&self, path: &str) -> Result<Arc<Model>, ModelFailure> {

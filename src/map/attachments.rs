@@ -97,6 +97,10 @@ impl Spawner<'_> {
                 self.omit(Omission::ManyAttachments, class, parent.entity);
                 return;
             }
+            self.key_bytes += parent.args.byte_count();
+            if self.is_full(parent.entity) {
+                return;
+            }
             let suffix = &key["def_attach".len()..];
             let name = parent.args.name(&format!("name_attach{suffix}"));
             let mut keys = handed_down(parent.args, name.unwrap_or_default());

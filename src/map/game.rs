@@ -41,6 +41,7 @@ pub(crate) enum ModelFailure {
 pub(crate) struct MaterialFacts {
     /// The canonical name.
     pub name: Arc<str>,
+    /// Whether the game declares it, or a preview supplies it.
     pub is_declared: bool,
     /// Whether it is taken for one of the base game's that only editors show, such as caulk.
     pub is_assumed_tool: bool,
@@ -60,7 +61,10 @@ impl MaterialFacts {
 
     pub fn of(material: &Material, is_preview_without_base: bool) -> Self {
         let is_declared = material.place.is_some();
-        let is_in = |folder| material.name.starts_with(folder);
+        let is_in = |folder| {
+            let name = material.name.strip_prefix(folder);
+            name.is_some_and(|name: &str| !name.contains('/'))
+        };
         let is_assumed_tool =
             is_preview_without_base && !is_declared && Self::TOOL_FOLDERS.into_iter().any(is_in);
         Self {

@@ -99,10 +99,7 @@ impl Spawner<'_> {
                 return None;
             }
             if material.name.contains("ambient") {
-                return Some(MaterialFacts {
-                    light_casts_shadows: false,
-                    ..self.game.material(AMBIENT_STAND_IN)
-                });
+                return Some(self.game.material(AMBIENT_STAND_IN));
             }
         }
         Some(self.game.material(match shape {

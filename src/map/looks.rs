@@ -74,9 +74,6 @@ impl<'a> Spawner<'a> {
                 bounds: Aabb::default(),
             });
         }
-        if self.is_full(entity) {
-            return None;
-        }
 
         let declared = self.model_def(name, entity);
         let surfaces = match &declared {
@@ -101,15 +98,6 @@ impl<'a> Spawner<'a> {
             offset: declared.and_then(|model| model.offset).unwrap_or_default(),
             bounds: boxes.reduce(Aabb::union).unwrap_or_default(),
         })
-    }
-
-    fn is_full(&mut self, entity: usize) -> bool {
-        let is_full = self.surface_count > limits::MAP_SURFACES;
-        if is_full {
-            let name = self.level.entities[entity].name.clone();
-            self.omit(Omission::ManySurfaces, &name, entity);
-        }
-        is_full
     }
 
     fn skin(&mut self, name: &str, entity: usize) -> Dress {
@@ -185,9 +173,6 @@ impl<'a> Spawner<'a> {
     }
 
     pub fn model_file(&mut self, path: &str, entity: usize) -> Option<Vec<ModelSurface>> {
-        if self.is_full(entity) {
-            return None;
-        }
         let model = match self.game.model(path) {
             Ok(model) => model,
             Err(ModelFailure::Missing) => return self.lack_model(path, entity),
@@ -198,7 +183,9 @@ impl<'a> Spawner<'a> {
                 return Some(black_cube());
             }
         };
-        self.findings.extend(model.diagnostics(path));
+        if self.reported_models.insert(path.to_owned()) {
+            self.findings.extend(model.diagnostics(path));
+        }
         let mut surfaces = model.surfaces.clone();
         for surface in &mut surfaces {
             if self.game.material(&surface.material).has_derived_normals {
@@ -223,9 +210,12 @@ impl<'a> Spawner<'a> {
         dress: &Dress,
         entity: usize,
     ) -> Option<Look> {
-        self.surface_count += surfaces.len();
         let mut dressed = Vec::with_capacity(surfaces.len());
         for surface in surfaces {
+            self.surface_count += 1;
+            if self.is_full(entity) {
+                break;
+            }
             let own = self.material(&surface.material, entity);
             let worn = match dress {
                 Dress::Shader(_) if own.is_drawn && own.is_deformed => continue,
@@ -236,6 +226,7 @@ impl<'a> Spawner<'a> {
                 },
                 _ => own.clone(),
             };
+            self.key_bytes += surface.material.len() + worn.name.len();
             if worn.shows() {
                 dressed.push(PlacedSurface {
                     material: worn.name.to_string(),

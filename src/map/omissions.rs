@@ -22,6 +22,7 @@ pub(super) enum Omission {
     LongLineage,
     ManyAttachments,
     ManySurfaces,
+    LongKeys,
 }
 
 impl Omission {
@@ -33,6 +34,10 @@ impl Omission {
         let of_base = |code, message: String| Diagnostic::new(code, message).hint(NAME_THE_BASE);
         let over_limit = |what: String| {
             let message = format!("the limit of {what} is passed by {names}");
+            Diagnostic::new(Code::OverLimit, message).note("the rest is left out")
+        };
+        let too_large = |what: String| {
+            let message = format!("the map has more than the limit of {what}");
             Diagnostic::new(Code::OverLimit, message).note("the rest is left out")
         };
         match self {
@@ -99,7 +104,8 @@ impl Omission {
                 limits::MAP_ENTITIES,
                 limits::ATTACHMENT_DEPTH
             )),
-            Self::ManySurfaces => over_limit(format!("{} surfaces", limits::MAP_SURFACES)),
+            Self::ManySurfaces => too_large(format!("{} surfaces", limits::MAP_SURFACES)),
+            Self::LongKeys => too_large(format!("{} MiB of keys", limits::MAP_KEY_BYTES >> 20)),
         }
     }
 }

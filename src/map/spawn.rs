@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use glam::{Mat3, Mat4, Vec3};
 
 use super::attachments::Attachment;
@@ -22,7 +22,7 @@ use crate::dialect::EntityModel;
 use crate::expr::DEFAULT_PARMS;
 use crate::gui::GuiState;
 use crate::mesh::{Aabb, ModelSurface};
-use crate::names;
+use crate::{limits, names};
 
 /// How far the player's eye is above the floor (`pm_normalviewheight`).
 const EYE_HEIGHT: f32 = 68.0;
@@ -75,15 +75,19 @@ pub(super) struct Spawner<'a> {
     pub game: &'a mut dyn Game,
     pub level: Level,
     pub findings: Findings,
+    pub reported_models: HashSet<String>,
     pub attachments: VecDeque<Attachment>,
     pub attachment_count: usize,
     pub surface_count: usize,
+    /// See [`limits::MAP_KEY_BYTES`].
+    pub key_bytes: usize,
     pub is_dark_mod: bool,
     areas: Option<Areas>,
     portal_bounds: Vec<Aabb>,
     /// Whether the start that was found is the single player's.
     has_own_start: bool,
     lacks_base: bool,
+    inlines_all_statics: bool,
     lineages: HashMap<String, Arc<Lineage>>,
     omissions: Omissions,
 }
@@ -116,14 +120,17 @@ impl<'a> Spawner<'a> {
             solids,
             level,
             findings: Findings::default(),
+            reported_models: HashSet::default(),
             attachments: VecDeque::new(),
             attachment_count: 0,
             surface_count: 0,
+            key_bytes: 0,
             is_dark_mod: game.dialect().rules().entities == EntityModel::DarkMod,
             portal_bounds: bounds.collect(),
             areas,
             has_own_start: false,
             lacks_base: game.entity_def("worldspawn").is_none(),
+            inlines_all_statics: map.world_key("inlineallstatics").is_some_and(is_set),
             lineages: HashMap::default(),
             omissions: Omissions::default(),
             game,
@@ -133,6 +140,19 @@ impl<'a> Spawner<'a> {
     pub fn omit(&mut self, kind: Omission, name: &str, entity: usize) {
         let place = &self.level.entities[entity].place;
         self.omissions.add(kind, name, place);
+    }
+
+    /// Whether the level has reached a limit, which is then reported.
+    pub fn is_full(&mut self, entity: usize) -> bool {
+        let kind = if self.surface_count > limits::MAP_SURFACES {
+            Omission::ManySurfaces
+        } else if self.key_bytes > limits::MAP_KEY_BYTES {
+            Omission::LongKeys
+        } else {
+            return false;
+        };
+        self.omit(kind, "", entity);
+        true
     }
 
     pub fn lineage(&mut self, class: &str, entity: usize) -> Arc<Lineage> {
@@ -183,6 +203,10 @@ impl<'a> Spawner<'a> {
         let lineage = self.lineage(class_name, entity);
         let inherited = &lineage.definitions;
         let args = SpawnArgs { own, inherited };
+        self.key_bytes = self.key_bytes.saturating_add(args.byte_count());
+        if self.is_full(entity) {
+            return;
+        }
         let Some(class) = self.class(entity, &lineage, args) else {
             return;
         };
@@ -233,8 +257,7 @@ impl<'a> Spawner<'a> {
 
     fn place_model(&mut self, spawning: Spawning<'_>, light: Option<usize>) {
         let Spawning { class, args, .. } = spawning;
-        let is_inline =
-            args.flag("inline") || self.map.world_key("inlineallstatics").is_some_and(is_set);
+        let is_inline = args.flag("inline") || self.inlines_all_statics;
         if class == SpawnClass::Static && is_inline {
             self.place_inlined(spawning);
             return;
@@ -258,8 +281,12 @@ impl<'a> Spawner<'a> {
             return;
         };
         let casts_shadows = !args.flag("noshadows") && class != SpawnClass::Lamp;
+        let mut parms = args.parms(DEFAULT_PARMS.len());
+        if light.is_some() && args.flag("start_off") {
+            parms[..3].fill(0.0);
+        }
         self.level.models.push(PlacedModel {
-            parms: args.parms(DEFAULT_PARMS.len()),
+            parms,
             casts_shadows,
             lights_back_faces: !casts_shadows || args.flag("noselfshadows"),
             colored_by_light: light,

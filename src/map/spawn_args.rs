@@ -59,6 +59,11 @@ impl<'a> SpawnArgs<'a> {
         std::iter::once(self.own).chain(self.inherited.iter().map(|class| &class.keys))
     }
 
+    /// The length of all its keys and values.
+    pub fn byte_count(self) -> usize {
+        self.layers().map(Keys::byte_count).sum()
+    }
+
     /// The value of a key in lower case. An empty one counts.
     pub fn get(self, key: &str) -> Option<&'a str> {
         self.layers().find_map(|keys| keys.get(key))

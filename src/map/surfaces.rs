@@ -91,11 +91,18 @@ impl BuiltGeometry {
             game,
             materials: Vec::new(),
             material_indices: HashMap::default(),
+            overriding: None,
             groups: Vec::new(),
             group_indices: HashMap::default(),
             vertex_count: 0,
             findings: Vec::new(),
         };
+        if let Some(name) = map
+            .world_key("overridematerial")
+            .filter(|it| !it.is_empty())
+        {
+            builder.overriding = Some(builder.material_index(name.as_bytes(), false));
+        }
         builder.add_entities();
 
         let finish = |(group, triangles): (Group, Triangles)| {
@@ -160,13 +167,15 @@ struct Builder<'a> {
     materials: Vec<UsedMaterial>,
     /// By the name as it is written, and whether that is short.
     material_indices: HashMap<(&'a [u8], bool), usize>,
+    /// The material that the world puts on everything.
+    overriding: Option<usize>,
     groups: Vec<(Group, Triangles)>,
     group_indices: HashMap<Group, usize>,
     vertex_count: usize,
     findings: Vec<Diagnostic>,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     fn add_entities(&mut self) {
         for entity in 0..self.map.entities.len() {
             for primitive in self.map.primitives_of(entity) {
@@ -228,12 +237,14 @@ impl Builder<'_> {
     }
 
     fn material(&mut self, name: MaterialName) -> usize {
-        let key = match self.map.world_key("overridematerial") {
-            Some(material) if !material.is_empty() => (material.as_bytes(), false),
-            _ => (&self.map.source.text()[name.span.range()], name.is_short),
-        };
+        let written = &self.map.source.text()[name.span.range()];
+        self.overriding
+            .unwrap_or_else(|| self.material_index(written, name.is_short))
+    }
+
+    fn material_index(&mut self, written: &'a [u8], is_short: bool) -> usize {
+        let key = (written, is_short);
         *self.material_indices.entry(key).or_insert_with(|| {
-            let (written, is_short) = key;
             let folder = if is_short { "textures/" } else { "" };
             let name = format!("{folder}{}", names::from_bytes(written));
             let treatment = Treatment::of(&self.game.material(&name));
