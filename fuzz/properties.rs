@@ -8,12 +8,13 @@ use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::DeclarationKind;
 use idmtr::files::{Archive, Memory};
 use idmtr::gui::GuiState;
+use idmtr::map::{Geometry, Level, Look};
 use idmtr::material::ImageRef;
 use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
 pub type Property = fn(&[u8]);
 
-pub const ALL: [(&str, Property); 12] = [
+pub const ALL: [(&str, Property); 15] = [
     ("declarations", declarations),
     ("guides", guides),
     ("particles", particles),
@@ -23,6 +24,9 @@ pub const ALL: [(&str, Property); 12] = [
     ("glsl", glsl),
     ("gui", gui),
     ("model", model),
+    ("map", map),
+    ("proc", proc),
+    ("def", def),
     ("video", video),
     ("scene", scene),
     ("archive", archive),
@@ -210,6 +214,68 @@ pub fn model(bytes: &[u8]) {
             _ = model.bounds();
         }
     }
+}
+
+/// Whatever a level names by an index is there.
+fn assert_sound(level: &Level) {
+    assert_in_bounds(&level.diagnostics);
+    assert!(level.is_whole || level.diagnostics.iter().any(Diagnostic::is_error));
+    let area_count = level.areas.as_ref().map_or(0, |areas| areas.count);
+    for model in &level.models {
+        assert!(model.entity < level.entities.len());
+        assert!(model.area.is_none_or(|area| area < area_count));
+        let light = model.colored_by_light;
+        assert!(light.is_none_or(|light| light < level.lights.len()));
+        if let Look::Surfaces(surfaces) = &model.look {
+            assert!(!surfaces.is_empty());
+            assert!(surfaces.iter().all(|it| it.mesh.bounds().max.is_finite()));
+        }
+    }
+    for light in &level.lights {
+        assert!(light.entity < level.entities.len());
+    }
+    if let Some(areas) = &level.areas {
+        let mut portals = areas.portals.iter();
+        assert!(portals.all(|portal| portal.front.max(portal.back) < area_count));
+        let bounds = idmtr::mesh::Aabb::default().grown(100.0);
+        let touched = areas.areas_touching(&bounds.corners());
+        assert!(touched.is_sorted_by(|a, b| a < b));
+        assert!(touched.iter().all(|&area| area < area_count));
+        let middle = areas.area_of(bounds.center());
+        assert!(middle.is_none_or(|area| area < area_count));
+    }
+}
+
+/// The bytes take the place of one file of a small map.
+fn level_with(path: &str, bytes: &[u8]) {
+    let files: [(&str, &[u8]); 6] = [
+        ("maps/a.map", include_bytes!("seeds/room.map")),
+        ("maps/a.proc", include_bytes!("seeds/room.proc")),
+        ("def/a.def", include_bytes!("seeds/room.def")),
+        ("models/a.md5mesh", include_bytes!("seeds/triangle.md5mesh")),
+        ("materials/a.mtr", b"caulk { noShadows }"),
+        (path, bytes),
+    ];
+    for dialect in [Dialect::Doom3, Dialect::DarkMod] {
+        let library = open(dialect, &files);
+        for geometry in [Geometry::Compiled, Geometry::Source] {
+            let level = library.level("maps/a", geometry);
+            assert_sound(&level);
+            assert!(std::ptr::eq(&*level, &*library.level("maps/a", geometry)));
+        }
+    }
+}
+
+pub fn map(bytes: &[u8]) {
+    level_with("maps/a.map", bytes);
+}
+
+pub fn proc(bytes: &[u8]) {
+    level_with("maps/a.proc", bytes);
+}
+
+pub fn def(bytes: &[u8]) {
+    level_with("def/a.def", bytes);
 }
 
 pub fn video(bytes: &[u8]) {

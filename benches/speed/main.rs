@@ -9,6 +9,7 @@ mod display;
 mod frames;
 mod games;
 mod library;
+mod maps;
 mod particles;
 mod process;
 mod window;
@@ -22,12 +23,13 @@ const SAMPLING_TIME: Duration = Duration::from_millis(500);
 const MOST_SAMPLES: usize = 1000;
 
 /// Each group of rows, by its name.
-const GROUPS: [(&str, fn()); 10] = [
+const GROUPS: [(&str, fn()); 11] = [
     ("open", library::open),
     ("evaluate", library::evaluate),
     ("images", library::images),
     ("arb", library::arb),
     ("particles", particles::all),
+    ("maps", maps::all),
     ("frames", frames::all),
     ("commands", process::commands),
     ("editor", process::editor),

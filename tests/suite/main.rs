@@ -29,6 +29,7 @@ mod image_files;
 mod images;
 mod imports;
 mod language;
+mod levels;
 mod limits;
 mod lints;
 mod loaded;

@@ -58,6 +58,9 @@ fn damaged_files_break_no_property() {
     shake(&seeds("glprogs", &["vfp"]), 150, properties::arb);
     shake(&seeds("fuzz/seeds", &["glsl"]), 200, properties::glsl);
     shake(&seeds("fuzz/seeds", &["gui"]), 300, properties::gui);
+    shake(&seeds("fuzz/seeds", &["map"]), 1000, properties::map);
+    shake(&seeds("fuzz/seeds", &["proc"]), 500, properties::proc);
+    shake(&seeds("fuzz/seeds", &["def"]), 300, properties::def);
     shake(&seeds(SCENES, &["toml"]), 162, properties::scene);
     shake(&seeds(SCENES, &["obj"]), 100, properties::model);
     let models = seeds(
