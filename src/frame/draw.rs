@@ -206,6 +206,11 @@ impl Draw {
         }
     }
 
+    /// The pixels that it may touch.
+    pub fn rect(&self) -> ScreenRect {
+        self.scissor.rect.intersection(self.clip)
+    }
+
     /// The blending that the GPU does.
     pub fn blending(&self) -> Blending {
         match &self.shading {

@@ -45,8 +45,12 @@ impl Generated {
             if self.treatment.takes_light && kept.is_lit() {
                 for light in &mut *lights {
                     if let Some(triangles) = light.kept.reaches(kept, mesh) {
-                        let surface = surfaces.len();
-                        light.receivers.push(Receiver { surface, triangles });
+                        light.receivers.push(Receiver {
+                            surface: surfaces.len(),
+                            triangles,
+                            bounds: kept.bounds,
+                            rect: light.scissor,
+                        });
                     }
                 }
             }

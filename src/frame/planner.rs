@@ -300,13 +300,13 @@ impl ViewPlanner<'_> {
     ) -> &mut Draw {
         let surface = &self.surfaces[receiver.surface];
         let cuts =
-            !light.kept.fades_out() && !light.scissor.contains(surface.screen_rect(self.eye));
+            !light.kept.fades_out() && !receiver.rect.contains(surface.screen_rect(self.eye));
         let draw = self.draw_mesh(phase, surface.mesh, &surface.placement, shading);
         draw.surface = Some(receiver.surface);
         draw.clip = surface.clip;
         draw.triangles = receiver.triangles.clone();
         draw.scissor = Scissor {
-            rect: light.scissor,
+            rect: receiver.rect,
             cuts,
         };
         draw

@@ -6,7 +6,7 @@
 use super::draw::{Blending, Draw, Phase, Scissor, Shading, Stencil};
 use super::eye::Placement;
 use super::planner::ViewPlanner;
-use super::surface::{DrawSurface, ViewLight};
+use super::surface::ViewLight;
 use super::wgsl;
 use crate::material::{Coverage, Cull, DepthTest, Flags, Material};
 use crate::mesh::Aabb;
@@ -65,8 +65,8 @@ impl Shadow<'_> {
         }
     }
 
-    fn may_fall_on(&self, surface: &DrawSurface<'_>) -> bool {
-        self.bounds.touches(surface.kept.bounds) && !self.rect.intersection(surface.clip).is_empty()
+    fn may_fall_on(&self, receiver: &Receiver) -> bool {
+        self.bounds.touches(receiver.bounds) && !self.rect.intersection(receiver.rect).is_empty()
     }
 }
 
@@ -92,18 +92,20 @@ impl ViewPlanner<'_> {
         let rects = shadows.iter().map(|shadow| shadow.rect);
         let shaded = rects.fold(ScreenRect::default(), ScreenRect::union);
 
+        let lit = light.receivers.iter().map(|receiver| receiver.rect);
+        let lit = lit.fold(ScreenRect::default(), ScreenRect::union);
+
         let mut is_counting = false;
         for turn in [Turn::NoSelfShadow, Turn::Ordinary, Turn::Translucent] {
             for shadow in shadows.iter().filter(|shadow| shadow.turn() == turn) {
                 if !is_counting {
-                    self.reset_stencil(light.scissor, shaded);
+                    self.reset_stencil(lit, shaded);
                     is_counting = true;
                 }
                 self.count_volume(shadow, model);
             }
             for receiver in light.receivers.iter().filter(|it| turn_of(it) == turn) {
-                let surface = &surfaces[receiver.surface];
-                let falls_on_it = |shadow: &Shadow<'_>| shadow.may_fall_on(surface);
+                let falls_on_it = |shadow: &Shadow<'_>| shadow.may_fall_on(receiver);
                 let is_shaded =
                     is_counting && turn != Turn::Translucent && shadows.iter().any(falls_on_it);
                 let stencil = if is_shaded {
@@ -121,14 +123,11 @@ impl ViewPlanner<'_> {
         if !self.plan.output.has_stencil || light.casters.is_empty() {
             return Vec::new();
         }
-        let lit = light.receivers.iter().map(|it| &self.surfaces[it.surface]);
-        let shaded = lit.filter(|surface| !surface.is_translucent());
-        let mut region = shaded.map(|it| it.kept.bounds).reduce(Aabb::union);
-        if let Some(volume) = light.kept.volume.bounds
-            && light.kept.fades_out()
-        {
-            region = region.and_then(|region| region.intersection(volume));
-        }
+        let takes_shadows = |it: &&Receiver| !self.surfaces[it.surface].is_translucent();
+        let receivers = || light.receivers.iter().filter(takes_shadows);
+        let Some(region) = receivers().map(|it| it.bounds).reduce(Aabb::union) else {
+            return Vec::new();
+        };
 
         let frustum = self.eye.frustum();
         let shadow_of = |caster: &'a Caster<'a>| {
@@ -139,15 +138,16 @@ impl ViewPlanner<'_> {
                 .bounds
                 .transformed(to_world)
                 .grown(SHADOW_MARGIN);
-            let bounds = casting.shadow_within(source, region?.grown(SHADOW_MARGIN))?;
-            let rect = light
-                .scissor
-                .intersection(frustum.rect_of(&bounds.corners()));
-            (!rect.is_empty()).then_some(Shadow {
+            let bounds = casting.shadow_within(source, region.grown(SHADOW_MARGIN))?;
+            let mut shadow = Shadow {
                 caster,
                 bounds,
-                rect,
-            })
+                rect: frustum.rough_rect_of(bounds),
+            };
+            let shaded = receivers().filter(|it| shadow.may_fall_on(it));
+            let rect = shaded.fold(ScreenRect::default(), |all, it| all.union(it.rect));
+            shadow.rect = shadow.rect.intersection(rect);
+            (!shadow.rect.is_empty()).then_some(shadow)
         };
         light.casters.iter().filter_map(shadow_of).collect()
     }

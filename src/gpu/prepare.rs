@@ -112,8 +112,7 @@ impl Preparing<'_> {
 
     /// Adds the call for a draw. If a merged draw has no pipeline, its parts are drawn instead.
     fn add(&mut self, draw: &Draw, target: &Attachments, calls: &mut Vec<Call>) {
-        let scissor = draw.scissor.rect.intersection(draw.clip);
-        let scissor = scissor.intersection(ScreenRect::whole(target.size));
+        let scissor = draw.rect().intersection(ScreenRect::whole(target.size));
         if scissor.is_empty() || draw.triangles.indices(&draw.mesh).is_empty() {
             return;
         }

@@ -53,6 +53,11 @@ impl ScreenRect {
         self.left >= self.right || self.top >= self.bottom
     }
 
+    /// How many pixels it has.
+    pub fn area(self) -> u32 {
+        self.right.saturating_sub(self.left) * self.bottom.saturating_sub(self.top)
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         Self {
             left: self.left.max(other.left),
@@ -152,6 +157,34 @@ impl Frustum {
             }
         }
 
+        self.rect_around(outline)
+    }
+
+    /// The pixels that a box may cover. It is quicker than [`rect_of`](Self::rect_of), and less
+    /// tight where the box reaches beyond the screen.
+    pub fn rough_rect_of(&self, bounds: Aabb) -> ScreenRect {
+        /// Nothing is drawn this close to the eye's plane.
+        const NEAREST: f32 = 0.01;
+
+        if self.excludes(bounds) {
+            return ScreenRect::default();
+        }
+        let corners = bounds
+            .corners()
+            .map(|corner| self.to_clip * corner.extend(1.0));
+        let mut outline = Polygon::new();
+        for (index, &corner) in corners.iter().enumerate() {
+            if corner.w >= NEAREST {
+                outline.push(corner);
+                continue;
+            }
+            for neighbour in [1, 2, 4].map(|axis| corners[index ^ axis]) {
+                if neighbour.w >= NEAREST {
+                    let share = (NEAREST - corner.w) / (neighbour.w - corner.w);
+                    outline.push(corner.lerp(neighbour, share).with_w(NEAREST));
+                }
+            }
+        }
         self.rect_around(outline)
     }
 

@@ -8,10 +8,11 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec4};
 use smallvec::SmallVec;
 
+use super::frustum::clipped;
 use super::moves::Revision;
 use super::surface::Version;
 use super::{LightId, SurfaceId, World, WorldLight, WorldSurface};
-use crate::mesh::{IndexList, Mesh, PlaneSide, ShadowVolume};
+use crate::mesh::{Aabb, IndexList, Mesh, PlaneSide, ShadowVolume};
 use crate::sync;
 
 /// With more unlit triangles than this, a frame does not look whether they all face away.
@@ -47,6 +48,14 @@ enum LitTriangles {
     },
 }
 
+/// The part of a surface that a light reaches.
+#[derive(Clone, Debug)]
+pub(crate) struct Lit {
+    pub triangles: Triangles,
+    /// The box, in the world, around what of them lies within the light's volume.
+    pub bounds: Option<Aabb>,
+}
+
 /// One side of a surface that lies in a light's volume.
 #[derive(Debug)]
 pub(super) struct Interaction {
@@ -54,7 +63,7 @@ pub(super) struct Interaction {
     /// An index into [`WorldSurface::sides`].
     pub side: usize,
     version: Version,
-    lit: OnceLock<LitTriangles>,
+    lit: OnceLock<(LitTriangles, Option<Aabb>)>,
     shadow: OnceLock<Option<ShadowVolume>>,
 }
 
@@ -139,6 +148,38 @@ fn find_lit_triangles(light: &WorldLight, surface: &WorldSurface, mesh: &Mesh) -
     }
 }
 
+/// The box, in the world, around what a light's volume holds of the triangles that it reaches.
+fn find_lit_bounds(
+    light: &WorldLight,
+    surface: &WorldSurface,
+    mesh: &Mesh,
+    lit: &LitTriangles,
+) -> Option<Aabb> {
+    let cutting = cutting_sides(light, surface).unwrap_or_default();
+    let triangles = match lit {
+        LitTriangles::None => return None,
+        LitTriangles::All if cutting.is_empty() => return Some(surface.bounds),
+        LitTriangles::All => mesh.triangles(),
+        LitTriangles::Some { list, .. } => list.indices().as_chunks().0,
+    };
+    let mut bounds: Option<Aabb> = None;
+    for &triangle in triangles {
+        let corners = mesh.corners(triangle);
+        let mut around = Aabb::around(corners);
+        let is_cut = |&side: &Vec4| around.side_of(side) != PlaneSide::Front;
+        if cutting.iter().any(is_cut) {
+            let whole = corners.iter().map(|corner| corner.extend(1.0)).collect();
+            let inside = cutting.iter().copied().fold(whole, clipped);
+            if inside.is_empty() {
+                continue;
+            }
+            around = Aabb::around(inside.iter().map(|point| point.truncate()));
+        }
+        bounds = Some(bounds.map_or(around, |bounds| bounds.union(around)));
+    }
+    Some(bounds?.transformed(&surface.to_world))
+}
+
 impl WorldLight {
     /// The triangles that it reaches of a mesh that is made anew for each view, and so not kept.
     pub fn reaches(&self, surface: &WorldSurface, mesh: &Mesh) -> Option<Triangles> {
@@ -168,27 +209,32 @@ impl Interaction {
     ///
     /// Triangles that face away from the eye are culled anyway. Where the light misses only such,
     /// the whole mesh is drawn, which lets more draws be merged.
-    pub fn lit_triangles(&self, world: &World, light: &WorldLight, eye: Vec3) -> Option<Triangles> {
-        let lit = self.lit.get_or_init(|| {
+    pub fn lit_triangles(&self, world: &World, light: &WorldLight, eye: Vec3) -> Option<Lit> {
+        let (lit, bounds) = self.lit.get_or_init(|| {
             world.interactions_computed.fetch_add(1, Ordering::Relaxed);
             let surface = &world.surfaces[self.surface];
-            find_lit_triangles(light, surface, &surface.sides[self.side])
+            let mesh = &surface.sides[self.side];
+            let lit = find_lit_triangles(light, surface, mesh);
+            let bounds = find_lit_bounds(light, surface, mesh, &lit);
+            (lit, bounds)
         });
         let all_face_away = |planes: &[Vec4]| {
             let mut heights = planes.iter().map(|plane| plane.dot(eye.extend(1.0)));
             heights.all(|height| height < 0.0)
         };
-        match lit {
-            LitTriangles::None => None,
-            LitTriangles::All => Some(Triangles::All),
-            LitTriangles::Some { list, unlit_planes } => {
-                if unlit_planes.as_deref().is_some_and(all_face_away) {
-                    Some(Triangles::All)
-                } else {
-                    Some(Triangles::Listed(Arc::clone(list)))
-                }
+        let triangles = match lit {
+            LitTriangles::None => return None,
+            LitTriangles::Some { list, unlit_planes }
+                if !unlit_planes.as_deref().is_some_and(all_face_away) =>
+            {
+                Triangles::Listed(Arc::clone(list))
             }
-        }
+            _ => Triangles::All,
+        };
+        Some(Lit {
+            triangles,
+            bounds: *bounds,
+        })
     }
 
     pub fn shadow(&self, world: &World, light: &WorldLight) -> Option<&ShadowVolume> {

@@ -7,6 +7,7 @@ use glam::{Mat4, Vec3};
 
 use super::interaction::Interactions;
 use super::volume::LightVolume;
+use crate::dialect::LightingModel;
 use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::image::Texture;
 use crate::library::LoadedLight;
@@ -139,7 +140,8 @@ impl WorldLight {
         self.light.shadows && self.material().light_casts_shadows()
     }
 
-    /// Whether its images are black all around its volume, so that it adds nothing outside.
+    /// Whether it adds nothing outside its volume, because its images are black all around that, or
+    /// because its engine's shader sees to it.
     pub fn fades_out(&self) -> bool {
         *self.fades_out.get_or_init(|| {
             let loaded = &self.light.material.material;
@@ -148,7 +150,9 @@ impl WorldLight {
                 let is_fixed = stage.matrix.is_none() && stage.source.is_none();
                 is_fixed && assets.texture.as_deref().is_some_and(has_black_border)
             });
-            images_fade && !self.is_fog_or_blend() && has_black_ends(self.light.falloff())
+            let is_cut = loaded.dialect.rules().lighting == LightingModel::DarkMod;
+            !self.is_fog_or_blend()
+                && (is_cut || images_fade && has_black_ends(self.light.falloff()))
         })
     }
 }

@@ -11,7 +11,7 @@ use super::{
     Frustum, LightId, ScreenRect, SurfaceId, Triangles, Viewpoint, World, WorldLight, WorldSurface,
 };
 use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
-use crate::mesh::{Mesh, ShadowVolume};
+use crate::mesh::{Aabb, Mesh, ShadowVolume};
 
 /// Below this many triangles to look at, starting other threads costs more than it saves.
 const PARALLEL_TRIANGLES: usize = 20_000;
@@ -32,6 +32,9 @@ pub(crate) struct Receiver {
     /// An index into [`Visible::surfaces`].
     pub surface: usize,
     pub triangles: Triangles,
+    /// The box in the world, and the rectangle on the screen, outside which the light adds nothing.
+    pub bounds: Aabb,
+    pub rect: ScreenRect,
 }
 
 /// A surface whose shadow may fall into the view. The surface itself need not be seen.
@@ -134,7 +137,7 @@ impl World {
         self.prepare_on_all_cores(&candidates);
         let lights = candidates
             .into_iter()
-            .map(|candidate| self.visible_light(candidate, &surfaces))
+            .map(|candidate| self.visible_light(candidate, frustum, &surfaces))
             .collect();
         Visible {
             surfaces,
@@ -248,6 +251,7 @@ impl World {
     fn visible_light<'w>(
         &'w self,
         candidate: Candidate<'w>,
+        frustum: &Frustum,
         surfaces: &[VisibleSurface<'w>],
     ) -> VisibleLight<'w> {
         let light = candidate.light;
@@ -256,10 +260,24 @@ impl World {
         for need in candidate.needs {
             let interaction = &need.interaction;
             if let Some(surface) = need.lights
-                && let Some(triangles) =
-                    interaction.lit_triangles(self, light, surfaces[surface].eye)
+                && let Some(lit) = interaction.lit_triangles(self, light, surfaces[surface].eye)
             {
-                receivers.push(Receiver { surface, triangles });
+                let seen = &surfaces[surface];
+                let mut receiver = Receiver {
+                    surface,
+                    triangles: lit.triangles,
+                    bounds: seen.kept.bounds,
+                    rect: candidate.scissor.intersection(seen.clip),
+                };
+                if light.fades_out() {
+                    receiver.bounds = lit.bounds.unwrap_or_default();
+                    let rect = lit.bounds.map(|bounds| frustum.rough_rect_of(bounds));
+                    receiver.rect = receiver.rect.intersection(rect.unwrap_or_default());
+                }
+                // What a fog or blend light does to one surface can depend on the others.
+                if !receiver.rect.is_empty() || light.is_fog_or_blend() {
+                    receivers.push(receiver);
+                }
             }
             if need.casts
                 && let Some(volume) = interaction.shadow(self, light)

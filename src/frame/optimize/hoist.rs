@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use super::instance;
-use super::merge::{MOST_LAYERS, MOST_LIGHTS, append, only_shades};
+use super::merge::{MOST_LAYERS, MOST_LIGHTS, append, is_worth_joining, only_shades};
 use super::partition::Partitions;
 use crate::frame::draw::{Blending, Draw, Phase, Stencil};
 use crate::frame::layer::Layer;
@@ -196,6 +196,22 @@ fn add_lit_draws(
     }
 }
 
+/// Takes the last of a surface's lights, which have been sorted by rising area, and those that are
+/// worth drawing with it.
+fn take_group(lights: &mut Vec<Draw>) -> Vec<Draw> {
+    /// So many lights are looked at for each group, which keeps the time linear.
+    const MOST_TRIED: usize = 2 * MOST_LIGHTS;
+
+    let Some(host) = lights.pop() else {
+        return Vec::new();
+    };
+    let tried = lights.len().saturating_sub(MOST_TRIED)..;
+    let joining = lights.extract_if(tried, |light| is_worth_joining(&host, light));
+    let mut group: Vec<_> = joining.take(MOST_LIGHTS - 1).collect();
+    group.insert(0, host);
+    group
+}
+
 pub(super) fn hoist(
     draws: Vec<Draw>,
     extents: &[SurfaceExtent],
@@ -207,20 +223,22 @@ pub(super) fn hoist(
     } = deal(draws, extents);
     let mut opaque = Vec::new();
     let mut added = Vec::new();
-    for surface in &hoisted {
-        let mut lights = surface.lights.chunks(MOST_LIGHTS);
+    for surface in hoisted {
+        let mut lights = surface.lights;
         if let Some(depth) = &surface.depth {
-            let first_lights = lights.next().unwrap_or_default();
+            let first: Vec<_> = lights.drain(..lights.len().min(MOST_LIGHTS)).collect();
             add_lit_draws(
                 Some(depth),
-                first_lights,
+                &first,
                 &surface.stages,
                 partitions,
                 &mut opaque,
             );
         }
-        for more_lights in lights {
-            add_lit_draws(None, more_lights, &[], partitions, &mut added);
+        lights.sort_by_key(|light| light.rect().area());
+        while !lights.is_empty() {
+            let group = take_group(&mut lights);
+            add_lit_draws(None, &group, &[], partitions, &mut added);
         }
     }
 

@@ -19,6 +19,19 @@ pub(super) fn is_light(layer: &Layer) -> bool {
     layer.shape.feed == VertexFeed::Interaction
 }
 
+/// Whether a light is cheaper in the shader of another, where it runs on all of that one's pixels,
+/// than in a draw of its own.
+pub(super) fn is_worth_joining(host: &Draw, light: &Draw) -> bool {
+    /// What one more light adds to a shader, as a share of a whole draw's cost for each pixel.
+    const JOINED_COST: f32 = 0.5;
+    /// What a draw costs before it has shaded anything, in pixels.
+    const DRAW_COST: f32 = 8000.0;
+
+    let (host, light) = (host.rect(), light.rect());
+    let joined = host.union(light).area() as f32 * (1.0 + JOINED_COST);
+    joined <= host.area() as f32 + light.area() as f32 + DRAW_COST
+}
+
 /// Whether a draw is made of ARB layers, and its first covers the same pixels as any other such.
 pub(super) fn only_shades(draw: &Draw) -> bool {
     let first = draw.layers().first();
@@ -73,6 +86,7 @@ pub(super) fn merge_neighbours(draws: Vec<Draw>) -> Vec<Draw> {
             && covers_same_pixels(draw, &next)
             && blends_compose(draw, &next)
             && has_room(draw, &next)
+            && is_worth_joining(draw, &next)
             && let Some(scissor) = draw.scissor.merged(next.scissor)
         {
             draw.scissor = scissor;

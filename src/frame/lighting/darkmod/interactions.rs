@@ -177,8 +177,7 @@ impl StencilLit for LightDrawing<'_> {
                 let call = self.call(planner, stage, surface, group);
                 let draw = planner.draw_receiver(Phase::Light, self.light, receiver, call);
                 draw.state.stencil = stencil;
-                // The shader itself adds nothing outside the volume.
-                draw.scissor.cuts = false;
+
                 apply_polygon_offset(draw, surface);
                 if surface.is_translucent() {
                     draw.state.depth_test = DepthTest::LessEqual;
