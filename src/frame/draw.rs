@@ -47,6 +47,8 @@ pub(crate) enum Stencil {
     Count,
     /// Draws only outside all counted volumes.
     Outside,
+    /// Draws wherever `Outside` does not.
+    Inside,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

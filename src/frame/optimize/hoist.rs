@@ -7,7 +7,8 @@
 use std::sync::Arc;
 
 use super::instance;
-use super::merge::{MOST_LAYERS, MOST_LIGHTS, append, is_worth_joining, only_shades};
+use super::join::{add_lit_draws, can_join_shadowed, take_group};
+use super::merge::{MOST_LAYERS, MOST_LIGHTS, only_shades};
 use super::partition::Partitions;
 use crate::frame::draw::{Blending, Draw, Phase, Stencil};
 use crate::frame::layer::Layer;
@@ -164,63 +165,14 @@ fn can_start_shader(depth: &Draw) -> bool {
     !depth.layers().is_empty() && depth.blending().masked.is_empty() && !depth.mesh.has_duplicates()
 }
 
-/// Adds the draws of some lights on a surface, one for each set of triangles that the same lights
-/// reach. Each starts from `depth` and ends with `stages`; without `depth` it adds to the picture.
-fn add_lit_draws(
-    depth: Option<&Draw>,
-    lights: &[Draw],
-    stages: &[Layer],
-    partitions: &mut Partitions,
-    draws: &mut Vec<Draw>,
-) {
-    let Some(first) = depth.or(lights.first()) else {
-        return;
-    };
-    for part in partitions.of(&first.mesh, lights) {
-        let mut reaching = part.lights.pick(lights);
-        let Some(start) = depth.or_else(|| reaching.next()) else {
-            continue;
-        };
-        let mut draw = start.clone();
-        draw.triangles = part.triangles;
-        for light in reaching {
-            draw.scissor.rect = draw.scissor.rect.union(light.scissor.rect);
-            for layer in light.layers() {
-                append(&mut draw, layer.clone());
-            }
-        }
-        for layer in stages {
-            append(&mut draw, layer.clone());
-        }
-        draws.push(draw);
-    }
-}
-
-/// Takes the last of a surface's lights, which have been sorted by rising area, and those that are
-/// worth drawing with it.
-fn take_group(lights: &mut Vec<Draw>) -> Vec<Draw> {
-    /// So many lights are looked at for each group, which keeps the time linear.
-    const MOST_TRIED: usize = 2 * MOST_LIGHTS;
-
-    let Some(host) = lights.pop() else {
-        return Vec::new();
-    };
-    let tried = lights.len().saturating_sub(MOST_TRIED)..;
-    let joining = lights.extract_if(tried, |light| is_worth_joining(&host, light));
-    let mut group: Vec<_> = joining.take(MOST_LIGHTS - 1).collect();
-    group.insert(0, host);
-    group
-}
-
 pub(super) fn hoist(
     draws: Vec<Draw>,
     extents: &[SurfaceExtent],
     partitions: &mut Partitions,
 ) -> Vec<Draw> {
-    let Dealt {
-        hoisted,
-        mut staying,
-    } = deal(draws, extents);
+    let Dealt { hoisted, staying } = deal(draws, extents);
+    // For each surface, the lights that cover most of it.
+    let mut widest = Vec::with_capacity(hoisted.len());
     let mut opaque = Vec::new();
     let mut added = Vec::new();
     for surface in hoisted {
@@ -236,10 +188,27 @@ pub(super) fn hoist(
             );
         }
         lights.sort_by_key(|light| light.rect().area());
+        widest.push(take_group(&mut lights));
         while !lights.is_empty() {
             let group = take_group(&mut lights);
             add_lit_draws(None, &group, &[], partitions, &mut added);
         }
+    }
+
+    let mut joined = Vec::with_capacity(staying.len());
+    for draw in staying {
+        match draw.surface.map(|surface| &mut widest[surface]) {
+            Some(group) if can_join_shadowed(group, &draw) => {
+                let mut group = std::mem::take(group);
+                group.push(draw);
+                add_lit_draws(None, &group, &[], partitions, &mut joined);
+            }
+            _ => joined.push(draw),
+        }
+    }
+    let mut staying = joined;
+    for group in widest {
+        add_lit_draws(None, &group, &[], partitions, &mut added);
     }
 
     // Near surfaces first, so that the depth test spares the shading of those behind them.

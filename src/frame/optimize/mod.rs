@@ -5,6 +5,7 @@
 
 mod hoist;
 mod instance;
+mod join;
 mod magnify;
 mod merge;
 mod partition;

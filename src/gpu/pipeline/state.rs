@@ -62,6 +62,10 @@ fn stencil_state(stencil: Stencil) -> wgpu::StencilState {
             front.compare = CompareFunction::Equal;
             back = front;
         }
+        Stencil::Inside => {
+            front.compare = CompareFunction::NotEqual;
+            back = front;
+        }
     }
     wgpu::StencilState {
         front,
