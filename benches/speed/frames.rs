@@ -102,6 +102,8 @@ pub fn all() {
     measure_recorded(&gpu, "scenes", &["bench-lit", "bench-layers", "bench-many"]);
     measure_recorded(&gpu, "darkmod/scenes", &["bench-lit", "bench-parallax"]);
 
+    measure_recorded(&gpu, "maps/scenes", &["bench-map"]);
+
     let gallery = Library::new(idmtr::files::builtin(), options());
     let scenes = [
         (

@@ -6,6 +6,7 @@
 
 mod allocations;
 mod arb;
+mod areas;
 #[cfg(feature = "capi")]
 mod capi;
 mod cli;
