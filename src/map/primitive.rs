@@ -159,7 +159,8 @@ impl Unread {
             span: scanner.name("a material")?,
             is_short: self.has_short_names || form == BrushForm::Quake3,
         };
-        // The numbers that may end a side mean nothing.
+        // The numbers that may end a side mean nothing, and are nearly always these.
+        scanner.skip_exactly(b" 0 0 0\n");
         while matches!(scanner.peek(), Some(b'0'..=b'9' | b'-' | b'.')) {
             scanner.number()?;
         }

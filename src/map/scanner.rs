@@ -14,7 +14,12 @@ use crate::syntax::Unexpected;
 pub(super) type Scanned<T> = Result<T, Box<Unexpected>>;
 
 /// Digits of a whole number that surely fit an `i32`.
-const SHORT_NUMBER: usize = 9;
+const INTEGER_DIGITS: usize = 9;
+
+/// A number of up to 15 digits is exact in an `f64`, and so is each of these.
+const POWERS_OF_TEN: [f64; 16] = [
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
+];
 
 fn is_blank(byte: u8) -> bool {
     byte != 0 && byte as i8 <= b' ' as i8
@@ -58,6 +63,14 @@ impl<'a> Scanner<'a> {
     /// Passes blanks and comments, and gives the first byte of the next token.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<u8> {
+        // Most tokens follow one space.
+        if let Some(&[b' ', byte]) = self.text.get(self.at..self.at + 2)
+            && !is_blank(byte)
+            && byte != b'/'
+        {
+            self.at += 1;
+            return Some(byte);
+        }
         loop {
             let byte = *self.text.get(self.at)?;
             if is_blank(byte) {
@@ -84,6 +97,14 @@ impl<'a> Scanner<'a> {
     /// Goes to the end of the line.
     pub fn skip_line(&mut self) {
         self.at += memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+    }
+
+    /// Passes these bytes, if they come next.
+    #[inline(always)]
+    pub fn skip_exactly(&mut self, bytes: &[u8]) {
+        if self.rest().starts_with(bytes) {
+            self.at += bytes.len();
+        }
     }
 
     /// Whether the next token is on this line.
@@ -181,29 +202,30 @@ impl<'a> Scanner<'a> {
         }))
     }
 
-    /// Takes a short whole number, unless more of a number follows it.
+    /// Appends the digits from `at` on to a number, and gives the offset after them.
     #[inline(always)]
-    fn whole_number(&mut self) -> Option<i32> {
-        let is_negative = self.peek()? == b'-';
-        let start = self.at + usize::from(is_negative);
-        let mut end = start;
-        let mut value = 0i32;
-        while let Some(&digit @ b'0'..=b'9') = self.text.get(end) {
-            value = value.wrapping_mul(10).wrapping_add(i32::from(digit - b'0'));
-            end += 1;
+    fn digits(&self, mut at: usize, number: &mut i64) -> usize {
+        while let Some(&digit @ b'0'..=b'9') = self.text.get(at) {
+            *number = number
+                .wrapping_mul(10)
+                .wrapping_add(i64::from(digit - b'0'));
+            at += 1;
         }
-        let goes_on = matches!(self.text.get(end), Some(b'.' | b'e' | b'E'));
-        if goes_on || !(1..=SHORT_NUMBER).contains(&(end - start)) {
-            return None;
-        }
-        self.at = end;
-        Some(if is_negative { -value } else { value })
+        at
     }
 
     #[inline(always)]
     pub fn integer(&mut self) -> Scanned<i32> {
-        self.whole_number()
-            .ok_or_else(|| self.unexpected("a whole number"))
+        let is_negative = self.peek() == Some(b'-');
+        let start = self.at + usize::from(is_negative);
+        let mut value = 0;
+        let end = self.digits(start, &mut value);
+        let goes_on = matches!(self.text.get(end), Some(b'.' | b'e' | b'E'));
+        if goes_on || !(1..=INTEGER_DIGITS).contains(&(end - start)) {
+            return Err(self.unexpected("a whole number"));
+        }
+        self.at = end;
+        Ok(if is_negative { -value } else { value } as i32)
     }
 
     /// Takes a whole number that is not negative.
@@ -225,16 +247,31 @@ impl<'a> Scanner<'a> {
         Ok(count)
     }
 
-    /// Takes a finite number.
+    /// Takes a finite number. Nearly all are short and have no exponent, and take one division.
     #[inline(always)]
     pub fn number(&mut self) -> Scanned<f32> {
-        match self.whole_number() {
-            Some(whole) => Ok(whole as f32),
-            None => self.fraction(),
+        let is_negative = self.peek() == Some(b'-');
+        let start = self.at + usize::from(is_negative);
+        let mut digits = 0;
+        let mut end = self.digits(start, &mut digits);
+        let mut decimals = 0;
+        let whole_digits = end - start;
+        if self.text.get(end) == Some(&b'.') {
+            let first_decimal = end + 1;
+            end = self.digits(first_decimal, &mut digits);
+            decimals = end - first_decimal;
         }
+        let is_short = (1..POWERS_OF_TEN.len()).contains(&(whole_digits + decimals));
+        if !is_short || matches!(self.text.get(end), Some(b'e' | b'E')) {
+            return self.long_number();
+        }
+        self.at = end;
+        let size = (digits as f64 / POWERS_OF_TEN[decimals]) as f32;
+        Ok(if is_negative { -size } else { size })
     }
 
-    fn fraction(&mut self) -> Scanned<f32> {
+    #[cold]
+    fn long_number(&mut self) -> Scanned<f32> {
         match fast_float2::parse_partial::<f64, _>(self.rest()) {
             Ok((value, length)) if (value as f32).is_finite() => {
                 self.at += length;
@@ -297,5 +334,36 @@ impl<'a> Scanner<'a> {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_those_of_the_standard_library() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut words = ["-0", ".5", "7.", "1e-3", "-2.5E+2"]
+            .map(String::from)
+            .to_vec();
+        for decimals in (0..20).cycle().take(2000) {
+            words.push(format!("{:.decimals$}", (random.f64() - 0.5) * 1e4));
+        }
+        for word in words {
+            let expected = word.parse::<f64>().unwrap() as f32;
+            assert_eq!(Scanner::new(word.as_bytes()).number(), Ok(expected));
+        }
+        for word in ["", "-", ".", "1e39", "nan", "inf"] {
+            assert!(Scanner::new(word.as_bytes()).number().is_err(), "{word}");
+        }
+    }
+
+    #[test]
+    fn a_block_ends_at_no_brace_in_a_string_or_a_comment() {
+        let text = b"{ \"}\" a/b // }\n /* \n } */ { \"/*\" } } after";
+        let mut scanner = Scanner::new(text);
+        scanner.block().unwrap();
+        assert_eq!(scanner.rest(), b" after");
     }
 }
