@@ -34,7 +34,8 @@ fn generated_map() -> String {
         let [x, y, z] = position(index);
         _ = writeln!(
             text,
-            "{{\n\"classname\" \"light\"\n\"name\" \"light_{index}\"\n\"origin\" \"{x} {y} {z}\"\n}}"
+            "{{\n\"classname\" \"light\"\n\"name\" \"light_{index}\"\n\
+             \"origin\" \"{x} {y} {z}\"\n}}"
         );
     }
     text
