@@ -28,6 +28,7 @@ struct MapAssets {
 #[derive(Clone, Debug, Default)]
 pub struct SceneAssets {
     map: Option<MapAssets>,
+    stand_in_count: usize,
     surfaces: HashMap<Look, Vec<Surface>>,
     /// The decals or overlays of each object, if the scene has any.
     marks: Vec<Vec<Surface>>,
@@ -59,6 +60,7 @@ impl Scene {
             && (!self.has_marks() || places.eq(other.objects.iter().map(SceneObject::transform)));
         has_same_marks
             && self.wanted_map() == other.wanted_map()
+            && self.map_stand_ins == other.map_stand_ins
             && looks.eq(other.objects.iter().map(Look::of))
             && lights.eq(other.lights.iter().map(SceneLight::material_name))
     }
@@ -78,6 +80,21 @@ impl SceneAssets {
         folder: &Path,
         is_wanted: &dyn Fn(&str) -> bool,
     ) -> Result<Self, SceneError> {
+        let level = scene
+            .wanted_map()
+            .map(|(path, geometry)| library.level(&path, geometry));
+        Self::load_with_level(scene, library, folder, level, is_wanted)
+    }
+
+    /// Like [`load_some`](Self::load_some), with a level that stands for the scene's map, such as
+    /// the last one that was whole.
+    pub fn load_with_level(
+        scene: &Scene,
+        library: &Library,
+        folder: &Path,
+        level: Option<Arc<Level>>,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Result<Self, SceneError> {
         let mut loading = Loading::new(library, folder);
         let mut assets = Self::default();
         for look in scene.objects.iter().map(Look::of) {
@@ -95,10 +112,12 @@ impl SceneAssets {
         for name in scene.lights.iter().map(SceneLight::material_name) {
             loading.light(name);
         }
-        if let Some((path, geometry)) = scene.wanted_map() {
-            let level = library.level(&path, geometry);
+        if let Some((asked_for, level)) = scene.wanted_map().zip(level) {
+            if scene.map_stand_ins {
+                assets.stand_in_count = loading.stand_ins(&level);
+            }
             assets.map = Some(MapAssets {
-                asked_for: (path, geometry),
+                asked_for,
                 loaded: Arc::new(loading.map(&level, is_wanted)),
                 level,
             });
@@ -132,6 +151,11 @@ impl SceneAssets {
     /// What stands in the scene's map.
     pub fn level(&self) -> Option<&Arc<Level>> {
         Some(&self.map.as_ref()?.level)
+    }
+
+    /// How many of the map's materials are absent, and are drawn in grey.
+    pub fn stand_in_count(&self) -> usize {
+        self.stand_in_count
     }
 
     /// Every material that was loaded, those of lights, particle models and entities' GUIs

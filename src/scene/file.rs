@@ -27,6 +27,10 @@ pub struct Scene {
     /// Where that map's brushes and patches are taken from.
     #[serde(skip_serializing_if = "is_compiled")]
     pub map_geometry: Geometry,
+    /// Whether that map's surfaces are drawn in grey if their material is neither declared nor an
+    /// image.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub map_stand_ins: bool,
     /// Width and height in pixels.
     pub size: Size,
     /// Seconds; rounded to whole milliseconds, as the engine's clock is.
@@ -76,6 +80,7 @@ impl Default for Scene {
         Self {
             map: None,
             map_geometry: Geometry::Compiled,
+            map_stand_ins: false,
             size: Size::new(512, 512),
             time: 0.0,
             globals: Vec::new(),

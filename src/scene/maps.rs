@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::loading::Loading;
+use super::stand_ins::{STAND_IN, needs_stand_in};
+use crate::diagnostic::{Code, Diagnostic, count, quote};
 use crate::frame::LoadedMap;
 use crate::map::{Level, Look, PlacedLight, PlacedModel};
 use crate::mesh::Aabb;
@@ -22,12 +24,37 @@ fn material_names(level: &Level) -> BTreeSet<&str> {
 }
 
 impl Loading<'_> {
+    /// Gives the stand-in to the level's materials that are absent. Returns how many those are.
+    pub fn stand_ins(&mut self, level: &Level) -> usize {
+        let names = material_names(level).into_par_iter();
+        let absent: Vec<_> = names
+            .filter(|name| needs_stand_in(self.library, name))
+            .collect();
+        let Some(first) = absent.first() else {
+            return 0;
+        };
+        let message = format!(
+            "the game lacks {} of the map, such as {}, so a grey one stands in",
+            count(absent.len(), "material"),
+            quote(first)
+        );
+        self.findings
+            .insert(Diagnostic::new(Code::BuiltIn, message));
+        let stand_in = self.library.load(STAND_IN);
+        for &name in &absent {
+            self.materials.insert(name.to_owned(), stand_in.clone());
+        }
+        absent.len()
+    }
+
     /// A material of a model that is not wanted gets its outline.
     pub fn map(&mut self, level: &Level, is_wanted: &dyn Fn(&str) -> bool) -> LoadedMap {
         let library = self.library;
         self.findings.extend(level.diagnostics.iter().cloned());
 
-        let names = material_names(level).into_iter();
+        let mut names = material_names(level);
+        names.retain(|&name| !self.materials.contains_key(name));
+        let names = names.into_iter();
         let wishes: Vec<_> = names.map(|name| (name, is_wanted(name))).collect();
         let load = |&(name, is_wanted): &(&str, bool)| {
             if is_wanted {

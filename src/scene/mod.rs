@@ -14,7 +14,11 @@ mod loading;
 mod maps;
 mod marks;
 mod object;
+mod picking;
+mod stand_ins;
 mod studio;
+mod tour;
+mod walk;
 
 use glam::{EulerRot, Mat4};
 
@@ -26,7 +30,9 @@ pub use file::{Scene, SceneCamera};
 pub use light::{Radius, SceneLight};
 pub use marks::{SceneDecal, SceneOverlay};
 pub use object::SceneObject;
+pub use picking::{Hit, LevelPart, LevelPicker, PartKind, Ray};
 pub use studio::Setting;
+pub use tour::{Stop, Tour};
 
 /// From the space of an object or a light to the world. The rotation is pitch, yaw and roll in
 /// degrees.
