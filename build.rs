@@ -7,6 +7,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "particles",
         "glprogs",
         "guis",
+        "maps",
         "textures",
         "templates",
     ] {

@@ -6,11 +6,12 @@ use include_dir::{Dir, include_dir};
 
 use super::Memory;
 
-static FOLDERS: [(&str, Dir<'static>); 5] = [
+static FOLDERS: [(&str, Dir<'static>); 6] = [
     ("materials", include_dir!("$CARGO_MANIFEST_DIR/materials")),
     ("particles", include_dir!("$CARGO_MANIFEST_DIR/particles")),
     ("glprogs", include_dir!("$CARGO_MANIFEST_DIR/glprogs")),
     ("guis", include_dir!("$CARGO_MANIFEST_DIR/guis")),
+    ("maps", include_dir!("$CARGO_MANIFEST_DIR/maps")),
     ("textures", include_dir!("$CARGO_MANIFEST_DIR/textures")),
 ];
 
