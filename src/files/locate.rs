@@ -7,7 +7,7 @@ use crate::dialect::{DeclarationFolder, Dialect, FileRole};
 use crate::limits;
 
 /// With the folders of declarations, these show that the folder above them is a game's.
-const TYPICAL_FOLDERS: [&str; 4] = ["glprogs", "textures", "models", "guis"];
+const TYPICAL_FOLDERS: [&str; 5] = ["glprogs", "textures", "models", "guis", "maps"];
 
 /// The folders of declarations that show a game by themselves. Names such as `sound` and `fx` are
 /// too common for that.

@@ -1,10 +1,13 @@
 //! What makes a command fail, though the engine would carry on: a name on the command line that the
 //! game lacks, and a part of the game that could not be read.
 
+use std::sync::Arc;
+
 use anyhow::bail;
 use idmtr::diagnostic::{Code, printable};
-use idmtr::dialect::DeclarationKind;
+use idmtr::dialect::{DeclarationKind, FileRole};
 use idmtr::image::ImageError;
+use idmtr::map::{Geometry, Level};
 use idmtr::scene::Exhibit;
 
 use super::Game;
@@ -34,6 +37,19 @@ impl Game {
 
     fn declares(&self, kind: DeclarationKind, name: &str) -> bool {
         self.library.definition(kind, name).is_some()
+    }
+
+    /// The level at a game path, which may end in `.map` or `.proc`. Fails if there is no such map.
+    pub fn level(&self, path: &str, geometry: Geometry) -> anyhow::Result<Arc<Level>> {
+        let path = match path.rsplit_once('.') {
+            Some((stem, _)) if FileRole::Map.fits(path) => format!("{stem}.map"),
+            _ => format!("{path}.map"),
+        };
+        if matches!(self.library.files().read_start(&path, 0), Ok(None)) {
+            let hint = did_you_mean(self.library.suggest_path(&path));
+            bail!("cannot find the map `{}`{hint}", printable(&path));
+        }
+        Ok(self.library.level(&path, geometry))
     }
 
     /// Fails for a skin that is not declared.

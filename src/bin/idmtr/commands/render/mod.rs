@@ -6,10 +6,12 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
-use idmtr::Library;
+use anyhow::{Context, bail, ensure};
+use idmtr::diagnostic::printable;
+use idmtr::dialect::FileRole;
 use idmtr::gpu::{Fusion, Gpu};
 use idmtr::image::{Image, Size};
+use idmtr::map::Geometry;
 use idmtr::mesh::Shape;
 use idmtr::scene::{Exhibit, ExhibitKind, Scene, SceneAssets};
 
@@ -17,7 +19,7 @@ use animation::Animation;
 
 use crate::args::{GameArgs, InputArgs, finite, one_of};
 use crate::config::read_text;
-use crate::game::{Game, Purpose};
+use crate::game::{Game, Purpose, game_path};
 use crate::painter::{MSAA_SAMPLES, Painter};
 use crate::{output, terminal};
 
@@ -39,7 +41,7 @@ fn parse_state(text: &str) -> Result<(String, String), &'static str> {
 /// At least one of these says what to draw.
 fn subject_group() -> clap::ArgGroup {
     clap::ArgGroup::new("subject")
-        .args(["material", "scene", "model", "sheet"])
+        .args(["material", "scene", "model", "map", "sheet"])
         .required(true)
         .multiple(true)
 }
@@ -59,6 +61,12 @@ pub struct Args {
     /// Draw a model, by its path in the game
     #[arg(long, value_name = "PATH")]
     model: Option<String>,
+    /// Draw a map from the player's start, by its path in the game or on disk
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["material", "scene", "model", "sheet", "shape", "skin", "gui", "frob"])]
+    map: Option<String>,
+    /// Build the map's geometry from its .map, even if it has a .proc
+    #[arg(long)]
+    from_source: bool,
     /// Apply a skin
     #[arg(long, value_name = "NAME")]
     skin: Option<String>,
@@ -112,6 +120,10 @@ impl Args {
     /// Applies the options to a scene. `subject` is the material that it was made for, if it was.
     fn adjust(&self, scene: &mut Scene, subject: Option<&str>) -> anyhow::Result<()> {
         scene.size = self.size.unwrap_or(scene.size);
+        if self.from_source {
+            ensure!(scene.map.is_some(), "--from-source needs a map");
+            scene.map_geometry = Geometry::Source;
+        }
         // A still shows an effect at its best, and an animation from its start.
         if self.until.is_some() && self.scene.is_none() {
             scene.time = 0.0;
@@ -162,8 +174,12 @@ impl Args {
         meshes.chain(self.scene.clone()).collect()
     }
 
-    /// The scene file, or else the scene that suits the model or the material.
-    fn plain_scene(&self, library: &Library) -> anyhow::Result<Scene> {
+    /// The scene file, or else the scene that suits the map, the model or the material.
+    fn plain_scene(&self, game: &Game) -> anyhow::Result<Scene> {
+        let library = &*game.library;
+        if let Some(path) = &self.map {
+            return self.map_scene(game, path);
+        }
         if let Some(path) = &self.scene {
             return read_scene(path);
         }
@@ -179,10 +195,40 @@ impl Args {
         Ok(Exhibit::named(library, name).scene(library))
     }
 
-    fn load(&self, library: &Library) -> anyhow::Result<(Scene, SceneAssets)> {
-        let mut scene = self.plain_scene(library)?;
+    fn map_scene(&self, game: &Game, path: &str) -> anyhow::Result<Scene> {
+        let geometry = if self.from_source {
+            Geometry::Source
+        } else {
+            Geometry::Compiled
+        };
+        let in_game = match &game.root {
+            Some(root) if Path::new(path).is_file() => game_path(root, Path::new(path)),
+            _ => None,
+        };
+        let level = game.level(in_game.as_deref().unwrap_or(path), geometry)?;
+        let scene = Scene::for_map(&level, &game.library);
+        if !scene.lights.is_empty() {
+            terminal::say("note: the map lacks lights, so an ambient one is added");
+        }
+        Ok(scene)
+    }
+
+    /// The game of --game, or else the one that a map on disk lies in.
+    fn open_game(&self) -> anyhow::Result<Game> {
+        let mut args = self.game.clone();
+        if let Some(map) = &self.map
+            && FileRole::Map.fits(map)
+            && Path::new(map).is_file()
+        {
+            args.game.get_or_insert_with(|| map.into());
+        }
+        Game::named(&args, Purpose::Preview)
+    }
+
+    fn load(&self, game: &Game) -> anyhow::Result<(Scene, SceneAssets)> {
+        let mut scene = self.plain_scene(game)?;
         self.adjust(&mut scene, self.material.as_deref())?;
-        let assets = SceneAssets::load(&scene, library, self.scene_folder())?;
+        let assets = SceneAssets::load_seen(&scene, &game.library, self.scene_folder())?;
         Ok((scene, assets))
     }
 
@@ -218,10 +264,18 @@ impl Args {
         }
 
         // The scene loads while the device starts.
-        let (painter, loaded) = rayon::join(|| self.painter(painter), || self.load(&game.library));
+        let (painter, loaded) = rayon::join(|| self.painter(painter), || self.load(game));
         let (scene, assets) = loaded?;
         let painter = painter?;
         terminal::warn_of(&assets.diagnostics);
+        if let Some(level) = assets.level()
+            && !level.is_whole
+        {
+            bail!(
+                "{} is malformed, so nothing is written",
+                printable(&level.path)
+            );
+        }
         for file in self.outside_files(&scene) {
             writer.protect(&file);
         }
@@ -244,7 +298,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if output::extension(&args.output, EXTENSIONS)? != "png" && args.until.is_none() {
         bail!("an animation needs an end; add --until SECONDS");
     }
-    let mut game = Game::named(&args.game, Purpose::Preview)?;
+    let mut game = args.open_game()?;
     game.writer.force = args.force.force;
     if args.watch {
         return watch::run(args, game);
