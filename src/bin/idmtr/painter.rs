@@ -116,6 +116,12 @@ impl Painter {
         })
     }
 
+    /// The names of the materials in the last picture.
+    pub fn materials_seen(&self) -> impl Iterator<Item = &str> {
+        let seen = self.renderer.materials_seen().iter();
+        seen.map(|loaded| loaded.material.name.as_str())
+    }
+
     /// Draws a scene, and waits for its picture.
     pub fn paint(&mut self, scene: &Scene, assets: &SceneAssets) -> Result<Painted, GpuError> {
         let canvas = self.canvas.get(&self.gpu.device, scene)?;

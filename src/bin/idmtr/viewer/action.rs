@@ -4,12 +4,15 @@ use std::path::PathBuf;
 
 use idmtr::Diagnostic;
 use idmtr::diagnostic::Place;
+use idmtr::dialect::FileRole;
 use idmtr::image::Image;
+use idmtr::map::Geometry;
 use idmtr::mesh::Shape;
 use idmtr::scene::Backdrop;
 
 use super::browser::{Browser, Direction};
-use super::catalog::effect_of;
+use super::catalog::{EntryKind, effect_of};
+use super::map_view::Picked;
 use super::settings::SideTab;
 use super::workbench::Workbench;
 use super::{dialogs, editor, save};
@@ -17,7 +20,7 @@ use crate::args::GameOptions;
 
 #[derive(Clone)]
 pub enum Action {
-    /// Shows a material, and has the browser scroll to it.
+    /// Shows a material or opens a map, and has the browser scroll to it.
     Select(String),
     /// Shows the material, particle or GUI that a finding is about.
     SelectCause(Box<Diagnostic>),
@@ -38,6 +41,14 @@ pub enum Action {
     ToggleSplit,
     ToggleBroken,
     ToggleFrobbed,
+
+    /// Selects the material of something in the map.
+    Pick(Box<Picked>),
+    /// Flies to the next place where the map uses what is selected.
+    ShowInMap,
+    SetGeometry(Geometry),
+    ToggleLamp,
+    CloseMap,
 
     ChooseFile,
     ChooseGame,
@@ -69,7 +80,7 @@ impl Workbench {
         let library = self.session.library();
         let workers = &self.session.workers;
         match action {
-            Action::Select(name) => self.select(&name),
+            Action::Select(name) => self.choose(&name)?,
             Action::SelectCause(finding) => {
                 let effect = effect_of(library, &finding);
                 if let Some(name) = effect.or(finding.material) {
@@ -77,10 +88,10 @@ impl Workbench {
                 }
             }
             Action::SelectListed(name) => {
-                self.select(&name);
+                self.choose(&name)?;
                 self.ui.browser.reveals_selection = false;
             }
-            Action::SelectNeighbour(direction) => self.select_neighbour(direction),
+            Action::SelectNeighbour(direction) => self.select_neighbour(direction)?,
             Action::FocusSearch => {
                 context.memory_mut(|memory| memory.request_focus(Browser::search_id()));
             }
@@ -90,6 +101,8 @@ impl Workbench {
             }
 
             Action::ShowShape(shape) => {
+                self.close_map();
+                let library = self.session.library();
                 self.preview
                     .show_shape(library, shape, &self.subject.material);
             }
@@ -102,6 +115,12 @@ impl Workbench {
             Action::ToggleSplit => self.preview.toggle_split(),
             Action::ToggleBroken => self.subject.draws_broken ^= true,
             Action::ToggleFrobbed => self.preview.set_frobbed(!self.preview.is_frobbed()),
+
+            Action::Pick(picked) => self.pick(*picked),
+            Action::ShowInMap => self.show_in_map()?,
+            Action::SetGeometry(geometry) => self.preview.scene.map_geometry = geometry,
+            Action::ToggleLamp => self.preview.toggle_lamp(library),
+            Action::CloseMap => self.close_map(),
 
             Action::ChooseFile => dialogs::choose_file(workers.lasting_sender()),
             Action::ChooseGame => dialogs::choose_game(workers.lasting_sender()),
@@ -125,15 +144,25 @@ impl Workbench {
         Ok(())
     }
 
-    fn select_neighbour(&mut self, direction: Direction) {
-        let neighbour = self.ui.browser.neighbour(
-            &self.session.catalog,
-            self.settings.values.listing,
-            &self.subject.material,
-            direction,
-        );
-        if let Some(name) = neighbour {
-            self.select(&name);
+    /// Shows an entry of the browser.
+    fn choose(&mut self, name: &str) -> anyhow::Result<()> {
+        if FileRole::Map.fits(name) {
+            return self.open_map(name);
+        }
+        self.select(name);
+        Ok(())
+    }
+
+    fn select_neighbour(&mut self, direction: Direction) -> anyhow::Result<()> {
+        let current = match &self.preview.map {
+            Some(map) if self.ui.browser.kind == EntryKind::Map => &map.file,
+            _ => &self.subject.material,
+        };
+        let listing = self.settings.values.listing;
+        let browser = &mut self.ui.browser;
+        match browser.neighbour(&self.session.catalog, listing, current, direction) {
+            Some(name) => self.choose(&name),
+            None => Ok(()),
         }
     }
 
@@ -144,9 +173,15 @@ impl Workbench {
         editor::open(&self.settings.values.editor, place)
     }
 
+    /// What a saved scene or screenshot is named after.
+    fn picture_name(&self) -> &str {
+        let map = self.preview.scene.map.as_ref();
+        map.unwrap_or(&self.subject.material)
+    }
+
     fn save_scene(&mut self) -> anyhow::Result<()> {
         let text = self.preview.scene.to_toml()?;
-        let path = save::under_new_name(&self.subject.material, "toml", text.as_bytes())?;
+        let path = save::under_new_name(self.picture_name(), "toml", text.as_bytes())?;
         let path = path.display();
         self.ui
             .show_status(format!("Saved {path}; `idmtr render --scene` draws it"));
@@ -154,7 +189,7 @@ impl Workbench {
     }
 
     pub fn save_screenshot(&mut self, picture: &Image) -> anyhow::Result<()> {
-        let path = save::under_new_name(&self.subject.material, "png", &picture.to_png())?;
+        let path = save::under_new_name(self.picture_name(), "png", &picture.to_png())?;
         self.ui.show_status(format!("Saved {}", path.display()));
         Ok(())
     }

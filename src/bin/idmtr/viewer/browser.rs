@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use idmtr::scene::ExhibitKind;
 use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
-use super::catalog::{Catalog, CatalogEntry};
+use super::catalog::{Catalog, CatalogEntry, EntryKind};
 use super::settings::Listing;
 
 /// In a game with more materials, the groups start closed.
@@ -51,7 +50,7 @@ pub enum Direction {
 pub struct Browser {
     pub search: String,
     /// What is listed while nothing is searched for.
-    pub kind: ExhibitKind,
+    pub kind: EntryKind,
     /// Set until the groups around the selected material are open, and it is scrolled into sight.
     pub reveals_selection: bool,
     /// The groups that the user has opened or closed.

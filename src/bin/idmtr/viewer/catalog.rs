@@ -12,9 +12,22 @@ use idmtr::{Diagnostic, Library};
 
 use crate::game::has_extension;
 
+/// Which of the browser's lists something is in.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum EntryKind {
+    Exhibit(ExhibitKind),
+    Map,
+}
+
+impl Default for EntryKind {
+    fn default() -> Self {
+        Self::Exhibit(ExhibitKind::Material)
+    }
+}
+
 pub struct CatalogEntry {
     pub name: String,
-    pub kind: ExhibitKind,
+    pub kind: EntryKind,
     /// The game path of the file that declares it.
     pub file: String,
 }
@@ -48,7 +61,7 @@ pub fn effect_of(library: &Library, finding: &Diagnostic) -> Option<String> {
 /// What a game declares.
 #[derive(Default)]
 pub struct Catalog {
-    /// Materials, then particles, then GUIs, each sorted by name.
+    /// Materials, then particles, then GUIs, then maps, each sorted by name.
     pub entries: Vec<CatalogEntry>,
     pub skins: Vec<String>,
 }
@@ -64,7 +77,17 @@ impl Catalog {
                         .map(|found| found.source.origin().path.clone()),
                     None => Some(name.clone()),
                 };
+                let kind = EntryKind::Exhibit(kind);
                 entries.extend(file.map(|file| CatalogEntry { name, kind, file }));
+            }
+        }
+        for path in library.paths_in("maps") {
+            if has_extension(&path, &["map"]) {
+                entries.push(CatalogEntry {
+                    name: path.to_ascii_lowercase(),
+                    kind: EntryKind::Map,
+                    file: path,
+                });
             }
         }
         Self {
@@ -74,6 +97,7 @@ impl Catalog {
     }
 
     pub fn names(&self, kind: ExhibitKind) -> impl Iterator<Item = &str> + Clone {
+        let kind = EntryKind::Exhibit(kind);
         let of_kind = self.entries.iter().filter(move |entry| entry.kind == kind);
         of_kind.map(|entry| entry.name.as_str())
     }

@@ -9,9 +9,10 @@ use super::action::Action;
 use super::workers::{Event, EventSender};
 
 pub fn choose_file(sender: EventSender) {
-    let mut extensions = vec!["mtr", "pk4"];
+    let mut extensions = vec!["mtr", "pk4", "map"];
     extensions.extend(Model::EXTENSIONS);
-    let dialog = AsyncFileDialog::new().add_filter("Materials, archives and models", &extensions);
+    let dialog =
+        AsyncFileDialog::new().add_filter("Materials, archives, maps and models", &extensions);
     await_choice(dialog.pick_file(), Action::Open, sender);
 }
 

@@ -10,7 +10,10 @@ mod browser;
 mod catalog;
 mod dialogs;
 mod editor;
+mod fly;
 mod follow;
+mod map_view;
+mod maps;
 mod orbit;
 mod panels;
 mod preview;
@@ -40,10 +43,10 @@ use crate::game::{Game, Purpose};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A game folder, a .pk4, or a .mtr, .prt or .gui in a game [default: the game folder you stand
-    /// in, else the gallery]
+    /// A game folder, a .pk4, or a .mtr, .prt, .gui or .map in a game [default: the game folder you
+    /// stand in, else the gallery]
     path: Option<PathBuf>,
-    /// The material, particle or GUI to show first
+    /// The material, particle, GUI or map to show first
     material: Option<String>,
     /// Show a model, by its path in the game
     #[arg(long, value_name = "PATH")]
@@ -64,14 +67,18 @@ pub struct Args {
 }
 
 impl Args {
-    /// The game that we stand in and a material of it, if that is what the only argument names, as
-    /// in `idmtr view gallery/lava`.
+    /// The game that we stand in and a material or a map of it, if that is what the only argument
+    /// names, as in `idmtr view gallery/lava`.
     fn material_of_current_game(&self) -> Option<(Game, &str)> {
         let path = self.path.as_ref()?;
         if self.material.is_some() || path.exists() {
             return None;
         }
         let name = path.to_str()?;
+        if FileRole::Map.fits(name) {
+            let game = Game::open(None, &self.options, Purpose::Preview).ok()?;
+            return Some((game, name));
+        }
         if path.extension().is_some() && ExhibitKind::of(name) == ExhibitKind::Material {
             return None;
         }
@@ -98,7 +105,7 @@ impl Args {
         };
         game.announce();
         let named_model = game.named_file(FileRole::Model).map(str::to_owned);
-        let mut bench = Workbench::new(context, game, material, settings);
+        let mut bench = Workbench::new(context, game, material, settings)?;
         if let Some(model) = self.model.as_ref().or(named_model.as_ref()) {
             bench.preview.material_on_model = self.material.is_some();
             bench.show_model(model)?;

@@ -1,8 +1,19 @@
 //! The scene around the subject, with its camera, lights and clock. It loads and draws nothing.
 
+use std::sync::Arc;
+
+use idmtr::glam::Vec3;
+use idmtr::map::Level;
 use idmtr::mesh::{Aabb, Shape};
-use idmtr::scene::{Backdrop, Exhibit, ExhibitKind, Scene, SceneAssets, Setting};
+use idmtr::scene::{
+    Backdrop, Exhibit, ExhibitKind, Radius, Scene, SceneAssets, SceneLight, Setting,
+};
 use idmtr::{Diagnostic, Dialect, Inputs, Library};
+
+use super::map_view::MapView;
+
+/// The built-in light material of the studio.
+pub const LAMP: &str = "_studio/lamp";
 
 /// The game runs at 60 frames a second (`USERCMD_HZ`).
 const GAME_FRAME_SECONDS: f64 = 1.0 / 60.0;
@@ -18,8 +29,10 @@ pub struct Clock {
 }
 
 pub struct Preview {
-    /// Its first object is the subject, unless that is a light.
+    /// Its first object is the subject, unless that is a light or a map is open.
     pub scene: Scene,
+    /// It is there exactly while the scene has a map.
+    pub map: Option<MapView>,
     pub clock: Clock,
     /// The index of the light that dragging moves.
     pub active_light: usize,
@@ -43,6 +56,7 @@ impl Preview {
         let setting = exhibit.setting();
         Self {
             scene: exhibit.scene(library),
+            map: None,
             clock: Clock {
                 is_playing: true,
                 speed: 1.0,
@@ -102,6 +116,9 @@ impl Preview {
     pub fn inputs(&self, material: &str) -> Inputs {
         let mut inputs = Inputs::at(self.scene.time as f32);
         inputs.parms = self.scene.parms(Some(material));
+        if let Some(picked) = self.map.as_ref().and_then(|map| map.picked_with(material)) {
+            inputs.parms = picked.parms;
+        }
         inputs.sound = self.scene.sound;
         for (global, value) in inputs.globals.iter_mut().zip(&self.scene.globals) {
             *global = *value;
@@ -148,6 +165,9 @@ impl Preview {
             self.set_frobbed(true);
         }
         self.scene.lights = new.lights;
+        self.scene.map = new.map;
+        self.scene.map_geometry = new.map_geometry;
+        self.scene.map_stand_ins = new.map_stand_ins;
         self.scene.decals = new.decals;
         self.scene.clear = new.clear;
         let last_light = self.scene.lights.len().saturating_sub(1);
@@ -176,7 +196,7 @@ impl Preview {
         let setting_before = self.setting;
         self.setting = exhibit.setting();
         self.clock.duration = None;
-        if self.keep_model(&exhibit.name(), loaded) {
+        if self.map.is_some() || self.keep_model(&exhibit.name(), loaded) {
             return;
         }
 
@@ -242,6 +262,11 @@ impl Preview {
 
     /// Puts the camera and the lights back where they start.
     pub fn reset(&mut self, library: &Library, material: &str) {
+        if let Some(map) = &self.map {
+            self.scene.camera = Scene::for_map(map.level(), library).camera;
+            self.light_map(library);
+            return;
+        }
         let fresh = match self.model() {
             Some(path) => match library.model(path) {
                 Ok(model) => Scene::for_model(path, model.bounds()).as_played_in(self.dialect),
@@ -281,5 +306,75 @@ impl Preview {
         }
         objects.extend(props);
         self.backdrop = backdrop;
+    }
+}
+
+/// The light that goes with the camera through a map.
+fn carried_lamp() -> SceneLight {
+    const RADIUS: f32 = 640.0;
+    const LEVEL: f32 = 0.55;
+    let mut lamp = SceneLight::default();
+    lamp.material = Some(LAMP.to_owned());
+    lamp.radius = Some(Radius::Even(RADIUS));
+    lamp.color = Some([LEVEL; 3]);
+    lamp.shadows = Some(false);
+    lamp
+}
+
+/// The scene while a map is open.
+impl Preview {
+    pub fn open_map(&mut self, library: &Library, level: Arc<Level>) {
+        self.adopt(Scene::for_map(&level, library));
+        self.map = Some(MapView::new(level));
+        self.clock.duration = None;
+    }
+
+    pub fn close_map(&mut self, library: &Library, exhibit: &Exhibit) {
+        if self.map.take().is_some() {
+            self.adopt(exhibit.scene(library));
+            self.show(library, exhibit, None);
+        }
+    }
+
+    /// Takes in a level that the loader has delivered, unless it is of another map.
+    pub fn follow_level(&mut self, library: &Library, level: &Arc<Level>) {
+        if let Some(map) = &mut self.map
+            && map.level().path == level.path
+            && !Arc::ptr_eq(map.level(), level)
+        {
+            map.follow(level, library);
+            self.light_map(library);
+        }
+    }
+
+    pub fn toggle_lamp(&mut self, library: &Library) {
+        if let Some(map) = &mut self.map {
+            map.has_lamp ^= true;
+            self.light_map(library);
+        }
+    }
+
+    /// Gives the scene the lights that are added to those of the map.
+    fn light_map(&mut self, library: &Library) {
+        let Some(map) = &self.map else {
+            return;
+        };
+        self.scene.lights = Scene::for_map(map.level(), library).lights;
+        if map.has_lamp {
+            self.scene.lights.push(carried_lamp());
+        }
+        self.carry_lamp();
+    }
+
+    /// Brings the lamp to the camera.
+    pub fn carry_lamp(&mut self) {
+        /// A light in the eye itself would flatten every bump.
+        const ABOVE_EYE: Vec3 = Vec3::new(0.0, 0.0, 16.0);
+        if self.map.as_ref().is_some_and(|map| map.has_lamp)
+            && let Some(camera) = &self.scene.camera
+            && let Some(lamp) = self.scene.lights.last_mut()
+        {
+            lamp.position = (Vec3::from(camera.position) + ABOVE_EYE).into();
+        }
     }
 }

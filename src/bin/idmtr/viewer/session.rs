@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use idmtr::Library;
 use idmtr::scene::Scene;
 
@@ -19,6 +20,8 @@ pub struct Session {
     unsaved: BTreeMap<String, String>,
     /// What the loader was last asked for.
     requested: Option<LoadRequest>,
+    /// The materials of a map that the loader was last told are in sight.
+    in_sight: HashSet<String>,
 }
 
 impl Session {
@@ -30,6 +33,7 @@ impl Session {
             survey: Survey::default(),
             unsaved: BTreeMap::new(),
             requested: None,
+            in_sight: HashSet::default(),
         }
     }
 
@@ -46,6 +50,7 @@ impl Session {
         }
         self.workers.restart(&self.game);
         self.requested = None;
+        self.in_sight.clear();
         Ok(())
     }
 
@@ -56,6 +61,14 @@ impl Session {
             None => self.unsaved.remove(&path),
         };
         self.workers.ask(Job::SetUnsaved { path, text });
+    }
+
+    /// Tells the loader which materials of a map the picture has, if they are other ones than before.
+    pub fn see(&mut self, materials: &HashSet<String>) {
+        if *materials != self.in_sight {
+            self.in_sight.clone_from(materials);
+            self.workers.ask(Job::See(materials.clone()));
+        }
     }
 
     /// Has the loader fetch a material and what a scene names, unless it was last asked for those.

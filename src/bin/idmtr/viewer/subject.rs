@@ -1,6 +1,7 @@
 //! What is selected, and what has been loaded for it.
 //!
-//! Invariant: a save that brings a new error never takes the last good picture away.
+//! Invariant: a save that brings a new error never takes the last good picture away. The picture of
+//! a map is never held back as a whole: the loader keeps its last good level, and the rest goes on.
 
 use std::sync::Arc;
 
@@ -91,7 +92,8 @@ impl Subject {
 
     /// Whether the picture is older than the files.
     pub fn is_stale(&self) -> bool {
-        self.is_broken() && !self.draws_broken
+        let has_old_map = self.latest().is_some_and(|latest| latest.has_old_map);
+        has_old_map || (self.is_broken() && !self.draws_broken)
     }
 
     pub fn is_animated(&self) -> bool {
@@ -103,6 +105,9 @@ impl Subject {
     pub fn errors(&self) -> Vec<&Diagnostic> {
         match &self.shown {
             Shown::Nothing => Vec::new(),
+            Shown::Current(loaded) if !loaded.map_errors.is_empty() => {
+                loaded.map_errors.iter().collect()
+            }
             Shown::Current(loaded) => loaded
                 .errors()
                 .filter(|error| {
@@ -155,6 +160,7 @@ fn can_stand_in(before: &Loaded, now: &Loaded, scene: &Scene) -> bool {
     // A material that had vanished is not a state to go back to.
     let has_come_back = before.place.is_none() && now.place.is_some();
     !has_come_back
+        && scene.map.is_none()
         && !before.is_defaulted()
         && before.assets.covers(scene)
         && !new_errors(before, now).is_empty()

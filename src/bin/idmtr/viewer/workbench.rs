@@ -7,6 +7,7 @@ use idmtr::Changes;
 use idmtr::diagnostic::printable;
 use idmtr::dialect::{DeclarationKind, FileRole};
 use idmtr::library::AssetKind;
+use idmtr::map::Geometry;
 use idmtr::scene::{Exhibit, ExhibitKind};
 use idmtr::syntax::canonical_name;
 
@@ -34,7 +35,30 @@ pub struct Workbench {
 }
 
 impl Workbench {
+    /// Starts with the material, particle, GUI or map of this name, and in the map that the game was
+    /// opened by, if it was.
     pub fn new(
+        context: &egui::Context,
+        game: Game,
+        name: Option<&str>,
+        settings: SettingsFile,
+    ) -> anyhow::Result<Self> {
+        let (material, map) = match name {
+            Some(path) if FileRole::Map.fits(path) => (None, Some(path)),
+            _ => (name, game.named_file(FileRole::Map)),
+        };
+        let Some(map) = map.map(str::to_owned) else {
+            return Ok(Self::in_studio(context, game, material, settings));
+        };
+        let mut bench = Self::in_studio(context, game, material.or(Some("_default")), settings);
+        bench.open_map(&map)?;
+        if material.is_none() {
+            bench.pick_ahead();
+        }
+        Ok(bench)
+    }
+
+    fn in_studio(
         context: &egui::Context,
         game: Game,
         material: Option<&str>,
@@ -72,7 +96,11 @@ impl Workbench {
         } else {
             ""
         };
-        format!("{material}{mark} - {} - idmtr", self.session.game.title)
+        let game = &self.session.game.title;
+        match &self.preview.scene.map {
+            Some(map) => format!("{material}{mark} - {} - {game} - idmtr", printable(map)),
+            None => format!("{material}{mark} - {game} - idmtr"),
+        }
     }
 
     /// Has the loader fetch whatever the selection and the scene now need.
@@ -93,8 +121,9 @@ impl Workbench {
 
     /// Shows a model. Unless it is to wear the selected material, its own first one is selected.
     pub fn show_model(&mut self, path: &str) -> anyhow::Result<()> {
+        let model = self.session.library().model(path)?;
+        self.close_map();
         let library = self.session.library();
-        let model = library.model(path)?;
         if ExhibitKind::of(&self.subject.material) != ExhibitKind::Material {
             self.preview.material_on_model = false;
         }
@@ -109,7 +138,7 @@ impl Workbench {
         Ok(())
     }
 
-    /// Opens a game folder, an archive or a file in a game. A model is shown at once.
+    /// Opens a game folder, an archive or a file in a game. A model or a map is shown at once.
     pub fn open(&mut self, context: &egui::Context, path: &Path) -> anyhow::Result<()> {
         let current = &self.session.game;
         // `--base` and `--dialect` were meant for the game that was opened first.
@@ -120,7 +149,11 @@ impl Workbench {
         let game = Game::open(Some(path), &options, Purpose::Preview)?;
         let model = game.named_file(FileRole::Model).map(str::to_owned);
 
-        let mut fresh = Self::new(context, game, None, std::mem::take(&mut self.settings));
+        // A map that cannot be opened must not cost the settings.
+        if let Some(map) = game.named_file(FileRole::Map) {
+            game.level(map, Geometry::Compiled)?;
+        }
+        let mut fresh = Self::new(context, game, None, std::mem::take(&mut self.settings))?;
         fresh.preview.inherit_display(&self.preview);
         *self = fresh;
         match model {
@@ -182,6 +215,9 @@ impl Workbench {
     }
 
     fn accept(&mut self, loaded: Arc<Loaded>, cause: Cause) {
+        if let Some(level) = loaded.assets.level() {
+            self.preview.follow_level(self.session.library(), level);
+        }
         self.subject.accept(loaded, cause, &self.preview.scene);
         self.ui.inspector.forget();
     }
@@ -197,6 +233,7 @@ impl Workbench {
         if let Some(edited) = self.material_to_follow(changes) {
             self.select(&edited);
         } else if let Some(latest) = self.subject.latest()
+            && self.preview.map.is_none()
             && latest.name == self.subject.material
             && self.subject.errors().is_empty()
         {

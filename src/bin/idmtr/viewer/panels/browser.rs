@@ -1,14 +1,16 @@
-//! The list of materials, particles or GUIs: a tree by name or by file, or a grid of thumbnails,
-//! with a fuzzy search.
+//! The list of materials, particles, GUIs or maps: a tree by name or by file, or a grid of
+//! thumbnails, with a fuzzy search.
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Key, Pos2, Rect, ScrollArea, Sense, Stroke, TextEdit, Ui, vec2};
 
+use idmtr::dialect::FileRole;
 use idmtr::scene::ExhibitKind;
 
 use super::widgets::{WHOLE_IMAGE, named};
 use crate::viewer::action::Action;
 use crate::viewer::browser::{Browser, Row};
+use crate::viewer::catalog::EntryKind;
 use crate::viewer::session::Session;
 use crate::viewer::settings::Listing;
 use crate::viewer::theme;
@@ -24,6 +26,8 @@ const CELL_FONT_SIZE: f32 = 11.5;
 pub struct BrowserPanel<'a> {
     pub session: &'a Session,
     pub selected: &'a str,
+    /// The path of the map that is open.
+    pub map: Option<&'a str>,
     pub browser: &'a mut Browser,
     pub thumbnails: &'a mut Thumbnails,
     pub listing: &'a mut Listing,
@@ -49,7 +53,7 @@ impl BrowserPanel<'_> {
 
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical()
-            .id_salt(self.browser.kind.name())
+            .id_salt(self.browser.kind)
             .auto_shrink(false);
         area.show_rows(ui, line_height, count.div_ceil(columns), |ui, lines| {
             if let Some(line) = line_to_reveal {
@@ -112,7 +116,8 @@ impl BrowserPanel<'_> {
         });
         if search.changed() || listing_before != *self.listing {
             self.browser.forget_rows();
-            self.browser.reveals_selection = ExhibitKind::of(self.selected) == self.browser.kind;
+            let kind = EntryKind::Exhibit(ExhibitKind::of(self.selected));
+            self.browser.reveals_selection = kind == self.browser.kind;
         }
         if search.lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter))
@@ -122,17 +127,21 @@ impl BrowserPanel<'_> {
         }
     }
 
-    /// Chooses among materials, particles and GUIs, if the game has more than materials.
+    /// Chooses among materials, particles, GUIs and maps, if the game has more than materials.
     fn kinds(&mut self, ui: &mut Ui) {
         let last = self.session.catalog.entries.last();
-        if last.is_none_or(|entry| entry.kind == ExhibitKind::Material) {
+        if last.is_none_or(|entry| entry.kind == EntryKind::Exhibit(ExhibitKind::Material)) {
             return;
         }
         ui.horizontal_wrapped(|ui| {
+            // All four fit the panel's first width.
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = 4.0;
             for (kind, label) in [
-                (ExhibitKind::Material, "Materials"),
-                (ExhibitKind::Particle, "Particles"),
-                (ExhibitKind::Gui, "GUIs"),
+                (EntryKind::Exhibit(ExhibitKind::Material), "Materials"),
+                (EntryKind::Exhibit(ExhibitKind::Particle), "Particles"),
+                (EntryKind::Exhibit(ExhibitKind::Gui), "GUIs"),
+                (EntryKind::Map, "Maps"),
             ] {
                 if ui
                     .selectable_value(&mut self.browser.kind, kind, label)
@@ -149,7 +158,7 @@ impl BrowserPanel<'_> {
     fn selectable(&mut self, ui: &Ui, rect: Rect, name: &str) {
         let response = ui.interact(rect, ui.scope_id().with(name), Sense::CLICK);
         let response = named(response, name).on_hover_text(name);
-        if self.selected == name {
+        if self.selected == name || self.map == Some(name) {
             ui.painter()
                 .rect_filled(rect, 4, ui.visuals().selection.bg_fill);
         } else if response.hovered() {
@@ -216,7 +225,7 @@ impl BrowserPanel<'_> {
 
     fn grid(&mut self, ui: &mut Ui, rows: &[Row], columns: usize, line_height: f32) {
         let catalog = &self.session.catalog;
-        let names: Vec<_> = rows
+        let mut names: Vec<_> = rows
             .iter()
             .filter_map(|row| row.material(catalog))
             .collect();
@@ -228,6 +237,7 @@ impl BrowserPanel<'_> {
                 self.cell(ui, Rect::from_min_size(corner, cell_size), name);
             }
         }
+        names.retain(|name| !FileRole::Map.fits(name));
         self.thumbnails.request(&names, self.session);
     }
 

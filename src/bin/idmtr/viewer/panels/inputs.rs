@@ -65,6 +65,9 @@ fn slider(ui: &mut Ui, material: &Material, input: Input, mut value: f32) -> Opt
 
 /// Offers the entity's colour, if a stage takes it, and the parm that varies a particle system.
 pub fn of_particle(ui: &mut Ui, particle: &Particle, preview: &mut Preview) {
+    if preview.map.is_some() {
+        return;
+    }
     let scene = &mut preview.scene;
     let parms = scene.parms(None);
     section(ui, "Inputs");
@@ -89,6 +92,8 @@ pub fn of_particle(ui: &mut Ui, particle: &Particle, preview: &mut Preview) {
 pub fn show(ui: &mut Ui, material: &Material, selected: &str, preview: &mut Preview) {
     let read = material.inputs();
     let inputs = preview.inputs(selected);
+    // In a map the parms are the entity's, and only a save of the map changes them.
+    let has_free_parms = preview.map.is_none();
     let scene = &mut preview.scene;
     if read.iter().any(is_settable) {
         section(ui, "Inputs");
@@ -98,6 +103,9 @@ pub fn show(ui: &mut Ui, material: &Material, selected: &str, preview: &mut Prev
         .any(|&parm| read.contains(Input::parm(parm)))
     {
         ui.horizontal(|ui| {
+            if !has_free_parms {
+                ui.disable();
+            }
             let color = COLOR_PARMS.map(|parm| inputs[Input::parm(parm)]);
             if let Some(color) = color_button(ui, "Entity colour", color) {
                 for (parm, channel) in COLOR_PARMS.into_iter().zip(color) {
@@ -107,7 +115,9 @@ pub fn show(ui: &mut Ui, material: &Material, selected: &str, preview: &mut Prev
         });
     }
     for input in read.iter().filter(|&input| is_settable(input)) {
-        if let Some(value) = slider(ui, material, input, inputs[input]) {
+        let is_free = has_free_parms || input >= Input::global(0);
+        let row = ui.add_enabled_ui(is_free, |ui| slider(ui, material, input, inputs[input]));
+        if let Some(value) = row.inner {
             set(scene, selected, input, value);
         }
     }

@@ -6,10 +6,9 @@ use idmtr::scene::{ExhibitKind, Radius, SceneLight};
 
 use super::widgets::{Picker, card, color_button};
 use crate::viewer::catalog::Catalog;
+use crate::viewer::preview::LAMP;
 
 const MOST_LIGHTS: usize = 8;
-/// The built-in light material of the studio.
-const LAMP: &str = "_studio/lamp";
 
 #[derive(Clone, Copy, PartialEq)]
 enum LightKind {

@@ -7,10 +7,12 @@ mod banners;
 mod browser;
 mod code;
 mod effects;
+mod flight;
 mod images;
 mod inputs;
 mod lights;
 mod live_values;
+mod map;
 mod menu;
 mod problems;
 mod scene;
@@ -49,6 +51,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> PictureAreas {
         bench.apply(ui.ctx(), action);
         ui.ctx().request_repaint();
     }
+    bench.preview.carry_lamp();
     bench.request_assets();
     areas
 }
@@ -74,6 +77,7 @@ fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> Pict
         let panel = browser::BrowserPanel {
             session: &bench.session,
             selected: &bench.subject.material,
+            map: bench.preview.map.as_ref().map(|map| map.file.as_str()),
             browser: &mut bench.ui.browser,
             thumbnails: &mut bench.ui.thumbnails,
             listing: &mut bench.settings.values.listing,
@@ -93,23 +97,31 @@ fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> Pict
     Panel::bottom("timeline")
         .frame(FRAME)
         .show(ui, |ui| timeline::show(ui, &mut bench.preview));
-    let centre = CentralPanel::no_frame().show(ui, |ui| {
-        let areas = viewport::show(ui, &mut bench.preview, &bench.subject);
-        if areas.whole.is_positive() {
-            let notice = &mut bench.ui.notice;
-            banners::show(
-                ui,
-                areas.whole,
-                &bench.session,
-                &mut bench.subject,
-                notice,
-                actions,
-            );
-        }
-        areas
-    });
+    if let Some(map) = &bench.preview.map {
+        Panel::top("map").frame(FRAME).show(ui, |ui| {
+            map::bar(ui, map, &bench.preview.scene, &bench.subject, actions);
+        });
+    }
+    let centre = CentralPanel::no_frame().show(ui, |ui| picture(ui, bench, actions));
     shortcuts::list(ui.ctx(), &mut bench.ui.shows_shortcuts);
     centre.inner
+}
+
+fn picture(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> PictureAreas {
+    let library = bench.session.library();
+    let areas = viewport::show(ui, &mut bench.preview, &bench.subject, library, actions);
+    if areas.whole.is_positive() {
+        let notice = &mut bench.ui.notice;
+        banners::show(
+            ui,
+            areas.whole,
+            &bench.session,
+            &mut bench.subject,
+            notice,
+            actions,
+        );
+    }
+    areas
 }
 
 fn side_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {

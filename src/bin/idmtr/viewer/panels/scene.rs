@@ -5,8 +5,8 @@ use idmtr::frame::Show;
 use idmtr::mesh::Shape;
 use idmtr::scene::{Backdrop, ExhibitKind, SceneObject};
 
-use super::lights;
 use super::widgets::{Picker, section};
+use super::{lights, map};
 use crate::painter::MSAA_SAMPLES;
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
@@ -21,6 +21,29 @@ pub fn show(
     actions: &mut Vec<Action>,
 ) {
     ui.spacing_mut().slider_width = 130.0;
+    match &mut preview.map {
+        Some(map) => map::settings(ui, map, &mut preview.scene),
+        None => studio(ui, session, subject, preview, actions),
+    }
+    section(ui, "Display");
+    display(ui, preview);
+    if preview.map.is_none() {
+        ui.checkbox(
+            &mut subject.draws_broken,
+            "Draw broken materials as the game does",
+        );
+    } else if let Some(latest) = subject.latest() {
+        map::findings(ui, latest, actions);
+    }
+}
+
+fn studio(
+    ui: &mut Ui,
+    session: &Session,
+    subject: &Subject,
+    preview: &mut Preview,
+    actions: &mut Vec<Action>,
+) {
     section(ui, "Subject");
     shapes(ui, preview, actions);
     model(ui, &session.survey.models, preview, actions);
@@ -51,13 +74,6 @@ pub fn show(
     section(ui, "Lights");
     let active = &mut preview.active_light;
     lights::show(ui, &session.catalog, &mut preview.scene.lights, active);
-
-    section(ui, "Display");
-    display(ui, preview);
-    ui.checkbox(
-        &mut subject.draws_broken,
-        "Draw broken materials as the game does",
-    );
 }
 
 fn shapes(ui: &mut Ui, preview: &Preview, actions: &mut Vec<Action>) {

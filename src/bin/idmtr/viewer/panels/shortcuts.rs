@@ -59,14 +59,22 @@ const SHORTCUTS: &[Shortcut] = &[
     bare(Key::B, "Compare before and after the last save", Action::ToggleSplit),
     bare(Key::G, "Show what the game draws for a broken material", Action::ToggleBroken),
     bare(Key::H, "Highlight as when frobbed (The Dark Mod)", Action::ToggleFrobbed),
-bare(Key::F5, "Read all files again", Action::Reload),
+bare(Key::M, "Show in map: the next place with the material", Action::ShowInMap),
+    bare(Key::L, "Carry a lamp through the map", Action::ToggleLamp),
+    bare(Key::F5, "Read all files again", Action::Reload),
     bare(Key::F1, "List the shortcuts", Action::ToggleShortcuts),
 ];
 
 /// Each gesture with its effect.
-const MOUSE: [(&str, &str); 4] = [
-    ("Drag", "Orbit"),
-    ("Wheel", "Zoom"),
+const GESTURES: [(&str, &str); 7] = [
+    ("W, A, S, D", "Fly through a map; faster with Shift"),
+    ("Q, Z", "Fly up and down"),
+    (
+        "Click in a map",
+        "Select the material of a surface or a light",
+    ),
+    ("Drag", "Orbit; in a map, look round"),
+    ("Wheel", "Zoom; in a map, go forward"),
     ("Middle drag, Shift+drag", "Pan"),
     ("Right drag, or drag its dot", "Move a light"),
 ];
@@ -117,7 +125,7 @@ pub fn list(context: &Context, is_open: &mut bool) {
             for shortcut in SHORTCUTS {
                 row(&context.format_shortcut(&shortcut.keys), shortcut.label);
             }
-            for (gesture, effect) in MOUSE {
+            for (gesture, effect) in GESTURES {
                 row(gesture, effect);
             }
         });

@@ -12,7 +12,7 @@ use idmtr::{Diagnostic, Inputs, Material, Value};
 
 use super::live_values::{LiveValues, at_time};
 use super::widgets::{Curve, card, footnote, named, plot, right_aligned, section};
-use super::{effects, inputs};
+use super::{effects, inputs, map};
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
@@ -28,6 +28,13 @@ pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut
         ui.weak("Loading…");
         return;
     };
+    if let Some(picked) = preview
+        .map
+        .as_ref()
+        .and_then(|map| map.picked_with(&loaded.name))
+    {
+        map::entity(ui, picked, actions);
+    }
     if let Some(effect) = &loaded.effect {
         effects::show(ui, loaded, effect, preview, actions);
         return;

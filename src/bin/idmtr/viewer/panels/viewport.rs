@@ -6,12 +6,15 @@ use egui::{
     Align2, Color32, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Sense, Stroke,
     StrokeKind, Ui, Vec2, pos2, vec2,
 };
+use idmtr::Library;
 use idmtr::diagnostic::Severity;
 use idmtr::glam::Vec3;
 use idmtr::image::Size;
 use idmtr::scene::{SceneCamera, SceneLight};
 
+use super::flight;
 use super::widgets::{color_of, named};
+use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
 use crate::viewer::{orbit, theme};
@@ -25,7 +28,13 @@ pub struct PictureAreas {
     pub before_save: Option<Rect>,
 }
 
-pub fn show(ui: &mut Ui, preview: &mut Preview, subject: &Subject) -> PictureAreas {
+pub fn show(
+    ui: &mut Ui,
+    preview: &mut Preview,
+    subject: &Subject,
+    library: &Library,
+    actions: &mut Vec<Action>,
+) -> PictureAreas {
     let scale = ui.pixels_per_point();
     let rect = ui.available_rect_before_wrap().round_to_pixels(scale);
     let mut areas = PictureAreas {
@@ -38,7 +47,10 @@ pub fn show(ui: &mut Ui, preview: &mut Preview, subject: &Subject) -> PictureAre
     let pixels = |points: f32| ((points * scale).round() as u32).max(1);
     preview.scene.size = Size::new(pixels(rect.width()), pixels(rect.height()));
 
-    navigate(ui, rect, preview);
+    match (&mut preview.map, &mut preview.scene.camera) {
+        (Some(map), Some(camera)) => flight::show(ui, rect, map, camera, library, actions),
+        _ => navigate(ui, rect, preview),
+    }
     if let Some(share) = &mut preview.split {
         if subject.before_save().is_some() {
             areas.before_save = Some(split(ui, rect, share));

@@ -72,6 +72,9 @@ impl App {
         {
             context.request_repaint_after(RETRY_INTERVAL);
         }
+        if let Some(materials) = self.pictures.current.materials_seen() {
+            self.bench.session.see(materials);
+        }
         let notes = self.pictures.current.notes();
         if notes.len() != preview.draw_notes.len() {
             context.request_repaint();

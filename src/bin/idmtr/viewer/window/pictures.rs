@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use foldhash::HashSet;
 use idmtr::Diagnostic;
 use idmtr::gpu::{Canvas, Fusion, Gpu, GpuError, wgpu};
 use idmtr::scene::Scene;
@@ -26,6 +27,8 @@ struct Drawn {
     is_complete: bool,
     /// What the renderer left out.
     notes: Vec<Diagnostic>,
+    /// The names of the materials in it, if it is of a map.
+    materials_seen: HashSet<String>,
 }
 
 /// One of the window's two pictures.
@@ -51,6 +54,11 @@ impl Picture {
         self.drawn.as_ref().map_or(&[], |drawn| &drawn.notes)
     }
 
+    /// The names of the materials in it, if it is of a map.
+    pub fn materials_seen(&self) -> Option<&HashSet<String>> {
+        Some(&self.drawn.as_ref()?.materials_seen)
+    }
+
     fn update(
         &mut self,
         painter: &mut Painter,
@@ -72,6 +80,10 @@ impl Picture {
             canvas: recorded.canvas,
             is_complete: recorded.is_complete,
             notes: recorded.notes,
+            materials_seen: match scene.map {
+                Some(_) => painter.materials_seen().map(str::to_owned).collect(),
+                None => HashSet::default(),
+            },
         });
         Ok(())
     }

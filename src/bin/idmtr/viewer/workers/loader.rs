@@ -4,14 +4,18 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Receiver, Sender};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
 
+use foldhash::HashSet;
 use idmtr::diagnostic::{Code, Findings, Place, Source, Span};
 use idmtr::dialect::DeclarationKind;
 use idmtr::library::{AssetKind, LoadedGui, LoadedMaterial, LoadedParticle};
+use idmtr::map::Level;
 use idmtr::scene::{ExhibitKind, Scene, SceneAssets};
 use idmtr::{Changes, Diagnostic, Library, Material};
 
+use super::residency::{KEPT_UNSEEN, Residency};
 use super::{Event, EventSender};
 use crate::game::Game;
 use crate::viewer::action::Action;
@@ -62,6 +66,13 @@ impl Effect {
         }
     }
 
+    fn diagnostics(&self) -> &[Diagnostic] {
+        match self {
+            Self::Particle(loaded) => &loaded.diagnostics,
+            Self::Gui(loaded) => &loaded.diagnostics,
+        }
+    }
+
     /// A GUI is all of its file.
     fn place(&self) -> Option<Place> {
         match self {
@@ -84,8 +95,12 @@ pub struct Loaded {
     /// Where what is selected is written.
     pub place: Option<Place>,
     pub assets: SceneAssets,
-    /// The findings about the scene and the material, errors first.
+    /// The findings about the material, and about the scene unless that is a map; errors first.
     pub findings: Vec<Diagnostic>,
+    /// Why the map's files are not whole, if they are not.
+    pub map_errors: Vec<Diagnostic>,
+    /// Whether the last good state of the map stands in for a bad save.
+    pub has_old_map: bool,
     /// The GLSL files of its stages, with those that they include.
     pub shaders: Vec<Arc<Source>>,
     pub revision: Revision,
@@ -114,12 +129,23 @@ fn glsl_files(library: &Library, material: &Material) -> Vec<Arc<Source>> {
 /// what a preview supplies.
 fn beyond_loading(mut lints: Vec<Diagnostic>, of_loading: &[Diagnostic]) -> Vec<Diagnostic> {
     let identity = |finding: &Diagnostic| finding.identity().anywhere();
-    let known: foldhash::HashSet<_> = of_loading.iter().map(identity).collect();
+    let known: HashSet<_> = of_loading.iter().map(identity).collect();
     lints.retain(|lint| {
         let is_denied_lint = lint.code.severity() != lint.severity;
         (!lint.is_error() || is_denied_lint) && !known.contains(&identity(lint))
     });
     lints
+}
+
+fn errors_of(level: &Level) -> Vec<Diagnostic> {
+    let errors = level
+        .diagnostics
+        .iter()
+        .filter(|finding| finding.is_error());
+    let mut errors: Vec<_> = errors.cloned().collect();
+    // What is wrong with the map's own text comes first.
+    errors.sort_by_key(|error| error.code != Code::BadMap);
+    errors
 }
 
 impl Loaded {
@@ -160,6 +186,7 @@ impl Loaded {
         // What a skin picks depends also on the materials that it replaces, which are not loaded.
         let has_skin = scene.objects.iter().any(|object| object.skin.is_some());
         has_skin
+            || scene.map.is_some()
             || changes.assets_of(AssetKind::Model).next().is_some()
             || self.assets.ids().any(|id| changes.affects(&id))
     }
@@ -168,6 +195,8 @@ impl Loaded {
 pub enum Job {
     /// Load this now, and after every change.
     Load(Box<LoadRequest>),
+    /// The picture of a map has these materials.
+    See(HashSet<String>),
     /// These paths have changed on disk.
     Refresh(Vec<PathBuf>),
     SetUnsaved {
@@ -200,6 +229,9 @@ pub struct Loader {
     /// The last answer to that request.
     loaded: Option<Arc<Loaded>>,
     last_seen: Option<LastSeen>,
+    residency: Residency,
+    /// The map that is open, as it last was when its files were whole.
+    last_whole_level: Option<Arc<Level>>,
 }
 
 impl Loader {
@@ -211,13 +243,24 @@ impl Loader {
             request: None,
             loaded: None,
             last_seen: None,
+            residency: Residency::default(),
+            last_whole_level: None,
         }
     }
 
     pub fn run(mut self, jobs: &Receiver<Job>) {
-        while let Ok(first) = jobs.recv() {
+        loop {
+            let patience = if self.residency.is_complete() {
+                KEPT_UNSEEN
+            } else {
+                Duration::ZERO
+            };
             let mut batch = Batch::default();
-            self.take_in(first, &mut batch);
+            match jobs.recv_timeout(patience) {
+                Ok(first) => self.take_in(first, &mut batch),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
             for job in jobs.try_iter() {
                 self.take_in(job, &mut batch);
             }
@@ -232,6 +275,7 @@ impl Loader {
                 self.request = Some(*request);
                 self.loaded = None;
             }
+            Job::See(materials) => self.residency.see(materials, Instant::now()),
             Job::Refresh(paths) => {
                 batch.changes.merge(library.refresh(&paths));
                 // A new file can repair a material that nothing has loaded yet.
@@ -255,7 +299,15 @@ impl Loader {
         if has_changes {
             _ = self.surveys.send(());
         }
-        if (has_changes || self.loaded.is_none())
+        // What the user has asked for, or saved, comes before more of a map's materials.
+        let is_urgent = has_changes || self.loaded.is_none();
+        let arrivals = if is_urgent {
+            Vec::new()
+        } else {
+            self.residency.load_batch(&self.game.library)
+        };
+        let has_evicted = self.residency.evict(Instant::now());
+        if (is_urgent || has_evicted || !arrivals.is_empty())
             && let Some(request) = self.request.clone()
         {
             let revision = match &self.loaded {
@@ -279,19 +331,42 @@ impl Loader {
         }
     }
 
+    /// The level to draw for the one that the files give.
+    fn level_to_draw(&mut self, saved: Option<&Arc<Level>>) -> Option<Arc<Level>> {
+        let last_whole = self.last_whole_level.take();
+        let saved = saved?;
+        self.last_whole_level = if saved.is_whole {
+            Some(Arc::clone(saved))
+        } else {
+            last_whole.filter(|level| level.path == saved.path)
+        };
+        Some(Arc::clone(self.last_whole_level.as_ref().unwrap_or(saved)))
+    }
+
     fn load(&mut self, request: LoadRequest, revision: Revision) -> Loaded {
         let effect = Effect::load(&self.game.library, &request);
         let name = request.material;
         let mut findings = Findings::from_iter(self.why_vanished(&name));
+        let scene = &request.scene;
+        let map = scene.map.as_ref();
+        let saved_level = map.map(|path| self.game.library.level(path, scene.map_geometry));
+        let level = self.level_to_draw(saved_level.as_ref());
+        let broken_level = saved_level.filter(|level| !level.is_whole);
         let library = &self.game.library;
-        let assets = match SceneAssets::load(&request.scene, library, Path::new("")) {
-            Ok(assets) => assets,
-            Err(error) => {
-                findings.insert(Diagnostic::new(Code::BadModel, error.to_string()));
-                SceneAssets::default()
-            }
-        };
-        findings.extend(assets.diagnostics.iter().cloned());
+        let is_wanted = |material: &str| self.residency.contains(material);
+        let assets =
+            match SceneAssets::load_with_level(scene, library, Path::new(""), level, &is_wanted) {
+                Ok(assets) => assets,
+                Err(error) => {
+                    findings.insert(Diagnostic::new(Code::BadModel, error.to_string()));
+                    SceneAssets::default()
+                }
+            };
+        match &effect {
+            _ if map.is_none() => findings.extend(assets.diagnostics.iter().cloned()),
+            Some(effect) => findings.extend(effect.diagnostics().iter().cloned()),
+            None => {}
+        }
         let material = match &effect {
             Some(effect) => {
                 findings.extend(self.lints_of_effect(effect, &assets));
@@ -320,6 +395,8 @@ impl Loader {
             effect,
             assets,
             findings,
+            has_old_map: broken_level.is_some() && self.last_whole_level.is_some(),
+            map_errors: broken_level.as_deref().map(errors_of).unwrap_or_default(),
             revision,
         }
     }

@@ -5,6 +5,7 @@
 //! picture ready.
 
 mod loader;
+mod residency;
 mod thumbnails;
 
 use std::sync::Arc;

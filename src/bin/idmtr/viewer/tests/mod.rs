@@ -1,5 +1,7 @@
 //! Each panel, used as a user would use it, with the real workers and no window.
 
+mod maps;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
