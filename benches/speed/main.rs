@@ -9,6 +9,7 @@ mod display;
 mod frames;
 mod games;
 mod library;
+mod map_window;
 mod maps;
 mod particles;
 mod process;
@@ -35,6 +36,7 @@ const GROUPS: [(&str, fn()); 11] = [
     ("editor", process::editor),
     ("start", window::start),
     ("saves", window::saves),
+    ("map-window", map_window::all),
 ];
 
 /// Prints a row: the median and the least of the times that `sample` returns.

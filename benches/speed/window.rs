@@ -10,7 +10,7 @@ use crate::process::idmtr;
 use crate::{FEWEST_SAMPLES, games, report, timed};
 
 /// The window finishes its work in the background within this time after a save.
-const SETTLING_TIME: Duration = Duration::from_secs(1);
+pub const SETTLING_TIME: Duration = Duration::from_secs(1);
 
 /// Words for an unlit stage. Each makes a pipeline that has not been built yet.
 const UNLIT_EDITS: [&str; FEWEST_SAMPLES] = [

@@ -292,3 +292,135 @@ fn it_follows_a_gui_and_its_include_through_a_bad_save() {
     write(root, "guis/a.gui", screen("backcolor 0, 1, 0, 1"));
     display.expect([0, 255, 0]);
 }
+
+/// A map with a start that faces +X, and for each material a wall 100 units ahead whose side
+/// reaches from one Y to another. Each is an entity that is named after its material.
+fn map_of(walls: &[(&str, i32, i32)]) -> String {
+    let mut text = "Version 2\n{\n\"classname\" \"worldspawn\"\n}\n\
+        {\n\"classname\" \"info_player_start\"\n\"origin\" \"0 0 0\"\n}\n"
+        .to_owned();
+    for (material, right, left) in walls {
+        text += &format!(
+            "{{\n\"classname\" \"func_static\"\n\"name\" \"{material}\"\n\
+             \"model\" \"{material}\"\n{{ brushDef3 {{\n"
+        );
+        let sides = format!("0 -1 0 {right},0 1 0 {}", -left);
+        let others = ["-1 0 0 100", "1 0 0 -108", "0 0 -1 -200", "0 0 1 -300"];
+        for plane in sides.split(',').chain(others) {
+            text += &format!("( {plane} ) ( ( 1 0 0 ) ( 0 1 0 ) ) \"{material}\" 0 0 0\n");
+        }
+        text += "} }\n}\n";
+    }
+    text
+}
+
+/// The materials `ahead`, which is red, and `aside`.
+fn two_materials(color_aside: &str) -> String {
+    format!(
+        "ahead {{ {{ map _white\ncolor 1, 0, 0, 1 }} }}\n\
+         aside {{ {{ map _white\ncolor {color_aside}, 1 }} }}"
+    )
+}
+
+/// A point of the window's picture that shows the wall of `aside`.
+const ASIDE: [i16; 2] = [800, 270];
+
+/// Starts `view` on a map with a red wall ahead and a blue one to the right, and waits for those.
+fn show_two_walls(display: &Display, root: &std::path::Path) -> Process {
+    write(root, "materials/a.mtr", two_materials("0, 0, 1"));
+    let map = map_of(&[("ahead", -40, 300), ("aside", -300, -40)]);
+    write(root, "maps/x.map", map);
+    let window = Process::start(display.host(idmtr(["view"]).arg(root.join("maps/x.map"))));
+    display.expect([255, 0, 0]);
+    eventually(|| display.pixel(ASIDE), |seen| *seen == [0, 0, 255]);
+    window
+}
+
+#[test]
+fn a_click_on_a_wall_selects_its_material_whose_save_then_shows() {
+    let game = folder(&[]);
+    let display = Display::start();
+    let _window = show_two_walls(&display, game.path());
+    display.expect_title("ahead - maps/x - ");
+
+    let [x, y] = ASIDE;
+    display.xdotool(&format!("mousemove --window %1 {x} {y} click --window 0 1"));
+    display.expect_title("aside - maps/x - ");
+    write(game.path(), "materials/a.mtr", two_materials("0, 1, 0"));
+    eventually(|| display.pixel(ASIDE), |seen| *seen == [0, 255, 0]);
+    display.expect([255, 0, 0]);
+
+    // A broken material costs only itself.
+    let broken = two_materials("oops").replace("1, 0, 0", "1, 1, 0");
+    write(game.path(), "materials/a.mtr", broken);
+    display.expect([255, 255, 0]);
+}
+
+#[test]
+fn a_broken_map_keeps_the_last_good_one_and_a_moved_wall_shows() {
+    let game = folder(&[]);
+    let root = game.path();
+    let display = Display::start();
+    let _window = show_two_walls(&display, root);
+
+    let moved = map_of(&[("aside", -40, 300), ("ahead", -300, -40)]);
+    write(root, "maps/x.map", &moved[..moved.len() / 2]);
+    display.expect_title("ahead (stale) - ");
+    display.expect([255, 0, 0]);
+    write(root, "materials/a.mtr", two_materials("0, 1, 0"));
+    eventually(|| display.pixel(ASIDE), |seen| *seen == [0, 255, 0]);
+
+    write(root, "maps/x.map", moved);
+    display.expect([0, 255, 0]);
+    eventually(|| display.pixel(ASIDE), |seen| *seen == [255, 0, 0]);
+}
+
+#[test]
+fn a_scene_saved_in_a_map_reproduces_its_screenshot() {
+    let game = folder(&[]);
+    let display = Display::start();
+    let _window = show_two_walls(&display, game.path());
+    display.press("F12 ctrl+s");
+    display.expect_saved(1, "png");
+    display.expect_saved(1, "toml");
+
+    let screenshot = picture(&display.saved("png")[0]);
+    let mut render = idmtr(["render", "-o", "again.png", "--scene"]);
+    run(render
+        .arg(&display.saved("toml")[0])
+        .current_dir(game.path()));
+    let again = picture(&game.path().join("again.png"));
+    assert_eq!(mismatch(&screenshot, &again), None);
+}
+
+#[test]
+fn render_draws_a_map_from_its_start_and_reads_only_what_is_seen() {
+    let game = folder(&[]);
+    let root = game.path();
+    let materials = two_materials("0, 0, 1") + "\nfar { { map textures/absent } }";
+    write(root, "materials/a.mtr", materials);
+    let map = map_of(&[("ahead", -300, 300), ("far", 5000, 5100)]);
+    write(root, "maps/x.map", &map);
+    let outcome = run_in(&game, "render --map maps/x --size 8 -o a.png");
+    let outcome = outcome.is(0, &["lacks lights"]);
+    assert!(!outcome.text.contains("absent"), "{}", outcome.text);
+    assert_eq!(picture(&root.join("a.png")).bytes()[..3], [255, 0, 0]);
+
+    run_in(&game, "render --map maps/y.map -o b.png").is(1, &["cannot find the map"]);
+    write(root, "maps/x.map", &map[..map.len() / 2]);
+    run_in(&game, "render --map maps/x.map -o b.png").is(1, &["maps/x.map:"]);
+}
+
+#[test]
+fn a_wall_of_an_absent_material_is_grey_only_if_the_scene_asks() {
+    let scene = "map = \"maps/x\"\nsize = [8, 8]\n[camera]\nposition = [0, 0, 0]\n\
+        target = [1, 0, 0]\n[[light]]\n";
+    let game = folder(&[("materials/a.mtr", b""), ("s.toml", scene.as_bytes())]);
+    write(game.path(), "maps/x.map", map_of(&[("stone", -300, 300)]));
+    let red = |name: &str| picture(&game.path().join(name)).bytes()[0];
+
+    run_in(&game, "render --map maps/x --size 8 -o a.png").is(0, &["`stone`", "stands in"]);
+    assert!(red("a.png") > 0);
+    run_in(&game, "render --scene s.toml -o b.png").is(0, &["cannot find the image `stone`"]);
+    assert_eq!(red("b.png"), 0);
+}

@@ -1,0 +1,112 @@
+//! The window with a map open, timed from outside.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use crate::display::{Display, Process};
+use crate::process::idmtr;
+use crate::window::SETTLING_TIME;
+use crate::{games, report, timed};
+
+/// The red of the probe at the start.
+const FIRST_RED: u8 = 204;
+
+/// A mod over the game of `bench-map`. Its copy of that map has one more entity, the probe: a small
+/// unlit square just before the player's eye.
+struct Probe {
+    display: Display,
+    root: PathBuf,
+    base: PathBuf,
+    map: String,
+}
+
+impl Probe {
+    fn new() -> Self {
+        let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let base = repository.join("tests/conformance/maps/scenes/game");
+        let probe = Self {
+            display: Display::start(),
+            root: games::fresh_mod(),
+            map: std::fs::read_to_string(base.join("maps/bench.map")).unwrap(),
+            base,
+        };
+        let square = "usemtl probe\nv 0 6 -4\nv 0 -6 -4\nv 0 -6 4\nv 0 6 4\nf 1 2 3 4\n";
+        games::write(&probe.root, "models/probe.obj", square);
+        probe.save_material(1.0);
+        probe.save_map(FIRST_RED);
+        probe
+    }
+
+    fn save_material(&self, factor: f32) {
+        let text = format!("probe {{ noShadows {{ map _white\nrgb parm0 * {factor} }} }}");
+        games::write(&self.root, games::PROBE_FILE, text);
+    }
+
+    fn save_map(&self, red: u8) {
+        let level = f32::from(red) / 255.0;
+        let entity = format!(
+            "{{\n\"classname\" \"func_static\"\n\"name\" \"probe\"\n\
+             \"model\" \"models/probe.obj\"\n\"origin\" \"-166 -24 68\"\n\
+             \"_color\" \"{level} 0 0\"\n}}\n"
+        );
+        games::write(&self.root, "maps/bench.map", self.map.clone() + &entity);
+    }
+
+    /// The clock is stopped, so that a save does not wait for a frame that is under way.
+    fn view(&self) -> Command {
+        let mut view = idmtr("view");
+        view.arg("--paused");
+        view.arg(self.root.join("maps/bench.map"));
+        view.arg("--base").arg(&self.base);
+        self.display.host(&mut view);
+        view
+    }
+
+    fn wait_for(&self, is_reached: impl Fn([u8; 3]) -> bool) {
+        let start = Instant::now();
+        while !is_reached(self.display.pixel(Display::SUBJECT)) {
+            assert!(start.elapsed().as_secs() < 60, "the probe does not change");
+            sleep(Duration::from_micros(500));
+        }
+    }
+
+    fn wait_for_red(&self, red: u8) {
+        self.wait_for(|pixel| pixel == [red; 3]);
+    }
+}
+
+pub fn all() {
+    let probe = Probe::new();
+    report("start to first picture, bench-map", || {
+        let start = Instant::now();
+        let window = Process::start(&mut probe.view());
+        probe.wait_for_red(FIRST_RED);
+        let time = start.elapsed();
+        drop(window);
+        probe.wait_for_red(0);
+        time
+    });
+
+    let _window = Process::start(&mut probe.view());
+    probe.wait_for_red(FIRST_RED);
+    let mut red = FIRST_RED;
+    let mut measure = |name: &str, save: &dyn Fn(u8)| {
+        report(name, || {
+            sleep(2 * SETTLING_TIME);
+            red -= 1;
+            timed(|| {
+                save(red);
+                probe.wait_for_red(red);
+            })
+        });
+    };
+    measure("a saved number to pixels, bench-map", &|red| {
+        probe.save_material(f32::from(red) / f32::from(FIRST_RED));
+    });
+    probe.save_material(1.0);
+    measure("a saved map to pixels, bench-map", &|red| {
+        probe.save_map(red)
+    });
+}
