@@ -25,7 +25,7 @@ const LIFT: f32 = 1.0;
 #[derive(Clone, Copy)]
 struct Spot {
     point: Vec3,
-    /// Zero for a light or an emitter, which is seen from any side.
+    /// Zero for a light, which is seen from any side.
     normal: Vec3,
     area: f32,
 }
@@ -117,7 +117,11 @@ impl<'a> Tour<'a> {
                     part,
                     spots: vec![Spot {
                         point: part.origin(),
-                        normal: Vec3::ZERO,
+                        // An emitter most often stands on a floor.
+                        normal: match part.kind {
+                            PartKind::Emitter => Vec3::Z,
+                            _ => Vec3::ZERO,
+                        },
                         area: FARTHEST * FARTHEST,
                     }],
                 }),

@@ -110,7 +110,8 @@ fn a_new_mod_changes_nothing_in_its_base() {
     let base_alone = run_in(&parent, "dump base").text;
     for (line, name) in [("new full", "full"), ("new lights --empty", "lights")] {
         run_in(&parent, line).is(0, &[]);
-        run_in(&parent, &format!("check {name} --deny warnings")).is(0, &["No problems found"]);
+        run_in(&parent, &format!("check {name} --deny warnings"))
+            .is(0, &["0 errors and 0 warnings"]);
         run_in(&parent, &format!("check {name} --deny warnings --no-base"))
             .is(0, &["No problems found"]);
         let over_base = run_in(&parent, &format!("dump {name}")).text;

@@ -1,4 +1,5 @@
-//! What the window knows of the map that is open: what is picked in it, and how it is flown through.
+//! What the window knows of the map that is open: what is picked in it, and how it is flown
+//! through.
 
 use std::sync::Arc;
 

@@ -63,7 +63,8 @@ impl Session {
         self.workers.ask(Job::SetUnsaved { path, text });
     }
 
-    /// Tells the loader which materials of a map the picture has, if they are other ones than before.
+    /// Tells the loader which materials of a map the picture has, if they are other ones than
+    /// before.
     pub fn see(&mut self, materials: &HashSet<String>) {
         if *materials != self.in_sight {
             self.in_sight.clone_from(materials);

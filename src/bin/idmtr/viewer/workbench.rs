@@ -35,8 +35,8 @@ pub struct Workbench {
 }
 
 impl Workbench {
-    /// Starts with the material, particle, GUI or map of this name, and in the map that the game was
-    /// opened by, if it was.
+    /// Starts with the material, particle, GUI or map of this name, and in the map that the game
+    /// was opened by, if it was.
     pub fn new(
         context: &egui::Context,
         game: Game,
