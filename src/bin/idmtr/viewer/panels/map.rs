@@ -131,7 +131,9 @@ pub fn settings(ui: &mut Ui, map: &mut MapView, scene: &mut Scene) {
 /// What is wrong with the map, and with those of its materials that have been loaded.
 pub fn findings(ui: &mut Ui, loaded: &Loaded, actions: &mut Vec<Action>) {
     const MOST_FINDINGS: usize = 50;
-    let findings = &loaded.assets.diagnostics;
+    let mut findings: Vec<_> = loaded.assets.diagnostics.iter().collect();
+    // Missing images can be hundreds, and would bury what is said of the map itself.
+    findings.sort_by_key(|finding| finding.material.is_some());
     if findings.is_empty() {
         return;
     }
