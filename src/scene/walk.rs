@@ -42,15 +42,6 @@ fn first_camera(level: &Level, picker: LevelPicker<'_>) -> SceneCamera {
     SceneCamera::new(eye, eye + LOOK_AHEAD * forward).with_fov(PLAYER_FOV)
 }
 
-/// Whether a level has no lights, or has lost its ambient light or half of the others with the
-/// base game that declares their materials.
-fn lacks_light(level: &Level, library: &Library) -> bool {
-    let mut absent: Vec<_> = level.lights.iter().map(|light| &light.material).collect();
-    absent.retain(|name| is_absent(library, name));
-    let is_ambient = |name: &&String| name.to_ascii_lowercase().contains("ambient");
-    2 * absent.len() >= level.lights.len() || absent.iter().any(is_ambient)
-}
-
 impl SceneLight {
     /// A dim light that reaches all of a box evenly.
     fn ambient_over(bounds: Aabb, dialect: Dialect) -> Self {
@@ -72,7 +63,7 @@ impl SceneLight {
 
 impl Scene {
     /// A level from the player's start, as the player of the library's game sees it. The scene has
-    /// a light of its own, a dim ambient one, only if the level has none to speak of.
+    /// a light of its own, a dim ambient one, only if the level has none whose material exists.
     pub fn for_map(level: &Level, library: &Library) -> Self {
         let picker = LevelPicker::new(level, library);
         let scene = Self {
@@ -82,7 +73,8 @@ impl Scene {
             ..Self::default()
         };
         let mut scene = scene.as_played_in(library.dialect());
-        if lacks_light(level, library) {
+        let mut lights = level.lights.iter();
+        if lights.all(|light| is_absent(library, &light.material)) {
             let ambient = SceneLight::ambient_over(bounds_of(picker), library.dialect());
             scene.lights.push(ambient);
         }
