@@ -57,6 +57,7 @@ impl Generated {
             let seen = VisibleSurface {
                 id: self.source,
                 kept,
+                order: kept.order,
                 mesh,
                 eye: kept.to_object.transform_point3(eye.position),
                 clip: self.clip,

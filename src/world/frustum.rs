@@ -121,6 +121,11 @@ impl Frustum {
         }
     }
 
+    /// What shows in a smaller rectangle.
+    pub fn narrowed(&self, rect: ScreenRect) -> Self {
+        Self::new(self.to_clip, self.size, rect)
+    }
+
     /// The four planes through the eye, each positive inside.
     pub fn sides(&self) -> &[Vec4] {
         &self.planes[..4]

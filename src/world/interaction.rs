@@ -62,6 +62,8 @@ pub(super) struct Interaction {
     pub surface: SurfaceId,
     /// An index into [`WorldSurface::sides`].
     pub side: usize,
+    /// That of its surface.
+    pub order: u64,
     version: Version,
     lit: OnceLock<(LitTriangles, Option<Aabb>)>,
     shadow: OnceLock<Option<ShadowVolume>>,
@@ -275,6 +277,7 @@ impl World {
                     Arc::new(Interaction {
                         surface: id,
                         side,
+                        order: surface.order,
                         version: surface.version,
                         lit: OnceLock::new(),
                         shadow: OnceLock::new(),
@@ -288,7 +291,7 @@ impl World {
             (None, Some(areas)) => areas.surfaces_near(light_id).for_each(&mut consider),
             (None, None) => self.surfaces.keys().for_each(&mut consider),
         }
-        all.sort_by_key(|interaction| self.surfaces[interaction.surface].order);
+        all.sort_by_key(|interaction| interaction.order);
 
         let current = known.insert(Interactions {
             all: all.into(),

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use glam::Vec3;
 use rayon::prelude::*;
 
@@ -20,6 +19,8 @@ const PARALLEL_TRIANGLES: usize = 20_000;
 pub(crate) struct VisibleSurface<'w> {
     pub id: SurfaceId,
     pub kept: &'w WorldSurface,
+    /// That of `kept`.
+    pub order: u64,
     pub mesh: &'w Arc<Mesh>,
     /// The eye in object space.
     pub eye: Vec3,
@@ -88,6 +89,40 @@ impl Need {
     }
 }
 
+/// The indices of an interaction, and of the visible surface that it lights.
+struct LitPair {
+    interaction: usize,
+    surface: usize,
+}
+
+/// Both lists are in the world's order. Each is searched for the other's next, so a light over a
+/// whole map costs no more than what is seen of that.
+fn lit_pairs(
+    interactions: &[Arc<Interaction>],
+    surfaces: &[VisibleSurface<'_>],
+    scissor: ScreenRect,
+) -> Vec<LitPair> {
+    let mut pairs = Vec::new();
+    let (mut interaction, mut surface) = (0, 0);
+    while let (Some(next), Some(seen)) = (interactions.get(interaction), surfaces.get(surface)) {
+        if next.order < seen.order {
+            interaction += interactions[interaction..].partition_point(|it| it.order < seen.order);
+        } else if seen.order < next.order {
+            surface += surfaces[surface..].partition_point(|it| it.order < next.order);
+        } else {
+            if !seen.clip.intersection(scissor).is_empty() && seen.kept.is_lit() {
+                pairs.push(LitPair {
+                    interaction,
+                    surface,
+                });
+            }
+            interaction += 1;
+            surface += 1;
+        }
+    }
+    pairs
+}
+
 /// The point in the world that a surface's shadow leads away from.
 fn shadow_source(light: &WorldLight, surface: &WorldSurface) -> Vec3 {
     let source = source_in_object_space(light, surface);
@@ -101,10 +136,6 @@ impl World {
         let is_emitter = |seen: &mut VisibleSurface<'_>| seen.kept.surface.particles.is_some();
         let mut emitters: Vec<_> = surfaces.extract_if(.., is_emitter).collect();
         emitters.dedup_by_key(|seen| seen.id);
-        let mut first_sides = HashMap::default();
-        for (index, surface) in surfaces.iter().enumerate() {
-            first_sides.entry(surface.id).or_insert(index);
-        }
 
         let mut lights = in_sight.lights;
         lights.retain(|&(id, _)| {
@@ -117,7 +148,7 @@ impl World {
         let mut triangle_count = 0;
         let mut is_over_limit = false;
         for (id, clip) in lights {
-            let Some(candidate) = self.candidate(id, clip, frustum, &first_sides) else {
+            let Some(candidate) = self.candidate(id, clip, frustum, &surfaces) else {
                 continue;
             };
             interaction_count += candidate.interaction_count;
@@ -165,23 +196,23 @@ impl World {
                 visible.push(VisibleSurface {
                     id,
                     kept,
+                    order: kept.order,
                     mesh,
                     eye,
                     clip,
                 });
             }
         }
-        visible.sort_by_key(|surface| surface.kept.order);
+        visible.sort_by_key(|surface| surface.order);
         visible
     }
 
-    /// `first_sides` gives the index of each visible surface's front.
     fn candidate(
         &self,
         id: LightId,
         clip: ScreenRect,
         frustum: &Frustum,
-        first_sides: &HashMap<SurfaceId, usize>,
+        surfaces: &[VisibleSurface<'_>],
     ) -> Option<Candidate<'_>> {
         let light = &self.lights[id];
         let scissor = match light.volume.bounds {
@@ -192,30 +223,35 @@ impl World {
             return None;
         }
 
-        let mut needs = Vec::new();
         let interactions = self.interactions_of(id);
-        for interaction in interactions.iter() {
-            let surface = &self.surfaces[interaction.surface];
-
-            let lights = match first_sides.get(&interaction.surface) {
-                Some(front) if surface.is_lit() => Some(front + interaction.side),
-                _ => None,
-            };
-            let casts = light.casts_shadows()
-                && surface.casts_shadows()
-                && !frustum.excludes_shadow(surface.bounds, shadow_source(light, surface));
-            if lights.is_some() || casts {
-                needs.push(Need {
-                    interaction: Arc::clone(interaction),
-                    lights,
-                    casts,
-                    triangle_count: surface.surface.mesh.triangles().len(),
-                });
-            }
-        }
+        let mut needs = Vec::new();
+        let mut add = |interaction: &Arc<Interaction>, lights, casts| {
+            let mesh = &self.surfaces[interaction.surface].surface.mesh;
+            needs.push(Need {
+                interaction: Arc::clone(interaction),
+                lights,
+                casts,
+                triangle_count: mesh.triangles().len(),
+            });
+        };
+        let lit = lit_pairs(&interactions, surfaces, scissor);
         // A shadow with nothing to fall on is not needed.
-        if needs.iter().all(|need| need.lights.is_none()) {
-            needs.clear();
+        if light.casts_shadows() && !lit.is_empty() {
+            let frustum = frustum.narrowed(scissor);
+            let mut lit = lit.into_iter().peekable();
+            for (index, interaction) in interactions.iter().enumerate() {
+                let surface = &self.surfaces[interaction.surface];
+                let lights = lit.next_if(|pair| pair.interaction == index);
+                let casts = !frustum.excludes_shadow(surface.bounds, shadow_source(light, surface))
+                    && surface.casts_shadows();
+                if lights.is_some() || casts {
+                    add(interaction, lights.map(|pair| pair.surface), casts);
+                }
+            }
+        } else {
+            for pair in lit {
+                add(&interactions[pair.interaction], Some(pair.surface), false);
+            }
         }
         Some(Candidate {
             light,
