@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use idmtr::files::Layers;
+use idmtr::files::{Layers, Memory};
 use idmtr::glam::Vec3;
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer, wgpu};
 use idmtr::mesh::Shape;
 use idmtr::scene::{Scene, SceneAssets, SceneLight};
 use idmtr::{Library, Options};
 
-use crate::{crowd, report, timed};
+use crate::{crowd, report, storeys, timed};
 
 fn conformance_folder(name: &str) -> PathBuf {
     let all = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/conformance");
@@ -96,13 +96,37 @@ fn measure_recorded(gpu: &Gpu, folder: &str, names: &[&str]) {
     }
 }
 
+/// `bench-map`, and the same view in a map ten times as large.
+pub fn maps() {
+    let gpu = Gpu::headless().unwrap();
+    let folder = conformance_folder("maps/scenes");
+    let text = std::fs::read_to_string(folder.join("bench-map.toml")).unwrap();
+    let scene = Scene::parse(&text).unwrap();
+    for count in [1, 10] {
+        let own = Memory::from_iter([
+            ("maps/bench.map", storeys::map(count)),
+            ("maps/bench.proc", storeys::proc(count)),
+        ]);
+        let files = Layers::default()
+            .over(own)
+            .over(Layers::open([storeys::game()]).unwrap());
+        let library = Library::new(files, options());
+        let level = library.level("maps/bench", scene.map_geometry);
+        assert!(level.is_whole, "{:?}", level.diagnostics);
+        let areas = level.areas.as_ref().unwrap().count;
+        let name = format!(
+            "bench-map with {areas} areas and {} lights",
+            level.lights.len()
+        );
+        measure(&gpu, &name, &scene, &library, &folder);
+    }
+}
+
 pub fn all() {
     let gpu = Gpu::headless().unwrap();
     println!("on {}", gpu.adapter.get_info().name);
     measure_recorded(&gpu, "scenes", &["bench-lit", "bench-layers", "bench-many"]);
     measure_recorded(&gpu, "darkmod/scenes", &["bench-lit", "bench-parallax"]);
-
-    measure_recorded(&gpu, "maps/scenes", &["bench-map"]);
 
     let gallery = Library::new(idmtr::files::builtin(), options());
     let scenes = [

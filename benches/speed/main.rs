@@ -13,6 +13,7 @@ mod map_window;
 mod maps;
 mod particles;
 mod process;
+mod storeys;
 mod window;
 
 use std::time::{Duration, Instant};
@@ -32,6 +33,7 @@ const GROUPS: [(&str, fn()); 12] = [
     ("particles", particles::all),
     ("maps", maps::all),
     ("frames", frames::all),
+    ("map-frames", frames::maps),
     ("commands", process::commands),
     ("editor", process::editor),
     ("start", window::start),
