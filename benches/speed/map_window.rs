@@ -1,6 +1,6 @@
 //! The window with a map open, timed from outside.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::display::{Display, Process};
 use crate::process::idmtr;
 use crate::window::SETTLING_TIME;
-use crate::{games, report, timed};
+use crate::{games, report, storeys, timed};
 
 /// The red of the probe at the start.
 const FIRST_RED: u8 = 204;
@@ -18,20 +18,18 @@ const FIRST_RED: u8 = 204;
 struct Probe {
     display: Display,
     root: PathBuf,
-    base: PathBuf,
+
     map: String,
 }
 
 impl Probe {
-    fn new() -> Self {
-        let repository = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let base = repository.join("tests/conformance/maps/scenes/game");
+    fn new(storey_count: i32) -> Self {
         let probe = Self {
             display: Display::start(),
             root: games::fresh_mod(),
-            map: std::fs::read_to_string(base.join("maps/bench.map")).unwrap(),
-            base,
+            map: storeys::map(storey_count),
         };
+        games::write(&probe.root, "maps/bench.proc", storeys::proc(storey_count));
         let square = "usemtl probe\nv 0 6 -4\nv 0 -6 -4\nv 0 -6 4\nv 0 6 4\nf 1 2 3 4\n";
         games::write(&probe.root, "models/probe.obj", square);
         probe.save_material(1.0);
@@ -59,7 +57,7 @@ impl Probe {
         let mut view = idmtr("view");
         view.arg("--paused");
         view.arg(self.root.join("maps/bench.map"));
-        view.arg("--base").arg(&self.base);
+        view.arg("--base").arg(storeys::game());
         self.display.host(&mut view);
         view
     }
@@ -78,8 +76,12 @@ impl Probe {
 }
 
 pub fn all() {
-    let probe = Probe::new();
-    report("start to first picture, bench-map", || {
+    rows(&Probe::new(1), "bench-map");
+    rows(&Probe::new(10), "ten times bench-map");
+}
+
+fn rows(probe: &Probe, map: &str) {
+    report(&format!("start to first picture, {map}"), || {
         let start = Instant::now();
         let window = Process::start(&mut probe.view());
         probe.wait_for_red(FIRST_RED);
@@ -93,7 +95,7 @@ pub fn all() {
     probe.wait_for_red(FIRST_RED);
     let mut red = FIRST_RED;
     let mut measure = |name: &str, save: &dyn Fn(u8)| {
-        report(name, || {
+        report(&format!("{name}, {map}"), || {
             sleep(2 * SETTLING_TIME);
             red -= 1;
             timed(|| {
@@ -102,11 +104,9 @@ pub fn all() {
             })
         });
     };
-    measure("a saved number to pixels, bench-map", &|red| {
+    measure("a saved number to pixels", &|red| {
         probe.save_material(f32::from(red) / f32::from(FIRST_RED));
     });
     probe.save_material(1.0);
-    measure("a saved map to pixels, bench-map", &|red| {
-        probe.save_map(red)
-    });
+    measure("a saved map to pixels", &|red| probe.save_map(red));
 }
