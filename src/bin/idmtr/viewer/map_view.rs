@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use egui::{Pos2, Rect};
+use egui::{Key, Pos2, Rect};
 use idmtr::diagnostic::Place;
 use idmtr::glam::Vec3;
 use idmtr::map::Level;
@@ -69,6 +69,8 @@ pub struct MapView {
     pub tour: Option<TourProgress>,
     /// In units a second.
     pub speed: f32,
+    /// The keys that are down, other than as part of a shortcut.
+    pub held_keys: Vec<Key>,
     /// Whether the scene's last light is a lamp that goes with the camera.
     pub has_lamp: bool,
     pub shows_dots: bool,
@@ -83,6 +85,7 @@ impl MapView {
             picked: None,
             tour: None,
             speed: FIRST_SPEED,
+            held_keys: Vec::new(),
             has_lamp: false,
             shows_dots: true,
             dots: None,

@@ -1,7 +1,8 @@
 //! The picture of a map: flying through it, and clicking on its surfaces and lights.
 
 use egui::{
-    Color32, CursorIcon, InputState, Key, PointerButton, Rect, Response, Sense, Stroke, Ui, Vec2,
+    Color32, CursorIcon, Event, InputState, Key, PointerButton, Rect, Response, Sense, Stroke, Ui,
+    Vec2,
 };
 use idmtr::Library;
 use idmtr::glam::Vec3;
@@ -41,7 +42,7 @@ pub fn show(
     }
     let before = *camera;
     fly_by_pointer(ui, &picture, camera, map.speed);
-    fly_by_keys(ui, camera, map.speed);
+    fly_by_keys(ui, camera, map);
     if *camera != before {
         // Finding the dots takes rays, so they wait for the frame after the last move.
         ui.ctx().request_repaint();
@@ -94,18 +95,13 @@ fn fly_by_pointer(ui: &Ui, picture: &Response, camera: &mut SceneCamera, speed: 
 }
 
 /// The seconds of flight that the keys ask for in this frame, in each direction.
-fn thrust(input: &InputState) -> Vec3 {
+fn thrust(input: &InputState, held: &[Key]) -> Vec3 {
     /// A slow frame moves the camera no further than one of this many seconds.
     const LONGEST_FRAME: f32 = 0.25;
     const SHIFT_FACTOR: f32 = 4.0;
 
-    if input.modifiers.command || input.modifiers.alt {
-        return Vec3::ZERO;
-    }
-    // A tap can begin and end within one frame.
-    let is_held = |(key, _): &(Key, Vec3)| input.key_down(*key) || input.key_pressed(*key);
-    let held = FLYING_KEYS.into_iter().filter(is_held);
-    let direction: Vec3 = held.map(|(_, direction)| direction).sum();
+    let active = FLYING_KEYS.iter().filter(|(key, _)| held.contains(key));
+    let direction: Vec3 = active.map(|(_, direction)| direction).sum();
     let factor = if input.modifiers.shift {
         SHIFT_FACTOR
     } else {
@@ -114,10 +110,31 @@ fn thrust(input: &InputState) -> Vec3 {
     direction.normalize_or_zero() * factor * input.stable_dt.min(LONGEST_FRAME)
 }
 
-fn fly_by_keys(ui: &Ui, camera: &mut SceneCamera, speed: f32) {
-    if !ui.ctx().text_edit_focused() {
-        fly::step(camera, speed * ui.input(thrust));
+/// A key flies from when it is pressed by itself, so the S of Ctrl+S never does, even if Ctrl is
+/// let go first. A tap that ends within its frame counts for that frame.
+fn fly_by_keys(ui: &Ui, camera: &mut SceneCamera, map: &mut MapView) {
+    if ui.ctx().text_edit_focused() {
+        map.held_keys.clear();
+        return;
     }
+    ui.input(|input| {
+        for event in &input.events {
+            if let Event::Key {
+                key,
+                pressed: true,
+                repeat: false,
+                modifiers,
+                ..
+            } = event
+                && !modifiers.command
+                && !modifiers.alt
+            {
+                map.held_keys.push(*key);
+            }
+        }
+        fly::step(camera, map.speed * thrust(input, &map.held_keys));
+        map.held_keys.retain(|&key| input.key_down(key));
+    });
 }
 
 fn dot_handle(ui: &Ui, dot: &Dot, index: usize) -> Response {

@@ -125,3 +125,16 @@ fn a_light_is_picked_with_its_parms_which_follow_the_map() {
     window.until(|window| window.bench().subject.is_stale());
     assert_eq!(red(&window), 0.5);
 }
+
+#[test]
+fn the_key_of_a_shortcut_does_not_fly_once_its_modifier_is_let_go() {
+    let mut window = Window::gallery(HALL);
+    let start = window.eye();
+    window
+        .harness
+        .key_down_modifiers(Modifiers::COMMAND, Key::D);
+    window.harness.run_steps(3);
+    window.harness.key_up(Key::D);
+    window.harness.run_steps(3);
+    assert_eq!(window.eye(), start);
+}
