@@ -31,6 +31,12 @@ struct Spot {
 }
 
 impl Spot {
+    fn wanted_distance(self) -> f32 {
+        /// The distance that suits a triangle, in sides of a square of its area.
+        const SIDES: f32 = 2.0;
+        (SIDES * self.area.sqrt()).clamp(NEAREST, FARTHEST)
+    }
+
     /// The directions that it is seen well from: a wall nearly head on, and a floor at a slant.
     fn directions(self) -> [Vec3; 4] {
         const STEEP: f32 = 0.7;
@@ -148,8 +154,7 @@ impl<'a> Tour<'a> {
             index,
         };
         for index in (first..first + count.min(MOST_TRIED)).map(|index| index % count) {
-            let mut spots = self.places[index].spots.iter();
-            if let Some(camera) = spots.find_map(|&spot| self.clear_view(spot)) {
+            if let Some(camera) = self.best_view(&self.places[index]) {
                 return Some(stop(index, camera));
             }
         }
@@ -171,17 +176,35 @@ impl<'a> Tour<'a> {
             .then_some(obstacle.distance - HEADROOM)
     }
 
-    fn clear_view(&self, spot: Spot) -> Option<SceneCamera> {
-        /// The distance that suits a triangle, in sides of a square of its area.
-        const SIDES: f32 = 2.0;
-        let wanted = (SIDES * spot.area.sqrt()).clamp(NEAREST, FARTHEST);
+    /// The first view of a place that has all the room it wants, or else the one that has most.
+    fn best_view(&self, place: &Place<'_>) -> Option<SceneCamera> {
+        let mut best = None;
+        let mut most_room = 0.0;
+        for &spot in &place.spots {
+            let Some(offset) = self.best_offset(spot) else {
+                continue;
+            };
+            let camera = SceneCamera::new(spot.point + offset, spot.point);
+            if offset.length().round() >= spot.wanted_distance().floor() {
+                return Some(camera);
+            }
+            if offset.length() > most_room {
+                most_room = offset.length();
+                best = Some(camera);
+            }
+        }
+        best
+    }
+
+    /// From a spot to the camera.
+    fn best_offset(&self, spot: Spot) -> Option<Vec3> {
+        let wanted = spot.wanted_distance();
         let offset = |direction| {
             let distance = self.room(spot, direction)?.min(wanted);
             (distance > HEADROOM).then_some(distance * direction)
         };
         // Of equal ones `max_by_key` takes the last, and the best direction is the first.
         let offsets = spot.directions().into_iter().rev().filter_map(offset);
-        let best = offsets.max_by_key(|offset| offset.length().round() as u32)?;
-        Some(SceneCamera::new(spot.point + best, spot.point))
+        offsets.max_by_key(|offset| offset.length().round() as u32)
     }
 }
