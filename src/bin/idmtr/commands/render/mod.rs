@@ -62,7 +62,9 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     model: Option<String>,
     /// Draw a map from the player's start, by its path in the game or on disk
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["material", "scene", "model", "sheet", "shape", "skin", "gui", "frob"])]
+    #[arg(long, value_name = "PATH")]
+    #[arg(conflicts_with_all = ["material", "scene", "model", "sheet"])]
+    #[arg(conflicts_with_all = ["shape", "skin", "gui", "frob"])]
     map: Option<String>,
     /// Build the map's geometry from its .map, even if it has a .proc
     #[arg(long)]
