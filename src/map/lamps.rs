@@ -16,8 +16,6 @@ const LIGHT_PARMS: usize = 8;
 const DEFAULT_DUST: f32 = 0.002;
 /// The material of a light that names none, if it is declared.
 const DEFAULT_MATERIAL: &str = "lights/squarelight1";
-/// The preview's own ambient light.
-const AMBIENT_STAND_IN: &str = "_studio/ambient_world";
 
 /// `None` if it has only some of the keys of a projected light.
 fn shape(args: SpawnArgs<'_>, is_sky: bool) -> Option<LightShape> {
@@ -99,7 +97,11 @@ impl Spawner<'_> {
                 return None;
             }
             if material.name.contains("ambient") {
-                return Some(self.game.material(AMBIENT_STAND_IN));
+                return Some(self.game.material(if self.is_dark_mod {
+                    "_studio/ambient_world"
+                } else {
+                    "_studio/ambient"
+                }));
             }
         }
         Some(self.game.material(match shape {

@@ -114,3 +114,17 @@ fn a_lamp_that_is_off_keeps_its_model_and_darkens_it() {
     assert_eq!(level.models[0].parms[..4], [0.0, 0.0, 0.0, 1.0]);
     assert_eq!(level.lights[0].parms, level.models[0].parms);
 }
+
+#[test]
+fn the_stand_in_for_an_ambient_light_compiles_in_the_games_dialect() {
+    let light = entity("classname=light, texture=lights/ambientlight");
+    for dialect in [Dialect::Doom3, Dialect::DarkMod] {
+        let game = Game::without_base(dialect, map(&cube(0, "wall"), &light));
+        let loaded = game.library.load_light(&game.level().lights[0].material);
+        assert!(loaded.compiled().errors.is_empty(), "{dialect:?}");
+        assert_eq!(
+            loaded.compiled().light,
+            idmtr::material::LightKinds::AMBIENT
+        );
+    }
+}
