@@ -12,7 +12,7 @@ use rayon::prelude::*;
 
 use super::primitive::{Primitive, Unread};
 use super::scanner::{Scanned, Scanner};
-use super::spawn_args::{is_set, vector};
+use super::spawn_args::{holds_numbers, is_set, vector};
 use crate::decl::Keys;
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::limits;
@@ -235,7 +235,21 @@ impl<'a> Reader<'a> {
         }
         let key = self.scanner.text(key).trim_ascii_end();
         keys.read(key, self.scanner.text(value).trim_ascii_end());
+        if self.scanner.text(value).contains(&b',') && holds_numbers(key) {
+            self.warn_of_comma(value);
+        }
         Ok(key)
+    }
+
+    fn warn_of_comma(&mut self, value: Span) {
+        if self.errors.len() < limits::ERRORS {
+            let message =
+                "the game stops reading these numbers at the comma, and takes 0 for the rest";
+            let warning = Diagnostic::new(Code::PartialMap, message)
+                .at(self.source.at(value))
+                .hint("write `0.5 1 1`, with a decimal point and spaces");
+            self.errors.push(warning);
+        }
     }
 
     fn skip_bad_line(&mut self, error: &Unexpected) {

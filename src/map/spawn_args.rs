@@ -21,6 +21,18 @@ pub(super) fn is_set(value: &str) -> bool {
     leading_integer(value.as_bytes()) != 0
 }
 
+/// Whether a key that bears on the picture is read as numbers.
+pub(super) fn holds_numbers(key: &[u8]) -> bool {
+    #[rustfmt::skip]
+    const KEYS: [&str; 14] = [
+        "origin", "angle", "rotation", "_color", "light", "light_origin", "light_rotation",
+        "light_radius", "light_center", "light_target", "light_right", "light_up", "light_start",
+        "light_end",
+    ];
+    let mut known = KEYS.iter().chain(&PARM_KEYS);
+    known.any(|name| key.eq_ignore_ascii_case(name.as_bytes()))
+}
+
 /// The numbers at the start of a value, as `sscanf` reads them. The missing ones are 0.
 fn numbers<const N: usize>(value: &str) -> [f32; N] {
     let mut numbers = [0.0; N];

@@ -28,6 +28,15 @@ fn files_as_people_save_them_give_the_same_level() {
 }
 
 #[test]
+fn a_comma_among_numbers_ends_them_and_is_named() {
+    let light = "{\n\"classname\" \"light\"\n\"_Color\" \"1,5 1 1\"\n\"text\" \"a, b\"\n}";
+    let level = Game::new(map(&cube(0, "wall"), light)).level();
+    assert_eq!(level.lights[0].parms[..3], [1.0, 0.0, 0.0]);
+    let said = findings(&level, Code::PartialMap);
+    assert_eq!(said.matches("at the comma").count(), 1, "{said}");
+}
+
+#[test]
 fn a_bad_brush_or_line_costs_only_itself() {
     let bad = cube(128, "wall").replace("0 1 0 -64", "0 1 x -64");
     let flat = cube(256, "wall").replace("0 0 1 -64", "0 0 1 0");

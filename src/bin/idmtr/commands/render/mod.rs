@@ -209,7 +209,7 @@ impl Args {
         };
         let level = game.level(in_game.as_deref().unwrap_or(path), geometry)?;
         let scene = Scene::for_map(&level, &game.library);
-        if !scene.lights.is_empty() {
+        if level.is_whole && !scene.lights.is_empty() {
             terminal::say("note: the map lacks lights, so an ambient one is added");
         }
         Ok(scene)

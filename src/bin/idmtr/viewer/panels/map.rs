@@ -1,7 +1,7 @@
 //! The controls of the map that is open: the bar above its picture, and its part of the side panel.
 
 use egui::{Label, RichText, Slider, Ui};
-use idmtr::diagnostic::{Severity, printable};
+use idmtr::diagnostic::{Code, Severity, printable};
 use idmtr::map::Geometry;
 use idmtr::scene::Scene;
 
@@ -49,7 +49,13 @@ pub fn bar(
     });
     ui.horizontal(|ui| {
         geometry_switch(ui, map, actions);
-        let remarks = remarks(map, scene, subject).join("  ·  ");
+        let mut remarks = Vec::from_iter(first_mistake(map));
+        remarks.extend(
+            differences(map, scene, subject)
+                .into_iter()
+                .map(str::to_owned),
+        );
+        let remarks = remarks.join("  ·  ");
         let color = theme::of(Severity::Warning);
         ui.add(Label::new(RichText::new(remarks).small().color(color)).truncate());
     });
@@ -75,8 +81,21 @@ fn geometry_switch(ui: &mut Ui, map: &MapView, actions: &mut Vec<Action>) {
     }
 }
 
+/// The first line of the map that the game refuses or misreads.
+fn first_mistake(map: &MapView) -> Option<String> {
+    let findings = map.level().diagnostics.iter();
+    let mut mistakes = findings.filter(|it| matches!(it.code, Code::BadMap | Code::PartialMap));
+    mistakes.find_map(|it| {
+        Some(format!(
+            "{}: {}",
+            path_and_line(it.place.as_ref()?),
+            it.message
+        ))
+    })
+}
+
 /// How the picture differs from the game's.
-fn remarks(map: &MapView, scene: &Scene, subject: &Subject) -> Vec<&'static str> {
+fn differences(map: &MapView, scene: &Scene, subject: &Subject) -> Vec<&'static str> {
     let mut remarks = Vec::new();
     if map.level().geometry == Geometry::Source {
         remarks.push(match scene.map_geometry {
@@ -92,6 +111,13 @@ fn remarks(map: &MapView, scene: &Scene, subject: &Subject) -> Vec<&'static str>
         .is_some_and(|drawn| drawn.assets.stand_in_count() > 0)
     {
         remarks.push("Absent materials are grey");
+    }
+    let mut findings = subject
+        .drawn()
+        .into_iter()
+        .flat_map(|it| &it.assets.diagnostics);
+    if findings.any(|it| it.code == Code::MissingImage) {
+        remarks.push("Missing images are black: see Scene");
     }
     remarks
 }

@@ -138,3 +138,12 @@ fn the_key_of_a_shortcut_does_not_fly_once_its_modifier_is_let_go() {
     window.harness.run_steps(3);
     assert_eq!(window.eye(), start);
 }
+
+#[test]
+fn a_bad_line_of_the_map_is_named_above_the_picture() {
+    let game = game_with("a { }");
+    let world = "Version 2\n{\n\"classname\" \"worldspawn\"\n\"_color\" \"0 1 0\n}\n";
+    write(&game, "maps/a.map", world);
+    let mut window = Window::of(&game, "maps/a.map");
+    window.see("a.map:4: ");
+}
