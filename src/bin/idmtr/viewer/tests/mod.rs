@@ -1,151 +1,21 @@
 //! Each panel, used as a user would use it, with the real workers and no window.
 
+mod harness;
 mod maps;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use egui::accesskit::Role;
-use egui::{Key, Modifiers, Vec2, vec2};
-use egui_kittest::Harness;
+use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use idmtr::Dialect;
 use idmtr::frame::Show;
-use idmtr::image::Size;
 use idmtr::mesh::Shape;
-use idmtr::scene::Scene;
 use tempfile::TempDir;
 
 use super::settings::{PanelSizes, SettingsFile};
-use super::{Args, Workbench, panels, theme};
-
-const WINDOW_SIZE: Vec2 = vec2(1280.0, 720.0);
-const SECONDS_PER_FRAME: f32 = 0.125;
-
-struct Window {
-    /// Its workbench is missing only until the harness has made the context that this needs.
-    harness: Harness<'static, Option<Workbench>>,
-}
-
-impl Window {
-    fn open(path: Option<&Path>, material: &str, settings: SettingsFile) -> Self {
-        let frame = |ui: &mut egui::Ui, bench: &mut Option<Workbench>| {
-            if let Some(bench) = bench {
-                bench.update(ui.ctx(), SECONDS_PER_FRAME);
-                panels::show(ui, bench);
-            }
-        };
-        let mut harness = Harness::builder()
-            .with_size(WINDOW_SIZE)
-            .build_ui_state(frame, None);
-        theme::install(&harness.ctx);
-        let args = Args {
-            path: path.map(Into::into),
-            material: Some(material.to_owned()),
-            paused: true,
-            ..Args::default()
-        };
-        *harness.state_mut() = Some(args.workbench(&harness.ctx, settings).unwrap());
-        let mut window = Self { harness };
-        window.until(|window| window.bench().subject.latest().is_some());
-        window.until(|window| !window.bench().session.catalog.entries.is_empty());
-        window
-    }
-
-    fn gallery(material: &str) -> Self {
-        Self::open(None, material, SettingsFile::default())
-    }
-
-    fn of(game: &TempDir, material: &str) -> Self {
-        Self::open(Some(game.path()), material, SettingsFile::default())
-    }
-
-    fn bench(&self) -> &Workbench {
-        self.harness.state().as_ref().unwrap()
-    }
-
-    fn bench_mut(&mut self) -> &mut Workbench {
-        self.harness.state_mut().as_mut().unwrap()
-    }
-
-    fn selected(&self) -> &str {
-        &self.bench().subject.material
-    }
-
-    fn scene(&self) -> &Scene {
-        &self.bench().preview.scene
-    }
-
-    /// The texture of a material's thumbnail. Each drawing of it makes a new one.
-    fn thumbnail(&self, material: &str) -> Option<egui::TextureId> {
-        let textures = self.harness.ctx.tex_manager();
-        let textures = textures.read();
-        let named = textures
-            .allocated()
-            .filter(|(_, texture)| texture.name == material);
-        named.map(|(&id, _)| id).max()
-    }
-
-    /// Runs frames until something holds. The limit only ends a test that has failed.
-    #[track_caller]
-    fn until(&mut self, holds: impl Fn(&Self) -> bool) {
-        let start = Instant::now();
-        self.harness.run_steps(2);
-        while !holds(self) {
-            assert!(
-                start.elapsed() < Duration::from_secs(60),
-                "{:#?}",
-                self.harness
-            );
-            std::thread::sleep(Duration::from_millis(10));
-            self.harness.step();
-        }
-    }
-
-    fn shows(&self, text: &str) -> bool {
-        self.harness
-            .query_all_by_label_contains(text)
-            .next()
-            .is_some()
-    }
-
-    #[track_caller]
-    fn see(&mut self, text: &str) {
-        self.until(|window| window.shows(text));
-    }
-
-    /// Clicks the widget with this label, or else the first whose label holds it.
-    #[track_caller]
-    fn click(&mut self, text: &str) {
-        self.see(text);
-        let exact = self.harness.query_all_by_label(text);
-        let partial = self.harness.query_all_by_label_contains(text);
-        exact.chain(partial).next().unwrap().click();
-        self.harness.run_steps(3);
-    }
-
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
-        self.harness.key_press_modifiers(modifiers, key);
-        self.harness.run_steps(3);
-    }
-
-    fn drag(&mut self, label: &str) {
-        let from = self.harness.get_by_label(label).rect().center();
-        self.harness.hover_at(from);
-        self.harness.drag_at(from);
-        self.harness.hover_at(from + vec2(20.0, 10.0));
-        self.harness.hover_at(from + vec2(40.0, 20.0));
-        self.harness.drop_at(from + vec2(40.0, 20.0));
-        self.harness.run_steps(3);
-    }
-
-    /// The sizes of the panels and of the picture, once they have settled.
-    fn layout(&mut self) -> (PanelSizes, Size) {
-        self.harness.run_steps(10);
-        (self.bench().settings.values.panels, self.scene().size)
-    }
-}
+use harness::{WINDOW_SIZE, Window};
 
 /// Replaces a file in one step, so that the watcher never sees it empty.
 fn write(game: &TempDir, path: &str, text: &str) {
