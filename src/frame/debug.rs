@@ -68,9 +68,7 @@ impl ViewPlanner<'_> {
                 .set("matrix_t", matrix.t)
                 .bind("bump", image)
                 .finish(Blending::REPLACE);
-            let draw = self.draw_surface(Phase::Late, index, call);
-            draw.state.depth_test = DepthTest::LessEqual;
-            draw.state.depth_write = true;
+            let _draw = self.draw_with_depth(Phase::Late, index, call);
         }
     }
 

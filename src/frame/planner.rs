@@ -289,8 +289,21 @@ impl ViewPlanner<'_> {
         draw
     }
 
-    /// The same for the triangles that a light reaches, which are not deformed, within the light's
-    /// rectangle on the screen.
+    /// The same, but the draw wins where the surface is nearest, and writes its depth there.
+    pub fn draw_with_depth(
+        &mut self,
+        phase: Phase,
+        index: usize,
+        shading: impl Into<Shading>,
+    ) -> &mut Draw {
+        let draw = self.draw_surface(phase, index, shading);
+        draw.state.depth_test = DepthTest::LessEqual;
+        draw.state.depth_write = true;
+        draw
+    }
+
+    /// Like [`draw_surface`](Self::draw_surface), for the triangles that a light reaches,
+    /// which are not deformed, within the light's rectangle on the screen.
     pub fn draw_receiver(
         &mut self,
         phase: Phase,

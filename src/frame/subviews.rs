@@ -126,8 +126,7 @@ impl Plan {
             return;
         };
         let mut showing: Vec<_> = surfaces.iter_mut().filter(|it| is_sky(it)).collect();
-        let rects = showing.iter().map(|it| it.rect_after_deform(eye));
-        let rect = rects.fold(ScreenRect::default(), ScreenRect::union);
+        let rect = ScreenRect::around(showing.iter().map(|it| it.rect_after_deform(eye)));
         let Some(first) = showing.first().filter(|_| !rect.is_empty()) else {
             return;
         };

@@ -12,7 +12,7 @@ use super::eye::{Eye, Placement};
 use super::generated::Treatment;
 use super::pass::TargetId;
 use crate::diagnostic::{Code, Diagnostic, Findings};
-use crate::material::{Coverage, Flags, LightKinds, Material, Sort};
+use crate::material::{Blend, Coverage, Flags, LightKinds, Material, Sort};
 use crate::mesh::{self, Mesh, Viewer};
 use crate::world::{
     Caster, LightPlanes, Receiver, ScreenRect, SurfaceId, VisibleLight, VisibleSurface, WorldLight,
@@ -141,10 +141,13 @@ impl<'a> DrawSurface<'a> {
         self.material().coverage == Coverage::Translucent
     }
 
-    /// Whether the stages that lights do not draw are drawn at all.
-    pub fn has_stages_drawn(&self) -> bool {
+    /// The shown stages that lights do not draw, and that may change the picture.
+    pub fn unlit_stages(&self) -> impl Iterator<Item = ActiveStage<'_>> {
         let never_drawn = Flags::PORTAL_SKY | Flags::SUPPRESS_IN_SUBVIEW;
-        self.sky.is_none() && !self.material().flags.intersects(never_drawn)
+        let has_any = self.sky.is_none() && !self.material().flags.intersects(never_drawn);
+        self.shown_stages().filter(move |active| {
+            has_any && !active.stage.is_lit() && active.stage.blend != Blend::NONE
+        })
     }
 
     /// Whether the user has asked for a stage to be left out.
@@ -223,6 +226,11 @@ impl<'a> ViewLight<'a> {
 
     pub fn material(&self) -> &'a Material {
         self.kept.material()
+    }
+
+    /// Whether it is an ordinary or ambient light with anything in view to shine on.
+    pub fn shines(&self) -> bool {
+        !self.kept.is_fog_or_blend() && !self.receivers.is_empty()
     }
 
     /// Its fog, if it is a fog light. That comes from the first stage, enabled or not.

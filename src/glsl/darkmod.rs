@@ -14,6 +14,18 @@ pub const EXTENSIONS: PerStage<&str> = PerStage {
     fragment: "fs",
 };
 
+/// The samplers that `fragmentMap` sets.
+pub(crate) const MAPS: [&str; 8] = [
+    "u_texture0",
+    "u_texture1",
+    "u_texture2",
+    "u_texture3",
+    "u_texture4",
+    "u_texture5",
+    "u_texture6",
+    "u_texture7",
+];
+
 /// The macro that `tdm_define` sets in each kind of shader.
 const STAGE_MACROS: PerStage<&str> = PerStage {
     vertex: "VERTEX_SHADER",
@@ -50,16 +62,7 @@ pub static CONVENTIONS: Conventions = Conventions {
         uniform("vec4", "u_scalePotToWindow"),
         uniform("vec4", "u_scaleDepthCoords"),
     ],
-    samplers: &[
-        "u_texture0",
-        "u_texture1",
-        "u_texture2",
-        "u_texture3",
-        "u_texture4",
-        "u_texture5",
-        "u_texture6",
-        "u_texture7",
-    ],
+    samplers: &MAPS,
 };
 
 /// The stage that a file is the shader of, by its extension.

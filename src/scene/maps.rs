@@ -66,7 +66,7 @@ impl Loading<'_> {
         let materials: Vec<_> = wishes.par_iter().map(load).collect();
         for ((name, _), loaded) in wishes.into_iter().zip(materials) {
             self.findings.extend(loaded.diagnostics.iter().cloned());
-            self.materials.entry(name.to_owned()).or_insert(loaded);
+            self.materials.insert(name.to_owned(), loaded);
         }
 
         let lights: Vec<_> = level

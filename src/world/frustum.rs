@@ -49,6 +49,11 @@ impl ScreenRect {
         }
     }
 
+    /// The least rectangle that holds all of some.
+    pub fn around(rects: impl IntoIterator<Item = Self>) -> Self {
+        rects.into_iter().fold(Self::default(), Self::union)
+    }
+
     pub fn is_empty(self) -> bool {
         self.left >= self.right || self.top >= self.bottom
     }

@@ -59,7 +59,7 @@ fn rect_showing(sightings: &[Sighting], corners: &[Vec3]) -> ScreenRect {
         !corners.is_empty() && heights.all(|height| height < 0.0)
     };
     let showing = sightings.iter().filter(|it| !it.planes.iter().any(hides));
-    showing.fold(ScreenRect::default(), |all, it| all.union(it.rect))
+    ScreenRect::around(showing.map(|it| it.rect))
 }
 
 /// What a view may show, before each is tested against its frustum.

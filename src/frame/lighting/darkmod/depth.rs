@@ -5,7 +5,7 @@ use super::{stages, wgsl};
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::planner::ViewPlanner;
-use crate::material::{Coverage, DepthTest, Sort};
+use crate::material::{Coverage, Sort};
 
 pub(super) fn fill(planner: &mut ViewPlanner<'_>, sorted: &[usize]) {
     for &index in sorted {
@@ -63,8 +63,6 @@ fn draw(planner: &mut ViewPlanner<'_>, index: usize, holes: Option<ActiveStage<'
         Blending::REPLACE
     });
 
-    let draw = planner.draw_surface(Phase::Depth, index, call);
-    draw.state.depth_test = DepthTest::LessEqual;
-    draw.state.depth_write = true;
+    let draw = planner.draw_with_depth(Phase::Depth, index, call);
     apply_polygon_offset(draw, surface);
 }

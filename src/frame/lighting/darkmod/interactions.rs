@@ -126,9 +126,7 @@ struct LightDrawing<'a> {
 
 pub(super) fn draw_lights(planner: &mut ViewPlanner<'_>) {
     let lights = planner.lights;
-    let is_drawn =
-        |light: &&ViewLight<'_>| !light.kept.is_fog_or_blend() && !light.receivers.is_empty();
-    if !lights.iter().any(|light| is_drawn(&light)) {
+    if !lights.iter().any(ViewLight::shines) {
         return;
     }
     let mut groups = Vec::with_capacity(planner.surfaces.len());
@@ -136,7 +134,7 @@ pub(super) fn draw_lights(planner: &mut ViewPlanner<'_>) {
         groups.push(groups_of(planner, surface));
     }
 
-    for light in lights.iter().filter(is_drawn) {
+    for light in lights.iter().filter(|light| light.shines()) {
         let mut stages = SmallVec::<[LightStage; 1]>::new();
         for active in light.evaluated.active_stages() {
             stages.push(LightStage::new(planner, light, active));

@@ -11,6 +11,7 @@ use crate::frame::evaluated::ActiveStage;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
 use crate::glsl;
+use crate::glsl::darkmod::MAPS;
 use crate::shader::Program;
 
 /// The uniforms that `vertexParm` sets, in both shaders.
@@ -19,18 +20,6 @@ const PARMS: [&str; 4] = [
     "u_localParam1",
     "u_localParam2",
     "u_localParam3",
-];
-
-/// The samplers that `fragmentMap` sets.
-const MAPS: [&str; 8] = [
-    "u_texture0",
-    "u_texture1",
-    "u_texture2",
-    "u_texture3",
-    "u_texture4",
-    "u_texture5",
-    "u_texture6",
-    "u_texture7",
 ];
 
 pub(super) fn own(

@@ -12,7 +12,7 @@ use crate::frame::planner::ViewPlanner;
 use crate::frame::stage_images::MappedImage;
 use crate::frame::surface::DrawSurface;
 use crate::library::StageDrawing;
-use crate::material::{Blend, DepthTest, Lighting, TexGen};
+use crate::material::{Blend, Lighting, TexGen};
 
 /// Where a stage's image is read. `stage.wgsl` has the same numbers.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,14 +38,8 @@ impl Coordinates {
 pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
     let surface = &planner.surfaces[index];
     let material = surface.material();
-    if !surface.has_stages_drawn() {
-        return;
-    }
-    for active in surface.shown_stages() {
+    for active in surface.unlit_stages() {
         let stage = active.stage;
-        if stage.is_lit() || stage.blend == Blend::NONE {
-            continue;
-        }
         if planner.draw_if_soft(index, active, phase) {
             continue;
         }
@@ -74,9 +68,7 @@ pub(super) fn draw_sky(planner: &mut ViewPlanner<'_>, index: usize, sky: TargetI
         .set("tint", Tint::new(glam::Vec4::ONE, None))
         .bind("image", TextureBinding::Target(sky))
         .finish(Blending::REPLACE);
-    let draw = planner.draw_surface(Phase::Depth, index, call);
-    draw.state.depth_test = DepthTest::LessEqual;
-    draw.state.depth_write = true;
+    planner.draw_with_depth(Phase::Depth, index, call);
 }
 
 fn changes_nothing(active: ActiveStage<'_>) -> bool {

@@ -10,7 +10,7 @@ use crate::frame::inputs::TextureBinding;
 use crate::frame::layer::Layer;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
-use crate::material::{AlphaFunc, AlphaTest, Coverage, DepthTest, Sort};
+use crate::material::{AlphaFunc, AlphaTest, Coverage, Sort};
 use crate::shader::PerStage;
 
 pub(super) fn fill(planner: &mut ViewPlanner<'_>, index: usize) {
@@ -45,9 +45,7 @@ pub(super) fn fill(planner: &mut ViewPlanner<'_>, index: usize) {
 }
 
 fn add_draw(planner: &mut ViewPlanner<'_>, index: usize, layer: Layer, depth_offset: f32) {
-    let draw = planner.draw_surface(Phase::Depth, index, layer);
-    draw.state.depth_test = DepthTest::LessEqual;
-    draw.state.depth_write = true;
+    let draw = planner.draw_with_depth(Phase::Depth, index, layer);
     draw.depth_offset = depth_offset;
 }
 

@@ -169,9 +169,7 @@ struct LightDrawing<'a> {
 
 pub(super) fn draw_lights(planner: &mut ViewPlanner<'_>) {
     let lights = planner.lights;
-    let is_drawn =
-        |light: &&ViewLight<'_>| !light.kept.is_fog_or_blend() && !light.receivers.is_empty();
-    if !lights.iter().any(|light| is_drawn(&light)) {
+    if !lights.iter().any(ViewLight::shines) {
         return;
     }
     let mut interactions = Vec::with_capacity(planner.surfaces.len());
@@ -179,7 +177,7 @@ pub(super) fn draw_lights(planner: &mut ViewPlanner<'_>) {
         interactions.push(interactions_of(planner, surface));
     }
 
-    for light in lights.iter().filter(is_drawn) {
+    for light in lights.iter().filter(|light| light.shines()) {
         let Some(programs) = &light.kept.light.material.interaction else {
             continue;
         };

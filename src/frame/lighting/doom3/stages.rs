@@ -32,14 +32,8 @@ pub(super) fn depth_offset(surface: &DrawSurface<'_>, stage: Option<&Stage>) -> 
 pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
     let surface = &planner.surfaces[index];
     let material = surface.material();
-    if !surface.has_stages_drawn() {
-        return;
-    }
-    for active in surface.shown_stages() {
+    for active in surface.unlit_stages() {
         let stage = active.stage;
-        if stage.is_lit() || stage.blend == Blend::NONE {
-            continue;
-        }
         if planner.draw_if_soft(index, active, phase) {
             continue;
         }
