@@ -18,6 +18,13 @@ pub(super) const SHADOW_DEPTH_OFFSET: f32 = 1.0;
 /// The boxes around shadows are grown by this many units, against rounding.
 const SHADOW_MARGIN: f32 = 0.5;
 
+/// Whether a light has few enough casters and receivers to try each with each. With more, any
+/// shadow is taken to fall on any receiver, so that the time stays linear.
+fn has_few_pairs(light: &ViewLight<'_>) -> bool {
+    const MOST_PAIRS: usize = 1 << 14;
+    light.casters.len().saturating_mul(light.receivers.len()) <= MOST_PAIRS
+}
+
 /// When a light draws a surface.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Turn {
@@ -89,11 +96,8 @@ impl ViewPlanner<'_> {
         let surfaces = self.surfaces;
         let turn_of = |receiver: &Receiver| Turn::of(surfaces[receiver.surface].material());
         let shadows = self.shadows_of(light);
-        let rects = shadows.iter().map(|shadow| shadow.rect);
-        let shaded = rects.fold(ScreenRect::default(), ScreenRect::union);
-
-        let lit = light.receivers.iter().map(|receiver| receiver.rect);
-        let lit = lit.fold(ScreenRect::default(), ScreenRect::union);
+        let shaded = ScreenRect::around(shadows.iter().map(|shadow| shadow.rect));
+        let lit = ScreenRect::around(light.receivers.iter().map(|receiver| receiver.rect));
 
         let mut is_counting = false;
         for turn in [Turn::NoSelfShadow, Turn::Ordinary, Turn::Translucent] {
@@ -106,8 +110,9 @@ impl ViewPlanner<'_> {
             }
             for receiver in light.receivers.iter().filter(|it| turn_of(it) == turn) {
                 let falls_on_it = |shadow: &Shadow<'_>| shadow.may_fall_on(receiver);
-                let is_shaded =
-                    is_counting && turn != Turn::Translucent && shadows.iter().any(falls_on_it);
+                let is_shaded = is_counting
+                    && turn != Turn::Translucent
+                    && (!has_few_pairs(light) || shadows.iter().any(falls_on_it));
                 let stencil = if is_shaded {
                     Stencil::Outside
                 } else {
@@ -144,8 +149,12 @@ impl ViewPlanner<'_> {
                 bounds,
                 rect: frustum.rough_rect_of(bounds),
             };
-            let shaded = receivers().filter(|it| shadow.may_fall_on(it));
-            let rect = shaded.fold(ScreenRect::default(), |all, it| all.union(it.rect));
+            let rect = if has_few_pairs(light) {
+                let shaded = receivers().filter(|it| shadow.may_fall_on(it));
+                ScreenRect::around(shaded.map(|it| it.rect))
+            } else {
+                light.scissor
+            };
             shadow.rect = shadow.rect.intersection(rect);
             (!shadow.rect.is_empty()).then_some(shadow)
         };

@@ -230,6 +230,28 @@ fn a_caster_behind_the_camera_still_casts_its_shadow() {
 }
 
 #[test]
+fn a_shadow_is_the_same_among_hundreds_of_casters() {
+    let library = game(Dialect::Doom3, "wall { diffusemap _white }");
+    let mut frame = wall(&library);
+    let cube = Surface::new(Shape::Cube.mesh(), library.load("wall"));
+    let place = |y| Mat4::from_translation(Vec3::Y * y) * Mat4::from_scale(Vec3::splat(0.3));
+    frame.surfaces.push(cube.clone().at(place(-200.0)));
+    let lamp = library.load_light("lights/defaultPointLight");
+    frame
+        .lights
+        .push(Light::point(lamp, Vec3::NEG_Y * 400.0, 1200.0));
+    let alone = paint(&mut renderer(&GPU, Fusion::On), &frame.to_world(), &frame);
+
+    let behind_the_wall = cube.at(place(100.0));
+    frame
+        .surfaces
+        .extend(std::iter::repeat_n(behind_the_wall, 200));
+    let crowded = paint(&mut renderer(&GPU, Fusion::On), &frame.to_world(), &frame);
+    assert_eq!(crowded.texel(48, 48)[0], 0);
+    assert_eq!(greatest_difference(&alone, &crowded), 0);
+}
+
+#[test]
 fn a_light_with_no_end_is_not_culled() {
     let library = game(Dialect::Doom3, "wall { diffusemap _white }");
     let mut frame = wall(&library);
