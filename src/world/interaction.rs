@@ -56,8 +56,15 @@ pub(crate) struct Lit {
     pub bounds: Option<Aabb>,
 }
 
-/// One side of a surface that lies in a light's volume.
-#[derive(Debug)]
+/// What is worked out of an interaction when it is first seen.
+#[derive(Debug, Default)]
+struct Results {
+    lit: OnceLock<(LitTriangles, Option<Aabb>)>,
+    shadow: OnceLock<Option<ShadowVolume>>,
+}
+
+/// One side of a surface that lies in a light's volume. Copies share their results.
+#[derive(Clone, Debug)]
 pub(super) struct Interaction {
     pub surface: SurfaceId,
     /// An index into [`WorldSurface::sides`].
@@ -65,14 +72,13 @@ pub(super) struct Interaction {
     /// That of its surface.
     pub order: u64,
     version: Version,
-    lit: OnceLock<(LitTriangles, Option<Aabb>)>,
-    shadow: OnceLock<Option<ShadowVolume>>,
+    results: Arc<Results>,
 }
 
 /// A light's interactions, in the order of their surfaces.
 #[derive(Clone, Debug)]
 pub(super) struct Interactions {
-    pub all: Arc<[Arc<Interaction>]>,
+    pub all: Arc<[Interaction]>,
     revision: Revision,
 }
 
@@ -200,11 +206,11 @@ pub(super) fn source_in_object_space(light: &WorldLight, surface: &WorldSurface)
 
 impl Interaction {
     pub fn has_lit_triangles_ready(&self) -> bool {
-        self.lit.get().is_some()
+        self.results.lit.get().is_some()
     }
 
     pub fn has_shadow_ready(&self) -> bool {
-        self.shadow.get().is_some()
+        self.results.shadow.get().is_some()
     }
 
     /// The triangles that the light reaches, for an eye at this place in object space.
@@ -212,7 +218,7 @@ impl Interaction {
     /// Triangles that face away from the eye are culled anyway. Where the light misses only such,
     /// the whole mesh is drawn, which lets more draws be merged.
     pub fn lit_triangles(&self, world: &World, light: &WorldLight, eye: Vec3) -> Option<Lit> {
-        let (lit, bounds) = self.lit.get_or_init(|| {
+        let (lit, bounds) = self.results.lit.get_or_init(|| {
             world.interactions_computed.fetch_add(1, Ordering::Relaxed);
             let surface = &world.surfaces[self.surface];
             let mesh = &surface.sides[self.side];
@@ -240,7 +246,7 @@ impl Interaction {
     }
 
     pub fn shadow(&self, world: &World, light: &WorldLight) -> Option<&ShadowVolume> {
-        let shadow = self.shadow.get_or_init(|| {
+        let shadow = self.results.shadow.get_or_init(|| {
             world.interactions_computed.fetch_add(1, Ordering::Relaxed);
             let surface = &world.surfaces[self.surface];
             find_shadow(light, surface, &surface.sides[self.side])
@@ -251,7 +257,7 @@ impl Interaction {
 
 impl World {
     /// A light's interactions as they are now. Those of surfaces that have not moved are kept.
-    pub(super) fn interactions_of(&self, light_id: LightId) -> Arc<[Arc<Interaction>]> {
+    pub(super) fn interactions_of(&self, light_id: LightId) -> Arc<[Interaction]> {
         let light = &self.lights[light_id];
         let mut known = sync::lock(&light.interactions);
         let old = match &*known {
@@ -260,7 +266,7 @@ impl World {
             None => &[],
         };
 
-        let is_current = |interaction: &&Arc<Interaction>| {
+        let is_current = |interaction: &&Interaction| {
             let surface = self.surfaces.get(interaction.surface);
             surface.is_some_and(|surface| surface.version == interaction.version)
         };
@@ -273,15 +279,12 @@ impl World {
             let areas = self.areas.as_ref();
             let is_near = areas.is_none_or(|areas| areas.share_an_area(light_id, id));
             if is_near && cutting_sides(light, surface).is_some() && listed.insert(id) {
-                all.extend((0..surface.sides.len()).map(|side| {
-                    Arc::new(Interaction {
-                        surface: id,
-                        side,
-                        order: surface.order,
-                        version: surface.version,
-                        lit: OnceLock::new(),
-                        shadow: OnceLock::new(),
-                    })
+                all.extend((0..surface.sides.len()).map(|side| Interaction {
+                    surface: id,
+                    side,
+                    order: surface.order,
+                    version: surface.version,
+                    results: Arc::default(),
                 }));
             }
         };

@@ -75,7 +75,7 @@ struct Candidate<'w> {
 }
 
 struct Need {
-    interaction: Arc<Interaction>,
+    interaction: Interaction,
     /// The visible surface that it lights, if it does.
     lights: Option<usize>,
     casts: bool,
@@ -98,7 +98,7 @@ struct LitPair {
 /// Both lists are in the world's order. Each is searched for the other's next, so a light over a
 /// whole map costs no more than what is seen of that.
 fn lit_pairs(
-    interactions: &[Arc<Interaction>],
+    interactions: &[Interaction],
     surfaces: &[VisibleSurface<'_>],
     scissor: ScreenRect,
 ) -> Vec<LitPair> {
@@ -224,17 +224,17 @@ impl World {
         }
 
         let interactions = self.interactions_of(id);
-        let mut needs = Vec::new();
-        let mut add = |interaction: &Arc<Interaction>, lights, casts| {
+        let lit = lit_pairs(&interactions, surfaces, scissor);
+        let mut needs = Vec::with_capacity(lit.len());
+        let mut add = |interaction: &Interaction, lights, casts| {
             let mesh = &self.surfaces[interaction.surface].surface.mesh;
             needs.push(Need {
-                interaction: Arc::clone(interaction),
+                interaction: interaction.clone(),
                 lights,
                 casts,
                 triangle_count: mesh.triangles().len(),
             });
         };
-        let lit = lit_pairs(&interactions, surfaces, scissor);
         // A shadow with nothing to fall on is not needed.
         if light.casts_shadows() && !lit.is_empty() {
             let frustum = frustum.narrowed(scissor);
@@ -291,7 +291,7 @@ impl World {
         surfaces: &[VisibleSurface<'w>],
     ) -> VisibleLight<'w> {
         let light = candidate.light;
-        let mut receivers = Vec::new();
+        let mut receivers = Vec::with_capacity(candidate.needs.len());
         let mut casters = Vec::new();
         for need in candidate.needs {
             let interaction = &need.interaction;
