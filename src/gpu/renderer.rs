@@ -161,6 +161,7 @@ impl Renderer {
         self.release_unused();
         let mut notes = std::mem::take(&mut plan.notes);
         let prepared = self.prepare(&plan, target, &mut notes);
+        self.pipelines.end_frame();
         self.record(encoder, &plan, prepared, &mut notes);
         notes.into_vec()
     }

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::dialect::Dialect;
 use crate::frame::{Output, Plan};
-use crate::library::Library;
+use crate::library::{Library, LoadedMaterial};
 use crate::map::Level;
 use crate::mesh::Aabb;
 
@@ -83,6 +83,12 @@ impl Scene {
 }
 
 impl SceneAssets {
+    /// The materials of the surfaces that the scene's camera sees, each once.
+    pub fn materials_seen(&self, scene: &Scene) -> Vec<LoadedMaterial> {
+        let frame = self.frame(scene);
+        Plan::new(&frame.to_world(), &frame.view, Output::new(scene.size)).materials_seen
+    }
+
     /// Loads what a scene names, but of its map only the materials that its camera sees.
     pub fn load_seen(scene: &Scene, library: &Library, folder: &Path) -> Result<Self, SceneError> {
         if scene.map.is_none() {
@@ -92,12 +98,10 @@ impl SceneAssets {
         // A material that has been loaded can bring more into sight, as a mirror does.
         loop {
             let assets = Self::load_some(scene, library, folder, &|name| wanted.contains(name))?;
-            let frame = assets.frame(scene);
-            let plan = Plan::new(&frame.to_world(), &frame.view, Output::new(scene.size));
             let mut missing = Vec::new();
-            for seen in plan.materials_seen() {
+            for seen in assets.materials_seen(scene) {
                 if seen.is_outline() && wanted.insert(seen.material.name.clone()) {
-                    missing.push(&seen.material.name);
+                    missing.push(seen.material.name.clone());
                 }
             }
             if missing.is_empty() {

@@ -75,9 +75,8 @@ impl Painter {
     }
 
     /// Builds pipelines on workers, and waits for those of one picture at most this long.
-    pub fn with_patience(mut self, patience: Duration) -> Self {
+    pub fn set_patience(&mut self, patience: Duration) {
         self.renderer.patience = Some(patience);
-        self
     }
 
     fn draw(

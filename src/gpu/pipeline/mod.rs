@@ -92,6 +92,8 @@ pub(super) struct Pipelines {
     report_to: Sender<Finished>,
     urgent_worker: Option<Worker>,
     patient_worker: Option<Worker>,
+    /// The pipelines that nothing waits for, until the frame has those that it does wait for.
+    postponed: Vec<PipelineKey>,
 }
 
 impl Pipelines {
@@ -105,6 +107,7 @@ impl Pipelines {
             report_to,
             urgent_worker: None,
             patient_worker: None,
+            postponed: Vec::new(),
         }
     }
 
@@ -121,6 +124,16 @@ impl Pipelines {
         }
     }
 
+    /// Starts on the pipelines that nothing waits for.
+    pub fn end_frame(&mut self) {
+        for key in std::mem::take(&mut self.postponed) {
+            if !self.give_to_worker(&key, Urgency::Whenever) {
+                let status = self.factory.build(&key).into();
+                self.accept(Finished { key, status });
+            }
+        }
+    }
+
     fn accept(&mut self, finished: Finished) {
         if let Some(kept) = self.kept.get_mut(&finished.key) {
             kept.status = finished.status;
@@ -134,7 +147,10 @@ impl Pipelines {
         }
 
         let urgency = urgency();
-        let status = if self.give_to_worker(key, urgency) {
+        let status = if matches!(urgency, Urgency::Whenever) {
+            self.postponed.push(key.clone());
+            Status::Building
+        } else if self.give_to_worker(key, urgency) {
             Status::Building
         } else {
             self.factory.build(key).into()

@@ -18,6 +18,8 @@ use crate::viewer::workers::{Loaded, Revision};
 /// How long a picture waits for new pipelines. Most drivers need less, and the picture is then
 /// whole at once. A slow one costs a draw for a moment, and does not stop the window.
 const PATIENCE: Duration = Duration::from_millis(20);
+/// The first picture needs all its pipelines, and there is nothing to see or to drag before it.
+const FIRST_PATIENCE: Duration = Duration::from_millis(150);
 
 /// A canvas, and what it shows.
 struct Drawn {
@@ -73,6 +75,10 @@ impl Picture {
         {
             return Ok(());
         }
+        painter.set_patience(match self.drawn {
+            Some(_) => PATIENCE,
+            None => FIRST_PATIENCE,
+        });
         let recorded = painter.record(encoder, &mut self.cache, scene, &loaded.assets)?;
         self.drawn = Some(Drawn {
             scene: scene.clone(),
@@ -100,7 +106,7 @@ impl Pictures {
         Self {
             current: Picture::default(),
             before_save: Picture::default(),
-            painter: Painter::new(gpu, Fusion::Background).with_patience(PATIENCE),
+            painter: Painter::new(gpu, Fusion::Background),
         }
     }
 

@@ -315,7 +315,7 @@ impl Loader {
                 _ => Revision::next(),
             };
             // Even a save that affects nothing can move lines, or bring a duplicate.
-            let loaded = Arc::new(self.load(request, revision));
+            let loaded = Arc::new(self.load_with_first_sight(request, revision));
             self.loaded = Some(Arc::clone(&loaded));
             if has_changes {
                 let changes = Box::new(batch.changes);
@@ -329,6 +329,21 @@ impl Loader {
             let steps = self.game.library.image_loader().steps(&image);
             self.sender.send(Event::ImageSteps { image, steps });
         }
+    }
+
+    /// A map that has just been opened gets a first batch of the materials in its view. For a
+    /// small map that is all of them, and no picture is spent on outlines.
+    fn load_with_first_sight(&mut self, request: LoadRequest, revision: Revision) -> Loaded {
+        let open_map = self.last_whole_level.as_ref().map(|level| &level.path);
+        if request.scene.map.is_none() || request.scene.map.as_ref() == open_map {
+            return self.load(request, revision);
+        }
+        let outlines = self.load(request.clone(), revision);
+        let seen = outlines.assets.materials_seen(&request.scene);
+        let names = seen.iter().map(|loaded| loaded.material.name.clone());
+        self.residency.see(names.collect(), Instant::now());
+        let _arrivals = self.residency.load_batch(&self.game.library);
+        self.load(request, revision)
     }
 
     /// The level to draw for the one that the files give.
