@@ -37,7 +37,7 @@ impl Probe {
         probe
     }
 
-    fn save_material(&self, factor: f32) {
+    fn save_material(&self, factor: impl std::fmt::Display) {
         let text = format!("probe {{ noShadows {{ map _white\nrgb parm0 * {factor} }} }}");
         games::write(&self.root, games::PROBE_FILE, text);
     }
@@ -52,10 +52,8 @@ impl Probe {
         games::write(&self.root, "maps/bench.map", self.map.clone() + &entity);
     }
 
-    /// The clock is stopped, so that a save does not wait for a frame that is under way.
     fn view(&self) -> Command {
         let mut view = idmtr("view");
-        view.arg("--paused");
         view.arg(self.root.join("maps/bench.map"));
         view.arg("--base").arg(storeys::game());
         self.display.host(&mut view);
@@ -80,10 +78,27 @@ pub fn all() {
     rows(&Probe::new(10), "ten times bench-map");
 }
 
+/// While the probe's colour moves, each change of its pixel is one frame of the whole window.
+fn frames(probe: &Probe, map: &str) {
+    probe.save_material("(0.2 + time * 0.2)");
+    let window = Process::start(&mut probe.view());
+    sleep(2 * SETTLING_TIME);
+    let next_frame = || {
+        let before = probe.display.pixel(Display::SUBJECT);
+        probe.wait_for(|pixel| pixel != before);
+    };
+    next_frame();
+    report(&format!("one frame of the window, {map}"), || {
+        timed(next_frame)
+    });
+    drop(window);
+    probe.save_material(1.0);
+}
+
 fn rows(probe: &Probe, map: &str) {
     report(&format!("start to first picture, {map}"), || {
         let start = Instant::now();
-        let window = Process::start(&mut probe.view());
+        let window = Process::start(probe.view().arg("--paused"));
         probe.wait_for_red(FIRST_RED);
         let time = start.elapsed();
         drop(window);
@@ -91,7 +106,10 @@ fn rows(probe: &Probe, map: &str) {
         time
     });
 
-    let _window = Process::start(&mut probe.view());
+    frames(probe, map);
+
+    // The clock is stopped, so that a save does not wait for a frame that is under way.
+    let _window = Process::start(probe.view().arg("--paused"));
     probe.wait_for_red(FIRST_RED);
     let mut red = FIRST_RED;
     let mut measure = |name: &str, save: &dyn Fn(u8)| {
