@@ -51,6 +51,7 @@ codes! {
         MissingVideo = "missing-video",
         BadVideo = "bad-video",
         MissingReference = "missing-reference",
+        BadSkin = "bad-skin",
         BadModel = "bad-model",
         BadMap = "bad-map",
         UnreadableFile = "unreadable-file",
@@ -123,6 +124,9 @@ codes! {
         MissingFont = "missing-font",
         SplitSign = "split-sign",
         NoVertexColor = "no-vertex-color",
+        ReleaseRisk = "release-risk",
+        UnusedFile = "unused-file",
+        UnusedDeclaration = "unused-declaration",
     }
     Note {
         TwoSidedLit = "two-sided-lit",

@@ -28,6 +28,9 @@ impl Diagnostic {
         if self.defaulted {
             object["defaulted"] = json!(true);
         }
+        if self.is_probably_stock {
+            object["probably_stock"] = json!(true);
+        }
         if let Some(subject) = &self.subject {
             object["subject"] = json!({ "kind": subject.kind, "name": subject.name });
         }

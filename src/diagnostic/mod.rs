@@ -16,7 +16,7 @@ pub use findings::{Findings, Identity};
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
 pub(crate) use spelling::closest;
-pub use wording::{count, printable};
+pub use wording::{byte_size, count, printable};
 pub(crate) use wording::{quote, quote_some};
 
 /// A second place that a finding points at.
@@ -42,6 +42,9 @@ words! {
         Material = "material",
         Skin = "skin",
         Model = "model",
+        Class = "entity class",
+        Guide = "guide",
+        Map = "map",
         /// A file of any other kind.
         File = "file",
     }
@@ -55,6 +58,22 @@ pub struct Subject {
     pub kind: SubjectKind,
     /// Its name or path.
     pub name: String,
+}
+
+impl Subject {
+    /// The thing of this kind and name.
+    pub fn new(kind: SubjectKind, name: impl Into<String>) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+        }
+    }
+}
+
+impl std::fmt::Display for Subject {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {}", self.kind, printable(&self.name))
+    }
 }
 
 /// One more place that names a finding's subject.
@@ -95,6 +114,8 @@ pub struct Diagnostic {
     pub subject: Option<Subject>,
     /// The other places that name the subject, where they have been gathered into one finding.
     pub uses: Vec<Use>,
+    /// Whether its subject is missing most likely because the base game is.
+    pub is_probably_stock: bool,
 }
 
 impl Diagnostic {
@@ -113,6 +134,7 @@ impl Diagnostic {
             defaulted: false,
             subject: None,
             uses: Vec::new(),
+            is_probably_stock: false,
         }
     }
 
@@ -165,10 +187,7 @@ impl Diagnostic {
 
     /// Names the subject.
     pub fn about(mut self, kind: SubjectKind, name: impl Into<String>) -> Self {
-        self.subject = Some(Subject {
-            kind,
-            name: name.into(),
-        });
+        self.subject = Some(Subject::new(kind, name));
         self
     }
 

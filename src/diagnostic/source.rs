@@ -165,6 +165,30 @@ impl Source {
         })
     }
 
+    /// A copy that keeps only the lines of some spans, which are in order and are moved to match.
+    /// Lines and columns stay as they are, so a few names of a large file can be kept cheaply.
+    pub(crate) fn excerpt<'a>(&self, spans: impl IntoIterator<Item = &'a mut Span>) -> Arc<Self> {
+        let mut text = Vec::new();
+        // How far the file has been gone through. The copy ends with the bytes before that.
+        let mut passed = 0;
+        for span in spans {
+            let Range { start, end } = span.range();
+            if end > passed {
+                let skipped = &self.text[passed..start.max(passed)];
+                let line_start = memchr::memrchr(b'\n', skipped).map_or(0, |at| at + 1);
+                let line_count = memchr::memchr_iter(b'\n', skipped).count();
+                text.resize(text.len() + line_count, b'\n');
+                let rest = memchr::memchr(b'\n', &self.text[end..]);
+                let line_end = rest.map_or(self.text.len(), |length| end + length);
+                text.extend_from_slice(&self.text[passed + line_start..line_end]);
+                passed = line_end;
+            }
+            let shift = passed - text.len();
+            *span = Span::new(start - shift, end - shift);
+        }
+        Self::new(self.origin.clone(), text)
+    }
+
     /// Where the file was found.
     pub fn origin(&self) -> &Origin {
         &self.origin
@@ -304,6 +328,19 @@ impl fmt::Display for Place {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_excerpt_keeps_lines_and_columns() {
+        let source = Source::new(Origin::default(), "long line\n a b\nlong line\n\nc");
+        let written = [Span::new(11, 12), Span::new(13, 14), Span::new(26, 27)];
+        let mut moved = written;
+        let excerpt = source.excerpt(&mut moved);
+        assert_eq!(excerpt.text(), b"\n a b\n\n\nc");
+        for (written, moved) in written.into_iter().zip(moved) {
+            assert_eq!(source.at(written).text(), excerpt.at(moved).text());
+            assert_eq!(source.at(written).position(), excerpt.at(moved).position());
+        }
+    }
 
     #[test]
     fn columns_count_characters_and_no_byte_order_mark() {

@@ -9,8 +9,21 @@ const QUOTED_BYTES: usize = 120;
 
 /// `3 images`, `1 table`.
 pub fn count(number: usize, noun: &str) -> String {
-    let plural = if number == 1 { "" } else { "s" };
+    let plural = match number {
+        1 => "",
+        _ if noun.ends_with('s') => "es",
+        _ => "s",
+    };
     format!("{number} {noun}{plural}")
+}
+
+/// `512 bytes`, `3.4 kB`, `12.0 MB`.
+pub fn byte_size(bytes: u64) -> String {
+    match bytes {
+        0..1000 => count(bytes as usize, "byte"),
+        1000..999_950 => format!("{:.1} kB", bytes as f64 / 1e3),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
 }
 
 /// A user's text for use in a message: lossy UTF-8, shortened if it is very long.

@@ -38,6 +38,17 @@ pub struct Token {
 }
 
 impl Token {
+    /// Its bytes within any quotes.
+    pub fn inner_span(self) -> Span {
+        match self.kind {
+            TokenKind::String | TokenKind::Joined => Span {
+                start: self.span.start + 1,
+                end: self.span.end - 1,
+            },
+            _ => self.span,
+        }
+    }
+
     /// Whether writing the token's text out and reading it again gives the same token.
     pub(super) fn is_verbatim(self) -> bool {
         self.suffix == 0 && !matches!(self.kind, TokenKind::String | TokenKind::Joined)

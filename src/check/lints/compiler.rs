@@ -4,7 +4,7 @@ use super::Lint;
 use crate::diagnostic::Code;
 use crate::dialect::Dialect;
 
-pub(super) static LINTS: [Lint; 19] = [
+pub(super) static LINTS: [Lint; 22] = [
     Lint::new(
         Code::UnknownKeyword,
         "A keyword is misspelt or out of place, so the engine draws its default material.",
@@ -143,7 +143,8 @@ demo/floor { noShadows }",
     ),
     Lint::without_examples(
         Code::BadModel,
-        "A scene names a model that cannot be loaded, or a skin that does not exist.",
+        "The engine cannot load a model, and shows a black cube. Or a scene names a model or a skin \
+         that does not exist.",
     ),
     Lint::without_examples(
         Code::PartialModel,
@@ -160,7 +161,21 @@ demo/floor { noShadows }",
     ),
     Lint::without_examples(
         Code::UncompiledMap,
-        "A map is shown without its `.proc`, or with one that is out of date.",
+        "A map has no `.proc`, or is shown with one that is out of date.",
+    ),
+    Lint::without_examples(
+        Code::ReleaseRisk,
+        "From `pack`: a map has no `.proc`, two names differ only in case, or the game would not \
+         search an archive.",
+    ),
+    Lint::without_examples(
+        Code::UnusedFile,
+        "With `--unused`: nothing names this image or model. [release.md](release.md) says what \
+         counts as a use.",
+    ),
+    Lint::without_examples(
+        Code::UnusedDeclaration,
+        "With `--unused`: nothing names this material, table, skin, particle, guide or `model`.",
     ),
     Lint::without_examples(
         Code::UnreadableFile,
