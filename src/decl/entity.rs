@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Keys;
+use super::{Keys, WrittenKey};
 use crate::diagnostic::{Code, Diagnostic, Source};
 use crate::dialect::Dialect;
 use crate::names;
@@ -14,6 +14,7 @@ use crate::syntax::{Cursor, Declaration, Token, TokenKind, Unexpected};
 #[derive(Debug, Default)]
 pub(crate) struct EntityDef {
     pub keys: Keys,
+    pub written: Vec<WrittenKey>,
     /// The values of the keys that start with `inherit`, in the order written.
     pub parents: Vec<String>,
     /// What spoils the declaration, which then has no keys.
@@ -32,12 +33,17 @@ impl EntityDef {
 
     fn read(cursor: &mut Cursor<'_>) -> Result<Self, Unexpected> {
         let mut keys = Keys::default();
+        let mut written = Vec::new();
         let mut inherit_keys = Vec::new();
         while let Some(key) = cursor.next_in_block() {
             if !matches!(key.kind, TokenKind::String | TokenKind::Joined) {
                 return Err(cursor.unexpected("a key in quotes", Some(key)));
             }
             let value = cursor.word("a value")?;
+            written.push(WrittenKey {
+                key: key.inner_span(),
+                value: value.inner_span(),
+            });
             let key = text(cursor, key).to_ascii_lowercase();
             if key.starts_with("inherit") && keys.get(&key).is_none() {
                 inherit_keys.push(key.clone());
@@ -48,6 +54,7 @@ impl EntityDef {
         Ok(Self {
             parents: parents.map(str::to_owned).collect(),
             keys,
+            written,
             error: None,
         })
     }
@@ -60,6 +67,8 @@ pub(crate) struct ModelDef {
     pub mesh: Option<String>,
     pub skin: Option<String>,
     pub offset: Option<Vec3>,
+    /// Each `inherit`, `mesh` and `skin`, with its name.
+    pub written: Vec<WrittenKey>,
     /// What spoils the declaration, which then says nothing.
     pub error: Option<Diagnostic>,
 }
@@ -76,7 +85,16 @@ impl ModelDef {
 
     fn read(cursor: &mut Cursor<'_>) -> Result<Self, Unexpected> {
         let mut model = Self::default();
+        let mut written = Vec::new();
         while let Some(word) = cursor.next_in_block() {
+            let mut name = |cursor: &mut Cursor<'_>, expected| {
+                let name = cursor.word(expected)?;
+                written.push(WrittenKey {
+                    key: word.inner_span(),
+                    value: name.inner_span(),
+                });
+                Ok(text(cursor, name))
+            };
             match &*cursor.text(word) {
                 b"inherit" => {
                     model = Self::default();
@@ -104,17 +122,12 @@ impl ModelDef {
                 }
             }
         }
-        Ok(model)
+        Ok(Self { written, ..model })
     }
 }
 
 fn text(cursor: &Cursor<'_>, token: Token) -> String {
     names::from_bytes(&cursor.text(token)).into_owned()
-}
-
-fn name(cursor: &mut Cursor<'_>, expected: &'static str) -> Result<String, Unexpected> {
-    let token = cursor.word(expected)?;
-    Ok(text(cursor, token))
 }
 
 fn skip_animation(cursor: &mut Cursor<'_>) -> Result<(), Unexpected> {

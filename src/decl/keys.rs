@@ -3,7 +3,15 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 
+use crate::diagnostic::Span;
 use crate::names;
+
+/// Where a key and its value are written, within their quotes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WrittenKey {
+    pub key: Span,
+    pub value: Span,
+}
 
 /// Keys, which ignore case, and their values. Of two equal keys the later wins.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

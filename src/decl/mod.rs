@@ -10,6 +10,7 @@ mod particle;
 mod skin;
 
 pub(crate) use entity::{EntityDef, ModelDef};
-pub(crate) use keys::Keys;
+pub(crate) use keys::{Keys, WrittenKey};
 pub use particle::*;
+pub(crate) use skin::SkinPair;
 pub use skin::{Remap, Skin};

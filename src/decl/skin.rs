@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Place, Source};
 use crate::dialect::Dialect;
 use crate::material::{Material, lookup_name};
-use crate::syntax::{Cursor, Declaration};
+use crate::syntax::{Cursor, Declaration, Token};
 
 const DEFAULT_MATERIAL: &str = "_default";
 
@@ -16,6 +16,17 @@ pub struct Remap {
     pub from: Option<String>,
     /// The canonical name of the material to draw.
     pub to: String,
+}
+
+/// Two words of a skin, as they are written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SkinPair {
+    Model(Token),
+    /// Without `from`, it replaces every material.
+    Remap {
+        from: Option<Token>,
+        to: Token,
+    },
 }
 
 /// A compiled skin.
@@ -32,6 +43,7 @@ pub struct Skin {
     pub models: Vec<String>,
     /// The replacements. The first that fits is used.
     pub remaps: Vec<Remap>,
+    pub(crate) pairs: Vec<SkinPair>,
     /// Where each `from` first stands in `remaps`.
     first: foldhash::HashMap<Option<String>, usize>,
 }
@@ -44,6 +56,7 @@ impl Skin {
             defaulted: false,
             models: Vec::new(),
             remaps: Vec::new(),
+            pairs: Vec::new(),
             first: foldhash::HashMap::default(),
         }
     }
@@ -68,15 +81,15 @@ impl Skin {
                 skin.defaulted = true;
                 break;
             };
-            let second = cursor.text(second);
             if cursor.is(first, "model") {
-                let model = String::from_utf8_lossy(&second);
-                skin.models.push(model.into_owned());
-            } else if cursor.is(first, "*") {
-                skin.add_remap(None, lookup_name(&second));
+                let model = String::from_utf8_lossy(&cursor.text(second)).into_owned();
+                skin.models.push(model);
+                skin.pairs.push(SkinPair::Model(second));
             } else {
-                let from = lookup_name(&cursor.text(first));
-                skin.add_remap(Some(from), lookup_name(&second));
+                let name = |token| lookup_name(&cursor.text(token));
+                let from = (!cursor.is(first, "*")).then_some(first);
+                skin.add_remap(from.map(name), name(second));
+                skin.pairs.push(SkinPair::Remap { from, to: second });
             }
         }
         skin.place = Some(source.at(declaration.span()));

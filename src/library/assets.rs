@@ -78,12 +78,12 @@ fn key(path: &str) -> String {
     files::key(path).unwrap_or_else(|| path.to_owned())
 }
 
-pub(super) fn program_path(file: &str) -> String {
+pub(crate) fn program_path(file: &str) -> String {
     key(&format!("glprogs/{file}"))
 }
 
 /// As in `idCinematicLocal::InitFromFile`, a name with no folder is looked for in `video/`.
-pub(super) fn video_path(file: &str) -> String {
+pub(crate) fn video_path(file: &str) -> String {
     if file.contains(['/', '\\']) {
         key(file)
     } else {
@@ -91,7 +91,7 @@ pub(super) fn video_path(file: &str) -> String {
     }
 }
 
-pub(super) fn mega_path(name: &str) -> String {
+pub(crate) fn mega_path(name: &str) -> String {
     key(&format!("megaTextures/{}.mega", files::stem(name)))
 }
 
@@ -184,8 +184,22 @@ impl Library {
         })
     }
 
+    /// What `make` finds in the file at a path. It is kept until that file changes.
+    pub(crate) fn digest<T: Send + Sync + 'static>(
+        &self,
+        path: &str,
+        make: impl Fn(&dyn Files) -> T,
+    ) -> Arc<T> {
+        let Ok(digest) = self
+            .cache
+            .get(&Node::Digest(key(path)), &self.files, |files| {
+                Ok::<_, std::convert::Infallible>(make(files))
+            });
+        digest
+    }
+
     /// The names of the game folders, after which the game path starts in a path on disk.
-    fn folder_names(&self) -> Vec<String> {
+    pub(crate) fn folder_names(&self) -> Vec<String> {
         let roots = self.files.roots();
         let opened = roots.iter().filter_map(|root| root.file_name()?.to_str());
         let base = self.dialect().rules().base_folder;

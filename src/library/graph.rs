@@ -46,6 +46,8 @@ pub(super) enum Node {
     Model(String),
     /// A `.map` or a `.proc`.
     MapFile(String),
+    /// What a check has found in a map or a model.
+    Digest(String),
     /// A loaded GUI, by the key of its path and its starting state.
     Gui(String, GuiState),
     /// The game's strings, which GUIs show.

@@ -206,7 +206,10 @@ impl Levels {
 }
 
 /// A map's text may be far longer than that of any other file.
-fn read_text(files: &dyn Files, path: &str) -> Result<Option<Arc<Source>>, Box<Diagnostic>> {
+pub(crate) fn read_map_text(
+    files: &dyn Files,
+    path: &str,
+) -> Result<Option<Arc<Source>>, Box<Diagnostic>> {
     let source = files::read_source_up_to(files, path, limits::FILE_BYTES)?;
     match &source {
         Some(source) if files::is_utf16(source.text()) => {
@@ -287,7 +290,7 @@ impl Library {
     fn map_file(&self, path: String) -> Arc<MapFile> {
         let node = Node::MapFile(path.clone());
         let Ok(map) = self.cache.get(&node, &self.files, |files| {
-            let error = match read_text(files, &path) {
+            let error = match read_map_text(files, &path) {
                 Ok(Some(source)) => return Ok(MapFile::read(source)),
                 Ok(None) => Diagnostic::new(Code::BadMap, format!("cannot find {}", quote(&path))),
                 Err(error) => *error,
@@ -302,7 +305,7 @@ impl Library {
         let node = Node::MapFile(path.clone());
         let read = self.cache.get(&node, &self.files, |files| {
             let broken = |error: Box<Diagnostic>| Compiled::Broken(error.into());
-            let source = read_text(files, &path).map_err(broken)?;
+            let source = read_map_text(files, &path).map_err(broken)?;
             ProcFile::read(&source.ok_or(Compiled::Missing)?).map_err(broken)
         });
         read.map_or_else(|failure| failure, Compiled::Read)

@@ -35,6 +35,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, RwLock};
 
 pub use assets::AssetError;
+pub(crate) use assets::{mega_path, program_path, video_path};
 pub use changes::{AssetKind, Cause, ChangedAsset, ChangedDeclaration, Changes};
 use compile::Compile;
 pub(crate) use compile::Scope;
@@ -44,6 +45,7 @@ pub use detect::Detected;
 pub use glsl::GlslProgram;
 pub use guis::{GuiAssets, GuiMaterial, LoadedGui};
 pub(crate) use index::Index;
+pub(crate) use levels::read_map_text;
 pub use loaded::{
     LightAssets, LoadId, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,
 };

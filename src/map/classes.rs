@@ -43,6 +43,11 @@ const BASIC: [(&str, &str, SpawnClass); 8] = [
     ("info_portalsky", "idPortalSky", SpawnClass::PortalSky),
 ];
 
+/// Whether every game has the class of this name, or else its editor does.
+pub(crate) fn is_basic_class(name: &str) -> bool {
+    matches!(name, "worldspawn" | "func_group") || BASIC.iter().any(|(basic, ..)| *basic == name)
+}
+
 /// How the names of the spawn classes start that can show a `model` declaration.
 const ANIMATED: [&str; 4] = ["idAnimated", "idAI", "idAFEntity_", "idActor"];
 

@@ -10,10 +10,10 @@ use foldhash::HashSet;
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::primitive::{Primitive, Unread};
+use super::primitive::{MaterialName, Primitive, Shape, Unread};
 use super::scanner::{Scanned, Scanner};
 use super::spawn_args::{holds_numbers, is_set, vector};
-use crate::decl::Keys;
+use crate::decl::{Keys, WrittenKey};
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 use crate::limits;
 use crate::syntax::Unexpected;
@@ -54,6 +54,8 @@ pub(crate) struct MapFile {
     pub(super) entities: Vec<MapEntity>,
     /// `None` for one that could not be read.
     primitives: Vec<Option<Primitive>>,
+    /// Those of all entities.
+    pub written_keys: Vec<WrittenKey>,
     /// Whether it could be read to its end.
     pub is_whole: bool,
     pub errors: Vec<Diagnostic>,
@@ -66,6 +68,7 @@ impl MapFile {
             has_short_names: true,
             entities: Vec::new(),
             unread: Vec::new(),
+            written_keys: Vec::new(),
             errors: Vec::new(),
             source: &source,
         };
@@ -73,6 +76,7 @@ impl MapFile {
         let Reader {
             mut entities,
             unread,
+            written_keys,
             mut errors,
             ..
         } = reader;
@@ -98,6 +102,7 @@ impl MapFile {
         Self {
             entities,
             primitives: read.into_iter().map(Result::ok).collect(),
+            written_keys,
             is_whole: ending.is_ok(),
             errors,
             source,
@@ -110,6 +115,7 @@ impl MapFile {
             source,
             entities: vec![empty_world()],
             primitives: Vec::new(),
+            written_keys: Vec::new(),
             is_whole: false,
             errors: vec![error],
         }
@@ -119,6 +125,23 @@ impl MapFile {
     pub fn models(&self) -> impl Iterator<Item = &str> {
         let entities = self.entities.iter();
         entities.filter_map(|entity| entity.keys.get("model"))
+    }
+
+    /// The names of the entities whose brushes and patches make a model.
+    pub fn own_models(&self) -> impl Iterator<Item = &str> {
+        let solid = self.entities.iter().filter(|it| it.has_primitives());
+        solid.map(MapEntity::name)
+    }
+
+    /// The material of each side of a brush and of each patch, in the order of the file.
+    pub fn materials(&self) -> impl Iterator<Item = MaterialName> {
+        self.primitives.iter().flatten().flat_map(|primitive| {
+            let (sides, of_patch) = match &primitive.shape {
+                Shape::Brush(brush) => (&brush.sides[..], None),
+                Shape::Patch(patch) => (&[][..], Some(patch.material)),
+            };
+            sides.iter().map(|side| side.material).chain(of_patch)
+        })
     }
 
     pub(super) fn world_key(&self, key: &str) -> Option<&str> {
@@ -165,6 +188,7 @@ struct Reader<'a> {
     has_short_names: bool,
     entities: Vec<MapEntity>,
     unread: Vec<Unread>,
+    written_keys: Vec<WrittenKey>,
     errors: Vec<Diagnostic>,
 }
 
@@ -233,6 +257,7 @@ impl<'a> Reader<'a> {
         if self.scanner.is_line_going_on() {
             value = self.scanner.name("a value in quotes")?;
         }
+        self.written_keys.push(WrittenKey { key, value });
         let key = self.scanner.text(key).trim_ascii_end();
         keys.read(key, self.scanner.text(value).trim_ascii_end());
         if self.scanner.text(value).contains(&b',') && holds_numbers(key) {

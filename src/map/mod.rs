@@ -27,6 +27,7 @@ mod surfaces;
 use std::sync::Arc;
 
 pub use areas::{Areas, Portal};
+pub(crate) use classes::is_basic_class;
 pub(crate) use game::{Game, MaterialFacts, ModelFailure};
 use glam::{Mat4, Vec3};
 pub use light::{LightShape, PlacedLight};

@@ -4,17 +4,29 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::scanner::{Scanned, Scanner};
 use crate::diagnostic::Span;
-use crate::limits;
+use crate::{limits, names};
 
 /// What every Quake 3 side gets, whatever its numbers say (`idMapBrush::ParseQ3`).
 const QUAKE_3_MAPPING: [Vec3; 2] = [Vec3::new(0.03125, 0.0, 0.0), Vec3::new(0.0, 0.03125, 0.0)];
 
 /// A material as it is written in the file.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct MaterialName {
+pub(crate) struct MaterialName {
     pub span: Span,
     /// Whether it is written without its leading `textures/`.
     pub is_short: bool,
+}
+
+impl MaterialName {
+    /// The whole name, given the text of its file.
+    pub fn whole(self, text: &[u8]) -> String {
+        whole_name(&text[self.span.range()], self.is_short)
+    }
+}
+
+pub(super) fn whole_name(written: &[u8], is_short: bool) -> String {
+    let folder = if is_short { "textures/" } else { "" };
+    format!("{folder}{}", names::from_bytes(written))
 }
 
 #[derive(Debug)]

@@ -86,6 +86,24 @@ impl ProcFile {
         })
     }
 
+    /// Where each surface names its material. Of the rest only the braces are read.
+    pub fn materials(source: &Arc<Source>) -> Result<Vec<Span>, Box<Diagnostic>> {
+        let text = source.text();
+        let read = || -> Scanned<Vec<Span>> {
+            let blocks = find_blocks(&mut Scanner::new(text))?;
+            let mut materials = Vec::new();
+            for span in blocks.models {
+                let mut scanner = Scanner::within(text, span);
+                let (_, count) = model_header(&mut scanner)?;
+                for _ in 0..count {
+                    materials.push(Scanner::within(text, scanner.block()?).name("a material")?);
+                }
+            }
+            Ok(materials)
+        };
+        read().map_err(|error| Box::new(error.report(Code::BadMap, source)))
+    }
+
     pub(super) fn has_shadow_model(&self, light: &str) -> bool {
         let name = format!("_prelight_{}", light.to_ascii_lowercase());
         self.shadow_models.contains(&name)
@@ -125,13 +143,19 @@ fn model_name(scanner: &mut Scanner<'_>) -> Scanned<String> {
     Ok(names::from_bytes(scanner.text(name)).to_ascii_lowercase())
 }
 
-fn model(scanner: &mut Scanner<'_>) -> Scanned<(String, Vec<ModelSurface>)> {
+/// A model's name, and how many surfaces it has.
+fn model_header(scanner: &mut Scanner<'_>) -> Scanned<(String, usize)> {
     let name = model_name(scanner)?;
     let count = scanner.count()?;
     // In Quake 4, an area says whether it sees the sky.
     if matches!(scanner.peek(), Some(b'0'..=b'9')) {
         scanner.count()?;
     }
+    Ok((name, count))
+}
+
+fn model(scanner: &mut Scanner<'_>) -> Scanned<(String, Vec<ModelSurface>)> {
+    let (name, count) = model_header(scanner)?;
     let mut surfaces = Vec::new();
     for _ in 0..count {
         let surface = surface(scanner)?;

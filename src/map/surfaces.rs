@@ -11,11 +11,11 @@ use rayon::prelude::*;
 
 use super::game::{Game, MaterialFacts};
 use super::map_file::MapFile;
-use super::primitive::{MaterialName, Primitive, Shape};
+use super::primitive::{MaterialName, Primitive, Shape, whole_name};
 use super::{brush, patch};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mesh::{Aabb, Mesh, ModelSurface, Normals, Vertex};
-use crate::{files, limits, names};
+use crate::{files, limits};
 
 /// The engine never sets the colour of a brush's or a patch's vertex.
 pub(super) const UNSET_COLOR: [u8; 4] = [0; 4];
@@ -245,8 +245,7 @@ impl<'a> Builder<'a> {
     fn material_index(&mut self, written: &'a [u8], is_short: bool) -> usize {
         let key = (written, is_short);
         *self.material_indices.entry(key).or_insert_with(|| {
-            let folder = if is_short { "textures/" } else { "" };
-            let name = format!("{folder}{}", names::from_bytes(written));
+            let name = whole_name(written, is_short);
             let treatment = Treatment::of(&self.game.material(&name));
             self.materials.push(UsedMaterial { name, treatment });
             self.materials.len() - 1

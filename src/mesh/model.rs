@@ -53,12 +53,7 @@ impl Model {
         bytes: &[u8],
         game_folders: &[String],
     ) -> Result<Self, ModelError> {
-        let faces = if dialect.rules().has_strict_obj {
-            Faces::WholeTriangles
-        } else {
-            Faces::Any
-        };
-        let mut model = Self::read_with(path, bytes, game_folders, faces)?;
+        let mut model = Self::read_by_rules(dialect, path, bytes, game_folders)?;
         if !dialect.reads(FileRole::Model, path) {
             let formats: Vec<_> = FileRole::Model.extensions(dialect).collect();
             model.warnings.push(format!(
@@ -68,6 +63,32 @@ impl Model {
             ));
         }
         Ok(model)
+    }
+
+    /// Reads a model file as an engine does, or would if it had the format.
+    pub(crate) fn read_by_rules(
+        dialect: Dialect,
+        path: &str,
+        bytes: &[u8],
+        game_folders: &[String],
+    ) -> Result<Self, ModelError> {
+        let faces = if dialect.rules().has_strict_obj {
+            Faces::WholeTriangles
+        } else {
+            Faces::Any
+        };
+        Self::read_with(path, bytes, game_folders, faces)
+    }
+
+    /// The word of the lines that name materials, if the model at a path is text.
+    pub(crate) fn material_keyword(path: &str) -> Option<&'static str> {
+        match files::extension(path)?.to_ascii_lowercase().as_str() {
+            "ase" => Some("*BITMAP"),
+            "md5mesh" => Some("shader"),
+            "ma" => Some(".ftn"),
+            "obj" => Some("usemtl"),
+            _ => None,
+        }
     }
 
     fn read_with(
