@@ -166,6 +166,17 @@ impl GameFolder {
         })
     }
 
+    /// The same folder as if it lacked the archive at a path on disk, until it is refreshed.
+    #[must_use]
+    pub fn without_archive(self, path: &Path) -> Self {
+        let unwanted = super::real_path(path);
+        let old = self.archives();
+        let mut all = old.all.clone();
+        all.retain(|archive| super::real_path(archive.path()) != unwanted);
+        *sync::write(&self.archives) = Arc::new(Archives::new(all, old.skips_binary));
+        self
+    }
+
     fn archives(&self) -> Arc<Archives> {
         Arc::clone(&sync::read(&self.archives))
     }

@@ -16,6 +16,7 @@ mod memory;
 mod output;
 mod path;
 mod read;
+mod working;
 
 use std::io;
 use std::path::PathBuf;
@@ -33,6 +34,7 @@ pub(crate) use path::{
     stem,
 };
 pub(crate) use read::{exists, fingerprint, is_utf16, read_source, read_source_up_to, too_large};
+pub use working::WorkingFile;
 // These serve the `idmtr` program, and are no part of the stable interface.
 #[doc(hidden)]
 pub use {

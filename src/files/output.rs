@@ -96,6 +96,12 @@ impl WholeFile {
         })
     }
 
+    /// Where what has been written so far can be read, unless it goes to its path directly.
+    pub fn draft(&mut self) -> io::Result<Option<&Path>> {
+        self.writer.flush()?;
+        Ok(self.temporary.as_deref())
+    }
+
     /// Gives the file its name.
     pub fn finish(mut self) -> io::Result<()> {
         self.writer.flush()?;

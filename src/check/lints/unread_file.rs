@@ -3,7 +3,7 @@
 use super::{GameSubject, Lint};
 use crate::diagnostic::{Code, Diagnostic, Severity, quote};
 use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect, FileKind, FileRole};
-use crate::files::{clean, exists, extension, has_extension, stem};
+use crate::files::{WorkingFile, clean, exists, extension, has_extension, stem};
 
 pub(super) static LINT: Lint = Lint::without_examples(
     Code::UnreadFile,
@@ -12,15 +12,6 @@ pub(super) static LINT: Lint = Lint::without_examples(
      `.zip`, and for an archive in a subfolder, this is a note.",
 )
 .on_game(check);
-
-/// What editors and merge tools append to a copy that is not meant to be read.
-const BACKUPS: [&str; 8] = ["bak", "orig", "old", "rej", "swp", "swo", "tmp", "disabled"];
-
-fn is_backup(name: &str) -> bool {
-    name.starts_with(['.', '#'])
-        || name.ends_with('~')
-        || BACKUPS.iter().any(|backup| has_extension(name, backup))
-}
 
 fn never_read(path: &str, reason: &str) -> Diagnostic {
     let message = format!("the game never reads {}: {reason}", quote(path));
@@ -44,7 +35,7 @@ pub(in crate::check) fn why_unread(path: &str, dialect: Dialect) -> Option<Diagn
     let folder = known_folders(dialect).find(|folder| {
         has_extension(name, folder.extension) || has_extension(stem(name), folder.extension)
     })?;
-    if is_backup(name) {
+    if WorkingFile::of(name).is_some() {
         return None;
     }
     if !has_extension(name, folder.extension) {
@@ -74,7 +65,8 @@ fn misnamed(subject: &GameSubject<'_>, path: &str) -> Option<Diagnostic> {
         let is_quake3 = folder.kind == DeclarationKind::Material && has_extension(name, "shader");
         folder.name.eq_ignore_ascii_case(top) || is_quake3
     })?;
-    if FileKind::of(name).is_some() || is_backup(name) || has_extension(name, "md") {
+    if FileKind::of(name).is_some() || WorkingFile::of(name).is_some() || has_extension(name, "md")
+    {
         return None;
     }
     let start = subject.library.files().read_start(path, START).ok()??.bytes;
