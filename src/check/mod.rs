@@ -14,7 +14,10 @@ mod lints;
 mod particles;
 mod programs;
 mod reference;
+mod references;
+mod stock;
 mod subject;
+mod uses;
 
 use std::sync::Arc;
 
@@ -29,6 +32,7 @@ use rayon::prelude::*;
 #[doc(hidden)]
 pub use reference::{keyword_reference, lint_reference};
 use subject::{FileSubject, GameSubject, Subject, line_of};
+pub use uses::{Edit, Reach, Reference, RenameError, Role, Unused, UseGraph, references_in};
 
 use crate::diagnostic::{Code, Diagnostic, Origin};
 use crate::dialect::{DeclarationKind, FileRole};
@@ -45,6 +49,9 @@ pub struct Checker {
     /// Whether to report as missing even what a preview's library supplies. That is right for a
     /// game that has its base.
     pub is_strict: bool,
+    /// Whether the game is a mod whose base is absent. What it lacks is then told apart by
+    /// [`Diagnostic::is_probably_stock`].
+    pub lacks_base: bool,
     probes: lints::Probes,
 }
 
@@ -81,6 +88,7 @@ impl Checker {
             findings,
         };
         guis::check_own_guis(&mut subject);
+        references::check_own_maps_and_models(&mut subject);
         for check in lints::CHECKING.iter().filter_map(|lint| lint.on_game) {
             check(&mut subject);
         }
@@ -95,6 +103,9 @@ impl Checker {
             }
         }
         gather::unknown_names(&mut findings);
+        if self.lacks_base {
+            stock::judge_missing(library, &paths, &mut findings);
+        }
         self.finish(findings)
     }
 
@@ -118,8 +129,11 @@ impl Checker {
         self.finish(findings)
     }
 
-    /// Checks the file of declarations or the GUI at a game path.
+    /// Checks the file of declarations, the GUI, the map or the model at a game path.
     pub fn check_file(&self, library: &Library, path: &str) -> Vec<Diagnostic> {
+        if FileRole::Map.fits(path) || FileRole::Model.fits(path) {
+            return self.finish(self.maps_and_models(library, &[path.to_owned()]));
+        }
         if FileRole::Gui.fits(path) {
             let is_wanted = |origin: &Origin| origin.path.eq_ignore_ascii_case(path);
             return self.finish(guis::check(self, library, &[path.to_owned()], &is_wanted));
@@ -149,6 +163,9 @@ impl Checker {
             .collect();
         for found in file.entries_of(DeclarationKind::Particle) {
             findings.extend(self.particle(library, index, found));
+        }
+        for found in file.indexed() {
+            findings.extend(self.definition(library, index, found));
         }
         let mut subject = FileSubject {
             library,
@@ -234,16 +251,21 @@ fn shadowed_error(material: Material) -> Option<Diagnostic> {
     Some(error)
 }
 
-/// The game's own files that are wanted, sorted and each once. The missions below an installation
-/// are not its own.
-fn own_paths(library: &Library, is_wanted: impl Fn(&Origin) -> bool) -> Vec<String> {
-    let missions = library.dialect().rules().missions_folder;
-    let is_in_mission = |path: &str| match (missions, path.split_once('/')) {
+/// Whether a path leads to one of the missions below an installation, which are no part of it.
+fn is_in_other_mission(library: &Library, path: &str) -> bool {
+    match (
+        library.dialect().rules().missions_folder,
+        path.split_once('/'),
+    ) {
         (Some(missions), Some((top, _))) => top.eq_ignore_ascii_case(missions),
         _ => false,
-    };
+    }
+}
+
+/// The game's own files that are wanted, sorted and each once.
+fn own_paths(library: &Library, is_wanted: impl Fn(&Origin) -> bool) -> Vec<String> {
     let mut paths = library.files().own_paths();
-    paths.retain(|path| !is_in_mission(path) && is_wanted(&Origin::named(path)));
+    paths.retain(|path| !is_in_other_mission(library, path) && is_wanted(&Origin::named(path)));
     paths.sort_by_cached_key(|path| path.to_ascii_lowercase());
     paths.dedup_by(|later, first| later.eq_ignore_ascii_case(first));
     paths

@@ -13,6 +13,8 @@ pub struct Rules {
     /// The folder within that one where missions are installed. Without one, a mod lies beside its
     /// base.
     pub missions_folder: Option<&'static str>,
+    /// How the names of the game's own images, models and materials start.
+    pub stock_folders: &'static [&'static str],
     /// How the operators of an expression group.
     pub grouping: Grouping,
     /// Whether a division by zero gives 0.
@@ -267,11 +269,32 @@ const ID_IMAGES: ImageRules = ImageRules {
     dds: Some(ID_DDS),
 };
 
+#[rustfmt::skip]
+const ID_FOLDERS: &[&str] = &[
+    "textures/base_", "textures/alphalabs/", "textures/cave", "textures/common", "textures/cpu/",
+    "textures/decals/", "textures/editor/", "textures/enpro/", "textures/glass/", "textures/hell/",
+    "textures/lab", "textures/mcity/", "textures/morgue/", "textures/object/", "textures/outside/",
+    "textures/particles/", "textures/recycle_", "textures/rock/", "textures/sfx/",
+    "textures/skies/", "textures/smf/", "textures/stone/", "textures/washroom/",
+    "textures/stroyent/", "textures/terminal/", "textures/medlabs/", "textures/mptextures/",
+    "models/characters/", "models/gibs/", "models/items/", "models/mapobjects/", "models/md5/",
+    "models/monsters/", "models/particles/", "models/vehicles/", "models/weapons/",
+    "skins/characters/", "skins/models/", "skins/monsters/", "guis/assets/", "gfx/",
+];
+
+#[rustfmt::skip]
+const DARK_MOD_FOLDERS: &[&str] = &[
+    "textures/darkmod/", "textures/common/", "textures/editor/", "textures/particles/",
+    "textures/decals/", "textures/glass/", "textures/sfx/", "textures/smf/", "textures/water_source/",
+    "models/darkmod/", "models/md5/", "models/weapons/", "guis/assets/", "guis/readables/",
+];
+
 /// What id licensed. Each engine below says how it departs from this.
 const ID_TECH_4: Rules = Rules {
     title: "id Tech 4",
     base_folder: "base",
     missions_folder: None,
+    stock_folders: ID_FOLDERS,
     grouping: Grouping::Right,
     guards_division: false,
     skips_byte_after_comment: true,
@@ -320,6 +343,7 @@ const DARK_MOD: Rules = Rules {
     title: "The Dark Mod",
     base_folder: "darkmod",
     missions_folder: Some("fms"),
+    stock_folders: DARK_MOD_FOLDERS,
     grouping: Grouping::Left,
     guards_division: true,
     skips_byte_after_comment: false,

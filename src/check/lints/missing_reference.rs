@@ -9,8 +9,9 @@ use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::MissingReference,
-    "A material names a GUI or a particle that does not exist, or a particle names a material \
-     that is neither declared nor an image.",
+    "A map, model, definition, skin, particle or material names something that does not exist: an \
+     entity class, model, skin, particle or GUI, or a material that is neither declared nor an \
+     image. For a skin's `model` line, and for the material that it replaces, it is a warning.",
     "demo/screen { guiSurf guis/status.gui }",
     "demo/screen { guiSurf entity }",
 )

@@ -1,6 +1,7 @@
 //! The registry of lints. A test runs every example, and fails if a code has no entry here.
 
 mod after_fog;
+mod bad_skin;
 mod blank_mirror;
 mod broken_table;
 mod bump_order;
@@ -60,6 +61,7 @@ mod unread_file;
 mod unset_vertex_parm;
 mod utf16_file;
 
+pub(super) use bad_skin::check as odd_skin;
 pub(super) use gui_traps::describe as describe_trap;
 pub(super) use hidden_file::{hidden_copies, hiding_stand_in};
 pub(super) use image_files::Probes;
@@ -221,6 +223,7 @@ pub fn lints() -> Vec<&'static Lint> {
     let mut all = CHECKING.to_vec();
     all.extend([
         &lost_declaration::STRAY_TEXT,
+        &bad_skin::LINT,
         &dds_format::LINT,
         &missing_video::BAD_VIDEO,
     ]);

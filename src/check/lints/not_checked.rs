@@ -10,16 +10,16 @@ use crate::files;
 pub(super) static LINT: Lint = Lint::without_examples(
     Code::NotChecked,
     "Something was not read, so it may have faults that are not reported: an add-on archive, a \
-     `.resources` file, a shader of no program that idmtr runs, or a map, model or skin.",
+     `.resources` file, a shader of no program that idmtr runs, or a video that is not RoQ.",
 )
 .on_game(check);
 
 /// Whether the files of a kind affect the picture, and no lint looks into them.
 fn is_unchecked(kind: FileKind) -> bool {
     match kind.role {
-        FileRole::Shader | FileRole::Model | FileRole::Map | FileRole::ConvertedImage => true,
+        FileRole::Shader | FileRole::ConvertedImage => true,
         FileRole::Video => kind.extension != "roq",
-        FileRole::Declarations => matches!(kind.extension, "skin" | "def"),
+
         _ => false,
     }
 }
