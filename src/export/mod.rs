@@ -1,4 +1,5 @@
-//! Materials in forms that other programs read: the dump, the unevaluated IR as JSON, and glTF.
+//! Materials in forms that other programs read: the dump, the unevaluated IR as JSON, glTF, and a
+//! mod's release as a `.pk4`.
 //!
 //! Invariant: the paths of exported files are made of letters, digits, `_` and `-`, whatever a game
 //! calls its materials, so they cannot lead outside the folder that they are written to.
@@ -11,6 +12,8 @@ mod gltf_stages;
 mod json;
 mod object;
 mod particles;
+mod pk4;
+mod release;
 
 use std::io;
 
@@ -18,6 +21,8 @@ pub use describe::{dump, dump_skin};
 pub use gltf::{gltf, write_gltf};
 pub use json::{SCHEMA_VERSION, json, write_json};
 pub use particles::dump_particle;
+pub use pk4::{PackError, is_own_pk4, write_pk4};
+pub use release::{Checked, LeftOut, Release, ReleaseFile};
 
 use crate::diagnostic::Diagnostic;
 
