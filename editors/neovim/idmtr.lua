@@ -14,7 +14,7 @@ local function preview()
 end
 
 vim.api.nvim_create_autocmd({ "BufRead", "BufNewFile" }, {
-  pattern = { "*.mtr", "*.skin", "*.prt", "*.guide", "*.gui", "*.vfp", "*.vp", "*.fp", "*/glprogs/*.{vs,fs,gs,glsl}" },
+  pattern = { "*.mtr", "*.skin", "*.prt", "*/def/*.def", "*.guide", "*.gui", "*.vfp", "*.vp", "*.fp", "*/glprogs/*.{vs,fs,gs,glsl}" },
   callback = function(event)
     client = client or vim.lsp.start_client({ name = "idmtr", cmd = { "idmtr", "lsp" } })
     vim.lsp.buf_attach_client(event.buf, client)

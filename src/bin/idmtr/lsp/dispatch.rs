@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::document::DocumentView;
 use super::positions::{Encoding, path_of_uri};
 use super::workspace::Workspace;
-use super::{completion, diagnostics, hover, navigate, outline, params, preview};
+use super::{completion, diagnostics, hover, navigate, outline, params, preview, references};
 
 /// Our own notification of where the cursor is.
 const CURSOR: &str = "idmtr/cursor";
@@ -33,6 +33,7 @@ fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
         hover_provider: Some(true.into()),
         definition_provider: Some(true.into()),
         references_provider: Some(true.into()),
+        rename_provider: Some(true.into()),
         document_symbol_provider: Some(true.into()),
         workspace_symbol_provider: Some(true.into()),
         folding_range_provider: Some(true.into()),
@@ -116,8 +117,8 @@ pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Respo
     use gen_lsp_types::{
         CodeActionRequest, CodeLensRequest, ColorPresentationRequest, CompletionRequest,
         DefinitionRequest, DocumentColorRequest, DocumentSymbolRequest, ExecuteCommandRequest,
-        FoldingRangeRequest, HoverRequest, InitializeRequest, ReferencesRequest, ShutdownRequest,
-        WorkspaceSymbolRequest,
+        FoldingRangeRequest, HoverRequest, InitializeRequest, ReferencesRequest, RenameRequest,
+        ShutdownRequest, WorkspaceSymbolRequest,
     };
     let lsp_server::Request { id, method, params } = request;
     let call = Call { workspace, params };
@@ -129,7 +130,8 @@ pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Respo
         CompletionRequest::METHOD => call.at_position::<CompletionRequest>(completion::complete),
         HoverRequest::METHOD => call.at_position::<HoverRequest>(hover::hover),
         DefinitionRequest::METHOD => call.at_position::<DefinitionRequest>(navigate::definition),
-        ReferencesRequest::METHOD => call.with::<ReferencesRequest, _>(navigate::references),
+        ReferencesRequest::METHOD => call.with::<ReferencesRequest, _>(references::find),
+        RenameRequest::METHOD => call.with::<RenameRequest, _>(references::rename),
         DocumentSymbolRequest::METHOD => {
             call.on_document::<DocumentSymbolRequest>(outline::symbols)
         }

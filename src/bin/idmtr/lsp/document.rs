@@ -42,6 +42,8 @@ pub fn path_in_game(uri: &Uri, game: &Game) -> String {
         declaration_kind_of(path, dialect).is_some()
             || is_in_glprogs(path)
             || FileRole::Gui.fits(path)
+            || FileRole::Map.fits(path)
+            || FileRole::Model.fits(path)
     };
     if let Some(root) = &game.root
         && let Some(file) = path_of_uri(uri)

@@ -99,12 +99,16 @@ fn particle(particle: &Particle) -> String {
 }
 
 fn word(library: &Library, definition: &Definition, offset: usize) -> Option<Explanation> {
-    let occurrence = occurrence_at(definition, library.dialect(), offset)?;
+    let occurrence = occurrence_at(library, definition, offset)?;
     let text = match &occurrence.symbol {
         Symbol::Keyword(keyword) => format!("{}\n\n{}", code(keyword.example()), keyword.doc),
         Symbol::ParticleKeyword(row) => format!("{}\n\n{}", code(row.example()), row.doc),
         Symbol::Declared(DeclarationKind::Particle, name) => particle(&library.particle(name)),
         Symbol::Image(named) => image(library, named),
+        Symbol::File(path) => {
+            let file = library.files().read_start(path, 0).ok()??;
+            format!("From {}", code(file.origin))
+        }
         Symbol::Program(file) => {
             let origins: Vec<_> = program_origins(library, file).iter().map(code).collect();
             if origins.is_empty() {

@@ -13,6 +13,7 @@ mod particles;
 mod positions;
 mod preview;
 mod project;
+mod references;
 mod symbols;
 mod transport;
 mod workspace;

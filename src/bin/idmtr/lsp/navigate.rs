@@ -1,24 +1,21 @@
-//! Definitions, references and the search for a name.
+//! Definitions, and the search for a name.
 
 use gen_lsp_types::{
     self as lsp, BaseSymbolInformation, DefinitionResponse, Location, SymbolInformation,
     WorkspaceSymbolParams, WorkspaceSymbolResponse,
 };
-use idmtr::Library;
-use idmtr::diagnostic::{Place, Source, Span};
+use idmtr::diagnostic::Place;
 use idmtr::dialect::DeclarationKind;
 use idmtr::files::find_game_folder;
 use idmtr::glsl::darkmod;
 use idmtr::library::Definition;
-use rayon::prelude::*;
 
 use super::document::DocumentView;
 use super::outline::symbol_kind;
-use super::params;
-use super::symbols::{Symbol, glprogs_origin, occurrence_at, own_name, program_origins, uses_in};
+use super::symbols::{Symbol, glprogs_origin, occurrence_at, program_origins};
 use super::workspace::Workspace;
 
-fn symbol_at(view: &DocumentView<'_>, offset: usize) -> Option<Symbol> {
+pub fn symbol_at(view: &DocumentView<'_>, offset: usize) -> Option<Symbol> {
     // Anywhere in a program stands for its file.
     if (view.document.is_program() || darkmod::stage_of(&view.document.path).is_some())
         && let Some((_, file)) = view.document.path.split_once('/')
@@ -26,7 +23,7 @@ fn symbol_at(view: &DocumentView<'_>, offset: usize) -> Option<Symbol> {
         return Some(Symbol::program(file, view.library.dialect()));
     }
     let definition = view.definition_at(offset)?;
-    Some(occurrence_at(&definition, view.library.dialect(), offset)?.symbol)
+    Some(occurrence_at(view.library, &definition, offset)?.symbol)
 }
 
 /// The file that a line of GLSL includes.
@@ -55,6 +52,7 @@ pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionRe
             let files = library.image_loader().probe(&image).into_iter().flatten();
             files.map(|file| file.origin.place()).collect()
         }
+        Symbol::File(path) => vec![library.files().read_start(&path, 0).ok()??.origin.place()],
         Symbol::Program(file) => {
             let origins = program_origins(library, &file).into_iter();
             origins.map(|origin| origin.place()).collect()
@@ -62,55 +60,6 @@ pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionRe
     };
     let locations = places.iter().filter_map(|place| view.location(place));
     Some(lsp::Definition::LocationList(locations.collect()).into())
-}
-
-/// What a request for references looks for.
-struct Query {
-    symbol: Symbol,
-    includes_declarations: bool,
-}
-
-impl Query {
-    fn spans_in(&self, library: &Library, source: &Source) -> Vec<Span> {
-        let mut spans = Vec::new();
-        for definition in library.definitions_in(&source.origin().path) {
-            let name = own_name(&definition);
-            if self.includes_declarations && name.symbol == self.symbol {
-                spans.push(name.span);
-            }
-            for used in uses_in(&definition, library.dialect()) {
-                if used.symbol == self.symbol {
-                    spans.push(used.span);
-                }
-            }
-        }
-        spans
-    }
-}
-
-pub fn references(
-    workspace: &mut Workspace,
-    params: params::References,
-) -> anyhow::Result<Option<Vec<Location>>> {
-    let view = workspace.view(&params.text_document.uri)?;
-    let Some(symbol) = symbol_at(&view, view.lines.offset(params.position)) else {
-        return Ok(None);
-    };
-    let query = Query {
-        symbol,
-        includes_declarations: params.context.is_none_or(|it| it.include_declaration),
-    };
-    let library = view.library;
-    let sources = library.sources();
-    let spans_by_source: Vec<_> = sources
-        .par_iter()
-        .map(|source| query.spans_in(library, source))
-        .collect();
-    let mut locations = Vec::new();
-    for (source, spans) in sources.iter().zip(spans_by_source) {
-        locations.extend(workspace.locations(view.document.project, source, &spans));
-    }
-    Ok(Some(locations))
 }
 
 fn symbol_information(definition: Definition, location: Location) -> SymbolInformation {

@@ -80,3 +80,11 @@ pub struct CodeAction {
     pub text_document: TextDocumentIdentifier,
     pub range: Range,
 }
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rename {
+    pub text_document: TextDocumentIdentifier,
+    pub position: Position,
+    pub new_name: String,
+}
