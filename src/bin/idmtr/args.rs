@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use idmtr::{Dialect, Inputs};
 
-use crate::commands::{check, dump, explain, export, image, new, render, shader};
+use crate::commands::{check, dump, explain, export, image, new, pack, render, shader, uses};
 use crate::{lsp, viewer};
 
 /// A parser for one of the library's enums of words.
@@ -68,8 +68,21 @@ pub enum Command {
         "idmtr check mymod",
         "idmtr check mymod/materials/walls.mtr --allow image-shrinks",
         "idmtr check --format github --deny warnings",
+        "idmtr check mymod --unused",
     ]))]
     Check(check::Args),
+    /// List who uses a material, an image, a model or anything else
+    #[command(after_help = examples(&[
+        "idmtr uses textures/mymod/wall --game mymod",
+        "idmtr uses models/mymod/crate.lwo --game mymod --format json",
+    ]))]
+    Uses(uses::Args),
+    /// Check a mod, and write its release as a .pk4
+    #[command(after_help = examples(&[
+        "idmtr pack mymod -o mymod.pk4",
+        "idmtr pack mymod --base ~/doom3/base --drop-unused -o mymod.pk4",
+    ]))]
+    Pack(pack::Args),
     /// Say what the engine makes of a material, and why
     #[command(after_help = examples(&[
         "idmtr explain textures/mymod/wall --game mymod --parm 7=1",

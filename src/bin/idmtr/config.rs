@@ -18,12 +18,21 @@ enum Bases {
     Several(Vec<PathBuf>),
 }
 
+/// The table `[pack]`.
+#[derive(Clone, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PackConfig {
+    /// Game paths of files or folders, with `*` and `?`.
+    pub exclude: Vec<String>,
+}
+
 #[derive(Clone, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     base: Option<Bases>,
     pub dialect: Option<Dialect>,
     lints: BTreeMap<Code, LintLevel>,
+    pub pack: PackConfig,
 }
 
 pub fn read_text(path: &Path) -> anyhow::Result<String> {

@@ -30,6 +30,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Image(args) => commands::image::run(&args)?,
         Command::Explain(args) => commands::explain::run(&args)?,
         Command::Export(args) => commands::export::run(&args)?,
+        Command::Uses(args) => commands::uses::run(&args)?,
+        Command::Pack(args) => commands::pack::run(&args)?,
         Command::Lsp(args) => lsp::run(args)?,
         Command::Completions { shell } => print_completions(shell)?,
         // These two report errors as findings, and then fail without another word.

@@ -85,6 +85,17 @@ pub fn warn_of<'a>(findings: impl IntoIterator<Item = &'a Diagnostic>) {
     }
 }
 
+/// A [`progress`] bar that counts bytes.
+pub fn progress_in_bytes(total: u64) -> indicatif::ProgressBar {
+    let bar = progress(0);
+    bar.set_length(total);
+    let template = "{wide_bar} {decimal_bytes} of {decimal_total_bytes}";
+    if let Ok(style) = indicatif::ProgressStyle::with_template(template) {
+        bar.set_style(style);
+    }
+    bar
+}
+
 /// A progress bar, shown only on a terminal.
 pub fn progress(steps: usize) -> indicatif::ProgressBar {
     if std::io::stderr().is_terminal() {

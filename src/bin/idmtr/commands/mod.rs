@@ -6,5 +6,7 @@ pub mod explain;
 pub mod export;
 pub mod image;
 pub mod new;
+pub mod pack;
 pub mod render;
 pub mod shader;
+pub mod uses;

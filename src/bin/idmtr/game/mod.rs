@@ -53,7 +53,8 @@ pub struct Game {
     pub installation: Option<PathBuf>,
     /// Writes over none of the files that the library has read.
     pub writer: Writer,
-    pub has_base: bool,
+    /// The folders and archives below it, the topmost first.
+    pub bases: Vec<PathBuf>,
     pub levels: Levels,
     /// What was found rather than asked for.
     pub remarks: Vec<String>,
@@ -150,7 +151,7 @@ impl Game {
             within,
             installation: location.installation,
             writer,
-            has_base: !bases.is_empty(),
+            bases,
             levels: config.levels(),
             remarks,
             options: options.clone(),
@@ -202,7 +203,14 @@ impl Game {
     /// A checker for this game. What a preview supplies counts as there only while the base is not.
     pub fn checker(&self) -> Checker {
         let mut checker = Checker::new(self.levels.clone());
-        checker.is_strict = self.has_base;
+        checker.is_strict = !self.bases.is_empty();
+        checker.lacks_base = self.lacks_base();
         checker
+    }
+
+    /// Whether it seems to be a mod without its base. Only a whole game has these files.
+    pub fn lacks_base(&self) -> bool {
+        let has = |path| matches!(self.library.files().read_start(path, 0), Ok(Some(_)));
+        self.bases.is_empty() && !has("glprogs/interaction.vfp") && !has("currentfm.txt")
     }
 }

@@ -134,11 +134,24 @@ impl Writer {
         path: &Path,
         write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
+        self.stream_and_verify(path, write, |_| Ok(()))
+    }
+
+    /// The same, but the file gets its name only if `verify` accepts it under a temporary one.
+    pub fn stream_and_verify(
+        &self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> anyhow::Result<()>,
+        verify: impl FnOnce(&Path) -> anyhow::Result<()>,
+    ) -> anyhow::Result<()> {
         self.check(path)?;
         let cannot_write = || format!("cannot write {}", path.display());
         let work = || {
             let mut file = WholeFile::create(path).with_context(cannot_write)?;
             write(&mut Interruptible(&mut file)).with_context(cannot_write)?;
+            if let Some(draft) = file.draft().with_context(cannot_write)? {
+                verify(draft)?;
+            }
             // Making it may have read more files.
             self.check(path)?;
             file.finish().with_context(cannot_write)

@@ -14,19 +14,6 @@ const SHOWN: usize = 5;
 /// A run is folded if it is longer than this.
 const LONGEST_RUN: usize = 8;
 
-/// Whether a finding is about something that is missing, and looks like no misspelling.
-fn may_be_in_base(finding: &Diagnostic) -> bool {
-    let is_missing = matches!(
-        finding.code,
-        Code::MissingImage
-            | Code::UnknownTable
-            | Code::MissingProgram
-            | Code::MissingVideo
-            | Code::MissingReference
-    );
-    is_missing && finding.replacement.is_none()
-}
-
 /// A line with the first few subjects of one kind, if the findings have any.
 fn list_subjects(findings: &[Diagnostic], kind: SubjectKind) -> Option<String> {
     let names: BTreeSet<_> = findings
@@ -48,7 +35,7 @@ fn list_subjects(findings: &[Diagnostic], kind: SubjectKind) -> Option<String> {
 
 /// Takes out what an absent base game would most likely supply, and sums it up.
 pub fn missing(findings: &mut Vec<Diagnostic>) -> String {
-    let folded: Vec<_> = findings.extract_if(.., |it| may_be_in_base(it)).collect();
+    let folded: Vec<_> = findings.extract_if(.., |it| it.is_probably_stock).collect();
     let Some(severity) = folded.iter().map(|finding| finding.severity).max() else {
         return String::new();
     };

@@ -2,12 +2,13 @@
 
 mod fold;
 mod github;
+mod unused;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
-use idmtr::check::{Checker, Levels, LintLevel, check_programs, gather_uses};
+use idmtr::check::{Levels, LintLevel, Reach, Unused, UseGraph, check_programs, gather_uses};
 use idmtr::diagnostic::{Code, Origin, Severity};
 use idmtr::dialect::{FileKind, FileRole};
 use idmtr::{Diagnostic, Library};
@@ -57,6 +58,9 @@ pub struct Args {
     /// How findings are printed
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
+    /// Also list the images, models and declarations that nothing uses
+    #[arg(long)]
+    unused: bool,
     /// Do not report this code; repeat it for more
     #[arg(long, value_name = "CODE", value_parser = parse_code, value_delimiter = ',')]
     allow: Vec<Code>,
@@ -86,8 +90,8 @@ impl Args {
 /// What was found in one game.
 struct Report {
     findings: Vec<Diagnostic>,
-    /// Whether it seems to be a mod without its base.
-    lacks_base: bool,
+    /// What some of the findings call unused.
+    unused: Vec<Unused>,
 }
 
 /// The findings of a file that holds a program or a part of one, or `None` for any other path.
@@ -117,7 +121,7 @@ fn program_report(
     findings.retain_mut(|finding| levels.apply(finding));
     Ok(Report {
         findings,
-        lacks_base: false,
+        unused: Vec::new(),
     })
 }
 
@@ -147,17 +151,30 @@ impl Selection {
     }
 }
 
-/// Whether a game has a file that only a whole one has, and no mod.
-fn is_whole_game(library: &Library) -> bool {
-    let has = |path| matches!(library.files().read_start(path, 0), Ok(Some(_)));
-    has("glprogs/interaction.vfp") || has("currentfm.txt")
+/// What nothing uses in a mod. Without its base, a note says what that leaves in doubt.
+pub fn find_unused(library: &Library, lacks_base: bool) -> anyhow::Result<Vec<Unused>> {
+    let graph = UseGraph::new(library, Reach::Everything);
+    let unused = graph.unused(lacks_base).map_err(|unread| {
+        anyhow::anyhow!(
+            "what is unused cannot be told while a file is unread: {}",
+            unread.message
+        )
+    })?;
+    if lacks_base {
+        terminal::say(
+            "note: with no base game, what lies in its usual folders counts as used, since it may \
+             replace the game's own; `--base DIR` gives a sure answer",
+        );
+    }
+    Ok(unused)
 }
 
 fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Report> {
     let library = &game.library;
     let selection = Selection::of(&game);
-    let checker = Checker::new(args.levels(game.levels.clone()));
-    let findings = checker.check(library, |origin| selection.contains(origin));
+    let mut checker = game.checker();
+    checker.levels = args.levels(checker.levels);
+    let mut findings = checker.check(library, |origin| selection.contains(origin));
     if game.root.is_none() || (findings.is_empty() && !selection.has_files(library)) {
         let path = path.unwrap_or(Path::new(".")).display();
         bail!(
@@ -165,13 +182,21 @@ fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Re
              materials/ in it"
         );
     }
-    let lacks_base = !game.has_base && !is_whole_game(library);
+    let mut unused = Vec::new();
+    if args.unused {
+        for candidate in find_unused(library, checker.lacks_base)? {
+            let mut finding = candidate.finding();
+            if selection.contains(candidate.place.source.origin())
+                && checker.levels.apply(&mut finding)
+            {
+                findings.push(finding);
+                unused.push(candidate);
+            }
+        }
+    }
     // Dropping the library would only delay the exit.
     std::mem::forget(game);
-    Ok(Report {
-        findings,
-        lacks_base,
-    })
+    Ok(Report { findings, unused })
 }
 
 /// A mission that was found through its installation comes with a report on that too.
@@ -220,14 +245,10 @@ fn expand_wildcards(path: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Prints a report for people: gathered, folded and with source lines.
-fn print_human(report: &mut Report) -> anyhow::Result<()> {
-    let findings = &mut report.findings;
+/// Prints findings for people: gathered, folded and with source lines.
+pub fn print_human(findings: &mut Vec<Diagnostic>) -> anyhow::Result<()> {
     *findings = gather_uses(std::mem::take(findings));
-    let mut missing = String::new();
-    if report.lacks_base {
-        missing = fold::missing(findings);
-    }
+    let missing = fold::missing(findings);
     let runs = fold::runs(findings);
     let color = terminal::stdout_has_color();
     for finding in findings {
@@ -239,7 +260,13 @@ fn print_human(report: &mut Report) -> anyhow::Result<()> {
 fn print(format: Format, mut report: Report) -> anyhow::Result<()> {
     let findings = &report.findings;
     match format {
-        Format::Human => print_human(&mut report)?,
+        Format::Human => {
+            let is_listed =
+                |it: &Diagnostic| matches!(it.code, Code::UnusedFile | Code::UnusedDeclaration);
+            report.findings.retain(|finding| !is_listed(finding));
+            print_human(&mut report.findings)?;
+            terminal::print_bytes(terminal::safe(&unused::list(&report.unused)).as_bytes())?;
+        }
         Format::Short => terminal::print_each(findings, |finding| format!("{finding}\n"))?,
         Format::Json => terminal::print_each(findings, |it| terminal::json_line(&it.to_json()))?,
         Format::Github => terminal::print_each(findings, github::annotation)?,

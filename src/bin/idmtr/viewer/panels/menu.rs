@@ -39,7 +39,11 @@ pub fn show(
 
 fn about(ui: &mut Ui, game: &Game) {
     let engine = game.library.dialect().title();
-    let base = if game.has_base { ", over its base" } else { "" };
+    let base = if game.bases.is_empty() {
+        ""
+    } else {
+        ", over its base"
+    };
     let label = ui.weak(format!("{}  ·  {engine}{base}", game.title));
     if !game.remarks.is_empty() {
         label.on_hover_text(game.remarks.join("\n"));
