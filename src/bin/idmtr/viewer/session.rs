@@ -7,7 +7,7 @@ use idmtr::Library;
 use idmtr::scene::Scene;
 
 use super::catalog::{Catalog, Survey};
-use super::workers::{Job, LoadRequest, Workers};
+use super::workers::{Job, LoadRequest, Relations, RelationsFinder, Workers};
 use crate::args::GameOptions;
 use crate::game::Game;
 
@@ -16,6 +16,7 @@ pub struct Session {
     pub workers: Workers,
     pub catalog: Catalog,
     pub survey: Survey,
+    pub relations: RelationsFinder,
     /// An editor's unsaved text, by game path.
     unsaved: BTreeMap<String, String>,
     /// What the loader was last asked for.
@@ -31,6 +32,7 @@ impl Session {
             game,
             catalog: Catalog::default(),
             survey: Survey::default(),
+            relations: RelationsFinder::default(),
             unsaved: BTreeMap::new(),
             requested: None,
             in_sight: HashSet::default(),
@@ -39,6 +41,12 @@ impl Session {
 
     pub fn library(&self) -> &Library {
         &self.game.library
+    }
+
+    /// Who uses a material, a particle or a GUI, and what that uses, once this is known.
+    pub fn relations_of(&mut self, name: &str) -> Option<&Relations> {
+        let sender = self.workers.lasting_sender();
+        self.relations.get(name, &self.game.library, &sender)
     }
 
     /// Reads the game afresh with these options. An editor's unsaved text stays.

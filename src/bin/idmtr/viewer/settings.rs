@@ -81,6 +81,7 @@ pub enum BottomTab {
     #[default]
     Source,
     Shader,
+    Uses,
     Problems,
 }
 

@@ -198,7 +198,11 @@ impl Workbench {
                 self.session.catalog = catalog;
                 self.ui.browser.forget_rows();
             }
-            Event::Survey(survey) => self.session.survey = survey,
+            Event::Survey(survey) => {
+                self.session.survey = survey;
+                self.session.relations.expire();
+            }
+            Event::Relations(relations) => self.session.relations.accept(relations),
             Event::ImageSteps { image, steps } => self.ui.inspector.accept_steps(&image, steps),
             Event::Thumbnail(drawn) => self.ui.thumbnails.insert(context, drawn),
             Event::Warning(text) => self.ui.notice = Some(Notice::Warning(text)),

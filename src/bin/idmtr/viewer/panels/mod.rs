@@ -21,6 +21,7 @@ mod shortcuts;
 mod source;
 mod stages;
 mod timeline;
+mod uses;
 mod viewport;
 mod widgets;
 
@@ -161,6 +162,7 @@ fn bottom_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.selectable_value(tab, BottomTab::Source, "Source");
         ui.selectable_value(tab, BottomTab::Shader, "Shader");
+        ui.selectable_value(tab, BottomTab::Uses, "Uses");
         ui.selectable_value(tab, BottomTab::Problems, problems::title(survey));
         if let Some(place) = subject.place() {
             widgets::right_aligned(ui, |ui| source::edit_button(ui, place, actions));
@@ -177,6 +179,7 @@ fn bottom_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
                 shader::show(ui, &drawn.material);
             }
         }
+        BottomTab::Uses => uses::show(ui, bench.session.relations_of(&subject.material), actions),
         BottomTab::Problems => problems::show(ui, survey, &subject.material, actions),
     }
 }

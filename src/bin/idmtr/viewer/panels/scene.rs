@@ -1,11 +1,12 @@
 //! What the material is shown on, what lights it, and how the picture is displayed.
 
 use egui::{Button, ComboBox, Slider, Ui};
+use idmtr::diagnostic::Severity;
 use idmtr::frame::Show;
 use idmtr::mesh::Shape;
 use idmtr::scene::{Backdrop, ExhibitKind, SceneObject};
 
-use super::widgets::{Picker, section};
+use super::widgets::{Picker, badge, section};
 use super::{lights, map};
 use crate::painter::MSAA_SAMPLES;
 use crate::viewer::action::Action;
@@ -48,7 +49,7 @@ fn studio(
     shapes(ui, preview, actions);
     model(ui, &session.survey.models, preview, actions);
     if preview.model().is_some() && !preview.material_on_model {
-        materials_of_model(ui, subject, actions);
+        materials_of_model(ui, session, subject, actions);
     }
     if let Some(object) = preview.scene.objects.first_mut() {
         skin_and_tiling(ui, &session.catalog.skins, object);
@@ -107,22 +108,32 @@ fn model(ui: &mut Ui, models: &[String], preview: &mut Preview, actions: &mut Ve
     }
 }
 
-fn materials_of_model(ui: &mut Ui, subject: &Subject, actions: &mut Vec<Action>) {
+/// Each has a badge for its worst finding, which for one that does not exist is its missing image.
+fn materials_of_model(
+    ui: &mut Ui,
+    session: &Session,
+    subject: &Subject,
+    actions: &mut Vec<Action>,
+) {
     let Some(latest) = subject.latest() else {
         return;
     };
-    let mut names: Vec<_> = latest
-        .assets
-        .materials()
-        .map(|loaded| &loaded.material.name)
-        .filter(|name| !name.starts_with("_studio/"))
-        .collect();
-    names.sort();
-    for name in names {
-        let button = Button::selectable(*name == subject.material, name).truncate();
-        if ui.add(button).clicked() {
-            actions.push(Action::Select(name.clone()));
-        }
+    let mut materials: Vec<_> = latest.assets.materials().collect();
+    materials.retain(|loaded| !loaded.material.name.starts_with("_studio/"));
+    materials.sort_by_key(|loaded| &loaded.material.name);
+    for loaded in materials {
+        let name = &loaded.material.name;
+        let of_loading = loaded.diagnostics.iter().map(|finding| finding.severity);
+        let worst = of_loading
+            .chain(session.survey.badges.get(name).copied())
+            .max();
+        ui.horizontal(|ui| {
+            badge(ui, worst.filter(|&worst| worst > Severity::Note), name);
+            let button = Button::selectable(*name == subject.material, name).truncate();
+            if ui.add(button).clicked() {
+                actions.push(Action::Select(name.clone()));
+            }
+        });
     }
 }
 

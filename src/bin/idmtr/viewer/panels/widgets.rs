@@ -4,7 +4,7 @@ use egui::{
     Align, Color32, ComboBox, Frame, Label, Layout, PopupCloseBehavior, Rangef, Rect, Response,
     RichText, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2,
 };
-use idmtr::diagnostic::Place;
+use idmtr::diagnostic::{Place, Severity};
 
 use crate::viewer::theme;
 
@@ -47,6 +47,17 @@ pub fn card(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 pub fn named(response: Response, name: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     response
+}
+
+/// A dot in the colour of the worst finding about something, or the room for one.
+pub fn badge(ui: &mut Ui, worst: Option<Severity>, name: &str) {
+    let (rect, response) = ui.allocate_exact_size(vec2(8.0, 16.0), Sense::hover());
+    if let Some(severity) = worst {
+        ui.painter()
+            .circle_filled(rect.center(), 3.5, theme::of(severity));
+        let text = format!("{severity} in {name}");
+        named(response, &text).on_hover_text(text);
+    }
 }
 
 /// A number with no more digits than a glance can take in.

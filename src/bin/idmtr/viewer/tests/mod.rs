@@ -53,6 +53,25 @@ fn the_browser_selects_searches_and_fills_its_grid() {
 }
 
 #[test]
+fn the_uses_tab_leads_to_a_user_and_a_models_missing_material_has_a_badge() {
+    let game = game_with("wall { { map _white } }");
+    let triangle = "f 1 2 3\n";
+    let model =
+        format!("v 0 0 0\nv 9 0 0\nv 0 9 0\nusemtl wall\n{triangle}usemtl nope\n{triangle}");
+    write(&game, "models/crate.obj", &model);
+    let mut window = Window::of(&game, "wall");
+    window.click("Uses");
+    window.see("image  _white");
+    window.click("model  models/crate.obj");
+    window.click("Scene");
+    window.see("error in nope");
+    assert!(!window.shows("error in wall"));
+
+    write(&game, "skins/a.skin", "skin wet { * wall }");
+    window.see("skin  wet");
+}
+
+#[test]
 fn the_arrow_keys_step_through_the_list_and_stop_at_its_ends() {
     let game = game_with("a { } b { }");
     let mut window = Window::of(&game, "a");

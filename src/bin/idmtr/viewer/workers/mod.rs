@@ -5,6 +5,7 @@
 //! picture ready.
 
 mod loader;
+mod relations;
 mod residency;
 mod thumbnails;
 
@@ -19,6 +20,7 @@ use idmtr::{Changes, Library, Watcher};
 
 use loader::Loader;
 pub use loader::{Effect, Job, LoadRequest, Loaded, Revision};
+pub use relations::{Relations, RelationsFinder};
 pub use thumbnails::{DrawnThumbnail, Thumbnails};
 
 use super::EditorMessage;
@@ -37,6 +39,7 @@ pub enum Event {
     },
     Catalog(Catalog),
     Survey(Survey),
+    Relations(Relations),
     ImageSteps {
         image: String,
         steps: Result<Vec<Step>, ImageError>,
