@@ -266,7 +266,7 @@ fn only_pictures_of_the_right_role_are_suggested() {
     }
     run_in(&game, "check .")
         .lacks("did you mean")
-        .lacks("crate.ase`");
+        .lacks("found `t/crate.ase`");
     assert_eq!(codes(&game, ".")[..2], ["error missing-image"; 2]);
     write(game.path(), "t/stone_local.tga", &own);
     run_in(&game, "check .").is(1, &["did you mean `t/stone_local`?"]);

@@ -7,6 +7,7 @@
 mod allocations;
 mod arb;
 mod areas;
+mod audit;
 #[cfg(feature = "capi")]
 mod capi;
 mod cli;

@@ -180,7 +180,7 @@ fn a_maya_quad_is_shown_with_a_warning() {
 #[test]
 fn check_names_a_model_that_the_engine_cannot_load() {
     let game = folder(&[
-        ("materials/a.mtr", b"stone { }"),
+        ("materials/a.mtr", b"red { }"),
         ("models/lost.ms3d", &seed("triangle.ms3d")),
         ("models/source.ms3d", &seed("triangle.ms3d")),
         ("models/source.ma", &seed("triangle.ma")),

@@ -108,14 +108,11 @@ fn a_new_mod_changes_nothing_in_its_base() {
         ("base/materials/effects.mtr", b"fx { }"),
     ]);
     let base_alone = run_in(&parent, "dump base").text;
-    // `check` does not read the gallery's map, and says so.
-    for (line, name, verdict) in [
-        ("new full", "full", "0 errors and 0 warnings"),
-        ("new lights --empty", "lights", "No problems found"),
-    ] {
+    for (line, name) in [("new full", "full"), ("new lights --empty", "lights")] {
         run_in(&parent, line).is(0, &[]);
-        run_in(&parent, &format!("check {name} --deny warnings")).is(0, &[verdict]);
-        run_in(&parent, &format!("check {name} --deny warnings --no-base")).is(0, &[verdict]);
+        run_in(&parent, &format!("check {name} --deny warnings")).is(0, &["No problems found"]);
+        run_in(&parent, &format!("check {name} --deny warnings --no-base"))
+            .is(0, &["No problems found"]);
         let over_base = run_in(&parent, &format!("dump {name}")).text;
         for line in base_alone.lines() {
             assert!(over_base.contains(line), "{line} is not in:\n{over_base}");

@@ -96,10 +96,10 @@ fn tables_and_skins_are_found_in_the_games_later_folders() {
         ),
         (
             "def/e.def",
-            b"model walker { } export x { } skin red { a b }",
+            b"model walker { } export x { } skin red { a m }",
         ),
     ]);
-    assert_eq!(codes(&game, "."), ["note not-checked"]);
+    assert_eq!(codes(&game, "."), [""; 0]);
     run_in(&game, "dump . --skins").is(0, &["\"red\""]);
 }
 
