@@ -13,6 +13,7 @@ mod map_window;
 mod maps;
 mod particles;
 mod process;
+mod release;
 mod storeys;
 mod window;
 
@@ -25,7 +26,7 @@ const SAMPLING_TIME: Duration = Duration::from_millis(500);
 const MOST_SAMPLES: usize = 1000;
 
 /// Each group of rows, by its name.
-const GROUPS: [(&str, fn()); 13] = [
+const GROUPS: [(&str, fn()); 14] = [
     ("open", library::open),
     ("evaluate", library::evaluate),
     ("images", library::images),
@@ -35,6 +36,7 @@ const GROUPS: [(&str, fn()); 13] = [
     ("frames", frames::all),
     ("map-frames", frames::maps),
     ("commands", process::commands),
+    ("release", release::all),
     ("editor", process::editor),
     ("start", window::start),
     ("saves", window::saves),

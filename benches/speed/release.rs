@@ -1,0 +1,49 @@
+//! Checking and packing a whole mission, timed from outside.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::process::idmtr;
+use crate::{games, report, storeys, timed};
+
+/// `IDMTR_GAME`, or else the game of `bench-map` with that map seven times over: 51 MB of text.
+fn mission() -> PathBuf {
+    const STOREYS: i32 = 7;
+    if let Some(game) = std::env::var_os("IDMTR_GAME") {
+        return std::path::absolute(game).unwrap();
+    }
+    let root = games::fresh_mod();
+    let source = storeys::game();
+    for entry in walkdir::WalkDir::new(&source).into_iter().flatten() {
+        if let Ok(bytes) = std::fs::read(entry.path()) {
+            let path = entry.path().strip_prefix(&source).unwrap();
+            games::write(&root, path.to_str().unwrap(), bytes);
+        }
+    }
+    games::write(&root, "maps/bench.map", storeys::map(STOREYS));
+    games::write(&root, "maps/bench.proc", storeys::proc(STOREYS));
+    root
+}
+
+pub fn all() {
+    let root = mission();
+    report("idmtr check --unused", || {
+        timed(|| idmtr("check").arg(&root).arg("--unused").status().unwrap())
+    });
+
+    let archive = games::scratch("release.pk4");
+    let mut pack = idmtr("pack");
+    pack.arg(&root).arg("--force").arg("-o").arg(&archive);
+    let mut zip = Command::new("zip");
+    zip.args(["-q", "-r", "-6"])
+        .arg(&archive)
+        .arg(".")
+        .current_dir(&root);
+    for (name, command) in [("idmtr pack", &mut pack), ("zip -r -6", &mut zip)] {
+        report(name, || {
+            _ = std::fs::remove_file(&archive);
+            timed(|| assert!(command.status().unwrap().success()))
+        });
+        println!("    {} bytes", archive.metadata().unwrap().len());
+    }
+}
