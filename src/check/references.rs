@@ -54,6 +54,11 @@ impl Resolver<'_> {
 
     /// A name that is not declared stands for its image.
     fn material(&self, name: &str) -> Outcome {
+        if name.is_empty() {
+            let error = Diagnostic::new(Code::MissingReference, "a surface names no material")
+                .note("the game draws its default material, solid black");
+            return Outcome::Unusable(error);
+        }
         if self.declares(DeclarationKind::Material, name)
             || is_builtin(name, self.index.dialect)
             || self.library.is_supplied_material(name)

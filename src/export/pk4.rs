@@ -104,7 +104,11 @@ impl Member {
         archive: &mut ZipArchiveWriter<impl Write>,
         path: &str,
     ) -> Result<(), PackError> {
-        let name = EntryPath::verbatim(names::to_bytes(path));
+        // Only the first marks a name as UTF-8.
+        let name = match names::to_bytes(path) {
+            bytes if *bytes == *path.as_bytes() => EntryPath::conformant(path),
+            bytes => EntryPath::verbatim(bytes),
+        };
         let (mut entry, _) = archive
             .new_file(name)
             .compression_method(self.method)

@@ -28,7 +28,7 @@ pub struct ReleaseFile {
 pub enum LeftOut {
     /// It is a working file.
     Working(WorkingFile),
-    /// It holds idmtr's settings, or is the release itself.
+    /// It holds idmtr's settings, or is a release itself.
     Own,
     /// The author has asked for that.
     Excluded,
@@ -44,7 +44,7 @@ impl std::fmt::Display for LeftOut {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(match self {
             Self::Working(kind) => kind.name(),
-            Self::Own => "idmtr's own files",
+            Self::Own => "idmtr's settings and earlier releases",
             Self::Excluded => "excluded by idmtr.toml",
             Self::Unused => "unused",
             Self::OtherCase => "hidden by a name that differs only in case",
@@ -223,7 +223,7 @@ impl Release {
         let only_in = |one: &BTreeMap<String, &Diagnostic>, other: &BTreeMap<_, _>, what: &str| {
             let alone = one.iter().filter(|(key, _)| !other.contains_key(*key));
             alone
-                .map(|(_, finding)| format!("only the {what} has {finding}"))
+                .map(|(_, finding)| format!("only the {what} has {}", one_line(finding)))
                 .collect::<Vec<_>>()
         };
         let mut differences = only_in(&after, &before, "archive");
@@ -247,6 +247,18 @@ impl Release {
         }
         differences
     }
+}
+
+/// A finding with its game path, since the archive has only a temporary name.
+fn one_line(finding: &Diagnostic) -> String {
+    let place = finding.place.as_ref();
+    let place = place.map(|it| format!(" at {}:{}", it.source.origin().path, it.position().line));
+    format!(
+        "{}{}: {}",
+        finding.code,
+        place.unwrap_or_default(),
+        finding.message
+    )
 }
 
 /// A game, and what [`Checker::check`](crate::check::Checker::check) has found in its own files.

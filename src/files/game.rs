@@ -166,13 +166,13 @@ impl GameFolder {
         })
     }
 
-    /// The same folder as if it lacked the archive at a path on disk, until it is refreshed.
+    /// The same folder as if it lacked some archives, which are told by their paths on disk. That
+    /// lasts until it is refreshed.
     #[must_use]
-    pub fn without_archive(self, path: &Path) -> Self {
-        let unwanted = super::real_path(path);
+    pub fn without_archives(self, is_unwanted: impl Fn(&Path) -> bool) -> Self {
         let old = self.archives();
         let mut all = old.all.clone();
-        all.retain(|archive| super::real_path(archive.path()) != unwanted);
+        all.retain(|archive| !is_unwanted(archive.path()));
         *sync::write(&self.archives) = Arc::new(Archives::new(all, old.skips_binary));
         self
     }

@@ -257,9 +257,10 @@ impl<'a> Reader<'a> {
         if self.scanner.is_line_going_on() {
             value = self.scanner.name("a value in quotes")?;
         }
+        value.end = value.start + self.scanner.text(value).trim_ascii_end().len() as u32;
         self.written_keys.push(WrittenKey { key, value });
         let key = self.scanner.text(key).trim_ascii_end();
-        keys.read(key, self.scanner.text(value).trim_ascii_end());
+        keys.read(key, self.scanner.text(value));
         if self.scanner.text(value).contains(&b',') && holds_numbers(key) {
             self.warn_of_comma(value);
         }

@@ -80,8 +80,17 @@ pub(super) fn named_by(text: &[u8], written: WrittenKey) -> SmallVec<[Named; 1]>
     let is_list = key.eq_ignore_ascii_case(b"random_skin");
     let mut start = written.value.start as usize;
     for item in value.split(|&byte| is_list && byte == b',') {
-        let name = item.trim_ascii();
-        let name_start = start + item.len() - item.trim_ascii_start().len();
+        let from_name = if is_list {
+            item.trim_ascii_start()
+        } else {
+            item
+        };
+        let name = if is_list {
+            from_name.trim_ascii_end()
+        } else {
+            item
+        };
+        let name_start = start + item.len() - from_name.len();
         if NO_NAMES.iter().all(|none| !none.eq_ignore_ascii_case(name)) {
             let span = Span::new(name_start, name_start + name.len());
             all.push(Named { kind, role, span });

@@ -52,6 +52,15 @@ struct Candidate {
     names: Vec<String>,
 }
 
+/// A name with accents as editors on Windows write it, where the engine finds the file by that.
+fn in_latin_1(name: &str) -> Option<String> {
+    if name.is_ascii() {
+        return None;
+    }
+    let bytes: Option<Vec<_>> = name.chars().map(|it| u8::try_from(it).ok()).collect();
+    Some(crate::names::from_bytes(&bytes?).into_owned())
+}
+
 impl UseGraph<'_> {
     /// The unused files, sorted by path, and then the unused declarations. Where the game
     /// `lacks_base`, what lies in the base's folders may replace a part of it, and counts as used.
@@ -128,7 +137,7 @@ impl UseGraph<'_> {
         let is_named =
             |name: &String| stems.contains(name.as_str()) || stems.contains(files::stem(name));
         let candidate = |path: &String| {
-            let (kind, names) = match FileKind::of(path)?.role {
+            let (kind, mut names) = match FileKind::of(path)?.role {
                 FileRole::Image | FileRole::CompressedImage => {
                     (SubjectKind::Image, image_names(path))
                 }
@@ -138,6 +147,8 @@ impl UseGraph<'_> {
                 }
                 _ => return None,
             };
+            let respelled: Vec<_> = names.iter().filter_map(|name| in_latin_1(name)).collect();
+            names.extend(respelled);
             // Launchers show the pictures that lie directly in a mod's folder.
             if !path.contains('/') || names.iter().any(is_named) {
                 return None;

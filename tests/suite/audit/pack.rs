@@ -111,9 +111,12 @@ fn it_replaces_only_its_own_output_and_never_packs_that() {
     game.run("pack mod -o mod/art.pk4").is(1, &["--force"]);
     game.run("pack mod -o mod/release.pk4").is(0, &[]);
     std::fs::remove_file(game.mod_folder().join("old.txt")).unwrap();
+    game.run("pack mod -o mod/second.pk4").is(0, &[]);
     game.run("pack mod -o mod/release.pk4")
         .is(0, &["release.pk4", "art.pk4"]);
+
     let packed = ["materials/r.mtr", "sound/a.ogg", "textures/r/wall_d.tga"];
+    assert_eq!(entries(&game, "mod/second.pk4"), packed);
     assert_eq!(entries(&game, "mod/release.pk4"), packed);
 }
 

@@ -65,7 +65,6 @@ fn a_rename_reaches_every_text_file() {
     assert_eq!(items(&client.ask("references", "textures/r/w")).len(), 14);
 
     let findings_before = game.findings();
-    let findings_before = game.findings();
     apply(&rename(&game, "textures/r/bricks"));
     assert_eq!(game.findings(), findings_before);
     assert_eq!(game.json("uses textures/r/bricks --game mod").len(), 13);

@@ -67,6 +67,7 @@ fn every_way_of_using_a_file_counts() {
             "a(\"Textures\\\\U\\\\Script\"); b(\"textures/u/frame\" + i);",
         )
         .with("xdata/a.xd", wide)
+        .with("xdata/b.xd", b"textures/u/caf\xe9")
         .with("game.dll", b"\0\x01textures/u/code\0")
         .with(
             "guis/a.gui",
@@ -92,6 +93,7 @@ fn every_way_of_using_a_file_counts() {
         "code",
         "thumb",
         "of_base",
+        "café",
     ] {
         game = game.with(&format!("textures/u/{name}.tga"), tga(GREY));
     }

@@ -7,15 +7,16 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use foldhash::HashSet;
 use idmtr::diagnostic::{Code, byte_size};
+use idmtr::dialect::FileRole;
 use idmtr::export::{Checked, LeftOut, Release, is_own_pk4, write_pk4};
-use idmtr::files::{Archive, Files, GameFolder, Layers};
+use idmtr::files::{Archive, Files, GameFolder, Layers, real_path};
 use idmtr::{Diagnostic, Library, Options};
 use wildmatch::WildMatch;
 
 use super::check::{find_unused, print_human};
 use crate::args::GameOptions;
 use crate::config::{self, Config};
-use crate::game::{Game, Locate, Purpose, game_path};
+use crate::game::{Game, Locate, Purpose};
 use crate::output::{self, Writer};
 use crate::terminal::{self, count};
 
@@ -62,6 +63,11 @@ impl Judged {
     }
 }
 
+/// Whether an archive on disk is this release or an earlier one, and so no part of the mod.
+fn is_release(args: &Args, archive: &Path) -> bool {
+    real_path(archive) == real_path(&args.output) || is_own_pk4(archive)
+}
+
 /// The patterns of `exclude` in `idmtr.toml`. One that fits a folder fits all in it.
 fn exclusions(root: &Path) -> anyhow::Result<Vec<WildMatch>> {
     let mut patterns = Vec::new();
@@ -82,7 +88,7 @@ fn choose_files(
     library: &Library,
 ) -> anyhow::Result<Release> {
     let exclusions = exclusions(root)?;
-    let output = game_path(root, &args.output).unwrap_or_default();
+
     let mut unused = HashSet::default();
     if args.drop_unused {
         let files = find_unused(library, game.lacks_base())?
@@ -91,7 +97,10 @@ fn choose_files(
         unused.extend(files.map(|file| file.subject.name.to_ascii_lowercase()));
     }
     let choose = |path: &str| {
-        if path.eq_ignore_ascii_case(config::FILE_NAME) || path == output {
+        let is_archive = FileRole::Archive.fits(path);
+        if path.eq_ignore_ascii_case(config::FILE_NAME)
+            || (is_archive && is_release(args, &root.join(path)))
+        {
             Some(LeftOut::Own)
         } else if exclusions.iter().any(|pattern| pattern.matches(path)) {
             Some(LeftOut::Excluded)
@@ -196,11 +205,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let root = root.context("name the folder of a mod, which has materials/ or maps/ in it")?;
     game.announce();
 
-    // An earlier release in the folder is no part of this one, and so no input.
+    // The game's own writer takes an earlier release in the folder for an input.
     let mut writer = Writer::default();
     writer.force = args.force || is_own_pk4(&args.output);
     writer.check(&args.output)?;
-    let own = Arc::new(GameFolder::open(root)?.without_archive(&args.output));
+    let own = Arc::new(GameFolder::open(root)?.without_archives(|path| is_release(args, path)));
     let bases = Arc::new(Layers::default().over(writer.protecting(Layers::open(&game.bases)?)));
     let folder = Judged::new(&game, Arc::clone(&own), &bases);
     let mut release = choose_files(args, &game, root, &own, &folder.library)?;
