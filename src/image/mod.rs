@@ -9,6 +9,7 @@ mod cube;
 mod dds;
 mod dds_path;
 mod decode;
+mod encode;
 mod error;
 mod find;
 mod float;
@@ -156,17 +157,6 @@ impl Image {
 
     fn row(&self, y: usize) -> &[u32] {
         &self.texels[y * self.width..][..self.width]
-    }
-
-    /// The image as a PNG file.
-    pub fn to_png(&self) -> Vec<u8> {
-        use ::image::{ExtendedColorType, ImageEncoder};
-        let mut file = Vec::new();
-        let encoder = ::image::codecs::png::PngEncoder::new(&mut file);
-        let Size { width, height } = self.size();
-        // Writing to memory fails only for a size that an `Image` cannot have.
-        let _ = encoder.write_image(self.bytes(), width, height, ExtendedColorType::Rgba8);
-        file
     }
 
     /// How many rows make one piece of work for a thread.
