@@ -4,7 +4,7 @@
 use dds::header::{DxgiFormat, Header, RawHeader};
 use dds::{ColorFormat, Format, ImageViewMut};
 
-use super::{ALPHA, FileError, GREEN, Image, Level, RED, Size, TexelFormat, channel};
+use super::{ALPHA, FileError, GREEN, Image, Level, RED, Size, Stamp, TexelFormat, channel};
 use crate::dialect::{BlockFormat, Dialect, NormalX};
 use crate::files::File;
 
@@ -117,6 +117,8 @@ pub struct DdsFacts {
     /// If it is a normal map, the channel that holds x, as far as its format and its first texels
     /// tell.
     pub normal_x: Option<NormalX>,
+    /// What it was made from, if `idmtr compress` wrote it.
+    pub stamp: Option<Stamp>,
 }
 
 /// A file whose header has been accepted.
@@ -375,6 +377,7 @@ impl<'a> Dds<'a> {
             is_misread,
             missing_levels: self.missing_levels,
             normal_x: self.normal_x(),
+            stamp: Stamp::read(self.header.reserved1),
         }
     }
 }

@@ -28,14 +28,14 @@ fn reader(bytes: &[u8], format: ImageFormat) -> ImageReader<Cursor<&[u8]>> {
     ImageReader::with_format(Cursor::new(bytes), format)
 }
 
-fn general_size(bytes: &[u8], format: ImageFormat) -> Result<Size, FileError> {
+pub(super) fn general_size(bytes: &[u8], format: ImageFormat) -> Result<Size, FileError> {
     match reader(bytes, format).into_dimensions() {
         Ok((width, height)) => Ok(Size::new(width, height)),
         Err(error) => Err(FileError::undecodable(error)),
     }
 }
 
-fn decode_general(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, FileError> {
+pub(super) fn decode_general(bytes: &[u8], format: ImageFormat) -> Result<DynamicImage, FileError> {
     // The JPEG decoder would fill what is missing with grey.
     if format == ImageFormat::Jpeg {
         whole::jpeg(bytes)?;

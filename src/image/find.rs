@@ -5,7 +5,7 @@ use super::float::FloatImage;
 use super::program::Node;
 use super::{DdsFacts, FileError, Image, ImageError, Loader, Size, functions, stand_in_path, tga};
 use crate::diagnostic::Origin;
-use crate::dialect::{Dialect, FileRole};
+use crate::dialect::{Dialect, FileKind, FileRole};
 use crate::files::{File, extension, has_extension, stem};
 use crate::limits;
 
@@ -225,9 +225,45 @@ impl Loader<'_> {
         self.decode_file(name, |opened| opened.decode_floats())
     }
 
+    fn load_exactly(&self, file: &File) -> Result<Sourced<Image>, ImageError> {
+        let picture = Image::decode_any(file)?;
+        let described = ImageFile {
+            origin: file.origin.clone(),
+            size: picture.size(),
+            loaded_size: picture.size(),
+            dds: None,
+            is_whole: true,
+        };
+        let files = vec![described];
+        Ok(Sourced { picture, files })
+    }
+
+    /// The image in any file that a name may mean. Without one, the error is the engine's.
+    fn load_any_format(
+        &self,
+        name: &str,
+        of_engine: ImageError,
+    ) -> Result<Sourced<Image>, ImageError> {
+        let kinds = FileKind::all().filter(|kind| kind.role == FileRole::Image);
+        let extensions = kinds.map(|kind| kind.extension).chain(["jpeg", "dds"]);
+        let mut paths = vec![name.to_owned()];
+        paths.extend(extensions.map(|extension| format!("{name}.{extension}")));
+        paths.extend(stand_in_path(name, self.dialect));
+        match self.first_of(name, paths, Extent::Whole) {
+            Ok(file) => self.load_exactly(&file),
+            Err(_) => Err(of_engine),
+        }
+    }
+
     /// The image in the file for a name, at the size that the engine loads it.
     pub(super) fn load_file(&self, name: &str) -> Result<Sourced<Image>, ImageError> {
-        let Sourced { picture, files } = self.decode_file(name, |opened| opened.decode())?;
+        let Sourced { picture, files } = match self.decode_file(name, |opened| opened.decode()) {
+            Err(error) if self.reads_any_format => return self.load_any_format(name, error),
+            Ok(loaded) if self.reads_any_format && loaded.files[0].dds.is_some() => {
+                return self.load_exactly(&self.read_whole(&loaded.files[0].origin.path)?);
+            }
+            loaded => loaded?,
+        };
         let picture = functions::shrink(picture, files[0].loaded_size);
         Ok(Sourced { picture, files })
     }

@@ -25,14 +25,34 @@ pub struct Step {
     pub file: Option<ImageFile>,
 }
 
+words! {
+    /// Which files are taken for an image that has both sources and a `.dds`.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum ImageChoice {
+        /// Those that the game takes with its best settings.
+        #[default]
+        Usual = "usual",
+        /// The sources.
+        Sources = "sources",
+        /// The `.dds`, as with the game's lowest settings.
+        Dds = "dds",
+    }
+}
+
 /// Loads images from a game's files. It keeps nothing; [`Library`](crate::Library) caches its
 /// results.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub struct Loader<'a> {
     /// Where files come from.
     pub files: &'a dyn Files,
     /// Whose rules apply.
     pub dialect: Dialect,
+    /// Whether sources or `.dds` files come first.
+    pub choice: ImageChoice,
+    /// Whether a file that the engine refuses or does not look for is read all the same.
+    pub reads_any_format: bool,
 }
 
 /// What the engine takes for an image.
@@ -61,7 +81,23 @@ pub(super) fn load_each<S: Sync, T: Send>(
     Ok(all)
 }
 
-impl Loader<'_> {
+impl<'a> Loader<'a> {
+    /// One that loads as an engine does.
+    pub fn new(files: &'a dyn Files, dialect: Dialect) -> Self {
+        Self {
+            files,
+            dialect,
+            choice: ImageChoice::Usual,
+            reads_any_format: false,
+        }
+    }
+
+    /// The same with another [`choice`](Self::choice).
+    #[must_use]
+    pub fn choosing(self, choice: ImageChoice) -> Self {
+        Self { choice, ..self }
+    }
+
     /// Runs the program with this cleaned name. The result is the image before it becomes a
     /// texture.
     pub fn run(&self, name: &str) -> Result<Image, ImageError> {
@@ -71,6 +107,7 @@ impl Loader<'_> {
         let node = self.parse(name)?;
         match self.choose(name, Extent::Whole, || self.evaluate(&node))? {
             Chosen::Sources(result) => Ok(result.picture),
+            Chosen::StandIn(file) if self.reads_any_format => Image::decode_any(&file),
             Chosen::StandIn(file) => self.first_level(&file),
         }
     }
@@ -178,7 +215,7 @@ impl Loader<'_> {
     }
 
     /// What the engine loads a flat image for. A function that makes normals overrides the stage.
-    pub(crate) fn usage_of(&self, image: &ImageRef) -> Usage {
+    pub fn usage_of(&self, image: &ImageRef) -> Usage {
         let has_function = image.name.contains('(');
         if has_function
             && self
@@ -287,18 +324,30 @@ impl Loader<'_> {
         Ok(Texture { files, ..texture })
     }
 
-    fn prefers_stand_ins(&self) -> bool {
+    fn engine_prefers_stand_ins(&self) -> bool {
         let rules = self.dialect.rules().images.dds;
         rules.is_some_and(|dds| dds.preference == DdsPreference::Always)
     }
 
-    /// The `.dds` file for an image, or `None` if the engine looks for none.
-    fn find_stand_in(&self, name: &str, extent: Extent) -> Option<Result<File, ImageError>> {
-        if self.prefers_stand_ins() && is_light_image(name) {
+    fn prefers_stand_ins(&self) -> bool {
+        match self.choice {
+            ImageChoice::Usual => self.engine_prefers_stand_ins(),
+            ImageChoice::Sources => false,
+            ImageChoice::Dds => true,
+        }
+    }
+
+    /// Where the engine looks for the `.dds` file of a flat image, if it does on any setting.
+    pub(crate) fn stand_in_for(&self, name: &str) -> Option<String> {
+        if self.engine_prefers_stand_ins() && is_light_image(name) {
             return None;
         }
-        let path = stand_in_path(name, self.dialect)?.to_ascii_lowercase();
-        Some(self.first_of(name, vec![path], extent))
+        Some(stand_in_path(name, self.dialect)?.to_ascii_lowercase())
+    }
+
+    /// The `.dds` file for an image, or `None` if the engine looks for none.
+    fn find_stand_in(&self, name: &str, extent: Extent) -> Option<Result<File, ImageError>> {
+        Some(self.first_of(name, vec![self.stand_in_for(name)?], extent))
     }
 
     /// Tries an image's sources and its `.dds` in the dialect's order. A file that is there and

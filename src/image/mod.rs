@@ -4,10 +4,12 @@
 //! is sRGB; bytes are used as they are.
 
 mod ambient;
+mod any_format;
 mod builtin;
 mod cube;
 mod dds;
 mod dds_path;
+mod dds_write;
 mod decode;
 mod encode;
 mod error;
@@ -31,12 +33,13 @@ pub use builtin::{BuiltinImage, builtin, builtin_names, developer_default};
 pub(crate) use builtin::{is_builtin, is_stand_in};
 pub use dds::{DdsFacts, DdsFormat};
 pub use dds_path::{dds_path, stand_in_path};
+pub use dds_write::{DdsEncoding, DdsRecipe, Stamp};
 pub use error::{FileError, ImageError, ProgramError, SizeError};
 pub use find::ImageFile;
 pub use functions::apply;
 pub use level::{Level, TexelFormat};
 pub(crate) use loader::is_light_image;
-pub use loader::{Loader, Step};
+pub use loader::{ImageChoice, Loader, Step};
 pub use mega::{MegaError, MegaTexture};
 pub use size::Size;
 pub use texture::Texture;

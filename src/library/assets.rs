@@ -10,7 +10,7 @@ use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Severity, Source, quote};
 use crate::dialect::{DdsLayout, Dialect};
 use crate::files::{self, File, Files};
-use crate::image::{self, ImageError, ImageFile, Loader, MegaError, MegaTexture, Texture};
+use crate::image::{self, ImageError, ImageFile, MegaError, MegaTexture, Texture};
 use crate::material::{ImageRef, Usage};
 use crate::mesh::{Model, ModelError};
 use crate::video::{Video, VideoError};
@@ -139,8 +139,9 @@ impl Library {
         }
         let node = Node::Texture(texture_key(image, dialect));
         self.cache.get(&node, &self.files, |files| {
-            let loader = Loader { files, dialect };
-            Ok(loader.texture(&texture_key(image, dialect))?)
+            Ok(self
+                .loader_of(files)
+                .texture(&texture_key(image, dialect))?)
         })
     }
 

@@ -1,6 +1,7 @@
 //! The settings that a library is opened with.
 
 use crate::dialect::Dialect;
+use crate::image::ImageChoice;
 
 /// How a game is read.
 ///
@@ -18,6 +19,8 @@ pub struct Options {
     /// Whether to supply what a mod expects of a base game that is absent: the fixed programs, the
     /// standard tables and the default lights. Previews want this; verdicts do not.
     pub supply_missing: bool,
+    /// Whether sources or `.dds` files come first.
+    pub images: ImageChoice,
 }
 
 impl Options {
@@ -25,6 +28,13 @@ impl Options {
     #[must_use]
     pub fn with_dialect(mut self, dialect: impl Into<Option<Dialect>>) -> Self {
         self.dialect = dialect.into();
+        self
+    }
+
+    /// Sets [`images`](Self::images).
+    #[must_use]
+    pub fn with_images(mut self, images: ImageChoice) -> Self {
+        self.images = images;
         self
     }
 

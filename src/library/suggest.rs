@@ -5,6 +5,7 @@ use std::sync::{Arc, RwLock};
 use foldhash::HashMap;
 
 use super::Library;
+use super::image_set::{Content, SetMember};
 use crate::diagnostic::closest;
 use crate::dialect::FileRole;
 use crate::files::{self, Files};
@@ -93,62 +94,6 @@ impl Listings {
     pub fn clear(&self) {
         sync::write(&self.folders).clear();
         *sync::write(&self.images) = None;
-    }
-}
-
-/// What an image holds, by the ending that authors give its name.
-#[derive(Clone, Copy, PartialEq)]
-enum Content {
-    Color,
-    Normals,
-    Highlights,
-    Height,
-    Editor,
-}
-
-impl Content {
-    const ALL: [Self; 5] = [
-        Self::Color,
-        Self::Normals,
-        Self::Highlights,
-        Self::Height,
-        Self::Editor,
-    ];
-
-    /// The most usual comes first.
-    fn endings(self) -> &'static [&'static str] {
-        match self {
-            Self::Color => &["d", "diffuse", "dif", "diff", "col", "color"],
-            Self::Normals => &["local", "n", "normal", "nm", "norm", "nrm"],
-            Self::Highlights => &["s", "spec", "specular"],
-            Self::Height => &["h", "height", "bmp"],
-            Self::Editor => &["ed", "editor"],
-        }
-    }
-
-    fn for_usage(usage: Usage) -> Option<Self> {
-        match usage {
-            Usage::Diffuse => Some(Self::Color),
-            Usage::Bump => Some(Self::Normals),
-            Usage::Specular => Some(Self::Highlights),
-            Usage::Default | Usage::High => None,
-        }
-    }
-}
-
-/// A stem such as `stone_local`, as the name of a set of images and what this one of them holds.
-#[derive(Clone, Copy)]
-struct SetMember<'a> {
-    set: &'a str,
-    content: Content,
-}
-
-impl<'a> SetMember<'a> {
-    fn of(stem: &'a str) -> Option<Self> {
-        let (set, ending) = stem.rsplit_once('_')?;
-        let has_ending = |content: &Content| content.endings().contains(&ending);
-        let content = Content::ALL.into_iter().find(has_ending)?;
-        Some(Self { set, content })
     }
 }
 

@@ -24,13 +24,13 @@ fn conversion_hint(name: &str, path: &str, dialect: Dialect) -> String {
         let wanted = quote(wanted);
         return format!("move it to {wanted}, and write its name with no extension");
     }
+    let convert = format!("convert it with `idmtr image {path} -o {}.tga`", stem(path));
     if let Some(kind) = FileKind::of(path)
         && !kind.dialects.contains(dialect)
         && let Some(first) = kind.dialects.iter().next()
     {
         return format!(
-            "save the image as a TGA; or if your game is one of {}, say so, as in \
-             `--dialect {first}`",
+            "{convert}; or if your game is one of {}, say so, as in `--dialect {first}`",
             kind.dialects
         );
     }

@@ -16,7 +16,7 @@ use super::{AssetError, Library};
 use crate::diagnostic::{Code, Diagnostic, SubjectKind};
 use crate::dialect::FileRole;
 use crate::files::{self, Files};
-use crate::image::Loader;
+
 use crate::limits;
 use crate::material::{ImageRef, Material, StageSource};
 use crate::video::{Video, VideoError};
@@ -64,7 +64,7 @@ impl Library {
 
     fn image_texels(&self, files: &dyn Files, material: &Material) -> u64 {
         let dialect = self.dialect();
-        let loader = Loader { files, dialect };
+        let loader = self.loader_of(files);
         let images = material.images().map(|image| texture_key(image, dialect));
         let distinct: foldhash::HashSet<_> = images.collect();
         distinct
