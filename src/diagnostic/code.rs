@@ -96,6 +96,7 @@ codes! {
         HiddenFile = "hidden-file",
         UnreadFile = "unread-file",
         DdsFormat = "dds-format",
+        StaleDds = "stale-dds",
         RmaoName = "rmao-name",
         LeftoverAlpha = "leftover-alpha",
         PartialModel = "partial-model",

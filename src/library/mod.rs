@@ -7,12 +7,14 @@ mod assets;
 mod cache;
 mod changes;
 mod compile;
+mod compress;
 mod decl_file;
 mod detect;
 mod failures;
 mod glsl;
 mod graph;
 mod guis;
+mod image_set;
 mod index;
 mod levels;
 mod lights;
@@ -39,11 +41,13 @@ pub(crate) use assets::{mega_path, program_path, video_path};
 pub use changes::{AssetKind, Cause, ChangedAsset, ChangedDeclaration, Changes};
 use compile::Compile;
 pub(crate) use compile::Scope;
+pub use compress::{DdsJob, DdsPlan, DdsState};
 pub use decl_file::Definition;
 pub(crate) use decl_file::{DeclFile, Found};
 pub use detect::Detected;
 pub use glsl::GlslProgram;
 pub use guis::{GuiAssets, GuiMaterial, LoadedGui};
+pub use image_set::ImageSet;
 pub(crate) use index::Index;
 pub(crate) use levels::read_map_text;
 pub use loaded::{
@@ -60,7 +64,7 @@ pub use crate::dialect::declaration_kind_of;
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, OpenError};
-use crate::image::{ImageError, Loader};
+use crate::image::{ImageChoice, ImageError, Loader};
 use crate::material::{self, Context, Material, lookup_name};
 use crate::{limits, sync};
 
@@ -73,6 +77,7 @@ pub struct Library {
     files: overlay::Overlay,
     detected: Detected,
     supply_missing: bool,
+    image_choice: ImageChoice,
     /// The `.resources` files, which are not read.
     containers: Vec<String>,
     index: RwLock<Arc<Index>>,
@@ -105,6 +110,7 @@ impl Library {
             files,
             detected,
             supply_missing: options.supply_missing,
+            image_choice: options.images,
             index: RwLock::new(Arc::new(index)),
             cache: cache::Cache::default(),
             levels: levels::Levels::default(),
@@ -168,10 +174,12 @@ impl Library {
 
     /// Loads images without caching them.
     pub fn image_loader(&self) -> Loader<'_> {
-        Loader {
-            files: &self.files,
-            dialect: self.dialect(),
-        }
+        self.loader_of(&self.files)
+    }
+
+    /// The same through other files, such as those that record what is read.
+    fn loader_of<'a>(&self, files: &'a dyn Files) -> Loader<'a> {
+        Loader::new(files, self.dialect()).choosing(self.image_choice)
     }
 
     /// The declarations as they are now. Holding this blocks nothing.

@@ -76,7 +76,7 @@ pub(super) fn check(library: &Library, image: &ImageRef, file: &ImageFile) -> Ve
     };
     let dialect = library.dialect();
     let path = quote(&file.origin.path);
-    let mut findings = Vec::new();
+    let mut findings = Vec::from_iter(super::stale_dds::check(library, image, file));
     if facts.missing_levels > 0 {
         findings.push(cut_short(&path, facts.missing_levels as usize));
     }

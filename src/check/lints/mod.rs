@@ -51,6 +51,7 @@ mod scale_overflow;
 mod skipped_light_stage;
 mod split_image_name;
 mod split_sign;
+mod stale_dds;
 mod still_sky;
 mod stray_frob_parm;
 mod swallowed_word;
@@ -225,6 +226,7 @@ pub fn lints() -> Vec<&'static Lint> {
         &lost_declaration::STRAY_TEXT,
         &bad_skin::LINT,
         &dds_format::LINT,
+        &stale_dds::LINT,
         &missing_video::BAD_VIDEO,
     ]);
     all.extend(&compiler::LINTS);
