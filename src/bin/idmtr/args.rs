@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use idmtr::image::ImageChoice;
 use idmtr::{Dialect, Inputs};
 
-use crate::commands::{check, dump, explain, export, image, new, pack, render, shader, uses};
+use crate::commands::{
+    check, compress, dump, explain, export, image, material, new, pack, render, shader, uses,
+};
 use crate::{lsp, viewer};
 
 /// A parser for one of the library's enums of words.
@@ -94,11 +97,20 @@ pub enum Command {
         "idmtr dump mymod --material textures/mymod/wall",
     ]))]
     Dump(dump::Args),
-    /// Run an image program, and save the result
+    /// Run an image program or convert a picture, and save it as PNG, TGA or DDS
     #[command(after_help = examples(&[
         "idmtr image \"heightmap(textures/mymod/wall_h, 4)\" --game mymod -o normals.png",
+        "idmtr image wall_n.png --flip-green -o mymod/textures/mymod/wall_local.tga",
     ]))]
     Image(image::Args),
+    /// Write the .dds files that a mod's materials call for
+    #[command(after_help = examples(&["idmtr compress mymod"]))]
+    Compress(compress::Args),
+    /// Print a material for a set of images, such as wall_d, wall_local and wall_s
+    #[command(after_help = examples(&[
+        "idmtr material mymod/textures/mymod/wall_d.tga >> mymod/materials/mymod.mtr",
+    ]))]
+    Material(material::Args),
     /// Translate an ARB program, or a GLSL shader of The Dark Mod
     #[command(after_help = examples(&[
         "idmtr shader glprogs/heatHaze.vfp --to wgsl",
@@ -135,6 +147,9 @@ pub struct GameOptions {
     /// The engine that the game is for [default: detected]
     #[arg(long, value_parser = one_of!(Dialect))]
     pub dialect: Option<Dialect>,
+    /// Take sources or .dds files where an image has both [default: as the game's best settings]
+    #[arg(long, value_name = "WHICH", value_parser = one_of!(ImageChoice))]
+    pub images: Option<ImageChoice>,
 }
 
 /// A game that is named by an option.

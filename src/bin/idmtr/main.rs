@@ -28,6 +28,8 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Render(args) => commands::render::run(&args)?,
         Command::Dump(args) => commands::dump::run(&args)?,
         Command::Image(args) => commands::image::run(&args)?,
+        Command::Compress(args) => commands::compress::run(&args)?,
+        Command::Material(args) => commands::material::run(&args)?,
         Command::Explain(args) => commands::explain::run(&args)?,
         Command::Export(args) => commands::export::run(&args)?,
         Command::Uses(args) => commands::uses::run(&args)?,

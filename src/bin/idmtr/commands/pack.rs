@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use foldhash::HashSet;
 use idmtr::diagnostic::{Code, byte_size};
 use idmtr::dialect::FileRole;
@@ -198,11 +198,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         &args.options,
         Purpose::Verdict,
     )?;
-    let root = game
-        .root
-        .as_deref()
-        .filter(|root| root.is_dir() && idmtr::files::holds_game_files(root));
-    let root = root.context("name the folder of a mod, which has materials/ or maps/ in it")?;
+    let root = game.mod_folder()?;
     game.announce();
 
     // The game's own writer takes an earlier release in the folder for an input.

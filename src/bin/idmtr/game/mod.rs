@@ -25,6 +25,9 @@ use crate::args::{GameArgs, GameOptions};
 use crate::output::Writer;
 use crate::terminal;
 
+/// The game path under which a material is shown that is in no file yet.
+pub const DRAFT_FILE: &str = "materials/_draft.mtr";
+
 /// What a library is for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
@@ -121,6 +124,7 @@ impl Game {
         let layers = Arc::new(writer.protecting(open_layers(location.root.as_deref(), &bases)?));
         let library_options = Options::default()
             .with_dialect(options.dialect.or(config.dialect))
+            .with_images(options.images.unwrap_or_default())
             .with_supply_missing(purpose == Purpose::Preview);
         let mut library = Library::new(Arc::clone(&layers), library_options);
 
@@ -186,6 +190,15 @@ impl Game {
                 .deciding_files
                 .iter()
                 .any(|file| file.is_changed_by(changed))
+    }
+
+    /// Its folder, for a command that works on a whole mod.
+    pub fn mod_folder(&self) -> anyhow::Result<&Path> {
+        let root = self
+            .root
+            .as_deref()
+            .filter(|root| root.is_dir() && files::holds_game_files(root));
+        root.context("name the folder of a mod, which has materials/ or maps/ in it")
     }
 
     /// Tells the user what was found rather than asked for.

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -50,13 +50,25 @@ fn is_ignored(_: i32) -> bool {
     false
 }
 
-/// Runs `work` to its end. A signal that comes in the meantime ends the process afterwards.
+/// Runs `work` to its end. A signal that comes in the meantime ends the process once all such work
+/// has ended.
 pub fn held_back<T>(work: impl FnOnce() -> T) -> T {
+    static UNDER_WAY: Mutex<usize> = Mutex::new(0);
+    let under_way = || UNDER_WAY.lock().unwrap_or_else(PoisonError::into_inner);
+
+    let mut count = under_way();
+    *count += 1;
     FLAGS.is_idle.store(false, SeqCst);
+    drop(count);
     let result = work();
-    FLAGS.is_idle.store(true, SeqCst);
-    if let signal @ 1.. = FLAGS.caught.load(SeqCst) {
-        _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+
+    let mut count = under_way();
+    *count -= 1;
+    if *count == 0 {
+        FLAGS.is_idle.store(true, SeqCst);
+        if let signal @ 1.. = FLAGS.caught.load(SeqCst) {
+            _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+        }
     }
     result
 }
