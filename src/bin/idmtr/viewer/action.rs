@@ -129,7 +129,7 @@ impl Workbench {
             Action::SetBase(base) => self.reopen(&GameOptions {
                 base: vec![base],
                 no_base: false,
-                dialect: self.session.game.options.dialect,
+                ..self.session.game.options.clone()
             })?,
             Action::Reopen(options) => self.reopen(&options)?,
             Action::Reload => self.reopen(&self.session.game.options.clone())?,

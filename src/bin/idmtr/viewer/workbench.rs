@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use idmtr::Changes;
-use idmtr::diagnostic::printable;
+use idmtr::diagnostic::{count, printable};
 use idmtr::dialect::{DeclarationKind, FileRole};
-use idmtr::library::AssetKind;
+use idmtr::library::{AssetKind, ImageSet};
 use idmtr::map::Geometry;
 use idmtr::scene::{Exhibit, ExhibitKind};
 use idmtr::syntax::canonical_name;
@@ -20,7 +20,7 @@ use super::subject::{Cause, Subject, first_material};
 use super::ui_state::{Notice, UiState};
 use super::workers::{Event, Loaded, Thumbnails};
 use crate::args::GameOptions;
-use crate::game::{Game, Purpose, game_path};
+use crate::game::{DRAFT_FILE, Game, Purpose, game_path};
 
 /// The parts of the window's state. They know nothing of each other, so whatever concerns several
 /// of them is done here.
@@ -47,6 +47,12 @@ impl Workbench {
             Some(path) if FileRole::Map.fits(path) => (None, Some(path)),
             _ => (name, game.named_file(FileRole::Map)),
         };
+        let image_set = [FileRole::Image, FileRole::CompressedImage]
+            .into_iter()
+            .find_map(|role| game.library.image_set(game.named_file(role)?));
+        if let (None, Some(set)) = (name, image_set) {
+            return Ok(Self::with_image_set(context, game, set, settings));
+        }
         let Some(map) = map.map(str::to_owned) else {
             return Ok(Self::in_studio(context, game, material, settings));
         };
@@ -56,6 +62,33 @@ impl Workbench {
             bench.pick_ahead();
         }
         Ok(bench)
+    }
+
+    /// Shows the material that has a set's name, or else a draft of one.
+    fn with_image_set(
+        context: &egui::Context,
+        game: Game,
+        set: ImageSet,
+        settings: SettingsFile,
+    ) -> Self {
+        if game
+            .library
+            .definition(DeclarationKind::Material, &set.name)
+            .is_some()
+        {
+            return Self::in_studio(context, game, Some(&set.name), settings);
+        }
+        let bytes = set.material.clone().into_bytes();
+        game.library.set_unsaved(DRAFT_FILE, Some(bytes));
+        let mut bench = Self::in_studio(context, game, Some(&set.name), settings);
+        bench
+            .session
+            .set_unsaved(DRAFT_FILE.to_owned(), Some(set.material));
+        let images = count(set.image_count, "image");
+        bench.ui.show_status(format!(
+            "A draft made from {images}; `idmtr material` prints it"
+        ));
+        bench
     }
 
     fn in_studio(

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Button, MenuBar, RichText, Ui};
 use idmtr::Dialect;
+use idmtr::image::ImageChoice;
 
 use super::shortcuts::FILE_MENU;
 use super::widgets::{aside, right_aligned};
@@ -44,7 +45,12 @@ fn about(ui: &mut Ui, game: &Game) {
     } else {
         ", over its base"
     };
-    let label = ui.weak(format!("{}  ·  {engine}{base}", game.title));
+    let images = match game.options.images {
+        Some(ImageChoice::Sources) => "  ·  source images",
+        Some(ImageChoice::Dds) => "  ·  .dds files",
+        _ => "",
+    };
+    let label = ui.weak(format!("{}  ·  {engine}{base}{images}", game.title));
     if !game.remarks.is_empty() {
         label.on_hover_text(game.remarks.join("\n"));
     }
@@ -82,6 +88,16 @@ fn game_menu(ui: &mut Ui, current: &GameOptions, actions: &mut Vec<Action>) {
     );
     for &dialect in Dialect::ALL {
         ui.radio_value(&mut options.dialect, Some(dialect), dialect.title());
+    }
+    ui.separator();
+
+    ui.weak("Images");
+    for (choice, label) in [
+        (None, "As on the game's best settings"),
+        (Some(ImageChoice::Sources), "Sources"),
+        (Some(ImageChoice::Dds), ".dds files, as on lower settings"),
+    ] {
+        ui.radio_value(&mut options.images, choice, label);
     }
     ui.separator();
 

@@ -72,6 +72,47 @@ fn the_uses_tab_leads_to_a_user_and_a_models_missing_material_has_a_badge() {
 }
 
 #[test]
+fn a_dropped_image_is_previewed_with_its_set_and_the_menu_switches_to_its_dds() {
+    let game = game_with("a { }");
+    let red = idmtr::image::Image::from_fn(8, 8, |_, _| [200, 0, 0, 255]);
+    let folder = game.path().join("textures");
+    std::fs::create_dir_all(game.path().join("dds/textures")).unwrap();
+    std::fs::create_dir(&folder).unwrap();
+    for name in ["wall_d.tga", "wall_h.tga"] {
+        std::fs::write(folder.join(name), red.to_tga(&[])).unwrap();
+    }
+    let recipe = idmtr::image::DdsRecipe::new(Dialect::Doom3, false);
+    std::fs::write(
+        game.path().join("dds/textures/wall_d.dds"),
+        red.into_dds(recipe, None),
+    )
+    .unwrap();
+
+    let mut window = Window::of(&game, "a");
+    let context = window.harness.ctx.clone();
+    window.bench_mut().apply(
+        &context,
+        super::action::Action::Open(folder.join("wall_h.tga")),
+    );
+    window.see("A draft made from 2 images");
+    assert_eq!(window.selected(), "textures/wall");
+    let draws = |window: &Window, path: &str| {
+        let stages = window
+            .bench()
+            .subject
+            .latest()
+            .into_iter()
+            .flat_map(|it| &it.material.stages);
+        let mut textures = stages.filter_map(|stage| stage.texture.as_ref());
+        textures.any(|texture| texture.files.iter().any(|file| file.origin.path == path))
+    };
+    window.until(|window| draws(window, "textures/wall_d.tga"));
+    window.click("Game");
+    window.click(".dds files, as on lower settings");
+    window.until(|window| draws(window, "dds/textures/wall_d.dds"));
+}
+
+#[test]
 fn the_arrow_keys_step_through_the_list_and_stop_at_its_ends() {
     let game = game_with("a { } b { }");
     let mut window = Window::of(&game, "a");
