@@ -26,7 +26,7 @@ const SAMPLING_TIME: Duration = Duration::from_millis(500);
 const MOST_SAMPLES: usize = 1000;
 
 /// Each group of rows, by its name.
-const GROUPS: [(&str, fn()); 14] = [
+const GROUPS: [(&str, fn()); 15] = [
     ("open", library::open),
     ("evaluate", library::evaluate),
     ("images", library::images),
@@ -37,6 +37,7 @@ const GROUPS: [(&str, fn()); 14] = [
     ("map-frames", frames::maps),
     ("commands", process::commands),
     ("release", release::all),
+    ("compress", release::compress),
     ("editor", process::editor),
     ("start", window::start),
     ("saves", window::saves),

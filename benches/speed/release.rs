@@ -1,4 +1,4 @@
-//! Checking and packing a whole mission, timed from outside.
+//! Checking, compressing and packing for a release, timed from outside.
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -45,5 +45,33 @@ pub fn all() {
             timed(|| assert!(command.status().unwrap().success()))
         });
         println!("    {} bytes", archive.metadata().unwrap().len());
+    }
+}
+
+/// The image is `IDMTR_IMAGE`, a TGA file, or else a generated one of 2048 by 2048.
+pub fn compress() {
+    let root = games::fresh_mod();
+    let image = match std::env::var_os("IDMTR_IMAGE") {
+        Some(path) => std::fs::read(path).unwrap(),
+        None => games::image(2048, 1).to_tga(&[]),
+    };
+    games::write(&root, "a.tga", image);
+    for (keyword, dialect, format) in [
+        ("diffusemap", "doom3", "-bc1"),
+        ("bumpmap", "doom3", "-bc3n"),
+        ("bumpmap", "darkmod", "-bc5"),
+    ] {
+        games::write(&root, "materials/a.mtr", format!("a {{ {keyword} a }}"));
+        report(&format!("idmtr compress, {keyword} for {dialect}"), || {
+            _ = std::fs::remove_dir_all(root.join("dds"));
+            let mut compress = idmtr("compress");
+            compress.arg(&root).args(["--dialect", dialect]);
+            timed(|| assert!(compress.status().unwrap().success()))
+        });
+        let mut peer = Command::new("nvcompress");
+        peer.args([format, "a.tga", "peer.dds"]).current_dir(&root);
+        report(&format!("nvcompress {format}"), || {
+            timed(|| peer.output().unwrap())
+        });
     }
 }

@@ -133,7 +133,7 @@ pub fn saves() {
         let probe = Probe::new(&base);
         for (seed, suffix) in (1..).zip(["d", "h", "s"]) {
             let path = format!("textures/probe_{suffix}.tga");
-            games::write(&probe.root, &path, tga(&games::image(512, seed)));
+            games::write(&probe.root, &path, games::image(512, seed).to_tga(&[]));
         }
         probe.save_unlit(FIRST_RED, "");
         let _window = Process::start(probe.view().env("MESA_SHADER_CACHE_DISABLE", "true"));
@@ -177,21 +177,6 @@ fn glsl_saves(probe: &Probe, game: &str) {
             probe.wait_until(|red| (red > MIDDLE_RED) == is_bright);
         })
     });
-}
-
-fn tga(image: &idmtr::image::Image) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let encoder = image::codecs::tga::TgaEncoder::new(&mut bytes);
-    let color = image::ExtendedColorType::Rgba8;
-    encoder
-        .encode(
-            image.bytes(),
-            image.width() as u32,
-            image.height() as u32,
-            color,
-        )
-        .unwrap();
-    bytes
 }
 
 /// Each save gives the pixel a red that it has not had before.

@@ -29,6 +29,7 @@ mod guis;
 mod host;
 mod image_files;
 mod images;
+mod images_out;
 mod imports;
 mod language;
 mod levels;
