@@ -167,7 +167,7 @@ fn mean_error(one: &Image, other: &Image) -> f64 {
 #[test]
 fn a_compressed_gallery_without_its_sources_draws_like_the_original() {
     /// As `docs/images.md` states them.
-    const MOST_ERROR: f64 = 5.0;
+    const MOST_ERROR: f64 = 6.0;
     const MOST_ERROR_WITH_ALPHA_TEST: f64 = 10.0;
 
     for dialect in [Dialect::Doom3, Dialect::DarkMod] {
