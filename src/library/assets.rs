@@ -185,6 +185,17 @@ impl Library {
         })
     }
 
+    /// The model at a game path, as a bake traces it.
+    pub fn high_model(&self, path: &str) -> Result<Arc<Model>, AssetError> {
+        let path = key(path);
+        let node = Node::HighModel(path.clone());
+        self.cache.get(&node, &self.files, |files| {
+            let file = read(files, &path)?;
+            Model::read_for_baking(&path, &file.bytes)
+                .map_err(|error| AssetError::Model(path.clone(), error))
+        })
+    }
+
     /// What `make` finds in the file at a path. It is kept until that file changes.
     pub(crate) fn digest<T: Send + Sync + 'static>(
         &self,
@@ -222,7 +233,11 @@ impl Library {
         self.cache.trim(|node| {
             matches!(
                 node,
-                Node::Texture(_) | Node::Video(_) | Node::MegaTexture(_) | Node::Model(_)
+                Node::Texture(_)
+                    | Node::Video(_)
+                    | Node::MegaTexture(_)
+                    | Node::Model(_)
+                    | Node::HighModel(_)
             )
         });
     }

@@ -44,6 +44,8 @@ pub(super) enum Node {
     Video(String),
     MegaTexture(String),
     Model(String),
+    /// A model as a bake traces it.
+    HighModel(String),
     /// A `.map` or a `.proc`.
     MapFile(String),
     /// What a check has found in a map or a model.

@@ -121,7 +121,7 @@ impl Changes {
                 Node::Program(path, _) | Node::GlslProgram(path) => (AssetKind::Program, path),
                 Node::MegaTexture(path) => (AssetKind::Image, path),
                 Node::Video(path) => (AssetKind::Video, path),
-                Node::Model(path) => (AssetKind::Model, path),
+                Node::Model(path) | Node::HighModel(path) => (AssetKind::Model, path),
                 Node::MapFile(path) => (AssetKind::Map, path),
                 Node::Gui(path, _) => (AssetKind::Gui, path),
                 _ => continue,

@@ -6,7 +6,7 @@ use glam::{Mat3, Vec2, Vec3};
 use super::error::{Result, check_count, element};
 use super::model::NO_MATERIAL;
 use super::model::path_in_game;
-use super::weld::{self, MeshBuilder};
+use super::weld::{MeshBuilder, Preparation};
 use super::words::Words;
 use super::{LineError, Mesh, Model, ModelError, Normals, Vertex};
 
@@ -142,9 +142,9 @@ impl Object {
         Ok(vertex)
     }
 
-    fn into_mesh(mut self, material: &Material) -> Result<Mesh> {
-        self.positions = weld::positions(&self.positions);
-        let mut builder = MeshBuilder::default();
+    fn into_mesh(mut self, material: &Material, preparation: Preparation) -> Result<Mesh> {
+        self.positions = preparation.positions(&self.positions);
+        let mut builder = MeshBuilder::new(preparation);
         for face in 0..self.faces.len() {
             let vertex = |corner| self.vertex(face, corner, material);
             // The file's faces are counter-clockwise, and the engine's clockwise.
@@ -204,7 +204,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn into_model(self) -> Result<Model> {
+    fn into_model(self, preparation: Preparation) -> Result<Model> {
         let mut model = Model {
             warnings: self.warnings,
             ..Model::default()
@@ -218,13 +218,13 @@ impl Reader<'_> {
         let fallback = Material::named(NO_MATERIAL);
         for object in self.objects {
             let material = self.materials.get(object.material).unwrap_or(&fallback);
-            model.add(&material.name, object.into_mesh(material)?);
+            model.add(&material.name, object.into_mesh(material, preparation)?);
         }
         Ok(model)
     }
 }
 
-pub(super) fn read(text: &str, game_folders: &[String]) -> Result<Model> {
+pub(super) fn read(text: &str, game_folders: &[String], preparation: Preparation) -> Result<Model> {
     let mut reader = Reader {
         words: Words::new(text),
         game_folders,
@@ -247,5 +247,5 @@ pub(super) fn read(text: &str, game_folders: &[String]) -> Result<Model> {
     if !open_blocks.is_empty() {
         return Err(ModelError::Truncated);
     }
-    reader.into_model()
+    reader.into_model(preparation)
 }

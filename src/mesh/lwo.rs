@@ -283,7 +283,7 @@ fn version(bytes: &[u8]) -> Result<Version> {
     }
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<Model> {
+pub(super) fn read(bytes: &[u8], preparation: super::Preparation) -> Result<Model> {
     let version = version(bytes)?;
     let mut form = chunk(&mut Bytes(bytes))?.data;
     let _version = form.array::<4>()?;
@@ -310,6 +310,6 @@ pub(super) fn read(bytes: &[u8]) -> Result<Model> {
         let warning = format!("it has {layers} layers, and the engine reads only the first");
         model.warnings.push(warning);
     }
-    lwo_mesh::add_surfaces(&layer, &mut model)?;
+    lwo_mesh::add_surfaces(&layer, preparation, &mut model)?;
     Ok(model)
 }

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 use super::error::{Result, element};
 use super::lwo::{Layer, Polygon, Surface};
 use super::model::NO_MATERIAL;
-use super::weld::{self, MeshBuilder};
+use super::weld::{MeshBuilder, Preparation};
 use super::{Model, Normals, Vertex};
 
 struct Triangle<'a> {
@@ -27,7 +27,7 @@ struct Triangles<'a> {
 }
 
 impl<'a> Triangles<'a> {
-    fn of(layer: &'a Layer) -> Result<Self> {
+    fn of(layer: &'a Layer, preparation: Preparation) -> Result<Self> {
         let mut all = Vec::new();
         let mut around_point = vec![Vec::new(); layer.points.len()];
         for (index, polygon) in layer.polygons.iter().enumerate() {
@@ -51,7 +51,7 @@ impl<'a> Triangles<'a> {
             layer,
             all,
             around_point,
-            welded_points: weld::positions(&layer.points),
+            welded_points: preparation.positions(&layer.points),
         })
     }
 
@@ -90,8 +90,12 @@ impl<'a> Triangles<'a> {
     }
 }
 
-pub(super) fn add_surfaces(layer: &Layer, model: &mut Model) -> Result<()> {
-    let triangles = Triangles::of(layer)?;
+pub(super) fn add_surfaces(
+    layer: &Layer,
+    preparation: Preparation,
+    model: &mut Model,
+) -> Result<()> {
+    let triangles = Triangles::of(layer, preparation)?;
     let left_out = layer.polygons.len() - triangles.all.len();
     if left_out > 0 {
         model.warnings.push(format!(
@@ -109,7 +113,9 @@ pub(super) fn add_surfaces(layer: &Layer, model: &mut Model) -> Result<()> {
             .and_then(|name| layer.surfaces.get(name));
         let surface = declared.unwrap_or(&Surface::DEFAULT);
         let vertex = |point| triangles.vertex(triangle, point, surface);
-        let builder = builders.entry(tag).or_default();
+        let builder = builders
+            .entry(tag)
+            .or_insert_with(|| MeshBuilder::new(preparation));
         builder.triangle(triangle.corners.map(vertex));
     }
     for (tag, builder) in builders {

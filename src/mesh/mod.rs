@@ -40,6 +40,7 @@ pub use model::{Model, ModelSurface};
 pub(crate) use obj::read_obj;
 pub(crate) use shadow::ShadowVolume;
 pub use shapes::Shape;
+pub(crate) use weld::Preparation;
 
 /// One vertex, as it is laid out for the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -192,6 +193,19 @@ impl Mesh {
         };
         self.planes
             .get_or_init(|| self.triangles.iter().map(plane).collect())
+    }
+
+    /// For each vertex, the mean normal of all the triangles that touch its position.
+    pub(crate) fn smooth_normals(&self) -> Vec<Vec3> {
+        let first_at_position = welded(&self.vertices);
+        let mut sums = vec![Vec3::ZERO; self.vertices.len()];
+        for (triangle, plane) in self.triangles.iter().zip(self.planes()) {
+            for &corner in triangle {
+                sums[first_at_position[corner as usize] as usize] += plane.truncate();
+            }
+        }
+        let normal = |&first: &u32| sums[first as usize].normalize_or_zero();
+        first_at_position.iter().map(normal).collect()
     }
 
     /// For each triangle, the area of those before it; and then the area of all.

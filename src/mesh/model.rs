@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::error::check_count;
 use super::obj::Faces;
-use super::{Aabb, Mesh, ModelError, ase, lwo, ma, md3, md5, ms3d, obj};
+use super::{Aabb, Mesh, ModelError, Preparation, ase, lwo, ma, md3, md5, ms3d, obj};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::{Dialect, FileRole};
 use crate::files;
@@ -42,7 +42,13 @@ impl Model {
     /// Reads a model file. Some formats name materials by a path through a game folder, so
     /// `game_folders` lists the names that such a folder may have besides `base`.
     pub fn read(path: &str, bytes: &[u8], game_folders: &[String]) -> Result<Self, ModelError> {
-        Self::read_with(path, bytes, game_folders, Faces::Any)
+        Self::read_with(
+            path,
+            bytes,
+            game_folders,
+            Faces::Any,
+            Preparation::ForDrawing,
+        )
     }
 
     /// Reads a model file as an engine does. One of a format that the engine lacks is read too,
@@ -77,7 +83,12 @@ impl Model {
         } else {
             Faces::Any
         };
-        Self::read_with(path, bytes, game_folders, faces)
+        Self::read_with(path, bytes, game_folders, faces, Preparation::ForDrawing)
+    }
+
+    /// Reads the high model of a bake. An ASE or LWO is not welded, and gets no tangents.
+    pub fn read_for_baking(path: &str, bytes: &[u8]) -> Result<Self, ModelError> {
+        Self::read_with(path, bytes, &[], Faces::Any, Preparation::AsStored)
     }
 
     /// The word of the lines that name materials, if the model at a path is text.
@@ -96,11 +107,12 @@ impl Model {
         bytes: &[u8],
         game_folders: &[String],
         faces: Faces,
+        preparation: Preparation,
     ) -> Result<Self, ModelError> {
         let extension = files::extension(path).unwrap_or_default();
         let model = match extension.to_ascii_lowercase().as_str() {
-            "ase" => ase::read(&text(bytes)?, game_folders)?,
-            "lwo" => lwo::read(bytes)?,
+            "ase" => ase::read(&text(bytes)?, game_folders, preparation)?,
+            "lwo" => lwo::read(bytes, preparation)?,
             "md5mesh" => md5::read(&text(bytes)?)?,
             "md3" => md3::read(bytes)?,
             "ma" => ma::read(&text(bytes)?, game_folders)?,
@@ -153,7 +165,8 @@ pub(super) fn text(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, ModelError
     if files::is_utf16(bytes) {
         return Err(ModelError::Utf16);
     }
-    Ok(String::from_utf8_lossy(bytes))
+    // The strict check is many times faster, and nearly always passes.
+    Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into))
 }
 
 /// The engine takes a material's name from its bitmap: the part of the path after the game folder.

@@ -14,6 +14,26 @@ const SAME_NORMAL: f32 = 0.98;
 /// How many vertices at one point are compared. It bounds the work on a degenerate file.
 const MOST_COMPARED: usize = 64;
 
+/// What is done to a file's triangles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Preparation {
+    /// They are welded, and get tangents.
+    #[default]
+    ForDrawing,
+    /// Nothing is welded or derived, as `renderbump` has its high model.
+    AsStored,
+}
+
+impl Preparation {
+    /// The positions that a file's points get.
+    pub(super) fn positions(self, points: &[glam::Vec3]) -> Vec<glam::Vec3> {
+        match self {
+            Self::ForDrawing => positions(points),
+            Self::AsStored => points.to_vec(),
+        }
+    }
+}
+
 /// The points met so far that are not near an earlier one, on a grid.
 struct NearPoints<const N: usize> {
     slop: f32,
@@ -92,6 +112,7 @@ struct Corner {
 
 /// Collects triangles, giving one vertex to corners that are nearly the same.
 pub(super) struct MeshBuilder {
+    preparation: Preparation,
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
     coordinates: NearPoints<2>,
@@ -100,16 +121,21 @@ pub(super) struct MeshBuilder {
 
 impl Default for MeshBuilder {
     fn default() -> Self {
+        Self::new(Preparation::default())
+    }
+}
+
+impl MeshBuilder {
+    pub fn new(preparation: Preparation) -> Self {
         Self {
+            preparation,
             vertices: Vec::new(),
             triangles: Vec::new(),
             coordinates: NearPoints::new(COORDINATE_SLOP),
             known: foldhash::HashMap::default(),
         }
     }
-}
 
-impl MeshBuilder {
     fn vertex(&mut self, mut vertex: Vertex) -> u32 {
         vertex.st = self.coordinates.snap(vertex.st.into()).into();
         let corner = Corner {
@@ -131,11 +157,28 @@ impl MeshBuilder {
     }
 
     pub fn triangle(&mut self, corners: [Vertex; 3]) {
-        let triangle = corners.map(|corner| self.vertex(corner));
+        let triangle = match self.preparation {
+            Preparation::ForDrawing => corners.map(|corner| self.vertex(corner)),
+            Preparation::AsStored => {
+                let first = self.vertices.len() as u32;
+                self.vertices.extend(corners);
+                [first, first + 1, first + 2]
+            }
+        };
         self.triangles.push(triangle);
     }
 
     pub fn finish(self, normals: Normals) -> Result<Mesh, ModelError> {
-        Mesh::new(self.vertices, self.triangles, normals)
+        if self.preparation == Preparation::ForDrawing {
+            return Mesh::new(self.vertices, self.triangles, normals);
+        }
+        if !self
+            .vertices
+            .iter()
+            .all(|vertex| vertex.position.is_finite())
+        {
+            return Err(ModelError::NotFinite);
+        }
+        Ok(Mesh::prepared(self.vertices, self.triangles))
     }
 }

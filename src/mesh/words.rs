@@ -58,12 +58,16 @@ impl<'a> Words<'a> {
 
     /// A number as C's `atof` reads it: as much of the word as is one, so `-1.#IND` is -1.
     pub fn lenient_number(&mut self) -> Result<f32> {
-        let word = self.word()?;
-        if let Ok(number) = word.parse::<f32>()
+        // Nearly every word is one whole number, and then its end need not be looked for first.
+        self.skip_space_and_comments();
+        if let Ok((number, length)) = fast_float2::parse_partial::<f32, _>(self.rest)
+            && self.rest.as_bytes().get(length).is_none_or(ends_word)
             && !number.is_nan()
         {
+            self.rest = &self.rest[length..];
             return Ok(number);
         }
+        let word = self.word()?;
         if word.contains(',') {
             self.with_comma.get_or_insert(word);
         }
@@ -86,8 +90,12 @@ impl<'a> Words<'a> {
     }
 }
 
-fn is_bracket(character: char) -> bool {
-    matches!(character, '(' | ')' | '{' | '}')
+fn is_bracket(byte: u8) -> bool {
+    matches!(byte, b'(' | b')' | b'{' | b'}')
+}
+
+fn ends_word(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || is_bracket(*byte)
 }
 
 impl<'a> Iterator for Words<'a> {
@@ -95,16 +103,14 @@ impl<'a> Iterator for Words<'a> {
 
     fn next(&mut self) -> Option<&'a str> {
         self.skip_space_and_comments();
-        let (word, rest) = match self.rest.chars().next()? {
-            '"' => {
+        let (word, rest) = match self.rest.bytes().next()? {
+            b'"' => {
                 let quoted = &self.rest[1..];
                 quoted.split_once(['"', '\n']).unwrap_or((quoted, ""))
             }
             first if is_bracket(first) => self.rest.split_at(1),
             _ => {
-                let end = self
-                    .rest
-                    .find(|c: char| c.is_ascii_whitespace() || is_bracket(c));
+                let end = self.rest.as_bytes().iter().position(ends_word);
                 self.rest.split_at(end.unwrap_or(self.rest.len()))
             }
         };
