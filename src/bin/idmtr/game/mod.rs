@@ -5,6 +5,7 @@ mod locate;
 mod paths;
 mod stray;
 mod verify;
+mod watch;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -20,6 +21,7 @@ pub use locate::Locate;
 use locate::{DecidingFile, Location};
 pub use paths::{game_path, has_extension, root_of};
 use stray::StrayFile;
+pub use watch::WatchedGame;
 
 use crate::args::{GameArgs, GameOptions};
 use crate::output::Writer;
