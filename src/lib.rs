@@ -128,6 +128,8 @@ pub mod decl;
 
 pub mod video;
 
+pub mod bake;
+
 pub mod gui;
 
 pub mod map;

@@ -53,6 +53,11 @@ pub const SHADER_CHAIN: usize = 1024;
 pub const PARALLAX_STEPS: i32 = 256;
 /// Triangles in one model, and likewise vertices.
 pub const MODEL_TRIANGLES: usize = 4 << 20;
+/// The `aa` of a bake. The size that it traces at is also held to [`IMAGE_SIDE`] and
+/// [`IMAGE_TEXELS`].
+pub const BAKE_AA: u32 = 4;
+/// Times that a baked image repeats across one triangle, along either axis.
+pub const BAKE_REPEATS: u32 = 16;
 /// Objects in one scene file.
 pub const SCENE_OBJECTS: usize = 100_000;
 /// Lights in one scene file.

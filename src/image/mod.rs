@@ -121,7 +121,7 @@ impl Image {
         }
     }
 
-    fn from_texels(size: Size, texels: Vec<u32>) -> Self {
+    pub(crate) fn from_texels(size: Size, texels: Vec<u32>) -> Self {
         Self {
             width: size.width as usize,
             height: size.height as usize,

@@ -62,6 +62,11 @@ impl Image {
     pub(crate) fn frame_with(&mut self, color: [u8; 4]) {
         self.paint_border(u32::from_le_bytes(color));
     }
+
+    /// The image at half its size, with means rounded down.
+    pub(crate) fn halved(&self) -> Self {
+        self.half(Rounding::Down)
+    }
 }
 
 impl Raster for Image {
