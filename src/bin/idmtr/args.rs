@@ -7,7 +7,7 @@ use idmtr::image::ImageChoice;
 use idmtr::{Dialect, Inputs};
 
 use crate::commands::{
-    check, compress, dump, explain, export, image, material, new, pack, render, shader, uses,
+    bake, check, compress, dump, explain, export, image, material, new, pack, render, shader, uses,
 };
 use crate::{lsp, viewer};
 
@@ -111,6 +111,12 @@ pub enum Command {
         "idmtr material mymod/textures/mymod/wall_d.tga >> mymod/materials/mymod.mtr",
     ]))]
     Material(material::Args),
+    /// Bake normal maps from a detailed model, as the engine's renderbump does
+    #[command(after_help = examples(&[
+        "idmtr bake models/crate.lwo --game mymod -o mymod --watch",
+        "idmtr bake --flat --size 512x512 models/panel_hi.lwo --game mymod -o baked",
+    ]))]
+    Bake(bake::Args),
     /// Translate an ARB program, or a GLSL shader of The Dark Mod
     #[command(after_help = examples(&[
         "idmtr shader glprogs/heatHaze.vfp --to wgsl",

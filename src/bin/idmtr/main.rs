@@ -30,6 +30,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Image(args) => commands::image::run(&args)?,
         Command::Compress(args) => commands::compress::run(&args)?,
         Command::Material(args) => commands::material::run(&args)?,
+        Command::Bake(args) => commands::bake::run(&args)?,
         Command::Explain(args) => commands::explain::run(&args)?,
         Command::Export(args) => commands::export::run(&args)?,
         Command::Uses(args) => commands::uses::run(&args)?,

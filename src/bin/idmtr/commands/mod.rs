@@ -1,5 +1,6 @@
 //! The commands that need no window, one to a module.
 
+pub mod bake;
 pub mod check;
 pub mod compress;
 pub mod dump;

@@ -81,12 +81,12 @@ impl<'a> Staging<'a> {
         Ok(())
     }
 
-    /// Whether a path in the folder is a link to a file outside it, or to nothing.
+    /// Whether a path in the folder passes through a link to something outside it, or to nothing.
     fn leads_outside(&self, target: &Path) -> bool {
-        if target.exists() {
-            !real_path(target).starts_with(real_path(self.folder))
-        } else {
-            target.is_symlink()
+        let mut within = target.ancestors().take_while(|path| *path != self.folder);
+        match within.find(|path| path.exists() || path.is_symlink()) {
+            Some(path) => !path.exists() || !real_path(path).starts_with(real_path(self.folder)),
+            None => false,
         }
     }
 }
