@@ -8,6 +8,7 @@ mod allocations;
 mod arb;
 mod areas;
 mod audit;
+mod baking;
 #[cfg(feature = "capi")]
 mod capi;
 mod cli;
@@ -43,6 +44,7 @@ mod models;
 mod outputs;
 mod particles;
 mod reload;
+mod ring;
 mod robustness;
 mod scenes;
 mod snapshots;
