@@ -2,6 +2,7 @@
 //!
 //! `IDMTR_GAME` names a game folder to measure in place of the generated ones. It is only read.
 
+mod bake;
 #[path = "../../tests/suite/crowd.rs"]
 mod crowd;
 #[path = "../../tests/suite/display.rs"]
@@ -14,6 +15,8 @@ mod maps;
 mod particles;
 mod process;
 mod release;
+#[path = "../../tests/suite/ring.rs"]
+mod ring;
 mod storeys;
 mod window;
 
@@ -31,6 +34,7 @@ const GROUPS: [(&str, fn()); 15] = [
     ("evaluate", library::evaluate),
     ("images", library::images),
     ("arb", library::arb),
+    ("bake", bake::all),
     ("particles", particles::all),
     ("maps", maps::all),
     ("frames", frames::all),
