@@ -29,7 +29,7 @@ const SAMPLING_TIME: Duration = Duration::from_millis(500);
 const MOST_SAMPLES: usize = 1000;
 
 /// Each group of rows, by its name.
-const GROUPS: [(&str, fn()); 15] = [
+const GROUPS: [(&str, fn()); 16] = [
     ("open", library::open),
     ("evaluate", library::evaluate),
     ("images", library::images),
