@@ -36,6 +36,16 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// How far into a `.dds` file its reserved words reach.
+    pub(crate) const WITHIN_BYTES: u64 = 76;
+
+    /// The stamp in the start of a `.dds` file, whatever has become of the rest.
+    pub(crate) fn in_file(start: &[u8]) -> Option<Self> {
+        let before_end = start.get(..Self::WITHIN_BYTES as usize)?;
+        let words = before_end.as_chunks().0.last_chunk()?;
+        Self::read(words.map(u32::from_le_bytes))
+    }
+
     const MARK: [u32; 2] = [u32::from_le_bytes(*b"idmt"), u32::from_le_bytes(*b"r v1")];
 
     pub(crate) fn new(sources: u32, recipe: u32) -> Self {

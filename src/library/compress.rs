@@ -68,7 +68,7 @@ impl Wish {
 
 impl Library {
     /// The files that a flat image is made from, but for its own `.dds`. Empty if it has none.
-    fn sources_of(&self, image: &ImageRef) -> Result<Vec<ImageFile>, ImageError> {
+    pub(super) fn sources_of(&self, image: &ImageRef) -> Result<Vec<ImageFile>, ImageError> {
         let loader = self.image_loader().choosing(ImageChoice::Sources);
         let mut sources = loader
             .probe(image)
@@ -111,20 +111,18 @@ impl Library {
     }
 
     fn dds_state(&self, path: &str, stamp: Stamp) -> DdsState {
-        let origin = match self.files.read_start(path, 0) {
-            Ok(Some(file)) if file.origin.layer == 0 => file.origin,
+        let start = match self.files.read_start(path, Stamp::WITHIN_BYTES) {
+            Ok(Some(file)) if file.origin.layer == 0 => file,
             Ok(_) => return DdsState::Absent,
             Err(_) => return DdsState::Foreign(self.origin_of(path)),
         };
-        let facts = self
-            .image_loader()
-            .probe_path(path)
-            .ok()
-            .and_then(|file| file.dds);
-        match facts.and_then(|facts| Some((facts.stamp?, facts.missing_levels))) {
-            Some((found, 0)) if found == stamp => DdsState::Current,
-            Some(_) => DdsState::Stale(origin),
-            None => DdsState::Foreign(origin),
+        let probed = self.image_loader().probe_path(path).ok();
+        let facts = probed.and_then(|file| file.dds);
+        let is_whole = facts.is_some_and(|facts| facts.missing_levels == 0);
+        match Stamp::in_file(&start.bytes) {
+            Some(found) if found == stamp && is_whole => DdsState::Current,
+            Some(_) => DdsState::Stale(start.origin),
+            None => DdsState::Foreign(start.origin),
         }
     }
 
@@ -177,7 +175,19 @@ impl Library {
     pub fn plan_dds(&self) -> DdsPlan {
         let loader = self.image_loader();
         let mut wishes = BTreeMap::<_, Vec<_>>::new();
+        let mut plan = DdsPlan::default();
         for material in self.materials() {
+            if material.is_defaulted()
+                && let Some(place) = &material.place
+                && place.source.origin().layer == 0
+            {
+                let message = format!(
+                    "{} is broken, so it calls for no `.dds`",
+                    quote(&material.name)
+                );
+                let warning = Diagnostic::new(Code::DdsFormat, message).at(place.clone());
+                plan.findings.push(warning.hint("`idmtr check` says why"));
+            }
             for image in material.images() {
                 if image.cube.is_none()
                     && !is_builtin(&image.name, self.dialect())
@@ -196,7 +206,6 @@ impl Library {
         }
         let wishes = wishes.into_par_iter();
         let results: Vec<_> = wishes.map(|(path, all)| self.dds_job(path, &all)).collect();
-        let mut plan = DdsPlan::default();
         for result in results {
             match result {
                 Ok(job) => plan.jobs.extend(job),

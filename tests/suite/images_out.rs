@@ -126,7 +126,7 @@ fn compress_writes_what_is_missing_or_stale_and_leaves_other_tools_files() {
         let read = |path: &str| std::fs::read(game.path().join(path)).unwrap();
         let foreign = read("dds/t/s.dds");
 
-        run_in(&game, "compress").is(0, &["s.dds is another tool's", "Wrote 2 files"]);
+        run_in(&game, "compress").is(0, &["s.dds was not made by", "Wrote 2 files"]);
         assert_eq!(
             (&read(bump)[84..88], read("dds/t/s.dds")),
             (code.as_bytes(), foreign)
@@ -245,11 +245,23 @@ fn a_set_of_images_gives_a_material_that_is_ready() {
             tga([128, 128, 255, 255]),
         );
     }
+    let mut command = idmtr(["material", "textures/2 doors.tga"]);
+    let refusal = command.current_dir(game.path()).output().unwrap();
+    assert!(
+        refusal.stdout.is_empty() && String::from_utf8_lossy(&refusal.stderr).contains("rename")
+    );
+    run(idmtr([
+        "image",
+        "textures/2 doors.tga",
+        "-o",
+        "textures/new/doors.tga",
+    ])
+    .current_dir(game.path()));
     let mut command = idmtr([
         "material",
         "textures/wall_s.tga",
         "textures/wall",
-        "textures/2 doors.tga",
+        "textures/new/doors.tga",
     ]);
     let text = run(command.current_dir(game.path()));
     let bump = "addnormals( textures/wall_n, heightmap( textures/wall_h, 4 ) )";
@@ -266,4 +278,33 @@ fn a_set_of_images_gives_a_material_that_is_ready() {
         .is(0, &["textures/Wall_D.tga"])
         .lacks("error");
     run_in(&game, "material textures/nope").is(1, &["no image named like"]);
+}
+
+#[test]
+fn a_dds_is_for_the_game_that_it_is_written_into() {
+    let normals = tga([128, 128, 255, 255]);
+    let parent = folder(&[
+        ("wall_n.tga", &normals),
+        ("m/darkmod.txt", b""),
+        ("m/materials/a.mtr", b""),
+    ]);
+    run_in(&parent, "image wall_n.tga -o m/dds/textures/wall_n.dds").is(0, &["for The Dark Mod"]);
+}
+
+#[test]
+fn compress_mends_its_own_cut_file_and_names_a_broken_material() {
+    let text = b"good { diffusemap textures/a }\nbad { nonsense }";
+    let game = folder(&[
+        ("materials/a.mtr", text),
+        ("textures/a.tga", &tga([9, 9, 9, 255])),
+    ]);
+    run_in(&game, "compress").is(0, &["Wrote 1 file", "`bad` is broken"]);
+    run_in(&game, "render good --images dds -o a.png")
+        .is(0, &[])
+        .lacks("exists only");
+    let path = game.path().join("dds/textures/a.dds");
+    let whole = std::fs::read(&path).unwrap();
+    std::fs::write(&path, &whole[..100]).unwrap();
+    run_in(&game, "compress").is(0, &["Wrote 1 file"]);
+    assert_eq!(std::fs::read(&path).unwrap(), whole);
 }

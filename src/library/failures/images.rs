@@ -4,7 +4,7 @@ use super::containers::not_known;
 use crate::diagnostic::{Code, Diagnostic, Severity, SubjectKind, closest, quote};
 use crate::dialect::{DdsPreference, Dialect, FileKind, FileRole};
 use crate::files::stem;
-use crate::image::{self, ImageError, ImageFile};
+use crate::image::{self, ImageChoice, ImageError, ImageFile};
 use crate::library::Library;
 use crate::material::{ImageRef, Usage};
 
@@ -142,6 +142,12 @@ impl Library {
     pub(crate) fn dds_only(&self, image: &ImageRef, file: &ImageFile) -> Option<Diagnostic> {
         let rules = self.dialect().rules().images.dds?;
         if file.dds.is_none() || rules.preference != DdsPreference::BelowUltra {
+            return None;
+        }
+        let has_source = |sources: Vec<ImageFile>| sources.iter().all(|it| it.dds.is_none());
+        let chooses_dds = self.image_choice == ImageChoice::Dds;
+        let sources = || self.sources_of(image).ok().filter(|it| !it.is_empty());
+        if chooses_dds && sources().is_some_and(has_source) {
             return None;
         }
         let is_light = image::is_light_image(&image.name);

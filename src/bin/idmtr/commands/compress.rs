@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use crate::args::GameOptions;
 use crate::game::{Game, Locate, Purpose};
-use crate::output::Writer;
+use crate::output::{self, Writer};
 use crate::terminal::{self, count};
 
 #[derive(clap::Args)]
@@ -48,10 +48,7 @@ fn destination(root: &Path, job: &DdsJob) -> anyhow::Result<PathBuf> {
 fn make(game: &Game, root: &Path, job: &DdsJob) -> anyhow::Result<()> {
     let path = destination(root, job)?;
     let bytes = game.library.make_dds(job)?;
-    if let Some(folder) = path.parent() {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot make {}", folder.display()))?;
-    }
+    output::create_folder_of(&path)?;
     // The game's own writer has seen the old file being read, and takes it for an input.
     let mut writer = Writer::default();
     writer.force = job.state != DdsState::Absent;
@@ -85,7 +82,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             DdsState::Current => current += 1,
             DdsState::Foreign(origin) if !args.force => {
                 terminal::say(&format!(
-                    "note: {origin} is another tool's, so it is left; --force replaces it"
+                    "note: {origin} was not made by `compress`, so it is kept; --force replaces it"
                 ));
                 foreign += 1;
             }
@@ -109,7 +106,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         terminal::error(failure);
     }
     terminal::say(&format!(
-        "Wrote {}; {current} up to date, {foreign} left.",
+        "Wrote {}; {current} up to date, {foreign} of other tools kept.",
         count(jobs.len() - failures.len(), "file")
     ));
     let errors = plan

@@ -47,6 +47,25 @@ fn read_from_disk(game: &Game, path: &Path) -> anyhow::Result<Image> {
     ))?)
 }
 
+/// Whether the engine reads all of this as one image's name. It stops at a space or an accent.
+pub fn is_one_name(game: &Game, name: &str) -> bool {
+    let dialect = game.library.dialect();
+    let program = ImageProgram::parse(name.as_bytes(), dialect, ImageKind::Flat);
+    program.is_whole && name.is_ascii()
+}
+
+/// The game that the command line names, or else the one that a picture on disk is written into.
+fn game_of(args: &Args) -> anyhow::Result<Game> {
+    let mut named = args.game.clone();
+    if named.game.is_none() && Path::new(&args.program).is_file() {
+        let mut folders = args.output.ancestors().skip(1);
+        named.game = folders
+            .find(|folder| folder.is_dir())
+            .and_then(files::find_game_folder);
+    }
+    Game::named(&named, Purpose::Verdict)
+}
+
 /// Runs a program. To convert is to read any format; otherwise the result is the engine's.
 fn run_program(game: &Game, text: &str, is_converting: bool) -> anyhow::Result<Image> {
     let library = &game.library;
@@ -115,15 +134,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         format == "dds" || (args.dds_format.is_none() && !args.normal_map),
         "--dds-format and --normal-map are for an output that ends in .dds"
     );
-    let mut game = Game::named(&args.game, Purpose::Verdict)?;
+    let mut game = game_of(args)?;
     game.writer.force = args.force.force;
 
     let is_converting = format != "png" || args.flip_green;
     let on_disk = Path::new(&args.program);
-    let is_in_game = matches!(
-        game.library.files().read_start(&args.program, 0),
-        Ok(Some(_))
-    );
+    let game_file = game.library.files().read_start(&args.program, 0);
+    let is_in_game = matches!(game_file, Ok(Some(_))) && is_one_name(&game, &args.program);
     let mut image = if on_disk.is_file() && !is_in_game {
         read_from_disk(&game, on_disk)?
     } else {
@@ -137,5 +154,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         "dds" => to_dds(args, &game, image),
         _ => image.to_png(),
     };
+    if format != "png" {
+        output::create_folder_of(&args.output)?;
+    }
     game.writer.file(&args.output, &bytes)
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use idmtr::check::Checker;
 use idmtr::diagnostic::printable;
 use idmtr::dialect::DeclarationKind;
 
+use super::image::is_one_name;
 use crate::args::GameArgs;
 use crate::game::{DRAFT_FILE, Game, Purpose, game_path, root_of};
 use crate::terminal;
@@ -40,6 +41,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         let set = library.image_set(path.as_ref().unwrap_or(image));
         let set = set
             .with_context(|| format!("the game has no image named like `{}`", printable(image)))?;
+        ensure!(
+            is_one_name(&game, &set.name),
+            "the engine cannot load images named `{}`; rename them with only the letters a to z, \
+             digits and `_`",
+            printable(&set.name)
+        );
         if seen.insert(set.name.clone()) {
             if let Some(known) = library.definition(DeclarationKind::Material, &set.name) {
                 terminal::say(&format!(

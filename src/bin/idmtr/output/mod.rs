@@ -186,6 +186,12 @@ impl Writer {
     }
 }
 
+/// Makes the folders that lead to a file, which in a game follow from the file's name.
+pub fn create_folder_of(file: &Path) -> anyhow::Result<()> {
+    let folder = file.parent().unwrap_or(Path::new(""));
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
+}
+
 /// An output's extension in lower case, which must be one of `allowed`; with none, the first of
 /// those. That keeps a slip of the hand from replacing a source file with a picture.
 pub fn extension(path: &Path, allowed: &[&str]) -> anyhow::Result<String> {
