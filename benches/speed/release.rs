@@ -58,7 +58,7 @@ pub fn compress() {
     games::write(&root, "a.tga", image);
     for (keyword, dialect, format) in [
         ("diffusemap", "doom3", "-bc1"),
-        ("bumpmap", "doom3", "-bc3n"),
+        ("bumpmap", "doom3", "-bc3"),
         ("bumpmap", "darkmod", "-bc5"),
     ] {
         games::write(&root, "materials/a.mtr", format!("a {{ {keyword} a }}"));
