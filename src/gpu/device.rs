@@ -1,5 +1,6 @@
 //! Finds a device, for hosts that have none.
 
+use super::AdapterSearch;
 use crate::image::Size;
 
 /// Why there is nothing to draw with, or why a picture cannot be had.
@@ -39,6 +40,21 @@ pub enum GpuError {
     /// The device was lost before a picture could be read.
     #[error("the picture cannot be read back")]
     Read(#[source] wgpu::MapRangeError),
+    /// The device has no room for a texture or a buffer.
+    #[error("the GPU is out of memory; close other programs, or use smaller images")]
+    OutOfMemory,
+    /// The device refused a command, for this reason.
+    #[error("the graphics driver failed: {0}")]
+    Refused(String),
+}
+
+impl From<wgpu::Error> for GpuError {
+    fn from(error: wgpu::Error) -> Self {
+        match error {
+            wgpu::Error::OutOfMemory { .. } => Self::OutOfMemory,
+            other => Self::Refused(other.to_string()),
+        }
+    }
 }
 
 /// A device with all the limits of its adapter, and the features that a renderer can use.
@@ -67,27 +83,24 @@ impl Gpu {
     }
 
     /// Finds a device that can present to the surface that `surface` creates, if it creates one.
-    /// OpenGL is slow to start, so it is tried only if nothing else works.
+    /// Adapters are tried in the order of [`AdapterSearch`], until one gives a device.
     pub fn find<'w>(
         descriptor: impl Fn() -> wgpu::InstanceDescriptor,
         surface: impl Fn(&wgpu::Instance) -> Option<wgpu::Surface<'w>>,
     ) -> Result<(Self, Option<wgpu::Surface<'w>>), GpuError> {
-        for backends in [wgpu::Backends::PRIMARY, wgpu::Backends::SECONDARY] {
-            let mut descriptor = descriptor();
-            descriptor.backends &= backends;
-            descriptor.flags = wgpu::InstanceFlags::empty().with_env();
-            let instance = wgpu::Instance::new(descriptor);
+        let mut failure = GpuError::NoDriver;
+        for round in AdapterSearch::rounds() {
+            let instance = wgpu::Instance::new(round.restrict(descriptor()));
             let surface = surface(&instance);
-            let options = wgpu::RequestAdapterOptions {
-                compatible_surface: surface.as_ref(),
-                power_preference: wgpu::PowerPreference::from_env().unwrap_or_default(),
-                ..Default::default()
-            };
-            if let Ok(adapter) = pollster::block_on(instance.request_adapter(&options)) {
-                return Ok((Self::open(instance, adapter)?, surface));
+            let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+            for adapter in round.candidates(&adapters, surface.as_ref()) {
+                match Self::open(instance.clone(), adapter) {
+                    Ok(gpu) => return Ok((gpu, surface)),
+                    Err(error) => failure = error,
+                }
             }
         }
-        Err(GpuError::NoDriver)
+        Err(failure)
     }
 
     /// What to ask of an adapter: all its limits, and the optional features that it has.

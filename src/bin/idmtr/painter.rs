@@ -40,6 +40,11 @@ fn formats_for(scene: &Scene) -> Formats {
     }
 }
 
+/// OpenGL has one context for all threads, and wgpu panics in one that waits long for it.
+fn can_build_on_workers(gpu: &Gpu) -> bool {
+    gpu.adapter.get_info().backend != wgpu::Backend::Gl
+}
+
 /// A picture that is on its way into a canvas.
 pub struct Recorded {
     pub canvas: Canvas,
@@ -66,7 +71,10 @@ pub struct Painter {
 impl Painter {
     pub fn new(gpu: Gpu, fusion: Fusion) -> Self {
         let mut renderer = Renderer::new(&gpu.device, &gpu.queue, Formats::default());
-        renderer.fusion = fusion;
+        renderer.fusion = match fusion {
+            Fusion::Background if !can_build_on_workers(&gpu) => Fusion::Off,
+            wanted => wanted,
+        };
         Self {
             gpu,
             renderer,
@@ -76,7 +84,15 @@ impl Painter {
 
     /// Builds pipelines on workers, and waits for those of one picture at most this long.
     pub fn set_patience(&mut self, patience: Duration) {
-        self.renderer.patience = Some(patience);
+        self.renderer.patience = can_build_on_workers(&self.gpu).then_some(patience);
+    }
+
+    /// Starts again with nothing on the device.
+    fn replace_renderer(&mut self, formats: Formats) {
+        let mut renderer = Renderer::new(&self.gpu.device, &self.gpu.queue, formats);
+        renderer.fusion = self.renderer.fusion;
+        renderer.patience = self.renderer.patience;
+        self.renderer = renderer;
     }
 
     fn draw(
@@ -88,10 +104,7 @@ impl Painter {
     ) -> Vec<Diagnostic> {
         let formats = formats_for(scene);
         if formats != self.renderer.formats() {
-            let mut renderer = Renderer::new(&self.gpu.device, &self.gpu.queue, formats);
-            renderer.fusion = self.renderer.fusion;
-            renderer.patience = self.renderer.patience;
-            self.renderer = renderer;
+            self.replace_renderer(formats);
         }
         self.renderer.anisotropy = scene.anisotropy;
         self.renderer
@@ -123,6 +136,22 @@ impl Painter {
 
     /// Draws a scene, and waits for its picture.
     pub fn paint(&mut self, scene: &Scene, assets: &SceneAssets) -> Result<Painted, GpuError> {
+        let device = self.gpu.device.clone();
+        // Whatever uses a texture that there was no room for is refused in its turn.
+        let refusals = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let shortages = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+        let painted = self.draw_and_read(scene, assets);
+        let shortage = pollster::block_on(shortages.pop());
+        let refusal = pollster::block_on(refusals.pop());
+        let Some(error) = shortage.or(refusal) else {
+            return painted;
+        };
+        self.canvas = CanvasCache::default();
+        self.replace_renderer(self.renderer.formats());
+        Err(error.into())
+    }
+
+    fn draw_and_read(&mut self, scene: &Scene, assets: &SceneAssets) -> Result<Painted, GpuError> {
         let canvas = self.canvas.get(&self.gpu.device, scene)?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let notes = self.draw(&mut encoder, &canvas, scene, assets);
