@@ -1,8 +1,9 @@
 //! The command line.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use idmtr::image::ImageChoice;
 use idmtr::{Dialect, Inputs};
 
@@ -32,9 +33,24 @@ fn examples(lines: &[&str]) -> String {
     format!("{heading}:\n  {}", lines.join("\n  "))
 }
 
+/// A command line with `view` put in, if it starts with a path in place of a command. That is how a
+/// file manager opens a file with a program.
+pub fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
+    if let Some(first) = words.get(1)
+        && Path::new(first).exists()
+        && !first.as_encoded_bytes().starts_with(b"-")
+        && first != "help"
+        && Cli::command().find_subcommand(first).is_none()
+    {
+        words.insert(1, "view".into());
+    }
+    words
+}
+
 /// Compiles and previews Doom 3 (id Tech 4) materials.
 ///
-/// With no command, opens the game folder that you stand in, or else the built-in gallery.
+/// With no command, opens the file or folder that you name, the game folder that you stand in, or
+/// else the built-in gallery.
 #[derive(Parser)]
 #[command(version, after_help = examples(&[
     "idmtr new mymod && idmtr view mymod",

@@ -50,7 +50,7 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 }
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::parse_from(args::with_command(std::env::args_os().collect())).command;
     match run(command.unwrap_or_else(|| Command::View(Default::default()))) {
         Ok(status) => status,
         // Whoever was reading has seen enough.
