@@ -135,7 +135,7 @@ impl Workbench {
             Action::Reload => self.reopen(&self.session.game.options.clone())?,
 
             Action::EditSubject => self.edit_subject()?,
-            Action::Edit(place) => editor::open(&self.settings.values.editor, place.as_ref())?,
+            Action::Edit(place) => self.open_editor(place.as_ref())?,
             Action::SaveScene => self.save_scene()?,
             Action::SaveScreenshot => self.wants_screenshot = true,
             Action::ToggleShortcuts => self.ui.shows_shortcuts ^= true,
@@ -170,7 +170,12 @@ impl Workbench {
         let errors = self.subject.errors();
         let first_error = errors.first().and_then(|error| error.place.as_ref());
         let place = first_error.or(self.subject.place());
-        editor::open(&self.settings.values.editor, place)
+        self.open_editor(place)
+    }
+
+    fn open_editor(&self, place: Option<&Place>) -> anyhow::Result<()> {
+        let window = self.session.workers.lasting_sender();
+        editor::open(&self.settings.values.editor, place, window)
     }
 
     /// What a saved scene or screenshot is named after.
