@@ -133,14 +133,9 @@ impl Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let context = egui::Context::default();
-    theme::install(&context);
     let settings = SettingsFile::load_usual();
     let size = settings.values.window;
     // The game opens while the window and the device do.
-    let opening = std::thread::spawn({
-        let context = context.clone();
-        move || args.workbench(&context, settings)
-    });
-    window::run(context, size, opening)
+    let opening = std::thread::spawn(move || args.workbench(&egui::Context::default(), settings));
+    window::run(size, opening)
 }

@@ -89,7 +89,9 @@ pub enum BottomTab {
 #[serde(default)]
 pub struct Settings {
     version: u32,
+    /// The size that the window has while it is not maximised.
     pub window: WindowSize,
+    pub maximized: bool,
     pub panels: PanelSizes,
     pub listing: Listing,
     pub side_tab: SideTab,
@@ -112,6 +114,7 @@ impl Default for Settings {
                 width: 1280.0,
                 height: 720.0,
             },
+            maximized: false,
             panels: PanelSizes {
                 left: 250.0,
                 right: 330.0,
@@ -203,6 +206,11 @@ impl SettingsFile {
                 ..Self::default()
             },
         }
+    }
+
+    /// Whether there is nothing to write.
+    pub fn is_saved(&self) -> bool {
+        self.path.is_none() || self.values == self.saved
     }
 
     /// Writes the settings if they have changed, unless the file has been damaged in the meantime.

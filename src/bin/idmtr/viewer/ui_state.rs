@@ -17,6 +17,8 @@ pub struct UiState {
     pub thumbnails: Thumbnails,
     pub inspector: ImageInspector,
     pub notice: Option<Notice>,
+    /// What the window is drawn by.
+    pub adapter: String,
     pub shows_shortcuts: bool,
 }
 

@@ -122,6 +122,14 @@ impl Workbench {
         }
     }
 
+    /// Goes on in a new window, which has none of the last one's textures.
+    pub fn move_to(&mut self, context: &egui::Context) {
+        self.session.workers.wake_instead(context);
+        self.ui.thumbnails = Thumbnails::default();
+        self.ui.inspector.forget();
+        self.ui.browser.reveals_selection = true;
+    }
+
     pub fn title(&self) -> String {
         let material = printable(&self.subject.material);
         let mark = if self.subject.is_stale() {

@@ -18,13 +18,18 @@ pub fn show(
     ui: &mut Ui,
     game: &Game,
     recent_games: &[PathBuf],
+    adapter: &str,
     notice: Option<&Notice>,
     shows_shortcuts: &mut bool,
     actions: &mut Vec<Action>,
 ) {
     MenuBar::new().ui(ui, |ui| {
         ui.label(RichText::new("idmtr").strong().color(theme::ACCENT));
-        ui.menu_button("File", |ui| file_menu(ui, recent_games, actions));
+        ui.menu_button("File", |ui| {
+            file_menu(ui, recent_games, actions);
+            ui.separator();
+            ui.weak(adapter);
+        });
         ui.menu_button("Game", |ui| game_menu(ui, &game.options, actions));
         ui.toggle_value(shows_shortcuts, "Shortcuts");
         ui.separator();

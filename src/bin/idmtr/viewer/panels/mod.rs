@@ -67,6 +67,7 @@ fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> Pict
             ui,
             &bench.session.game,
             recent,
+            &bench.ui.adapter,
             notice,
             shows_shortcuts,
             actions,

@@ -1,9 +1,13 @@
 //! The window itself: it runs the workbench in eframe, and puts the pictures under the panels.
 
 mod blit;
+mod geometry;
+mod guard;
+mod health;
 mod pictures;
 mod start;
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
@@ -11,12 +15,14 @@ use egui::{Shape, Ui};
 use idmtr::gpu::{Gpu, wgpu};
 
 use blit::Blit;
+use health::Health;
 use pictures::Pictures;
 pub use start::run;
 
 use super::panels::{self, PictureAreas};
-use super::settings::WindowSize;
+use super::ui_state::Notice;
 use super::workbench::Workbench;
+use super::workers::Revision;
 
 /// The `image_anisotropy` of the game's high quality settings (`Com_ExecMachineSpec_f`).
 const GAME_ANISOTROPY: u16 = 8;
@@ -26,17 +32,50 @@ const LONGEST_FRAME: f32 = 0.25;
 /// How often a picture that waits for pipelines is drawn again.
 const RETRY_INTERVAL: Duration = Duration::from_millis(30);
 
-struct App {
-    bench: Workbench,
+/// Dragging the window's frame or a panel changes the settings in every frame.
+const SETTINGS_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What decides how much a picture asks of the device.
+#[derive(PartialEq)]
+struct Demand {
+    revision: Option<Revision>,
+    msaa: u32,
+}
+
+impl Demand {
+    fn of(bench: &Workbench) -> Self {
+        Self {
+            revision: bench.subject.drawn().map(|loaded| loaded.revision),
+            msaa: bench.preview.scene.msaa,
+        }
+    }
+}
+
+/// An adapter's name and back end, as the menu shows them.
+fn describe(adapter: &wgpu::AdapterInfo) -> String {
+    let kind = match adapter.device_type {
+        wgpu::DeviceType::Cpu => ", in software",
+        _ => "",
+    };
+    format!("Drawn by {} on {:?}{kind}", adapter.name, adapter.backend)
+}
+
+struct App<'a> {
+    bench: &'a mut Workbench,
     gpu: Gpu,
+    health: Arc<Health>,
+    adapter: String,
+    /// What the device failed at. No picture is drawn until the demand is another.
+    too_much: Option<Demand>,
+    settings_saved: Option<Instant>,
     pictures: Pictures,
     blit: Blit,
     title: String,
     last_frame: Instant,
 }
 
-impl App {
-    fn new(mut bench: Workbench, state: &RenderState) -> Self {
+impl<'a> App<'a> {
+    fn new(bench: &'a mut Workbench, state: &RenderState, health: Arc<Health>) -> Self {
         let gpu = Gpu {
             instance: state.instance.clone(),
             adapter: state.adapter.clone(),
@@ -49,6 +88,10 @@ impl App {
         }
         Self {
             bench,
+            health,
+            adapter: describe(&gpu.adapter.get_info()),
+            too_much: None,
+            settings_saved: None,
             pictures: Pictures::new(gpu.clone()),
             blit: Blit::new(&gpu.device, state.target_format),
             gpu,
@@ -57,8 +100,37 @@ impl App {
         }
     }
 
+    /// Draws no picture until something else is asked of the device.
+    fn hold_picture(&mut self) {
+        self.too_much = Some(Demand::of(self.bench));
+    }
+
+    /// After an error of the device, frees all that the pictures have on it, and says why.
+    fn answer_device_error(&mut self) {
+        let Some(error) = self.health.take_error() else {
+            return;
+        };
+        if self.too_much.is_some() {
+            // No picture was drawn, so the panels themselves need a new device.
+            self.health.give_up();
+            return;
+        }
+        self.pictures = Pictures::new(self.gpu.clone());
+        self.hold_picture();
+        let text = format!("No picture can be drawn: {error}. F5 tries again.");
+        self.bench.ui.notice = Some(Notice::Warning(text));
+    }
+
     /// Brings the canvases up to date.
     fn draw_pictures(&mut self, context: &egui::Context) -> anyhow::Result<()> {
+        if let Some(too_much) = &self.too_much {
+            if *too_much == Demand::of(self.bench) {
+                return Ok(());
+            }
+            self.too_much = None;
+            self.bench.ui.notice = None;
+            context.request_repaint();
+        }
         let preview = &mut self.bench.preview;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let drawn = self
@@ -109,36 +181,53 @@ impl App {
             .save_screenshot(&canvas.read(device, queue, encoder)?)
     }
 
-    /// Shows the title, and takes note of the size.
-    fn sync_window(&mut self, window: &winit::window::Window) {
+    fn show_title(&mut self, frame: &eframe::Frame) {
         let title = self.bench.title();
-        if title != self.title {
+        if title != self.title
+            && let Some(window) = frame.winit_window()
+        {
             window.set_title(&title);
             self.title = title;
         }
-        let size = window.inner_size().to_logical(window.scale_factor());
-        self.bench.settings.values.window = WindowSize {
-            width: size.width,
-            height: size.height,
-        };
+    }
+
+    /// Saves the settings that have changed, or comes back for them if they were saved just now.
+    fn save_settings(&mut self, context: &egui::Context) {
+        if self.bench.settings.is_saved() {
+            return;
+        }
+        let since_saved = self.settings_saved.map(|saved| saved.elapsed());
+        if let Some(wait) = since_saved.and_then(|since| SETTINGS_INTERVAL.checked_sub(since)) {
+            context.request_repaint_after(wait);
+            return;
+        }
+        self.settings_saved = Some(Instant::now());
+        if let Err(error) = self.bench.settings.save() {
+            let error = error.context("settings cannot be saved");
+            self.bench.ui.show_error(&error);
+        }
     }
 }
 
-impl eframe::App for App {
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+impl eframe::App for App<'_> {
+    /// This also runs while the window is minimised or covered, so that saves do not pile up.
+    fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
         let now = Instant::now();
         let seconds = (now - self.last_frame).as_secs_f32();
         self.last_frame = now;
         self.bench.update(context, seconds.min(LONGEST_FRAME));
+        self.bench.ui.adapter.clone_from(&self.adapter);
+        self.show_title(frame);
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         // The pictures lie under the panels, but only those can tell where they go.
         let under_panels = ui.painter().add(Shape::Noop);
-        let areas = panels::show(ui, &mut self.bench);
+        let areas = panels::show(ui, self.bench);
         if let Err(error) = self.draw_pictures(ui.ctx()) {
             self.bench.ui.show_error(&error);
         }
+        self.answer_device_error();
         ui.painter().set(under_panels, self.picture_shapes(areas));
 
         if self.bench.wants_screenshot
@@ -147,16 +236,15 @@ impl eframe::App for App {
         {
             self.bench.ui.show_error(&error);
         }
+        self.show_title(frame);
         if let Some(window) = frame.winit_window() {
-            self.sync_window(window);
+            let state = ui.input(|input| input.viewport().clone());
+            geometry::remember(window, &state, &mut self.bench.settings.values);
         }
-        // A drag changes a panel's size in every frame, so the settings wait for its end.
-        if !ui.input(|input| input.pointer.any_down())
-            && let Err(error) = self.bench.settings.save()
-        {
-            self.bench
-                .ui
-                .show_error(&error.context("settings cannot be saved"));
+        self.save_settings(ui.ctx());
+        if self.health.is_lost() {
+            // eframe would panic at the first shape.
+            ui.ctx().graphics_mut(|layers| *layers = Default::default());
         }
     }
 

@@ -54,7 +54,7 @@ pub enum Event {
 #[derive(Clone)]
 pub struct EventSender {
     sender: Sender<Event>,
-    context: egui::Context,
+    window: Arc<egui::mutex::Mutex<egui::Context>>,
     /// Set once the events are about a game that is no longer open.
     is_closed: Arc<AtomicBool>,
 }
@@ -62,7 +62,7 @@ pub struct EventSender {
 impl EventSender {
     pub fn send(&self, event: Event) {
         if !self.is_closed() && self.sender.send(event).is_ok() {
-            self.context.request_repaint();
+            self.window.lock().request_repaint();
         }
     }
 
@@ -87,7 +87,7 @@ impl Workers {
         let (sender, events) = channel();
         let sender = EventSender {
             sender,
-            context: context.clone(),
+            window: Arc::new(egui::mutex::Mutex::new(context.clone())),
             is_closed: Arc::default(),
         };
         Self {
@@ -102,6 +102,11 @@ impl Workers {
         self.sender.close();
         self.sender = self.lasting_sender();
         self.jobs = spawn_all(game, &self.sender);
+    }
+
+    /// Has all events from now on wake another window.
+    pub fn wake_instead(&self, context: &egui::Context) {
+        *self.sender.window.lock() = context.clone();
     }
 
     /// A way to the window that a restart does not close.
