@@ -16,6 +16,8 @@ mod corpus;
 mod crowd;
 mod darkmod;
 mod dependencies;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod detection;
 mod dialects;
 mod display;

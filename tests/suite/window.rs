@@ -8,7 +8,7 @@ use crate::support::*;
 
 impl Display {
     /// Runs xdotool on the preview window, and returns what it prints.
-    fn xdotool(&self, words: &str) -> String {
+    pub fn xdotool(&self, words: &str) -> String {
         let mut xdotool = Command::new("xdotool");
         xdotool.args(["search", "--name", "idmtr"]);
         xdotool.args(words.split(' '));
@@ -16,7 +16,7 @@ impl Display {
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
-    fn press(&self, keys: &str) {
+    pub fn press(&self, keys: &str) {
         self.xdotool(&format!("windowfocus --sync key --window 0 {keys}"));
     }
 
@@ -27,7 +27,7 @@ impl Display {
     }
 
     #[track_caller]
-    fn expect_title(&self, start: &str) {
+    pub fn expect_title(&self, start: &str) {
         let title = || self.xdotool("getwindowname");
         eventually(title, |title| title.starts_with(start));
     }
@@ -164,7 +164,7 @@ fn screenshots_never_overwrite_and_a_saved_scene_reproduces_them() {
 }
 
 /// Starts `view` on a green material, and waits for that.
-fn show_green(display: &Display, view: &mut Command) -> Process {
+pub fn show_green(display: &Display, view: &mut Command) -> Process {
     let root = display.home.path().join("game");
     write(
         &root,
@@ -177,7 +177,7 @@ fn show_green(display: &Display, view: &mut Command) -> Process {
 }
 
 #[track_caller]
-fn expect_clean_exit(window: &mut Process) {
+pub fn expect_clean_exit(window: &mut Process) {
     let status = || window.0.try_wait().unwrap();
     eventually(status, |status| {
         status.is_some_and(|status| status.success())
