@@ -4,9 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, ImageFormat, PropMode};
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
-use x11rb::wrapper::ConnectionExt as _;
 
 /// A process that ends with its owner.
 pub struct Process(pub Child);
@@ -30,7 +29,7 @@ impl Drop for Process {
 
 pub struct Display {
     name: String,
-    connection: RustConnection,
+    pub connection: RustConnection,
     /// Where windows keep their settings and save their files.
     pub home: tempfile::TempDir,
     _server: Process,
@@ -68,23 +67,6 @@ impl Display {
             .env_remove("WAYLAND_DISPLAY")
             .env("XDG_CONFIG_HOME", home)
             .current_dir(home)
-    }
-
-    /// Does to a window what a window manager does to minimise it, or to restore it.
-    #[cfg_attr(not(target_os = "linux"), expect(dead_code))]
-    pub fn set_minimised(&self, window: u32, is_minimised: bool) {
-        let x = &self.connection;
-        let atom = |name: &[u8]| x.intern_atom(false, name).unwrap().reply().unwrap().atom;
-        let (property, hidden) = (atom(b"_NET_WM_STATE"), atom(b"_NET_WM_STATE_HIDDEN"));
-        let states: &[u32] = if is_minimised { &[hidden] } else { &[] };
-        x.change_property32(PropMode::REPLACE, window, property, AtomEnum::ATOM, states)
-            .unwrap();
-        let request = if is_minimised {
-            x.unmap_window(window)
-        } else {
-            x.map_window(window)
-        };
-        request.unwrap().check().unwrap();
     }
 
     pub fn pixel(&self, [x, y]: [i16; 2]) -> [u8; 3] {

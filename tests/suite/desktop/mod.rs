@@ -6,6 +6,9 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt, PropMode};
+use x11rb::wrapper::ConnectionExt as _;
+
 use crate::display::{Display, Process};
 use crate::support::*;
 use crate::window::{expect_clean_exit, show_green};
@@ -20,6 +23,22 @@ impl Display {
     fn expect_warning(&self, is_shown: bool) {
         let has_border = || (30..120).any(|y| self.pixel([500, y]) == [236, 196, 92]);
         eventually(has_border, |&seen| seen == is_shown);
+    }
+
+    /// Does to a window what a window manager does to minimise it, or to restore it.
+    fn set_minimised(&self, window: u32, is_minimised: bool) {
+        let x = &self.connection;
+        let atom = |name: &[u8]| x.intern_atom(false, name).unwrap().reply().unwrap().atom;
+        let (property, hidden) = (atom(b"_NET_WM_STATE"), atom(b"_NET_WM_STATE_HIDDEN"));
+        let states: &[u32] = if is_minimised { &[hidden] } else { &[] };
+        x.change_property32(PropMode::REPLACE, window, property, AtomEnum::ATOM, states)
+            .unwrap();
+        let request = if is_minimised {
+            x.unmap_window(window)
+        } else {
+            x.map_window(window)
+        };
+        request.unwrap().check().unwrap();
     }
 
     /// Puts a shell script into the home folder.
