@@ -26,8 +26,7 @@ impl OutputName {
     /// Takes a game path, with or without an extension.
     pub fn new(path: &str) -> Result<Self, BakeError> {
         let outside = || BakeError::OutsideGame(path.to_owned());
-        let clean = files::key(path).map(|_| path.replace('\\', "/"));
-        let clean = clean.ok_or_else(outside)?;
+        let clean = files::clean(path).ok_or_else(outside)?;
         let parts: Vec<_> = files::components(files::stem(&clean)).collect();
         if parts.is_empty() || clean.contains(':') {
             return Err(outside());

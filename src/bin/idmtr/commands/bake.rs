@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long)]
     flat: bool,
     /// The size of a flat bake [default: 256x256]
-    #[arg(long, value_name = "WxH", requires = "flat", value_parser = size)]
+    #[arg(long, value_name = "WxH", requires = "flat", value_parser = super::render::parse_size)]
     size: Option<Size>,
     /// Bake again whenever a model or a material of it is saved
     #[arg(long)]
@@ -39,14 +39,6 @@ pub struct Args {
     force: output::Force,
     #[command(flatten)]
     game: GameArgs,
-}
-
-fn size(text: &str) -> Result<Size, &'static str> {
-    let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    match (width.parse(), height.parse()) {
-        (Ok(width), Ok(height)) => Ok(Size::new(width, height)),
-        _ => Err("write it like 512x256"),
-    }
 }
 
 /// The surfaces that share an image.

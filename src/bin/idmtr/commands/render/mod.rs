@@ -25,7 +25,7 @@ use crate::{output, terminal};
 
 const EXTENSIONS: &[&str] = &["png", "apng", "gif"];
 
-fn parse_size(text: &str) -> Result<Size, String> {
+pub fn parse_size(text: &str) -> Result<Size, String> {
     let (width, height) = text.split_once(['x', 'X']).unwrap_or((text, text));
     let side = |text: &str| text.parse().map_err(|_| "write it like 1280x720");
     let size = Size::new(side(width)?, side(height)?);
