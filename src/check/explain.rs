@@ -130,7 +130,7 @@ impl fmt::Display for Page<'_> {
         writeln!(
             f,
             "{} ({})\n",
-            material.name,
+            self.written_name(),
             self.library.dialect().title()
         )?;
         self.definitions(f)?;
@@ -158,6 +158,15 @@ impl fmt::Display for Page<'_> {
 }
 
 impl Page<'_> {
+    /// The material's name, with the capitals that its declaration gives it.
+    fn written_name(&self) -> String {
+        let name = &self.material.name;
+        let definition = self.library.definition(DeclarationKind::Material, name);
+        let written = definition.map(|it| String::from_utf8_lossy(it.place().text()).into_owned());
+        let written = written.filter(|written| written.eq_ignore_ascii_case(name));
+        written.unwrap_or_else(|| name.clone())
+    }
+
     fn definitions(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let kind = DeclarationKind::Material;
         let definitions = self.library.definitions(kind, self.name);

@@ -305,3 +305,9 @@ fn a_closed_pipe_ends_a_command_quietly() {
 fn completions_name_the_commands() {
     assert!(run(&mut idmtr(["completions", "bash"])).contains("explain"));
 }
+
+#[test]
+fn explain_keeps_the_capitals_of_a_name() {
+    let game = folder(&[("materials/a.mtr", b"lights/roundLamp { { map _white } }")]);
+    run_in(&game, "explain lights/roundlamp").is(0, &["lights/roundLamp (Doom 3)"]);
+}
