@@ -49,6 +49,7 @@ mod reload;
 mod ring;
 mod robustness;
 mod scenes;
+mod sheets;
 mod snapshots;
 mod support;
 mod texel_formats;

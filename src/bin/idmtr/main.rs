@@ -3,11 +3,13 @@
 mod args;
 mod commands;
 mod config;
+mod entry;
 mod game;
 mod lsp;
 mod output;
 mod painter;
 mod terminal;
+mod thumbnail;
 mod viewer;
 
 use std::process::ExitCode;

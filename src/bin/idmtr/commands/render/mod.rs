@@ -76,9 +76,13 @@ pub struct Args {
     #[arg(long, value_parser = one_of!(Shape), conflicts_with_all = ["model", "scene"])]
     shape: Option<Shape>,
     /// Draw a labelled contact sheet of all materials that match, such as "textures/base_*", or of
-    /// particles or GUIs, such as "*.prt" or "guis/*.gui"
+    /// particles, GUIs, models or skins, such as "*.prt", "guis/*.gui", "*.lwo" or "*.skin"
     #[arg(long, value_name = "PATTERN", conflicts_with_all = ["material", "model", "until"])]
     sheet: Option<String>,
+    /// The most cells on a page of a sheet. Further pages are written as OUT-2.png and so on
+    #[arg(long, value_name = "N", default_value_t = 400, requires = "sheet")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
+    per_page: u32,
     /// The size of the picture, or of each cell of a sheet [default: 512x512, 192x192 for a cell]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
@@ -261,8 +265,7 @@ impl Args {
         let writer = &game.writer;
         writer.check(&self.output)?;
         if let Some(pattern) = &self.sheet {
-            let sheet = sheet::draw(self, &game.library, self.painter(painter)?, pattern)?;
-            return writer.file(&self.output, &sheet.to_png());
+            return sheet::write(self, game, self.painter(painter)?, pattern);
         }
 
         // The scene loads while the device starts.

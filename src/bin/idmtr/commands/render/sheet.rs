@@ -1,21 +1,23 @@
-//! A contact sheet: each material in the scene that suits it, with its name below.
+//! A contact sheet: pages of thumbnails, each with its name below.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use egui::epaint::text::{FontDefinitions, Fonts, LayoutJob, TextWrapping};
-use egui::{Color32, FontId};
-
+use egui::{Color32, FontId, Galley};
+use idmtr::Library;
 use idmtr::glam::{UVec2, uvec2};
 use idmtr::image::{Image, Size};
-use idmtr::scene::{Exhibit, ExhibitKind, SceneAssets};
-use idmtr::{Diagnostic, Library};
 use image::{GenericImage, Pixel, Rgb, Rgba, RgbaImage};
 use wildmatch::WildMatch;
 
 use super::Args;
+use crate::entry::{EntryKind, name_in_game};
+use crate::game::Game;
 use crate::painter::Painter;
 use crate::terminal::{self, count};
+use crate::thumbnail::{INVISIBLE_BADGE, Sitting, Thumbnail};
 
 const USUAL_PICTURE: Size = Size::new(192, 192);
 /// Pixels between the cells, and around them.
@@ -30,6 +32,11 @@ const BACKGROUND: Rgba<u8> = Rgba([24, 25, 29, 255]);
 const LABEL_COLOR: Rgb<u8> = Rgb([214, 217, 224]);
 const ERROR_COLOR: Rgb<u8> = Rgb([255, 128, 112]);
 
+const BADGE_COLOR: Rgb<u8> = Rgb([236, 196, 92]);
+const BADGE_GROUND: Rgba<u8> = Rgba([0, 0, 0, 200]);
+const BADGE_HEIGHT: u32 = 16;
+
+/// One page.
 struct Sheet {
     pixels: RgbaImage,
     fonts: Fonts,
@@ -43,52 +50,100 @@ fn pitch(picture: Size) -> UVec2 {
     uvec2(picture.width + GAP, picture.height + LABEL_HEIGHT + GAP)
 }
 
+fn columns_for(cells: u32) -> u32 {
+    let columns = (COLUMNS_PER_ROW * f64::from(cells)).sqrt().ceil() as u32;
+    columns.min(cells)
+}
+
+fn page_size(cells: u32, picture: Size) -> Size {
+    let columns = columns_for(cells);
+    let extent = uvec2(columns, cells.div_ceil(columns)).saturating_mul(pitch(picture));
+    Size::new(extent.x, extent.y).map(|side| side.saturating_add(GAP))
+}
+
+/// The most cells up to `wanted` for which this page and every shorter one is not too large.
+fn cells_per_page(wanted: u32, picture: Size) -> anyhow::Result<u32> {
+    let check = |cells| Image::check_size(page_size(cells, picture));
+    check(1).context("a cell is too large for a sheet; lower --size")?;
+    let fitting = (1..=wanted).take_while(|&cells| check(cells).is_ok());
+    Ok(fitting.last().unwrap_or(1))
+}
+
 impl Sheet {
-    fn new(cells: usize, picture: Size) -> anyhow::Result<Self> {
-        let columns = (COLUMNS_PER_ROW * cells as f64).sqrt().ceil() as u32;
-        let columns = columns.min(cells as u32);
-        let rows = (cells as u32).div_ceil(columns);
-        let extent = uvec2(columns, rows).saturating_mul(pitch(picture));
-        let size = Size::new(extent.x, extent.y).map(|side| side.saturating_add(GAP));
-        Image::check_size(size).with_context(|| {
-            let materials = count(cells, "material");
-            format!("{materials} make too large a sheet; narrow the pattern, or lower --size")
-        })?;
-        Ok(Self {
+    fn new(cells: u32, picture: Size) -> Self {
+        let size = page_size(cells, picture);
+        Self {
             pixels: RgbaImage::from_pixel(size.width, size.height, BACKGROUND),
             fonts: Fonts::new(Default::default(), FontDefinitions::default()),
             picture,
-            columns,
-        })
+            columns: columns_for(cells),
+        }
     }
 
+    /// A cell without a thumbnail is of something that cannot be read.
     fn fill_cell(
         &mut self,
         index: u32,
-        picture: &Image,
+        thumbnail: Option<&Thumbnail>,
         name: &str,
-        color: Rgb<u8>,
     ) -> anyhow::Result<()> {
-        let Size { width, height } = self.picture;
+        let room = uvec2(self.picture.width, self.picture.height);
         let corner = uvec2(index % self.columns, index / self.columns) * pitch(self.picture) + GAP;
-        let picture = RgbaImage::from_raw(width, height, picture.bytes().to_vec());
-        self.pixels
-            .copy_from(&picture.unwrap_or_default(), corner.x, corner.y)?;
-        self.label(name, corner + uvec2(0, height + LABEL_MARGIN), color);
+        let mut color = ERROR_COLOR;
+        if let Some(thumbnail) = thumbnail {
+            let Size { width, height } = thumbnail.image.size();
+            let picture = RgbaImage::from_raw(width, height, thumbnail.image.bytes().to_vec());
+            let at = corner + room.saturating_sub(uvec2(width, height)) / 2;
+            self.pixels
+                .copy_from(&picture.unwrap_or_default(), at.x, at.y)?;
+            if thumbnail.is_invisible && room.y >= BADGE_HEIGHT {
+                self.badge(corner + uvec2(0, room.y - BADGE_HEIGHT));
+            }
+            if !thumbnail.has_errors {
+                color = LABEL_COLOR;
+            }
+        }
+        let label = self.label(name);
+        self.print(&label, corner + uvec2(0, room.y + LABEL_MARGIN), color);
         Ok(())
     }
 
-    /// Writes a name on up to two lines.
-    fn label(&mut self, name: &str, corner: UVec2, color: Rgb<u8>) {
+    fn badge(&mut self, corner: UVec2) {
+        for y in 0..BADGE_HEIGHT {
+            for x in 0..self.picture.width {
+                self.pixels[(corner.x + x, corner.y + y)].blend(&BADGE_GROUND);
+            }
+        }
+        let text = self.lay_out(INVISIBLE_BADGE.to_owned(), 1);
+        let indent = (self.picture.width as f32 - text.size().x) / 2.0;
+        self.print(&text, corner + uvec2(indent as u32, 0), BADGE_COLOR);
+    }
+
+    fn lay_out(&mut self, text: String, max_rows: usize) -> Arc<Galley> {
         let font = FontId::proportional(12.5);
-        let mut job = LayoutJob::simple(name.to_owned(), font, Color32::WHITE, 0.0);
+        let mut job = LayoutJob::simple(text, font, Color32::WHITE, 0.0);
         job.wrap = TextWrapping {
             max_width: self.picture.width as f32,
-            max_rows: 2,
+            max_rows,
             break_anywhere: true,
             ..Default::default()
         };
-        let galley = self.fonts.layout_uncached(1.0, job.into());
+        self.fonts.layout_uncached(1.0, job.into()).into()
+    }
+
+    /// A name on up to two lines. A longer one loses its start, because names differ at their ends.
+    fn label(&mut self, name: &str) -> Arc<Galley> {
+        let mut galley = self.lay_out(name.to_owned(), 2);
+        let mut cuts = name.char_indices().skip(1);
+        while galley.elided
+            && let Some((start, _)) = cuts.next()
+        {
+            galley = self.lay_out(format!("…{}", &name[start..]), 2);
+        }
+        galley
+    }
+
+    fn print(&mut self, galley: &Galley, corner: UVec2, color: Rgb<u8>) {
         for row in &galley.rows {
             for glyph in &row.glyphs {
                 let offset = (row.pos + glyph.pos.to_vec2() + glyph.uv_rect.offset).round();
@@ -116,54 +171,111 @@ impl Sheet {
     }
 }
 
-/// The materials that match, or the particles or GUIs if the pattern ends like their names.
+/// The materials that match, or whatever else has names that end as the pattern does.
 fn matching_names(library: &Library, pattern: &str) -> anyhow::Result<Vec<String>> {
     let matcher = WildMatch::new_case_insensitive(&pattern.replace('\\', "/"));
-    let kind = ExhibitKind::of(pattern);
+    let kind = EntryKind::of(pattern);
+    if kind == EntryKind::Map {
+        bail!("a sheet cannot show maps; draw one with --map");
+    }
     let mut names = kind.names(library);
     names.retain(|name| matcher.matches(name));
     if names.is_empty() {
+        let kind = kind.noun();
         bail!("no {kind} matches `{pattern}`; `*` stands for any text, as in \"textures/base_*\"");
     }
     Ok(names)
 }
 
-pub fn draw(
+/// The first page has the name that was asked for, and the others have their numbers in it.
+fn page_path(output: &Path, number: usize) -> PathBuf {
+    if number == 1 {
+        return output.to_owned();
+    }
+    let mut name = output.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{number}."));
+    name.push(output.extension().unwrap_or("png".as_ref()));
+    output.with_file_name(name)
+}
+
+/// `None` for a model that cannot be read.
+fn draw_cell(
     args: &Args,
     library: &Library,
     painter: &mut Painter,
-    pattern: &str,
-) -> anyhow::Result<Image> {
+    name: &str,
+    picture: Size,
+) -> anyhow::Result<Option<Thumbnail>> {
+    let Ok(mut sitting) = Sitting::of(library, name, args.shape.is_none()) else {
+        return Ok(None);
+    };
+    args.adjust(&mut sitting.scene, Some(name))?;
+    sitting.draw(library, painter, picture).map(Some)
+}
+
+pub fn write(args: &Args, game: &Game, painter: &mut Painter, pattern: &str) -> anyhow::Result<()> {
+    let library = &*game.library;
     let names = matching_names(library, pattern)?;
-    let mut sheet = Sheet::new(names.len(), args.size.unwrap_or(USUAL_PICTURE))?;
+    let picture = args.size.unwrap_or(USUAL_PICTURE);
+    let per_page = cells_per_page(args.per_page.min(names.len() as u32), picture)?;
+    let pages = names.chunks(per_page as usize);
+    let paths: Vec<_> = (1..=pages.len())
+        .map(|number| page_path(&args.output, number))
+        .collect();
+    for path in &paths {
+        game.writer.check(path)?;
+    }
+
     let progress = terminal::progress(names.len());
     let mut broken = 0;
-    for (index, name) in (0..).zip(&names) {
-        let mut scene = Exhibit::named(library, name)
-            .scene(library)
-            .with_size(sheet.picture);
-        args.adjust(&mut scene, Some(name))?;
-        let assets = SceneAssets::load(&scene, library, Path::new(""))?;
-        let painted = painter.paint(&scene, &assets)?;
-        progress.suspend(|| terminal::warn_of(painted.notes.iter().filter(|it| it.is_error())));
-
-        let mut color = LABEL_COLOR;
-        if assets.diagnostics.iter().any(Diagnostic::is_error) {
-            color = ERROR_COLOR;
-            broken += 1;
+    for (page, path) in pages.zip(&paths) {
+        let mut sheet = Sheet::new(page.len() as u32, picture);
+        for (index, name) in (0..).zip(page) {
+            let thumbnail = draw_cell(args, library, painter, name, picture)?;
+            let notes = thumbnail.iter().flat_map(|it| &it.notes);
+            progress.suspend(|| terminal::warn_of(notes.filter(|it| it.is_error())));
+            broken += usize::from(thumbnail.as_ref().is_none_or(|it| it.has_errors));
+            sheet.fill_cell(index, thumbnail.as_ref(), name_in_game(name))?;
+            library.trim();
+            progress.inc(1);
         }
-        sheet.fill_cell(index, &painted.image, name, color)?;
-        library.trim();
-        progress.inc(1);
+        let pixels = sheet.pixels;
+        let image = Image::from_rgba(pixels.width(), pixels.height(), &pixels)?;
+        game.writer.file(path, &image.to_png())?;
     }
     progress.finish_and_clear();
-    if broken > 0 {
+
+    let total = count(names.len(), EntryKind::of(pattern).noun());
+    if let [first, .., last] = &paths[..] {
+        let (pages, first, last) = (paths.len(), first.display(), last.display());
         terminal::say(&format!(
-            "warning: {broken} of {} have errors, and are labelled in red; `idmtr check` lists \
-             them",
-            count(names.len(), ExhibitKind::of(pattern).name())
+            "note: {total} fill {pages} pages, {first} to {last}"
         ));
     }
-    let pixels = sheet.pixels;
-    Ok(Image::from_rgba(pixels.width(), pixels.height(), &pixels)?)
+    if broken > 0 {
+        terminal::say(&format!(
+            "warning: {broken} of {total} have errors, and are labelled in red; `idmtr check` \
+             lists them"
+        ));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_label_keeps_its_end() {
+        let name = "textures/darkmod/stone/brick/tiling_1d/old_worn_greybrick_with_moss_02";
+        let label = Sheet::new(1, Size::new(128, 128)).label(name);
+        assert!(!label.elided);
+        assert!(label.text().starts_with('…') && label.text().ends_with("with_moss_02"));
+    }
+
+    #[test]
+    fn large_cells_make_shorter_pages() {
+        assert_eq!(cells_per_page(400, USUAL_PICTURE).unwrap(), 400);
+        assert_eq!(cells_per_page(400, Size::new(4096, 4096)).unwrap(), 2);
+    }
 }
