@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use idmtr::Diagnostic;
 use idmtr::diagnostic::Place;
-use idmtr::dialect::FileRole;
+
 use idmtr::image::Image;
 use idmtr::map::Geometry;
 use idmtr::mesh::Shape;
 use idmtr::scene::Backdrop;
 
 use super::browser::{Browser, Direction};
-use super::catalog::{EntryKind, effect_of};
+use super::catalog::entry_around;
 use super::map_view::Picked;
 use super::settings::SideTab;
 use super::workbench::Workbench;
@@ -29,6 +29,8 @@ pub enum Action {
     /// Shows the material next to the selected one in the browser.
     SelectNeighbour(Direction),
     FocusSearch,
+    /// Fills the window with thumbnails, or goes back to the picture.
+    ToggleFullGrid,
     InspectImage(String),
 
     ShowShape(Shape),
@@ -82,9 +84,8 @@ impl Workbench {
         match action {
             Action::Select(name) => self.choose(&name)?,
             Action::SelectCause(finding) => {
-                let effect = effect_of(library, &finding);
-                if let Some(name) = effect.or(finding.material) {
-                    self.select(&name);
+                if let Some(name) = entry_around(library, &finding).or(finding.material) {
+                    self.choose(&name)?;
                 }
             }
             Action::SelectListed(name) => {
@@ -95,6 +96,7 @@ impl Workbench {
             Action::FocusSearch => {
                 context.memory_mut(|memory| memory.request_focus(Browser::search_id()));
             }
+            Action::ToggleFullGrid => self.ui.browser.toggle_full_grid(),
             Action::InspectImage(name) => {
                 self.ui.inspector.image = name;
                 self.settings.values.side_tab = SideTab::Images;
@@ -142,28 +144,6 @@ impl Workbench {
             Action::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),
         }
         Ok(())
-    }
-
-    /// Shows an entry of the browser.
-    fn choose(&mut self, name: &str) -> anyhow::Result<()> {
-        if FileRole::Map.fits(name) {
-            return self.open_map(name);
-        }
-        self.select(name);
-        Ok(())
-    }
-
-    fn select_neighbour(&mut self, direction: Direction) -> anyhow::Result<()> {
-        let current = match &self.preview.map {
-            Some(map) if self.ui.browser.kind == EntryKind::Map => &map.file,
-            _ => &self.subject.material,
-        };
-        let listing = self.settings.values.listing;
-        let browser = &mut self.ui.browser;
-        match browser.neighbour(&self.session.catalog, listing, current, direction) {
-            Some(name) => self.choose(&name),
-            None => Ok(()),
-        }
     }
 
     fn edit_subject(&self) -> anyhow::Result<()> {

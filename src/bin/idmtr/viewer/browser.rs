@@ -1,15 +1,18 @@
 //! The rows that the browser lists of a catalog: a tree, or the best matches of a search.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
-use nucleo_matcher::{Config, Matcher, Utf32Str};
+use foldhash::HashSet;
 
-use super::catalog::{Catalog, CatalogEntry, EntryKind};
+use super::catalog::{Catalog, CatalogEntry};
+use super::search::{Contents, Match, Search};
+use super::session::Session;
 use super::settings::Listing;
+use super::workers::Event;
+use crate::entry::EntryKind;
 
-/// In a game with more materials, the groups start closed.
+/// In a list with more entries, the groups start closed.
 const MOST_FOR_OPEN_GROUPS: usize = 300;
 
 /// One line of the browser.
@@ -27,6 +30,8 @@ pub enum Row {
         depth: usize,
         /// How many bytes of the name its groups already show.
         prefix_length: usize,
+        /// What a search found it by, unless that is its name.
+        reason: Option<String>,
     },
 }
 
@@ -44,23 +49,68 @@ impl Row {
 pub enum Direction {
     Up,
     Down,
+    Left,
+    Right,
+}
+
+/// The grid that fills the window.
+pub struct FullGrid {
+    pub is_open: bool,
+    /// The least width of a cell, in points.
+    pub cell_width: f32,
+    /// How many cells a line had when it was last laid out.
+    pub columns: usize,
+    /// The only folder that is listed.
+    pub folder: Option<String>,
+}
+
+impl Default for FullGrid {
+    fn default() -> Self {
+        Self {
+            is_open: false,
+            cell_width: 136.0,
+            columns: 1,
+            folder: None,
+        }
+    }
+}
+
+/// A folder that has entries directly in it.
+pub struct Folder {
+    pub path: String,
+    pub count: usize,
+}
+
+/// What materials hold. It is read on a thread of its own, and only while something is searched
+/// for.
+#[derive(Default)]
+struct KnownContents {
+    contents: Contents,
+    is_current: bool,
+    is_being_read: bool,
 }
 
 #[derive(Default)]
 pub struct Browser {
+    pub full_grid: FullGrid,
+    /// The model or the skin that has been chosen, until a material is.
+    pub chosen: Option<String>,
     pub search: String,
     /// What is listed while nothing is searched for.
     pub kind: EntryKind,
     /// Set until the groups around the selected material are open, and it is scrolled into sight.
     pub reveals_selection: bool,
     /// The groups that the user has opened or closed.
-    toggled: BTreeSet<String>,
+    toggled: HashSet<(EntryKind, String)>,
+    known: KnownContents,
+    /// `None` when they have to be worked out again.
+    folders: Option<Vec<Folder>>,
     /// `None` when they have to be worked out again.
     rows: Option<Vec<Row>>,
 }
 
-fn groups_start_open(catalog: &Catalog) -> bool {
-    catalog.entries.len() <= MOST_FOR_OPEN_GROUPS
+fn folder_of(name: &str) -> &str {
+    name.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 /// The paths of the groups that a material is in, the outermost first.
@@ -84,15 +134,54 @@ impl Browser {
     /// Has the rows worked out again, after the catalog, the listing or the search has changed.
     pub fn forget_rows(&mut self) {
         self.rows = None;
+        self.folders = None;
+    }
+
+    /// Takes note that the game's files have changed.
+    pub fn expire(&mut self) {
+        self.known.is_current = false;
+        self.forget_rows();
+    }
+
+    pub fn accept_contents(&mut self, contents: Contents) {
+        self.known.contents = contents;
+        self.known.is_being_read = false;
+        self.forget_rows();
+    }
+
+    /// Whether a search may yet find more.
+    pub fn is_searching(&self) -> bool {
+        self.known.is_being_read
+    }
+
+    /// The entry that is marked while this material is selected.
+    pub fn marked<'a>(&'a self, material: &'a str) -> &'a str {
+        self.chosen.as_deref().unwrap_or(material)
+    }
+
+    pub fn toggle_full_grid(&mut self) {
+        self.full_grid.is_open ^= true;
+        self.full_grid.folder = None;
+        self.reveals_selection = true;
+        self.forget_rows();
+    }
+
+    /// Lists all of another kind.
+    pub fn list_kind(&mut self, kind: EntryKind) {
+        self.kind = kind;
+        self.full_grid.folder = None;
+        self.forget_rows();
     }
 
     fn is_open(&self, catalog: &Catalog, group: &str) -> bool {
-        groups_start_open(catalog) != self.toggled.contains(group)
+        let starts_open = catalog.count(self.kind) <= MOST_FOR_OPEN_GROUPS;
+        starts_open != self.toggled.contains(&(self.kind, group.to_owned()))
     }
 
     pub fn toggle(&mut self, group: &str) {
-        if !self.toggled.remove(group) {
-            self.toggled.insert(group.to_owned());
+        let key = (self.kind, group.to_owned());
+        if !self.toggled.remove(&key) {
+            self.toggled.insert(key);
         }
         self.forget_rows();
     }
@@ -103,8 +192,7 @@ impl Browser {
             return;
         };
         if self.kind != entry.kind {
-            self.kind = entry.kind;
-            self.forget_rows();
+            self.list_kind(entry.kind);
         }
         for group in groups(entry, listing) {
             if !self.is_open(catalog, group) {
@@ -113,26 +201,27 @@ impl Browser {
         }
     }
 
-    /// The best match first, and of equal ones the shortest.
-    fn matches(&self, catalog: &Catalog) -> Vec<Row> {
-        let search = self.search.replace('\\', "/");
-        let pattern = Pattern::parse(&search, CaseMatching::Ignore, Normalization::Smart);
-        let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
-        let mut buffer = Vec::new();
-        let mut ranked = Vec::new();
-        for (index, entry) in catalog.entries.iter().enumerate() {
-            let name = Utf32Str::new(&entry.name, &mut buffer);
-            if let Some(score) = pattern.score(name, &mut matcher) {
-                ranked.push((Reverse(score), entry.name.len(), index));
-            }
+    fn matches(&mut self, session: &Session) -> Vec<Row> {
+        if !self.known.is_current && !self.known.is_being_read {
+            self.known.is_current = true;
+            self.known.is_being_read = true;
+            let library = Arc::clone(&session.game.library);
+            let sender = session.workers.lasting_sender();
+            std::thread::spawn(move || sender.send(Event::Contents(Contents::of(&library))));
         }
-        ranked.sort_unstable();
-        let row = |(_, _, index)| Row::Material {
+        let search = Search {
+            catalog: &session.catalog,
+            survey: &session.survey,
+            contents: &self.known.contents,
+        };
+        let row = |Match { index, reason }| Row::Material {
             index,
             depth: 0,
             prefix_length: 0,
+            reason,
         };
-        ranked.into_iter().map(row).collect()
+        let found = search.run(self.search.trim(), self.kind);
+        found.into_iter().map(row).collect()
     }
 
     fn tree(&self, catalog: &Catalog, listing: Listing) -> Vec<Row> {
@@ -169,6 +258,7 @@ impl Browser {
                     index,
                     depth: groups.len(),
                     prefix_length,
+                    reason: None,
                 });
             }
             previous_groups = groups;
@@ -176,34 +266,73 @@ impl Browser {
         rows
     }
 
-    /// The best matches of the search, or else the tree.
-    pub fn rows(&mut self, catalog: &Catalog, listing: Listing) -> &[Row] {
+    fn all_rows(&mut self, session: &Session, listing: Listing) -> Vec<Row> {
+        if self.search.trim().is_empty() {
+            self.tree(&session.catalog, listing)
+        } else {
+            self.matches(session)
+        }
+    }
+
+    /// The best matches of the search, or else the tree. The full grid has no groups, but has a
+    /// folder.
+    pub fn rows(&mut self, session: &Session, listing: Listing) -> &[Row] {
         let rows = match self.rows.take() {
             Some(rows) => rows,
-            None if self.search.trim().is_empty() => self.tree(catalog, listing),
-            None => self.matches(catalog),
+            None if self.full_grid.is_open => {
+                let mut rows = self.all_rows(session, Listing::Grid);
+                if let Some(folder) = &self.full_grid.folder {
+                    rows.retain(|row| {
+                        row.material(&session.catalog).map(folder_of) == Some(folder)
+                    });
+                }
+                rows
+            }
+            None => self.all_rows(session, listing),
         };
         self.rows.insert(rows)
     }
 
-    /// The material that is listed next to `selected`, or the first if that is not listed.
+    /// The folders of all that the full grid could list.
+    pub fn folders(&mut self, session: &Session) -> &[Folder] {
+        let folders = self.folders.take().unwrap_or_else(|| {
+            let mut counts = BTreeMap::<_, usize>::new();
+            for row in self.all_rows(session, Listing::Grid) {
+                if let Some(name) = row.material(&session.catalog) {
+                    *counts.entry(folder_of(name).to_owned()).or_default() += 1;
+                }
+            }
+            let folder = |(path, count)| Folder { path, count };
+            counts.into_iter().map(folder).collect()
+        });
+        self.folders.insert(folders)
+    }
+
+    /// The entry that is listed next to `selected`, or the first if that is not listed.
     pub fn neighbour(
         &mut self,
-        catalog: &Catalog,
+        session: &Session,
         listing: Listing,
         selected: &str,
         direction: Direction,
     ) -> Option<String> {
-        let rows = self.rows(catalog, listing);
+        let line = if self.full_grid.is_open {
+            self.full_grid.columns
+        } else {
+            1
+        };
+        let rows = self.rows(session, listing);
         let names: Vec<_> = rows
             .iter()
-            .filter_map(|row| row.material(catalog))
+            .filter_map(|row| row.material(&session.catalog))
             .collect();
         let position = names.iter().position(|&name| name == selected);
         let neighbour = match (position, direction) {
             (None, _) => 0,
-            (Some(position), Direction::Up) => position.checked_sub(1)?,
-            (Some(position), Direction::Down) => position + 1,
+            (Some(position), Direction::Up) => position.checked_sub(line)?,
+            (Some(position), Direction::Down) => position + line,
+            (Some(position), Direction::Left) => position.checked_sub(1)?,
+            (Some(position), Direction::Right) => position + 1,
         };
         names.get(neighbour).map(|&name| name.to_owned())
     }

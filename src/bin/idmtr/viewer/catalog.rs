@@ -6,24 +6,11 @@ use foldhash::HashMap;
 use idmtr::check::{Checker, gather_uses};
 use idmtr::diagnostic::Severity;
 use idmtr::dialect::DeclarationKind;
-use idmtr::mesh::Model;
+
 use idmtr::scene::ExhibitKind;
 use idmtr::{Diagnostic, Library};
 
-use crate::game::has_extension;
-
-/// Which of the browser's lists something is in.
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub enum EntryKind {
-    Exhibit(ExhibitKind),
-    Map,
-}
-
-impl Default for EntryKind {
-    fn default() -> Self {
-        Self::Exhibit(ExhibitKind::Material)
-    }
-}
+use crate::entry::{EntryKind, name_in_game, skin_entry};
 
 pub struct CatalogEntry {
     pub name: String,
@@ -34,26 +21,23 @@ pub struct CatalogEntry {
 
 /// `None` for what is a file of its own.
 pub fn declared_as(kind: ExhibitKind) -> Option<DeclarationKind> {
-    match kind {
-        ExhibitKind::Material => Some(DeclarationKind::Material),
-        ExhibitKind::Particle => Some(DeclarationKind::Particle),
-        _ => None,
-    }
+    EntryKind::Exhibit(kind).declared_as()
 }
 
-/// The name of the particle or GUI that a finding lies in, if it does.
-pub fn effect_of(library: &Library, finding: &Diagnostic) -> Option<String> {
+/// The name of the particle, GUI, skin or model that a finding lies in, if it does.
+pub fn entry_around(library: &Library, finding: &Diagnostic) -> Option<String> {
     let place = finding.place.as_ref()?;
     let path = &place.source.origin().path;
-    match ExhibitKind::of(path) {
-        ExhibitKind::Gui => Some(path.to_ascii_lowercase()),
-        ExhibitKind::Particle => {
-            let mut definitions = library.definitions_in(path).into_iter();
-            let start = place.span.start;
-            let around = definitions.rfind(|found| found.declaration.span().start <= start)?;
-            let is_particle = around.declaration.kind == DeclarationKind::Particle;
-            is_particle.then(|| around.name + ".prt")
-        }
+    let declared = |kind| {
+        let mut definitions = library.definitions_in(path).into_iter();
+        let start = place.span.start;
+        let around = definitions.rfind(|found| found.declaration.span().start <= start)?;
+        (around.declaration.kind == kind).then_some(around.name)
+    };
+    match EntryKind::of(path) {
+        EntryKind::GUI | EntryKind::Model => Some(path.to_ascii_lowercase()),
+        EntryKind::PARTICLE => Some(declared(DeclarationKind::Particle)? + ".prt"),
+        EntryKind::Skin => Some(skin_entry(&declared(DeclarationKind::Skin)?)),
         _ => None,
     }
 }
@@ -61,39 +45,66 @@ pub fn effect_of(library: &Library, finding: &Diagnostic) -> Option<String> {
 /// What a game declares.
 #[derive(Default)]
 pub struct Catalog {
-    /// Materials, then particles, then GUIs, then maps, each sorted by name.
+    /// One kind after another, each sorted by name.
     pub entries: Vec<CatalogEntry>,
     pub skins: Vec<String>,
+    counts: HashMap<EntryKind, usize>,
+    /// The skins that name a model, by its path in lower case.
+    skins_by_model: HashMap<String, Vec<String>>,
+}
+
+fn model_key(path: &str) -> String {
+    path.replace('\\', "/").to_ascii_lowercase()
 }
 
 impl Catalog {
-    pub fn of(library: &Library) -> Self {
-        let mut entries = Vec::new();
+    /// All but models and skins, which take longer to find than the first picture should wait.
+    pub fn first(library: &Library) -> Self {
+        let mut catalog = Self::default();
         for &kind in ExhibitKind::ALL {
-            for name in kind.names(library) {
-                let file = match declared_as(kind) {
-                    Some(declared) => library
-                        .definition(declared, &name)
-                        .map(|found| found.source.origin().path.clone()),
-                    None => Some(name.clone()),
-                };
-                let kind = EntryKind::Exhibit(kind);
-                entries.extend(file.map(|file| CatalogEntry { name, kind, file }));
+            catalog.add(library, EntryKind::Exhibit(kind));
+        }
+        catalog.add(library, EntryKind::Map);
+        catalog
+    }
+
+    pub fn of(library: &Library) -> Self {
+        let mut catalog = Self::first(library);
+        catalog.add(library, EntryKind::Model);
+        catalog.add(library, EntryKind::Skin);
+        catalog.skins = library.names(DeclarationKind::Skin);
+        for skin in &catalog.skins {
+            for model in &library.skin(skin).models {
+                let own = catalog.skins_by_model.entry(model_key(model));
+                own.or_default().push(skin.clone());
             }
         }
-        for path in library.paths_in("maps") {
-            if has_extension(&path, &["map"]) {
-                entries.push(CatalogEntry {
-                    name: path.to_ascii_lowercase(),
-                    kind: EntryKind::Map,
-                    file: path,
-                });
+        catalog
+    }
+
+    fn add(&mut self, library: &Library, kind: EntryKind) {
+        for name in kind.names(library) {
+            let file = match kind.declared_as() {
+                Some(declared) => library
+                    .definition(declared, name_in_game(&name))
+                    .map(|found| found.source.origin().path.clone()),
+                None => Some(name.clone()),
+            };
+            if let Some(file) = file {
+                self.entries.push(CatalogEntry { name, kind, file });
+                *self.counts.entry(kind).or_default() += 1;
             }
         }
-        Self {
-            entries,
-            skins: library.names(DeclarationKind::Skin),
-        }
+    }
+
+    pub fn count(&self, kind: EntryKind) -> usize {
+        self.counts.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// The skins that name a model.
+    pub fn skins_of(&self, model: &str) -> &[String] {
+        let own = self.skins_by_model.get(&model_key(model));
+        own.map_or(&[], Vec::as_slice)
     }
 
     pub fn names(&self, kind: ExhibitKind) -> impl Iterator<Item = &str> + Clone {
@@ -108,7 +119,9 @@ impl Catalog {
 pub struct Survey {
     /// Errors first.
     pub problems: Vec<Diagnostic>,
-    /// The worst finding of each material, particle and GUI.
+    /// For each entry of the catalog that has findings, their indices in `problems`.
+    pub by_entry: HashMap<String, Vec<usize>>,
+    /// The worst of those.
     pub badges: HashMap<String, Severity>,
     pub models: Vec<String>,
     /// Whether the game has been surveyed yet.
@@ -120,18 +133,19 @@ impl Survey {
         let mut problems = gather_uses(checker.check(library, |origin| origin.layer == 0));
         problems.sort_by_key(|finding| Reverse(finding.severity));
         let mut badges = HashMap::default();
-        for finding in &problems {
+        let mut by_entry = HashMap::<_, Vec<_>>::default();
+        for (index, finding) in problems.iter().enumerate() {
             let materials = finding.materials().map(str::to_owned);
-            for name in materials.chain(effect_of(library, finding)) {
-                badges.entry(name).or_insert(finding.severity);
+            for name in materials.chain(entry_around(library, finding)) {
+                badges.entry(name.clone()).or_insert(finding.severity);
+                by_entry.entry(name).or_default().push(index);
             }
         }
-        let mut models = library.paths_in("models");
-        models.retain(|path| has_extension(path, &Model::EXTENSIONS));
         Self {
             problems,
+            by_entry,
             badges,
-            models,
+            models: EntryKind::Model.names(library),
             is_done: true,
         }
     }

@@ -2,6 +2,7 @@
 
 use super::browser::Browser;
 use super::panels::ImageInspector;
+use super::problem_list::ProblemList;
 use super::workers::Thumbnails;
 
 pub enum Notice {
@@ -15,6 +16,7 @@ pub enum Notice {
 pub struct UiState {
     pub browser: Browser,
     pub thumbnails: Thumbnails,
+    pub problems: ProblemList,
     pub inspector: ImageInspector,
     pub notice: Option<Notice>,
     /// What the window is drawn by.

@@ -157,6 +157,7 @@ impl Workbench {
         let loaded = self.subject.latest().map(|latest| &latest.assets);
         self.preview.show(library, &exhibit, loaded);
         self.subject.material = exhibit.name();
+        self.ui.browser.chosen = None;
         self.ui.browser.reveals_selection = true;
     }
 
@@ -219,7 +220,8 @@ impl Workbench {
 
     /// Moves the clock on by so many seconds, and takes in what the workers have sent.
     pub fn update(&mut self, context: &egui::Context, seconds: f32) {
-        if self.preview.clock.is_playing && self.subject.is_animated() {
+        let is_in_sight = !self.ui.browser.full_grid.is_open;
+        if is_in_sight && self.preview.clock.is_playing && self.subject.is_animated() {
             self.preview.advance(seconds);
             context.request_repaint();
         }
@@ -237,12 +239,15 @@ impl Workbench {
             }
             Event::Catalog(catalog) => {
                 self.session.catalog = catalog;
-                self.ui.browser.forget_rows();
+                self.ui.browser.expire();
             }
             Event::Survey(survey) => {
                 self.session.survey = survey;
                 self.session.relations.expire();
+                self.ui.browser.forget_rows();
+                self.ui.problems.expire();
             }
+            Event::Contents(contents) => self.ui.browser.accept_contents(contents),
             Event::Relations(relations) => self.session.relations.accept(relations),
             Event::ImageSteps { image, steps } => self.ui.inspector.accept_steps(&image, steps),
             Event::Thumbnail(drawn) => self.ui.thumbnails.insert(context, drawn),

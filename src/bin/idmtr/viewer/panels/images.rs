@@ -2,8 +2,8 @@
 //! texels.
 
 use egui::{
-    Button, Color32, ColorImage, RichText, Sense, Slider, TextureFilter, TextureHandle,
-    TextureOptions, Ui, Vec2, vec2,
+    Button, Color32, ColorImage, Label, Modal, Response, RichText, Sense, Slider, TextureFilter,
+    TextureHandle, TextureOptions, Ui, Vec2, vec2,
 };
 use idmtr::Dialect;
 use idmtr::diagnostic::Severity;
@@ -294,24 +294,51 @@ fn upload_image(ui: &Ui, name: &str, image: &Image, channels: Channels) -> Textu
     ui.ctx().load_texture(name, thinned, options)
 }
 
-/// An image with its size, and the texel under the pointer.
+/// An image as wide as the panel. A click shows it as large as the window.
 fn show_image(ui: &mut Ui, name: &str, image: &Image, channels: Channels, upload: &mut Upload) {
-    const TALLEST: f32 = 190.0;
-    const SMALLEST: Vec2 = Vec2::splat(12.0);
+    const TALLEST: f32 = 300.0;
+    /// The share of the window that an enlarged image may take.
+    const ENLARGED: f32 = 0.85;
 
     let handle = upload.get_or_insert_with(|| upload_image(ui, name, image, channels));
+    let room = vec2(ui.available_width(), TALLEST);
+    let picture = picture(ui, &format!("Picture of {name}"), image, handle, room);
+
+    let id = picture.id.with("enlarged");
+    let mut is_enlarged = picture.clicked() || ui.data(|data| data.get_temp(id) == Some(true));
+    if is_enlarged {
+        let room = ENLARGED * ui.ctx().content_rect().size();
+        let modal = Modal::new(id).show(ui.ctx(), |ui| {
+            self::picture(ui, &format!("Enlarged {name}"), image, handle, room)
+        });
+        is_enlarged = !modal.should_close() && !modal.inner.clicked();
+    }
+    ui.data_mut(|data| data.insert_temp(id, is_enlarged));
+}
+
+/// An image that fits `room`, above one line with its size or the texel under the pointer.
+fn picture(
+    ui: &mut Ui,
+    label: &str,
+    image: &Image,
+    handle: &TextureHandle,
+    room: Vec2,
+) -> Response {
+    const SMALLEST: Vec2 = Vec2::splat(12.0);
+
     let texels = vec2(image.width() as f32, image.height() as f32);
-    let scale = (ui.available_width() / texels.x).min(TALLEST / texels.y);
-    let (rect, response) = ui.allocate_exact_size((texels * scale).max(SMALLEST), Sense::hover());
+    let scale = (room / texels).min_elem();
+    let (rect, response) = ui.allocate_exact_size((texels * scale).max(SMALLEST), Sense::CLICK);
     ui.painter()
         .image(handle.id(), rect, WHOLE_IMAGE, Color32::WHITE);
 
     let mut caption = format!("{}x{}", image.width(), image.height());
-    if let Some(pointer) = named(response, &format!("Picture of {name}")).hover_pos() {
+    if let Some(pointer) = response.hover_pos() {
         let at = (pointer - rect.min) / rect.size() * texels;
         let x = (at.x as usize).min(image.width() - 1);
         let y = (at.y as usize).min(image.height() - 1);
-        caption += &format!("   ({x}, {y}) = {:?}", image.texel(x, y));
+        caption = format!("({x}, {y}) = {:?}", image.texel(x, y));
     }
-    ui.label(RichText::new(caption).monospace().weak());
+    ui.add(Label::new(RichText::new(caption).monospace().weak()).truncate());
+    named(response, label)
 }

@@ -8,6 +8,8 @@ mod browser;
 mod code;
 mod effects;
 mod flight;
+mod full_grid;
+mod grid;
 mod images;
 mod inputs;
 mod lights;
@@ -74,19 +76,17 @@ fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> Pict
         );
     });
 
+    if bench.ui.browser.full_grid.is_open {
+        let warning = &mut bench.ui.notice;
+        full_grid::warning(ui, warning);
+        browser_panel(bench, actions).show_full_grid(ui);
+        shortcuts::list(ui.ctx(), &mut bench.ui.shows_shortcuts);
+        return PictureAreas::NONE;
+    }
+
     let mut sizes = bench.settings.values.panels;
     resizable(ui, Edge::Left, room, &mut sizes.left, |ui| {
-        let panel = browser::BrowserPanel {
-            session: &bench.session,
-            selected: &bench.subject.material,
-            map: bench.preview.map.as_ref().map(|map| map.file.as_str()),
-            browser: &mut bench.ui.browser,
-            thumbnails: &mut bench.ui.thumbnails,
-            listing: &mut bench.settings.values.listing,
-            follow_edits: &mut bench.settings.values.follow_edits,
-            actions,
-        };
-        panel.show(ui);
+        browser_panel(bench, actions).show(ui);
     });
     resizable(ui, Edge::Right, room, &mut sizes.right, |ui| {
         side_tabs(ui, bench, actions);
@@ -107,6 +107,22 @@ fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> Pict
     let centre = CentralPanel::no_frame().show(ui, |ui| picture(ui, bench, actions));
     shortcuts::list(ui.ctx(), &mut bench.ui.shows_shortcuts);
     centre.inner
+}
+
+fn browser_panel<'a>(
+    bench: &'a mut Workbench,
+    actions: &'a mut Vec<Action>,
+) -> browser::BrowserPanel<'a> {
+    browser::BrowserPanel {
+        session: &bench.session,
+        selected: &bench.subject.material,
+        map: bench.preview.map.as_ref().map(|map| map.file.as_str()),
+        browser: &mut bench.ui.browser,
+        thumbnails: &mut bench.ui.thumbnails,
+        listing: &mut bench.settings.values.listing,
+        follow_edits: &mut bench.settings.values.follow_edits,
+        actions,
+    }
 }
 
 fn picture(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> PictureAreas {
@@ -181,7 +197,10 @@ fn bottom_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
             }
         }
         BottomTab::Uses => uses::show(ui, bench.session.relations_of(&subject.material), actions),
-        BottomTab::Problems => problems::show(ui, survey, &subject.material, actions),
+        BottomTab::Problems => {
+            let selected = bench.ui.browser.marked(&subject.material);
+            problems::show(ui, survey, &mut bench.ui.problems, selected, actions);
+        }
     }
 }
 

@@ -10,6 +10,7 @@ use super::widgets::{Picker, badge, section};
 use super::{lights, map};
 use crate::painter::MSAA_SAMPLES;
 use crate::viewer::action::Action;
+use crate::viewer::catalog::Catalog;
 use crate::viewer::preview::Preview;
 use crate::viewer::session::Session;
 use crate::viewer::subject::Subject;
@@ -52,7 +53,7 @@ fn studio(
         materials_of_model(ui, session, subject, actions);
     }
     if let Some(object) = preview.scene.objects.first_mut() {
-        skin_and_tiling(ui, &session.catalog.skins, object);
+        skin_and_tiling(ui, &session.catalog, object);
         let mut materials = subject
             .latest()
             .into_iter()
@@ -137,12 +138,14 @@ fn materials_of_model(
     }
 }
 
-fn skin_and_tiling(ui: &mut Ui, skins: &[String], object: &mut SceneObject) {
+fn skin_and_tiling(ui: &mut Ui, catalog: &Catalog, object: &mut SceneObject) {
     let picker = Picker {
         label: "Skin",
         none: "none",
     };
-    picker.show(ui, &mut object.skin, skins.iter().map(String::as_str));
+    let own = catalog.skins_of(object.model.as_deref().unwrap_or_default());
+    let skins = catalog.skins.iter().map(String::as_str);
+    picker.show_with_own(ui, &mut object.skin, own, skins);
 
     let mut tiling = object.tiling.unwrap_or(1.0);
     let slider = Slider::new(&mut tiling, 0.25..=16.0)

@@ -45,6 +45,7 @@ const SHORTCUTS: &[Shortcut] = &[
     SCREENSHOT,
     QUIT,
     with(CTRL, Key::F, "Search", Action::FocusSearch),
+    with(CTRL, Key::G, "Fill the window with thumbnails", Action::ToggleFullGrid),
     bare(Key::ArrowUp, "Previous material", Action::SelectNeighbour(Direction::Up)),
     bare(Key::ArrowDown, "Next material", Action::SelectNeighbour(Direction::Down)),
     bare(Key::E, "Open the material in your editor", Action::EditSubject),

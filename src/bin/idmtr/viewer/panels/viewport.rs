@@ -28,6 +28,14 @@ pub struct PictureAreas {
     pub before_save: Option<Rect>,
 }
 
+impl PictureAreas {
+    /// For a window that shows no picture.
+    pub const NONE: Self = Self {
+        whole: Rect::ZERO,
+        before_save: None,
+    };
+}
+
 pub fn show(
     ui: &mut Ui,
     preview: &mut Preview,

@@ -60,6 +60,25 @@ pub fn badge(ui: &mut Ui, worst: Option<Severity>, name: &str) {
     }
 }
 
+/// The arrow before a group that folds.
+pub fn fold_arrow(ui: &Ui, left_centre: egui::Pos2, is_open: bool) {
+    let corners = if is_open {
+        [vec2(-1.0, -2.0), vec2(7.0, -2.0), vec2(3.0, 3.0)]
+    } else {
+        [vec2(1.0, -4.0), vec2(6.0, 0.0), vec2(1.0, 4.0)]
+    };
+    let corners = corners.iter().map(|&corner| left_centre + corner).collect();
+    let arrow = egui::Shape::convex_polygon(corners, theme::FAINT, Stroke::NONE);
+    ui.painter().add(arrow);
+}
+
+/// An item of a menu that puts text on the clipboard.
+pub fn copy_item(ui: &mut Ui, label: &str, text: &str) {
+    if ui.button(label).clicked() {
+        ui.ctx().copy_text(text.to_owned());
+    }
+}
+
 /// A number with no more digits than a glance can take in.
 pub fn short_number(value: f32) -> String {
     // Adding zero takes the sign off a negative zero.
@@ -153,6 +172,17 @@ impl Picker<'_> {
         current: &mut Option<String>,
         names: impl Iterator<Item = &'n str>,
     ) -> bool {
+        self.show_with_own(ui, current, &[], names)
+    }
+
+    /// The same, with the names that are made for the model in the picture first, and marked.
+    pub fn show_with_own<'n>(
+        &self,
+        ui: &mut Ui,
+        current: &mut Option<String>,
+        own: &'n [String],
+        names: impl Iterator<Item = &'n str>,
+    ) -> bool {
         const WIDTH: f32 = 190.0;
         let id = ui.scope_id().with(self.label);
         let combo = ComboBox::from_id_salt(id)
@@ -164,7 +194,7 @@ impl Picker<'_> {
         let row = ui.horizontal(|ui| {
             // A long name would otherwise take all the room, and leave none for the label.
             let size = vec2(WIDTH, ui.spacing().interact_size.y);
-            let list = |ui: &mut Ui| self.list(ui, id, current, names);
+            let list = |ui: &mut Ui| self.list(ui, id, current, own, names);
             let combo = ui.allocate_ui(size, |ui| combo.show_ui(ui, list)).inner;
             let info = || WidgetInfo::labeled(Role::ComboBox, true, self.label);
             combo.response.widget_info(info);
@@ -179,6 +209,7 @@ impl Picker<'_> {
         ui: &mut Ui,
         id: egui::Id,
         current: &mut Option<String>,
+        own: &'n [String],
         names: impl Iterator<Item = &'n str>,
     ) -> bool {
         /// More than anyone would scroll through.
@@ -186,14 +217,23 @@ impl Picker<'_> {
 
         let mut filter: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         let caption = ui.weak("Filter");
-        ui.text_edit_singleline(&mut filter).labelled_by(caption.id);
+        let field = ui.text_edit_singleline(&mut filter).labelled_by(caption.id);
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
         let wanted = filter.to_ascii_lowercase();
         ui.data_mut(|data| data.insert_temp(id, filter));
 
+        let is_own = |name: &str| own.iter().any(|own| own == name);
+        let others = names.filter(|name| !is_own(name));
+        let names = own.iter().map(String::as_str).chain(others);
         let matches = names.filter(|name| name.to_ascii_lowercase().contains(&wanted));
         let mut is_picked = false;
         for entry in std::iter::once(None).chain(matches.take(MOST_ENTRIES).map(Some)) {
-            let text = entry.unwrap_or(self.none);
+            let text = match entry {
+                Some(name) if is_own(name) => format!("{name} (this model's)"),
+                _ => entry.unwrap_or(self.none).to_owned(),
+            };
             if ui
                 .selectable_label(current.as_deref() == entry, text)
                 .clicked()

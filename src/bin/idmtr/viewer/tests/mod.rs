@@ -1,5 +1,6 @@
 //! Each panel, used as a user would use it, with the real workers and no window.
 
+mod finding;
 mod harness;
 mod maps;
 

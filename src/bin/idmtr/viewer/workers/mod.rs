@@ -26,6 +26,7 @@ pub use thumbnails::{DrawnThumbnail, Thumbnails};
 use super::EditorMessage;
 use super::action::Action;
 use super::catalog::{Catalog, Survey};
+use super::search::Contents;
 use crate::game::Game;
 
 /// What another thread tells the window.
@@ -39,6 +40,7 @@ pub enum Event {
     },
     Catalog(Catalog),
     Survey(Survey),
+    Contents(Contents),
     Relations(Relations),
     ImageSteps {
         image: String,
@@ -179,7 +181,7 @@ fn survey(game: &Game, sender: &EventSender, requests: &Receiver<()>) {
     /// A steady stream of changes holds a survey back no longer than this.
     const LONGEST_WAIT: Duration = Duration::from_secs(2);
 
-    sender.send(Event::Catalog(Catalog::of(&game.library)));
+    sender.send(Event::Catalog(Catalog::first(&game.library)));
     loop {
         let start = Instant::now();
         while requests.recv_timeout(QUIET).is_ok() && start.elapsed() < LONGEST_WAIT {}

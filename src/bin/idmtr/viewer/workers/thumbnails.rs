@@ -1,7 +1,6 @@
 //! The browser's thumbnails. A thread with a device of its own draws them, so the window never
 //! waits for one.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
@@ -10,22 +9,24 @@ use foldhash::HashMap;
 use idmtr::gpu::{Fusion, Gpu};
 use idmtr::image::Size;
 use idmtr::library::LoadId;
-use idmtr::scene::{Exhibit, SceneAssets};
+
 use idmtr::{Changes, Library};
 
 use super::{Event, EventSender};
-use crate::painter::{Painted, Painter};
+use crate::painter::Painter;
+use crate::thumbnail::Sitting;
 use crate::viewer::session::Session;
 
-const SIDE: u32 = 144;
-/// The time on the game's clock, by which most effects are under way.
-const SECONDS: f64 = 1.0;
-/// How many are kept; those that were seen longest ago go first.
+/// Sides are multiples of this many pixels, so that dragging a size draws few anew.
+const SIDE_STEP: u32 = 64;
+/// How many are kept beyond those in sight; those that were seen longest ago go first.
 const MOST_KEPT: usize = 600;
 
 /// The materials that the thread is to draw, in this order.
 struct Request {
     materials: Vec<String>,
+    /// The longer side of each, in pixels.
+    side: u32,
     /// How many saves the window had seen by then.
     saves: u64,
 }
@@ -34,15 +35,21 @@ struct Request {
 pub struct DrawnThumbnail {
     material: String,
     picture: ColorImage,
-    /// The loaded materials and lights of its scene.
-    made_from: Vec<LoadId>,
+    is_invisible: bool,
+    /// The loaded materials and lights of its scene, or `None` if any save may change it.
+    made_from: Option<Vec<LoadId>>,
+    /// As in the request.
+    side: u32,
     /// As in the request.
     saves: u64,
 }
 
-struct Thumbnail {
-    texture: TextureHandle,
-    made_from: Vec<LoadId>,
+pub struct Thumbnail {
+    pub texture: TextureHandle,
+    /// Whether the game draws nothing for it.
+    pub is_invisible: bool,
+    made_from: Option<Vec<LoadId>>,
+    side: u32,
     is_current: bool,
     /// The frame in which it was last in sight.
     last_seen: u64,
@@ -60,16 +67,21 @@ pub struct Thumbnails {
 }
 
 impl Thumbnails {
-    pub fn get(&mut self, name: &str) -> Option<&TextureHandle> {
+    pub fn get(&mut self, name: &str) -> Option<&Thumbnail> {
         let thumbnail = self.by_material.get_mut(name)?;
         thumbnail.last_seen = self.frame;
-        Some(&thumbnail.texture)
+        Some(thumbnail)
     }
 
-    /// Asks for those of `names` that are missing or out of date, and for no others any more.
-    pub fn request(&mut self, names: &[&str], session: &Session) {
+    /// Asks for those of `names` that are missing, out of date or smaller than `pixels`, and for no
+    /// others any more.
+    pub fn request(&mut self, names: &[&str], pixels: f32, session: &Session) {
         self.frame += 1;
-        let is_current = |name| self.by_material.get(name).is_some_and(|it| it.is_current);
+        let side = (pixels as u32).max(1).next_multiple_of(SIDE_STEP);
+        let is_current = |name| {
+            let known = self.by_material.get(name);
+            known.is_some_and(|it| it.is_current && it.side >= side)
+        };
         let missing: Vec<_> = names
             .iter()
             .filter(|&&name| !is_current(name))
@@ -79,6 +91,7 @@ impl Thumbnails {
             let requests = self.requests.get_or_insert_with(|| start_thread(session));
             _ = requests.send(Request {
                 materials: missing.clone(),
+                side,
                 saves: self.saves,
             });
             self.requested = missing;
@@ -90,7 +103,9 @@ impl Thumbnails {
         self.requested.retain(|requested| *requested != name);
         let thumbnail = Thumbnail {
             texture: context.load_texture(&name, drawn.picture, TextureOptions::LINEAR),
+            is_invisible: drawn.is_invisible,
             made_from: drawn.made_from,
+            side: drawn.side,
             // A save that came while it was being drawn may have affected it.
             is_current: drawn.saves == self.saves,
             last_seen: self.frame,
@@ -103,7 +118,8 @@ impl Thumbnails {
 
     fn drop_oldest(&mut self) {
         let all = self.by_material.iter();
-        if let Some((oldest, _)) = all.min_by_key(|(_, thumbnail)| thumbnail.last_seen) {
+        let out_of_sight = all.filter(|(_, thumbnail)| thumbnail.last_seen + 1 < self.frame);
+        if let Some((oldest, _)) = out_of_sight.min_by_key(|(_, thumbnail)| thumbnail.last_seen) {
             self.by_material.remove(&oldest.clone());
         }
     }
@@ -112,7 +128,8 @@ impl Thumbnails {
     pub fn expire(&mut self, changes: &Changes) {
         self.saves += 1;
         for thumbnail in self.by_material.values_mut() {
-            if thumbnail.made_from.iter().any(|id| changes.affects(id)) {
+            let ids = thumbnail.made_from.as_ref();
+            if ids.is_none_or(|ids| ids.iter().any(|id| changes.affects(id))) {
                 thumbnail.is_current = false;
             }
         }
@@ -145,7 +162,7 @@ fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<R
                 break;
             }
             let material = request.materials.remove(0);
-            let drawn = draw(library, &mut painter, material, request.saves);
+            let drawn = draw(library, &mut painter, material, &request);
             sender.send(Event::Thumbnail(drawn));
             library.trim();
         }
@@ -153,23 +170,28 @@ fn draw_requested(library: &Library, sender: &EventSender, requests: &Receiver<R
 }
 
 /// One that cannot be drawn is black.
-fn draw(library: &Library, painter: &mut Painter, material: String, saves: u64) -> DrawnThumbnail {
-    let mut scene = Exhibit::named(library, &material).scene(library);
-    scene.size = Size::new(SIDE, SIDE);
-    if scene.time == 0.0 {
-        scene.time = SECONDS;
-    }
-    let assets = SceneAssets::load(&scene, library, Path::new("")).unwrap_or_default();
-    let picture = match painter.paint(&scene, &assets) {
-        Ok(Painted { image, .. }) => {
-            ColorImage::from_rgba_premultiplied([image.width(), image.height()], image.bytes())
-        }
-        Err(_) => ColorImage::filled([1, 1], Color32::BLACK),
-    };
-    DrawnThumbnail {
+fn draw(
+    library: &Library,
+    painter: &mut Painter,
+    material: String,
+    request: &Request,
+) -> DrawnThumbnail {
+    let mut drawn = DrawnThumbnail {
         material,
-        picture,
-        made_from: assets.ids().collect(),
-        saves,
+        picture: ColorImage::filled([1, 1], Color32::BLACK),
+        is_invisible: false,
+        made_from: None,
+        side: request.side,
+        saves: request.saves,
+    };
+    let room = Size::new(request.side, request.side);
+    let sitting = Sitting::of(library, &drawn.material, true);
+    if let Ok(thumbnail) = sitting.and_then(|sitting| sitting.draw(library, painter, room)) {
+        let image = thumbnail.image;
+        let size = [image.width(), image.height()];
+        drawn.picture = ColorImage::from_rgba_premultiplied(size, image.bytes());
+        drawn.is_invisible = thumbnail.is_invisible;
+        drawn.made_from = thumbnail.made_from;
     }
+    drawn
 }
