@@ -29,6 +29,7 @@ mod operands;
 mod options;
 mod parse;
 mod registers;
+mod show;
 mod syntax;
 mod translate;
 mod unwritten;
@@ -101,6 +102,11 @@ impl Program {
         let mut program = check::check(parsed, stage, place)?;
         program.early_end = early_end(&program.place);
         Ok(program)
+    }
+
+    /// The author's names for its temporaries.
+    pub fn temporaries(&self) -> &[String] {
+        &self.temporaries
     }
 
     /// Whether it only computes colours or varyings: it moves no vertex, discards nothing and

@@ -150,8 +150,17 @@ impl Library {
         let path = program_path(file);
         let node = Node::Program(path.clone(), stage);
         self.cache.get(&node, &self.files, |files| {
-            load_program(files, &path, stage)
+            Ok(self.with_shown_temporary(file, load_program(files, &path, stage)?))
         })
+    }
+
+    /// The text of a file in `glprogs/`, whether or not it holds a valid program.
+    pub fn program_source(&self, file: &str) -> Option<Arc<Source>> {
+        let file = self
+            .files
+            .read_start(&program_path(file), limits::TEXT_BYTES)
+            .ok()??;
+        Some(Source::new(file.origin, file.bytes))
     }
 
     /// A RoQ video. As in the engine, a name with no folder is looked for in `video/`.

@@ -26,6 +26,7 @@ mod overlay;
 mod particles;
 mod recorder;
 mod reload;
+mod shown_temporary;
 mod stages;
 mod suggest;
 mod supplied;
@@ -56,6 +57,7 @@ pub use loaded::{
 pub use options::Options;
 pub use particles::{LoadedParticle, ParticleAssets};
 use rayon::prelude::*;
+pub use shown_temporary::ShownTemporary;
 pub use watch::{WatchError, Watcher};
 
 use crate::decl::{Particle, Skin};
@@ -86,6 +88,7 @@ pub struct Library {
     listings: suggest::Listings,
     /// Whether each image file that has been read to its end was whole, by key.
     wholeness: Mutex<BTreeMap<String, Result<(), ImageError>>>,
+    shown_temporary: Mutex<Option<ShownTemporary>>,
     /// Held while refreshing, so that refreshes happen one after another.
     refreshing: Mutex<()>,
 }
@@ -116,6 +119,7 @@ impl Library {
             levels: levels::Levels::default(),
             listings: suggest::Listings::default(),
             wholeness: Mutex::default(),
+            shown_temporary: Mutex::default(),
             refreshing: Mutex::default(),
         }
     }

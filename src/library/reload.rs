@@ -202,7 +202,7 @@ impl Library {
 
     /// Updates the index, the cache and the slots under one lock, so that nobody meets a new
     /// declaration together with something that was made from the old one.
-    fn apply(&self, updates: Vec<Update>, outdated: Vec<Node>) -> Changes {
+    pub(super) fn apply(&self, updates: Vec<Update>, outdated: Vec<Node>) -> Changes {
         let files = updates.iter().map(|update| update.key.clone()).collect();
         let mut index = sync::write(&self.index);
         let mut difference = if updates.is_empty() {

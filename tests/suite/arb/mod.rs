@@ -38,3 +38,30 @@ fn an_nv_option_is_named() {
     let text = "!!ARBfp1.0 OPTION NV_fragment_program2; END";
     assert_fragment_errors(text, &["NV_fragment_program2", "NVIDIA"]);
 }
+
+#[test]
+fn a_temporary_is_drawn_in_place_of_the_result() {
+    use crate::support::*;
+    use idmtr::library::ShownTemporary;
+
+    let program = b"!!ARBvp1.0 OPTION ARB_position_invariant; END !!ARBfp1.0 TEMP a;
+        MOV a.xzw, { 0.2, 0, 0.4, 0.6 }; MOV result.color, 1; END";
+    let game = folder(&[
+        ("materials/a.mtr", b"m { { program a.vfp } }"),
+        ("glprogs/a.vfp", program),
+    ]);
+    let library = idmtr::Library::open(game.path()).unwrap();
+    let mut scene = idmtr::scene::Exhibit::named(&library, "m").scene(&library);
+    scene.size = [32, 32].into();
+    let mut renderer = renderer(&GPU, idmtr::gpu::Fusion::Off);
+    let mut middle = |shown| {
+        library.show_temporary(shown);
+        let picture = draw(&GPU, &mut renderer, &library, &scene, game.path());
+        picture.bytes()[(16 * 32 + 16) * 4..][..3].to_vec()
+    };
+    let mut shown = ShownTemporary::new("glprogs/A.vfp", "a");
+    assert_eq!(middle(Some(shown.clone())), [51, 0, 102]);
+    shown.shows_w = true;
+    assert_eq!(middle(Some(shown)), [153; 3]);
+    assert_eq!(middle(None), [255; 3]);
+}
