@@ -1,16 +1,16 @@
-//! Saves screenshots and scenes in the current folder.
+//! Saves screenshots, scenes and backups under names that are still free.
 //!
 //! Invariant: no file is written over, and none is left half written.
 
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use idmtr::files::TEMPORARY_PREFIX;
 
 /// The last part of a material's name, with only the characters that every file system takes.
-fn file_stem(material: &str) -> String {
+pub fn file_stem(material: &str) -> String {
     const LONGEST: usize = 80;
     let leaf = material.rsplit('/').next().unwrap_or_default();
     leaf.chars()
@@ -19,10 +19,21 @@ fn file_stem(material: &str) -> String {
         .collect()
 }
 
-/// Writes a file that is named after a material, with the first number that is free.
+/// Writes a file in the current folder that is named after a material.
 pub fn under_new_name(material: &str, extension: &str, bytes: &[u8]) -> anyhow::Result<PathBuf> {
-    let stem = file_stem(material);
-    let folder = std::path::absolute(".")?;
+    numbered(Path::new("."), &file_stem(material), extension, bytes)
+}
+
+/// Writes another version of a file beside it, where no engine reads it.
+pub fn backup_of(file: &Path, bytes: &[u8]) -> anyhow::Result<PathBuf> {
+    let file = std::path::absolute(file)?;
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    numbered(file.parent().unwrap_or(&file), &name, "bak", bytes)
+}
+
+/// Writes a file with the first number that is free.
+fn numbered(folder: &Path, stem: &str, extension: &str, bytes: &[u8]) -> anyhow::Result<PathBuf> {
+    let folder = std::path::absolute(folder)?;
     let mut file = tempfile::Builder::new()
         .prefix(TEMPORARY_PREFIX)
         .make_in(&folder, |path| File::create_new(path))
