@@ -5,6 +5,7 @@ mod commands;
 mod config;
 mod entry;
 mod game;
+mod highlight;
 mod lsp;
 mod output;
 mod painter;

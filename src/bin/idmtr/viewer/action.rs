@@ -12,6 +12,7 @@ use idmtr::scene::Backdrop;
 
 use super::browser::{Browser, Direction};
 use super::catalog::entry_around;
+use super::editing::EditAction;
 use super::map_view::Picked;
 use super::settings::SideTab;
 use super::workbench::Workbench;
@@ -64,6 +65,9 @@ pub enum Action {
     /// Opens the user's editor at the first error, or else at the subject.
     EditSubject,
     Edit(Option<Place>),
+    Editing(EditAction),
+    /// Saves the edits, or the scene if nothing was ever edited.
+    Save,
     SaveScene,
     SaveScreenshot,
     ToggleShortcuts,
@@ -73,7 +77,9 @@ pub enum Action {
 impl Workbench {
     /// Carries an action out. If that fails, a banner says why.
     pub fn apply(&mut self, context: &egui::Context, action: Action) {
-        if let Err(error) = self.try_apply(context, action) {
+        if !self.asks_before(&action)
+            && let Err(error) = self.try_apply(context, action)
+        {
             self.ui.show_error(&error);
         }
     }
@@ -138,7 +144,11 @@ impl Workbench {
 
             Action::EditSubject => self.edit_subject()?,
             Action::Edit(place) => self.open_editor(place.as_ref())?,
-            Action::SaveScene => self.save_scene()?,
+            Action::Editing(action) => self.edit(context, action)?,
+            Action::Save if self.session.drafts.has_been_used() => {
+                self.edit(context, EditAction::Save)?;
+            }
+            Action::Save | Action::SaveScene => self.save_scene()?,
             Action::SaveScreenshot => self.wants_screenshot = true,
             Action::ToggleShortcuts => self.ui.shows_shortcuts ^= true,
             Action::Quit => context.send_viewport_cmd(egui::ViewportCommand::Close),

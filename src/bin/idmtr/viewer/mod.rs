@@ -9,6 +9,7 @@ mod action;
 mod browser;
 mod catalog;
 mod dialogs;
+mod editing;
 mod editor;
 mod fly;
 mod follow;

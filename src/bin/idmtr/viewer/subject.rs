@@ -35,6 +35,8 @@ pub enum Cause {
     Request,
     /// The files changed.
     Save,
+    /// Their text was edited in the window.
+    Edit,
 }
 
 pub struct Subject {
@@ -44,6 +46,8 @@ pub struct Subject {
     pub draws_broken: bool,
     shown: Shown,
     before_save: Option<Arc<Loaded>>,
+    /// Whether the last change was an edit. A row of edits counts as one save.
+    is_edited: bool,
 }
 
 impl Subject {
@@ -53,6 +57,7 @@ impl Subject {
             draws_broken: false,
             shown: Shown::Nothing,
             before_save: None,
+            is_edited: false,
         }
     }
 
@@ -132,7 +137,7 @@ impl Subject {
             .filter(|previous| previous.name == loaded.name)
             .cloned();
         self.shown = match &previous {
-            Some(good) if cause == Cause::Save && can_stand_in(good, &loaded, scene) => {
+            Some(good) if cause != Cause::Request && can_stand_in(good, &loaded, scene) => {
                 Shown::Stale {
                     good: Arc::clone(good),
                     broken: loaded,
@@ -140,7 +145,9 @@ impl Subject {
             }
             _ => Shown::Current(loaded),
         };
-        if cause == Cause::Save || previous.is_none() {
+        let is_first_edit = cause == Cause::Edit && !self.is_edited;
+        if cause == Cause::Save || is_first_edit || previous.is_none() {
+            self.is_edited = cause == Cause::Edit;
             self.before_save = previous;
         }
     }

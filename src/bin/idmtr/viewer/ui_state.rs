@@ -1,7 +1,8 @@
 //! What the panels remember from one frame to the next. None of it changes the picture.
 
+use super::action::Action;
 use super::browser::Browser;
-use super::panels::ImageInspector;
+use super::panels::{ImageInspector, SourceEditor};
 use super::problem_list::ProblemList;
 use super::workers::Thumbnails;
 
@@ -22,6 +23,9 @@ pub struct UiState {
     /// What the window is drawn by.
     pub adapter: String,
     pub shows_shortcuts: bool,
+    pub editor: SourceEditor,
+    /// What waits for the user's word on the unsaved changes.
+    pub leaving: Option<Action>,
 }
 
 impl UiState {

@@ -137,6 +137,12 @@ impl Workbench {
         } else {
             ""
         };
+        let unsaved = if self.session.drafts.is_empty() {
+            ""
+        } else {
+            " (unsaved)"
+        };
+        let mark = format!("{mark}{unsaved}");
         let game = &self.session.game.title;
         match &self.preview.scene.map {
             Some(map) => format!("{material}{mark} - {} - {game} - idmtr", printable(map)),
@@ -225,17 +231,29 @@ impl Workbench {
             self.preview.advance(seconds);
             context.request_repaint();
         }
+        self.guard_closing(context);
         while let Some(event) = self.session.workers.next_event() {
             self.handle(context, event);
         }
     }
 
-    fn handle(&mut self, context: &egui::Context, event: Event) {
+    pub fn handle(&mut self, context: &egui::Context, event: Event) {
         match event {
             Event::Loaded(loaded) => self.accept(loaded, Cause::Request),
-            Event::Reloaded { loaded, changes } => {
-                self.accept(loaded, Cause::Save);
+            Event::Reloaded {
+                loaded,
+                changes,
+                cause,
+            } => {
+                self.accept(loaded, cause);
                 self.follow_save(&changes);
+            }
+            Event::Edited(count) => self.session.confirm_edits(count),
+            Event::DiskChanged => {
+                if let Err(error) = self.session.drafts.follow_disk() {
+                    self.ui.show_error(&error);
+                }
+                self.session.publish_drafts();
             }
             Event::Catalog(catalog) => {
                 self.session.catalog = catalog;

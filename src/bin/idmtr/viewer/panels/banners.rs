@@ -4,8 +4,8 @@ use egui::{Color32, Frame, Label, Rect, RichText, Stroke, Ui, UiBuilder};
 use idmtr::diagnostic::Severity;
 use idmtr::{Diagnostic, Dialect};
 
-use super::code::Highlighter;
 use super::widgets::path_and_line;
+use super::{code, unsaved};
 use crate::viewer::action::Action;
 use crate::viewer::session::Session;
 use crate::viewer::subject::Subject;
@@ -21,6 +21,11 @@ pub fn show(
     actions: &mut Vec<Action>,
 ) {
     ui.scope_builder(UiBuilder::new().max_rect(picture.shrink(8.0)), |ui| {
+        for path in session.drafts.conflicts() {
+            banner(ui, Severity::Warning, |ui| {
+                unsaved::conflict(ui, path, actions)
+            });
+        }
         errors(ui, subject, session.library().dialect(), actions);
         if session.survey.is_done && session.catalog.entries.is_empty() {
             banner(ui, Severity::Warning, |ui| {
@@ -84,12 +89,7 @@ fn describe(ui: &mut Ui, error: &Diagnostic, dialect: Dialect, actions: &mut Vec
         if link.on_hover_text("Open it in your editor").clicked() {
             actions.push(Action::Edit(Some(place.clone())));
         }
-        let highlighter = Highlighter {
-            source: &place.source,
-            dialect,
-            findings: &[error],
-        };
-        ui.add(Label::new(highlighter.line(position.line)).truncate());
+        ui.add(Label::new(code::line_of(place, error.severity, dialect)).truncate());
     }
     for note in &error.notes {
         ui.weak(note);

@@ -5,12 +5,16 @@ use std::hash::Hash;
 
 use egui::text::LayoutJob;
 use egui::{Color32, Frame, ScrollArea, Stroke, TextFormat, TextWrapMode, Ui};
-use idmtr::diagnostic::{Source, Span};
-use idmtr::syntax::keywords::Level;
-use idmtr::syntax::{Lexer, TokenKind};
-use idmtr::{Diagnostic, Dialect};
+use idmtr::diagnostic::{Place, Severity, Span};
 
+use idmtr::Dialect;
+
+use crate::highlight::{self, Class, Language};
+use crate::viewer::editing::Excerpt;
 use crate::viewer::theme;
+
+pub const LINE_HEIGHT: f32 = 15.0;
+const TAB_COLUMNS: usize = 4;
 
 /// A scrolling list of lines, of which only those in sight are laid out.
 pub fn list(
@@ -19,7 +23,6 @@ pub fn list(
     count: usize,
     mut line: impl FnMut(&mut Ui, usize),
 ) {
-    const LINE_HEIGHT: f32 = 15.0;
     let frame = Frame::NONE
         .fill(theme::WELL)
         .corner_radius(4)
@@ -40,81 +43,96 @@ pub fn list(
     });
 }
 
-/// Where a finding is in a file, if it is in that file.
-pub fn span_in(finding: &Diagnostic, source: &Source) -> Option<Span> {
-    let place = finding.place.as_ref()?;
-    (place.source.origin() == source.origin()).then_some(place.span)
+/// A part of a text that is underlined.
+pub struct Mark {
+    pub span: Span,
+    pub color: Color32,
 }
 
-/// Colours the lines of one file, and underlines the places of findings.
-pub struct Highlighter<'a> {
-    pub source: &'a Source,
-    pub dialect: Dialect,
-    pub findings: &'a [&'a Diagnostic],
-}
-
-impl Highlighter<'_> {
-    pub fn line(&self, number: usize) -> LayoutJob {
-        /// Nobody reads further along one line.
-        const MOST_BYTES: u32 = 400;
-
-        let text = self.source.text();
-        let mut line = self.source.line_span(number);
-        line.end = line.end.min(line.start + MOST_BYTES);
-        let mut job = LayoutJob::default();
-        let mut rest = line;
-        for (index, token) in Lexer::within(text, line, self.dialect)
-            .map_while(Result::ok)
-            .enumerate()
-        {
-            let is_keyword = |levels: &[Level]| {
-                let word = &text[token.span.range()];
-                levels
-                    .iter()
-                    .any(|level| level.find(word, self.dialect).is_some())
-            };
-            let color = match token.kind {
-                TokenKind::Number => theme::GREEN,
-                TokenKind::Name if index == 0 && is_keyword(&[Level::Material, Level::Stage]) => {
-                    theme::ACCENT
-                }
-                TokenKind::Name if is_keyword(&[Level::Term]) => theme::BLUE,
-                TokenKind::Name if is_keyword(Level::ALL) => theme::VIOLET,
-                _ => theme::TEXT,
-            };
-            let gap = Span {
-                start: rest.start,
-                end: token.span.start,
-            };
-            self.append_gap(&mut job, gap);
-            self.append(&mut job, token.span, color);
-            rest.start = token.span.end;
-        }
-        self.append_gap(&mut job, rest);
-        job
+fn color_of(class: Class) -> Color32 {
+    match class {
+        Class::Comment => theme::FAINT,
+        Class::Number => theme::GREEN,
+        Class::Keyword => theme::ACCENT,
+        Class::Input => theme::BLUE,
+        Class::Choice => theme::VIOLET,
+        Class::String | Class::Name | Class::Punctuation => theme::TEXT,
     }
+}
 
-    /// Appends what is no token: white space, a comment, or text that cannot be read.
-    fn append_gap(&self, job: &mut LayoutJob, span: Span) {
-        let text = &self.source.text()[span.range()];
-        let is_comment = text.trim_ascii_start().starts_with(b"/");
-        let color = if is_comment {
-            theme::FAINT
-        } else {
-            theme::TEXT
+#[derive(Clone, Copy, PartialEq)]
+struct Look {
+    color: Color32,
+    underline: Option<Color32>,
+    /// The columns to the next tab stop, for a tab.
+    tab_width: Option<usize>,
+}
+
+impl Look {
+    fn format(self) -> TextFormat {
+        let mut format = TextFormat::simple(theme::CODE_FONT, self.color);
+        format.line_height = Some(LINE_HEIGHT);
+        if let Some(color) = self.underline {
+            format.underline = Stroke::new(1.5, color);
+        }
+        // egui makes every tab four spaces wide, so a narrower one needs a smaller font.
+        if let Some(width) = self.tab_width {
+            format.font_id.size *= width as f32 / TAB_COLUMNS as f32;
+        }
+        format
+    }
+}
+
+/// Code in colours, with its tabs leading to tab stops.
+pub fn colored(text: &str, language: Language, dialect: Dialect, marks: &[Mark]) -> LayoutJob {
+    let words = highlight::words(text.as_bytes(), Span::new(0, text.len()), language, dialect);
+    let mut words = words.iter().peekable();
+    let mut runs: Vec<(usize, Look)> = Vec::new();
+    let mut column = 0;
+    for (at, character) in text.char_indices() {
+        while words.next_if(|word| word.span.end as usize <= at).is_some() {}
+        let word = words.peek().filter(|word| word.span.start as usize <= at);
+        let mark = marks.iter().find(|mark| mark.span.range().contains(&at));
+        let look = Look {
+            color: word.map_or(theme::TEXT, |word| color_of(word.class)),
+            underline: mark.map(|mark| mark.color),
+            tab_width: (character == '\t').then(|| TAB_COLUMNS - column % TAB_COLUMNS),
         };
-        self.append(job, span, color);
-    }
-
-    fn append(&self, job: &mut LayoutJob, span: Span, color: Color32) {
-        let overlaps = |marked: Span| marked.start < span.end && span.start < marked.end;
-        let mut findings = self.findings.iter();
-        let finding = findings.find(|finding| span_in(finding, self.source).is_some_and(overlaps));
-        let mut format = TextFormat::simple(theme::CODE_FONT, color);
-        if let Some(finding) = finding {
-            format.underline = Stroke::new(1.5, theme::of(finding.severity));
+        column = match character {
+            '\n' => 0,
+            _ => column + look.tab_width.unwrap_or(1),
+        };
+        if runs.last().is_none_or(|(_, last)| *last != look) {
+            runs.push((at, look));
         }
-        let text = String::from_utf8_lossy(&self.source.text()[span.range()]);
-        job.append(&text.replace('\u{feff}', ""), 0.0, format);
     }
+    let mut job = LayoutJob::default();
+    let ends = runs
+        .iter()
+        .skip(1)
+        .map(|&(start, _)| start)
+        .chain([text.len()]);
+    for (&(start, look), end) in runs.iter().zip(ends) {
+        job.append(&text[start..end], 0.0, look.format());
+    }
+    if runs.is_empty() {
+        job.append("", 0.0, TextFormat::simple(theme::CODE_FONT, theme::TEXT));
+    }
+    job
+}
+
+/// The line of a finding, with its place underlined.
+pub fn line_of(place: &Place, severity: Severity, dialect: Dialect) -> LayoutJob {
+    /// Nobody reads further along one line.
+    const MOST_BYTES: u32 = 400;
+
+    let mut line = place.source.line_span(place.position().line);
+    line.end = line.end.min(line.start + MOST_BYTES);
+    let excerpt = Excerpt::new(place.source.at(line));
+    let mark = Mark {
+        span: excerpt.span_in_text(place.span),
+        color: theme::of(severity),
+    };
+    let language = Language::of(&place.source.origin().path, dialect);
+    colored(excerpt.text(), language, dialect, &[mark])
 }

@@ -22,7 +22,11 @@ mod shader;
 mod shortcuts;
 mod source;
 mod stages;
+mod tables;
+mod text_area;
 mod timeline;
+mod tuning;
+mod unsaved;
 mod uses;
 mod viewport;
 mod widgets;
@@ -30,6 +34,7 @@ mod widgets;
 use egui::{CentralPanel, Frame, Margin, Panel, Rangef, ScrollArea, Ui, UiBuilder};
 
 pub use images::ImageInspector;
+pub use source::SourceEditor;
 pub use viewport::PictureAreas;
 
 use super::action::Action;
@@ -50,11 +55,20 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> PictureAreas {
     }
     let mut actions = Vec::new();
     let areas = layout(ui, bench, &mut actions);
+    if bench.ui.leaving.is_some() {
+        unsaved::ask_before_leaving(ui.ctx(), &bench.session.drafts, &mut actions);
+    }
     for action in actions {
         bench.apply(ui.ctx(), action);
         ui.ctx().request_repaint();
     }
     bench.preview.carry_lamp();
+    // A temporary is drawn only while its picker is in sight.
+    let shows_source = bench.settings.values.bottom_tab == BottomTab::Source;
+    let temporary = bench.ui.editor.shown_temporary.as_ref();
+    bench
+        .session
+        .show_temporary(temporary.filter(|_| shows_source));
     bench.request_assets();
     areas
 }
@@ -154,7 +168,12 @@ fn side_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
         .id_salt(*tab as u8)
         .auto_shrink(false);
     area.show(ui, |ui| match tab {
-        SideTab::Stages => stages::show(ui, &bench.subject, &mut bench.preview, actions),
+        SideTab::Stages => {
+            stages::show(ui, &bench.subject, &mut bench.preview, actions);
+            if let Some(drawn) = bench.subject.drawn() {
+                tables::show(ui, drawn, &bench.session, actions);
+            }
+        }
         SideTab::Images => {
             if let Some(drawn) = bench.subject.drawn() {
                 bench.ui.inspector.show(ui, drawn, &bench.session);
@@ -181,14 +200,17 @@ fn bottom_tabs(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) {
         ui.selectable_value(tab, BottomTab::Shader, "Shader");
         ui.selectable_value(tab, BottomTab::Uses, "Uses");
         ui.selectable_value(tab, BottomTab::Problems, problems::title(survey));
-        if let Some(place) = subject.place() {
-            widgets::right_aligned(ui, |ui| source::edit_button(ui, place, actions));
-        }
+        widgets::right_aligned(ui, |ui| {
+            unsaved::buttons(ui, &bench.session.drafts, actions);
+            if let Some(place) = subject.place() {
+                source::edit_button(ui, place, actions);
+            }
+        });
     });
     match tab {
         BottomTab::Source => {
             if let Some(latest) = subject.latest() {
-                source::show(ui, latest, bench.session.library().dialect(), actions);
+                bench.ui.editor.show(ui, latest, &bench.session, actions);
             }
         }
         BottomTab::Shader => {

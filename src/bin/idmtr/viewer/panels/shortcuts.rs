@@ -3,8 +3,10 @@
 use egui::{Align2, Context, Grid, Key, KeyboardShortcut, Modifiers, Vec2, Window};
 use idmtr::mesh::Shape;
 
+use super::text_area::TextArea;
 use crate::viewer::action::Action;
 use crate::viewer::browser::{Browser, Direction};
+use crate::viewer::editing::EditAction;
 use crate::viewer::theme;
 
 pub struct Shortcut {
@@ -30,11 +32,12 @@ const CTRL_SHIFT: Modifiers = CTRL.plus(Modifiers::SHIFT);
 
 const OPEN_FILE: Shortcut = with(CTRL_SHIFT, Key::O, "Open a file…", Action::ChooseFile);
 const OPEN_GAME: Shortcut = with(CTRL, Key::O, "Open a game folder…", Action::ChooseGame);
-const SAVE_SCENE: Shortcut = with(CTRL, Key::S, "Save the scene", Action::SaveScene);
+const SAVE: Shortcut = with(CTRL, Key::S, "Save", Action::Save);
+const SAVE_SCENE: Shortcut = with(CTRL_SHIFT, Key::S, "Save the scene", Action::SaveScene);
 const SCREENSHOT: Shortcut = bare(Key::F12, "Save a screenshot", Action::SaveScreenshot);
 const QUIT: Shortcut = with(CTRL, Key::Q, "Quit", Action::Quit);
 
-pub const FILE_MENU: &[Shortcut] = &[OPEN_GAME, OPEN_FILE, SAVE_SCENE, SCREENSHOT, QUIT];
+pub const FILE_MENU: &[Shortcut] = &[OPEN_GAME, OPEN_FILE, SAVE, SAVE_SCENE, SCREENSHOT, QUIT];
 
 /// One with more modifiers comes before the same key with fewer, which would match it too.
 #[rustfmt::skip]
@@ -42,8 +45,12 @@ const SHORTCUTS: &[Shortcut] = &[
     OPEN_FILE,
     OPEN_GAME,
     SAVE_SCENE,
+    SAVE,
     SCREENSHOT,
     QUIT,
+    with(CTRL_SHIFT, Key::Z, "Redo", Action::Editing(EditAction::Redo)),
+    with(CTRL, Key::Y, "Redo", Action::Editing(EditAction::Redo)),
+    with(CTRL, Key::Z, "Undo", Action::Editing(EditAction::Undo)),
     with(CTRL, Key::F, "Search", Action::FocusSearch),
     with(CTRL, Key::G, "Fill the window with thumbnails", Action::ToggleFullGrid),
     bare(Key::ArrowUp, "Previous material", Action::SelectNeighbour(Direction::Up)),
@@ -82,10 +89,13 @@ const GESTURES: [(&str, &str); 7] = [
 
 /// Whether these keys belong to a text field that is being typed in.
 fn is_for_text(context: &Context, keys: KeyboardShortcut) -> bool {
-    if !context.text_edit_focused() || keys.modifiers.any() {
+    if !context.text_edit_focused() {
         return false;
     }
     match keys.logical_key {
+        // The source is undone by file, and other fields by themselves.
+        Key::Y | Key::Z => !context.memory(|memory| memory.has_focus(TextArea::id())),
+        _ if keys.modifiers.any() => false,
         Key::F1 | Key::F5 | Key::F12 => false,
         Key::ArrowUp | Key::ArrowDown => {
             !context.memory(|memory| memory.has_focus(Browser::search_id()))

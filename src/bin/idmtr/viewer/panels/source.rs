@@ -1,33 +1,22 @@
-//! The text of the material and of its GLSL files, with their findings in place.
+//! The texts that make what is selected, one at a time, to read and to edit.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use egui::{Label, RichText, Sense, Ui, WidgetText};
+use egui::{ComboBox, ScrollArea, Ui};
+use idmtr::Diagnostic;
 use idmtr::diagnostic::{Place, Severity, Source};
-use idmtr::{Diagnostic, Dialect};
+use idmtr::library::ShownTemporary;
 
-use super::code::{self, Highlighter, span_in};
-use super::widgets::{aside, path_and_line};
+use super::text_area::TextArea;
+use super::widgets::{aside, named, path_and_line, right_aligned};
 use crate::viewer::action::Action;
+use crate::viewer::editing::{EditAction, Excerpt, Part, is_editable};
+use crate::viewer::session::Session;
 use crate::viewer::theme;
 use crate::viewer::workers::Loaded;
 
-/// What a row of the list shows.
-#[derive(Clone, Copy)]
-enum Content<'a> {
-    Text,
-    /// It stands below its line.
-    Finding(&'a Diagnostic),
-    /// The name of a file, above its text.
-    Heading,
-}
-
-struct Row<'a> {
-    source: &'a Arc<Source>,
-    line: usize,
-    content: Content<'a>,
-}
+/// A longer text would slow every frame down.
+const MOST_BYTES: usize = 256 << 10;
 
 pub fn edit_button(ui: &mut Ui, place: &Place, actions: &mut Vec<Action>) {
     let button = ui
@@ -39,110 +28,175 @@ pub fn edit_button(ui: &mut Ui, place: &Place, actions: &mut Vec<Action>) {
     aside(ui, path_and_line(&place.clone().written()));
 }
 
-/// The lines of a declaration, and of the comment directly above it.
-fn lines_of(declaration: &Place) -> RangeInclusive<usize> {
-    let source = &declaration.source;
-    let is_comment = |line| source.text()[source.line_span(line).range()].starts_with(b"//");
-    let mut first = source.line_of(declaration.span.start as usize);
-    while first > 1 && is_comment(first - 1) {
-        first -= 1;
-    }
-    first..=source.line_of((declaration.span.end as usize).saturating_sub(1))
+#[derive(Default)]
+pub struct SourceEditor {
+    /// The selection that the rest is about.
+    subject: String,
+    /// The title of the part that was chosen, if not the first is shown.
+    chosen: Option<String>,
+    pub shown_temporary: Option<ShownTemporary>,
+    excerpt: Option<Excerpt>,
+    area: TextArea,
 }
 
-fn rows<'a>(
-    source: &'a Arc<Source>,
-    lines: RangeInclusive<usize>,
-    findings: &'a [Diagnostic],
-) -> Vec<Row<'a>> {
-    let row_of = |finding: &'a Diagnostic| {
-        let place = finding.place.as_ref()?;
-        let line = place.source.line_of(place.span.start as usize);
-        let content = Content::Finding(finding);
-        lines.contains(&line).then_some(Row {
-            source,
-            line,
-            content,
-        })
-    };
-    let finding_rows = findings
-        .iter()
-        .filter(|finding| finding.severity > Severity::Note)
-        .filter(|finding| span_in(finding, source).is_some())
-        .filter_map(row_of)
-        .take(idmtr::limits::ERRORS);
-    let text_rows = lines.clone().map(|line| Row {
-        source,
-        line,
-        content: Content::Text,
-    });
-    let mut rows: Vec<_> = text_rows.chain(finding_rows).collect();
-    rows.sort_by_key(|row| row.line);
-    rows
+/// The text of a file as it is now. The loader may lag behind a draft.
+fn current_text(path: &str, loaded: &Loaded, session: &Session) -> Option<Arc<Source>> {
+    let mut sources = loaded.parts.iter().map(|part| &part.place.source);
+    let known = session
+        .drafts
+        .text(path)
+        .or(sources.find(|it| it.origin().path == path));
+    known.cloned().or_else(|| session.library().source(path))
 }
 
-fn message(finding: &Diagnostic) -> RichText {
-    let text = match finding.hints.first() {
-        Some(hint) => format!("{}: {hint}", finding.message),
-        None => finding.message.clone(),
-    };
-    RichText::new(text)
-        .size(12.0)
-        .color(theme::of(finding.severity))
+fn overlaps(one: &Place, other: &Place) -> bool {
+    one.source.origin() == other.source.origin()
+        && one.span.start <= other.span.end
+        && other.span.start <= one.span.end
 }
 
-pub fn show<'a>(ui: &mut Ui, loaded: &'a Loaded, dialect: Dialect, actions: &mut Vec<Action>) {
-    let Some(place) = &loaded.place else {
-        ui.weak(match loaded.effect {
-            Some(_) => "The game has nothing of this name.",
-            None => "No file declares this material, so the engine shows the image of its name.",
-        });
-        return;
-    };
-    let mut all_rows = rows(&place.source, lines_of(place), &loaded.findings);
-    for source in &loaded.shaders {
-        all_rows.push(Row {
-            source,
-            line: 1,
-            content: Content::Heading,
-        });
-        let last_line = source.line_of(source.text().len().saturating_sub(1));
-        all_rows.extend(rows(source, 1..=last_line, &loaded.findings));
-    }
-    let shown_finding = |row: &Row<'a>| match row.content {
-        Content::Finding(finding) => Some(finding),
-        _ => None,
-    };
-    let findings: Vec<_> = all_rows.iter().filter_map(shown_finding).collect();
-    code::list(ui, &loaded.name, all_rows.len(), |ui, index| {
-        let Row {
-            source,
-            line,
-            content,
-        } = all_rows[index];
-        let number = match content {
-            Content::Text => line.to_string(),
-            _ => String::new(),
-        };
-        let gutter = RichText::new(format!("{number:>4} ")).monospace();
-        ui.label(gutter.color(theme::LINE.lerp_to_gamma(theme::FAINT, 0.6)));
-        let highlighter = Highlighter {
-            source,
-            dialect,
-            findings: &findings,
-        };
-        let text: WidgetText = match content {
-            Content::Text => highlighter.line(line).into(),
-            Content::Finding(finding) => message(finding).into(),
-            Content::Heading => RichText::new(&source.origin().path)
-                .color(theme::ACCENT)
-                .into(),
-        };
-        if ui
-            .add(Label::new(text).sense(Sense::CLICK))
-            .double_clicked()
-        {
-            actions.push(Action::Edit(Some(source.at(source.line_span(line)))));
+impl SourceEditor {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        loaded: &Loaded,
+        session: &Session,
+        actions: &mut Vec<Action>,
+    ) {
+        if self.subject != loaded.name {
+            self.subject.clone_from(&loaded.name);
+            self.chosen = None;
+            self.shown_temporary = None;
+            // Typing a new name for a material selects that name.
+            if !self.area.is_in_use(ui.ctx()) {
+                self.excerpt = None;
+            }
         }
-    });
+        let chosen = loaded
+            .parts
+            .iter()
+            .find(|part| Some(&part.title) == self.chosen.as_ref());
+        let part = chosen.or(loaded.parts.first().filter(|_| loaded.place.is_some()));
+        if let Some(part) = part {
+            self.part_row(ui, loaded, part, actions);
+            if part.place.text().len() > MOST_BYTES {
+                ui.weak("This text is too long to show here. Press E to open it in your editor.");
+                return;
+            }
+        }
+        self.follow(ui, part, loaded, session);
+        let Some(excerpt) = &mut self.excerpt else {
+            ui.weak(match loaded.effect {
+                Some(_) => "The game has nothing of this name.",
+                None => {
+                    "No file declares this material, so the engine shows the image of its name."
+                }
+            });
+            return;
+        };
+        let dialect = session.library().dialect();
+        let scroll_id = (&loaded.name, &self.chosen);
+        self.area
+            .show(ui, scroll_id, excerpt, &loaded.findings, dialect, actions);
+    }
+
+    /// Keeps the excerpt on its part as the file changes. While it is being edited, its ends stay
+    /// where they are, whatever a half-typed brace makes of the declaration.
+    fn follow(&mut self, ui: &Ui, part: Option<&Part>, loaded: &Loaded, session: &Session) {
+        if let Some(excerpt) = &self.excerpt {
+            let shown = &excerpt.place().source;
+            match current_text(&shown.origin().path, loaded, session) {
+                Some(now) if now.origin() != shown.origin() => self.excerpt = None,
+                Some(now) if now.text() != shown.text() => self.excerpt = excerpt.within(&now),
+                Some(_) => {}
+                None => self.excerpt = None,
+            }
+        }
+        let Some(Part { place, .. }) = part else {
+            return;
+        };
+        let is_kept = self.excerpt.as_ref().is_some_and(|excerpt| {
+            let is_held = self.area.is_in_use(ui.ctx()) || session.is_behind();
+            overlaps(excerpt.place(), place) && (is_held || excerpt.place().span == place.span)
+        });
+        if !is_kept {
+            self.excerpt = Some(Excerpt::new(place.clone()));
+        }
+    }
+
+    fn part_row(&mut self, ui: &mut Ui, loaded: &Loaded, shown: &Part, actions: &mut Vec<Action>) {
+        let is_foreign = !is_editable(shown.place.source.origin());
+        if loaded.parts.len() < 2 && !is_foreign {
+            return;
+        }
+        ui.horizontal(|ui| {
+            right_aligned(ui, |ui| {
+                if is_foreign {
+                    let button = ui.small_button("Copy into my mod");
+                    let tip = "Only your mod's own loose files can be edited";
+                    if button.on_hover_text(tip).clicked() {
+                        let part = Box::new(shown.clone());
+                        actions.push(Action::Editing(EditAction::CopyIntoMod(part)));
+                    }
+                }
+                if !shown.temporaries.is_empty() {
+                    self.temporary_picker(ui, shown);
+                }
+                let from_left = egui::Layout::left_to_right(egui::Align::Center);
+                ui.with_layout(from_left, |ui| {
+                    ScrollArea::horizontal()
+                        .id_salt("parts")
+                        .show(ui, |ui| self.part_tabs(ui, loaded, shown));
+                });
+            });
+        });
+    }
+
+    fn part_tabs(&mut self, ui: &mut Ui, loaded: &Loaded, shown: &Part) {
+        for part in &loaded.parts {
+            let mut title = egui::RichText::new(&part.title).small();
+            let is_inside = |finding: &&Diagnostic| {
+                finding
+                    .place
+                    .as_ref()
+                    .is_some_and(|place| overlaps(place, &part.place))
+            };
+            let worst = loaded
+                .findings
+                .iter()
+                .filter(is_inside)
+                .map(|it| it.severity)
+                .max();
+            if let Some(worst) = worst.filter(|worst| *worst > Severity::Note) {
+                title = title.color(theme::of(worst));
+            }
+            let tab = ui.selectable_label(part.title == shown.title, title);
+            if named(tab, &format!("Show {}", part.title)).clicked() {
+                self.chosen = Some(part.title.clone());
+                self.shown_temporary = None;
+                self.excerpt = None;
+                ui.request_repaint();
+            }
+        }
+    }
+
+    fn temporary_picker(&mut self, ui: &mut Ui, part: &Part) {
+        let shown = &mut self.shown_temporary;
+        if let Some(shown) = shown {
+            ui.checkbox(&mut shown.shows_w, "w")
+                .on_hover_text("Show its w as a grey");
+        }
+        let name = shown.as_ref().map_or("result.color", |shown| &shown.name);
+        let combo = ComboBox::from_id_salt("temporary")
+            .selected_text(name)
+            .show_ui(ui, |ui| {
+                ui.selectable_value(shown, None, "result.color");
+                for name in &part.temporaries {
+                    let temporary = ShownTemporary::new(&part.place.source.origin().path, name);
+                    ui.selectable_value(shown, Some(temporary), name);
+                }
+            });
+        named(combo.response, "Show as a colour").on_hover_text("Draw the last value of a TEMP");
+        ui.weak("Show");
+    }
 }

@@ -4,14 +4,14 @@
 use egui::{Align, CursorIcon, Label, Layout, RichText, Sense, TextWrapMode, Ui};
 use idmtr::check::why_dark;
 use idmtr::diagnostic::Severity;
-use idmtr::expr::Table;
+
 use idmtr::library::LoadedMaterial;
 use idmtr::material::{ImageRef, Stage, StageSource};
 use idmtr::scene::{Scene, Setting};
 use idmtr::{Diagnostic, Inputs, Material, Value};
 
 use super::live_values::{LiveValues, at_time};
-use super::widgets::{Curve, card, footnote, named, plot, right_aligned, section};
+use super::widgets::{card, footnote, named, right_aligned, section};
 use super::{effects, inputs, map};
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
@@ -20,7 +20,6 @@ use crate::viewer::theme;
 use crate::viewer::workers::Loaded;
 
 pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut Vec<Action>) {
-    const MOST_TABLES: usize = 16;
     /// Times in seconds that are unlikely to fall on the same phase of any effect.
     const SCATTERED_TIMES: [f32; 4] = [0.13, 0.61, 1.37, 2.89];
 
@@ -74,9 +73,6 @@ pub fn show(ui: &mut Ui, subject: &Subject, preview: &mut Preview, actions: &mut
                 live.row(ui, "values", &deform.args);
             }
         });
-    }
-    for table in material.program.tables().iter().take(MOST_TABLES) {
-        table_curve(ui, table);
     }
 }
 
@@ -287,23 +283,4 @@ fn stage_values(ui: &mut Ui, stage: &Stage, live: &LiveValues) {
             live.row(ui, &format!("parm {slot}"), values);
         }
     }
-}
-
-fn table_curve(ui: &mut Ui, table: &Table) {
-    const STEPS: usize = 200;
-    let snap = if table.snap { ", snap" } else { "" };
-    let clamp = if table.clamp { ", clamp" } else { "" };
-    section(ui, &format!("table {}{snap}{clamp}", table.name));
-    let values = (0..=STEPS).map(|step| table.lookup(step as f32 / STEPS as f32));
-    let curve = Curve {
-        values: values.collect(),
-        color: theme::ACCENT,
-    };
-    plot(
-        ui,
-        &format!("Curve of {}", table.name),
-        &[curve],
-        38.0,
-        None,
-    );
 }

@@ -32,6 +32,9 @@ const LONGEST_FRAME: f32 = 0.25;
 /// How often a picture that waits for pipelines is drawn again.
 const RETRY_INTERVAL: Duration = Duration::from_millis(30);
 
+/// How long a frame waits for what was edited in it.
+const EDIT_PATIENCE: Duration = Duration::from_millis(20);
+
 /// Dragging the window's frame or a panel changes the settings in every frame.
 const SETTINGS_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -62,6 +65,7 @@ fn describe(adapter: &wgpu::AdapterInfo) -> String {
 
 struct App<'a> {
     bench: &'a mut Workbench,
+
     gpu: Gpu,
     health: Arc<Health>,
     adapter: String,
@@ -224,6 +228,8 @@ impl eframe::App for App<'_> {
         // The pictures lie under the panels, but only those can tell where they go.
         let under_panels = ui.painter().add(Shape::Noop);
         let areas = panels::show(ui, self.bench);
+
+        self.bench.catch_up(ui.ctx(), EDIT_PATIENCE);
         if let Err(error) = self.draw_pictures(ui.ctx()) {
             self.bench.ui.show_error(&error);
         }

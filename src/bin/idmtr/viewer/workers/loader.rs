@@ -8,9 +8,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
-use idmtr::diagnostic::{Code, Findings, Place, Source, Span};
+use idmtr::diagnostic::{Code, Findings, Place, Span};
 use idmtr::dialect::DeclarationKind;
-use idmtr::library::{AssetKind, LoadedGui, LoadedMaterial, LoadedParticle};
+use idmtr::library::{AssetKind, LoadedGui, LoadedMaterial, LoadedParticle, ShownTemporary};
 use idmtr::map::Level;
 use idmtr::scene::{ExhibitKind, Scene, SceneAssets};
 use idmtr::{Changes, Diagnostic, Library, Material};
@@ -20,6 +20,8 @@ use super::{Event, EventSender};
 use crate::game::Game;
 use crate::viewer::action::Action;
 use crate::viewer::catalog::declared_as;
+use crate::viewer::editing::{Part, parts_of};
+use crate::viewer::subject::Cause;
 
 /// The selected material, and the scene that it is shown in.
 #[derive(Clone)]
@@ -101,28 +103,9 @@ pub struct Loaded {
     pub map_errors: Vec<Diagnostic>,
     /// Whether the last good state of the map stands in for a bad save.
     pub has_old_map: bool,
-    /// The GLSL files of its stages, with those that they include.
-    pub shaders: Vec<Arc<Source>>,
+    /// The texts that make it.
+    pub parts: Vec<Part>,
     pub revision: Revision,
-}
-
-fn glsl_files(library: &Library, material: &Material) -> Vec<Arc<Source>> {
-    let mut files: Vec<Arc<Source>> = Vec::new();
-    if !library.dialect().runs_glsl() {
-        return files;
-    }
-    let programs = material
-        .stages
-        .iter()
-        .filter_map(|stage| stage.program.as_ref());
-    for named in programs.filter_map(|program| program.fragment.as_ref()) {
-        for source in &library.glsl_program(&named.name).sources {
-            if files.iter().all(|known| known.origin() != source.origin()) {
-                files.push(Arc::clone(source));
-            }
-        }
-    }
-    files
 }
 
 /// What the checker has to add to the findings of loading. Those say the same of errors, and know
@@ -201,8 +184,14 @@ pub enum Job {
     Refresh(Vec<PathBuf>),
     SetUnsaved {
         path: String,
-        text: Option<String>,
+        text: Option<Vec<u8>>,
     },
+    /// The same for an edit in the window, which is confirmed.
+    Edit {
+        path: String,
+        text: Option<Vec<u8>>,
+    },
+    ShowTemporary(Option<ShownTemporary>),
     /// Run the image program of this name, and keep the result of each step.
     ImageSteps(String),
 }
@@ -211,7 +200,7 @@ pub enum Job {
 #[derive(Default)]
 struct Batch {
     changes: Changes,
-
+    edit_count: usize,
     image_steps: Option<String>,
 }
 
@@ -281,15 +270,18 @@ impl Loader {
                 // A new file can repair a material that nothing has loaded yet.
                 if library.is_concerned_by(&paths) {
                     _ = self.surveys.send(());
+                    self.sender.send(Event::DiskChanged);
                 }
                 if self.game.is_outdated_by(&paths) {
                     self.sender.send(Event::Action(Action::Reload));
                 }
             }
-            Job::SetUnsaved { path, text } => {
-                let bytes = text.map(String::into_bytes);
-                batch.changes.merge(library.set_unsaved(&path, bytes));
+            Job::SetUnsaved { path, text } => batch.changes.merge(library.set_unsaved(&path, text)),
+            Job::Edit { path, text } => {
+                batch.changes.merge(library.set_unsaved(&path, text));
+                batch.edit_count += 1;
             }
+            Job::ShowTemporary(shown) => batch.changes.merge(library.show_temporary(shown)),
             Job::ImageSteps(image) => batch.image_steps = Some(image),
         }
     }
@@ -319,11 +311,23 @@ impl Loader {
             self.loaded = Some(Arc::clone(&loaded));
             if has_changes {
                 let changes = Box::new(batch.changes);
-                self.sender.send(Event::Reloaded { loaded, changes });
+                let cause = if batch.edit_count > 0 {
+                    Cause::Edit
+                } else {
+                    Cause::Save
+                };
+                self.sender.send(Event::Reloaded {
+                    loaded,
+                    changes,
+                    cause,
+                });
             } else {
                 self.sender.send(Event::Loaded(loaded));
             }
             self.game.library.trim();
+        }
+        if batch.edit_count > 0 {
+            self.sender.send(Event::Edited(batch.edit_count));
         }
         if let Some(image) = batch.image_steps {
             let steps = self.game.library.image_loader().steps(&image);
@@ -405,7 +409,7 @@ impl Loader {
                 Some(effect) => effect.place(),
                 None => material.material.place.clone(),
             },
-            shaders: glsl_files(&self.game.library, &material.material),
+            parts: parts_of(library, &material, effect.as_ref()),
             material,
             effect,
             assets,

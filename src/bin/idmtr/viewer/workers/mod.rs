@@ -27,6 +27,7 @@ use super::EditorMessage;
 use super::action::Action;
 use super::catalog::{Catalog, Survey};
 use super::search::Contents;
+use super::subject::Cause;
 use crate::game::Game;
 
 /// What another thread tells the window.
@@ -37,7 +38,12 @@ pub enum Event {
     Reloaded {
         loaded: Arc<Loaded>,
         changes: Box<Changes>,
+        cause: Cause,
     },
+    /// So many more of the window's edits are in what has been sent.
+    Edited(usize),
+    /// Something was saved, which unsaved text may hide from the loader.
+    DiskChanged,
     Catalog(Catalog),
     Survey(Survey),
     Contents(Contents),
@@ -125,6 +131,11 @@ impl Workers {
 
     pub fn next_event(&self) -> Option<Event> {
         self.events.try_recv().ok()
+    }
+
+    pub fn event_before(&self, deadline: Instant) -> Option<Event> {
+        let patience = deadline.checked_duration_since(Instant::now())?;
+        self.events.recv_timeout(patience).ok()
     }
 }
 
