@@ -27,6 +27,7 @@ impl Window {
             if let Some(bench) = bench {
                 bench.update(ui.ctx(), SECONDS_PER_FRAME);
                 panels::show(ui, bench);
+                bench.catch_up(ui.ctx(), Duration::from_secs(60));
             }
         };
         let mut harness = Harness::builder()

@@ -1,5 +1,6 @@
 //! Each panel, used as a user would use it, with the real workers and no window.
 
+mod editing;
 mod finding;
 mod harness;
 mod maps;
@@ -198,7 +199,8 @@ fn source_shows_glsl_and_its_translation() {
         std::fs::write(game.path().join(file), "void main() { }").unwrap();
     }
     let mut window = Window::of(&game, "m");
-    window.see("void main() { }");
+    window.click("Show p.fs");
+    assert_eq!(window.source_text(), "void main() { }");
     window.click("Shader");
     window.see("// Stage 0: glprogs/p.vs");
 }
