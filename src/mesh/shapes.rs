@@ -1,4 +1,5 @@
-//! The shapes that a material can be tried on. Each fits a box of 64 units about the origin.
+//! The shapes that a material can be tried on. All but the pool fit a box of 64 units about the
+//! origin.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, OnceLock};
@@ -27,6 +28,8 @@ words! {
         PaintedCube = "painted_cube",
         /// A quad with the proportions of a GUI, 4 to 3.
         Screen = "screen",
+        /// A wide, level sheet of many cells a little below the origin, for water and floors.
+        Pool = "pool",
     }
 }
 
@@ -113,6 +116,15 @@ impl Patches {
         }
     }
 
+    fn pool(&mut self) {
+        const SIDE: f32 = 20.0 * HALF;
+        const LEVEL: f32 = -18.0;
+        self.grid(UVec2::splat(48), Vec2::splat(5.0), |at| Point {
+            position: Vec3::new((at.x - 0.5) * SIDE, (0.5 - at.y) * SIDE, LEVEL),
+            normal: Vec3::Z,
+        });
+    }
+
     fn sphere(&mut self) {
         self.grid(UVec2::new(64, 32), Vec2::new(2.0, 1.0), |at| {
             let normal = around(at.x) * (at.y * PI).sin() + Vec3::Z * (at.y * PI).cos();
@@ -180,6 +192,7 @@ impl Shape {
                 patches.cube(PAINTED_CELLS, HALF);
                 patches.paint();
             }
+            Self::Pool => patches.pool(),
             Self::Sphere => patches.sphere(),
             Self::Torus => patches.torus(),
             Self::Cylinder => patches.cylinder(),

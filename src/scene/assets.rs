@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::loading::{Loading, Look};
-use super::{Scene, SceneError, SceneLight, SceneObject, transform};
+use super::{Scene, SceneError, SceneLight, SceneObject};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Input;
 use crate::frame::{Frame, LoadedMap};
@@ -230,7 +230,7 @@ impl SceneAssets {
             if let Some(material) = self.lights.get(light.material_name()) {
                 frame.lights.push(Light {
                     material: material.clone(),
-                    transform: transform(light.position, light.rotation),
+                    transform: light.transform(),
                     shape: light.shape(),
                     parms: light.all_parms(),
                     shadows: light.shadows.unwrap_or(true),

@@ -79,6 +79,11 @@ impl SceneLight {
         }
     }
 
+    /// From its own space, which `target` and `center` are in, to the world.
+    pub fn transform(&self) -> glam::Mat4 {
+        super::transform(self.position, self.rotation)
+    }
+
     pub(super) fn all_parms(&self) -> Parms {
         let parms = padded(&self.parms, DEFAULT_PARMS);
         self.color.map_or(parms, |color| padded(&color, parms))

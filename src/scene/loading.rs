@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::aspect::{self, Fit};
 use super::{Scene, SceneError, SceneObject, padded};
 use crate::decl::Skin;
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
@@ -29,6 +30,8 @@ enum MeshSource {
 struct Adjustment {
     scale_bits: u32,
     tiling_bits: u32,
+    /// The proportions of the image that a shape is fitted to.
+    aspect_bits: u32,
     color: Option<[u8; 4]>,
 }
 
@@ -36,6 +39,7 @@ impl Adjustment {
     const NONE: Self = Self {
         scale_bits: 1f32.to_bits(),
         tiling_bits: 1f32.to_bits(),
+        aspect_bits: 1f32.to_bits(),
         color: None,
     };
 
@@ -46,13 +50,18 @@ impl Adjustment {
             scale_bits: object.scale.unwrap_or(1.0).to_bits(),
             tiling_bits: object.tiling.unwrap_or(1.0).to_bits(),
             color: object.vertex_color.as_deref().map(to_bytes),
+            ..Self::NONE
         }
     }
 
-    fn apply(self, mesh: &Mesh) -> Mesh {
+    fn apply(self, source: &MeshSource, mesh: &Mesh) -> Mesh {
+        let fit = match source {
+            MeshSource::Shape(shape) => Fit::of(*shape, f32::from_bits(self.aspect_bits)),
+            _ => Fit::NONE,
+        };
         mesh.map(|vertex| Vertex {
-            position: vertex.position * f32::from_bits(self.scale_bits),
-            st: vertex.st * f32::from_bits(self.tiling_bits),
+            position: vertex.position * fit.position * f32::from_bits(self.scale_bits),
+            st: vertex.st * fit.st * f32::from_bits(self.tiling_bits),
             color: self.color.unwrap_or(vertex.color),
             ..vertex
         })
@@ -70,6 +79,7 @@ struct Geometry {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Look {
     geometry: Geometry,
+    fits_image: bool,
     material: Option<String>,
     skin: Option<String>,
     guis: [Option<String>; 3],
@@ -88,6 +98,7 @@ impl Look {
                 source,
                 adjustment: Adjustment::of(object),
             },
+            fits_image: object.fit_image && object.shape.is_some(),
             material: object.material.clone(),
             skin: object.skin.clone(),
             guis: [&object.gui, &object.gui2, &object.gui3].map(Clone::clone),
@@ -143,7 +154,14 @@ impl<'a> Loading<'a> {
         }
         let guis = self.guis(&look.guis, &GuiState::from_iter(&look.gui_parms));
         let mut surfaces = Vec::new();
-        for part in self.meshes(&look.geometry)?.iter() {
+        let mut geometry = look.geometry.clone();
+        if look.fits_image
+            && let Some(material) = material
+        {
+            let name = self.worn(material, skin);
+            geometry.adjustment.aspect_bits = aspect::of_material(self.material(&name)).to_bits();
+        }
+        for part in self.meshes(&geometry)?.iter() {
             let name = self.worn(material.unwrap_or(&part.material), skin);
             let surface = surfaces.push_mut(Surface {
                 guis: guis.clone(),
@@ -299,7 +317,7 @@ impl<'a> Loading<'a> {
             };
             let mut parts = self.meshes(&plain)?.to_vec();
             for part in &mut parts {
-                part.mesh = Arc::new(geometry.adjustment.apply(&part.mesh));
+                part.mesh = Arc::new(geometry.adjustment.apply(&geometry.source, &part.mesh));
             }
             parts
         };

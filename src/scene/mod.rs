@@ -3,6 +3,7 @@
 //! A [`Scene`] is the description, and [`SceneAssets`] holds what it names. The studio makes the
 //! scene that suits a model or an [`Exhibit`].
 
+mod aspect;
 mod assets;
 mod backdrop;
 mod effects;

@@ -33,6 +33,9 @@ pub struct SceneObject {
     pub scale: Option<f32>,
     /// Multiplies the mesh's texture coordinates.
     pub tiling: Option<f32>,
+    /// Whether a shape takes the proportions of its material's image.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fit_image: bool,
     /// Up to twelve numbers: `parm0` and on.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parms: Vec<f32>,

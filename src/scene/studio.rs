@@ -8,7 +8,9 @@ use super::backdrop::{STANDARD_FLOOR, STANDARD_RADIUS, model_radius};
 
 use super::{Backdrop, Radius, Scene, SceneCamera, SceneDecal, SceneLight, SceneObject};
 use crate::dialect::Dialect;
-use crate::material::{Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen};
+use crate::material::{
+    Contents, Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen,
+};
 use crate::mesh::{Aabb, Projection, Shape};
 
 pub(super) const STUDIO_FOV: f32 = 45.0;
@@ -43,6 +45,8 @@ words! {
         Particles = "particles",
         /// A surface that emits particles, lying on a floor.
         Emitter = "emitter",
+        /// Water or another liquid, lying flat in a room.
+        Liquid = "liquid",
     }
 }
 
@@ -64,6 +68,12 @@ fn is_monitor(material: &Material) -> bool {
     })
 }
 
+fn is_liquid(material: &Material) -> bool {
+    let is_named_so = material.contents.contains(Contents::WATER)
+        || matches!(material.surface_type, Some("liquid" | "matter_liquid"));
+    is_named_so && matches!(deform_kind(material), None | Some(DeformKind::Turbulent))
+}
+
 impl Setting {
     /// The setting that suits a material.
     pub fn of(material: &Material) -> Self {
@@ -79,6 +89,8 @@ impl Setting {
             Self::Mark
         } else if has_texgen(material, &[TexGen::Skybox, TexGen::WobbleSky]) {
             Self::Sky
+        } else if is_liquid(material) && material.sort != Sort::DECAL {
+            Self::Liquid
         } else if material.flags.contains(Flags::SUBVIEW) {
             Self::Subview
         } else if material.sort == Sort::DECAL && material.polygon_offset.is_some() {
@@ -98,7 +110,7 @@ impl Setting {
             Self::Solid | Self::Particles | Self::Emitter => Backdrop::Floor,
             Self::SeeThrough => Backdrop::Wall,
             Self::LitSeeThrough => Backdrop::LitWall,
-            Self::Subview | Self::Light => Backdrop::Room,
+            Self::Subview | Self::Light | Self::Liquid => Backdrop::Room,
             Self::Decal | Self::Mark | Self::Screen | Self::Sky => Backdrop::None,
         }
     }
@@ -107,6 +119,7 @@ impl Setting {
 /// The shape that shows a material best.
 fn shape_for(material: &Material, setting: Setting) -> Shape {
     match (deform_kind(material), setting) {
+        (_, Setting::Liquid) => Shape::Pool,
         (Some(DeformKind::Tube | DeformKind::Beam), _) => Shape::Strip,
         (Some(DeformKind::Turbulent), _) => Shape::Grid,
         (Some(DeformKind::Expand), _) => Shape::Sphere,
@@ -130,6 +143,11 @@ fn camera_for(material: &Material, setting: Setting, shape: Shape) -> Option<Sce
     match setting {
         Setting::Solid if shape != Shape::Quad => None,
         Setting::Emitter => look(vec3(70.0, -150.0, 40.0), Vec3::ZERO, STUDIO_FOV),
+        Setting::Liquid => look(
+            vec3(45.0, -215.0, 70.0),
+            vec3(0.0, -35.0, -14.0),
+            STUDIO_FOV,
+        ),
         Setting::Sky => look(vec3(0.0, -20.0, -3.0), Vec3::ZERO, 75.0),
         Setting::Light => look(vec3(40.0, -235.0, 70.0), vec3(0.0, -20.0, 0.0), 55.0),
         // A mirror is seen from the side, so that it shows the things in the room.
@@ -200,6 +218,8 @@ impl Scene {
         let setting = Setting::of(material);
         let shape = shape_for(material, setting);
         let mut subject = SceneObject::of_shape(shape, &material.name);
+        subject.fit_image = !matches!(setting, Setting::Sky | Setting::Screen | Setting::Emitter)
+            && deform_kind(material) != Some(DeformKind::Flare);
         if deform_kind(material) == Some(DeformKind::Flare) {
             subject.scale = Some(0.15);
         } else if setting == Setting::Sky {

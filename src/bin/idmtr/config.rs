@@ -45,6 +45,11 @@ pub fn read_text(path: &Path) -> anyhow::Result<String> {
     }
 }
 
+pub fn read_scene(path: &Path) -> anyhow::Result<idmtr::scene::Scene> {
+    let scene = idmtr::scene::Scene::parse(&read_text(path)?);
+    scene.with_context(|| format!("cannot use {}", path.display()))
+}
+
 /// What to tell someone who wrote a Windows path between double quotes.
 const BACKSLASH_HINT: &str = "in TOML a backslash between double quotes starts an escape; write \
     the path with / or between single quotes";

@@ -38,6 +38,10 @@ pub enum Action {
     ShowModel(String),
     SetBackdrop(Backdrop),
     ResetScene,
+    TogglePins,
+    ToggleOrbit,
+    /// Keeps the selected material for the next ones to stand beside, or lets it go.
+    ToggleNeighbour,
     TogglePlaying,
     StepFrames(i32),
     Rewind,
@@ -51,6 +55,7 @@ pub enum Action {
     ShowInMap,
     SetGeometry(Geometry),
     ToggleLamp,
+    /// Leaves the map or the scene file for the studio.
     CloseMap,
 
     ChooseFile,
@@ -117,6 +122,9 @@ impl Workbench {
             Action::ShowModel(path) => self.show_model(&path)?,
             Action::SetBackdrop(backdrop) => self.preview.set_backdrop(library, backdrop),
             Action::ResetScene => self.preview.reset(library, &self.subject.material),
+            Action::TogglePins => self.preview.staging.toggle_pins(),
+            Action::ToggleOrbit => self.preview.toggle_orbit(),
+            Action::ToggleNeighbour => self.preview.toggle_neighbour(),
             Action::TogglePlaying => self.preview.clock.is_playing ^= true,
             Action::StepFrames(frames) => self.preview.step(frames),
             Action::Rewind => self.preview.scene.time = 0.0,

@@ -10,15 +10,15 @@ use super::action::Action;
 use super::workers::{Event, EventSender};
 
 pub fn choose_file(sender: EventSender) {
-    let mut extensions = vec!["mtr", "pk4", "map"];
+    let mut extensions = vec!["mtr", "pk4", "map", "toml"];
     extensions.extend(Model::EXTENSIONS);
     // The desktop portal tells upper case from lower, and the game does not.
     let extensions: Vec<_> = extensions
         .into_iter()
         .flat_map(|extension| [extension.to_owned(), extension.to_ascii_uppercase()])
         .collect();
-    let dialog =
-        AsyncFileDialog::new().add_filter("Materials, archives, maps and models", &extensions);
+    let dialog = AsyncFileDialog::new()
+        .add_filter("Materials, archives, maps, models and scenes", &extensions);
     await_choice(dialog.pick_file(), Action::Open, sender);
 }
 

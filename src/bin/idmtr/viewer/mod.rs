@@ -13,6 +13,7 @@ mod editing;
 mod editor;
 mod fly;
 mod follow;
+mod lamps;
 mod listed;
 mod map_view;
 mod maps;
@@ -21,6 +22,7 @@ mod panels;
 mod preview;
 mod problem_list;
 mod save;
+mod scene_files;
 mod search;
 mod session;
 mod settings;
@@ -33,7 +35,7 @@ mod window;
 mod workbench;
 mod workers;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use idmtr::dialect::FileRole;
 use idmtr::scene::{Exhibit, ExhibitKind};
@@ -47,10 +49,10 @@ use crate::game::{Game, Purpose};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
-    /// A game folder, a .pk4, or a .mtr, .prt, .gui or .map in a game [default: the game folder you
-    /// stand in, else the gallery]
+    /// A game folder, a .pk4, a scene file, or a .mtr, .prt, .gui or .map in a game [default: the
+    /// game folder you stand in, else the gallery]
     path: Option<PathBuf>,
-    /// The material, particle, GUI or map to show first
+    /// The material, particle, GUI, map or scene file to show first
     material: Option<String>,
     /// Show a model, by its path in the game
     #[arg(long, value_name = "PATH")]
@@ -94,17 +96,37 @@ impl Args {
         Some((game, name))
     }
 
+    /// The scene file that either argument names, if one does.
+    fn scene_file(&self) -> Option<&Path> {
+        let second = self.material.as_deref().map(Path::new);
+        let mut paths = second.into_iter().chain(self.path.as_deref());
+        paths.find(|path| scene_files::is_scene_file(path))
+    }
+
+    /// The game to open. A scene file that lies in none is shown in the one that we stand in.
+    fn game_path(&self) -> Option<PathBuf> {
+        match &self.path {
+            Some(path) if scene_files::is_scene_file(path) => idmtr::files::find_game_folder(path),
+            path => path.clone(),
+        }
+    }
+
     /// Opens the game and starts loading the first picture.
     fn workbench(
         &self,
         context: &egui::Context,
         settings: SettingsFile,
     ) -> anyhow::Result<Workbench> {
+        let scene_file = self.scene_file().map(scene_files::read).transpose()?;
         let (game, material) = match self.material_of_current_game() {
             Some((game, name)) => (game, Some(name)),
             None => {
-                let game = Game::open(self.path.as_deref(), &self.options, Purpose::Preview)?;
-                (game, self.material.as_deref())
+                let game =
+                    Game::open(self.game_path().as_deref(), &self.options, Purpose::Preview)?;
+                match scene_file {
+                    Some(_) => (game, Some("_default")),
+                    None => (game, self.material.as_deref()),
+                }
             }
         };
         game.announce();
@@ -115,18 +137,25 @@ impl Args {
             bench.show_model(model)?;
         }
 
-        let inputs = self.inputs.inputs();
+        bench.preview.clock.is_playing = !self.paused;
+        if let Some(file) = scene_file {
+            bench.open_scene(file)?;
+        }
+
         let scene = &mut bench.preview.scene;
-        if let Some(object) = scene.objects.first_mut() {
+        if let Some(object) = scene.objects.first_mut()
+            && self.skin.is_some()
+        {
             object.skin.clone_from(&self.skin);
         }
         scene.time = self.inputs.time.unwrap_or(scene.time);
-        scene.sound = inputs.sound;
-        scene.globals = inputs.globals.to_vec();
+        scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
+        for global in &self.inputs.globals {
+            scene.set_global(global.index, global.value);
+        }
         for parm in &self.inputs.parms {
             scene.set_parm(Some(&bench.subject.material), parm.index, parm.value);
         }
-        bench.preview.clock.is_playing = !self.paused;
 
         bench.request_assets();
         if self.follow_stdin {

@@ -47,7 +47,7 @@ pub fn zoom(camera: &mut SceneCamera, factor: f32) {
 }
 
 /// The move in the world that keeps a point under the pointer as that is dragged.
-pub fn drag_at(camera: &SceneCamera, picture: Rect, point: Vec3, drag: Vec2) -> Vec3 {
+fn drag_at(camera: &SceneCamera, picture: Rect, point: Vec3, drag: Vec2) -> Vec3 {
     let view = camera.camera().view;
     let distance = view.transform_point3(point).z.abs();
     let units_per_point = visible_height(camera, distance) / picture.height();
@@ -66,8 +66,41 @@ pub fn pan(camera: &mut SceneCamera, picture: Rect, drag: Vec2) {
 pub fn project(camera: &SceneCamera, picture: Rect, point: Vec3) -> Pos2 {
     const MARGIN: f32 = 12.0;
     let in_view = camera.camera().view.transform_point3(point);
-    let points_per_unit = picture.height() / visible_height(camera, -in_view.z);
-    let projected = picture.center() + Vec2::new(in_view.x, -in_view.y) * points_per_unit;
+    let projected = in_picture(camera, picture, in_view);
     let inner = picture.shrink(MARGIN);
     projected.min(inner.max).max(inner.min)
+}
+
+/// The point of the world that is at `at` in the picture, and as far ahead as `point`. One that is
+/// beside or behind the camera comes halfway to the target.
+pub fn under_pointer(camera: &SceneCamera, picture: Rect, point: Vec3, at: Pos2) -> Vec3 {
+    let view = camera.camera().view;
+    let mut distance = -view.transform_point3(point).z;
+    if distance < NEAREST {
+        distance = (offset(camera).length() / 2.0).max(NEAREST);
+    }
+    let units_per_point = visible_height(camera, distance) / picture.height();
+    let across = (picture.clamp(at) - picture.center()) * units_per_point;
+    let in_view = Vec3::new(across.x, -across.y, -distance);
+    view.inverse().transform_point3(in_view)
+}
+
+/// Where the part of a line is in the picture that lies ahead of the camera, if any does.
+pub fn project_line(camera: &SceneCamera, picture: Rect, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
+    let view = camera.camera().view;
+    let [from, to] = ends.map(|end| view.transform_point3(end));
+    let is_ahead = |point: Vec3| -point.z >= NEAREST;
+    let crossing = || from.lerp(to, (-NEAREST - from.z) / (to.z - from.z));
+    let ahead = match (is_ahead(from), is_ahead(to)) {
+        (true, true) => [from, to],
+        (true, false) => [from, crossing()],
+        (false, true) => [crossing(), to],
+        (false, false) => return None,
+    };
+    Some(ahead.map(|in_view| in_picture(camera, picture, in_view)))
+}
+
+fn in_picture(camera: &SceneCamera, picture: Rect, in_view: Vec3) -> Pos2 {
+    let points_per_unit = picture.height() / visible_height(camera, -in_view.z);
+    picture.center() + Vec2::new(in_view.x, -in_view.y) * points_per_unit
 }

@@ -14,6 +14,7 @@ use idmtr::syntax::canonical_name;
 use super::EditorMessage;
 use super::catalog::declared_as;
 use super::preview::Preview;
+use super::scene_files::is_scene_file;
 use super::session::Session;
 use super::settings::SettingsFile;
 use super::subject::{Cause, Subject, first_material};
@@ -186,8 +187,12 @@ impl Workbench {
         Ok(())
     }
 
-    /// Opens a game folder, an archive or a file in a game. A model or a map is shown at once.
+    /// Opens a game folder, an archive or a file in a game. A model, a map or a scene file is
+    /// shown at once.
     pub fn open(&mut self, context: &egui::Context, path: &Path) -> anyhow::Result<()> {
+        if is_scene_file(path) {
+            return self.open_scene_in_its_game(context, path);
+        }
         let current = &self.session.game;
         // `--base` and `--dialect` were meant for the game that was opened first.
         let options = match &current.root {
@@ -227,7 +232,11 @@ impl Workbench {
     /// Moves the clock on by so many seconds, and takes in what the workers have sent.
     pub fn update(&mut self, context: &egui::Context, seconds: f32) {
         let is_in_sight = !self.ui.browser.full_grid.is_open;
-        if is_in_sight && self.preview.clock.is_playing && self.subject.is_animated() {
+        if let Some(left) = self.ui.expire_status(std::time::Instant::now()) {
+            context.request_repaint_after(left);
+        }
+        let moves = self.subject.is_animated() || self.preview.has_orbiting_light();
+        if is_in_sight && self.preview.clock.is_playing && moves {
             self.preview.advance(seconds);
             context.request_repaint();
         }

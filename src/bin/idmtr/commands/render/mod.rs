@@ -6,7 +6,7 @@ mod watch;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{bail, ensure};
 use idmtr::diagnostic::printable;
 use idmtr::dialect::FileRole;
 use idmtr::gpu::{Fusion, Gpu};
@@ -18,7 +18,7 @@ use idmtr::scene::{Exhibit, ExhibitKind, Scene, SceneAssets};
 use animation::Animation;
 
 use crate::args::{GameArgs, InputArgs, finite, one_of};
-use crate::config::read_text;
+use crate::config::read_scene;
 use crate::game::{Game, Purpose, game_path};
 use crate::painter::{MSAA_SAMPLES, Painter};
 use crate::{output, terminal};
@@ -116,10 +116,6 @@ pub struct Args {
     game: GameArgs,
     #[command(flatten)]
     inputs: InputArgs,
-}
-
-fn read_scene(path: &Path) -> anyhow::Result<Scene> {
-    Scene::parse(&read_text(path)?).with_context(|| format!("cannot use {}", path.display()))
 }
 
 impl Args {

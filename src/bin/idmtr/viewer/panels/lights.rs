@@ -6,6 +6,7 @@ use idmtr::scene::{ExhibitKind, Radius, SceneLight};
 
 use super::widgets::{Picker, card, color_button};
 use crate::viewer::catalog::Catalog;
+use crate::viewer::lamps::{self, REACH_PER_DISTANCE, is_ambient};
 use crate::viewer::preview::LAMP;
 
 const MOST_LIGHTS: usize = 8;
@@ -34,7 +35,7 @@ fn with_kind(light: &SceneLight, kind: LightKind) -> SceneLight {
     /// A light that is nearer to the origin is sized as if it were this far away.
     const LEAST_DISTANCE: f32 = 30.0;
     const RADIUS_PER_DISTANCE: f32 = 3.0;
-    const REACH_PER_DISTANCE: f32 = 2.5;
+
     /// The tangent of half a projected light's angle.
     const SPREAD: f32 = 0.6;
 
@@ -64,10 +65,6 @@ fn with_kind(light: &SceneLight, kind: LightKind) -> SceneLight {
         }
     }
     new
-}
-
-fn is_ambient(light: &SceneLight) -> bool {
-    light.material.as_deref() == Some(SceneLight::AMBIENT_WORLD)
 }
 
 /// A grey point light, a quarter of a turn round the subject from the last one.
@@ -149,13 +146,26 @@ fn extent(ui: &mut Ui, light: &mut SceneLight) {
             .text("Radius");
         ui.add(slider);
     }
+    if let Some(mut degrees) = lamps::angle(light) {
+        let slider = Slider::new(&mut degrees, 5.0..=160.0)
+            .clamping(SliderClamping::Edits)
+            .max_decimals(0)
+            .text("Angle");
+        if ui.add(slider).changed() {
+            lamps::set_angle(light, degrees);
+        }
+    }
+    let mut position = light.position;
     ui.horizontal(|ui| {
         let label = ui.label("Position");
-        for coordinate in &mut light.position {
+        for coordinate in &mut position {
             let field = DragValue::new(coordinate).range(-1e6..=1e6).max_decimals(0);
             ui.add(field).labelled_by(label.id);
         }
     });
+    if position != light.position {
+        lamps::move_to(light, position.into());
+    }
 }
 
 fn material(ui: &mut Ui, catalog: &Catalog, light: &mut SceneLight) {

@@ -12,6 +12,7 @@ mod full_grid;
 mod grid;
 mod images;
 mod inputs;
+mod light_handles;
 mod lights;
 mod live_values;
 mod map;
@@ -22,6 +23,7 @@ mod shader;
 mod shortcuts;
 mod source;
 mod stages;
+mod staging;
 mod tables;
 mod text_area;
 mod timeline;
@@ -69,6 +71,7 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> PictureAreas {
     bench
         .session
         .show_temporary(temporary.filter(|_| shows_source));
+    bench.preview.place_neighbour();
     bench.request_assets();
     areas
 }
@@ -117,6 +120,10 @@ fn layout(ui: &mut Ui, bench: &mut Workbench, actions: &mut Vec<Action>) -> Pict
         Panel::top("map").frame(FRAME).show(ui, |ui| {
             map::bar(ui, map, &bench.preview.scene, &bench.subject, actions);
         });
+    } else {
+        Panel::top("staging")
+            .frame(FRAME)
+            .show(ui, |ui| staging::bar(ui, &mut bench.preview, actions));
     }
     let centre = CentralPanel::no_frame().show(ui, |ui| picture(ui, bench, actions));
     shortcuts::list(ui.ctx(), &mut bench.ui.shows_shortcuts);

@@ -74,8 +74,12 @@ fn studio(
     }
 
     section(ui, "Lights");
+    let before = preview.scene.lights.clone();
     let active = &mut preview.active_light;
     lights::show(ui, &session.catalog, &mut preview.scene.lights, active);
+    if preview.scene.lights != before {
+        preview.keep_lights();
+    }
 }
 
 fn shapes(ui: &mut Ui, preview: &Preview, actions: &mut Vec<Action>) {
@@ -154,6 +158,9 @@ fn skin_and_tiling(ui: &mut Ui, catalog: &Catalog, object: &mut SceneObject) {
         .text("Tiling");
     if ui.add(slider).changed() {
         object.tiling = Some(tiling);
+    }
+    if object.shape.is_some() {
+        ui.checkbox(&mut object.fit_image, "Keep the image's proportions");
     }
 }
 

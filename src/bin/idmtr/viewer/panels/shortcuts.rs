@@ -64,6 +64,9 @@ const SHORTCUTS: &[Shortcut] = &[
     bare(Key::Num2, "Cube", Action::ShowShape(Shape::Cube)),
     bare(Key::Num3, "Sphere", Action::ShowShape(Shape::Sphere)),
     bare(Key::R, "Reset the camera and the lights", Action::ResetScene),
+    bare(Key::P, "Pin the shape, the camera and the lights", Action::TogglePins),
+    bare(Key::O, "Orbit the light", Action::ToggleOrbit),
+    bare(Key::C, "Keep this material beside the next ones", Action::ToggleNeighbour),
     bare(Key::B, "Compare before and after the last save", Action::ToggleSplit),
     bare(Key::G, "Show what the game draws for a broken material", Action::ToggleBroken),
     bare(Key::H, "Highlight as when frobbed (The Dark Mod)", Action::ToggleFrobbed),
@@ -121,7 +124,12 @@ pub fn actions(context: &Context) -> Vec<Action> {
 
 /// The list of all shortcuts, over the middle of the window.
 pub fn list(context: &Context, is_open: &mut bool) {
+    if *is_open && context.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
+        *is_open = false;
+    }
     let window = Window::new("Keys and mouse")
+        .vscroll(true)
+        .default_height(context.content_rect().height() - 80.0)
         .open(is_open)
         .collapsible(false)
         .resizable(false)

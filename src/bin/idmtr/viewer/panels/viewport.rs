@@ -7,13 +7,14 @@ use egui::{
     StrokeKind, Ui, Vec2, pos2, vec2,
 };
 use idmtr::Library;
-use idmtr::diagnostic::Severity;
+use idmtr::diagnostic::{Severity, printable};
 use idmtr::glam::Vec3;
 use idmtr::image::Size;
-use idmtr::scene::{SceneCamera, SceneLight};
+use idmtr::scene::SceneCamera;
 
 use super::flight;
-use super::widgets::{color_of, named};
+use super::light_handles::LightHandles;
+use super::widgets::named;
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
@@ -94,27 +95,35 @@ fn navigate(ui: &Ui, rect: Rect, preview: &mut Preview) {
     };
     move_camera(ui, &picture, camera);
 
-    for (index, light) in preview.scene.lights.iter_mut().enumerate() {
-        let is_active = index == preview.active_light;
-        let position = Vec3::from(light.position);
-        let centre = orbit::project(camera, rect, position);
-        let handle = light_handle(ui, centre, index);
-        let outline = if is_active {
-            Color32::WHITE
-        } else {
-            theme::WELL
-        };
-        paint_light(ui, centre, light, outline);
+    let handles = LightHandles {
+        ui,
+        picture: &picture,
+        camera,
+    };
+    if handles.show(&mut preview.scene.lights, &mut preview.active_light) {
+        preview.keep_lights();
+    }
+    name_pair(ui, rect, preview);
+}
 
-        let drag = if handle.dragged() {
-            handle.drag_delta()
-        } else if is_active && picture.dragged_by(PointerButton::Secondary) {
-            picture.drag_delta()
+/// Says which of two materials that stand side by side is which.
+fn name_pair(ui: &Ui, rect: Rect, preview: &Preview) {
+    /// The built-in shapes reach this far down.
+    const FOOT: Vec3 = Vec3::new(0.0, 0.0, -32.0);
+    let (Some(pair), Some(camera)) = (preview.pair(), &preview.scene.camera) else {
+        return;
+    };
+    let x = pair.map(|object| orbit::project(camera, rect, Vec3::from(object.position) + FOOT).x);
+    for (index, color) in [theme::TEXT, theme::ACCENT].into_iter().enumerate() {
+        let name = pair[index].material.as_deref().unwrap_or_default();
+        let leaf = printable(name.rsplit('/').next().unwrap_or_default());
+        let (anchor, gap) = if x[index] < x[1 - index] {
+            (Align2::RIGHT_TOP, -12.0)
         } else {
-            continue;
+            (Align2::LEFT_TOP, 12.0)
         };
-        light.position = (position + orbit::drag_at(camera, rect, position, drag)).into();
-        preview.active_light = index;
+        let at = rect.center_top() + vec2(gap, 8.0);
+        tag(ui, at, anchor, &leaf, color);
     }
 }
 
@@ -136,21 +145,6 @@ fn move_camera(ui: &Ui, picture: &Response, camera: &mut SceneCamera) {
     if picture.hovered() && factor != 1.0 {
         orbit::zoom(camera, factor);
     }
-}
-
-fn light_handle(ui: &Ui, centre: Pos2, index: usize) -> Response {
-    let number = index + 1;
-    let rect = Rect::from_center_size(centre, Vec2::splat(20.0));
-    let handle = ui.interact(rect, ui.scope_id().with(index), Sense::DRAG);
-    named(handle, &format!("Move light {number}"))
-        .on_hover_cursor(CursorIcon::Grab)
-        .on_hover_text(format!("Light {number}: drag to move"))
-}
-
-fn paint_light(ui: &Ui, centre: Pos2, light: &SceneLight, outline: Color32) {
-    let fill = light.color.map_or(Color32::WHITE, color_of);
-    ui.painter()
-        .circle(centre, 5.0, fill, Stroke::new(1.5, outline));
 }
 
 /// A line that can be dragged, at `share` of the picture's width. Returns the part to its left.

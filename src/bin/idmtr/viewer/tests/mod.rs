@@ -4,6 +4,7 @@ mod editing;
 mod finding;
 mod harness;
 mod maps;
+mod scenes;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

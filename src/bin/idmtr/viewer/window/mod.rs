@@ -1,6 +1,7 @@
 //! The window itself: it runs the workbench in eframe, and puts the pictures under the panels.
 
 mod blit;
+mod drafts;
 mod geometry;
 mod guard;
 mod health;
@@ -24,8 +25,6 @@ use super::ui_state::Notice;
 use super::workbench::Workbench;
 use super::workers::Revision;
 
-/// The `image_anisotropy` of the game's high quality settings (`Com_ExecMachineSpec_f`).
-const GAME_ANISOTROPY: u16 = 8;
 /// A longer pause, as of a minimised window, moves the clock on by only this many seconds.
 const LONGEST_FRAME: f32 = 0.25;
 
@@ -86,10 +85,7 @@ impl<'a> App<'a> {
             device: state.device.clone(),
             queue: state.queue.clone(),
         };
-        // On a software driver it would double the time of a frame.
-        if gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu {
-            bench.preview.scene.anisotropy = GAME_ANISOTROPY;
-        }
+
         Self {
             bench,
             health,
@@ -137,11 +133,17 @@ impl<'a> App<'a> {
         }
         let preview = &mut self.bench.preview;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let drawn = self
-            .pictures
-            .update(&mut encoder, &self.bench.subject, preview);
+        let drawn = self.pictures.update(
+            &mut encoder,
+            &self.bench.subject,
+            preview,
+            self.bench.wants_screenshot,
+        );
         self.gpu.queue.submit([encoder.finish()]);
 
+        if let Some(wait) = self.pictures.draft_wait {
+            context.request_repaint_after(wait);
+        }
         let is_comparing = preview.split.is_some();
         if self.pictures.current.is_waiting()
             || (is_comparing && self.pictures.before_save.is_waiting())

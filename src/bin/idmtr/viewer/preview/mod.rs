@@ -1,32 +1,28 @@
 //! The scene around the subject, with its camera, lights and clock. It loads and draws nothing.
 
-use std::sync::Arc;
+mod clock;
+mod from_file;
+mod in_map;
+mod staging;
 
-use idmtr::glam::Vec3;
-use idmtr::map::Level;
 use idmtr::mesh::{Aabb, Shape};
-use idmtr::scene::{
-    Backdrop, Exhibit, ExhibitKind, Radius, Scene, SceneAssets, SceneLight, Setting,
-};
+use idmtr::scene::{Backdrop, Exhibit, ExhibitKind, Scene, SceneAssets, Setting};
 use idmtr::{Diagnostic, Dialect, Inputs, Library};
+
+use clock::Clock;
+pub use from_file::SceneFile;
+use staging::Staging;
 
 use super::map_view::MapView;
 
 /// The built-in light material of the studio.
 pub const LAMP: &str = "_studio/lamp";
 
-/// The game runs at 60 frames a second (`USERCMD_HZ`).
-const GAME_FRAME_SECONDS: f64 = 1.0 / 60.0;
+/// The `image_anisotropy` of the game's high quality settings (`Com_ExecMachineSpec_f`).
+const GAME_ANISOTROPY: u16 = 8;
 
 /// Where the line between before and after starts: in the middle.
 const FIRST_SPLIT: f32 = 0.5;
-
-pub struct Clock {
-    pub is_playing: bool,
-    pub speed: f32,
-    /// The second at which it starts over, for an effect that ends.
-    pub duration: Option<f64>,
-}
 
 pub struct Preview {
     /// Its first object is the subject, unless that is a light or a map is open.
@@ -34,6 +30,9 @@ pub struct Preview {
     /// It is there exactly while the scene has a map.
     pub map: Option<MapView>,
     pub clock: Clock,
+    pub staging: Staging,
+    /// The scene file that is open, as it was read.
+    file: Option<SceneFile>,
     /// The index of the light that dragging moves.
     pub active_light: usize,
     /// Whether a model gets the selected material in place of its own.
@@ -51,11 +50,20 @@ fn first_shape(scene: &Scene) -> Option<Shape> {
     scene.objects.first()?.shape
 }
 
+fn has_material(loaded: Option<&SceneAssets>, name: &str) -> bool {
+    let mut in_scene = loaded.into_iter().flat_map(SceneAssets::materials);
+    in_scene.any(|own| own.material.name == name)
+}
+
 impl Preview {
     pub fn new(library: &Library, exhibit: &Exhibit) -> Self {
         let setting = exhibit.setting();
+        let mut scene = exhibit.scene(library);
+        scene.anisotropy = GAME_ANISOTROPY;
         Self {
-            scene: exhibit.scene(library),
+            scene,
+            staging: Staging::default(),
+            file: None,
             map: None,
             clock: Clock {
                 is_playing: true,
@@ -126,21 +134,6 @@ impl Preview {
         inputs
     }
 
-    /// Moves the clock on by so many seconds of real time.
-    pub fn advance(&mut self, seconds: f32) {
-        self.scene.time += f64::from(seconds * self.clock.speed);
-        if self.clock.duration.is_some_and(|end| self.scene.time > end) {
-            self.scene.time = 0.0;
-        }
-    }
-
-    /// Stops the clock, and moves it by so many frames of the game.
-    pub fn step(&mut self, frames: i32) {
-        let time = self.scene.time + f64::from(frames) * GAME_FRAME_SECONDS;
-        self.scene.time = time.max(0.0);
-        self.clock.is_playing = false;
-    }
-
     pub fn toggle_split(&mut self) {
         self.split = match self.split {
             Some(_) => None,
@@ -157,6 +150,8 @@ impl Preview {
 
     /// Takes what stands in a new scene. The clock, the inputs and the display settings stay.
     fn adopt(&mut self, new: Scene) {
+        self.file = None;
+        self.staging.forget_neighbour_object();
         self.scene.camera = new.camera;
         self.scene.second_camera = new.second_camera;
         let was_frobbed = self.is_frobbed();
@@ -169,6 +164,7 @@ impl Preview {
         self.scene.map_geometry = new.map_geometry;
         self.scene.map_stand_ins = new.map_stand_ins;
         self.scene.decals = new.decals;
+        self.scene.overlays = new.overlays;
         self.scene.clear = new.clear;
         let last_light = self.scene.lights.len().saturating_sub(1);
         self.active_light = self.active_light.min(last_light);
@@ -186,28 +182,34 @@ impl Preview {
             object.hidden_stages.clear();
             return true;
         }
-        let mut in_scene = loaded.into_iter().flat_map(SceneAssets::materials);
-        in_scene.any(|own| own.material.name == material)
+        has_material(loaded, material)
     }
 
-    /// Shows a material, a particle or a GUI. The camera and the lights stay if it is shown in the
-    /// same way as the last.
+    /// Shows a material, a particle or a GUI. What is pinned stays, and so do the camera and the
+    /// lights if it is shown in the same way as the last.
     pub fn show(&mut self, library: &Library, exhibit: &Exhibit, loaded: Option<&SceneAssets>) {
+        self.note_pinned();
         let setting_before = self.setting;
         self.setting = exhibit.setting();
         self.clock.duration = None;
-        if self.map.is_some() || self.keep_model(&exhibit.name(), loaded) {
+        if self.map.is_some()
+            || self.keep_model(&exhibit.name(), loaded)
+            || self.keep_file(exhibit, loaded)
+        {
             return;
         }
 
         let mut new = exhibit.scene(library);
+        self.staging.restore_shape(&mut new, exhibit);
         if self.setting == setting_before
+            && self.file.is_none()
             && self.can_have_shape()
             && first_shape(&new) == first_shape(&self.scene)
         {
             new.camera = self.scene.camera;
             new.lights = self.scene.lights.clone();
         }
+        self.staging.restore_view(&mut new, self.setting);
         // An effect starts at a time of its own. For anything else the clock goes on.
         self.clock.duration = exhibit.duration();
         if new.time != 0.0 || self.clock.duration.is_some() {
@@ -231,6 +233,7 @@ impl Preview {
 
     /// Shows a model, with `material` selected on it.
     pub fn show_model(&mut self, path: &str, bounds: Aabb, material: &Exhibit) {
+        self.note_pinned();
         let mut new = Scene::for_model(path, bounds).as_played_in(self.dialect);
         if self.material_on_model {
             new.objects[0].material = Some(material.name());
@@ -257,11 +260,18 @@ impl Preview {
                 mark.depth = mark.size;
             }
             object.shape = Some(shape);
+            self.keep_shape();
         }
     }
 
     /// Puts the camera and the lights back where they start.
     pub fn reset(&mut self, library: &Library, material: &str) {
+        if let Some(file) = &self.file {
+            self.scene.camera = file.scene.camera;
+            self.scene.lights.clone_from(&file.scene.lights);
+            self.light_map(library);
+            return;
+        }
         if let Some(map) = &self.map {
             self.scene.camera = Scene::for_map(map.level(), library).camera;
             self.light_map(library);
@@ -278,6 +288,7 @@ impl Preview {
         self.scene.camera = fresh.camera;
         self.scene.lights = fresh.lights;
         self.active_light = 0;
+        self.release_view();
     }
 
     /// Starts over with the lights and the last pass that suit the library's dialect.
@@ -305,76 +316,7 @@ impl Preview {
             objects.clear();
         }
         objects.extend(props);
+        self.staging.forget_neighbour_object();
         self.backdrop = backdrop;
-    }
-}
-
-/// The light that goes with the camera through a map.
-fn carried_lamp() -> SceneLight {
-    const RADIUS: f32 = 640.0;
-    const LEVEL: f32 = 0.55;
-    let mut lamp = SceneLight::default();
-    lamp.material = Some(LAMP.to_owned());
-    lamp.radius = Some(Radius::Even(RADIUS));
-    lamp.color = Some([LEVEL; 3]);
-    lamp.shadows = Some(false);
-    lamp
-}
-
-/// The scene while a map is open.
-impl Preview {
-    pub fn open_map(&mut self, library: &Library, level: Arc<Level>) {
-        self.adopt(Scene::for_map(&level, library));
-        self.map = Some(MapView::new(level));
-        self.clock.duration = None;
-    }
-
-    pub fn close_map(&mut self, library: &Library, exhibit: &Exhibit) {
-        if self.map.take().is_some() {
-            self.adopt(exhibit.scene(library));
-            self.show(library, exhibit, None);
-        }
-    }
-
-    /// Takes in a level that the loader has delivered, unless it is of another map.
-    pub fn follow_level(&mut self, library: &Library, level: &Arc<Level>) {
-        if let Some(map) = &mut self.map
-            && map.level().path == level.path
-            && !Arc::ptr_eq(map.level(), level)
-        {
-            map.follow(level, library);
-            self.light_map(library);
-        }
-    }
-
-    pub fn toggle_lamp(&mut self, library: &Library) {
-        if let Some(map) = &mut self.map {
-            map.has_lamp ^= true;
-            self.light_map(library);
-        }
-    }
-
-    /// Gives the scene the lights that are added to those of the map.
-    fn light_map(&mut self, library: &Library) {
-        let Some(map) = &self.map else {
-            return;
-        };
-        self.scene.lights = Scene::for_map(map.level(), library).lights;
-        if map.has_lamp {
-            self.scene.lights.push(carried_lamp());
-        }
-        self.carry_lamp();
-    }
-
-    /// Brings the lamp to the camera.
-    pub fn carry_lamp(&mut self) {
-        /// A light in the eye itself would flatten every bump.
-        const ABOVE_EYE: Vec3 = Vec3::new(0.0, 0.0, 16.0);
-        if self.map.as_ref().is_some_and(|map| map.has_lamp)
-            && let Some(camera) = &self.scene.camera
-            && let Some(lamp) = self.scene.lights.last_mut()
-        {
-            lamp.position = (Vec3::from(camera.position) + ABOVE_EYE).into();
-        }
     }
 }

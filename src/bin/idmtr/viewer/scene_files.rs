@@ -1,0 +1,92 @@
+//! How the workbench opens a scene file.
+
+use std::path::Path;
+
+use idmtr::Library;
+use idmtr::files::find_game_folder;
+use idmtr::scene::{Exhibit, ExhibitKind, Scene, SceneObject};
+
+use super::preview::SceneFile;
+use super::workbench::Workbench;
+use crate::config::{self, read_scene};
+use crate::game::{game_path, has_extension};
+
+pub fn is_scene_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    has_extension(path, &["toml"]) && !name.eq_ignore_ascii_case(config::FILE_NAME)
+}
+
+pub fn read(path: &Path) -> anyhow::Result<SceneFile> {
+    let mut scene = read_scene(path)?;
+    let path = std::path::absolute(path)?;
+    // The scene may be saved again in another folder.
+    for mesh in scene.objects.iter_mut().filter_map(|it| it.mesh.as_mut()) {
+        *mesh = path.parent().unwrap_or(&path).join(&*mesh);
+    }
+    let name = path.file_name().unwrap_or_default();
+    let name = name.to_string_lossy().into_owned();
+    Ok(SceneFile { name, scene })
+}
+
+fn is_of_studio(name: &str) -> bool {
+    name.starts_with("_studio/")
+}
+
+/// The material, particle or GUI that an object shows.
+fn shown_by(object: &SceneObject, library: &Library) -> Option<String> {
+    match (&object.material, &object.model) {
+        (Some(material), _) if is_of_studio(material) => object.gui.clone(),
+        (Some(material), _) => Some(material.clone()),
+        (None, Some(model)) if ExhibitKind::of(model) == ExhibitKind::Particle => {
+            Some(model.clone())
+        }
+        (None, model) => {
+            let model = library.model(model.as_ref()?).ok()?;
+            Some(model.surfaces.first()?.material.clone())
+        }
+    }
+}
+
+/// What a scene is about: the first thing in it that is not the studio's own.
+fn subject_of(scene: &Scene, library: &Library) -> Option<String> {
+    let of_objects = scene.objects.iter().filter_map(|it| shown_by(it, library));
+    let of_decals = scene.decals.iter().map(|decal| decal.material.clone());
+    let of_lights = scene.lights.iter().filter_map(|it| it.material.clone());
+    let mut names = of_objects.chain(of_decals).chain(of_lights);
+    names.find(|name| !is_of_studio(name))
+}
+
+impl Workbench {
+    /// Shows a scene in the game that is open.
+    pub fn open_scene(&mut self, file: SceneFile) -> anyhow::Result<()> {
+        let game = &self.session.game;
+        let map = file.scene.map.as_ref();
+        let level = map.map(|path| game.level(path, file.scene.map_geometry));
+        let level = level.transpose()?;
+        let name = subject_of(&file.scene, &game.library);
+        let subject = Exhibit::named(&game.library, name.as_deref().unwrap_or("_default"));
+        self.preview.open_file(file, level, &subject);
+        self.subject.material = subject.name();
+        self.ui.browser.reveals_selection = true;
+        if name.is_none() {
+            self.pick_ahead();
+        }
+        Ok(())
+    }
+
+    /// Shows a scene file in the game that it lies in, or else in the one that is open.
+    pub fn open_scene_in_its_game(
+        &mut self,
+        context: &egui::Context,
+        path: &Path,
+    ) -> anyhow::Result<()> {
+        let file = read(path)?;
+        let root = self.session.game.root.as_ref();
+        if root.is_none_or(|root| game_path(root, path).is_none())
+            && let Some(game) = find_game_folder(path)
+        {
+            self.open(context, &game)?;
+        }
+        self.open_scene(file)
+    }
+}

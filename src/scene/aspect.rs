@@ -1,0 +1,55 @@
+//! Fits a built-in shape to the proportions of its material's image, so that texels are square.
+
+use glam::{Vec2, Vec3};
+
+use crate::library::LoadedMaterial;
+use crate::material::Lighting;
+use crate::mesh::Shape;
+
+/// An image that is narrower than this is a gradient, and its shape would be too thin to see.
+const GREATEST_RATIO: f32 = 16.0;
+
+/// The width over the height of the image that decides how a material looks: its diffuse map, or
+/// else the first that comes from a file and lies where the mesh puts it.
+pub(super) fn of_material(loaded: &LoadedMaterial) -> f32 {
+    let stages = loaded.material.stages.iter().zip(&loaded.stages);
+    let sized = stages.filter_map(|(stage, loaded)| {
+        let texture = loaded.texture.as_ref()?;
+        let size = texture.files.first()?.size.as_vec2();
+        (stage.texgen.is_none() && !texture.is_cube()).then_some((stage.lighting, size))
+    });
+    match sized.min_by_key(|(lighting, _)| *lighting != Lighting::Diffuse) {
+        Some((_, size)) => (size.x / size.y).clamp(1.0 / GREATEST_RATIO, GREATEST_RATIO),
+        None => 1.0,
+    }
+}
+
+/// What a shape's vertices are multiplied by.
+pub(super) struct Fit {
+    pub position: Vec3,
+    pub st: Vec2,
+}
+
+impl Fit {
+    pub const NONE: Self = Self {
+        position: Vec3::ONE,
+        st: Vec2::ONE,
+    };
+
+    /// A flat square shrinks to hold the image once, and a solid repeats it along its short side.
+    pub fn of(shape: Shape, aspect: f32) -> Self {
+        let sides = Vec2::new(aspect, 1.0) / aspect.max(1.0);
+        match shape {
+            // These have proportions of their own.
+            Shape::Strip | Shape::Screen => Self::NONE,
+            Shape::Quad | Shape::Grid => Self {
+                position: Vec3::new(sides.x, 1.0, sides.y),
+                ..Self::NONE
+            },
+            _ => Self {
+                st: sides.recip(),
+                ..Self::NONE
+            },
+        }
+    }
+}
