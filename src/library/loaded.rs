@@ -8,8 +8,8 @@ use super::{LoadedGui, LoadedParticle};
 use crate::arb::Program;
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Dialect;
-use crate::image::{MegaTexture, Texture};
-use crate::material::Material;
+use crate::image::{MegaTexture, Size, Texture};
+use crate::material::{Lighting, Material};
 use crate::shader::{self, PerStage};
 use crate::video::Video;
 
@@ -92,6 +92,19 @@ pub struct MaterialAssets {
 pub struct LoadedMaterial(pub(super) Arc<MaterialAssets>);
 
 impl LoadedMaterial {
+    /// The size of the file that gives it its look: the diffuse map, or else the first image that
+    /// lies where the mesh puts it.
+    pub fn image_size(&self) -> Option<Size> {
+        let stages = self.material.stages.iter().zip(&self.stages);
+        let sizes = stages.filter_map(|(stage, assets)| {
+            let texture = assets.texture.as_ref()?;
+            let size = texture.files.first()?.size;
+            (stage.texgen.is_none() && !texture.is_cube()).then_some((stage.lighting, size))
+        });
+        let best = sizes.min_by_key(|&(lighting, _)| lighting != Lighting::Diffuse);
+        best.map(|(_, size)| size)
+    }
+
     /// What equal handles share.
     pub fn id(&self) -> LoadId {
         self.0.id

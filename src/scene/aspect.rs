@@ -3,25 +3,16 @@
 use glam::{Vec2, Vec3};
 
 use crate::library::LoadedMaterial;
-use crate::material::Lighting;
+
 use crate::mesh::Shape;
 
 /// An image that is narrower than this is a gradient, and its shape would be too thin to see.
 const GREATEST_RATIO: f32 = 16.0;
 
-/// The width over the height of the image that decides how a material looks: its diffuse map, or
-/// else the first that comes from a file and lies where the mesh puts it.
+/// The width over the height of a material's image.
 pub(super) fn of_material(loaded: &LoadedMaterial) -> f32 {
-    let stages = loaded.material.stages.iter().zip(&loaded.stages);
-    let sized = stages.filter_map(|(stage, loaded)| {
-        let texture = loaded.texture.as_ref()?;
-        let size = texture.files.first()?.size.as_vec2();
-        (stage.texgen.is_none() && !texture.is_cube()).then_some((stage.lighting, size))
-    });
-    match sized.min_by_key(|(lighting, _)| *lighting != Lighting::Diffuse) {
-        Some((_, size)) => (size.x / size.y).clamp(1.0 / GREATEST_RATIO, GREATEST_RATIO),
-        None => 1.0,
-    }
+    let size = loaded.image_size().map_or(Vec2::ONE, |size| size.as_vec2());
+    (size.x / size.y).clamp(1.0 / GREATEST_RATIO, GREATEST_RATIO)
 }
 
 /// What a shape's vertices are multiplied by.

@@ -7,8 +7,7 @@ use std::path::Path;
 
 use idmtr::glam::Vec3;
 use idmtr::image::{Image, Size};
-use idmtr::library::{LoadId, LoadedMaterial};
-use idmtr::material::Lighting;
+use idmtr::library::LoadId;
 use idmtr::mesh::Shape;
 use idmtr::scene::{Backdrop, Exhibit, Scene, SceneAssets, SceneCamera, SceneObject, Setting};
 use idmtr::{Diagnostic, Library, Material};
@@ -119,7 +118,7 @@ impl Sitting {
         let aspect = match &self.exhibit {
             _ if !self.is_flat => room,
             Some(Exhibit::Material(material)) if !material.has_gui() => {
-                image_size(&library.load(&material.name)).unwrap_or(SQUARE)
+                library.load(&material.name).image_size().unwrap_or(SQUARE)
             }
             _ => SCREEN,
         };
@@ -152,10 +151,14 @@ fn flatten(scene: &mut Scene, exhibit: &Exhibit) -> bool {
         (_, Setting::Screen) => scene.objects[0].shape = Some(Shape::Quad),
         (_, Setting::Decal) => scene.objects[0] = square(scene, exhibit),
         (_, Setting::Solid) => scene.objects = vec![square(scene, exhibit)],
-        (_, Setting::SeeThrough | Setting::LitSeeThrough) => {
-            let wall = match setting {
-                Setting::SeeThrough => Backdrop::Wall,
-                _ => Backdrop::LitWall,
+        (
+            Exhibit::Material(material),
+            Setting::SeeThrough | Setting::LitSeeThrough | Setting::Liquid,
+        ) => {
+            let wall = if material.is_lit() {
+                Backdrop::LitWall
+            } else {
+                Backdrop::Wall
             };
             scene.objects = vec![square(scene, exhibit)];
             scene.objects.extend(wall.around_shape());
@@ -176,17 +179,6 @@ fn square(scene: &Scene, material: &Exhibit) -> SceneObject {
     let mut cube = SceneObject::of_shape(Shape::PaintedCube, material.name());
     cube.position = [0.0, HALF_SIDE, 0.0];
     cube
-}
-
-/// The size of the file that gives a material its look: the diffuse map, or else the first.
-fn image_size(loaded: &LoadedMaterial) -> Option<Size> {
-    let stages = loaded.material.stages.iter().zip(&loaded.stages);
-    let sizes = stages.filter_map(|(stage, assets)| {
-        let texture = assets.texture.as_ref().filter(|it| !it.is_cube())?;
-        Some((stage.lighting, texture.files.first()?.size))
-    });
-    let best = sizes.min_by_key(|&(lighting, _)| lighting != Lighting::Diffuse);
-    best.map(|(_, size)| size)
 }
 
 /// The largest size with these proportions that fits the room.

@@ -1,6 +1,6 @@
 //! How the workbench opens a scene file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use idmtr::Library;
 use idmtr::files::find_game_folder;
@@ -74,6 +74,18 @@ impl Workbench {
         Ok(())
     }
 
+    /// The game that a scene file lies in, unless that is the one that is open.
+    fn other_game_of(&self, path: &Path) -> Option<PathBuf> {
+        let root = self.session.game.root.as_ref();
+        let is_within = root.is_some_and(|root| game_path(root, path).is_some());
+        find_game_folder(path).filter(|_| !is_within)
+    }
+
+    /// Whether the game, and so any unsaved text, stays when this path is opened.
+    pub fn stays_for(&self, path: &Path) -> bool {
+        is_scene_file(path) && self.other_game_of(path).is_none()
+    }
+
     /// Shows a scene file in the game that it lies in, or else in the one that is open.
     pub fn open_scene_in_its_game(
         &mut self,
@@ -81,10 +93,7 @@ impl Workbench {
         path: &Path,
     ) -> anyhow::Result<()> {
         let file = read(path)?;
-        let root = self.session.game.root.as_ref();
-        if root.is_none_or(|root| game_path(root, path).is_none())
-            && let Some(game) = find_game_folder(path)
-        {
+        if let Some(game) = self.other_game_of(path) {
             self.open(context, &game)?;
         }
         self.open_scene(file)

@@ -100,7 +100,10 @@ impl Workbench {
 
     /// Whether an action has to wait for the user's word on the unsaved changes.
     pub fn asks_before(&mut self, action: &Action) -> bool {
-        let leaves = matches!(action, Action::Quit | Action::Open(_));
+        let leaves = match action {
+            Action::Open(path) => !self.stays_for(path),
+            action => matches!(action, Action::Quit),
+        };
         let asks = leaves && !self.session.drafts.is_empty();
         if asks {
             self.ui.leaving = Some(action.clone());

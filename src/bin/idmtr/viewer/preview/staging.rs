@@ -179,7 +179,7 @@ impl Preview {
             self.staging.pins.camera = false;
             self.staging.pins.lights = false;
             if self.staging.neighbour.is_some() {
-                self.zoom(PAIR_DISTANCE);
+                self.face_pair();
             }
         }
     }
@@ -217,6 +217,17 @@ impl Preview {
         }
     }
 
+    /// Steps back and round to the front, from where neither of two shapes is favoured.
+    fn face_pair(&mut self) {
+        if let Some(camera) = &mut self.scene.camera {
+            let target = Vec3::from(camera.target);
+            let offset = Vec3::from(camera.position) - target;
+            let in_front = Vec3::new(0.0, -offset.truncate().length(), offset.z);
+            camera.position = (target + in_front).into();
+        }
+        self.zoom(PAIR_DISTANCE);
+    }
+
     /// Keeps the material that is shown, for the next ones to stand beside, or lets it go.
     pub fn toggle_neighbour(&mut self) {
         if !self.can_pin() {
@@ -226,7 +237,7 @@ impl Preview {
             self.zoom(1.0 / PAIR_DISTANCE);
         } else {
             self.staging.neighbour = self.scene.objects[0].material.clone();
-            self.zoom(PAIR_DISTANCE);
+            self.face_pair();
         }
     }
 
