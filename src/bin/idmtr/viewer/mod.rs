@@ -106,7 +106,7 @@ impl Args {
     /// The game to open. A scene file that lies in none is shown in the one that we stand in.
     fn game_path(&self) -> Option<PathBuf> {
         match &self.path {
-            Some(path) if scene_files::is_scene_file(path) => idmtr::files::find_game_folder(path),
+            Some(path) if scene_files::is_scene_file(path) => scene_files::game_around(path),
             path => path.clone(),
         }
     }

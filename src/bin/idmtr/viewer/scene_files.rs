@@ -16,6 +16,19 @@ pub fn is_scene_file(path: &Path) -> bool {
     has_extension(path, &["toml"]) && !name.eq_ignore_ascii_case(config::FILE_NAME)
 }
 
+/// The game that a scene file lies in: at its top, in its `scenes/`, or among its own files.
+pub fn game_around(path: &Path) -> Option<PathBuf> {
+    let path = std::path::absolute(path).ok()?;
+    let mut folder = path.parent()?;
+    if folder
+        .file_name()
+        .is_some_and(|name| name.eq_ignore_ascii_case("scenes"))
+    {
+        folder = folder.parent()?;
+    }
+    find_game_folder(folder)
+}
+
 pub fn read(path: &Path) -> anyhow::Result<SceneFile> {
     let mut scene = read_scene(path)?;
     let path = std::path::absolute(path)?;
@@ -78,7 +91,7 @@ impl Workbench {
     fn other_game_of(&self, path: &Path) -> Option<PathBuf> {
         let root = self.session.game.root.as_ref();
         let is_within = root.is_some_and(|root| game_path(root, path).is_some());
-        find_game_folder(path).filter(|_| !is_within)
+        game_around(path).filter(|_| !is_within)
     }
 
     /// Whether the game, and so any unsaved text, stays when this path is opened.

@@ -194,6 +194,7 @@ fn a_saved_scene_opens_as_it_was_from_the_command_line_and_from_a_drop() {
     let started = started.unwrap();
     assert_eq!(started.preview.scene.clone().with_size(saved.size), saved);
     assert_eq!(started.subject.material, "b");
+    assert_eq!(started.session.game.root.as_deref(), Some(game.path()));
 
     let mut window = Window::gallery("gallery/lava");
     window.open_path(path);
