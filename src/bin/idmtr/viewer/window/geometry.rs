@@ -47,10 +47,7 @@ pub fn remember(window: &Window, state: &egui::ViewportInfo, settings: &mut Sett
     if state.minimized == Some(true) || size.width == 0.0 || size.height == 0.0 {
         return;
     }
-    // Asking the system takes time, so it is done only where the answer may have changed.
-    if size != settings.window || settings.maximized {
-        settings.maximized = state.maximized.unwrap_or_else(|| window.is_maximized());
-    }
+    settings.maximized = state.maximized == Some(true);
     if !settings.maximized {
         settings.window = size;
     }

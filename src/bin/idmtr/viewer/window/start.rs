@@ -114,7 +114,8 @@ struct Desktop {
 }
 
 impl Desktop {
-    /// Runs one window to its end.
+    /// Runs one window to its end. eframe keeps its errors to itself here, so the ending is told
+    /// from how far it got.
     fn run_window(&mut self, round: AdapterSearch) -> anyhow::Result<Ending> {
         let chosen = Arc::new(OnceLock::new());
         let options = NativeOptions {
