@@ -63,6 +63,24 @@ fn a_lost_device_costs_no_unsaved_text_and_saves_still_show() {
 }
 
 #[test]
+fn what_was_typed_in_the_window_can_be_saved_after_a_lost_device() {
+    const CYAN: [u8; 3] = [0, 255, 255];
+    let display = Display::start();
+    let mut view = idmtr(["view"]);
+    let _window = show_green(&display, with_faulty_driver(&display, &mut view));
+    display.xdotool("windowfocus --sync mousemove 600 600 sleep 0.3 click --window 0 1 sleep 0.3");
+    let to_blue = "Left ".repeat(", 1 } }".len());
+    display.press(&format!("ctrl+End {to_blue}BackSpace 1"));
+    display.expect(CYAN);
+
+    display.survive("lose-device");
+    display.expect(CYAN);
+    display.expect_title("m (unsaved) - ");
+    display.press("ctrl+s");
+    display.expect_file("game/materials/a.mtr", "color 0, 1, 1, 1");
+}
+
+#[test]
 fn a_device_that_fails_within_a_frame_is_replaced() {
     let display = Display::start();
     let mut view = idmtr(["view"]);

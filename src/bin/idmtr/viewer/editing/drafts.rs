@@ -291,6 +291,18 @@ impl Drafts {
         Ok(paths)
     }
 
+    /// Writes each draft beside its file, which stays as it is, and says where it went.
+    pub fn back_up(&self) -> Vec<String> {
+        let back_up = |(path, draft): (&String, &Draft)| match save::backup_of(
+            &draft.disk,
+            draft.text.text(),
+        ) {
+            Ok(backup) => format!("your changes to {path} are in {}", backup.display()),
+            Err(error) => format!("your changes to {path} are lost: {error:#}"),
+        };
+        self.files.iter().map(back_up).collect()
+    }
+
     /// Makes one version the file's text, once the other is safe in a file beside it. Returns that
     /// file.
     pub fn resolve(&mut self, path: &str, keep: Version) -> anyhow::Result<PathBuf> {

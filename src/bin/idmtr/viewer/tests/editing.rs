@@ -211,6 +211,21 @@ fn leaving_with_unsaved_changes_asks() {
 }
 
 #[test]
+fn changes_that_no_window_can_ask_about_go_beside_their_file() {
+    let game = game_with(GLOW);
+    let mut window = Window::of(&game, "glow");
+    window.pull_and_release("Drag 0.50", vec2(40.0, 0.0));
+    let report = window.bench().session.drafts.back_up();
+    assert!(report[0].ends_with("a.mtr-001.bak"), "{report:?}");
+    let changed = GLOW.replace("0.50", "0.70");
+    assert_eq!(
+        on_disk(&game, "materials/a.mtr-001.bak"),
+        changed.as_bytes()
+    );
+    assert_eq!(saved(&game), GLOW);
+}
+
+#[test]
 fn a_declaration_of_the_base_is_copied_to_where_the_engine_prefers_it() {
     let parent = tempfile::tempdir().unwrap();
     let in_base = format!(

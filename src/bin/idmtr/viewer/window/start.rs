@@ -247,7 +247,12 @@ pub fn run(size: WindowSize, opening: JoinHandle<anyhow::Result<Workbench>>) -> 
         last_loss: None,
         losses_in_a_row: 0,
     };
-    desktop.run_until_closed()?;
+    let ending = desktop.run_until_closed();
     let mut bench = desktop.opening.finish()?;
+    if let Err(error) = ending {
+        // No window is left to ask in.
+        let backups = bench.session.drafts.back_up().into_iter();
+        return Err(backups.fold(error, anyhow::Error::context));
+    }
     bench.settings.save().context("settings cannot be saved")
 }
