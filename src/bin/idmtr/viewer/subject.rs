@@ -5,9 +5,10 @@
 
 use std::sync::Arc;
 
-use idmtr::Diagnostic;
 use idmtr::diagnostic::{Code, Place};
 use idmtr::dialect::DeclarationKind;
+use idmtr::material::ImageRef;
+use idmtr::{Diagnostic, Material};
 
 use idmtr::scene::{ExhibitKind, Scene};
 
@@ -177,6 +178,8 @@ fn can_stand_in(before: &Loaded, now: &Loaded, scene: &Scene) -> bool {
 pub fn first_material(game: &Game) -> String {
     /// Each candidate is compiled, and the first picture waits for that.
     const MOST_CANDIDATES: usize = 400;
+    /// The images of one file's materials tend to be absent together, so the next file gets a turn.
+    const MOST_OF_A_FILE: usize = 16;
     const SHOWCASE: &str = "materials/gallery_surfaces.mtr";
 
     let library = &game.library;
@@ -200,27 +203,33 @@ pub fn first_material(game: &Game) -> String {
         .map(|origin| origin.path.as_str());
     let named_file = game.within.as_deref();
     let files = named_file.into_iter().chain([SHOWCASE]).chain(own_files);
-    let candidates: Vec<_> = files
-        .flat_map(|path| library.definitions_in(path))
-        .filter(|found| found.declaration.kind == DeclarationKind::Material)
-        .map(|found| found.name)
-        .take(MOST_CANDIDATES)
-        .collect();
-
-    let shows_something = |name: &&String| {
-        let material = library.material(name);
-        let loader = library.image_loader();
-        let is_found = |image| loader.probe(image).iter().all(Result::is_ok);
-        material.is_lit() && material.images().all(is_found)
+    let materials_in = |path| {
+        let mut definitions = library.definitions_in(path);
+        definitions.retain(|found| found.declaration.kind == DeclarationKind::Material);
+        let names = definitions.into_iter().map(|found| found.name);
+        names.take(MOST_OF_A_FILE)
     };
-    if named_file.is_none()
-        && let Some(name) = candidates.iter().find(shows_something)
-    {
-        return name.clone();
+    let mut candidates = files.flat_map(materials_in).take(MOST_CANDIDATES);
+
+    let loader = library.image_loader();
+    let is_found = |image: &ImageRef| {
+        &*image.name != "_default" && loader.probe(image).iter().all(Result::is_ok)
+    };
+    let shows = |name: &String, is_wanted: fn(&Material) -> bool| {
+        let material = library.material(name);
+        is_wanted(&material) && material.images().all(is_found)
+    };
+    let is_unlit = |material: &Material| !material.is_lit() && !material.stages.is_empty();
+    if named_file.is_none() {
+        for is_wanted in [Material::is_lit, is_unlit] {
+            if let Some(name) = candidates.clone().find(|name| shows(name, is_wanted)) {
+                return name;
+            }
+        }
     }
     let first_of = |kind: &ExhibitKind| kind.names(library).into_iter().next();
     let mut effects = [ExhibitKind::Particle, ExhibitKind::Gui].iter();
-    let first = candidates.into_iter().next();
+    let first = candidates.next();
     let first = first.or_else(|| effects.find_map(first_of));
     first.unwrap_or_else(|| "_default".to_owned())
 }

@@ -207,3 +207,15 @@ fn an_image_is_enlarged_by_a_click_and_its_texel_moves_nothing() {
     window.press(Modifiers::NONE, Key::Escape);
     assert!(!window.shows("Enlarged"));
 }
+
+#[test]
+fn a_game_opens_on_a_material_that_shows_something() {
+    let absent = (0..500).map(|index| format!("m/{index} {{ diffusemap gone }}\n"));
+    let game = game_with(&String::from_iter(absent));
+    let others = "blank { }\ninked { diffusemap _white { blend filter } }\nglow { { map _white } }";
+    write(&game, "materials/b.mtr", others);
+    let mut window = Window::gallery("gallery/lava");
+    let dropped = std::sync::Arc::new(super::Dropped(game.path().to_owned()));
+    window.harness.input_mut().dropped_files.push(dropped);
+    window.until(|window| window.selected() == "glow");
+}
