@@ -9,7 +9,9 @@ use idmtr::glam::Vec3;
 use idmtr::image::{Image, Size};
 use idmtr::library::LoadId;
 use idmtr::mesh::Shape;
-use idmtr::scene::{Backdrop, Exhibit, Scene, SceneAssets, SceneCamera, SceneObject, Setting};
+use idmtr::scene::{
+    Backdrop, Exhibit, Radius, Scene, SceneAssets, SceneCamera, SceneLight, SceneObject, Setting,
+};
 use idmtr::{Diagnostic, Library, Material};
 use image::RgbaImage;
 use image::imageops::{self, FilterType};
@@ -168,7 +170,24 @@ fn flatten(scene: &mut Scene, exhibit: &Exhibit) -> bool {
     let distance = HALF_SIDE / (FOV.to_radians() / 2.0).tan();
     scene.camera = Some(SceneCamera::new(Vec3::NEG_Y * distance, Vec3::ZERO).with_fov(FOV));
     scene.clear = BEHIND;
+    let is_ambient = |light: &SceneLight| light.material_name() == SceneLight::AMBIENT_WORLD;
+    scene.lights.retain(is_ambient);
+    scene.lights.push(even_light());
     true
+}
+
+/// A white light from the upper left, under which a diffuse map has about its own colours.
+fn even_light() -> SceneLight {
+    const POSITION: Vec3 = Vec3::new(-90.0, -150.0, 110.0);
+    const RADIUS: f32 = 1200.0;
+    const LEVEL: f32 = 0.62;
+
+    let mut light = SceneLight::at(POSITION);
+    light.material = Some("_studio/lamp".to_owned());
+    light.radius = Some(Radius::Even(RADIUS));
+    light.color = Some([LEVEL; 3]);
+    light.shadows = Some(false);
+    light
 }
 
 /// A square at the origin with a material. A vertex blend gets the face of the painted cube.

@@ -48,7 +48,10 @@ pub struct BrowserPanel<'a> {
 impl BrowserPanel<'_> {
     pub fn show(mut self, ui: &mut Ui) {
         self.search_field(ui, f32::INFINITY);
-        ui.horizontal_wrapped(|ui| self.kinds(ui));
+        let catalog = &self.session.catalog;
+        if catalog.count(EntryKind::MATERIAL) < catalog.entries.len() {
+            ui.horizontal_wrapped(|ui| self.kinds(ui));
+        }
         ui.horizontal_wrapped(|ui| self.listings(ui));
         if *self.listing == Listing::Grid {
             self.grid(ui, NARROWEST_CELL);
@@ -169,12 +172,10 @@ impl BrowserPanel<'_> {
         }
     }
 
-    /// Chooses among the kinds that the game has, if it has more than materials.
+    /// Chooses among the kinds that the game has.
     pub(super) fn kinds(&mut self, ui: &mut Ui) {
         let catalog = &self.session.catalog;
-        if catalog.count(EntryKind::MATERIAL) == catalog.entries.len() {
-            return;
-        }
+
         ui.spacing_mut().item_spacing.x = 0.0;
         ui.spacing_mut().button_padding.x = 4.0;
         for (kind, label) in KINDS {
