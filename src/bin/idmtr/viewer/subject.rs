@@ -213,11 +213,13 @@ pub fn first_material(game: &Game) -> String {
 
     let loader = library.image_loader();
     let is_found = |image: &ImageRef| {
-        &*image.name != "_default" && loader.probe(image).iter().all(Result::is_ok)
+        let is_blank = &*image.name == "_default" || image.is_current_render();
+        !is_blank && loader.probe(image).iter().all(Result::is_ok)
     };
     let shows = |name: &String, is_wanted: fn(&Material) -> bool| {
         let material = library.material(name);
-        is_wanted(&material) && material.images().all(is_found)
+        let has_images = material.stages.iter().all(|stage| stage.image.is_some());
+        is_wanted(&material) && has_images && material.images().all(is_found)
     };
     let is_unlit = |material: &Material| !material.is_lit() && !material.stages.is_empty();
     if named_file.is_none() {

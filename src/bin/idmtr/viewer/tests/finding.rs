@@ -212,7 +212,8 @@ fn an_image_is_enlarged_by_a_click_and_its_texel_moves_nothing() {
 fn a_game_opens_on_a_material_that_shows_something() {
     let absent = (0..500).map(|index| format!("m/{index} {{ diffusemap gone }}\n"));
     let game = game_with(&String::from_iter(absent));
-    let others = "blank { }\ninked { diffusemap _white { blend filter } }\nglow { { map _white } }";
+    let others = "blank { }\nsky { { map _currentRender } }\n\
+                  inked {\ndiffusemap _white\n{ blend filter }\n}\nglow { { map _white } }";
     write(&game, "materials/b.mtr", others);
     let mut window = Window::gallery("gallery/lava");
     let dropped = std::sync::Arc::new(super::Dropped(game.path().to_owned()));
