@@ -5,6 +5,7 @@
 use super::{Attribute, Parameter, Program, ShaderStage, Target, TextureUse};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::material::StageProgram;
+use crate::syntax::canonical_name;
 
 /// The generic attribute slots that the engine uses. See [`Attribute::slot`].
 pub(crate) mod slot {
@@ -55,7 +56,7 @@ impl VertexFeed {
     }
 
     /// Whether an attribute is fed under this very name. Its other name works on some drivers.
-    fn feeds_by_name(self, attribute: Attribute) -> bool {
+    pub fn feeds_by_name(self, attribute: Attribute) -> bool {
         match attribute {
             // An interaction's coordinates are a generic attribute, and those of a stage are not.
             Attribute::TexCoord(0) => self != Self::Interaction,
@@ -177,6 +178,13 @@ pub(crate) mod program_stage {
             CURRENT_DEPTH_SCALE,
         ];
     }
+}
+
+/// Whether the engine draws interactions with a file. Its name is all that tells.
+pub(crate) fn draws_interactions(path: &str) -> bool {
+    let name = canonical_name(path.rsplit(['/', '\\']).next().unwrap_or_default());
+    // `r_testARBProgram` draws them with `test.vfp`.
+    name.starts_with("interaction") || name == "test"
 }
 
 /// What a program is run for.

@@ -24,6 +24,8 @@ mod instruction_set;
 mod ir;
 mod layout;
 mod lexer;
+mod lookup;
+mod meanings;
 mod opcodes;
 mod operands;
 mod options;
@@ -46,6 +48,7 @@ pub use ir::{
     Target, TextureUse,
 };
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
+pub use lookup::{Declared, Lookup, look_up};
 pub use translate::{Shader, TranslateError, translate};
 
 use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
@@ -134,7 +137,8 @@ impl Program {
                     "it looks for the three letters anywhere, even in a comment or a name, and \
                      what is left does not compile",
                 )
-                .hint("write it in lower case");
+                .hint("write it in lower case")
+                .repaired_by(lowered_ends(&self.place));
             warnings.push(warning);
         }
         warnings.extend(unwritten::warnings(self, fed_by));
@@ -174,6 +178,19 @@ fn early_end(program: &Place) -> Option<Span> {
     let start = program.span.start as usize + find(program.text(), END)?;
     let span = Span::new(start, start + END.len());
     (span.end < program.span.end).then_some(span)
+}
+
+/// Edits that put each `END` but a program's last in lower case, so that a name stays one name.
+fn lowered_ends(program: &Place) -> Vec<(Place, String)> {
+    let lowered = |offset| {
+        let start = program.span.start as usize + offset;
+        let place = program.source.at(Span::new(start, start + END.len()));
+        (place, END.to_ascii_lowercase())
+    };
+    let offsets = memchr::memmem::find_iter(program.text(), END);
+    let mut edits: Vec<_> = offsets.map(lowered).collect();
+    edits.pop();
+    edits
 }
 
 fn find(text: &[u8], word: &str) -> Option<usize> {

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::subject::{GameSubject, places_of};
-use crate::arb::engine::{engine_binding_warnings, interaction_binding_warnings};
+use crate::arb::engine::{
+    draws_interactions, engine_binding_warnings, interaction_binding_warnings,
+};
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Diagnostic, Severity, Source};
 use crate::dialect::FileRole;
@@ -26,8 +28,7 @@ fn stages_in(text: &[u8]) -> Vec<ShaderStage> {
 /// A file's name is all that tells how the engine will use it.
 fn binding_warnings(program: &Program, path: &str) -> Vec<Diagnostic> {
     let name = canonical_name(path.rsplit(['/', '\\']).next().unwrap_or_default());
-    // `r_testARBProgram` draws interactions with `test.vfp`.
-    if name.starts_with("interaction") || name == "test" {
+    if draws_interactions(path) {
         interaction_binding_warnings(program)
     } else if name == "shadow" {
         Vec::new()

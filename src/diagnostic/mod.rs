@@ -4,6 +4,7 @@
 //! source text, so it stays printable after the file has changed.
 
 mod code;
+mod edit;
 mod findings;
 mod json;
 mod render;
@@ -12,6 +13,7 @@ mod spelling;
 mod wording;
 
 pub use code::{Code, Severity};
+pub use edit::Edit;
 pub use findings::{Findings, Identity};
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
@@ -106,6 +108,8 @@ pub struct Diagnostic {
     pub hints: Vec<String>,
     /// Text that repairs the mistake when it replaces `place`.
     pub replacement: Option<String>,
+    /// Edits that repair it, where a `replacement` cannot. [`repair`](Self::repair) gives either.
+    pub edits: Vec<Edit>,
     /// The material concerned.
     pub material: Option<String>,
     /// Whether this makes the engine draw its default material in place of `material`.
@@ -130,6 +134,7 @@ impl Diagnostic {
             notes: Vec::new(),
             hints: Vec::new(),
             replacement: None,
+            edits: Vec::new(),
             material: None,
             defaulted: false,
             subject: None,
