@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::failure::{Checked, did_you_mean, fail};
+use super::failure::{Checked, Failure, fail};
 use super::syntax::{Base, Index, Operand, Segment};
 use super::{Attribute, Matrix, MatrixForm, Options, Output, Parameter, Register, ShaderStage};
 use crate::diagnostic::Span;
@@ -87,16 +87,18 @@ impl<'p, 's> Path<'p, 's> {
         let [Segment::Field(word), ..] = self.rest else {
             return fail(self.last, "this binding is not complete", choices);
         };
-        let hint = if matches!(word.text, "weight" | "matrixindex" | "palette") {
-            "it needs ARB_vertex_blend or ARB_matrix_palette, which current drivers lack".to_owned()
-        } else {
-            did_you_mean(word.text, names.iter().copied()).unwrap_or(choices)
-        };
-        fail(
-            word.span,
-            format!("`{}` is not a binding here", word.text),
-            hint,
-        )
+        let message = format!("`{}` is not a binding here", word.text);
+        if matches!(word.text, "weight" | "matrixindex" | "palette") {
+            let hint =
+                "it needs ARB_vertex_blend or ARB_matrix_palette, which current drivers lack";
+            return fail(word.span, message, hint);
+        }
+        Err(Failure::misspelt(
+            *word,
+            message,
+            names.iter().copied(),
+            choices,
+        ))
     }
 
     /// Takes `[a]`, or in a list `[a..b]`, with indices below `count`.

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::bindings::{Context, GENERIC_ATTRIBUTES};
 use super::engine::slot;
-use super::failure::{Checked, Failure, did_you_mean, fail};
+use super::failure::{Checked, Failure, fail};
 use super::parse::Parsed;
 use super::syntax::{Declared, Operand, Statement, Word};
 use super::{
@@ -80,17 +80,22 @@ fn unknown_instruction(name: Word<'_>, stage: ShaderStage) -> Failure {
         ShaderStage::Vertex => ShaderStage::Fragment,
         ShaderStage::Fragment => ShaderStage::Vertex,
     };
-    let hint = if Mnemonic::parse(name.text, other).is_some() || name.text == "ADDRESS" {
-        format!("only {other} programs have it")
-    } else if Mnemonic::parse(&name.text.to_ascii_uppercase(), stage).is_some() {
-        "instructions are written in upper case".to_owned()
+    let message = format!("`{}` is not an instruction of {stage} programs", name.text);
+    let upper = name.text.to_ascii_uppercase();
+    if Mnemonic::parse(name.text, other).is_some() || name.text == "ADDRESS" {
+        Failure::new(name.span, message, format!("only {other} programs have it"))
+    } else if Mnemonic::parse(&upper, stage).is_some() {
+        Failure::fixed(
+            name.span,
+            message,
+            "instructions are written in upper case",
+            upper,
+        )
     } else {
         let own = Opcode::ALL.iter().filter(|opcode| opcode.is_in(stage));
-        did_you_mean(name.text, own.map(|opcode| opcode.name()))
-            .unwrap_or_else(|| "it may belong to one of NVIDIA's extensions".to_owned())
-    };
-    let message = format!("`{}` is not an instruction of {stage} programs", name.text);
-    Failure::new(name.span, message, hint)
+        let hint = "it may belong to one of NVIDIA's extensions";
+        Failure::misspelt(name, message, own.map(|opcode| opcode.name()), hint)
+    }
 }
 
 impl<'s> Checker<'s> {

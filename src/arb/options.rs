@@ -1,7 +1,7 @@
 //! Checks a program's `OPTION` lines.
 
 use super::check::Checker;
-use super::failure::{Checked, did_you_mean, fail};
+use super::failure::{Checked, Failure, fail};
 use super::syntax::Word;
 use super::{Fog, ShaderStage};
 
@@ -35,13 +35,15 @@ fn check_known(name: Word<'_>, stage: ShaderStage) -> Checked<()> {
     }
     let known = known_options(stage);
     if !known.contains(&text) {
-        let hint = did_you_mean(text, known.iter().copied())
-            .unwrap_or_else(|| format!("the options are {}", known.join(", ")));
-        return fail(
-            span,
-            format!("`{text}` is not an option of {stage} programs"),
+        let message = format!("`{text}` is not an option of {stage} programs");
+        let hint = format!("the options are {}", known.join(", "));
+        let choices = known.iter().copied();
+        return Err(Failure::misspelt(
+            Word { text, span },
+            message,
+            choices,
             hint,
-        );
+        ));
     }
     Ok(())
 }

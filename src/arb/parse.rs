@@ -107,7 +107,8 @@ impl<'s> SyntaxError<'_, 's> {
             Some(found) if !takes_semicolon || !starts_line(found) => self.unexpected(found.span),
             _ if takes_semicolon => self
                 .error(previous, "a `;` is missing after this")
-                .hint("every statement ends with `;`"),
+                .hint("every statement ends with `;`")
+                .repaired_by([(self.source.at(previous.end_point()), ";".to_owned())]),
             _ => self
                 .error(previous, "the program ends in the middle of a statement")
                 .hint("finish the statement before `END`"),
@@ -124,7 +125,10 @@ impl<'s> SyntaxError<'_, 's> {
             _ => "outside comments, a program is plain ASCII",
         };
         let message = format!("{} cannot stand in an ARB program", quote(text));
-        self.error(span, message).hint(hint)
+        let start = span.start as usize;
+        let slashes = self.source.at(Span::new(start, start + "//".len()));
+        let comment = (slashes.text() == b"//").then(|| (slashes, "#".to_owned()));
+        self.error(span, message).hint(hint).repaired_by(comment)
     }
 
     fn unexpected(&self, span: Span) -> Diagnostic {
@@ -199,7 +203,8 @@ pub(super) fn parse(source: &Arc<Source>, start: usize, stage: ShaderStage) -> P
     if end.is_none() {
         let error = Diagnostic::new(Code::BadProgram, "the program has no `END`")
             .at(source.at(last))
-            .hint("add `END` after the last statement");
+            .hint("add `END` after the last statement")
+            .repaired_by([(source.at(last.end_point()), "\nEND".to_owned())]);
         errors.push(error);
     }
     Parsed {

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 
 use super::bindings::{Context, Path, Registers};
 use super::check::{Checker, Symbol};
-use super::failure::{Checked, Failure, did_you_mean, fail};
+use super::failure::{Checked, Failure, fail};
 use super::syntax::{Base, Declared, Index, Operand, RelativeIndex, Segment, Word};
 use super::{Attribute, Register};
 use crate::diagnostic::Span;
@@ -39,17 +39,17 @@ fn vector_constant(numbers: &[f32], span: Span) -> Checked<Register> {
 
 impl<'s> Checker<'s> {
     pub fn symbol(&self, name: Word<'_>) -> Checked<Symbol> {
-        let Word { text, span } = name;
+        let text = name.text;
         let declared = self.symbols.get(text);
         if let Some(Some(symbol)) = declared {
             return Ok(symbol.clone());
         }
         let roots = [self.stage.name(), "result", "program", "state"];
-        let hint = did_you_mean(text, self.symbols.keys().copied().chain(roots))
-            .unwrap_or_else(|| format!("declare it first, for example `TEMP {text};`"));
+        let choices = self.symbols.keys().copied().chain(roots);
+        let hint = format!("declare it first, for example `TEMP {text};`");
         Err(Failure {
             is_consequence: declared.is_some(),
-            ..Failure::new(span, format!("`{text}` is not declared"), hint)
+            ..Failure::misspelt(name, format!("`{text}` is not declared"), choices, hint)
         })
     }
 

@@ -15,6 +15,7 @@ mod particles;
 mod programs;
 mod reference;
 mod references;
+mod rewrite;
 mod stock;
 mod subject;
 mod uses;

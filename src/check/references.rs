@@ -22,7 +22,7 @@ enum Outcome {
     /// With the name that it most likely misspells.
     Missing(Option<String>),
     /// It is there, and this is wrong with it.
-    Unusable(Diagnostic),
+    Unusable(Box<Diagnostic>),
 }
 
 struct Resolver<'a> {
@@ -57,7 +57,7 @@ impl Resolver<'_> {
         if name.is_empty() {
             let error = Diagnostic::new(Code::MissingReference, "a surface names no material")
                 .note("the game draws its default material, solid black");
-            return Outcome::Unusable(error);
+            return Outcome::Unusable(Box::new(error));
         }
         if self.declares(DeclarationKind::Material, name)
             || is_builtin(name, self.index.dialect)
@@ -75,7 +75,7 @@ impl Resolver<'_> {
                 let likely = self.library.suggest(DeclarationKind::Material, name);
                 Outcome::Missing(likely.or_else(|| error.replacement.clone()))
             }
-            Some(error) => Outcome::Unusable(error.clone()),
+            Some(error) => Outcome::Unusable(Box::new(error.clone())),
         }
     }
 
@@ -96,7 +96,7 @@ impl Resolver<'_> {
                 let error = Diagnostic::new(Code::BadModel, message)
                     .note("the game shows a black cube")
                     .hint(format!("export it as one of .{}", formats.join(", .")));
-                Outcome::Unusable(error)
+                Outcome::Unusable(Box::new(error))
             }
             outcome => outcome,
         }
@@ -128,7 +128,7 @@ impl Resolver<'_> {
             Outcome::Missing(likely) => self.library.unless_contained(missing(reference, likely)),
             Outcome::Unusable(finding) => Diagnostic {
                 replacement: None,
-                ..finding
+                ..*finding
             },
         };
         if let times @ 2.. = reference.spans.len() {

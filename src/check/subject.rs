@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Checker;
+use super::rewrite::Change;
 use crate::diagnostic::{Diagnostic, Origin, Place, Span};
 use crate::dialect::{DeclarationKind, LightingModel, Rules};
 use crate::expr::{Program, Value};
@@ -124,6 +125,25 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// Gives a finding the changes to the material that repair it.
+    pub fn repaired(
+        &self,
+        finding: Diagnostic,
+        changes: impl IntoIterator<Item = Change>,
+    ) -> Diagnostic {
+        let placed = |(span, text)| Some((self.material.at(span)?, text));
+        finding.repaired_by(changes.into_iter().filter_map(placed))
+    }
+
+    /// The change that gives a statement another name as its argument.
+    pub fn renaming(&self, statement: &Statement, name: &str) -> Option<Change> {
+        let mut arguments = self.tree.arguments(statement).iter();
+        arguments.find_map(|argument| match argument {
+            Argument::Word(word) => Some((word.span, name.to_owned())),
+            _ => None,
+        })
+    }
+
     /// The statements outside all stages.
     pub fn own_statements(&self) -> impl Iterator<Item = &'a Statement> + use<'a> {
         self.tree
@@ -201,6 +221,11 @@ impl<'a> FileSubject<'a> {
     pub fn text(&self, span: Span) -> &'a [u8] {
         let text = self.file.source.text();
         text.get(span.range()).unwrap_or_default()
+    }
+
+    /// Gives a finding the change to the file that repairs it, if there is one.
+    pub fn repaired(&self, finding: Diagnostic, change: Option<Change>) -> Diagnostic {
+        finding.repaired_by(change.map(|(span, text)| (self.file.source.at(span), text)))
     }
 
     pub fn report(&mut self, span: Span, finding: Diagnostic) {

@@ -17,6 +17,7 @@ pub(crate) use build::{Builder, Term};
 pub(crate) use inputs::VIRTUAL_SCREEN;
 pub use inputs::{DEFAULT_PARMS, InputSet, Inputs, Parms};
 pub use table::Table;
+pub(crate) use table::TableError;
 pub(crate) use variables::VariableProgram;
 
 use crate::diagnostic::Span;

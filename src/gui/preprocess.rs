@@ -211,7 +211,16 @@ impl Preprocessor<'_> {
                 let error = self
                     .log
                     .error(name.span, "the name of a string needs quotes");
-                Err(Box::new(error.hint(format!("write `\"#{word}\"`"))))
+                let quoted = format!("\"#{word}\"");
+                let with_sign = error.place.clone().map(|mut place| {
+                    place.span.start = place.span.start.saturating_sub(1);
+                    place
+                });
+                let whole = with_sign.filter(|place| place.text().starts_with(b"#"));
+                let error = error.hint(format!("write `{quoted}`"));
+                Err(Box::new(
+                    error.repaired_by(whole.map(|place| (place, quoted))),
+                ))
             }
             word => {
                 let error = self

@@ -38,5 +38,6 @@ fn check(subject: &mut Subject<'_>) {
     let warning = Diagnostic::new(Code::AfterFog, "`sort afterFog` is drawn before the fog")
         .note("so fog covers the surface like any other")
         .hint("write `sort last` to draw it over the fog");
-    subject.report(statement.span, warning);
+    let change = subject.renaming(statement, "last");
+    subject.report(statement.span, subject.repaired(warning, change));
 }

@@ -2,10 +2,11 @@
 
 use super::swallowed_word::is_meaningful_in_particle;
 use super::{FileSubject, Lint, ParticleSubject, Subject};
+use crate::check::rewrite::Change;
 use crate::decl::{ParticleArguments, is_numeric};
-use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::dialect::DeclarationKind;
-use crate::expr::Table;
+use crate::expr::{Table, TableError};
 use crate::material::DeformKind;
 use crate::syntax::keywords::Key;
 
@@ -36,8 +37,30 @@ fn check(subject: &mut FileSubject<'_>) {
             let warning = Diagnostic::new(Code::BrokenTable, message)
                 .note("every lookup in it gives 1")
                 .hint("separate the values with commas, and put none after the last");
+            let warning = subject.repaired(warning, comma_change(text, error));
             subject.report(error.span(), warning);
         }
+    }
+}
+
+/// Adds the comma that is missing between two values, or removes the one after the last.
+fn comma_change(text: &[u8], error: TableError) -> Option<Change> {
+    let found = error.span();
+    let before = text.get(..found.start as usize)?.trim_ascii_end();
+    let last_line = before.rsplit(|&byte| byte == b'\n').next()?;
+    if last_line.contains(&b'/') {
+        // What comes before may be a comment.
+        return None;
+    }
+    let end = before.len();
+    match (error, text.get(found.range())?) {
+        (TableError::ExpectedComma(_), [b'0'..=b'9' | b'-' | b'.', ..]) => {
+            Some((Span::new(end, end), ",".to_owned()))
+        }
+        (TableError::ExpectedNumber(_), b"}") if before.ends_with(b",") => {
+            Some((Span::new(end - 1, end), String::new()))
+        }
+        _ => None,
     }
 }
 
@@ -54,7 +77,8 @@ fn check_material(subject: &mut Subject<'_>) {
     let Some(statement) = subject.last_own(is_turbulent) else {
         return;
     };
-    let hint = match library.suggest(DeclarationKind::Table, &table.name) {
+    let likely = library.suggest(DeclarationKind::Table, &table.name);
+    let hint = match &likely {
         Some(likely) => format!("did you mean `{likely}`?"),
         None => "declare the table".to_owned(),
     };
@@ -62,7 +86,8 @@ fn check_material(subject: &mut Subject<'_>) {
     let warning = Diagnostic::new(Code::BrokenTable, message)
         .note("the engine makes one up that is always 1, so nothing ripples")
         .hint(hint);
-    subject.report(statement.span, warning);
+    let change = likely.and_then(|likely| subject.renaming(statement, &likely));
+    subject.report(statement.span, subject.repaired(warning, change));
 }
 
 fn check_particle(subject: &mut ParticleSubject<'_>) {

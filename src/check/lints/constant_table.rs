@@ -1,9 +1,10 @@
 //! The lint `constant-table`.
 
 use super::{FileSubject, Lint};
-use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::dialect::DeclarationKind;
 use crate::expr::Table;
+use crate::syntax::Cursor;
 
 pub(super) static LINT: Lint = Lint::new(
     Code::ConstantTable,
@@ -12,6 +13,17 @@ pub(super) static LINT: Lint = Lint::new(
     "table half { { 0.5, 0.5 } }",
 )
 .on_files(check);
+
+/// The brace that opens the list in a table's body.
+fn list_opening(subject: &FileSubject<'_>, body: Span) -> Option<Span> {
+    let mut cursor = Cursor::new(subject.file.source.text(), body, subject.library.dialect());
+    loop {
+        let token = cursor.next_in_block()?;
+        if cursor.is(token, "{") {
+            return Some(token.span);
+        }
+    }
+}
 
 fn check(subject: &mut FileSubject<'_>) {
     for found in subject.file.entries_of(DeclarationKind::Table) {
@@ -23,7 +35,10 @@ fn check(subject: &mut FileSubject<'_>) {
             let warning = Diagnostic::new(Code::ConstantTable, message)
                 .note("the engine needs at least two values")
                 .hint("write the value twice");
-            subject.report(found.declaration().name.span, warning);
+            let declaration = found.declaration();
+            let change = list_opening(subject, declaration.body)
+                .map(|brace| (brace.end_point(), format!(" {value},")));
+            subject.report(declaration.name.span, subject.repaired(warning, change));
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The lint `grouping`.
 
 use super::{Lint, Subject};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::check::rewrite::Change;
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::dialect::Grouping;
 use crate::expr::{Input, Inputs, Operator, Registers, apply};
 use crate::syntax::{ExprId, Node, NodeKind, Precedence};
@@ -85,17 +86,36 @@ fn from_the_right(operands: &[f32], operators: &[Operator]) -> f32 {
     pairs.rfold(last, |right, (&op, &left)| apply(op, left, right))
 }
 
-/// The value as most languages would have it: from the left, and `&&` before `||`.
+/// Which operator most languages apply last: they go from the left, with `&&` before `||`.
+fn usually_last(operators: &[Operator]) -> Option<usize> {
+    let last_or = operators.iter().rposition(|&op| op == Operator::Or);
+    last_or.or(operators.len().checked_sub(1))
+}
+
+/// The value as most languages would have it.
 fn as_usual(operands: &[f32], operators: &[Operator]) -> f32 {
-    if operators.contains(&Operator::And)
-        && let Some(at) = operators.iter().rposition(|&op| op == Operator::Or)
-    {
-        let left = as_usual(&operands[..=at], &operators[..at]);
-        let right = as_usual(&operands[at + 1..], &operators[at + 1..]);
-        return apply(Operator::Or, left, right);
+    let Some(at) = usually_last(operators) else {
+        return operands[0];
+    };
+    let left = as_usual(&operands[..=at], &operators[..at]);
+    let right = as_usual(&operands[at + 1..], &operators[at + 1..]);
+    apply(operators[at], left, right)
+}
+
+/// Adds the parentheses that give a chain its usual value.
+fn group_as_usual(operands: &[Span], operators: &[Operator], changes: &mut Vec<Change>) {
+    let Some(at) = usually_last(operators) else {
+        return;
+    };
+    let left = (&operands[..=at], &operators[..at]);
+    let right = (&operands[at + 1..], &operators[at + 1..]);
+    for (operands, operators) in [left, right] {
+        if let [first, .., last] = operands {
+            changes.push((first.start_point(), "(".to_owned()));
+            group_as_usual(operands, operators, changes);
+            changes.push((last.end_point(), ")".to_owned()));
+        }
     }
-    let pairs = operators.iter().zip(&operands[1..]);
-    pairs.fold(operands[0], |left, (&op, &right)| apply(op, left, right))
 }
 
 /// Each input steps through the values at a pace of its own, so that no two stay equal.
@@ -137,9 +157,14 @@ fn warning(subject: &Subject<'_>, chain: &Chain) -> Diagnostic {
     let operator = chain.operators[0];
     let right = tree.parenthesized(chain.rest, subject.source());
     let message = "these operators group to the right, which changes the value";
-    Diagnostic::new(Code::Grouping, message)
+    let warning = Diagnostic::new(Code::Grouping, message)
         .note(format!("the engine computes `{left} {operator} ({right})`"))
-        .hint("add parentheses to say which grouping you mean")
+        .hint("add parentheses to say which grouping you mean");
+    let operands = chain.operands.iter();
+    let spans: Vec<_> = operands.map(|&root| tree.node_at(root).span).collect();
+    let mut changes = Vec::new();
+    group_as_usual(&spans, &chain.operators, &mut changes);
+    subject.repaired(warning, changes)
 }
 
 fn check(subject: &mut Subject<'_>) {

@@ -1,7 +1,7 @@
 //! The lints for GUIs. Loading a GUI meets these traps, and they are documented and worded here.
 
 use super::Lint;
-use crate::diagnostic::{Code, Diagnostic, quote};
+use crate::diagnostic::{Code, Diagnostic, closest, quote};
 use crate::gui::{Trap, TrapKind};
 
 pub(super) static LINTS: [Lint; 12] = [
@@ -188,19 +188,30 @@ pub(in crate::check) fn describe(trap: &Trap) -> Diagnostic {
         Some(cause) => finding.also(cause.clone(), label),
         None => finding,
     };
+    let written = String::from_utf8_lossy(trap.place.text());
+    let content = written.trim_matches('"');
+    // A macro's name may stand at the place, so each edit looks at what it would replace.
+    let rewritten = |finding: Diagnostic, text: Option<String>| {
+        finding.repaired_by(text.map(|text| (trap.place.clone(), text)))
+    };
     match &trap.kind {
-        TrapKind::StillTime => new(
-            Code::StillTime,
-            "this `time` stays 0, since its window has no operator",
-        )
-        .hint("write `time * 1`"),
+        TrapKind::StillTime => {
+            let message = "this `time` stays 0, since its window has no operator";
+            let finding = new(Code::StillTime, message).hint("write `time * 1`");
+            let is_time = content.eq_ignore_ascii_case("time");
+            rewritten(finding, is_time.then(|| format!("{written} * 1")))
+        }
         TrapKind::ReplacedTime => {
             let finding = new(Code::ReplacedTime, "this `time` is not the time")
                 .hint("start the window with a `rect` of numbers");
             with_cause(finding, "it has this value, which comes before any number")
         }
         TrapKind::QuotedNumber => {
-            new(Code::QuotedNumber, "a number in quotes is 0").hint("remove the quotes")
+            let finding =
+                new(Code::QuotedNumber, "a number in quotes is 0").hint("remove the quotes");
+            let number = content.trim().parse::<f32>().ok();
+            let number = number.filter(|number| number.is_finite());
+            rewritten(finding, number.map(|number| number.to_string()))
         }
         TrapKind::LostElse => new(Code::LostElse, "this value after `:` counts as 0")
             .hint("reverse the condition, so that a plain number comes last"),
@@ -225,10 +236,12 @@ pub(in crate::check) fn describe(trap: &Trap) -> Diagnostic {
         .suggest(other.as_deref()),
         TrapKind::UnknownName(other) => {
             let finding = new(Code::UnknownName, &format!("this GUI has no {word}"));
-            match other {
-                Some(other) => finding.hint(format!("did you mean `{other}`?")),
-                None => finding,
-            }
+            let Some(other) = other else {
+                return finding;
+            };
+            let name = content.trim_start_matches('$');
+            let text = closest(name, [other.as_str()]).map(|_| written.replacen(name, other, 1));
+            rewritten(finding.hint(format!("did you mean `{other}`?")), text)
         }
         TrapKind::WrongClock => new(
             Code::WrongClock,

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Lint, Subject};
+use crate::check::rewrite::{insert_below, remove};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::Statement;
 use crate::syntax::keywords::Key;
@@ -52,6 +53,12 @@ fn check(subject: &mut Subject<'_>) {
                 let message = format!("`{name}` has no effect here");
                 let warning =
                     Diagnostic::new(Code::LostMask, message).hint("move it below `blend`");
+                let text = subject.source();
+                let moved = [
+                    remove(text, mask.span),
+                    insert_below(text, blend.span, name),
+                ];
+                let warning = subject.repaired(warning, moved);
                 subject.report_both(mask.span, warning, blend.span, "this cancels it");
             }
         }

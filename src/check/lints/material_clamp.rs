@@ -1,6 +1,7 @@
 //! The lint `material-clamp`.
 
 use super::{Lint, Subject};
+use crate::check::rewrite::{insert_above, remove};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::material::{Stage, Wrap};
 use crate::syntax::keywords::Key;
@@ -47,6 +48,16 @@ fn check(subject: &mut Subject<'_>) {
             let message = format!("`{name}` applies only to later stages, and there are none");
             let warning =
                 Diagnostic::new(Code::MaterialClamp, message).hint("move it above the stages");
+            let text = subject.source();
+            let first = written()
+                .map(|stage| stage.span)
+                .min()
+                .unwrap_or(stage.span);
+            let moved = [
+                insert_above(text, first, name),
+                remove(text, statement.span),
+            ];
+            let warning = subject.repaired(warning, moved);
             let label = "this stage still repeats";
             subject.report_both(statement.span, warning, stage.span, label);
         }

@@ -2,6 +2,7 @@
 
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::syntax::Argument;
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(
@@ -40,8 +41,13 @@ fn check(subject: &mut Subject<'_>) {
             {
                 let name = option.keyword.name();
                 let message = format!("`{name}` does not apply to the `fragmentMap` before it");
-                let warning = Diagnostic::new(Code::MisplacedMapOption, message)
+                let mut warning = Diagnostic::new(Code::MisplacedMapOption, message)
                     .hint("put it between the unit's number and the image");
+                if let [.., Argument::Image(image)] = subject.tree.arguments(map) {
+                    let inserted = (image.span.start_point(), format!("{name} "));
+                    let removed = (between.to(option.span), String::new());
+                    warning = subject.repaired(warning, [inserted, removed]);
+                }
                 subject.report(option.span, warning);
             }
         }

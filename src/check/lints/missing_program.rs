@@ -98,7 +98,11 @@ fn check_other_languages(subject: &mut Subject<'_>, stage: &Stage, program: &Sta
         && let Some(mut missing) = library.missing_glsl_program(library.files(), file)
     {
         // The place is the whole statement, which a name cannot replace.
-        missing.replacement = None;
+        let likely = missing.replacement.take();
+        let statements = subject.statements_of(stage);
+        let named = statements.filter(|it| it.keyword.key == Key::GlslProgram);
+        let change = named.last().and_then(|it| subject.renaming(it, &likely?));
+        let missing = subject.repaired(missing, change);
         let statement = subject.last_in(stage, |key| key == Key::GlslProgram);
         subject.report(statement, missing);
     }

@@ -63,7 +63,8 @@ fn report(subject: &mut Subject<'_>, kind: SubjectKind, name: &str, names_it: fn
     if kind == SubjectKind::Particle
         && let Some(likely) = subject.library.suggest(DeclarationKind::Particle, name)
     {
-        error = error.hint(format!("did you mean `{likely}`?"));
+        let change = statement.and_then(|statement| subject.renaming(statement, &likely));
+        error = subject.repaired(error.hint(format!("did you mean `{likely}`?")), change);
     }
     subject.report(span, subject.library.unless_contained(error));
 }

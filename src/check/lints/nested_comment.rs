@@ -44,7 +44,14 @@ fn check(subject: &mut FileSubject<'_>) {
             .note("the game warns, and the first `*/` ends the whole comment")
             .hint("remove it, or comment the lines out with `//`");
         let inner = outer + offset;
-        subject.report(Span::new(inner, inner + OPEN.len()), warning);
+        let span = Span::new(inner, inner + OPEN.len());
+        // In `/*/`, the star also belongs to the comment's end.
+        let shares_star = subject.text(comment)[offset + 1..].starts_with(CLOSE);
+        let kept = if shares_star { "*" } else { "" };
+        subject.report(
+            span,
+            subject.repaired(warning, Some((span, kept.to_owned()))),
+        );
     }
 }
 

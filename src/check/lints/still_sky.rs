@@ -37,7 +37,9 @@ fn check(subject: &mut Subject<'_>) {
                 .note("it is drawn as `skybox`")
                 .hint("write `texGen skybox`, and turn the entity if the sky should move");
             let span = subject.last_in(stage, |key| key == Key::TexGen(TexGen::WobbleSky));
-            subject.report(span, warning);
+            // Without a statement, the span is the whole stage.
+            let change = (span != stage.span).then(|| (span, "texGen skybox".to_owned()));
+            subject.report(span, subject.repaired(warning, change));
         }
     }
 }

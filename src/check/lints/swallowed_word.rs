@@ -1,6 +1,7 @@
 //! The lint `swallowed-word`.
 
 use super::{Lint, ParticleSubject, Subject};
+use crate::check::rewrite::break_line_before;
 use crate::decl::{ParticleArguments, ParticleKeyword};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::dialect::Dialect;
@@ -26,7 +27,8 @@ pub(super) static LINT: Lint = Lint::new(
 .on_materials(check)
 .on_particles(check_particle);
 
-fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
+/// `is_needed` says whether `by` would lack an argument without the word.
+fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str, is_needed: bool) {
     let before = &subject.source()[..span.start as usize];
     let note = if before.trim_ascii_end().ends_with(b"*/") {
         "a line end right after `*/` is skipped, so this counts as the same line"
@@ -38,7 +40,12 @@ fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str) {
     let message = format!("`{name}` swallows {} {as_what}", quote(subject.text(span)));
     let hint = format!("put it on a line of its own; `{name}` is written like `{example}`");
     let warning = Diagnostic::new(Code::SwallowedWord, message);
-    subject.report(span, warning.note(note).hint(hint));
+    let can_move = !is_needed && is_meaningful(subject.text(span), subject.tree.dialect);
+    let change = can_move.then(|| break_line_before(subject.source(), span));
+    subject.report(
+        span,
+        subject.repaired(warning.note(note).hint(hint), change),
+    );
 }
 
 /// Whether a word would have done something, had it not been swallowed.
@@ -69,7 +76,13 @@ fn check_skipped(subject: &mut Subject<'_>) {
         };
         let rest = &source[start..];
         line_end = start + memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-        report(subject, skipped.span, skipped.by, &as_what);
+        report(
+            subject,
+            skipped.span,
+            skipped.by,
+            &as_what,
+            skipped.expected.is_some(),
+        );
     }
 }
 
@@ -86,7 +99,8 @@ fn check_arguments(subject: &mut Subject<'_>) {
             Key::SoundMap | Key::Video if is_meaningful(text, tree.dialect) => "as its argument",
             _ => continue,
         };
-        report(subject, word.span, statement.keyword, as_what);
+        let is_needed = statement.keyword.key != Key::PolygonOffset;
+        report(subject, word.span, statement.keyword, as_what, is_needed);
     }
 }
 

@@ -1,6 +1,7 @@
 //! The lint `unset-vertex-parm`.
 
 use super::{Lint, Subject};
+use crate::check::rewrite::insert_above;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::keywords::Key;
 use crate::syntax::{Argument, Statement};
@@ -44,13 +45,16 @@ fn check(subject: &mut Subject<'_>) {
             continue;
         };
         let is_set = |wanted| parms.clone().any(|parm| slot(parm) == wanted);
-        if let Some(gap) = (0..slot(highest)).find(|&lower| !is_set(lower)) {
+        let gaps = (0..slot(highest)).filter(|&lower| !is_set(lower));
+        if let Some(gap) = gaps.clone().next() {
             let message = format!("`vertexParm {gap}` is not set");
             let note = format!("the program reads the time in `program.local[{gap}]`");
             let warning = Diagnostic::new(Code::UnsetVertexParm, message)
                 .note(note)
                 .hint(format!("add `vertexParm {gap} 0`"));
-            subject.report(highest.span, warning);
+            let text = subject.source();
+            let fill = |gap| insert_above(text, highest.span, &format!("vertexParm {gap} 0"));
+            subject.report(highest.span, subject.repaired(warning, gaps.map(fill)));
         }
     }
 }

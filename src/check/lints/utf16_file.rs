@@ -46,7 +46,7 @@ pub(in crate::check) fn check(subject: &mut FileSubject<'_>) {
     {
         let error = Diagnostic::new(Code::BadToken, "a zero byte ends the file here")
             .note("the game loses all that follows")
-            .hint("remove it");
+            .fix("remove it", "");
         subject.report(Span::new(at, at + 1), error);
     } else if let Some(at) = carriage_return_in_comment(text) {
         let message = "this line ends in a carriage return alone, which does not end its comment";

@@ -5,13 +5,25 @@ use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::syntax::keywords::Level;
 use crate::syntax::{BadToken, LexError, Token, TokenKind};
 
+fn is_inside_name(span: Span, text: &[u8]) -> bool {
+    let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
+    let is_in_name = |byte: &u8| byte.is_ascii_alphanumeric() || b"_/.".contains(byte);
+    before.last().is_some_and(is_in_name) && after.first().is_some_and(is_in_name)
+}
+
 /// The error, not yet placed, for a bad token in `text`.
 pub(crate) fn lexical_error(bad: BadToken, text: &[u8]) -> Diagnostic {
     let found = quote(&text[bad.span.range()]);
     let error = |message: &str| Diagnostic::new(Code::BadToken, message);
     match bad.error {
         LexError::BadByte => {
-            error(&format!("unexpected {found} outside a string or comment")).fix("remove it", "")
+            let error = error(&format!("unexpected {found} outside a string or comment"));
+            if is_inside_name(bad.span, text) {
+                // Without it, the name would be that of another file.
+                error.hint("remove it; if it is part of a file's name, rename the file too")
+            } else {
+                error.fix("remove it", "")
+            }
         }
         LexError::TwoDots => error(&format!("the number {found} has more than one dot"))
             .hint("remove a dot, or add the missing comma"),
