@@ -23,7 +23,7 @@ const STANDARD: &str = "materials/standard.mtr";
 const VIDEO: &str = "video/speech.roq";
 
 /// Writes the files that examples name.
-fn furnish(game: &Path) {
+pub fn furnish(game: &Path) {
     let plain = tga([200, 150, 100, 255]);
     for name in ["wall", "wall_rmao", "floor"] {
         write(game, &format!("textures/{name}.tga"), &plain);

@@ -31,6 +31,9 @@ fn session(encoding: &str) -> (tempfile::TempDir, Client) {
         ("materials/tables.mtr", b"\ntable wave { { 0.25, 0.75 } }"),
         ("skins/a.skin", b"skin s { wall wall }"),
         ("t/brick.tga", &tga([9; 4])),
+        ("t/sky_px.tga", b""),
+        ("t/dusk_forward.tga", b""),
+        ("t/panel.gui", b""),
         ("glprogs/p.vfp", program),
     ]);
     let archive = &files_below(&conformance("images/mod"), "pk4")[0];
@@ -90,6 +93,18 @@ fn completion_knows_its_place_in_half_typed_text() {
         ("m {\n tw", "twoSided", "alphaTest"),
         ("m { {\n al", "alphaTest", "twoSided"),
         ("m { {\n blend gl_one, gl_", "gl_src_alpha", "wave"),
+        ("m { {\n blend gl_one, ", "gl_src_color", "gl_dst_color"),
+        ("m { {\n blend ", "gl_dst_color", "gl_src_color"),
+        ("m {\n qer_editorimage t/", "t/brick", "t/panel.gui"),
+        ("m {\n guiSurf t/", "t/panel.gui", "t/brick"),
+        ("m {\n guiSurf ", "entity2", "twoSided"),
+        ("m { {\n cubeMap t/", "\"t/sky\"", "t/brick"),
+        ("m { {\n cameraCubeMap t/", "\"t/dusk\"", "t/sky"),
+        (
+            "m { {\n fragmentMap 0 cubeMap clamp t/",
+            "\"t/sky\"",
+            "t/brick",
+        ),
         ("m { {\n rgb 2 * wa", "wave", "twoSided"),
         ("m {\n bumpmap hei", "heightmap", "wave"),
         ("m {\n bumpmap heightmap(t/", "t/brick", "wave"),
@@ -112,6 +127,64 @@ fn hover_explains() {
     assert_holds(&client.ask("hover", "time -"), &["time - (1 - 2)"]);
     assert_holds(&client.ask("hover", "wav"), &["0.25", "0.75"]);
     assert_holds(&client.ask("hover", "t/bri"), &["8x8", "brick.tga"]);
+    client.edit("materials/a.mtr", "m { { map _white\nrgb PARM4 } }");
+    assert_holds(&client.ask("hover", "PAR"), &["`parm4`"]);
+}
+
+#[test]
+fn a_program_explains_its_bindings_and_leads_to_its_declarations() {
+    let text = "!!ARBvp1.0\nTEMP a, r;\nPARAM rows[] = { program.env[6..8] };\n\
+        DP3 r, rows[0], vertex.attrib[9]; ADD r.x, program.env[1], program.local[2];\nEND\n\
+        !!ARBfp1.0\nTEMP r;\nTEX r, fragment.texcoord[0], texture[1], 2D;\n\
+        MAD r.xy, program.env[1].x, program.env[5], not yet typed";
+    let (_game, mut client) = session("utf-8");
+    client.edit("glprogs/p.vfp", text);
+    for (after, meaning) in [
+        ("r.x, program.en", "the eye, in world space"),
+        ("r.xy, program.env[1", "1 / width"),
+        ("program.env[5", "not set"),
+        ("program.loc", "vertexParm 2"),
+        ("vertex.att", "first tangent"),
+        ("texture[", "fragmentMap 1"),
+        ("DP3 r, ro", "`program.env[8]`: row Z"),
+        ("DP3 r", "TEMP a, r;"),
+    ] {
+        assert_holds(&client.ask("hover", after), &[meaning]);
+    }
+    for (after, line, character) in [("DP3 r", 1, 8), ("DP3 r, ro", 2, 6), ("TEX r", 6, 5)] {
+        let start = &client.ask("definition", after)[0]["range"]["start"];
+        assert_eq!(*start, json!({ "line": line, "character": character }));
+    }
+    assert_eq!(client.ask("definition", "vertex.att"), Value::Null);
+    client.edit("glprogs/interaction.vfp", text);
+    assert_holds(
+        &client.ask("hover", "r.xy, program.env[1"),
+        &["specular colour"],
+    );
+    assert_holds(&client.ask("hover", "texture["), &["bump map"]);
+    for end in 0..text.len() {
+        client.edit("glprogs/interaction.vfp", &text[..end]);
+        client.ask("hover", &text[..end]);
+    }
+}
+
+#[test]
+fn requests_are_served_only_between_initialize_and_shutdown() {
+    let game = folder(&[]);
+    let search = |client: &mut Client| client.request("workspace/symbol", json!({ "query": "" }));
+    let mut early = Client::spawn(&mut bare_idmtr(), game.path());
+    assert_fails(&search(&mut early), ErrorCode::ServerNotInitialized);
+    early.notify("exit", Value::Null);
+    assert_eq!(early.server.0.wait().unwrap().code(), Some(1));
+
+    let mut client = Client::of(game.path());
+    assert_fails(
+        &client.request("initialize", json!({})),
+        ErrorCode::InvalidRequest,
+    );
+    assert_eq!(search(&mut client).get("error"), None);
+    client.request("shutdown", Value::Null);
+    assert_fails(&search(&mut client), ErrorCode::InvalidRequest);
 }
 
 #[test]

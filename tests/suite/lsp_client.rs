@@ -23,14 +23,14 @@ pub struct Client {
 }
 
 impl Client {
-    /// Runs `lsp` as a subcommand of `command`.
-    pub fn start(command: &mut Command, game: &Path, encoding: &str) -> Self {
+    /// Runs `lsp` as a subcommand of `command`, and says nothing to it.
+    pub fn spawn(command: &mut Command, game: &Path) -> Self {
         command
             .arg("lsp")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped());
         let mut server = Process::start(command);
-        let mut client = Self {
+        Self {
             output: BufReader::new(server.0.stdout.take().unwrap()),
             server,
             game: game.into(),
@@ -38,7 +38,12 @@ impl Client {
             text: String::new(),
             diagnostics: Value::Null,
             messages: Vec::new(),
-        };
+        }
+    }
+
+    /// The same, and initializes it.
+    pub fn start(command: &mut Command, game: &Path, encoding: &str) -> Self {
+        let mut client = Self::spawn(command, game);
         let capabilities = json!({ "general": { "positionEncodings": [encoding] } });
         let answer = client.request("initialize", json!({ "capabilities": capabilities }));
         assert_eq!(

@@ -17,7 +17,13 @@ impl Adapter<'_> {
         if self.is_strict() && self.shortcut.is_none() {
             self.expect_image(kind)?;
         }
-        let first = self.peek(Wanted::Image)?.span;
+        let layout = match kind {
+            ImageKind::Cube => self.keyword.and_then(|row| row.key.cube_layout()),
+            _ => None,
+        };
+        let first = self
+            .peek(layout.map_or(Wanted::Image, Wanted::CubeMap))?
+            .span;
         // The reader borrows all of the adapter, so the tree lends it the buffer.
         let mut buffer = std::mem::take(&mut self.tree.text);
         let start = buffer.len();
@@ -46,11 +52,13 @@ impl Adapter<'_> {
 
     /// Reads what follows the unit of a `fragmentMap`, as `idMaterial::ParseFragmentMap` does.
     pub fn options_and_image(&mut self) -> Read<()> {
-        while let Some(token) = self.peek_on_line(Wanted::Image) {
-            if self.try_choice(Level::MapOption, token).is_none() {
+        let mut wanted = Wanted::Image;
+        while let Some(token) = self.peek_on_line(wanted) {
+            let Some(option) = self.try_choice(Level::MapOption, token) else {
                 // Even after `cubeMap`, The Dark Mod's cube functions are not known here.
                 return self.image(ImageKind::Flat);
-            }
+            };
+            wanted = option.key.cube_layout().map_or(wanted, Wanted::CubeMap);
         }
         let empty = self.tree.store(b"", self.written(self.last));
         self.emit_image(empty);

@@ -33,7 +33,8 @@ pub(crate) use errors::lexical_error;
 use super::grammar::BodyParser;
 use super::keywords::{ArgumentRole, Keyword, Level};
 use super::{
-    Argument, BadToken, Declaration, Dialect, ExprId, Lexer, NodeKind, Operator, Text, Token, Tree,
+    Argument, BadToken, CubeLayout, Declaration, Dialect, ExprId, Lexer, NodeKind, Operator, Text,
+    Token, Tree,
 };
 use crate::diagnostic::{Code, Diagnostic, Source, Span};
 
@@ -45,6 +46,16 @@ pub enum Wanted {
     Word(Level),
     /// An image path or function.
     Image,
+    /// The name of an image, without functions.
+    ImageName,
+    /// The name of a cube map whose faces are stored like this.
+    CubeMap(CubeLayout),
+    /// The path of a GUI, or one of the words that stand for an entity's own.
+    Gui,
+    /// The path of a video.
+    Video,
+    /// The name of a particle system.
+    Particle,
     /// The name of a file in `glprogs/`.
     ProgramFile,
     /// A table's name.
@@ -59,6 +70,10 @@ impl From<ArgumentRole> for Wanted {
             ArgumentRole::Word(level) => Self::Word(level),
             ArgumentRole::Program => Self::ProgramFile,
             ArgumentRole::Table => Self::Table,
+            ArgumentRole::ImageName => Self::ImageName,
+            ArgumentRole::Gui => Self::Gui,
+            ArgumentRole::Video => Self::Video,
+            ArgumentRole::Particle => Self::Particle,
             _ => Self::Other,
         }
     }

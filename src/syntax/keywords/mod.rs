@@ -99,6 +99,16 @@ impl Keyword {
         }
     }
 
+    /// Whether it is a blend factor that may come first.
+    pub fn is_source_factor(&self, dialect: Dialect) -> bool {
+        matches!(self.key, Key::Factor(_, sides) if sides.source.contains(dialect))
+    }
+
+    /// Whether it is a blend factor that may come second.
+    pub fn is_destination_factor(&self, dialect: Dialect) -> bool {
+        matches!(self.key, Key::Factor(_, sides) if sides.destination.contains(dialect))
+    }
+
     /// The hint for a mistake in its arguments.
     pub(crate) fn example_hint(&self) -> String {
         format!("write it like `{}`", self.example())

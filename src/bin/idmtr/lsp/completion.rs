@@ -6,7 +6,8 @@ use gen_lsp_types::{
 use idmtr::arb::{Opcode, ShaderStage};
 use idmtr::diagnostic::Span;
 use idmtr::dialect::FileRole;
-use idmtr::syntax::keywords::Level;
+use idmtr::material::CubeLayout;
+use idmtr::syntax::keywords::{Keyword, Level};
 use idmtr::syntax::{Declaration, DeclarationKind, Wanted, parse_material};
 
 use super::document::DocumentView;
@@ -16,6 +17,8 @@ use super::preview;
 const SLASHES: [char; 2] = ['/', '\\'];
 /// The engine tries these by itself, so an image is named without them.
 const IMPLIED_EXTENSIONS: [&str; 3] = ["tga", "jpg", "png"];
+
+const ENTITY_GUIS: &[&str] = &["entity", "entity2", "entity3"];
 
 const ARB_KEYWORDS: &[&str] = &[
     "TEMP", "PARAM", "ATTRIB", "OUTPUT", "ALIAS", "OPTION", "END",
@@ -72,12 +75,17 @@ impl Completions<'_> {
     }
 
     fn keywords(&mut self, level: Level) {
+        self.keywords_that(level, |_| true);
+    }
+
+    fn keywords_that(&mut self, level: Level, fits: impl Fn(&Keyword) -> bool) {
         let kind = match level {
             Level::ImageFunction => Kind::Function,
             Level::Term => Kind::Variable,
             _ => Kind::Keyword,
         };
-        for keyword in level.keywords(self.view.library.dialect()) {
+        let keywords = level.keywords(self.view.library.dialect());
+        for keyword in keywords.filter(|keyword| fits(keyword)) {
             for name in keyword.names {
                 let item = self.add(name, kind, &keyword.example());
                 item.documentation = Some(keyword.doc.to_owned().into());
@@ -102,6 +110,17 @@ impl Completions<'_> {
 
     /// The folders and the files of a role in the folder that has been typed so far, below `root`.
     pub fn paths(&mut self, root: &str, role: FileRole) {
+        self.paths_ending(root, role, "");
+    }
+
+    /// A cube map goes by the name of its first face, without that face's ending.
+    fn cube_maps(&mut self, layout: CubeLayout) {
+        let ending = layout.face_suffixes().first().unwrap_or(&"");
+        self.paths_ending("", FileRole::Image, ending);
+    }
+
+    /// As [`paths`](Self::paths), but only the files whose stems have an ending, which is left out.
+    fn paths_ending(&mut self, root: &str, role: FileRole, ending: &str) {
         let library = self.view.library;
         let folder = self.typed.trim_end_matches(|c| !SLASHES.contains(&c));
         let path = format!("{root}{folder}");
@@ -115,9 +134,16 @@ impl Completions<'_> {
                 continue;
             };
             let is_extension = |known: &str| extension.eq_ignore_ascii_case(known);
-            if role.extensions(library.dialect()).any(is_extension) {
+            if role.extensions(library.dialect()).any(is_extension)
+                && stem.to_ascii_lowercase().ends_with(ending)
+            {
+                let stem = &stem[..stem.len() - ending.len()];
                 let is_implied = IMPLIED_EXTENSIONS.into_iter().any(is_extension);
-                let written = if is_implied { stem } else { name };
+                let written = if is_implied || !ending.is_empty() {
+                    stem
+                } else {
+                    name
+                };
                 self.add(&format!("{folder}{written}"), Kind::File, name);
             }
         }
@@ -128,7 +154,10 @@ impl Completions<'_> {
         match wanted {
             Wanted::Word(Level::Blend) => {
                 self.keywords(Level::Blend);
-                self.keywords(Level::Factor);
+                self.keywords_that(Level::Factor, |row| row.is_source_factor(dialect));
+            }
+            Wanted::Word(Level::Factor) => {
+                self.keywords_that(Level::Factor, |row| row.is_destination_factor(dialect));
             }
             Wanted::Word(Level::Term) => {
                 self.keywords(Level::Term);
@@ -140,6 +169,14 @@ impl Completions<'_> {
                 self.paths("glprogs/", FileRole::ArbProgram)
             }
             Wanted::ProgramFile => self.paths("glprogs/", FileRole::Shader),
+            Wanted::Particle => self.declarations(DeclarationKind::Particle),
+            Wanted::Video => self.paths("", FileRole::Video),
+            Wanted::Gui => {
+                self.add_all(ENTITY_GUIS, Kind::Keyword, "the entity's own GUI");
+                self.paths("", FileRole::Gui);
+            }
+            Wanted::CubeMap(layout) => self.cube_maps(layout),
+            Wanted::ImageName => self.paths("", FileRole::Image),
             Wanted::Image => {
                 if !self.typed.contains(SLASHES) {
                     self.keywords(Level::ImageFunction);

@@ -1,19 +1,16 @@
-//! Publishes findings, and offers their fixes.
-
-use std::collections::HashMap;
+//! Publishes findings.
 
 use gen_lsp_types::{
-    self as lsp, CodeAction, CodeActionKind, CodeActionResponse, DiagnosticRelatedInformation,
-    DiagnosticSeverity, PublishDiagnosticsNotification, PublishDiagnosticsParams, TextEdit, Uri,
-    WorkspaceEdit,
+    self as lsp, DiagnosticRelatedInformation, DiagnosticSeverity, PublishDiagnosticsNotification,
+    PublishDiagnosticsParams, Uri,
 };
 use idmtr::Diagnostic;
 use idmtr::check::check_programs;
 use idmtr::diagnostic::{Place, Severity};
 
 use super::document::{Document, DocumentView, Marker};
+use super::transport;
 use super::workspace::Workspace;
-use super::{params, preview, transport};
 
 /// Finds where a finding belongs in a document. A fault in a program or a guide is shown where that
 /// is used.
@@ -50,7 +47,7 @@ fn check(view: &DocumentView<'_>) -> Vec<Marker> {
         .collect()
 }
 
-fn describe(view: &DocumentView<'_>, marker: &Marker) -> lsp::Diagnostic {
+pub fn describe(view: &DocumentView<'_>, marker: &Marker) -> lsp::Diagnostic {
     let finding = &marker.finding;
     let severity = match finding.severity {
         Severity::Error => DiagnosticSeverity::Error,
@@ -108,43 +105,4 @@ pub fn publish(workspace: &mut Workspace) -> anyhow::Result<()> {
 /// Takes back the findings of a document that has been closed.
 pub fn withdraw(uri: Uri) -> anyhow::Result<()> {
     send(uri, Vec::new())
-}
-
-fn quick_fix(view: &DocumentView<'_>, marker: &Marker) -> Option<CodeAction> {
-    let text = marker.finding.replacement.as_ref()?;
-    let edit = TextEdit::new(view.lines.range(marker.span), text.clone());
-    Some(CodeAction {
-        title: format!("Change to `{text}`"),
-        kind: Some(CodeActionKind::QuickFix),
-        is_preferred: Some(true),
-        diagnostics: Some(vec![describe(view, marker)]),
-        edit: Some(WorkspaceEdit {
-            changes: Some(HashMap::from([(view.document.uri.clone(), vec![edit])])),
-            ..Default::default()
-        }),
-        ..Default::default()
-    })
-}
-
-pub fn actions(
-    workspace: &mut Workspace,
-    params: params::CodeAction,
-) -> anyhow::Result<Option<Vec<CodeActionResponse>>> {
-    let view = workspace.view(&params.text_document.uri)?;
-    let asked = view.lines.span(params.range);
-    let cursor = asked.start as usize;
-    // Editors send no cursor, but they do ask for the actions at it whenever it moves.
-    preview::follow_cursor(&view, cursor);
-
-    let markers = view.document.markers.iter().flatten();
-    let mut actions: Vec<CodeActionResponse> = markers
-        .filter(|marker| marker.span.start <= asked.end && asked.start <= marker.span.end)
-        .filter_map(|marker| quick_fix(&view, marker))
-        .map(Into::into)
-        .collect();
-    // Not every editor shows code lenses, so the preview is an action too.
-    if let Some(material) = preview::material_at(&view, cursor) {
-        actions.push(preview::command(&view, &material).into());
-    }
-    Ok(Some(actions))
 }

@@ -11,8 +11,10 @@ use serde_json::Value;
 
 use super::document::DocumentView;
 use super::positions::{Encoding, path_of_uri};
-use super::workspace::Workspace;
-use super::{completion, diagnostics, hover, navigate, outline, params, preview, references};
+use super::workspace::{Phase, Workspace};
+use super::{
+    actions, completion, diagnostics, hover, navigate, outline, params, preview, references,
+};
 
 /// Our own notification of where the cursor is.
 const CURSOR: &str = "idmtr/cursor";
@@ -63,6 +65,7 @@ fn initialize(
         .chain(&params.root_uri);
     workspace.folders = uris.filter_map(path_of_uri).collect();
 
+    workspace.phase = Phase::Serving;
     Ok(lsp::InitializeResult {
         capabilities: capabilities(workspace.encoding),
         server_info: Some(lsp::ServerInfo {
@@ -113,6 +116,23 @@ impl Call<'_> {
     }
 }
 
+/// Why the protocol has a request refused in this phase, if it does.
+fn refusal(phase: Phase, method: &str) -> Option<(ErrorCode, &'static str)> {
+    let is_initialize = method == lsp::InitializeRequest::METHOD.as_str();
+    match (phase, is_initialize) {
+        (Phase::Starting, true) | (Phase::Serving, false) => None,
+        (Phase::Starting, false) => Some((
+            ErrorCode::ServerNotInitialized,
+            "`initialize` must come first",
+        )),
+        (Phase::Serving, true) => Some((
+            ErrorCode::InvalidRequest,
+            "the server is initialized already",
+        )),
+        (Phase::ShutDown, _) => Some((ErrorCode::InvalidRequest, "the server has been shut down")),
+    }
+}
+
 pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Response {
     use gen_lsp_types::{
         CodeActionRequest, CodeLensRequest, ColorPresentationRequest, CompletionRequest,
@@ -121,10 +141,16 @@ pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Respo
         ShutdownRequest, WorkspaceSymbolRequest,
     };
     let lsp_server::Request { id, method, params } = request;
+    if let Some((code, reason)) = refusal(workspace.phase, &method) {
+        return Response::new_err(id, code as i32, reason.to_owned());
+    }
     let call = Call { workspace, params };
     let result = match LspRequestMethod::from(method.as_str()) {
         InitializeRequest::METHOD => call.with::<InitializeRequest, _>(initialize),
-        ShutdownRequest::METHOD => Ok(Value::Null),
+        ShutdownRequest::METHOD => {
+            call.workspace.phase = Phase::ShutDown;
+            Ok(Value::Null)
+        }
         WorkspaceSymbolRequest::METHOD => call.with::<WorkspaceSymbolRequest, _>(navigate::search),
         ExecuteCommandRequest::METHOD => call.with::<ExecuteCommandRequest, _>(preview::execute),
         CompletionRequest::METHOD => call.at_position::<CompletionRequest>(completion::complete),
@@ -141,7 +167,7 @@ pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Respo
             call.with::<ColorPresentationRequest, _>(outline::color_text)
         }
         CodeLensRequest::METHOD => call.on_document::<CodeLensRequest>(preview::lenses),
-        CodeActionRequest::METHOD => call.with::<CodeActionRequest, _>(diagnostics::actions),
+        CodeActionRequest::METHOD => call.with::<CodeActionRequest, _>(actions::actions),
         _ => {
             let message = format!("{method} is not supported");
             return Response::new_err(id, ErrorCode::MethodNotFound as i32, message);
@@ -160,6 +186,9 @@ pub fn notification(
     workspace: &mut Workspace,
     notification: lsp_server::Notification,
 ) -> anyhow::Result<()> {
+    if workspace.phase != Phase::Serving {
+        return Ok(());
+    }
     let lsp_server::Notification { method, params } = notification;
     match LspNotificationMethod::from(method.as_str()) {
         lsp::DidOpenTextDocumentNotification::METHOD => {

@@ -1,9 +1,9 @@
 //! What the word or the expression under the pointer is.
 
 use gen_lsp_types::{Hover, MarkupContent, MarkupKind};
-use idmtr::arb::Opcode;
+use idmtr::arb::{Opcode, look_up};
 use idmtr::decl::{Particle, ParticleStage};
-use idmtr::diagnostic::Span;
+use idmtr::diagnostic::{Source, Span};
 use idmtr::dialect::FileRole;
 use idmtr::expr::{Program, Table};
 use idmtr::image::{ImageError, ImageFile};
@@ -101,7 +101,15 @@ fn particle(particle: &Particle) -> String {
 fn word(library: &Library, definition: &Definition, offset: usize) -> Option<Explanation> {
     let occurrence = occurrence_at(library, definition, offset)?;
     let text = match &occurrence.symbol {
-        Symbol::Keyword(keyword) => format!("{}\n\n{}", code(keyword.example()), keyword.doc),
+        Symbol::Keyword(keyword) => {
+            // One row serves several words, such as `parm0` to `parm11`.
+            let written = definition.source.at(occurrence.span);
+            let is_written = |name: &&&str| name.as_bytes().eq_ignore_ascii_case(written.text());
+            let name = keyword.names.iter().find(is_written).copied();
+            let main = keyword.name();
+            let example = keyword.example().replacen(main, name.unwrap_or(main), 1);
+            format!("{}\n\n{}", code(example), keyword.doc)
+        }
         Symbol::ParticleKeyword(row) => format!("{}\n\n{}", code(row.example()), row.doc),
         Symbol::Declared(DeclarationKind::Particle, name) => particle(&library.particle(name)),
         Symbol::Image(named) => image(library, named),
@@ -174,6 +182,20 @@ fn instruction(text: &str, offset: usize) -> Option<Explanation> {
     })
 }
 
+/// The ARB binding at an offset, or the declaration of the name there.
+fn operand(source: &Source, offset: usize) -> Option<Explanation> {
+    let found = look_up(source, offset)?;
+    let statement = found.declared.map(|declared| {
+        let written = String::from_utf8_lossy(&source.text()[declared.statement.range()]);
+        code(written.split_whitespace().collect::<Vec<_>>().join(" "))
+    });
+    let paragraphs: Vec<_> = statement.into_iter().chain(found.meanings).collect();
+    Some(Explanation {
+        span: found.span,
+        text: paragraphs.join("\n\n"),
+    })
+}
+
 pub fn hover(view: &DocumentView<'_>, offset: usize) -> Option<Hover> {
     let mut parts = Vec::new();
     if let Some(definition) = view.definition_at(offset) {
@@ -185,6 +207,7 @@ pub fn hover(view: &DocumentView<'_>, offset: usize) -> Option<Hover> {
         parts.extend(super::gui::explain(view, offset));
     } else if view.document.is_program() {
         parts.extend(instruction(&view.document.text, offset));
+        parts.extend(operand(&view.source, offset));
     }
     let range = view.lines.range(parts.first()?.span);
     let texts: Vec<_> = parts.into_iter().map(|part| part.text).collect();

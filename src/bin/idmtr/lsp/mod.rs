@@ -1,5 +1,6 @@
 //! `idmtr lsp`: the language server. It has no parser of its own, and no request makes it exit.
 
+mod actions;
 mod completion;
 mod diagnostics;
 mod dispatch;
@@ -25,7 +26,7 @@ use gen_lsp_types::{ExitNotification, Notification as _};
 use lsp_server::Message;
 
 use project::ProjectId;
-use workspace::Workspace;
+use workspace::{Phase, Workspace};
 
 use crate::args::GameOptions;
 
@@ -70,6 +71,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             }
             Event::Message(Message::Notification(notification)) => {
                 if notification.method == ExitNotification::METHOD.as_str() {
+                    let is_expected = workspace.phase == Phase::ShutDown;
+                    anyhow::ensure!(is_expected, "the editor sent `exit` without `shutdown`");
                     return Ok(());
                 }
                 if let Err(error) = dispatch::notification(&mut workspace, notification) {

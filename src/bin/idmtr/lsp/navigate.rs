@@ -42,6 +42,11 @@ pub fn definition(view: &DocumentView<'_>, offset: usize) -> Option<DefinitionRe
     if view.document.is_shader() {
         return Some(lsp::Definition::LocationList(vec![included_at(view, offset)?]).into());
     }
+    if view.document.is_program() {
+        let declared = idmtr::arb::look_up(&view.source, offset)?.declared?;
+        let location = view.location(&view.source.at(declared.name))?;
+        return Some(lsp::Definition::LocationList(vec![location]).into());
+    }
     let library = view.library;
     let places: Vec<Place> = match symbol_at(view, offset)? {
         Symbol::Keyword(_) | Symbol::ParticleKeyword(_) => return None,

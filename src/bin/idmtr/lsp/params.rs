@@ -79,6 +79,14 @@ pub struct References {
 pub struct CodeAction {
     pub text_document: TextDocumentIdentifier,
     pub range: Range,
+    pub context: Option<CodeActionContext>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct CodeActionContext {
+    /// The kinds of action that are wanted, or `None` for all.
+    pub only: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]

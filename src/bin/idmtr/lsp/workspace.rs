@@ -23,7 +23,16 @@ use crate::args::GameOptions;
 use crate::game::{Game, Locate, Purpose, has_extension, root_of};
 use crate::viewer::EditorMessage;
 
+/// How far the conversation with the editor has come.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Starting,
+    Serving,
+    ShutDown,
+}
+
 pub struct Workspace {
+    pub phase: Phase,
     pub encoding: Encoding,
     /// The folders that the editor has open.
     pub folders: Vec<PathBuf>,
@@ -37,6 +46,7 @@ pub struct Workspace {
 impl Workspace {
     pub fn new(options: GameOptions, events: Sender<Event>) -> Self {
         Self {
+            phase: Phase::Starting,
             encoding: Encoding::default(),
             folders: Vec::new(),
             projects: Vec::new(),
