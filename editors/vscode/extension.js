@@ -17,16 +17,20 @@ exports.activate = async (context) => {
   // Other GLSL is left to other extensions.
   documentSelector.push({ scheme: "file", pattern: "**/glprogs/**/*.{vs,fs,gs,glsl}" });
   client = new LanguageClient("idmtr", { command, args: ["lsp"] }, { documentSelector });
-  await client.start();
+  const notRunning = `idmtr could not be started as "${command}". Put it on the PATH, or set idmtr.path.`;
+  // These come first, so that the button says what is wrong if the server does not start.
   context.subscriptions.push(
     vscode.commands.registerTextEditorCommand("idmtr.previewAtCursor", (editor) => {
+      if (!client.isRunning()) return void vscode.window.showErrorMessage(notRunning);
       const { textDocument, position } = cursor(editor);
       vscode.commands.executeCommand("idmtr.preview", textDocument.uri, position);
     }),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
-      if (textEditor.document.languageId === "mtr") client.sendNotification("idmtr/cursor", cursor(textEditor));
+      const isFollowed = client.isRunning() && textEditor.document.languageId === "mtr";
+      if (isFollowed) client.sendNotification("idmtr/cursor", cursor(textEditor));
     }),
   );
+  await client.start().catch(() => void vscode.window.showErrorMessage(notRunning));
 };
 
-exports.deactivate = () => client?.stop();
+exports.deactivate = () => (client?.isRunning() ? client.stop() : undefined);

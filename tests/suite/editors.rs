@@ -14,21 +14,42 @@ fn path_with_idmtr() -> OsString {
     std::env::join_paths(folders).unwrap()
 }
 
+/// Neovim with the plug-in, on a game's `materials/a.mtr`.
+fn neovim(game: &Path) -> Command {
+    let mut nvim = Command::new("nvim");
+    nvim.args(["--headless", "-n", "-i", "NONE", "materials/a.mtr"]);
+    nvim.arg("-u").arg(repository("editors/neovim/idmtr.lua"));
+    nvim.env("XDG_CACHE_HOME", game);
+    nvim.env("XDG_STATE_HOME", game);
+    nvim.current_dir(game);
+    nvim
+}
+
 #[test]
 fn neovim_shows_diagnostics_completes_and_jumps() {
     let material = b"m\n{\n\ttranslucnt\n\t{\n\t\tmap _white\n\t\trgb wave[time]\n\t}\n}\n";
     let game = folder(&[
         ("materials/a.mtr", material),
-        ("materials/tables.mtr", b"table wave { { 0, 1 } }"),
+        ("materials/tables.MTR", b"table wave { { 0, 1 } }"),
     ]);
-    let mut nvim = Command::new("nvim");
-    nvim.args(["--headless", "-n", "-i", "NONE", "materials/a.mtr"]);
-    nvim.arg("-u").arg(repository("editors/neovim/idmtr.lua"));
+    let mut nvim = neovim(game.path());
     nvim.arg("-S").arg(repository("tests/tools/neovim.lua"));
-    nvim.env("PATH", path_with_idmtr());
-    nvim.env("XDG_CACHE_HOME", game.path());
-    nvim.env("XDG_STATE_HOME", game.path());
-    assert_eq!(run(nvim.current_dir(game.path())), "done");
+    assert_eq!(run(nvim.env("PATH", path_with_idmtr())), "done");
+}
+
+#[test]
+fn neovim_says_that_the_program_is_missing() {
+    let game = folder(&[("materials/a.mtr", b"")]);
+    let mut nvim = neovim(game.path());
+    nvim.args(["--cmd", "let $PATH = ''"]);
+    nvim.args([
+        "--cmd",
+        "lua vim.notify = function(text) io.stdout:write(text) end",
+    ]);
+    assert_eq!(
+        run(nvim.args(["-c", "quitall!"])),
+        "idmtr is not on the PATH"
+    );
 }
 
 #[test]

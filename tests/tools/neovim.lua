@@ -4,6 +4,8 @@ local function wait(what, holds)
 end
 
 local function steps()
+  vim.o.hidden = true
+  vim.notify = function() end
   wait("a diagnostic appears", function() return #vim.diagnostic.get(0) == 1 end)
   assert(vim.diagnostic.get(0)[1].lnum == 2, "it is on the misspelt line")
 
@@ -17,7 +19,23 @@ local function steps()
 
   vim.api.nvim_win_set_cursor(0, { 6, 8 })
   vim.cmd("normal gd")
-  wait("it jumps to the table", function() return vim.fn.expand("%:t") == "tables.mtr" end)
+  wait("it jumps to the table", function() return vim.fn.expand("%:t") == "tables.MTR" end)
+  assert(vim.bo.filetype == "mtr" and vim.bo.commentstring == "// %s", "a name in capitals is known")
+
+  -- Neovim reads semantic tokens from 0.9 on.
+  if vim.lsp.semantic_tokens then
+    wait("a keyword has its colour", function()
+      local token = (vim.lsp.semantic_tokens.get_at_pos(0, 0, 1) or {})[1]
+      return token and token.type == "keyword"
+    end)
+  end
+
+  local client = (vim.lsp.get_clients or vim.lsp.get_active_clients)()[1]
+  client.rpc.notify("exit")
+  wait("the server ends", function() return not vim.lsp.get_client_by_id(client.id) end)
+  vim.cmd("edit glprogs/new.vfp")
+  assert(vim.bo.filetype == "arb" and vim.bo.commentstring == "# %s", "a program is known")
+  wait("a new server checks it", function() return #vim.diagnostic.get(0) == 1 end)
 end
 
 local passed, problem = pcall(steps)
