@@ -308,6 +308,7 @@ fn no_request_ends_it() {
             "foldingRange",
             "documentColor",
             "codeAction",
+            "semanticTokens/full",
         ] {
             client.ask(method, &MATERIAL[..end]);
         }

@@ -41,6 +41,7 @@ mod lints;
 mod loaded;
 mod lsp;
 mod lsp_client;
+mod lsp_colors;
 mod lsp_fixes;
 mod media;
 mod models;

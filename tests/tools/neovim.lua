@@ -12,7 +12,9 @@ local function steps()
   vim.api.nvim_buf_set_lines(0, 2, 3, true, { "\ttranslu" })
   local at = { textDocument = { uri = vim.uri_from_bufnr(0) }, position = { line = 2, character = 8 } }
   local _, answer = next(vim.lsp.buf_request_sync(0, "textDocument/completion", at, 60000))
-  local item = vim.lsp.util.text_document_completion_list_to_complete_items(answer.result, "translu")[1]
+  local matches = vim.lsp.util.text_document_completion_list_to_complete_items
+    or vim.lsp.completion._lsp_to_complete_items
+  local item = matches(answer.result, "translu")[1]
   assert(item.word == "translucent", "the keyword is completed")
   vim.api.nvim_buf_set_lines(0, 2, 3, true, { "\t" .. item.word })
   wait("the diagnostic clears", function() return #vim.diagnostic.get(0) == 0 end)

@@ -13,7 +13,7 @@ use super::document::DocumentView;
 use super::positions::{Encoding, path_of_uri};
 use super::workspace::{Phase, Workspace};
 use super::{
-    actions, completion, diagnostics, hover, navigate, outline, params, preview, references,
+    actions, completion, diagnostics, hover, navigate, outline, params, preview, references, tokens,
 };
 
 /// Our own notification of where the cursor is.
@@ -25,7 +25,14 @@ fn capabilities(encoding: Encoding) -> lsp::ServerCapabilities {
         change: Some(lsp::TextDocumentSyncKind::Incremental),
         ..Default::default()
     };
+    let colors = lsp::SemanticTokensOptions::new(
+        tokens::legend(),
+        None,
+        Some(true.into()),
+        Default::default(),
+    );
     lsp::ServerCapabilities {
+        semantic_tokens_provider: Some(colors.into()),
         position_encoding: Some(encoding.kind()),
         text_document_sync: Some(sync.into()),
         completion_provider: Some(lsp::CompletionOptions {
@@ -138,7 +145,7 @@ pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Respo
         CodeActionRequest, CodeLensRequest, ColorPresentationRequest, CompletionRequest,
         DefinitionRequest, DocumentColorRequest, DocumentSymbolRequest, ExecuteCommandRequest,
         FoldingRangeRequest, HoverRequest, InitializeRequest, ReferencesRequest, RenameRequest,
-        ShutdownRequest, WorkspaceSymbolRequest,
+        SemanticTokensRequest, ShutdownRequest, WorkspaceSymbolRequest,
     };
     let lsp_server::Request { id, method, params } = request;
     if let Some((code, reason)) = refusal(workspace.phase, &method) {
@@ -166,6 +173,7 @@ pub fn respond(workspace: &mut Workspace, request: lsp_server::Request) -> Respo
         ColorPresentationRequest::METHOD => {
             call.with::<ColorPresentationRequest, _>(outline::color_text)
         }
+        SemanticTokensRequest::METHOD => call.on_document::<SemanticTokensRequest>(tokens::tokens),
         CodeLensRequest::METHOD => call.on_document::<CodeLensRequest>(preview::lenses),
         CodeActionRequest::METHOD => call.with::<CodeActionRequest, _>(actions::actions),
         _ => {

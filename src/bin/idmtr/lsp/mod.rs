@@ -16,6 +16,7 @@ mod preview;
 mod project;
 mod references;
 mod symbols;
+mod tokens;
 mod transport;
 mod workspace;
 

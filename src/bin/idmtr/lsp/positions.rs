@@ -83,18 +83,25 @@ impl<'a> LineIndex<'a> {
         lines_begun.saturating_sub(1) as u32
     }
 
+    /// The offset at which a line starts.
+    pub fn start_of(&self, line: u32) -> usize {
+        self.starts[line as usize]
+    }
+
+    /// How many columns a part of one line takes.
+    pub fn columns(&self, span: Span) -> u32 {
+        let part = self.text.get(span.range()).unwrap_or_default();
+        if part.is_ascii() {
+            return part.len() as u32;
+        }
+        let part = String::from_utf8_lossy(part);
+        part.chars().map(|c| self.encoding.width(c) as u32).sum()
+    }
+
     fn position(&self, offset: u32) -> Position {
         let line = self.line_of(offset);
-        let start = self.starts[line as usize];
         let end = self.text.len().min(offset as usize);
-        let before = self.text.get(start..end).unwrap_or_default();
-        let column = if before.is_ascii() {
-            before.len()
-        } else {
-            let before = String::from_utf8_lossy(before);
-            before.chars().map(|c| self.encoding.width(c)).sum()
-        };
-        Position::new(line, column as u32)
+        Position::new(line, self.columns(Span::new(self.start_of(line), end)))
     }
 
     pub fn range(&self, span: Span) -> Range {
