@@ -9,7 +9,7 @@ use idmtr::dialect::DeclarationKind;
 use idmtr::expr::Table;
 use idmtr::library::Definition;
 
-use super::widgets::{named, section, short_number};
+use super::widgets::{footnote, named, short_number};
 use crate::highlight::Language;
 use crate::viewer::action::Action;
 use crate::viewer::editing::{Change, EditAction, Gesture, Literal, Literals, is_editable};
@@ -56,7 +56,8 @@ pub fn show(ui: &mut Ui, drawn: &Loaded, session: &Session, actions: &mut Vec<Ac
         };
         let snap = if table.snap { ", snap" } else { "" };
         let clamp = if table.clamp { ", clamp" } else { "" };
-        section(ui, &format!("table {name}{snap}{clamp}"));
+        ui.add_space(6.0);
+        footnote(ui, format!("table {name}{snap}{clamp}"));
         let change = curve(ui, &table, library).filter(|_| !session.is_behind());
         actions.extend(change.map(|change| Action::Editing(EditAction::Change(change))));
     }
