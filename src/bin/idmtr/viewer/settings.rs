@@ -118,7 +118,7 @@ impl Default for Settings {
             panels: PanelSizes {
                 left: 250.0,
                 right: 330.0,
-                bottom: 180.0,
+                bottom: 220.0,
             },
             listing: Listing::default(),
             side_tab: SideTab::default(),

@@ -72,17 +72,19 @@ impl SourceEditor {
                 self.excerpt = None;
             }
         }
-        let chosen = loaded
-            .parts
-            .iter()
-            .find(|part| Some(&part.title) == self.chosen.as_ref());
-        let part = chosen.or(loaded.parts.first().filter(|_| loaded.place.is_some()));
-        if let Some(part) = part {
+        // A half-typed edit may take the chosen part off the list, and its text must stay.
+        let part = match &self.chosen {
+            Some(chosen) => loaded.parts.iter().find(|part| part.title == *chosen),
+            None => loaded.parts.first().filter(|_| loaded.place.is_some()),
+        };
+        if part.is_some() || self.excerpt.is_some() {
             self.part_row(ui, loaded, part, actions);
-            if part.place.text().len() > MOST_BYTES {
-                ui.weak("This text is too long to show here. Press E to open it in your editor.");
-                return;
-            }
+        } else if self.chosen.take().is_some() {
+            ui.request_repaint();
+        }
+        if part.is_some_and(|part| part.place.text().len() > MOST_BYTES) {
+            ui.weak("This text is too long to show here. Press E to open it in your editor.");
+            return;
         }
         self.follow(ui, part, loaded, session);
         let Some(excerpt) = &mut self.excerpt else {
@@ -124,14 +126,16 @@ impl SourceEditor {
         }
     }
 
-    fn part_row(&mut self, ui: &mut Ui, loaded: &Loaded, shown: &Part, actions: &mut Vec<Action>) {
-        let is_foreign = !is_editable(shown.place.source.origin());
-        if loaded.parts.len() < 2 && !is_foreign {
-            return;
-        }
+    fn part_row(
+        &mut self,
+        ui: &mut Ui,
+        loaded: &Loaded,
+        shown: Option<&Part>,
+        actions: &mut Vec<Action>,
+    ) {
         ui.horizontal(|ui| {
             right_aligned(ui, |ui| {
-                if is_foreign {
+                if let Some(shown) = shown.filter(|it| !is_editable(it.place.source.origin())) {
                     let button = ui.small_button("Copy into my mod");
                     let tip = "Only your mod's own loose files can be edited";
                     if button.on_hover_text(tip).clicked() {
@@ -139,7 +143,7 @@ impl SourceEditor {
                         actions.push(Action::Editing(EditAction::CopyIntoMod(part)));
                     }
                 }
-                if !shown.temporaries.is_empty() {
+                if let Some(shown) = shown.filter(|it| !it.temporaries.is_empty()) {
                     self.temporary_picker(ui, shown);
                 }
                 let from_left = egui::Layout::left_to_right(egui::Align::Center);
@@ -152,7 +156,7 @@ impl SourceEditor {
         });
     }
 
-    fn part_tabs(&mut self, ui: &mut Ui, loaded: &Loaded, shown: &Part) {
+    fn part_tabs(&mut self, ui: &mut Ui, loaded: &Loaded, shown: Option<&Part>) {
         for part in &loaded.parts {
             let mut title = egui::RichText::new(&part.title).small();
             let is_inside = |finding: &&Diagnostic| {
@@ -170,11 +174,10 @@ impl SourceEditor {
             if let Some(worst) = worst.filter(|worst| *worst > Severity::Note) {
                 title = title.color(theme::of(worst));
             }
-            let tab = ui.selectable_label(part.title == shown.title, title);
+            let tab = ui.selectable_label(shown.is_some_and(|it| it.title == part.title), title);
             if named(tab, &format!("Show {}", part.title)).clicked() {
                 self.chosen = Some(part.title.clone());
                 self.shown_temporary = None;
-                self.excerpt = None;
                 ui.request_repaint();
             }
         }

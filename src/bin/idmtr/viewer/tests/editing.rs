@@ -364,3 +364,36 @@ fn no_mix_of_edits_and_saves_loses_a_word() {
     }
     assert!(conflict_count > 10);
 }
+
+#[test]
+fn a_half_typed_table_stays_under_the_cursor() {
+    let game = game_with("m { { map _white\nrgb pulse[time] } }\ntable pulse { { 0.5, 1 } }\n");
+    let mut window = Window::of(&game, "m");
+    window.click("Show table pulse");
+    window.click("Drag 0.5");
+    window.press(Modifiers::NONE, Key::Home);
+    window.type_text("/");
+    window.type_text("/ ");
+    assert_eq!(window.source_text(), "// table pulse { { 0.5, 1 } }");
+}
+
+#[test]
+fn a_colour_is_picked() {
+    let game = game_with(GLOW);
+    let mut window = Window::of(&game, "glow");
+    window.click("Pick colour 0");
+    let areas = window.harness.ctx.memory(|memory| {
+        let top = memory.areas().top_layer_id(egui::Order::Foreground);
+        top.and_then(|layer| memory.area_rect(layer.id))
+    });
+    let inside = areas.unwrap().center();
+    window.harness.hover_at(inside);
+    window.harness.drag_at(inside);
+    window.harness.drop_at(inside);
+    window.harness.run_steps(3);
+    let [red, green, blue, _] = window.color();
+    assert!(
+        red > green && green > blue && red != 0.5,
+        "{red} {green} {blue}"
+    );
+}
