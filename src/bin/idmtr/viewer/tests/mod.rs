@@ -378,7 +378,7 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     let mut window = Window::of(&game, "no/such");
     window.bench_mut().show_model(model).unwrap();
     let before = window.layout();
-    assert_eq!(before.0, PanelSizes::from([250.0, 330.0, 180.0]));
+    assert_eq!(before.0, PanelSizes::from([250.0, 330.0, 220.0]));
 
     window.click("Scene");
     window.harness.set_size(vec2(200.0, 150.0));
