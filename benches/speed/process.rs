@@ -43,11 +43,16 @@ impl LanguageServer {
         command.arg("--base").arg(base);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = Process::start(&mut command);
-        Self {
+        let mut server = Self {
             input: process.0.stdin.take().unwrap(),
             output: BufReader::new(process.0.stdout.take().unwrap()),
             _process: process,
-        }
+        };
+        let params = json!({ "capabilities": {} });
+        let request = Request::new(0.into(), "initialize".to_owned(), params);
+        Message::from(request).write(&mut server.input).unwrap();
+        Message::read(&mut server.output).unwrap();
+        server
     }
 
     /// Waits for the watcher to start, and reads all that has been published. Diagnostics that were
