@@ -168,7 +168,8 @@ impl Workbench {
         self.ui.browser.reveals_selection = true;
     }
 
-    /// Shows a model. Unless it is to wear the selected material, its own first one is selected.
+    /// Shows a model. Unless it is to wear the selected material, its own first faulty one is
+    /// selected, or else its first.
     pub fn show_model(&mut self, path: &str) -> anyhow::Result<()> {
         let model = self.session.library().model(path)?;
         self.close_map();
@@ -176,8 +177,17 @@ impl Workbench {
         if ExhibitKind::of(&self.subject.material) != ExhibitKind::Material {
             self.preview.material_on_model = false;
         }
+        let is_faulty = |name: &str| {
+            let material = library.material(name);
+            let loader = library.image_loader();
+            let mut probes = material.images().flat_map(|image| loader.probe(image));
+            material.is_defaulted() || probes.any(|found| found.is_err())
+        };
+        let mut surfaces = model.surfaces.iter();
         if !self.preview.material_on_model
-            && let Some(surface) = model.surfaces.first()
+            && let Some(surface) = surfaces
+                .find(|it| is_faulty(&it.material))
+                .or(model.surfaces.first())
         {
             self.subject.material = library.material(&surface.material).name.clone();
             self.ui.browser.reveals_selection = true;

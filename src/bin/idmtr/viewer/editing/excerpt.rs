@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use idmtr::diagnostic::{Place, Source, Span};
+use idmtr::diagnostic::{Diagnostic, Edit, Place, Source, Span};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
@@ -137,6 +137,28 @@ impl Excerpt {
             self.place.span.end as usize + bytes.len() - file.len(),
         );
         Self::new(Source::new(self.place.source.origin().clone(), bytes).at(span))
+    }
+
+    /// The text with a finding's repair made, if it has one that lies within this very text.
+    pub fn repaired(&self, finding: &Diagnostic) -> Option<String> {
+        let mut edits = finding.repair();
+        edits.sort_by_key(|edit| std::cmp::Reverse(edit.place.span.start));
+        let mut text = self.text.clone();
+        for Edit {
+            place,
+            text: replacement,
+            ..
+        } in &edits
+        {
+            let is_inside = place.source.text() == self.place.source.text()
+                && self.place.span.start <= place.span.start
+                && place.span.end <= self.place.span.end;
+            if !is_inside {
+                return None;
+            }
+            text.replace_range(self.span_in_text(place.span).range(), replacement);
+        }
+        (!edits.is_empty()).then_some(text)
     }
 
     /// The same part of another version of the file, unless the differences reach across its ends.

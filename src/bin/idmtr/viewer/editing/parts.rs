@@ -56,7 +56,8 @@ impl Collector<'_> {
 
     fn declaration(&mut self, kind: DeclarationKind, name: &str) {
         if let Some(definition) = self.library.definition(kind, name) {
-            let leaf = name.rsplit('/').next().unwrap_or(name);
+            let written = String::from_utf8_lossy(definition.place().text()).into_owned();
+            let leaf = written.rsplit('/').next().unwrap_or(name);
             self.add(Part {
                 title: format!("{kind} {leaf}"),
                 place: lines_of(&definition),

@@ -122,7 +122,15 @@ pub fn other_findings(ui: &mut Ui, loaded: &Loaded, draw_notes: &[Diagnostic]) {
             Severity::Note => theme::FAINT,
             severity => theme::of(severity),
         };
-        ui.label(RichText::new(&finding.message).small().color(color));
+        let text = match finding
+            .material
+            .as_ref()
+            .filter(|name| **name != loaded.name)
+        {
+            Some(other) => format!("{other}: {}", finding.message),
+            None => finding.message.clone(),
+        };
+        ui.label(RichText::new(text).small().color(color));
     }
 }
 

@@ -163,7 +163,9 @@ impl TextArea {
             output: &output,
         };
         line_numbers(ui, &laid);
-        messages(ui, &laid, &findings);
+        if let Some(repaired) = messages(ui, &laid, &findings) {
+            return Some((repaired, Gesture::default()));
+        }
         if text != excerpt.text() {
             let count_spaces = |text: &str| text.matches(char::is_whitespace).count();
             if count_spaces(&text) != count_spaces(excerpt.text()) {
@@ -211,8 +213,9 @@ fn line_numbers(ui: &Ui, laid: &Laid<'_>) {
     }
 }
 
-/// Writes the findings of each line after its end.
-fn messages(ui: &mut Ui, laid: &Laid<'_>, findings: &[(Span, &Diagnostic)]) {
+/// Writes the findings of each line after its end. Returns the new text if one is to be repaired.
+fn messages(ui: &mut Ui, laid: &Laid<'_>, findings: &[(Span, &Diagnostic)]) -> Option<String> {
+    let mut chosen = None;
     let place = laid.excerpt.place();
     let mut by_line = BTreeMap::<_, Vec<_>>::new();
     for (span, finding) in findings {
@@ -227,7 +230,16 @@ fn messages(ui: &mut Ui, laid: &Laid<'_>, findings: &[(Span, &Diagnostic)]) {
         let room = Rect::from_min_size(start, vec2(ui.clip_rect().right() - start.x, LINE_HEIGHT));
         let mut row = ui
             .new_child(UiBuilder::new().max_rect(room.with_max_x(room.max.x.max(start.x + 40.0))));
+        row.spacing_mut().interact_size.y = LINE_HEIGHT;
         for finding in findings {
+            if is_editable(place.source.origin())
+                && let Some(repaired) = laid.excerpt.repaired(finding)
+            {
+                let link = row.link(RichText::new("Fix").size(12.0));
+                if link.on_hover_text(finding.hints.join("\n")).clicked() {
+                    chosen = Some(repaired);
+                }
+            }
             let text = match finding.hints.first() {
                 Some(hint) => format!("{}: {hint}", finding.message),
                 None => finding.message.clone(),
@@ -238,4 +250,5 @@ fn messages(ui: &mut Ui, laid: &Laid<'_>, findings: &[(Span, &Diagnostic)]) {
             row.add(Label::new(text).truncate().selectable(false));
         }
     }
+    chosen
 }

@@ -79,7 +79,7 @@ pub fn show(
             ui,
             at,
             Align2::LEFT_BOTTOM,
-            "STALE: this is the last good save",
+            "STALE: this is the last good picture",
             red,
         );
     }

@@ -397,3 +397,17 @@ fn a_colour_is_picked() {
         "{red} {green} {blue}"
     );
 }
+
+#[test]
+fn a_models_black_surface_is_selected_and_repaired_with_a_click() {
+    let game = game_with("good { { map _white } }\nbad\n{\ntranslucnt\n}");
+    let model = "v 0 0 0\nv 9 0 0\nv 0 9 0\nusemtl good\nf 1 2 3\nusemtl bad\nf 3 2 1\n";
+    write(&game, "models/a.obj", model);
+    let mut window = Window::of(&game, "good");
+    window.bench_mut().preview.material_on_model = false;
+    window.bench_mut().show_model("models/a.obj").unwrap();
+    assert_eq!(window.selected(), "bad");
+    window.click("Fix");
+    window.click("Save");
+    assert!(saved(&game).ends_with("{\ntranslucent\n}"));
+}

@@ -69,6 +69,8 @@ fn the_uses_tab_leads_to_a_user_and_a_models_missing_material_has_a_badge() {
     window.click("Scene");
     window.see("error in nope");
     assert!(!window.shows("error in wall"));
+    assert_eq!(window.selected(), "nope");
+    window.click("wall");
 
     write(&game, "skins/a.skin", "skin wet { * wall }");
     window.see("skin  wet");
@@ -400,7 +402,7 @@ fn only_a_drag_changes_the_size_of_a_panel() {
     let (panels, _) = window.layout();
     assert!(panels.left > 280.0, "{panels:?}");
     assert_eq!(panels.right, 330.0);
-    assert_eq!(panels.bottom, 180.0);
+    assert_eq!(panels.bottom, 220.0);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod geometry;
 mod guard;
 mod health;
 mod pictures;
+mod presses;
 mod start;
 
 use std::sync::Arc;
@@ -70,6 +71,7 @@ struct App<'a> {
     adapter: String,
     /// What the device failed at. No picture is drawn until the demand is another.
     too_much: Option<Demand>,
+    presses: presses::Presses,
     settings_saved: Option<Instant>,
     pictures: Pictures,
     blit: Blit,
@@ -91,6 +93,7 @@ impl<'a> App<'a> {
             health,
             adapter: describe(&gpu.adapter.get_info()),
             too_much: None,
+            presses: Default::default(),
             settings_saved: None,
             pictures: Pictures::new(gpu.clone()),
             blit: Blit::new(&gpu.device, state.target_format),
@@ -216,6 +219,12 @@ impl<'a> App<'a> {
 }
 
 impl eframe::App for App<'_> {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.presses.split(&mut input.events) {
+            context.request_repaint();
+        }
+    }
+
     /// This also runs while the window is minimised or covered, so that saves do not pile up.
     fn logic(&mut self, context: &egui::Context, frame: &mut eframe::Frame) {
         let now = Instant::now();
