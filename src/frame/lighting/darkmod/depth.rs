@@ -1,6 +1,6 @@
 //! The depth pass, which draws opaque and perforated surfaces.
 
-use super::object::{Transform, apply_polygon_offset};
+use super::object::{apply_polygon_offset, transform_of};
 use super::{stages, wgsl};
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::evaluated::ActiveStage;
@@ -44,7 +44,7 @@ fn draw(planner: &mut ViewPlanner<'_>, index: usize, holes: Option<ActiveStage<'
     let mut call = planner.inputs().call(&wgsl::DEPTH);
     call.specialize("HAS_HOLES", holes.is_some())
         .specialize("IS_CLIPPED", clip_plane.is_some())
-        .set("transform", Transform::of(&output, surface));
+        .set("transform", transform_of(&output, surface));
     if let Some(plane) = clip_plane {
         call.set("clip_plane", surface.placement.plane(plane));
     }

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::Vec4;
 
 use super::light_images::LightImages;
-use super::object::{Transform, apply_polygon_offset};
+use super::object::{apply_polygon_offset, transform_of};
 use super::wgsl;
 use crate::frame::call::ModuleCall;
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::eye::Placement;
+use crate::frame::lighting::uniforms::Transform;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::{Fog, ViewLight};
 use crate::material::{BlendFactor, Cull, DepthTest, Flags, LightKinds};
@@ -48,7 +49,7 @@ pub(super) fn draw_over_solids(planner: &mut ViewPlanner<'_>) {
             if surface.is_translucent() || surface.material().flags.contains(Flags::NO_FOG) {
                 continue;
             }
-            let transform = Transform::of(&output, surface);
+            let transform = transform_of(&output, surface);
             let call = fog_call(planner, fog, &surface.placement, transform, 1.0);
             let draw = planner.draw_receiver(Phase::Late, light, receiver, call);
             apply_polygon_offset(draw, surface);
@@ -73,7 +74,7 @@ pub(super) fn draw_over_translucent(planner: &mut ViewPlanner<'_>) {
             if !surface.is_translucent() || alpha == 0.0 || material.flags.contains(Flags::NO_FOG) {
                 continue;
             }
-            let transform = Transform::of(&planner.plan.output, surface);
+            let transform = transform_of(&planner.plan.output, surface);
             let call = fog_call(planner, fog, &surface.placement, transform, alpha);
             let draw = planner.draw_receiver(Phase::Late, light, receiver, call);
             draw.state.depth_test = DepthTest::LessEqual;
@@ -119,7 +120,7 @@ fn draw_blend_stage(
         if surface.is_translucent() {
             continue;
         }
-        let transform = Transform::of(&planner.plan.output, surface);
+        let transform = transform_of(&planner.plan.output, surface);
         let call = planner
             .inputs()
             .call(&wgsl::BLEND_LIGHT)

@@ -4,12 +4,13 @@ use bytemuck::NoUninit;
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
-use super::object::Tint;
+use super::object::tint;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::frame::Show;
 use crate::frame::call::CallBuilder;
 use crate::frame::evaluated::{ActiveStage, TextureMatrix};
 use crate::frame::inputs::TextureBinding;
+use crate::frame::lighting::uniforms::NormalLayout;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::stage_images::MappedImage;
 use crate::frame::surface::DrawSurface;
@@ -18,28 +19,6 @@ use crate::material::{Lighting, Parallax, VertexColor};
 
 /// Without `shadowSoftness`, a self-shadow fades over the height of this many of its steps.
 const SOFT_STEPS: f32 = 3.0;
-
-/// Where a bump image keeps a normal. `normal.wgsl` has the same numbers.
-#[derive(Clone, Copy, Default)]
-pub(super) enum NormalLayout {
-    /// There is no image.
-    #[default]
-    Flat = 0,
-    TwoChannels = 1,
-    Rgb = 2,
-    /// The image was loaded for Doom 3.
-    XInAlpha = 3,
-}
-
-impl NormalLayout {
-    pub fn of(active: ActiveStage<'_>) -> Self {
-        match &active.assets.texture {
-            Some(texture) if texture.is_two_channel_normal() => Self::TwoChannels,
-            Some(texture) if texture.has_bump_layout => Self::XInAlpha,
-            _ => Self::Rgb,
-        }
-    }
-}
 
 /// `Parallax` of `parallax.wgsl`.
 #[derive(Clone, Copy, NoUninit)]
@@ -197,7 +176,7 @@ impl Group {
             .specialize("HAS_DIFFUSE_IMAGE", diffuse_image.is_some())
             .specialize("HAS_SPECULAR", self.specular.is_some())
             .specialize("HAS_PARALLAX", self.has_parallax())
-            .set("tint", Tint::new(Vec4::ONE, self.vertex_color));
+            .set("tint", tint(Vec4::ONE, self.vertex_color));
         if let Some(bump) = self.bump {
             call.bind("bump", bump.image)
                 .set("bump_matrix", bump.matrix);

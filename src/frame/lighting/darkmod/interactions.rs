@@ -8,13 +8,14 @@ use smallvec::SmallVec;
 
 use super::groups::{Group, Groups, groups_of};
 use super::light_images::{LightImages, VolumePlanes, light_color};
-use super::object::{Transform, apply_polygon_offset};
+use super::object::{apply_polygon_offset, transform_of};
 use super::wgsl;
 use crate::frame::call::{ModuleCall, Summand};
 use crate::frame::draw::{Blending, Phase, Shading, Stencil};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::eye::Placement;
 use crate::frame::inputs::TextureBinding;
+use crate::frame::lighting::uniforms::Transform;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::shadows::{SHADOW_DEPTH_OFFSET, StencilLit};
 use crate::frame::surface::{DrawSurface, ViewLight};
@@ -213,7 +214,7 @@ impl LightDrawing<'_> {
             diffuse: stage.diffuse,
             specular: stage.specular,
         };
-        let transform = Transform::of(&planner.plan.output, surface);
+        let transform = transform_of(&planner.plan.output, surface);
         let picture_height = planner.eye.size.height as f32;
 
         let mut call = planner.inputs().call(&wgsl::INTERACTION);

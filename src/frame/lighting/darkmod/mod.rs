@@ -55,8 +55,8 @@ pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
 pub(super) fn finish_picture(plan: &mut Plan, view: &RenderView, scene: TargetId) -> TargetId {
     let mut call = plan.inputs.call(&wgsl::LAST_PASS);
     call.bind("picture", TextureBinding::Target(scene));
-    // In these views colours stand for numbers.
-    if !matches!(view.show, Show::Normals | Show::Tangents | Show::Overdraw) {
+
+    if !view.show.is_numbers() {
         call.specialize("SHARPENS", view.sharpen.is_some())
             .specialize("HAS_CURVE", view.gamma != 1.0 || view.brightness != 1.0)
             .set("sharpness", view.sharpen.unwrap_or_default())

@@ -1,11 +1,10 @@
 //! What every draw of a mesh is given: its place, its depth offset, and its tint.
 
-use bytemuck::NoUninit;
-use glam::{Mat4, Vec4};
+use glam::Vec4;
 
 use crate::frame::Output;
 use crate::frame::draw::Draw;
-use crate::frame::eye::Placement;
+use crate::frame::lighting::uniforms::{Tint, Transform};
 use crate::frame::surface::DrawSurface;
 use crate::material::VertexColor;
 
@@ -14,29 +13,9 @@ const POLYGON_OFFSET_UNITS: f32 = -0.1;
 /// The pixels of its own slope that any polygon offset moves a surface by (`r_offsetFactor`).
 const POLYGON_OFFSET_SLOPE: u8 = 2;
 
-/// `Transform` of `transform.wgsl`.
-#[derive(Clone, Copy, NoUninit)]
-#[repr(C)]
-pub(super) struct Transform {
-    model_view: Mat4,
-    projection: Mat4,
-    pub clip_depth: Vec4,
-}
-
-impl Transform {
-    /// `depth_offset` is in the engine's units.
-    pub fn new(output: &Output, placement: &Placement, depth_offset: f32) -> Self {
-        Self {
-            model_view: placement.to_eye,
-            projection: placement.projection,
-            clip_depth: output.depth_factors(depth_offset).extend(0.0).extend(0.0),
-        }
-    }
-
-    /// With the surface's polygon offset, which holds in every pass.
-    pub fn of(output: &Output, surface: &DrawSurface<'_>) -> Self {
-        Self::new(output, &surface.placement, depth_offset(surface))
-    }
+/// A surface's transform with its polygon offset, which holds in every pass.
+pub(super) fn transform_of(output: &Output, surface: &DrawSurface<'_>) -> Transform {
+    Transform::new(output, &surface.placement, depth_offset(surface))
 }
 
 fn depth_offset(surface: &DrawSurface<'_>) -> f32 {
@@ -51,30 +30,15 @@ pub(super) fn apply_polygon_offset(draw: &mut Draw, surface: &DrawSurface<'_>) {
     }
 }
 
-/// `Tint` of `transform.wgsl`.
-#[derive(Clone, Copy, NoUninit)]
-#[repr(C)]
-pub(super) struct Tint {
-    constant: Vec4,
-    of_vertex: Vec4,
-}
-
-impl Tint {
-    pub fn new(color: Vec4, mode: Option<VertexColor>) -> Self {
-        match mode {
-            None => Self {
-                constant: color,
-                of_vertex: Vec4::ZERO,
-            },
-            Some(VertexColor::Modulate) => Self {
-                constant: Vec4::ZERO,
-                of_vertex: color,
-            },
-            // The vertex's alpha is taken from the stage's, and not multiplied with it.
-            Some(VertexColor::InverseModulate) => Self {
-                constant: color,
-                of_vertex: -color.with_w(1.0),
-            },
-        }
+pub(super) fn tint(color: Vec4, mode: Option<VertexColor>) -> Tint {
+    let (constant, of_vertex) = match mode {
+        None => (color, Vec4::ZERO),
+        Some(VertexColor::Modulate) => (Vec4::ZERO, color),
+        // The vertex's alpha is taken from the stage's, and not multiplied with it.
+        Some(VertexColor::InverseModulate) => (color, -color.with_w(1.0)),
+    };
+    Tint {
+        constant,
+        of_vertex,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
-use super::object::Transform;
+use super::object::transform_of;
 use crate::frame::call::ModuleCall;
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::planner::ViewPlanner;
@@ -44,7 +44,7 @@ pub(super) fn own(
     let pixel = size.recip();
     let to_window_y = Vec2::new(-1.0, size.y);
     let mut call = planner.inputs().call(program);
-    call.set(glsl::CLIP_DEPTH, Transform::of(&output, surface).clip_depth)
+    call.set(glsl::CLIP_DEPTH, transform_of(&output, surface).clip_depth)
         .set(glsl::FRAG_COORD, [to_window_y, output.to_window_depth()])
         .set("u_modelViewMatrix", placement.to_eye)
         .set("u_projectionMatrix", placement.projection)

@@ -1,12 +1,12 @@
 //! The stages that lights do not draw.
 
-use super::groups::NormalLayout;
-use super::object::{Tint, Transform, apply_polygon_offset};
+use super::object::{apply_polygon_offset, tint, transform_of};
 use super::{programs, wgsl};
 use crate::frame::call::ModuleCall;
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::inputs::TextureBinding;
+use crate::frame::lighting::uniforms::NormalLayout;
 use crate::frame::pass::TargetId;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::stage_images::MappedImage;
@@ -45,7 +45,7 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
         }
         let call = match &active.assets.drawing {
             StageDrawing::Glsl(program) => programs::own(planner, surface, active, program),
-            StageDrawing::Programs(_) | StageDrawing::Nothing => continue,
+            StageDrawing::Programs(_) | StageDrawing::Stock(_) | StageDrawing::Nothing => continue,
             _ if changes_nothing(active) => continue,
             StageDrawing::Plain | StageDrawing::Reflection(_) => plain(planner, surface, active),
         };
@@ -59,13 +59,13 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
 
 /// Shows the picture of the portal sky in a surface, and fills in its depth.
 pub(super) fn draw_sky(planner: &mut ViewPlanner<'_>, index: usize, sky: TargetId) {
-    let transform = Transform::of(&planner.plan.output, &planner.surfaces[index]);
+    let transform = transform_of(&planner.plan.output, &planner.surfaces[index]);
     let call = planner
         .inputs()
         .call(&wgsl::STAGE)
         .specialize("COORDINATES", Coordinates::Screen as u32)
         .set("transform", transform)
-        .set("tint", Tint::new(glam::Vec4::ONE, None))
+        .set("tint", tint(glam::Vec4::ONE, None))
         .bind("image", TextureBinding::Target(sky))
         .finish(Blending::REPLACE);
     planner.draw_with_depth(Phase::Depth, index, call);
@@ -98,14 +98,14 @@ fn plain(
         }
     }
 
-    let transform = Transform::of(&planner.plan.output, surface);
+    let transform = transform_of(&planner.plan.output, surface);
     let mut call = planner.inputs().call(&wgsl::STAGE);
     call.specialize("COORDINATES", coordinates as u32)
         .set("transform", transform)
         .set("to_world", surface.placement.to_world)
         .set("eye", surface.placement.eye)
         .set("matrix", matrix)
-        .set("tint", Tint::new(active.color(), vertex_color));
+        .set("tint", tint(active.color(), vertex_color));
     match coordinates {
         Coordinates::Mesh | Coordinates::Screen => call.bind("image", image),
         Coordinates::Sky | Coordinates::Reflect => call.bind("cube", image),

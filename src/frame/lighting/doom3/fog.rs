@@ -7,10 +7,10 @@ use glam::Vec4;
 use super::fixed::{self, Fixed, Planes};
 use super::interactions::PlaneUniforms;
 use crate::frame::draw::{Blending, Phase};
-use crate::frame::eye::Placement;
+use crate::frame::eye::{Eye, Placement};
 use crate::frame::layer::Uniform;
 use crate::frame::planner::ViewPlanner;
-use crate::frame::surface::ViewLight;
+use crate::frame::surface::{Fog, ViewLight};
 use crate::image::BuiltinImage;
 use crate::material::{DepthTest, Flags, LightKinds};
 use crate::shader::PerStage;
@@ -85,15 +85,36 @@ fn draw_blend_light(planner: &mut ViewPlanner<'_>, light: &ViewLight<'_>, receiv
 }
 
 /// One image gives the fog's density by the distance along the view. A second scales that by how
-/// far the eye and the point are below the top of the volume (`RB_FogPass`).
+/// far the eye and the point are below the top of the volume (`RB_FogPass`). These planes of the
+/// world say where the two are read.
+#[derive(Clone, Copy)]
+pub struct FogPlanes {
+    pub depth: Vec4,
+    pub height: Vec4,
+    pub eye_height: Vec4,
+}
+
+impl FogPlanes {
+    pub(in crate::frame) fn new(fog: Fog, eye: &Eye) -> Self {
+        let height = fog.above_top / FOG_ENTER_RANGE + Vec4::W * FOG_ENTER_TOP;
+        Self {
+            depth: Vec4::W * 0.5 - eye.view.row(2) / (2.0 * fog.distance),
+            height,
+            eye_height: Vec4::W * height.dot(eye.position.extend(1.0)),
+        }
+    }
+}
+
 fn draw_fog(planner: &mut ViewPlanner<'_>, light: &ViewLight<'_>, receivers: &[&Receiver]) {
     let Some(fog) = light.fog() else {
         return;
     };
     let eye = planner.eye;
-    let depth = Vec4::W * 0.5 - eye.view.row(2) / (2.0 * fog.distance);
-    let height = fog.above_top / FOG_ENTER_RANGE + Vec4::W * FOG_ENTER_TOP;
-    let eye_height = Vec4::W * height.dot(eye.position.extend(1.0));
+    let FogPlanes {
+        depth,
+        height,
+        eye_height,
+    } = FogPlanes::new(fog, eye);
     let units = [
         planner.inputs().bind_builtin(BuiltinImage::Fog),
         planner.inputs().bind_builtin(BuiltinImage::FogEnter),

@@ -12,15 +12,15 @@ use crate::arb::engine::VertexFeed;
 use crate::arb::engine::interaction::{fragment_env, unit, vertex_env};
 use crate::frame::Show;
 use crate::frame::draw::{Blending, Phase, Shading, Stencil};
-use crate::frame::evaluated::ActiveStage;
 use crate::frame::eye::Placement;
 use crate::frame::inputs::TextureBinding;
 use crate::frame::layer::{ArbState, Layer, Scope, Uniform};
+use crate::frame::lighting::lit_stages::lit_stages;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::shadows::StencilLit;
 use crate::frame::surface::{DrawSurface, ViewLight};
 use crate::image::BuiltinImage;
-use crate::material::{DepthTest, LightKinds, Lighting, VertexColor};
+use crate::material::{DepthTest, LightKinds, VertexColor};
 use crate::shader::PerStage;
 use crate::world::{Caster, LightPlanes, LightShape, Receiver};
 
@@ -46,9 +46,9 @@ impl InteractionStage {
 }
 
 /// The stages of a surface that one draw lights.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Interaction {
-    bump: Option<InteractionStage>,
+    bump: InteractionStage,
     diffuse: Option<InteractionStage>,
     specular: Option<InteractionStage>,
     /// That of the diffuse or specular stage that was met last.
@@ -57,70 +57,26 @@ struct Interaction {
 
 type Interactions = SmallVec<[Interaction; 1]>;
 
-/// Walks a surface's stages as `RB_CreateSingleDrawInteractions` does. It holds one stage of each
-/// kind, and draws what it holds before it lets one go.
 fn interactions_of(planner: &mut ViewPlanner<'_>, surface: &DrawSurface<'_>) -> Interactions {
     let mut all = Interactions::new();
-    let mut held = Interaction::default();
-    let mut draw = |held: Interaction| {
-        if held.bump.is_some() {
-            all.push(held);
-        }
-    };
-    for active in surface.evaluated.active_stages() {
-        let is_hidden = surface.is_hidden(active.index);
-        let lighting = active.stage.lighting;
-        if lighting == Lighting::Ambient || (is_hidden && lighting != Lighting::Bump) {
-            continue;
-        }
-        let stage = Some(InteractionStage {
-            image: if is_hidden {
-                planner.inputs().bind_builtin(BuiltinImage::Flat)
-            } else {
-                planner.stage_image(Some(surface), active)
-            },
+    for lit in lit_stages(surface) {
+        let mut take = |active| InteractionStage {
+            image: planner.stage_image(Some(surface), active),
             matrix: MatrixRows::of(active),
             color: active.clamped_color(),
+        };
+        let [bump, diffuse, specular] =
+            [lit.bump, lit.diffuse, lit.specular].map(|it| it.map(&mut take));
+        let flat = || InteractionStage::solid(planner.inputs().bind_builtin(BuiltinImage::Flat));
+        let white = InteractionStage::solid(TextureBinding::WHITE);
+        all.push(Interaction {
+            bump: bump.unwrap_or_else(flat),
+            diffuse: if lit.is_white { Some(white) } else { diffuse },
+            specular,
+            vertex_color: lit.vertex_color,
         });
-        match lighting {
-            Lighting::Bump => {
-                draw(held);
-                held.bump = stage;
-                held.diffuse = None;
-                held.specular = None;
-            }
-            Lighting::Diffuse => {
-                if held.diffuse.is_some() {
-                    draw(held);
-                }
-                held.diffuse = stage;
-                held.vertex_color = active.stage.vertex_color;
-            }
-            Lighting::Specular => {
-                if held.specular.is_some() {
-                    draw(held);
-                }
-                held.specular = stage;
-                held.vertex_color = active.stage.vertex_color;
-            }
-            _ => {}
-        }
     }
-    if shows_only_bump(surface) {
-        held.diffuse = Some(InteractionStage::solid(TextureBinding::WHITE));
-    }
-    draw(held);
     all
-}
-
-/// Whether the user has hidden all but the bump stages, which then need something to light.
-fn shows_only_bump(surface: &DrawSurface<'_>) -> bool {
-    let is_shown_if_bump = |active: ActiveStage<'_>| {
-        let is_bump = active.stage.lighting == Lighting::Bump;
-        is_bump != surface.is_hidden(active.index)
-    };
-    !surface.kept.surface.hidden_stages.is_empty()
-        && surface.evaluated.active_stages().all(is_shown_if_bump)
 }
 
 /// A light's planes in a surface's space, as uniforms.
@@ -271,7 +227,7 @@ impl LightDrawing<'_> {
             return None;
         }
         let black = InteractionStage::solid(TextureBinding::BLACK);
-        let bump = interaction.bump?;
+        let bump = interaction.bump;
         let diffuse = interaction.diffuse.unwrap_or(black);
         let specular = interaction.specular.unwrap_or(black);
 

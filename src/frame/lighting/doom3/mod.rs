@@ -20,6 +20,8 @@ use crate::frame::{Plan, RenderView, Show, wgsl};
 use crate::material::{Flags, Sort};
 
 pub(crate) use fixed::MeshMapping;
+pub(super) use fog::FogPlanes;
+pub(super) use stages::{depth_offset, sky_turn};
 
 pub(super) fn plan_view(planner: &mut ViewPlanner<'_>) {
     let surfaces = planner.surfaces;

@@ -19,7 +19,7 @@ use crate::shader::PerStage;
 const POLYGON_OFFSET_UNITS: f32 = -600.0;
 
 /// The depth offset of a stage, or else of its material.
-pub(super) fn depth_offset(surface: &DrawSurface<'_>, stage: Option<&Stage>) -> f32 {
+pub fn depth_offset(surface: &DrawSurface<'_>, stage: Option<&Stage>) -> f32 {
     let offset = match stage {
         Some(stage) if stage.program.is_none() && stage.polygon_offset != 0.0 => {
             stage.polygon_offset
@@ -44,7 +44,7 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
                 programs::reflection(planner, surface, active, games)
             }
             StageDrawing::Plain => plain(planner, surface, active),
-            StageDrawing::Glsl(_) | StageDrawing::Nothing => continue,
+            StageDrawing::Glsl(_) | StageDrawing::Stock(_) | StageDrawing::Nothing => continue,
         };
         let draw = planner.draw_surface(phase, index, layer);
         draw.state.depth_test = stage.depth_test;
@@ -90,12 +90,10 @@ pub(super) fn stage_vertex(
     let coordinates = match active.stage.texgen {
         Some(TexGen::Normal) => Coordinates::Normal,
         Some(TexGen::Skybox) => Coordinates::Sky { eye, turn: None },
-        Some(TexGen::WobbleSky) => {
-            let values = surface.material().wobble;
-            let values = values.map(|values| surface.evaluated.registers.all(values));
-            let turn = values.map(|values| wobble(values, planner.view.time));
-            Coordinates::Sky { eye, turn }
-        }
+        Some(TexGen::WobbleSky) => Coordinates::Sky {
+            eye,
+            turn: sky_turn(surface, planner.view.time),
+        },
         Some(TexGen::Screen | TexGen::Screen2) => Coordinates::Screen,
         _ => Coordinates::Mesh,
     };
@@ -111,6 +109,12 @@ pub(super) fn stage_vertex(
         tint,
         clip_plane: None,
     }
+}
+
+/// The rows that turn a surface's sky, if it wobbles.
+pub fn sky_turn(surface: &DrawSurface<'_>, time: f32) -> Option<[Vec3; 3]> {
+    let values = surface.evaluated.registers.all(surface.material().wobble?);
+    Some(wobble(values, time))
 }
 
 /// The rows that turn a wobbling sky (`R_WobbleskyTexGen`). Its axis is tilted by some degrees and

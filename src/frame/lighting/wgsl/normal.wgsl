@@ -22,3 +22,9 @@ fn normal_of(texel: vec4f) -> vec3f {
 fn mirrored(to_eye: vec3f, normal: vec3f, cosine: f32) -> vec3f {
     return 2.0 * cosine * normal - to_eye;
 }
+
+// The same as RBDOOM has it, where z always follows from the other two.
+fn bump_normal(texel: vec4f) -> vec3f {
+    let xy = 2.0 * select(texel.rg, texel.ag, NORMAL_LAYOUT == X_IN_ALPHA) - 1.0;
+    return normalize(vec3f(xy, sqrt(abs(1.0 - dot(xy, xy)))));
+}
