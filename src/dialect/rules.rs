@@ -76,6 +76,15 @@ words! {
         Doom3 = "doom3",
         /// A float buffer, stencil shadows, parallax, and a last pass that sharpens.
         DarkMod = "darkmod",
+        /// Linear light, PBR surfaces, light from the surroundings, shadow maps and tone mapping.
+        RbDoom = "rbdoom",
+    }
+}
+
+impl LightingModel {
+    /// Whether its shadows are depth maps. Any triangle then casts one, and is lit from any side.
+    pub(crate) fn has_shadow_maps(self) -> bool {
+        self == Self::RbDoom
     }
 }
 
@@ -170,6 +179,8 @@ pub struct ImageRules {
     pub has_cube_functions: bool,
     /// Whether `_rmao` in its name makes a specular image hold roughness, metalness and occlusion.
     pub has_rmao: bool,
+    /// Whether an image's use decides its mip levels, its depth and how it repeats.
+    pub stores_by_use: bool,
     /// The channel that lights read a normal's x from.
     pub normal_x: NormalX,
     /// Whether a bump image keeps only red and green, from which lights work z out.
@@ -262,6 +273,7 @@ const ID_IMAGES: ImageRules = ImageRules {
     reads_every_tga: false,
     has_cube_functions: false,
     has_rmao: false,
+    stores_by_use: false,
     normal_x: NormalX::Alpha,
     has_two_channel_normals: false,
     paints_borders: true,
@@ -364,6 +376,7 @@ const DARK_MOD: Rules = Rules {
         reads_every_tga: true,
         has_cube_functions: true,
         has_rmao: false,
+        stores_by_use: false,
         normal_x: NormalX::Red,
         has_two_channel_normals: true,
         paints_borders: false,
@@ -413,8 +426,12 @@ const RBDOOM: Rules = Rules {
         extensions: &["png", "tga", "jpg", "exr", "hdr"],
         always_falls_back: true,
         has_rmao: true,
+        stores_by_use: true,
+        has_two_channel_normals: true,
+        paints_borders: false,
         ..BFG.images
     },
+    lighting: LightingModel::RbDoom,
     ..BFG
 };
 

@@ -51,7 +51,8 @@ fn put_settings(object: &mut Object, material: &Material) {
     object.put_unless("sort", sort, json!("opaque"));
     object.put_unless_default("cull", material.cull);
     object.put_json("polygon_offset", material.polygon_offset.map(number));
-    object.put("flags", material.flags);
+    // The engine keeps this one apart from its flags.
+    object.put("flags", material.flags - crate::material::Flags::MIKKTSPACE);
     object.put_unless("contents", material.contents, usual_contents);
     object.put("surface_flags", material.surface_flags);
     object.put("surface_type", material.surface_type);

@@ -28,9 +28,13 @@ impl FloatImage {
     pub fn from_decoded(decoded: DynamicImage) -> Self {
         let size = Size::new(decoded.width(), decoded.height());
         let rgb = decoded.into_rgb32f();
-        let opaque = |&[r, g, b]: &[f32; 3]| [r, g, b, 1.0].map(to_half);
-        let texels = rgb.as_chunks().0.iter().map(opaque).collect();
+        let texels = rgb.as_chunks().0.iter().copied().map(Self::texel).collect();
         Self { size, texels }
+    }
+
+    /// The texel for a colour.
+    pub fn texel([red, green, blue]: [f32; 3]) -> [f16; 4] {
+        [red, green, blue, 1.0].map(to_half)
     }
 
     /// The texel for one of bytes.

@@ -3,6 +3,7 @@
 
 use rayon::prelude::*;
 
+use super::by_use::Storage;
 use super::dds::{self, Dds};
 use super::find::{Extent, Sourced};
 use super::program::Node;
@@ -306,7 +307,15 @@ impl<'a> Loader<'a> {
             return Ok(Texture { files, ..texture });
         }
         let Sourced { picture, files } = self.evaluate(node)?;
-        let texture = Texture::flat_in(self.dialect, picture, usage, image.wrap, image.filter);
+        let texture = if self.dialect.rules().images.stores_by_use {
+            Texture::by_use(
+                picture,
+                Storage::of(&image.name, usage, self.is_rmao(image)),
+                image,
+            )
+        } else {
+            Texture::flat_in(self.dialect, picture, usage, image.wrap, image.filter)
+        };
         Ok(Texture { files, ..texture })
     }
 

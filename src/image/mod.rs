@@ -6,6 +6,7 @@
 mod ambient;
 mod any_format;
 mod builtin;
+mod by_use;
 mod cube;
 mod dds;
 mod dds_path;

@@ -32,6 +32,7 @@ pub struct Texture {
     pub(super) border: Option<[u8; 4]>,
     pub(super) padded: OnceLock<Padded>,
     pub(super) is_two_channel_normal: bool,
+    pub(super) is_rmao: bool,
 }
 
 /// `SelectInternalFormat` picks the smallest format that holds an image, and some lose a channel.
@@ -153,7 +154,12 @@ fn outer_border(wrap: Wrap, has_alpha: bool, rules: &ImageRules) -> Option<[u8; 
 }
 
 impl Texture {
-    fn new(faces: Vec<Vec<Level>>, format: TexelFormat, wrap: Wrap, filter: Filter) -> Self {
+    pub(super) fn new(
+        faces: Vec<Vec<Level>>,
+        format: TexelFormat,
+        wrap: Wrap,
+        filter: Filter,
+    ) -> Self {
         Self {
             faces,
             format,
@@ -164,6 +170,7 @@ impl Texture {
             border: None,
             padded: OnceLock::new(),
             is_two_channel_normal: false,
+            is_rmao: false,
         }
     }
 
@@ -220,6 +227,13 @@ impl Texture {
     pub(crate) fn picture(image: Image) -> Self {
         let faces = vec![vec![Level::from_image(image)]];
         Self::new(faces, TexelFormat::Rgba8, Wrap::Clamp, Filter::Linear)
+    }
+
+    /// A table of numbers for a shader, row by row.
+    pub(crate) fn table(size: super::Size, values: Vec<[f32; 3]>) -> Self {
+        let image = FloatImage::new(size, values.into_iter().map(FloatImage::texel).collect());
+        let faces = vec![vec![Level::from_floats(image)]];
+        Self::new(faces, TexelFormat::Rgba16Float, Wrap::Clamp, Filter::Linear)
     }
 
     /// Matches `GenerateCubeImage`.
@@ -280,6 +294,11 @@ impl Texture {
     /// images.
     pub fn is_two_channel_normal(&self) -> bool {
         self.is_two_channel_normal
+    }
+
+    /// Whether its red, green and blue are roughness, metalness and occlusion.
+    pub fn is_rmao(&self) -> bool {
+        self.is_rmao
     }
 
     /// The largest level of a face for a reader that knows nothing of outer borders or two-channel

@@ -89,7 +89,9 @@ pub enum Normals {
 pub struct Mesh {
     vertices: Vec<Vertex>,
     triangles: Vec<[u32; 3]>,
+    has_derived_normals: bool,
     unsmoothed: OnceLock<Arc<Mesh>>,
+    mikktspace: OnceLock<Arc<Mesh>>,
     with_derived_normals: OnceLock<Arc<Mesh>>,
     back: OnceLock<Arc<Mesh>>,
     planes: OnceLock<Vec<glam::Vec4>>,
@@ -126,7 +128,10 @@ impl Mesh {
             a != b && b != c && c != a
         });
         tangents::derive(&mut vertices, &mut triangles, normals);
-        Ok(Self::prepared(vertices, triangles))
+        Ok(Self {
+            has_derived_normals: normals == Normals::Derived,
+            ..Self::prepared(vertices, triangles)
+        })
     }
 
     /// Takes vertices as they are. The caller keeps the indices in range.
@@ -174,10 +179,11 @@ impl Mesh {
 
     /// A copy with each vertex changed. Normals and tangents are kept.
     pub fn map(&self, change: impl FnMut(Vertex) -> Vertex) -> Self {
-        Self::prepared(
-            self.vertices.iter().copied().map(change).collect(),
-            self.triangles.clone(),
-        )
+        let vertices = self.vertices.iter().copied().map(change).collect();
+        Self {
+            has_derived_normals: self.has_derived_normals,
+            ..Self::prepared(vertices, self.triangles.clone())
+        }
     }
 
     pub(crate) fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
@@ -229,13 +235,25 @@ impl Mesh {
             .get_or_init(|| Arc::new(tangents::unsmoothed(self)))
     }
 
+    /// The mesh as a material with `mikktspace` has it. That needs normals from its file.
+    pub(crate) fn mikktspace(self: &Arc<Self>) -> &Arc<Self> {
+        if self.has_derived_normals {
+            return self;
+        }
+        self.mikktspace
+            .get_or_init(|| Arc::new(tangents::mikktspace(self)))
+    }
+
     /// The mesh with its normals derived from its triangles.
     pub(crate) fn with_derived_normals(&self) -> &Arc<Self> {
         self.with_derived_normals.get_or_init(|| {
             let mut vertices = self.vertices.clone();
             let mut triangles = self.triangles.clone();
             tangents::derive(&mut vertices, &mut triangles, Normals::Derived);
-            Arc::new(Self::prepared(vertices, triangles))
+            Arc::new(Self {
+                has_derived_normals: true,
+                ..Self::prepared(vertices, triangles)
+            })
         })
     }
 

@@ -146,6 +146,36 @@ pub(super) fn derive(vertices: &mut Vec<Vertex>, triangles: &mut [[u32; 3]], nor
     }
 }
 
+/// Each triangle's tangent is laid into a vertex's plane, and weighted by its angle there. The
+/// bitangent is the opposite of the ordinary one, since the engine's triangles run clockwise.
+pub(super) fn mikktspace(mesh: &Mesh) -> Mesh {
+    let mut sums = vec![Vec3::ZERO; mesh.vertices.len()];
+    for &triangle in &mesh.triangles {
+        let face = Face::new(&mesh.vertices, triangle);
+        if face.texture_area == 0.0 {
+            continue;
+        }
+        let corners = mesh.corners(triangle);
+        for (corner, index) in triangle.into_iter().enumerate() {
+            let normal = mesh.vertices[index as usize].normal;
+            let in_plane = |axis: Vec3| (axis - normal * normal.dot(axis)).normalize_or_zero();
+            let [next, last] =
+                [1, 2].map(|step| in_plane(corners[(corner + step) % 3] - corners[corner]));
+            sums[index as usize] += in_plane(face.tangent) * next.dot(last).clamp(-1.0, 1.0).acos();
+        }
+    }
+    let mut sums = sums.into_iter();
+    mesh.map(|vertex| {
+        let tangent = sums.next().unwrap_or_default().normalize_or(vertex.tangent);
+        let across = vertex.normal.cross(tangent);
+        Vertex {
+            tangent,
+            bitangent: -across * across.dot(vertex.bitangent).signum(),
+            ..vertex
+        }
+    })
+}
+
 /// Each vertex takes the frame of its largest triangle, as in `R_DeriveUnsmoothedTangents`.
 pub(super) fn unsmoothed(mesh: &Mesh) -> Mesh {
     let mut vertices = mesh.vertices.clone();

@@ -111,7 +111,7 @@ pub(super) static MATERIAL: &[Keyword] = &[
     row(&["materialImage"], TDM, Key::MaterialImage, &[OnLine(R::ImageName)], "textures/wall_hit", "An image that chooses the surface type at each point."),
 
     row(&["stereoEye"], BFG, Inert, &[NeededOnLine(R::Other)], "left", "Draws the surface for one eye only."),
-    word(&["mikktspace"], RB, Unshown, "Tangents are built the MikkTSpace way."),
+    word(&["mikktspace"], RB, Key::Flags(F::MIKKTSPACE), "Tangents are built the MikkTSpace way, so a normal map's green points up."),
     word(&["unlit"], RB, Key::Flags(F::UNLIT), "The surface receives no light."),
     word(&["directPortal"], RB, Bundle(&[OPAQUE, Unshown]), "An opaque portal subview."),
     word(&["lod1", "lod2", "lod3", "lod4"], RB, Inert, "The distance band in which the surface is drawn."),

@@ -49,6 +49,7 @@ flags! {
         UNLIT = 11,
         NEED_CURRENT_RENDER = 12,
         LIGHTGEM_SURFACE = 13,
+        MIKKTSPACE = 14,
     }
 }
 
