@@ -107,7 +107,7 @@ fn is_no_normal_map(texture: &Texture) -> bool {
 
 /// The greatest alpha that a stage's alpha test can meet. In The Dark Mod, that is the image's own.
 fn greatest_tested_alpha(rules: &Rules, stage_alpha: f32) -> f32 {
-    if rules.lighting == LightingModel::Doom3 {
+    if rules.lighting != LightingModel::DarkMod {
         stage_alpha.min(1.0)
     } else {
         1.0

@@ -99,7 +99,7 @@ pub(crate) fn mega_path(name: &str) -> String {
 pub(super) fn texture_key(image: &ImageRef, dialect: Dialect) -> ImageRef {
     let usage = match image.usage {
         Usage::Bump => Usage::Bump,
-        Usage::Specular if dialect.rules().images.has_rmao => Usage::Specular,
+        Usage::Specular | Usage::Diffuse if dialect.rules().images.stores_by_use => image.usage,
         // The other usages change no texel.
         _ => Usage::Default,
     };

@@ -95,7 +95,7 @@ impl Library {
         };
         let interaction = match self.dialect().rules().lighting {
             LightingModel::Doom3 => loading.programs(program, program),
-            LightingModel::DarkMod => None,
+            LightingModel::DarkMod | LightingModel::RbDoom => None,
         };
         for finding in loading.finish() {
             assets.diagnostics.push(Diagnostic {

@@ -31,6 +31,17 @@ impl AsRef<LoadId> for LoadId {
     }
 }
 
+words! {
+    /// A shader that is compiled into RBDOOM, and that a stage can name.
+    #[non_exhaustive]
+    pub enum StockProgram {
+        HeatHaze = "heathaze",
+        HeatHazeWithMask = "heathazewithmask",
+        HeatHazeWithMaskAndVertex = "heathazewithmaskandvertex",
+        ColorProcess = "colorprocess",
+    }
+}
+
 /// How a stage that is not lit is drawn.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -41,6 +52,8 @@ pub enum StageDrawing {
     Programs(PerStage<Arc<Program>>),
     /// With its own GLSL program. The renderer sets the uniforms and textures that it has by name.
     Glsl(Arc<shader::Program>),
+    /// With our own version of one of the engine's shaders.
+    Stock(StockProgram),
     /// With the game's programs for `texGen reflect`.
     Reflection(PerStage<Arc<Program>>),
     /// Not at all: a program is absent, broken, or in a language that idmtr does not run.

@@ -53,6 +53,7 @@ pub(crate) use index::Index;
 pub(crate) use levels::read_map_text;
 pub use loaded::{
     LightAssets, LoadId, LoadedLight, LoadedMaterial, LoadedStage, MaterialAssets, StageDrawing,
+    StockProgram,
 };
 pub use options::Options;
 pub use particles::{LoadedParticle, ParticleAssets};

@@ -10,15 +10,17 @@ use super::assets::{mega_path, program_path, texture_key, video_path};
 use super::glsl::program_key;
 use super::graph::Node;
 use super::recorder::Recorder;
-use super::{AssetError, Library, LoadedStage, StageDrawing, supplied};
+use super::{AssetError, Library, LoadedStage, StageDrawing, StockProgram, supplied};
 use crate::arb::{Program, ShaderStage};
-use crate::diagnostic::{Code, Diagnostic, Findings, Span, quote};
-use crate::dialect::LightingModel;
+use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Span, quote};
+use crate::dialect::{ImageRules, LightingModel};
 use crate::image::{self, MegaTexture, Texture};
 use crate::material::{
-    ImageRef, Lighting, Material, ProgramFile, Stage, StageProgram, StageSource, TexGen, Unshown,
+    Filter, ImageRef, Lighting, Material, ProgramFile, Stage, StageProgram, StageSource, TexGen,
+    Unshown, Wrap,
 };
 use crate::shader::PerStage;
+use crate::syntax::canonical_name;
 use crate::video::Video;
 
 /// A file in `glprogs/`, and where a material names it.
@@ -50,6 +52,20 @@ fn shared_use(material: &Material, image: &ImageRef) -> ImageRef {
         usage: usages.max().unwrap_or(image.usage),
         ..image.clone()
     }
+}
+
+/// An image of a stage as the engine loads it. In RBDOOM each use has a texture of its own, and
+/// lights sample all of a surface's images in one way.
+fn as_loaded(material: &Material, stage: &Stage, image: &ImageRef, rules: &ImageRules) -> ImageRef {
+    if !rules.stores_by_use {
+        return shared_use(material, image);
+    }
+    let mut image = image.clone();
+    if stage.is_lit() {
+        image.wrap = Wrap::Repeat;
+        image.filter = Filter::Mipmapped;
+    }
+    image
 }
 
 fn default_texture() -> Arc<Texture> {
@@ -109,12 +125,15 @@ impl<'a> Loading<'a> {
             self.report(first.span, refusal);
         }
 
-        let images: Vec<_> = material
-            .stages
-            .iter()
-            .flat_map(Stage::images)
-            .map(|image| shared_use(material, image))
-            .collect();
+        let rules = &self.library.dialect().rules().images;
+        let mut images = Vec::new();
+        for stage in &material.stages {
+            images.extend(
+                stage
+                    .images()
+                    .map(|image| as_loaded(material, stage, image, rules)),
+            );
+        }
         let results: Vec<_> = if fits {
             let load = |image| self.load_texture(image);
             images.par_iter().map(load).collect()
@@ -280,6 +299,11 @@ impl<'a> Loading<'a> {
         {
             return self.glsl_drawing(file);
         }
+        if self.library.dialect().rules().lighting == LightingModel::RbDoom
+            && let Some(file) = program.fragment.as_ref().or(program.vertex.as_ref())
+        {
+            return self.stock_drawing(file);
+        }
         if let (Some(vertex), Some(fragment)) = (&program.vertex, &program.fragment) {
             let programs = self.programs(vertex.into(), fragment.into());
             return programs.map_or(StageDrawing::Nothing, StageDrawing::Programs);
@@ -295,6 +319,20 @@ impl<'a> Loading<'a> {
             None => "the game needs both a vertex and a fragment program",
         };
         self.report_not_drawn(stage.span, format!("this stage is not drawn: {reason}"));
+        StageDrawing::Nothing
+    }
+
+    fn stock_drawing(&mut self, file: &ProgramFile) -> StageDrawing {
+        if let Some(stock) = StockProgram::from_name(canonical_name(&file.name)) {
+            return StageDrawing::Stock(stock);
+        }
+        let message = format!(
+            "the stage with {} is not drawn: of the shaders in the engine, idmtr has only the three \
+             `heatHaze` ones and `colorProcess`",
+            quote(&file.name)
+        );
+        let warning = Diagnostic::new(Code::NotDrawn, message).with_severity(Severity::Warning);
+        self.report(file.span, warning);
         StageDrawing::Nothing
     }
 

@@ -31,7 +31,9 @@ fn open(dialect: Dialect) -> Library {
 /// The built-in game folder, read as the engine reads it whose picture is drawn for a dialect.
 pub(super) fn studio(dialect: Dialect) -> &'static Library {
     static DARK_MOD: LazyLock<Library> = LazyLock::new(|| open(Dialect::DarkMod));
+    static RBDOOM: LazyLock<Library> = LazyLock::new(|| open(Dialect::RbDoom));
     match dialect.rules().lighting {
+        LightingModel::RbDoom => &RBDOOM,
         LightingModel::Doom3 => &LIBRARY,
         LightingModel::DarkMod => &DARK_MOD,
     }

@@ -54,6 +54,10 @@ impl Light {
         }
     }
 
+    fn lighting(&self) -> LightingModel {
+        self.material.material.dialect.rules().lighting
+    }
+
     /// The image that gives its strength along its third axis.
     pub(crate) fn falloff(&self) -> &Arc<Texture> {
         match self.shape {
@@ -68,6 +72,7 @@ impl Light {
 pub(super) struct Reach {
     transform: Mat4,
     shape: LightShape,
+    lighting: LightingModel,
     is_confined: bool,
     pub spectrum: i32,
     /// Ambient, fog and blend lights have no direction.
@@ -80,6 +85,7 @@ impl Reach {
         Self {
             transform: light.transform,
             shape: light.shape,
+            lighting: light.lighting(),
             is_confined: light.is_confined,
             spectrum: material.spectrum,
             lights_back_faces: !material.light.has_direction(),
@@ -104,7 +110,7 @@ pub(crate) struct WorldLight {
 impl WorldLight {
     pub(super) fn new(light: Light, order: u64) -> Self {
         Self {
-            volume: LightVolume::new(light.shape, &light.transform),
+            volume: LightVolume::new(light.shape, &light.transform, light.lighting()),
             order,
             reach: Reach::of(&light),
             interactions: Mutex::default(),

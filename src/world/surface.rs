@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 
 use super::DecalFade;
 use super::entity::{Entity, by_transpose};
+use crate::dialect::LightingModel;
 use crate::expr::{DEFAULT_PARMS, Parms};
 use crate::library::{Changes, Library, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
-use crate::material::{Flags, Material};
+use crate::material::{Coverage, Flags, Material};
 use crate::mesh::{Aabb, Mesh, Vertex};
 
 /// A mesh with a material, somewhere in the world.
@@ -123,6 +124,8 @@ impl Surface {
         let flags = self.material.material.flags;
         let front = if flags.contains(Flags::UNSMOOTHED_TANGENTS) {
             self.mesh.unsmoothed()
+        } else if flags.contains(Flags::MIKKTSPACE) {
+            self.mesh.mikktspace()
         } else {
             &self.mesh
         };
@@ -156,6 +159,7 @@ impl Exposure {
         Self {
             spectrum: material.spectrum,
             lights_back_faces: material.flags.intersects(has_no_own_shadow)
+                || surface.material.dialect.rules().lighting.has_shadow_maps()
                 || entity.is_some_and(|entity| entity.lights_back_faces),
             area: entity.and_then(|entity| entity.area),
             model_bounds: entity.map(|entity| entity.bounds),
@@ -228,9 +232,11 @@ impl WorldSurface {
         self.material().is_lit() && self.surface.fade.is_none()
     }
 
-    pub fn casts_shadows(&self) -> bool {
+    /// In a shadow map, a surface with holes casts whatever its material says.
+    pub fn casts_shadows(&self, model: LightingModel) -> bool {
         let entity = self.surface.entity.as_ref();
-        self.material().casts_shadows()
+        let has_holes = || self.material().coverage == Coverage::Perforated;
+        (self.material().casts_shadows() || (model.has_shadow_maps() && has_holes()))
             && self.surface.fade.is_none()
             && entity.is_none_or(|entity| entity.casts_shadows)
     }

@@ -9,6 +9,7 @@ use super::interaction::{Interaction, source_in_object_space};
 use super::{
     Frustum, LightId, ScreenRect, SurfaceId, Triangles, Viewpoint, World, WorldLight, WorldSurface,
 };
+use crate::dialect::LightingModel;
 use crate::limits::{VIEW_INTERACTIONS, VIEW_LIT_TRIANGLES};
 use crate::mesh::{Aabb, Mesh, ShadowVolume};
 
@@ -53,6 +54,8 @@ pub(crate) struct VisibleLight<'w> {
     pub scissor: ScreenRect,
     pub receivers: Vec<Receiver>,
     pub casters: Vec<Caster<'w>>,
+    /// What takes their place where shadows are depth maps.
+    pub occluders: Vec<&'w WorldSurface>,
 }
 
 /// What a view shows, each in the world's order.
@@ -70,6 +73,7 @@ struct Candidate<'w> {
     light: &'w WorldLight,
     scissor: ScreenRect,
     needs: Vec<Need>,
+    occluders: Vec<&'w WorldSurface>,
     /// How many it has, needed or not.
     interaction_count: usize,
 }
@@ -130,7 +134,12 @@ fn shadow_source(light: &WorldLight, surface: &WorldSurface) -> Vec3 {
 }
 
 impl World {
-    pub(crate) fn visible(&self, frustum: &Frustum, from: Viewpoint) -> Visible<'_> {
+    pub(crate) fn visible(
+        &self,
+        frustum: &Frustum,
+        from: Viewpoint,
+        model: LightingModel,
+    ) -> Visible<'_> {
         let in_sight = self.in_sight(frustum, from);
         let mut surfaces = self.visible_surfaces(&in_sight.surfaces, frustum, from.eye);
         let is_emitter = |seen: &mut VisibleSurface<'_>| seen.kept.surface.particles.is_some();
@@ -148,10 +157,15 @@ impl World {
         let mut triangle_count = 0;
         let mut is_over_limit = false;
         for (id, clip) in lights {
-            let Some(candidate) = self.candidate(id, clip, frustum, &surfaces) else {
+            let Some(candidate) = self.candidate(id, clip, frustum, &surfaces, model) else {
                 continue;
             };
             interaction_count += candidate.interaction_count;
+            let occluding = candidate
+                .occluders
+                .iter()
+                .map(|it| it.surface.mesh.triangles().len());
+            triangle_count += occluding.sum::<usize>();
             triangle_count += candidate
                 .needs
                 .iter()
@@ -213,6 +227,7 @@ impl World {
         clip: ScreenRect,
         frustum: &Frustum,
         surfaces: &[VisibleSurface<'_>],
+        model: LightingModel,
     ) -> Option<Candidate<'_>> {
         let light = &self.lights[id];
         let scissor = match light.volume.bounds {
@@ -226,6 +241,7 @@ impl World {
         let interactions = self.interactions_of(id);
         let lit = lit_pairs(&interactions, surfaces, scissor);
         let mut needs = Vec::with_capacity(lit.len());
+        let mut occluders = Vec::new();
         let mut add = |interaction: &Interaction, lights, casts| {
             let mesh = &self.surfaces[interaction.surface].surface.mesh;
             needs.push(Need {
@@ -242,8 +258,12 @@ impl World {
             for (index, interaction) in interactions.iter().enumerate() {
                 let surface = &self.surfaces[interaction.surface];
                 let lights = lit.next_if(|pair| pair.interaction == index);
-                let casts = !frustum.excludes_shadow(surface.bounds, shadow_source(light, surface))
-                    && surface.casts_shadows();
+                let mut casts = !frustum
+                    .excludes_shadow(surface.bounds, shadow_source(light, surface))
+                    && surface.casts_shadows(model);
+                if model.has_shadow_maps() && std::mem::take(&mut casts) && interaction.side == 0 {
+                    occluders.push(surface);
+                }
                 if lights.is_some() || casts {
                     add(interaction, lights.map(|pair| pair.surface), casts);
                 }
@@ -257,6 +277,7 @@ impl World {
             light,
             scissor,
             needs,
+            occluders,
             interaction_count: interactions.len(),
         })
     }
@@ -331,6 +352,7 @@ impl World {
             scissor: candidate.scissor,
             receivers,
             casters,
+            occluders: candidate.occluders,
         }
     }
 }

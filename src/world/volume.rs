@@ -4,10 +4,15 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::LightShape;
 use super::frustum::HEXAHEDRON_FACES;
+use crate::dialect::LightingModel;
 use crate::mesh::{Aabb, Mesh, Vertex};
 
 /// How far away the engine puts the source of a parallel light (`R_DeriveLightData`).
 const PARALLEL_DISTANCE: f32 = 100_000.0;
+
+/// In RBDOOM, a projected light starts no nearer than this, and is no shorter.
+const LEAST_NEAR: f32 = 8.0;
+const LEAST_FAR: f32 = 16.0;
 
 /// A light's image is read at (S / Q, T / Q), and its falloff image at F.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +25,7 @@ pub(crate) struct LightPlanes {
 
 impl LightPlanes {
     /// In the light's own space.
-    fn of(shape: LightShape) -> Self {
+    fn of(shape: LightShape, model: LightingModel) -> Self {
         match shape {
             LightShape::Point { radius, .. } => Self {
                 s: Vec4::new(0.5 / radius.x, 0.0, 0.0, 0.5),
@@ -35,7 +40,13 @@ impl LightPlanes {
                 start,
                 end,
             } => {
-                let normal = up.cross(right).normalize_or_zero();
+                let looks_at_target = model == LightingModel::RbDoom;
+                let normal = if looks_at_target {
+                    target
+                } else {
+                    up.cross(right)
+                }
+                .normalize_or_zero();
                 let forward = if normal.dot(target) < 0.0 {
                     -normal
                 } else {
@@ -46,12 +57,18 @@ impl LightPlanes {
                     let across = edge * distance / (2.0 * edge.length_squared());
                     (across + (0.5 - across.dot(target) / distance) * forward).extend(0.0)
                 };
-                let along = (end - start) / (end - start).length_squared();
+                let falloff = if looks_at_target {
+                    let near = forward.dot(start).max(LEAST_NEAR);
+                    forward.extend(-near) / forward.dot(end).max(LEAST_FAR)
+                } else {
+                    let along = (end - start) / (end - start).length_squared();
+                    along.extend(-along.dot(start))
+                };
                 Self {
                     s: plane_across(right),
                     t: plane_across(-up),
                     q: forward.extend(0.0),
-                    falloff: along.extend(-along.dot(start)),
+                    falloff,
                 }
             }
         }
@@ -87,9 +104,9 @@ pub(crate) struct LightVolume {
 }
 
 impl LightVolume {
-    pub fn new(shape: LightShape, transform: &Mat4) -> Self {
+    pub fn new(shape: LightShape, transform: &Mat4, model: LightingModel) -> Self {
         let planes_to_world = transform.inverse().transpose();
-        let planes = LightPlanes::of(shape).map(|plane| planes_to_world * plane);
+        let planes = LightPlanes::of(shape, model).map(|plane| planes_to_world * plane);
         let origin = transform.w_axis.truncate();
         let source = match shape {
             LightShape::Point {
