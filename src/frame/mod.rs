@@ -50,4 +50,4 @@ pub(crate) use interned::Interned;
 pub use lighting::LightingModel;
 pub use output::{Encoding, Output};
 pub use plan::Plan;
-pub use view::{RenderView, Show};
+pub use view::{Probe, RenderView, Show};

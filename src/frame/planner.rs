@@ -8,6 +8,7 @@ use super::draw::{Blending, Draw, DrawState, Phase, Scissor, Shading};
 use super::eye::{Eye, Placement};
 use super::generated::generate;
 use super::inputs::{ShaderInputs, TextureBinding};
+use super::lighting::show_surface_values;
 use super::pass::{Clear, ColorBuffer, DepthBuffer, Pass, RenderTarget, SurfaceExtent, TargetId};
 use super::plan::CopiedAlpha;
 use super::surface::{DrawSurface, ViewLight};
@@ -58,7 +59,7 @@ impl Plan {
         let WorldView {
             world, view, model, ..
         } = world_view;
-        let visible = world.visible(&eye.frustum(), eye.viewpoint());
+        let visible = world.visible(&eye.frustum(), eye.viewpoint(), model);
         if visible.is_over_limit {
             self.notes.insert(over_limit());
         }
@@ -121,6 +122,9 @@ impl Plan {
         };
         match view.show {
             Show::Normals | Show::Tangents => planner.show_directions(),
+            Show::Roughness | Show::Metalness | Show::Occlusion => {
+                show_surface_values(&mut planner)
+            }
             _ => model.plan_view(&mut planner),
         }
         match view.show {

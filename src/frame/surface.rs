@@ -204,6 +204,7 @@ pub(super) struct ViewLight<'a> {
     pub scissor: ScreenRect,
     pub receivers: Vec<Receiver>,
     pub casters: Vec<Caster<'a>>,
+    pub occluders: Vec<&'a WorldSurface>,
 }
 
 impl<'a> ViewLight<'a> {
@@ -221,6 +222,7 @@ impl<'a> ViewLight<'a> {
             scissor: seen.scissor,
             receivers: seen.receivers,
             casters: seen.casters,
+            occluders: seen.occluders,
         }
     }
 

@@ -10,7 +10,7 @@ use super::loading::{Loading, Look};
 use super::{Scene, SceneError, SceneLight, SceneObject};
 use crate::diagnostic::Diagnostic;
 use crate::expr::Input;
-use crate::frame::{Frame, LoadedMap};
+use crate::frame::{Frame, LoadedMap, Probe};
 use crate::library::{Library, LoadId, LoadedGui, LoadedLight, LoadedMaterial, LoadedParticle};
 use crate::map::{Geometry, Level};
 use crate::world::{Light, Surface};
@@ -36,6 +36,8 @@ pub struct SceneAssets {
     lights: HashMap<String, LoadedLight>,
     particles: Vec<LoadedParticle>,
     guis: Vec<LoadedGui>,
+    /// The scene's `probe`, and its images if they can be loaded.
+    probe: Option<(String, Option<Probe>)>,
     /// What is wrong with them, and what is supplied or not drawn; errors first.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -59,6 +61,7 @@ impl Scene {
             && self.overlays == other.overlays
             && (!self.has_marks() || places.eq(other.objects.iter().map(SceneObject::transform)));
         has_same_marks
+            && self.probe == other.probe
             && self.wanted_map() == other.wanted_map()
             && self.map_stand_ins == other.map_stand_ins
             && looks.eq(other.objects.iter().map(Look::of))
@@ -122,6 +125,10 @@ impl SceneAssets {
                 level,
             });
         }
+        assets.probe = scene
+            .probe
+            .as_ref()
+            .map(|name| (name.clone(), loading.probe(name)));
         assets.lights = loading.lights;
         assets.materials = loading.materials;
         assets.particles = loading.particles;
@@ -138,6 +145,7 @@ impl SceneAssets {
         let mut looks = scene.objects.iter().map(Look::of);
         let mut lights = scene.lights.iter().map(SceneLight::material_name);
         looks.all(|look| self.surfaces.contains_key(&look))
+            && scene.probe.as_ref() == self.probe.as_ref().map(|(name, _)| name)
             && lights.all(|name| self.lights.contains_key(name))
             && scene
                 .wanted_map()
@@ -208,6 +216,7 @@ impl SceneAssets {
             surfaces: Vec::with_capacity(scene.objects.len()),
             lights: Vec::with_capacity(scene.lights.len()),
         };
+        frame.view.probe = self.probe.as_ref().and_then(|(_, probe)| probe.clone());
         for (index, object) in scene.objects.iter().enumerate() {
             let transform = object.transform();
             for surface in self.surfaces.get(&Look::of(object)).into_iter().flatten() {

@@ -53,6 +53,12 @@ pub struct Scene {
     /// Whether particles fade where they meet a surface. In dhewm3 this also fills `_currentDepth`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub soft_particles: bool,
+    /// RBDOOM's `r_exposure`, in stops; 0.5 if left out.
+    pub exposure: Option<f32>,
+    /// RBDOOM's `r_forceAmbient`; 0.5 if left out.
+    pub ambient: Option<f32>,
+    /// In RBDOOM, the images of this name with `_amb` and `_spec` light the scene.
+    pub probe: Option<String>,
     /// The most anisotropy that filtering uses, from 1 to 16.
     pub anisotropy: u16,
     /// Samples for each pixel: 1 or 4.
@@ -91,6 +97,9 @@ impl Default for Scene {
             brightness: 1.0,
             sharpen: None,
             soft_particles: false,
+            exposure: None,
+            ambient: None,
+            probe: None,
             anisotropy: 1,
             msaa: 1,
             camera: None,
@@ -271,6 +280,8 @@ impl Scene {
         view.brightness = self.brightness;
         view.sharpen = self.sharpen;
         view.soft_particles = self.soft_particles;
+        view.exposure = self.exposure.unwrap_or(view.exposure);
+        view.ambient = self.ambient.unwrap_or(view.ambient);
         view
     }
 

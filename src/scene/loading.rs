@@ -282,6 +282,17 @@ impl<'a> Loading<'a> {
         })
     }
 
+    /// A name with no declaration stands for its image, so saves of these are followed like any.
+    pub fn probe(&mut self, name: &str) -> Option<crate::frame::Probe> {
+        let mut texture = |ending| {
+            let loaded = self.material(&format!("{name}_{ending}"));
+            let texture = loaded.stages.first()?.texture.clone()?;
+            (!texture.files.is_empty()).then_some(texture)
+        };
+        let (irradiance, radiance) = (texture("amb"), texture("spec"));
+        Some(crate::frame::Probe::new(irradiance?, radiance?))
+    }
+
     fn model(&mut self, path: &str) -> Result<Vec<ModelSurface>, AssetError> {
         let model = self.library.model(path)?;
         self.findings.extend(model.diagnostics(path));

@@ -2,6 +2,9 @@
 
 mod darkmod;
 mod doom3;
+mod lit_stages;
+mod rbdoom;
+mod uniforms;
 
 use super::pass::{ColorBuffer, TargetId};
 use super::planner::ViewPlanner;
@@ -10,6 +13,7 @@ use super::{Plan, RenderView};
 use crate::world::World;
 
 pub(super) use doom3::MeshMapping;
+pub(super) use rbdoom::show_surface_values;
 
 pub use crate::dialect::LightingModel;
 
@@ -28,13 +32,13 @@ impl LightingModel {
     pub(super) fn color_buffer(self) -> ColorBuffer {
         match self {
             Self::Doom3 => ColorBuffer::Bytes,
-            Self::DarkMod => ColorBuffer::Float,
+            Self::DarkMod | Self::RbDoom => ColorBuffer::Float,
         }
     }
 
     pub(super) fn subview_sizes(self) -> SubviewSizes {
         match self {
-            Self::Doom3 => SubviewSizes::AsWritten,
+            Self::Doom3 | Self::RbDoom => SubviewSizes::AsWritten,
             Self::DarkMod => SubviewSizes::OfWindow,
         }
     }
@@ -44,6 +48,7 @@ impl LightingModel {
         match self {
             Self::Doom3 => doom3::plan_view(planner),
             Self::DarkMod => darkmod::plan_view(planner),
+            Self::RbDoom => rbdoom::plan_view(planner),
         }
     }
 
@@ -58,6 +63,7 @@ impl LightingModel {
         match self {
             Self::Doom3 => doom3::finish_picture(plan, view, scene),
             Self::DarkMod => darkmod::finish_picture(plan, view, scene),
+            Self::RbDoom => rbdoom::finish_picture(plan, view, scene),
         }
     }
 }
