@@ -30,6 +30,12 @@ const DARK_MOD: Recorded = Recorded {
     dialect: Dialect::DarkMod,
 };
 
+const RBDOOM: Recorded = Recorded {
+    folder: "rbdoom/scenes",
+    count: 45,
+    dialect: Dialect::RbDoom,
+};
+
 const EFFECTS: Recorded = Recorded {
     folder: "effects/scenes",
     count: 96,
@@ -155,6 +161,11 @@ fn all_match_the_dark_mod() {
 }
 
 #[test]
+fn all_match_rbdoom() {
+    assert_match_fused_or_not_and_in_any_format(&RBDOOM);
+}
+
+#[test]
 fn all_match_the_engine_on_opengl() {
     let only_gl = || wgpu::InstanceDescriptor {
         backends: wgpu::Backends::GL,
@@ -163,7 +174,7 @@ fn all_match_the_engine_on_opengl() {
     let (gpu, _) = Gpu::find(only_gl, |_| None).unwrap();
     // Dropping it would end the EGL display that the tests against Mesa share.
     let gpu = std::mem::ManuallyDrop::new(gpu);
-    for recorded in [&DOOM_3, &DARK_MOD, &EFFECTS, &MAPS] {
+    for recorded in [&DOOM_3, &DARK_MOD, &RBDOOM, &EFFECTS, &MAPS] {
         let mut renderers = [renderer(&gpu, Fusion::Off), renderer(&gpu, Fusion::On)];
         assert_scenes(recorded, &gpu, &mut renderers);
     }
