@@ -7,7 +7,7 @@ use glam::{Vec3, vec3};
 use super::backdrop::{STANDARD_FLOOR, STANDARD_RADIUS, model_radius};
 
 use super::{Backdrop, Radius, Scene, SceneCamera, SceneDecal, SceneLight, SceneObject};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, LightingModel};
 use crate::material::{
     Contents, Coverage, DeformKind, Flags, LightKinds, Material, Sort, Subview, TexGen,
 };
@@ -267,6 +267,24 @@ impl Scene {
         self.lights.insert(0, light);
     }
 
+    /// Makes the studio's lamps and the background, which were chosen for Doom 3, look about as
+    /// bright in a game whose colours are linear light. Do it once.
+    pub fn match_brightness(&mut self, dialect: Dialect) {
+        const LAMP_SCALE: f32 = 0.35;
+        const BACKGROUND_SCALE: f32 = 0.5;
+
+        if dialect.rules().lighting != LightingModel::RbDoom {
+            return;
+        }
+        self.clear = self.clear.map(|level| BACKGROUND_SCALE * level * level);
+        for light in &mut self.lights {
+            if light.material_name() == "_studio/lamp" {
+                let color = light.color.unwrap_or([1.0; 3]);
+                light.color = Some(color.map(|level| LAMP_SCALE * level));
+            }
+        }
+    }
+
     /// The same scene as the player of a game would see it by default. It gains soft particles if
     /// the game has them, and for The Dark Mod gamma, sharpening and a dim ambient light.
     #[must_use]
@@ -275,6 +293,7 @@ impl Scene {
         const REACH: f32 = 50.0;
 
         self.soft_particles = dialect.rules().particles.can_soften;
+        self.match_brightness(dialect);
         let Some(view) = dialect.rules().player_view else {
             return self;
         };

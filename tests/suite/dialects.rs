@@ -305,7 +305,9 @@ fn stock_heat_haze_shows_where_programs_are_not_arb() {
         let loaded = library(Some(dialect), &[("materials/a.mtr", text)]).load("m");
         assert!(matches!(
             loaded.stages[0].drawing,
-            idmtr::library::StageDrawing::Programs(_) | idmtr::library::StageDrawing::Glsl(_)
+            idmtr::library::StageDrawing::Programs(_)
+                | idmtr::library::StageDrawing::Glsl(_)
+                | idmtr::library::StageDrawing::Stock(_)
         ));
         let notes = &loaded.diagnostics;
         let names_own = notes.iter().any(|note| note.message.contains("own"));

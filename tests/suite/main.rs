@@ -47,6 +47,7 @@ mod media;
 mod models;
 mod outputs;
 mod particles;
+mod rbdoom;
 mod reload;
 mod ring;
 mod robustness;

@@ -65,7 +65,8 @@ fn assert_scenes(recorded: &Recorded, gpu: &Gpu, renderers: &mut [Renderer]) {
 /// Draws every scene with each renderer. Each picture has to match the engine's, and those before
 /// it.
 fn assert_scenes_in(folder: &Path, recorded: &Recorded, gpu: &Gpu, renderers: &mut [Renderer]) {
-    let scenes = files_below(folder, "toml");
+    let mut scenes = files_below(folder, "toml");
+    scenes.retain(|path| !path.ends_with("idmtr.toml"));
     assert_eq!(scenes.len(), recorded.count);
     let mut failures = Vec::new();
     for path in scenes {

@@ -96,6 +96,9 @@ impl Sitting {
             scene.time = SECONDS;
         }
         let is_flat = may_flatten && flatten(&mut scene, &exhibit);
+        if is_flat {
+            scene.match_brightness(library.dialect());
+        }
         Self {
             scene,
             exhibit: Some(exhibit),

@@ -192,6 +192,22 @@ fn backdrops(ui: &mut Ui, current: Backdrop, actions: &mut Vec<Action>) {
 fn display(ui: &mut Ui, preview: &mut Preview) {
     let rules = preview.dialect().rules();
     let scene = &mut preview.scene;
+    if rules.lighting == idmtr::dialect::LightingModel::RbDoom {
+        let view = scene.view();
+        let (mut exposure, mut ambient) = (view.exposure, view.ambient);
+        if ui
+            .add(Slider::new(&mut exposure, -4.0..=4.0).text("Exposure"))
+            .changed()
+        {
+            scene.exposure = Some(exposure);
+        }
+        if ui
+            .add(Slider::new(&mut ambient, 0.0..=4.0).text("Ambient"))
+            .changed()
+        {
+            scene.ambient = Some(ambient);
+        }
+    }
     let views = ComboBox::from_label("View").selected_text(scene.show.name());
     views.show_ui(ui, |ui| {
         for &show in Show::ALL {
