@@ -311,10 +311,7 @@ impl<H: Host> Emitter<'_, H> {
 
     /// What `ARB_position_invariant` stands for.
     fn fixed_position(&mut self) {
-        // The program may read the position under its generic name.
-        let mut attributes = self.program.attributes.iter().map(|read| read.attribute);
-        let attribute = attributes.find(|attribute| attribute.slot() == Attribute::Position.slot());
-        let attribute = attribute.unwrap_or(Attribute::Position);
+        let attribute = self.program.position_attribute();
         let position = self.host.attribute(self.builder, attribute, [true; 4]);
         let mut clip = [Lane::ZERO; 4];
         for (row, coordinate) in (0..).zip(&mut clip) {

@@ -24,6 +24,9 @@ pub struct StageLayout {
     pub entry_point: String,
     /// The binding of its uniform block in group 0. The block is left out if `uniforms` is empty.
     pub uniform_binding: u32,
+    /// The name of that block, in GLSL ES 3.10. Earlier versions have plain uniforms and no block.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub uniform_block: Option<String>,
     /// The members of the uniform block, in order.
     pub uniforms: Vec<Uniform>,
     /// The textures in group 1.
@@ -55,9 +58,12 @@ pub struct Uniform {
 }
 
 /// A texture unit.
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TextureSlot {
+    /// The sampler's name, in GLSL ES.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
     /// The unit's number.
     pub unit: u8,
     /// How the program samples it. 1D and RECT are 2D textures.
@@ -223,6 +229,7 @@ impl StageLayout {
             ))
         };
         let slot = |&super::TextureUse { unit, target, .. }| TextureSlot {
+            name: None,
             unit,
             target,
             binding: 2 * u32::from(unit),
@@ -232,6 +239,7 @@ impl StageLayout {
             stage,
             entry_point: stage.entry_point(),
             uniform_binding: stage as u32,
+            uniform_block: None,
             uniforms: uniforms(program, needs_viewport),
             textures: program.textures.iter().map(slot).collect(),
             inputs: program.attributes.iter().filter_map(input).collect(),

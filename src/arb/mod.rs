@@ -20,6 +20,7 @@ mod check;
 mod emit;
 pub(crate) mod engine;
 mod failure;
+mod gles;
 mod instruction_set;
 mod ir;
 mod layout;
@@ -41,6 +42,7 @@ use std::sync::Arc;
 pub use crate::shader::{Language, ShaderStage};
 #[cfg(feature = "gpu")]
 pub(crate) use emit::{Host, Results, Texels, emit, fragment_position};
+pub use gles::EsVersion;
 pub use instruction_set::Opcode;
 pub(crate) use ir::{Array, Destination, Instruction, Operand, Register, TextureOperand};
 pub use ir::{
@@ -49,7 +51,7 @@ pub use ir::{
 };
 pub use layout::{Layout, Port, StageLayout, TextureSlot, Uniform};
 pub use lookup::{Declared, Lookup, look_up};
-pub use translate::{Shader, TranslateError, translate};
+pub use translate::{Shader, TranslateError, translate, translate_to_es};
 
 use crate::diagnostic::{Code, Diagnostic, Place, Source, Span};
 
@@ -110,6 +112,13 @@ impl Program {
     /// The author's names for its temporaries.
     pub fn temporaries(&self) -> &[String] {
         &self.temporaries
+    }
+
+    /// The attribute that holds a vertex's position, which it may read under its generic name.
+    fn position_attribute(&self) -> Attribute {
+        let mut attributes = self.attributes.iter().map(|read| read.attribute);
+        let attribute = attributes.find(|attribute| attribute.slot() == Attribute::Position.slot());
+        attribute.unwrap_or(Attribute::Position)
     }
 
     /// Whether it only computes colours or varyings: it moves no vertex, discards nothing and

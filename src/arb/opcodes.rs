@@ -6,7 +6,7 @@ use super::Opcode;
 use crate::shader::builder::{Builder, Lane, Lanes, Operation, Vector};
 
 /// LIT keeps its exponent within this, either way.
-const MOST_LIT_EXPONENT: f32 = 128.0;
+pub(super) const MOST_LIT_EXPONENT: f32 = 128.0;
 
 /// The result of an instruction that treats each component alike, from sources of equal length.
 /// `None` for any other instruction.

@@ -1,5 +1,6 @@
 //! Translates programs into shaders that are fit to ship: a validated naga module, and its text.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use naga::ir::{self, BuiltIn, Interpolation, MathFunction, TypeInner};
@@ -7,6 +8,7 @@ use naga::{Handle, valid};
 use smallvec::smallvec;
 
 use super::emit::{Host, Results, Texels, emit, fragment_position};
+use super::gles::{self, EsVersion, Unsupported};
 use super::layout::{input_location, name_of, output_location, port};
 use super::{Attribute, Layout, Output, Parameter, Program, Register, StageLayout};
 use crate::shader::builder::{
@@ -20,9 +22,11 @@ enum Cause {
     Invalid(ProgramError),
     #[error(transparent)]
     Unwritable(Arc<WriteError>),
+    #[error(transparent)]
+    Unsupported(Unsupported),
 }
 
-/// A failure of naga, on a program that ARB allows.
+/// A program that ARB allows, and that the language has no way to say or naga fails on.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot translate to {language}: {cause}")]
 pub struct TranslateError {
@@ -42,6 +46,8 @@ pub struct Shader {
     pub layout: Layout,
     /// The language whose conventions it follows.
     pub language: Language,
+    /// The text of each stage, if the language is GLSL ES.
+    es_texts: BTreeMap<ShaderStage, String>,
 }
 
 /// The variables and arguments that one program reads.
@@ -215,13 +221,13 @@ fn api_value(
 }
 
 /// Adds a program to the module as an entry point. `reader` is the fragment program that a vertex
-/// program feeds.
+/// program feeds. Returns its layout, and all that it writes.
 fn add_entry_point(
     builder: &mut Builder,
     program: &Program,
     reader: Option<&Program>,
     language: Language,
-) -> StageLayout {
+) -> (StageLayout, Vec<Output>) {
     let reads_window_position = program.stage == ShaderStage::Fragment
         && program
             .attributes
@@ -276,11 +282,29 @@ fn add_entry_point(
         });
     }
     builder.finish_entry_point(program.stage, outputs);
-    layout
+    (layout, results.outputs.into_keys().collect())
 }
 
 /// Translates a vertex program, a fragment program, or one of each. This needs no GPU.
 pub fn translate(programs: &[&Program], language: Language) -> Result<Shader, TranslateError> {
+    translate_as(programs, language, EsVersion::V310)
+}
+
+/// Like [`translate`], into one version of GLSL ES. Version 100 refuses a program that needs more
+/// than OpenGL ES 2 has without extensions.
+pub fn translate_to_es(
+    programs: &[&Program],
+    version: EsVersion,
+) -> Result<Shader, TranslateError> {
+    translate_as(programs, Language::GlslEs, version)
+}
+
+/// `version` matters only for GLSL ES.
+fn translate_as(
+    programs: &[&Program],
+    language: Language,
+    version: EsVersion,
+) -> Result<Shader, TranslateError> {
     let of_stage = |stage| {
         programs
             .iter()
@@ -291,15 +315,21 @@ pub fn translate(programs: &[&Program], language: Language) -> Result<Shader, Tr
     let fragment = of_stage(ShaderStage::Fragment);
     let mut builder = Builder::new(Style::Readable);
     let mut layout = Layout::default();
-    if let Some(vertex) = vertex {
-        layout
-            .stages
-            .push(add_entry_point(&mut builder, vertex, fragment, language));
-    }
-    if let Some(fragment) = fragment {
-        layout
-            .stages
-            .push(add_entry_point(&mut builder, fragment, None, language));
+    let mut es_texts = BTreeMap::new();
+    for (program, reader) in [(vertex, fragment), (fragment, None)] {
+        let Some(program) = program else {
+            continue;
+        };
+        let (mut stage, outputs) = add_entry_point(&mut builder, program, reader, language);
+        if language == Language::GlslEs {
+            let text = gles::write(program, &outputs, &mut stage, version);
+            let text = text.map_err(|error| TranslateError {
+                language,
+                cause: Cause::Unsupported(error),
+            })?;
+            es_texts.insert(program.stage, text);
+        }
+        layout.stages.push(stage);
     }
     let info = shader::validate(&builder.module).map_err(|error| TranslateError {
         language,
@@ -310,6 +340,7 @@ pub fn translate(programs: &[&Program], language: Language) -> Result<Shader, Tr
         info,
         layout,
         language,
+        es_texts,
     })
 }
 
@@ -329,7 +360,10 @@ impl Shader {
 
     /// The code of one stage, where the language can leave the other out.
     pub fn stage_code(&self, stage: ShaderStage) -> Result<Vec<u8>, TranslateError> {
-        self.write(Some(stage))
+        match self.es_texts.get(&stage) {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => self.write(Some(stage)),
+        }
     }
 
     fn write(&self, stage: Option<ShaderStage>) -> Result<Vec<u8>, TranslateError> {

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-use idmtr::arb::{Language, ShaderStage, translate};
+use idmtr::arb::{EsVersion, Language, ShaderStage, translate, translate_to_es};
 use idmtr::check::check_programs;
 use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::FileKind;
@@ -26,6 +26,9 @@ pub struct Args {
     #[arg(long, value_name = "LANGUAGE", value_parser = one_of!(Language))]
     #[arg(required_unless_present = "reflect")]
     to: Option<Language>,
+    /// The version of GLSL ES: 100 for GLES 2 and WebGL 1, 300 for WebGL 2 [default: 310]
+    #[arg(long, requires = "to", value_parser = one_of!(EsVersion))]
+    version: Option<EsVersion>,
     /// Translate only this program [default: all in the file]
     #[arg(long, value_parser = one_of!(ShaderStage))]
     stage: Option<ShaderStage>,
@@ -141,6 +144,12 @@ fn print_layout(layout: &impl serde::Serialize) -> anyhow::Result<()> {
 /// Writes the shader that is named, with the bindings and locations of its whole program.
 fn run_glsl(args: &Args) -> anyhow::Result<ExitCode> {
     let shown = args.file.display();
+    if let Some(version) = args.version {
+        ensure!(
+            version == EsVersion::V310,
+            "{shown} is GLSL, which is written as GLSL ES 310 only; version {version} is for ARB programs"
+        );
+    }
     let file = GlslFile::open(&args.file, &Default::default())?;
     let stage = darkmod::stage_of(&file.path);
     let stage =
@@ -189,6 +198,10 @@ fn is_glsl(path: &Path) -> bool {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
+    if args.version.is_some() && args.to != Some(Language::GlslEs) {
+        let message = "--version goes only with --to glsl-es\n";
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, message).exit();
+    }
     if is_glsl(&args.file) {
         return run_glsl(args);
     }
@@ -202,7 +215,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
     }
 
     let language = args.to.unwrap_or(Language::Wgsl);
-    let shader = translate(&programs.iter().collect::<Vec<_>>(), language)?;
+    let programs: Vec<_> = programs.iter().collect();
+    let shader = match args.version {
+        Some(version) => translate_to_es(&programs, version)?,
+        None => translate(&programs, language)?,
+    };
     if let Some(path) = &args.output {
         let mut files = Vec::new();
         if language.is_opengl() && programs.len() > 1 {
