@@ -2,6 +2,7 @@
 
 use std::ffi::{CStr, c_char};
 
+use idmtr::image::Size;
 use idmtr::shader::PerStage;
 use khronos_egl as egl;
 
@@ -18,11 +19,13 @@ macro_rules! gl {
     }};
 }
 
+pub(super) use gl;
+
 // OpenGL's constants, without `GL_`.
-const TRIANGLES: u32 = 4;
+pub const TRIANGLES: u32 = 4;
 const TEXTURE_2D: u32 = 0x0de1;
 const UNSIGNED_BYTE: u32 = 0x1401;
-const FLOAT: u32 = 0x1406;
+pub const FLOAT: u32 = 0x1406;
 const RGBA: u32 = 0x1908;
 const NEAREST: i32 = 0x2600;
 const NEAREST_MIPMAP_NEAREST: i32 = 0x2700;
@@ -44,7 +47,13 @@ const RENDERBUFFER: u32 = 0x8d41;
 
 type Egl = egl::DynamicInstance<egl::EGL1_5>;
 
-fn make_context_current() -> Egl {
+#[derive(Clone, Copy)]
+pub enum Api {
+    OpenGl,
+    OpenGlEs,
+}
+
+fn make_context_current(api: Api) -> Egl {
     const SURFACELESS: egl::Enum = 0x31dd;
     // SAFETY: the library that is found under this name is the system's EGL.
     let egl = unsafe { Egl::load_required() }.unwrap();
@@ -53,36 +62,50 @@ fn make_context_current() -> Egl {
         unsafe { egl.get_platform_display(SURFACELESS, egl::DEFAULT_DISPLAY, &[egl::ATTRIB_NONE]) };
     let display = display.unwrap();
     egl.initialize(display).unwrap();
-    egl.bind_api(egl::OPENGL_API).unwrap();
+    let (api, renderable, attributes): (_, _, &[_]) = match api {
+        Api::OpenGl => (egl::OPENGL_API, egl::OPENGL_BIT, &[egl::NONE]),
+        Api::OpenGlEs => (
+            egl::OPENGL_ES_API,
+            egl::OPENGL_ES2_BIT,
+            &[egl::CONTEXT_CLIENT_VERSION, 2, egl::NONE],
+        ),
+    };
+    egl.bind_api(api).unwrap();
     let wanted = [
         egl::SURFACE_TYPE,
         egl::PBUFFER_BIT,
         egl::RENDERABLE_TYPE,
-        egl::OPENGL_BIT,
+        renderable,
         egl::NONE,
     ];
     let config = egl.choose_first_config(display, &wanted).unwrap().unwrap();
-    let context = egl.create_context(display, config, None, &[egl::NONE]);
+    let context = egl.create_context(display, config, None, attributes);
     egl.make_current(display, None, None, Some(context.unwrap()))
         .unwrap();
     egl
 }
 
-/// A context that is current on the thread that made it.
+/// A context that is current on the thread that made it, until that makes another.
 pub struct Mesa {
-    egl: Egl,
-    width: i32,
+    pub egl: Egl,
+    pub width: i32,
+    pub height: i32,
 }
 
 impl Mesa {
-    /// Opens a float target of one row, with an 8x8 texture and its mip levels on unit 0.
-    pub fn new(width: usize, levels: &[u8]) -> Self {
+    /// Opens a float target, with an 8x8 texture and its mip levels on each of the first units.
+    pub fn new(api: Api, size: Size, textures: &[&[u8]]) -> Self {
         let mesa = Self {
-            egl: make_context_current(),
-            width: width as i32,
+            egl: make_context_current(api),
+            width: size.width as i32,
+            height: size.height as i32,
         };
         mesa.bind_target();
-        mesa.bind_texture(levels);
+        for (unit, levels) in (0..).zip(textures) {
+            gl!(mesa, glActiveTexture(TEXTURE0 + unit => u32));
+            gl!(mesa, glBindTexture(TEXTURE_2D => u32, unit + 1 => u32));
+            mesa.bind_texture(levels);
+        }
         mesa
     }
 
@@ -93,12 +116,12 @@ impl Mesa {
         gl!(self, glGenRenderbuffers(1 => i32, &raw mut name => *mut u32));
         gl!(self, glBindRenderbuffer(RENDERBUFFER => u32, name => u32));
         gl!(self, glRenderbufferStorage(
-            RENDERBUFFER => u32, RGBA32F => u32, self.width => i32, 1 => i32,
+            RENDERBUFFER => u32, RGBA32F => u32, self.width => i32, self.height => i32,
         ));
         gl!(self, glFramebufferRenderbuffer(
             FRAMEBUFFER => u32, COLOR_ATTACHMENT0 => u32, RENDERBUFFER => u32, name => u32,
         ));
-        gl!(self, glViewport(0 => i32, 0 => i32, self.width => i32, 1 => i32));
+        gl!(self, glViewport(0 => i32, 0 => i32, self.width => i32, self.height => i32));
     }
 
     fn bind_texture(&self, mut levels: &[u8]) {
@@ -141,9 +164,19 @@ impl Mesa {
                 target => u32, index => u32, value.as_ptr() => *const f32,
             ));
         }
+        for (index, value) in (0..).zip(env.iter().rev()) {
+            gl!(self, glProgramLocalParameter4fvARB(
+                target => u32, index => u32, value.as_ptr() => *const f32,
+            ));
+        }
     }
 
-    /// Draws over a row of `grey`, and reads the row back.
+    pub fn clear(&self, grey: f32) {
+        gl!(self, glClearColor(grey => f32, grey => f32, grey => f32, grey => f32));
+        gl!(self, glClear(COLOR_BUFFER_BIT => u32));
+    }
+
+    /// Draws over `grey`, and reads the picture back. `program.local` is `env` backwards.
     pub fn draw(
         &self,
         programs: &PerStage<String>,
@@ -153,8 +186,7 @@ impl Mesa {
     ) -> Vec<f32> {
         self.bind_program(VERTEX_PROGRAM, &programs.vertex, env);
         self.bind_program(FRAGMENT_PROGRAM, &programs.fragment, env);
-        gl!(self, glClearColor(grey => f32, grey => f32, grey => f32, grey => f32));
-        gl!(self, glClear(COLOR_BUFFER_BIT => u32));
+        self.clear(grey);
         gl!(self, glBegin(TRIANGLES => u32));
         for vertex in triangles {
             for (unit, coordinates) in (TEXTURE0..).zip(&vertex[TEXCOORD..][..2]) {
@@ -163,11 +195,15 @@ impl Mesa {
             gl!(self, glVertex4fv(vertex[POSITION].as_ptr() => *const f32));
         }
         gl!(self, glEnd());
-        let mut row = vec![0.0; 4 * self.width as usize];
+        self.read()
+    }
+
+    pub fn read(&self) -> Vec<f32> {
+        let mut pixels = vec![0.0; 4 * (self.width * self.height) as usize];
         gl!(self, glReadPixels(
-            0 => i32, 0 => i32, self.width => i32, 1 => i32,
-            RGBA => u32, FLOAT => u32, row.as_mut_ptr() => *mut f32,
+            0 => i32, 0 => i32, self.width => i32, self.height => i32,
+            RGBA => u32, FLOAT => u32, pixels.as_mut_ptr() => *mut f32,
         ));
-        row
+        pixels
     }
 }

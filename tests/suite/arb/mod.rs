@@ -1,7 +1,9 @@
 //! The ARB translator, judged by piglit's cases, by Mesa, and by the validators of other languages.
 
 mod device;
+mod gles;
 mod mesa;
+mod mesa_es;
 mod piglit;
 mod random;
 mod validators;

@@ -1,13 +1,13 @@
 //! Random valid programs, through Mesa and through our translation.
 
 use fastrand::Rng;
-use idmtr::arb::{Opcode, Parameter, ShaderStage};
+use idmtr::arb::{EsVersion, Opcode, Parameter, ShaderStage};
 use idmtr::gpu::wgpu::TextureFormat;
 use idmtr::image::Size;
 use idmtr::shader::PerStage;
 
 use super::device::{Attachment, Clear, Draw, POSITION, Sampled, Screen, TEXCOORD, Vertex};
-use super::mesa::Mesa;
+use super::mesa::{Api, Mesa};
 use super::parse;
 use super::writer::Writer;
 use crate::support::*;
@@ -17,7 +17,7 @@ const WIDTH: usize = 16;
 /// What a pixel keeps if its fragment is discarded.
 const KILLED: f32 = -77.0;
 /// Those of an 8x8 texture and its mip levels.
-const TEXTURE_BYTES: usize = 4 * (64 + 16 + 4 + 1);
+pub const TEXTURE_BYTES: usize = 4 * (64 + 16 + 4 + 1);
 const TOLERANCE: f32 = 2e-3;
 
 /// Eighths from -2 to 2, which floats hold exactly.
@@ -41,28 +41,84 @@ fn triangles(random: &mut Rng) -> Vec<Vertex> {
     vertices
 }
 
-fn is_close(expected: f32, actual: f32) -> bool {
+pub fn is_close(expected: f32, actual: f32) -> bool {
     // Both sides end in Mesa's optimiser, which on rare programs drops an `ABS` and so makes both
     // not a number.
     let are_both_nan = expected.is_nan() && actual.is_nan();
     are_both_nan || (expected - actual).abs() <= TOLERANCE * expected.abs().max(1.0)
 }
 
-/// The two implementations, with the same texture.
-struct Pair {
-    mesa: Mesa,
+fn texels() -> [u8; TEXTURE_BYTES] {
+    let mut random = Rng::with_seed(0);
+    std::array::from_fn(|_| random.u8(..))
+}
+
+fn open_mesa(api: Api) -> Mesa {
+    Mesa::new(api, Size::new(WIDTH as u32, 1), &[&texels()])
+}
+
+/// A random program with its inputs, and the row that Mesa draws with it.
+struct Case {
+    seed: u64,
+    /// Which of the two programs is the random one.
+    stage: ShaderStage,
+    texts: PerStage<String>,
+    env: [[f32; 4]; 8],
+    triangles: Vec<Vertex>,
+    expected: Vec<f32>,
+}
+
+impl Case {
+    fn difference(&self, actual: Vec<f32>) -> Option<String> {
+        let mut channels = self.expected.iter().zip(actual);
+        let (mesa, ours) = channels.find(|&(&mesa, ours)| !is_close(mesa, ours))?;
+        let (seed, text) = (self.seed, &self.texts[self.stage]);
+        Some(format!(
+            "seed {seed}: Mesa gives {mesa}, and we {ours}\n{text}"
+        ))
+    }
+}
+
+/// Those of the seeds below `count`.
+fn cases(count: u64) -> Vec<Case> {
+    let mesa = open_mesa(Api::OpenGl);
+    let mut used = Vec::new();
+    let mut cases = Vec::new();
+    for (seed, &stage) in (0..count).zip(ShaderStage::ALL.iter().cycle()) {
+        let mut random = Rng::with_seed(seed);
+        let mut writer = Writer {
+            random: &mut random,
+            stage,
+            used: &mut used,
+        };
+        let texts = writer.programs();
+        let env = std::array::from_fn(|_| exact_vector(&mut random));
+        let triangles = triangles(&mut random);
+        let expected = mesa.draw(&texts, &env, &triangles, KILLED);
+        cases.push(Case {
+            seed,
+            stage,
+            texts,
+            env,
+            triangles,
+            expected,
+        });
+    }
+    assert!(Opcode::ALL.iter().all(|opcode| used.contains(opcode)));
+    cases
+}
+
+/// What draws our translation to WGSL.
+struct Wgpu {
     screen: Screen,
     texture: Sampled,
 }
 
-impl Pair {
+impl Wgpu {
     fn new() -> Self {
-        let mut random = Rng::with_seed(0);
-        let texels: [u8; TEXTURE_BYTES] = std::array::from_fn(|_| random.u8(..));
         Self {
-            mesa: Mesa::new(WIDTH, &texels),
             screen: Screen::new(Size::new(WIDTH as u32, 1)),
-            texture: Sampled::new(Size::new(8, 8), TextureFormat::Rgba8Unorm, 4, &texels),
+            texture: Sampled::new(Size::new(8, 8), TextureFormat::Rgba8Unorm, 4, &texels()),
         }
     }
 
@@ -91,40 +147,38 @@ impl Pair {
 /// The programs, from seeds below `count`, on which we differ from Mesa. `damage` edits the text
 /// that we get.
 fn differences(count: u64, damage: impl Fn(&str) -> String) -> Vec<String> {
-    let pair = Pair::new();
-    let mut used = Vec::new();
-    let mut differences = Vec::new();
-    for (seed, &stage) in (0..count).zip(ShaderStage::ALL.iter().cycle()) {
-        let mut random = Rng::with_seed(seed);
-        let mut writer = Writer {
-            random: &mut random,
-            stage,
-            used: &mut used,
-        };
-        let texts = writer.programs();
-        let env: [_; 8] = std::array::from_fn(|_| exact_vector(&mut random));
-        let triangles = triangles(&mut random);
-
-        let expected = pair.mesa.draw(&texts, &env, &triangles, KILLED);
-        let damaged = texts.as_ref().map(|text| damage(text));
-        let actual = pair.ours(&damaged, &env, &triangles);
-        let mut channels = expected.into_iter().zip(actual);
-        if let Some((mesa, ours)) = channels.find(|&(mesa, ours)| !is_close(mesa, ours)) {
-            let text = &texts[stage];
-            differences.push(format!(
-                "seed {seed}: Mesa gives {mesa}, and we {ours}\n{text}"
-            ));
-        }
-    }
-    assert!(Opcode::ALL.iter().all(|opcode| used.contains(opcode)));
-    differences
+    let wgpu = Wgpu::new();
+    let difference = |case: &Case| {
+        let damaged = case.texts.as_ref().map(|text| damage(text));
+        case.difference(wgpu.ours(&damaged, &case.env, &case.triangles))
+    };
+    cases(count).iter().filter_map(difference).collect()
 }
 
 /// `IDMTR_PROGRAMS=10000` makes it a long run.
+fn count() -> u64 {
+    std::env::var("IDMTR_PROGRAMS").map_or(300, |count| count.parse().unwrap())
+}
+
 #[test]
 fn we_agree_with_mesa() {
-    let count = std::env::var("IDMTR_PROGRAMS").map_or(300, |count| count.parse().unwrap());
-    assert_none(differences(count, str::to_owned));
+    assert_none(differences(count(), str::to_owned));
+}
+
+#[test]
+fn glsl_es_agrees_with_mesa() {
+    let cases = cases(count());
+    let es = open_mesa(Api::OpenGlEs);
+    let difference = |(case, &version): (&Case, &EsVersion)| {
+        let actual = es.draw_es(version, &case.texts, &case.env, &case.triangles, KILLED);
+        Some(format!("version {version}, {}", case.difference(actual)?))
+    };
+    assert_none(
+        cases
+            .iter()
+            .zip(EsVersion::ALL.iter().cycle())
+            .filter_map(difference),
+    );
 }
 
 #[test]
