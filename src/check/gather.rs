@@ -1,8 +1,6 @@
 //! Reports each fault once, however many materials meet it.
 
-use std::collections::BTreeSet;
-
-use crate::diagnostic::{Code, Diagnostic, Place, Use, count, quote_some};
+use crate::diagnostic::{Code, Diagnostic, Place, Use};
 use crate::dialect::FileRole;
 
 /// Drops the repeats of findings that lie in a program's own text.
@@ -44,25 +42,4 @@ pub fn gather_uses(findings: Vec<Diagnostic>) -> Vec<Diagnostic> {
         kept.push(finding);
     }
     kept
-}
-
-/// Replaces the notes on names that may be in unread files by one, but for those that look like a
-/// typo.
-pub(super) fn unknown_names(findings: &mut Vec<Diagnostic>) {
-    let is_unknown = |finding: &mut Diagnostic| {
-        finding.code == Code::NotChecked && finding.subject.is_some() && finding.hints.is_empty()
-    };
-    let names: BTreeSet<_> = findings
-        .extract_if(.., is_unknown)
-        .filter_map(|finding| finding.subject)
-        .collect();
-    if !names.is_empty() {
-        let message = format!(
-            "{} could not be checked, since idmtr does not read `.resources` or `.bimage` files: \
-             {}",
-            count(names.len(), "name"),
-            quote_some(names.iter().map(|subject| &subject.name))
-        );
-        findings.push(Diagnostic::new(Code::NotChecked, message));
-    }
 }

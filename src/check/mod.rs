@@ -103,7 +103,7 @@ impl Checker {
                 findings.push(problem);
             }
         }
-        gather::unknown_names(&mut findings);
+
         if self.lacks_base {
             stock::judge_missing(library, &paths, &mut findings);
         }
@@ -229,11 +229,7 @@ impl Checker {
         // What else is odd on a line with an error most likely follows from that error.
         let mut findings = subject.findings;
         findings.retain(|finding| errors.iter().all(|it| line_of(it) != line_of(finding)));
-        errors
-            .into_iter()
-            .map(|error| library.unless_contained(error))
-            .chain(findings)
-            .collect()
+        errors.into_iter().chain(findings).collect()
     }
 
     /// Applies the levels, and reports a program's faults once however many materials use it.

@@ -98,6 +98,7 @@ impl Resolver<'_> {
                     .hint(format!("export it as one of .{}", formats.join(", .")));
                 Outcome::Unusable(Box::new(error))
             }
+            Outcome::Missing(_) if self.library.has_compiled_model(name) => Outcome::Found,
             outcome => outcome,
         }
     }
@@ -125,7 +126,7 @@ impl Resolver<'_> {
             // Models often have names that stand for nothing until a skin replaces them.
             Outcome::Missing(None) | Outcome::Unusable(_) if is_replaced => return None,
             Outcome::Missing(_) if is_replaced && self.checker.lacks_base => return None,
-            Outcome::Missing(likely) => self.library.unless_contained(missing(reference, likely)),
+            Outcome::Missing(likely) => missing(reference, likely),
             Outcome::Unusable(finding) => Diagnostic {
                 replacement: None,
                 ..*finding

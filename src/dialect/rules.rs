@@ -37,6 +37,9 @@ pub struct Rules {
     pub mod_declarations_win: bool,
     /// Whether an archive with a `binary.conf` is left out of the search.
     pub skips_binary_archives: bool,
+    /// Whether `.resources` containers are searched. Any loose file then beats any `.pk4`, and that
+    /// any container, whichever game folder each is in.
+    pub has_containers: bool,
     /// Whether each face of an OBJ model has to be a triangle, with coordinates and a normal at
     /// every corner.
     pub has_strict_obj: bool,
@@ -318,6 +321,7 @@ const ID_TECH_4: Rules = Rules {
     reads_material_subfolders: false,
     mod_declarations_win: false,
     skips_binary_archives: false,
+    has_containers: false,
     has_strict_obj: false,
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
@@ -406,6 +410,7 @@ const DARK_MOD: Rules = Rules {
 const BFG: Rules = Rules {
     title: "Doom 3 BFG",
     splits_alpha_test: true,
+    has_containers: true,
     images: ImageRules {
         resizes: false,
         normal_x: NormalX::Red,

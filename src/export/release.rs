@@ -141,7 +141,11 @@ impl Gathering<'_> {
                 .push(warning(&other.origin, message).note(note));
             self.release.left_out.insert(hidden, LeftOut::OtherCase);
         }
-        if !path.contains('/') && files::has_extension(&path, "pk4") {
+        let is_container = self
+            .library
+            .dialect()
+            .reads(crate::dialect::FileRole::Container, &path);
+        if is_container || (!path.contains('/') && files::has_extension(&path, "pk4")) {
             self.release.left_out.insert(path, LeftOut::Archive);
             self.archives.push(origin);
             return;

@@ -1,163 +1,98 @@
-//! One `.pk4` archive. No handle stays open, so that other programs can replace the file.
+//! One `.pk4` archive or `.resources` container. No handle stays open, so that other programs can
+//! replace the file.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, RwLock, Weak};
+use std::sync::{Arc, RwLock};
 
-use flate2::bufread::DeflateDecoder;
-use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
-
+use super::container::Container;
 use super::listing::{Listed, entries_below};
-use super::read::read_limited;
+use super::zip::Zip;
 use super::{Entry, File, Files, OpenError, key, real_path};
-use crate::diagnostic::{Code, Diagnostic, Origin, quote};
-use crate::{limits, names, sync};
-
-/// A header takes one small read, and a whole file a few large ones.
-const SMALLEST_BUFFER: u64 = 4 << 10;
-const LARGEST_BUFFER: u64 = 256 << 10;
+use crate::diagnostic::{Code, Diagnostic, Origin};
+use crate::dialect::FileRole;
+use crate::{limits, sync};
 
 #[derive(Clone, Copy)]
-struct Member {
-    at: ZipArchiveEntryWayfinder,
-    method: CompressionMethod,
-    size: u64,
-    checksum: u32,
+pub(super) struct Member {
+    /// What its directory finds it by.
+    pub position: u64,
+    pub size: u64,
+    pub checksum: Option<u32>,
 }
 
 impl Member {
+    /// Whether the two are known to hold the same.
     fn has_contents_of(&self, other: &Self) -> bool {
-        self.size == other.size && self.checksum == other.checksum
+        self.size == other.size && self.checksum.is_some() && self.checksum == other.checksum
     }
 }
 
 /// By key.
-type Members = BTreeMap<Arc<str>, Member>;
+pub(super) type Members = BTreeMap<Arc<str>, Member>;
 
-/// Reads through a handle that is open only while someone holds it.
-struct Reopened {
-    path: PathBuf,
-    handle: Mutex<Weak<rawzip::FileReader>>,
+/// What a format of archive provides.
+pub(super) trait Directory: Send + Sync {
+    fn members(&self) -> &Members;
+
+    /// Up to `length` bytes of one of the members.
+    fn unpack(&self, key: &str, member: Member, length: u64) -> io::Result<Vec<u8>>;
+
+    /// The faults of members that are known so far.
+    fn damage(&self) -> Vec<Diagnostic>;
 }
 
-impl Reopened {
-    fn hold(&self) -> io::Result<Arc<rawzip::FileReader>> {
-        let mut handle = sync::lock(&self.handle);
-        if let Some(open) = handle.upgrade() {
-            return Ok(open);
-        }
-        let open = Arc::new(rawzip::FileReader::from(std::fs::File::open(&self.path)?));
-        *handle = Arc::downgrade(&open);
-        Ok(open)
+type ReadDirectory = io::Result<Box<dyn Directory>>;
+
+fn read_directory(path: &Path) -> ReadDirectory {
+    if FileRole::Container.fits(path) {
+        Ok(Box::new(Container::read(path)?))
+    } else {
+        Ok(Box::new(Zip::read(path)?))
     }
 }
 
-impl ReaderAt for Reopened {
-    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<usize> {
-        self.hold()?.read_at(buffer, offset)
-    }
-}
-
-struct Directory {
-    zip: ZipArchive<Reopened>,
-    members: Members,
-    /// The members that were read whole and did not match their checksum. The engine uses them all
-    /// the same.
-    damaged: Mutex<BTreeSet<String>>,
-}
-
-impl Directory {
-    fn read(path: &Path) -> io::Result<Self> {
-        let reader = Reopened {
-            path: path.to_owned(),
-            handle: Mutex::default(),
-        };
-        let _held = reader.hold()?;
-        let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
-        let zip = ZipLocator::new()
-            .locate_in_reader(reader, &mut buffer, path.metadata()?.len())
-            .map_err(|(_, error)| io::Error::other(format!("it is not a ZIP archive ({error})")))?;
-        let mut members = Members::new();
-        let mut entries = zip.entries(&mut buffer);
-        while let Some(entry) = entries.next_entry().map_err(io::Error::other)? {
-            if let Some(key) = key(&names::from_bytes(entry.file_path().as_ref()))
-                && !key.ends_with('/')
-            {
-                let member = Member {
-                    at: entry.wayfinder(),
-                    method: entry.compression_method(),
-                    size: entry.uncompressed_size_hint(),
-                    checksum: entry.crc32(),
-                };
-                members.insert(key.into(), member);
-            }
-            if members.len() > limits::ARCHIVE_ENTRIES {
-                let message = format!("it has more than {} entries", limits::ARCHIVE_ENTRIES);
-                return Err(io::Error::other(message));
-            }
-        }
-        Ok(Self {
-            zip,
-            members,
-            damaged: Mutex::default(),
-        })
-    }
-
-    fn unpack(&self, member: Member, length: u64) -> io::Result<Vec<u8>> {
-        let _held = self.zip.get_ref().hold()?;
-        let entry = self.zip.get_entry(member.at).map_err(io::Error::other)?;
-        let capacity = length.clamp(SMALLEST_BUFFER, LARGEST_BUFFER) as usize;
-        let packed = io::BufReader::with_capacity(capacity, entry.reader());
-        match member.method {
-            CompressionMethod::STORE => read_limited(packed, member.size, length),
-            CompressionMethod::DEFLATE => {
-                read_limited(DeflateDecoder::new(packed), member.size, length)
-            }
-            other => Err(io::Error::other(format!(
-                "it is packed with {other}; the engine reads stored and deflated files"
-            ))),
-        }
-    }
+pub(super) fn too_many_entries() -> io::Error {
+    let limit = limits::ARCHIVE_ENTRIES;
+    io::Error::other(format!("it has more than {limit} entries"))
 }
 
 /// An archive that cannot be read has no members.
-fn members(directory: &io::Result<Directory>) -> &Members {
+fn members(directory: &ReadDirectory) -> &Members {
     static NONE: Members = Members::new();
-    directory.as_ref().map_or(&NONE, |read| &read.members)
+    directory.as_ref().map_or(&NONE, |read| read.members())
 }
 
-fn damaged_member(key: &str) -> Diagnostic {
-    let message = format!("{} does not match its checksum", quote(key));
-    Diagnostic::new(Code::DamagedArchive, message)
-        .note("the game does not test that, and uses the damaged file")
-        .hint("pack or download the archive again")
-}
-
-fn unopened(error: &io::Error) -> Diagnostic {
+fn unopened(error: &io::Error, is_container: bool) -> Diagnostic {
     // The game may be allowed to read what this user is not.
     if error.raw_os_error().is_some() {
         let message = format!("cannot read this archive: {error}");
         return Diagnostic::new(Code::UnreadableFile, message);
     }
     let message = format!("cannot open this archive: {error}");
-    Diagnostic::new(Code::SkippedArchive, message).note("the game skips it without a message")
+    let effect = if is_container {
+        "the game may refuse to start; idmtr skips it"
+    } else {
+        "the game skips it without a message"
+    };
+    Diagnostic::new(Code::SkippedArchive, message).note(effect)
 }
 
-/// A `.pk4` archive.
+/// A `.pk4` archive, or a `.resources` container of the BFG engines.
 pub struct Archive {
     path: PathBuf,
     /// The path as a watcher reports it.
     absolute: PathBuf,
-    directory: RwLock<io::Result<Directory>>,
+    directory: RwLock<ReadDirectory>,
 }
 
 impl Archive {
     /// Reads an archive's directory.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let path = path.as_ref();
-        let directory = Directory::read(path).map_err(|cause| OpenError {
+        let directory = read_directory(path).map_err(|cause| OpenError {
             path: path.to_owned(),
             cause,
         })?;
@@ -166,10 +101,10 @@ impl Archive {
 
     /// Like [`open`](Self::open), but a damaged archive is empty and has a problem to report.
     pub(super) fn open_or_empty(path: &Path) -> Self {
-        Self::new(path, Directory::read(path))
+        Self::new(path, read_directory(path))
     }
 
-    fn new(path: &Path, directory: io::Result<Directory>) -> Self {
+    fn new(path: &Path, directory: ReadDirectory) -> Self {
         Self {
             path: path.to_owned(),
             absolute: real_path(path),
@@ -179,6 +114,10 @@ impl Archive {
 
     pub(super) fn path(&self) -> &Path {
         &self.path
+    }
+
+    pub(super) fn is_container(&self) -> bool {
+        FileRole::Container.fits(&self.path)
     }
 
     /// The archive itself, as the origin of a finding.
@@ -200,7 +139,7 @@ impl Archive {
     /// Reads the directory again, and returns the paths that were added, removed or changed.
     pub(super) fn reopen(&self) -> Vec<String> {
         let mut directory = sync::write(&self.directory);
-        let old_directory = std::mem::replace(&mut *directory, Directory::read(&self.path));
+        let old_directory = std::mem::replace(&mut *directory, read_directory(&self.path));
         let old = members(&old_directory);
         let new = members(&directory);
         let has_changed = |key: &&Arc<str>| match (old.get(*key), new.get(*key)) {
@@ -222,13 +161,10 @@ impl Files for Archive {
         let (Ok(directory), Some(key)) = (&*directory, key(path)) else {
             return Ok(None);
         };
-        let Some(&member) = directory.members.get(key.as_str()) else {
+        let Some(&member) = directory.members().get(key.as_str()) else {
             return Ok(None);
         };
-        let bytes = directory.unpack(member, length)?;
-        if length >= member.size && crc32fast::hash(&bytes) != member.checksum {
-            sync::lock(&directory.damaged).insert(key.clone());
-        }
+        let bytes = directory.unpack(&key, member, length)?;
         let origin = Origin {
             archived: true,
             ..Origin::on_disk(key, &self.path)
@@ -269,12 +205,8 @@ impl Files for Archive {
     fn problems(&self) -> Vec<Diagnostic> {
         let place = |problem: Diagnostic| problem.at(self.origin().place());
         match &*sync::read(&self.directory) {
-            Ok(directory) => {
-                let damaged = sync::lock(&directory.damaged);
-                let problems = damaged.iter().map(|key| damaged_member(key));
-                problems.map(place).collect()
-            }
-            Err(error) => vec![place(unopened(error))],
+            Ok(directory) => directory.damage().into_iter().map(place).collect(),
+            Err(error) => vec![place(unopened(error, self.is_container()))],
         }
     }
 }

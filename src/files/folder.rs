@@ -93,6 +93,12 @@ impl Folder {
         disk
     }
 
+    /// Where a file is on disk, given its path in any case.
+    pub fn find_on_disk(&self, path: &str) -> Option<PathBuf> {
+        let spellings = self.spellings(&split(path)?, EntryKind::File);
+        Some(self.on_disk(spellings.first()?))
+    }
+
     fn note_unreadable(&self, path: &str, reason: impl ToString) {
         sync::lock(&self.unreadable).insert(path.to_owned(), reason.to_string());
     }

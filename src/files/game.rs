@@ -1,4 +1,5 @@
-//! One game folder in the engine's order: loose files, then its archives from last name to first.
+//! One game folder in the engine's order: loose files, then its archives from last name to first,
+//! and in the BFG engines its containers after those.
 
 use std::cmp::Reverse;
 use std::io;
@@ -9,8 +10,8 @@ use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::listing::{Listed, entries_below, merge};
-use super::locate::is_named;
-use super::{Archive, Entry, File, Files, OpenError, has_extension, key};
+
+use super::{Archive, Entry, File, Files, OpenError, has_extension, join, key};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, FileKind};
 use crate::sync;
@@ -20,7 +21,49 @@ use crate::sync;
 const BINARY_MARKER: &str = "binary.conf";
 const ADDON_MARKER: &str = "addon.conf";
 
-/// A game folder with the `.pk4` archives in it.
+/// Where archives are looked for, in the order of the search: a folder and an extension.
+const PLACES: [(&str, &str); 3] = [("", "pk4"), ("maps", "resources"), ("", "resources")];
+
+/// Which archives an engine leaves out.
+#[derive(Clone, Copy, PartialEq)]
+struct Search {
+    skips_binary: bool,
+    skips_containers: bool,
+}
+
+impl Search {
+    /// With `None`, it leaves out what every engine does.
+    fn of(dialect: Option<Dialect>) -> Self {
+        let rules = dialect.map(Dialect::rules);
+        Self {
+            skips_binary: rules.is_some_and(|rules| rules.skips_binary_archives),
+            skips_containers: rules.is_some_and(|rules| !rules.has_containers),
+        }
+    }
+
+    /// The file that makes the engine leave an archive out.
+    fn marker_of(self, archive: &Archive) -> Option<&'static str> {
+        if archive.is_container() {
+            None
+        } else if self.skips_binary && archive.holds(BINARY_MARKER) {
+            Some(BINARY_MARKER)
+        } else if archive.holds(ADDON_MARKER) {
+            Some(ADDON_MARKER)
+        } else {
+            None
+        }
+    }
+
+    fn opens(self, archive: &Archive) -> bool {
+        !(self.skips_containers && archive.is_container())
+    }
+
+    fn includes(self, archive: &Archive) -> bool {
+        self.opens(archive) && self.marker_of(archive).is_none()
+    }
+}
+
+/// A game folder with the `.pk4` archives and `.resources` containers in it.
 pub struct GameFolder {
     loose: Folder,
     archives: RwLock<Arc<Archives>>,
@@ -40,21 +83,21 @@ struct Packed {
 struct Archives {
     /// In search order, with those that are left out.
     all: Vec<Arc<Archive>>,
-    skips_binary: bool,
+    search: Search,
     /// Each path in the first archive that is searched and has it, sorted.
     directory: Vec<Packed>,
 }
 
 impl Archives {
-    fn new(all: Vec<Arc<Archive>>, skips_binary: bool) -> Self {
+    fn new(all: Vec<Arc<Archive>>, search: Search) -> Self {
         let mut archives = Self {
             all,
-            skips_binary,
+            search,
             directory: Vec::new(),
         };
         let mut directory = Vec::new();
         for (position, archive) in archives.all.iter().enumerate() {
-            if archives.marker_of(archive).is_none() {
+            if search.includes(archive) {
                 directory.extend(archive.keys().into_iter().map(|key| Packed {
                     key,
                     archive: position,
@@ -67,20 +110,9 @@ impl Archives {
         archives
     }
 
-    /// The file that makes the engine leave an archive out of its search.
-    fn marker_of(&self, archive: &Archive) -> Option<&'static str> {
-        if self.skips_binary && archive.holds(BINARY_MARKER) {
-            Some(BINARY_MARKER)
-        } else if archive.holds(ADDON_MARKER) {
-            Some(ADDON_MARKER)
-        } else {
-            None
-        }
-    }
-
     fn searched(&self) -> impl Iterator<Item = &Arc<Archive>> {
         let all = self.all.iter();
-        all.filter(|archive| self.marker_of(archive).is_none())
+        all.filter(|archive| self.search.includes(archive))
     }
 
     /// The directory from a key on.
@@ -105,7 +137,7 @@ impl Archives {
 
     /// The note for an archive that is left out, unless nothing in it concerns a picture.
     fn left_out_note(&self, archive: &Archive) -> Option<Diagnostic> {
-        let marker = self.marker_of(archive)?;
+        let marker = self.search.marker_of(archive)?;
         let keys = archive.keys();
         if keys.iter().all(|key| FileKind::of(&**key).is_none()) {
             return None;
@@ -127,18 +159,33 @@ impl Archives {
 
 /// The folder's archives in search order, reusing those that are `known`.
 fn open_archives(folder: &Folder, known: &[Arc<Archive>]) -> Vec<Arc<Archive>> {
-    let mut entries = folder.list("");
-    entries.retain(|entry| !entry.is_folder && has_extension(&entry.name, "pk4"));
-    entries
-        .sort_by_cached_key(|entry| Reverse((entry.name.to_ascii_lowercase(), entry.name.clone())));
-    let open = |entry: &Entry| {
-        let path = folder.on_disk(&entry.name);
-        match known.iter().find(|archive| archive.path() == path) {
-            Some(archive) => Arc::clone(archive),
-            None => Arc::new(Archive::open_or_empty(&path)),
-        }
+    let mut paths = Vec::new();
+    for (within, extension) in PLACES {
+        let mut entries = folder.list(within);
+        entries.retain(|entry| !entry.is_folder && has_extension(&entry.name, extension));
+        entries.sort_by_cached_key(|entry| {
+            Reverse((entry.name.to_ascii_lowercase(), entry.name.clone()))
+        });
+        paths.extend(
+            entries
+                .iter()
+                .filter_map(|entry| folder.find_on_disk(&join(within, &entry.name))),
+        );
+    }
+    let open = |path: &PathBuf| match known.iter().find(|archive| archive.path() == path) {
+        Some(archive) => Arc::clone(archive),
+        None => Arc::new(Archive::open_or_empty(path)),
     };
-    entries.par_iter().map(open).collect()
+    paths.par_iter().map(open).collect()
+}
+
+/// Whether a change of a path may be that of an archive.
+fn may_hold_archive(path: &str) -> bool {
+    let folder = path.rsplit_once('/').unwrap_or_default().0;
+    PLACES.iter().any(|(within, extension)| {
+        path.eq_ignore_ascii_case(within)
+            || (folder.eq_ignore_ascii_case(within) && has_extension(path, extension))
+    })
 }
 
 /// The paths in those of some archives that are not among the others.
@@ -158,8 +205,8 @@ impl GameFolder {
             path: path.to_owned(),
             cause,
         })?;
-        let skips_binary = Dialect::default().rules().skips_binary_archives;
-        let archives = Archives::new(open_archives(&loose, &[]), skips_binary);
+        let search = Search::of(Some(Dialect::default()));
+        let archives = Archives::new(open_archives(&loose, &[]), search);
         Ok(Self {
             loose,
             archives: RwLock::new(Arc::new(archives)),
@@ -173,7 +220,7 @@ impl GameFolder {
         let old = self.archives();
         let mut all = old.all.clone();
         all.retain(|archive| !is_unwanted(archive.path()));
-        *sync::write(&self.archives) = Arc::new(Archives::new(all, old.skips_binary));
+        *sync::write(&self.archives) = Arc::new(Archives::new(all, old.search));
         self
     }
 
@@ -181,19 +228,19 @@ impl GameFolder {
         Arc::clone(&sync::read(&self.archives))
     }
 
-    /// Reads the archives with these names again, `""` standing for all, and looks for new ones.
+    /// Reads the archives at or within these paths again, and looks for new ones.
     /// Returns the paths that may differ now.
-    fn refresh_archives(&self, names: &[&String]) -> Vec<String> {
+    fn refresh_archives(&self, changed: &[&String]) -> Vec<String> {
         let old = self.archives();
         let was_searched: Vec<_> = old.searched().collect();
         let mut paths = Vec::new();
         for archive in &old.all {
-            let names_it = |name: &&String| name.is_empty() || is_named(archive.path(), name);
-            if names.iter().any(names_it) {
+            let is_changed = |path: &&String| archive.path().starts_with(self.loose.on_disk(path));
+            if changed.iter().any(is_changed) {
                 paths.extend(archive.reopen());
             }
         }
-        let new = Archives::new(open_archives(&self.loose, &old.all), old.skips_binary);
+        let new = Archives::new(open_archives(&self.loose, &old.all), old.search);
         let is_searched: Vec<_> = new.searched().collect();
         paths.extend(paths_only_in(&was_searched, &is_searched));
         paths.extend(paths_only_in(&is_searched, &was_searched));
@@ -239,19 +286,17 @@ impl Files for GameFolder {
     }
 
     fn search_as(&self, dialect: Option<Dialect>) -> bool {
-        let skips_binary = dialect.is_some_and(|dialect| dialect.rules().skips_binary_archives);
+        let search = Search::of(dialect);
         let mut archives = sync::write(&self.archives);
-        if archives.skips_binary == skips_binary {
-            return false;
-        }
-        if !archives.all.iter().any(|it| it.holds(BINARY_MARKER)) {
-            Arc::make_mut(&mut archives).skips_binary = skips_binary;
+        let is_alike = |it: &Arc<Archive>| search.includes(it) == archives.search.includes(it);
+        if archives.all.iter().all(is_alike) {
+            Arc::make_mut(&mut archives).search = search;
             return false;
         }
         let all = archives.all.clone();
         // Making the directory uses other threads, whose work may be to read from this folder.
         drop(archives);
-        let new = Archives::new(all, skips_binary);
+        let new = Archives::new(all, search);
         *sync::write(&self.archives) = Arc::new(new);
         true
     }
@@ -262,11 +307,9 @@ impl Files for GameFolder {
 
     fn refresh(&self, changed: &[PathBuf]) -> Vec<String> {
         let mut paths = self.loose.refresh(changed);
-        let may_be_archive =
-            |path: &&String| path.is_empty() || (has_extension(path, "pk4") && !path.contains('/'));
-        let names: Vec<_> = paths.iter().filter(may_be_archive).collect();
-        if !names.is_empty() {
-            paths.extend(self.refresh_archives(&names));
+        let of_archives: Vec<_> = paths.iter().filter(|path| may_hold_archive(path)).collect();
+        if !of_archives.is_empty() {
+            paths.extend(self.refresh_archives(&of_archives));
         }
         paths
     }
@@ -274,7 +317,7 @@ impl Files for GameFolder {
     fn problems(&self) -> Vec<Diagnostic> {
         let archives = self.archives();
         let mut problems = self.loose.problems();
-        for archive in &archives.all {
+        for archive in archives.all.iter().filter(|it| archives.search.opens(it)) {
             problems.extend(archive.problems());
             problems.extend(archives.left_out_note(archive));
         }

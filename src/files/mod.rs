@@ -6,6 +6,7 @@
 
 mod archive;
 mod builtin;
+mod container;
 mod folder;
 mod game;
 mod layers;
@@ -17,6 +18,7 @@ mod output;
 mod path;
 mod read;
 mod working;
+mod zip;
 
 use std::io;
 use std::path::PathBuf;
@@ -46,7 +48,7 @@ pub use {
 };
 
 use crate::diagnostic::{Diagnostic, Origin};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, FileRole};
 use crate::limits;
 
 /// A file's bytes, and where they were found.
@@ -67,6 +69,24 @@ impl File {
             origin: Origin::named(path),
             size: bytes.len() as u64,
             bytes,
+        }
+    }
+}
+
+/// What a file lies in, in the order that the BFG engines search.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Holder {
+    Folder,
+    Archive,
+    Container,
+}
+
+impl Holder {
+    fn of(origin: &Origin) -> Self {
+        match origin.disk.as_ref().filter(|_| origin.archived) {
+            None => Self::Folder,
+            Some(disk) if FileRole::Container.fits(disk) => Self::Container,
+            Some(_) => Self::Archive,
         }
     }
 }

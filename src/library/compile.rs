@@ -120,16 +120,15 @@ impl<'a> Scope<'a> {
         Self {
             library,
             index,
-            // A game's containers surely hold the standard tables.
-            supplies_tables: library.supplies_missing() || library.has_containers(),
+            supplies_tables: library.supplies_missing(),
             missing_programs: &[],
             lookups: None,
         }
     }
 
-    /// Supplies no table, unless the game has containers.
+    /// Supplies no table.
     pub fn strict(mut self) -> Self {
-        self.supplies_tables = self.library.has_containers();
+        self.supplies_tables = false;
         self
     }
 

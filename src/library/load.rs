@@ -140,10 +140,7 @@ impl Library {
         let stages = loading.stages();
         loading.report_approximations();
         let errors = material.errors.iter().cloned();
-        let diagnostics = errors
-            .map(|error| self.unless_contained(error))
-            .chain(loading.finish())
-            .collect();
+        let diagnostics = errors.chain(loading.finish()).collect();
         MaterialAssets {
             material,
             dialect: self.dialect(),

@@ -81,8 +81,7 @@ pub struct Library {
     detected: Detected,
     supply_missing: bool,
     image_choice: ImageChoice,
-    /// The `.resources` files, which are not read.
-    containers: Vec<String>,
+
     index: RwLock<Arc<Index>>,
     cache: cache::Cache,
     levels: levels::Levels,
@@ -110,7 +109,6 @@ impl Library {
         let files = overlay::Overlay::new(Box::new(files));
         let (index, detected) = detect::open(&files, options.dialect);
         Self {
-            containers: failures::find_containers(&files, detected.dialect),
             files,
             detected,
             supply_missing: options.supply_missing,
@@ -137,10 +135,6 @@ impl Library {
 
     pub(crate) fn supplies_missing(&self) -> bool {
         self.supply_missing
-    }
-
-    fn has_containers(&self) -> bool {
-        !self.containers.is_empty()
     }
 
     /// The game's files, with any unsaved text in place.
@@ -173,7 +167,7 @@ impl Library {
         for (path, problem) in &self.index().unreadable {
             problems.push(problem.clone().at(self.origin_of(path).place()));
         }
-        problems.extend(self.unread_containers());
+
         problems
     }
 

@@ -205,10 +205,14 @@ impl Library {
         self.listing("").folders.exactly(name, is_any).is_some()
     }
 
-    /// Whether a folder holds a file whose name starts like this, in lower case.
-    pub(super) fn has_file_starting(&self, folder: &str, start: &str) -> bool {
-        let listing = self.listing(folder);
-        let next = listing.files.starting_at(start).first();
-        next.is_some_and(|named| named.stem.starts_with(start))
+    /// Whether a BFG engine has a compiled form of a model, which it needs no source for.
+    pub(crate) fn has_compiled_model(&self, name: &str) -> bool {
+        if !self.dialect().rules().has_containers {
+            return false;
+        }
+        let path = files::key(files::stem(name)).unwrap_or_default();
+        let path = format!("generated/rendermodels/{path}");
+        let (folder, stem) = path.rsplit_once('/').unwrap_or_default();
+        self.listing(folder).files.exactly(stem, is_any).is_some()
     }
 }

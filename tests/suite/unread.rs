@@ -115,30 +115,6 @@ fn a_mod_of_only_programs_or_only_images_is_checked() {
 }
 
 #[test]
-fn what_a_container_may_hold_is_not_called_missing() {
-    let materials = b"fan { { map textures/stock\nrotate time\nrgb stockTable[time] } }";
-    let parent = folder(&[
-        ("mod/materials/a.mtr", materials),
-        ("base/_common.resources", &[1; 100]),
-    ]);
-    run_in(&parent, "check mod")
-        .is(0, &["_common.resources", "stockTable", "textures/stock"])
-        .lacks("No problems found");
-    run_in(&parent, "image textures/stock --game mod -o a.png")
-        .is(1, &["does not read"])
-        .lacks("_default");
-    write(parent.path(), "base/_common.resources", [0; 16]);
-    assert_eq!(
-        codes(&parent, "mod"),
-        [
-            "error missing-image",
-            "error unknown-table",
-            "error unknown-table"
-        ]
-    );
-}
-
-#[test]
 fn shaders_and_videos_are_looked_for_in_every_dialect() {
     let materials = b"water { { program riple.vfp\nfragmentMap 0 _currentRender } }
         intro { { videoMap video/a.mp4 } }";

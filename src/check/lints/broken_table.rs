@@ -112,6 +112,6 @@ fn check_particle(subject: &mut ParticleSubject<'_>) {
             Ok(number) => warning.fix("write the number in plain digits", number.to_string()),
             Err(_) => warning.suggest(library.suggest(DeclarationKind::Table, &name).as_deref()),
         };
-        subject.report(token.span, library.unless_contained(warning));
+        subject.report(token.span, warning);
     }
 }

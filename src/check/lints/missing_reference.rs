@@ -28,7 +28,7 @@ fn check_particle(subject: &mut ParticleSubject<'_>) {
                 .note("the game draws this stage as black squares")
                 .suggest(library.suggest(DeclarationKind::Material, name).as_deref())
                 .about(SubjectKind::Material, name);
-            subject.report(span, library.unless_contained(error));
+            subject.report(span, error);
         }
     }
 }
@@ -66,7 +66,7 @@ fn report(subject: &mut Subject<'_>, kind: SubjectKind, name: &str, names_it: fn
         let change = statement.and_then(|statement| subject.renaming(statement, &likely));
         error = subject.repaired(error.hint(format!("did you mean `{likely}`?")), change);
     }
-    subject.report(span, subject.library.unless_contained(error));
+    subject.report(span, error);
 }
 
 fn check(subject: &mut Subject<'_>) {

@@ -1,6 +1,5 @@
 //! Words why an image cannot be used, with the likely fix.
 
-use super::containers::not_known;
 use crate::diagnostic::{Code, Diagnostic, Severity, SubjectKind, closest, quote};
 use crate::dialect::{DdsPreference, Dialect, FileKind, FileRole};
 use crate::files::stem;
@@ -62,15 +61,9 @@ impl Library {
                 } else {
                     image.usage
                 };
-                let finding = self
-                    .missing_image(name, tried, usage)
+                self.missing_image(name, tried, usage)
                     .note(effect)
-                    .about(SubjectKind::Image, name);
-                if self.has_converted(name) {
-                    not_known(finding, "`.bimage`")
-                } else {
-                    self.unless_contained(finding)
-                }
+                    .about(SubjectKind::Image, name)
             }
         }
     }

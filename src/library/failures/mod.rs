@@ -3,13 +3,10 @@
 //! What decides whether there is a finding is read through the `files` that a function is given, so
 //! that a loading can record it. What only picks a hint is read from the library.
 
-mod containers;
 mod images;
 mod programs;
 
 use std::sync::Arc;
-
-pub(super) use containers::find_containers;
 
 use super::assets::{texture_key, video_path};
 use super::{AssetError, Library};
@@ -115,7 +112,7 @@ impl Library {
                     }
                     _ => "check the path".to_owned(),
                 };
-                self.unless_contained(finding(Code::MissingVideo).note(EFFECT).hint(hint))
+                finding(Code::MissingVideo).note(EFFECT).hint(hint)
             }
             AssetError::Video(_, VideoError::TooLarge(..)) => finding(Code::OverLimit),
             _ => finding(Code::BadVideo)

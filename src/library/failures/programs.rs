@@ -125,7 +125,7 @@ impl Library {
                     return None;
                 }
                 let path = format!("renderprogs/{}.vertex", stem(file));
-                Some(self.unless_contained(cannot_find(&path).hint("check the name")))
+                Some(cannot_find(&path).hint("check the name"))
             }
         }
     }

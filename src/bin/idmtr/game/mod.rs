@@ -226,6 +226,11 @@ impl Game {
     /// Whether it seems to be a mod without its base. Only a whole game has these files.
     pub fn lacks_base(&self) -> bool {
         let has = |path| matches!(self.library.files().read_start(path, 0), Ok(Some(_)));
-        self.bases.is_empty() && !has("glprogs/interaction.vfp") && !has("currentfm.txt")
+        let signs = [
+            "glprogs/interaction.vfp",
+            "currentfm.txt",
+            "_common.resources",
+        ];
+        self.bases.is_empty() && !signs.into_iter().any(has)
     }
 }
