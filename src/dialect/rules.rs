@@ -172,6 +172,8 @@ pub struct ImageRules {
     pub extensions: &'static [&'static str],
     /// Whether those are also tried after any other extension.
     pub always_falls_back: bool,
+    /// Whether only those are tried, whatever extension a name has.
+    pub ignores_written_extension: bool,
     /// Whether the name `default` stands for `_default`, and not for a file.
     pub has_default_alias: bool,
     /// Whether each side is rounded down to a power of two.
@@ -195,6 +197,19 @@ pub struct ImageRules {
     pub rounds_mips: bool,
     /// How `.dds` files stand in for images, if they do.
     pub dds: Option<DdsRules>,
+    /// When a `.bimage` file is taken in place of an image's sources, if it reads such files.
+    /// `_white` and `_black` are files then too.
+    pub bimage: Option<BimageTrust>,
+}
+
+/// When an engine takes a `.bimage` file although the sources of its image are there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BimageTrust {
+    /// If its format fits its use, and it has the date of the newest source that is loose.
+    Checked,
+    /// Always in a game that has containers, and otherwise by that date.
+    WithContainers,
 }
 
 /// The channel of a normal map that holds x.
@@ -271,6 +286,7 @@ const ID_DDS: DdsRules = DdsRules {
 const ID_IMAGES: ImageRules = ImageRules {
     extensions: &["tga", "jpg"],
     always_falls_back: false,
+    ignores_written_extension: false,
     has_default_alias: true,
     resizes: true,
     reads_every_tga: false,
@@ -282,6 +298,7 @@ const ID_IMAGES: ImageRules = ImageRules {
     paints_borders: true,
     rounds_mips: false,
     dds: Some(ID_DDS),
+    bimage: None,
 };
 
 #[rustfmt::skip]
@@ -375,6 +392,7 @@ const DARK_MOD: Rules = Rules {
     images: ImageRules {
         extensions: &["tga", "jpg", "png", "bmp"],
         always_falls_back: true,
+        ignores_written_extension: false,
         has_default_alias: false,
         resizes: false,
         reads_every_tga: true,
@@ -391,6 +409,7 @@ const DARK_MOD: Rules = Rules {
             formats: &[Dxt1, Dxt3, Dxt5, Rxgb, Ati1, Ati2],
             serves_as_operand: true,
         }),
+        bimage: None,
     },
     programs: ProgramLanguage::Glsl,
     entities: EntityModel::DarkMod,
@@ -415,6 +434,7 @@ const BFG: Rules = Rules {
         resizes: false,
         normal_x: NormalX::Red,
         dds: None,
+        bimage: Some(BimageTrust::WithContainers),
         ..ID_IMAGES
     },
     programs: ProgramLanguage::RenderProgs,
@@ -428,7 +448,9 @@ const BFG: Rules = Rules {
 const RBDOOM: Rules = Rules {
     title: "RBDOOM-3-BFG",
     images: ImageRules {
-        extensions: &["png", "tga", "jpg", "exr", "hdr"],
+        extensions: &["tga", "png", "jpg", "exr", "hdr"],
+        ignores_written_extension: true,
+        bimage: Some(BimageTrust::Checked),
         always_falls_back: true,
         has_rmao: true,
         stores_by_use: true,

@@ -117,6 +117,15 @@ fn gamma_half(image: &Image, has_plain_alpha: bool) -> Image {
     })
 }
 
+/// The colour that RBDOOM's samplers have around an image.
+pub(super) fn border_of(wrap: Wrap) -> Option<[u8; 4]> {
+    match wrap {
+        Wrap::ZeroClamp => Some([0, 0, 0, u8::MAX]),
+        Wrap::AlphaZeroClamp => Some([0; 4]),
+        _ => None,
+    }
+}
+
 impl Texture {
     pub(super) fn by_use(picture: Image, storage: Storage, image: &ImageRef) -> Self {
         let smaller = |larger: &Image| {
@@ -131,11 +140,7 @@ impl Texture {
         Self {
             is_two_channel_normal: storage == Storage::Normals,
             is_rmao: storage == Storage::Rmao,
-            border: match image.wrap {
-                Wrap::ZeroClamp => Some([0, 0, 0, u8::MAX]),
-                Wrap::AlphaZeroClamp => Some([0; 4]),
-                _ => None,
-            },
+            border: border_of(image.wrap),
             ..Self::new(vec![levels], TexelFormat::Rgba8, image.wrap, image.filter)
         }
     }

@@ -120,6 +120,9 @@ pub enum FileError {
         /// The engine.
         dialect: Dialect,
     },
+    /// It is a `.bimage` file, and is not stored as the engine stores the use with this name.
+    #[error("it is not stored as {0} is")]
+    OtherUse(&'static str),
     /// No image can have its size.
     #[error(transparent)]
     Size(#[from] SizeError),

@@ -1,9 +1,13 @@
 //! From a name in an image program to a file, in each dialect's order.
 
+use super::bimage::Bimage;
 use super::decode::Opened;
 use super::float::FloatImage;
 use super::program::Node;
-use super::{DdsFacts, FileError, Image, ImageError, Loader, Size, functions, stand_in_path, tga};
+use super::{
+    Alias, BuiltinImage, DdsFacts, FileError, Image, ImageError, Loader, Size, functions,
+    stand_in_path, tga,
+};
 use crate::diagnostic::Origin;
 use crate::dialect::{Dialect, FileKind, FileRole};
 use crate::files::{File, extension, has_extension, stem};
@@ -73,12 +77,17 @@ pub(super) enum Extent {
 const HEADER_BYTES: u64 = 4096;
 
 /// The paths that the engine tries for a name, in order.
-fn candidates(name: &str, dialect: Dialect) -> Vec<String> {
+fn candidates(name: &str, loader: &Loader<'_>) -> Vec<String> {
+    let dialect = loader.dialect;
     let rules = &dialect.rules().images;
+    let name = Alias::of(name, dialect).map_or(name, |alias| alias.file);
     let name = name.to_ascii_lowercase();
     let stem = stem(&name);
     // `.tga` says nothing, since the engine adds it to a name that has no extension.
     let written = extension(&name).filter(|&written| written != "tga");
+
+    // Whoever converts a picture means the very file.
+    let written = written.filter(|_| !rules.ignores_written_extension || loader.reads_any_format);
 
     let mut paths = Vec::new();
     if let Some(written) = written
@@ -145,18 +154,34 @@ impl Loader<'_> {
     }
 
     pub(super) fn describe(&self, file: &File) -> Result<ImageFile, ImageError> {
+        if FileRole::ConvertedImage.fits(&file.origin.path) {
+            let size = Bimage::open(file).map_err(|error| error.of(file))?.size;
+            return Ok(ImageFile {
+                origin: file.origin.clone(),
+                size,
+                loaded_size: size,
+                dds: None,
+                is_whole: false,
+            });
+        }
         Ok(ImageFile::new(file, &self.open(file)?, self.dialect))
+    }
+
+    /// The plain image for `_white` or `_black`, if the name stands for a file that is missing.
+    pub(super) fn in_place_of_missing(&self, name: &str) -> Option<BuiltinImage> {
+        let alias = Alias::of(name, self.dialect)?;
+        matches!(self.probe_file(name), Err(ImageError::Missing { .. })).then_some(alias.plain)
     }
 
     /// Finds the file for a name and reads its header only.
     pub(crate) fn probe_file(&self, name: &str) -> Result<ImageFile, ImageError> {
-        self.probe_first(name, candidates(name, self.dialect))
+        self.probe_first(name, candidates(name, self))
     }
 
     /// A source file for a name among the game's own files, whether or not one of the base's comes
     /// before it.
     pub(crate) fn probe_own(&self, name: &str) -> Option<ImageFile> {
-        let own = candidates(name, self.dialect)
+        let own = candidates(name, self)
             .iter()
             .filter_map(|path| self.files.read_start(path, HEADER_BYTES).ok().flatten())
             .find(|file| file.origin.layer == 0)?;
@@ -185,7 +210,11 @@ impl Loader<'_> {
             return Ok(());
         }
         let file = self.read_whole(&image.origin.path)?;
-        let checked = self.open(&file)?.check_whole();
+        let checked = if FileRole::ConvertedImage.fits(&file.origin.path) {
+            Bimage::open(&file).and_then(|header| header.records(&file).map(drop))
+        } else {
+            self.open(&file)?.check_whole()
+        };
         checked.map_err(|error| error.of(&file))
     }
 
@@ -195,7 +224,7 @@ impl Loader<'_> {
         name: &str,
         decode: impl FnOnce(&Opened<'_>) -> Result<T, FileError>,
     ) -> Result<Sourced<T>, ImageError> {
-        let file = self.first_of(name, candidates(name, self.dialect), Extent::Whole)?;
+        let file = self.first_of(name, candidates(name, self), Extent::Whole)?;
         let opened = self.open(&file)?;
         let picture = decode(&opened).map_err(|error| error.of(&file))?;
         let described = ImageFile {
@@ -211,7 +240,7 @@ impl Loader<'_> {
     /// A program's name, if it is nothing but an `.exr` or `.hdr` file. Functions work on bytes.
     pub(super) fn high_range_name<'n>(&self, node: &'n Node) -> Option<&'n str> {
         let name = node.as_file()?;
-        let paths = candidates(name, self.dialect);
+        let paths = candidates(name, self);
         // Most engines read no such file, and then nothing is looked for.
         if !paths.iter().any(|path| is_high_range(path)) {
             return None;
@@ -257,6 +286,12 @@ impl Loader<'_> {
 
     /// The image in the file for a name, at the size that the engine loads it.
     pub(super) fn load_file(&self, name: &str) -> Result<Sourced<Image>, ImageError> {
+        if let Some(plain) = self.in_place_of_missing(name) {
+            return Ok(Sourced {
+                picture: plain.image(),
+                files: Vec::new(),
+            });
+        }
         let Sourced { picture, files } = match self.decode_file(name, |opened| opened.decode()) {
             Err(error) if self.reads_any_format => return self.load_any_format(name, error),
             Ok(loaded) if self.reads_any_format && loaded.files[0].dds.is_some() => {

@@ -7,7 +7,9 @@ use super::by_use::Storage;
 use super::dds::{self, Dds};
 use super::find::{Extent, Sourced};
 use super::program::Node;
-use super::{BuiltinImage, Image, ImageError, ImageFile, Texture, cube, functions, stand_in_path};
+use super::{
+    Alias, BuiltinImage, Image, ImageError, ImageFile, Texture, cube, functions, stand_in_path,
+};
 use crate::dialect::{DdsPreference, Dialect};
 use crate::files::{self, File, Files};
 use crate::limits;
@@ -102,8 +104,11 @@ impl<'a> Loader<'a> {
     /// Runs the program with this cleaned name. The result is the image before it becomes a
     /// texture.
     pub fn run(&self, name: &str) -> Result<Image, ImageError> {
-        if let Some(builtin) = BuiltinImage::named(name, self.dialect) {
+        if let Some(builtin) = self.builtin(name) {
             return Ok(builtin.image());
+        }
+        if let Some(step) = self.converted_step(name)? {
+            return Ok(step.image);
         }
         let node = self.parse(name)?;
         match self.choose(name, Extent::Whole, || self.evaluate(&node))? {
@@ -115,6 +120,9 @@ impl<'a> Loader<'a> {
 
     /// Every file and intermediate result of a program, operands first.
     pub fn steps(&self, name: &str) -> Result<Vec<Step>, ImageError> {
+        if let Some(step) = self.converted_step(name)? {
+            return Ok(vec![step]);
+        }
         let node = self.parse(name)?;
         let all_steps = || {
             self.check_limit(&node)?;
@@ -132,8 +140,24 @@ impl<'a> Loader<'a> {
 
     /// Loads the texture for one use of an image.
     pub fn texture(&self, image: &ImageRef) -> Result<Texture, ImageError> {
-        if let Some(builtin) = BuiltinImage::named(&image.name, self.dialect) {
+        if let Some(builtin) = self.builtin(&image.name) {
             return Ok(Texture::clone(builtin.texture()));
+        }
+        match self.converted(image, Extent::Whole)? {
+            Some(converted) => self.converted_texture(&converted, image),
+            None => self.source_texture(image),
+        }
+    }
+
+    /// The built-in image of a name, unless the name stands for a file.
+    fn builtin(&self, name: &str) -> Option<BuiltinImage> {
+        BuiltinImage::named(name, self.dialect).filter(|_| Alias::of(name, self.dialect).is_none())
+    }
+
+    /// The texture that an image has without any `.bimage` file.
+    pub(super) fn source_texture(&self, image: &ImageRef) -> Result<Texture, ImageError> {
+        if let Some(plain) = self.in_place_of_missing(&image.name) {
+            return Ok(Texture::clone(plain.texture()));
         }
         if let Some(layout) = image.cube {
             return cube::load(self, image, layout);
@@ -150,9 +174,17 @@ impl<'a> Loader<'a> {
     /// Finds the files of an image and checks their headers, without decoding. Every failure is
     /// listed.
     pub fn probe(&self, image: &ImageRef) -> Vec<Result<ImageFile, ImageError>> {
-        if BuiltinImage::named(&image.name, self.dialect).is_some() {
+        if self.builtin(&image.name).is_some() {
             return Vec::new();
         }
+        match self.converted(image, Extent::Header) {
+            Ok(Some(converted)) => vec![self.describe(&converted.file)],
+            Ok(None) => self.probe_sources(image),
+            Err(error) => vec![Err(error)],
+        }
+    }
+
+    pub(super) fn probe_sources(&self, image: &ImageRef) -> Vec<Result<ImageFile, ImageError>> {
         if let Some(layout) = image.cube {
             return match cube::probe(self, &image.name, layout) {
                 Ok(files) => files.into_iter().map(Ok).collect(),
@@ -168,7 +200,10 @@ impl<'a> Loader<'a> {
     fn probe_program(&self, name: &str, node: &Node) -> Vec<Result<ImageFile, ImageError>> {
         let mut results = Vec::new();
         let probe_sources = || {
-            results.extend(node.files().map(|name| self.probe_file(name)));
+            let names = node
+                .files()
+                .filter(|name| self.in_place_of_missing(name).is_none());
+            results.extend(names.map(|name| self.probe_file(name)));
             if let Err(error) = self.check_limit(node) {
                 results.push(Err(error));
             }

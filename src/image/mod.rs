@@ -5,8 +5,12 @@
 
 mod ambient;
 mod any_format;
+mod bimage;
+mod bimage_path;
+mod bimage_texture;
 mod builtin;
 mod by_use;
+mod converted;
 mod cube;
 mod dds;
 mod dds_path;
@@ -30,6 +34,7 @@ mod texture;
 mod tga;
 mod whole;
 
+pub(crate) use bimage_path::Alias;
 pub use builtin::{BuiltinImage, builtin, builtin_names, developer_default};
 pub(crate) use builtin::{is_builtin, is_stand_in};
 pub use dds::{DdsFacts, DdsFormat};

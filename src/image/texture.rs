@@ -87,7 +87,7 @@ impl InternalFormat {
 }
 
 /// The texel that a wrap mode paints around an image.
-fn painted_border(wrap: Wrap) -> Option<u32> {
+pub(super) fn painted_border(wrap: Wrap) -> Option<u32> {
     const OPAQUE_BLACK: u32 = ALPHA;
     const CLEAR_WHITE: u32 = !ALPHA;
     match wrap {
@@ -97,7 +97,7 @@ fn painted_border(wrap: Wrap) -> Option<u32> {
     }
 }
 
-fn x_to_alpha(texel: u32) -> u32 {
+pub(super) fn x_to_alpha(texel: u32) -> u32 {
     texel & !(RED | ALPHA) | texel << 24
 }
 

@@ -97,9 +97,12 @@ pub(crate) fn mega_path(name: &str) -> String {
 
 /// Equal for the uses of an image that share a texture.
 pub(super) fn texture_key(image: &ImageRef, dialect: Dialect) -> ImageRef {
+    let rules = &dialect.rules().images;
     let usage = match image.usage {
         Usage::Bump => Usage::Bump,
-        Usage::Specular | Usage::Diffuse if dialect.rules().images.stores_by_use => image.usage,
+        Usage::Specular | Usage::Diffuse if rules.stores_by_use || rules.bimage.is_some() => {
+            image.usage
+        }
         // The other usages change no texel.
         _ => Usage::Default,
     };
@@ -134,7 +137,9 @@ impl Library {
     /// The texture for one use of an image, with its mip levels.
     pub fn texture(&self, image: &ImageRef) -> Result<Arc<Texture>, AssetError> {
         let dialect = self.dialect();
-        if let Some(texture) = image::builtin(&image.name, dialect) {
+        if let Some(texture) = image::builtin(&image.name, dialect)
+            && image::Alias::of(&image.name, dialect).is_none()
+        {
             return Ok(Arc::clone(texture));
         }
         let node = Node::Texture(texture_key(image, dialect));

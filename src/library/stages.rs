@@ -54,14 +54,14 @@ fn shared_use(material: &Material, image: &ImageRef) -> ImageRef {
     }
 }
 
-/// An image of a stage as the engine loads it. In RBDOOM each use has a texture of its own, and
-/// lights sample all of a surface's images in one way.
+/// An image of a stage as the engine loads it. In the BFG engines each use has a texture of its
+/// own, and RBDOOM's lights sample all of a surface's images in one way.
 fn as_loaded(material: &Material, stage: &Stage, image: &ImageRef, rules: &ImageRules) -> ImageRef {
-    if !rules.stores_by_use {
+    if !rules.stores_by_use && rules.bimage.is_none() {
         return shared_use(material, image);
     }
     let mut image = image.clone();
-    if stage.is_lit() {
+    if rules.stores_by_use && stage.is_lit() {
         image.wrap = Wrap::Repeat;
         image.filter = Filter::Mipmapped;
     }

@@ -77,6 +77,13 @@ impl Library {
         };
         let message = format!("cannot find the image {}", quote(name));
         let missing = Diagnostic::new(Code::MissingImage, message).note(search);
+        let uses = self.image_loader().converted_uses(name);
+        if !uses.is_empty() {
+            let uses = uses.join(" and as ");
+            return missing
+                .note(format!("it is there only in `.bimage` files, as {uses}"))
+                .hint("another use, or an image program, needs the source image");
+        }
         if image::is_builtin(name, dialect) {
             return missing
                 .hint("a built-in image cannot be used inside an image program; name a file");
