@@ -332,16 +332,26 @@ impl Page<'_> {
     fn image(&self, f: &mut Formatter<'_>, label: &str, image: &ImageRef) -> fmt::Result {
         let library = self.library;
         write!(f, "{FACT}{label} {}", image.name)?;
-        if is_builtin(&image.name, library.dialect()) {
+        let loader = library.image_loader();
+        let results = loader.probe(image);
+        if results.is_empty() && is_builtin(&image.name, library.dialect()) {
             f.write_str(" (built in)")?;
         }
         writeln!(f)?;
-        let loader = library.image_loader();
-        let results = loader.probe(image);
         for result in &results {
             match result {
                 Ok(file) => writeln!(f, "{FILE}{} ({})", file.origin, file.sizes())?,
                 Err(error) => writeln!(f, "{FILE}{}", library.explain_image_error(error).message)?,
+            }
+        }
+        if let Some(preferred) = loader.preferred(image, |_| true) {
+            let verdict = if preferred.is_stale {
+                ", which shows another picture: the `.bimage` is stale"
+            } else {
+                ""
+            };
+            for source in &preferred.sources {
+                writeln!(f, "{FACT}  in place of {source}{verdict}")?;
             }
         }
         if let Some(stand_in) = hiding_stand_in(library, image)

@@ -97,6 +97,7 @@ codes! {
         UnreadFile = "unread-file",
         DdsFormat = "dds-format",
         StaleDds = "stale-dds",
+        StaleBimage = "stale-bimage",
         RmaoName = "rmao-name",
         LeftoverAlpha = "leftover-alpha",
         PartialModel = "partial-model",

@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, RwLock};
 
-use super::{FileSubject, Lint, dds_format, hidden_file, other_images};
+use super::{FileSubject, Lint, dds_format, hidden_file, other_images, stale_bimage};
 use crate::diagnostic::{Code, Diagnostic, Origin, Span, SubjectKind, quote};
 use crate::image::{ImageError, ImageFile};
 use crate::library::Library;
@@ -158,7 +158,8 @@ impl Probes {
                 Ok(_) => {}
             }
         }
-        if let Some(warning) = hidden_file::hidden_sources(library, image, &results) {
+        let hidden = hidden_file::hidden_sources(library, image, &results);
+        if let Some(warning) = hidden.or_else(|| stale_bimage::check(library, image)) {
             if let Some(hidden) = &warning.subject {
                 self.see(&hidden.name);
             }

@@ -51,6 +51,7 @@ mod scale_overflow;
 mod skipped_light_stage;
 mod split_image_name;
 mod split_sign;
+mod stale_bimage;
 mod stale_dds;
 mod still_sky;
 mod stray_frob_parm;
@@ -227,6 +228,7 @@ pub fn lints() -> Vec<&'static Lint> {
         &bad_skin::LINT,
         &dds_format::LINT,
         &stale_dds::LINT,
+        &stale_bimage::LINT,
         &missing_video::BAD_VIDEO,
     ]);
     all.extend(&compiler::LINTS);

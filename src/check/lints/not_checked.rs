@@ -10,14 +10,14 @@ use crate::files;
 pub(super) static LINT: Lint = Lint::without_examples(
     Code::NotChecked,
     "Something was not read, so it may have faults that are not reported: an add-on archive, a \
-     `.resources` file, a shader of no program that idmtr runs, or a video that is not RoQ.",
+     shader of no program that idmtr runs, or a video that is not RoQ.",
 )
 .on_game(check);
 
 /// Whether the files of a kind affect the picture, and no lint looks into them.
 fn is_unchecked(kind: FileKind) -> bool {
     match kind.role {
-        FileRole::Shader | FileRole::ConvertedImage => true,
+        FileRole::Shader => true,
         FileRole::Video => kind.extension != "roq",
 
         _ => false,

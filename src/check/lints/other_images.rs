@@ -126,16 +126,24 @@ fn unnamed_file<'a>(library: &Library, path: &'a str) -> Option<Fault<'a>> {
         Err(ImageError::Missing { .. }) => return None,
         Err(error) => error,
     };
+    let note = if FileRole::ConvertedImage.fits(path) {
+        "the game makes it again if it has the source"
+    } else {
+        "no material names it"
+    };
     let finding = Diagnostic::new(Code::BadImage, error.to_string())
         .with_severity(Severity::Warning)
-        .note("no material names it");
+        .note(note);
     Some(Fault { path, finding })
 }
 
 pub(super) fn check(subject: &mut GameSubject<'_>) {
     let library = subject.library;
     let probes = &subject.checker.probes;
-    let is_picture = |path| FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path);
+    let is_converted = |path: &str| library.dialect().reads(FileRole::ConvertedImage, path);
+    let is_picture = |path| {
+        FileRole::Image.fits(path) || FileRole::CompressedImage.fits(path) || is_converted(path)
+    };
     let paths = subject.paths.iter().map(String::as_str);
     let paths: Vec<_> = paths
         .filter(|&path| is_picture(path) && !probes.has_seen(path))
@@ -153,6 +161,7 @@ pub(super) fn check(subject: &mut GameSubject<'_>) {
 
     let is_read = |path: &str| {
         library.dialect().reads(FileRole::Image, path)
+            || is_converted(path)
             || pictures.readable.get(&image_name(path)) == Some(&path)
     };
     let unnamed = paths
