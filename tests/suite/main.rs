@@ -9,6 +9,7 @@ mod arb;
 mod areas;
 mod audit;
 mod baking;
+mod bfg_files;
 #[cfg(feature = "capi")]
 mod capi;
 mod cli;

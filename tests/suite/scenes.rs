@@ -36,6 +36,12 @@ const RBDOOM: Recorded = Recorded {
     dialect: Dialect::RbDoom,
 };
 
+const RBDOOM_PACKED: Recorded = Recorded {
+    folder: "rbdoom/files",
+    count: 1,
+    dialect: Dialect::RbDoom,
+};
+
 const EFFECTS: Recorded = Recorded {
     folder: "effects/scenes",
     count: 96,
@@ -167,6 +173,11 @@ fn all_match_rbdoom() {
 }
 
 #[test]
+fn compressed_images_in_containers_match_rbdoom() {
+    assert_match_fused_or_not_and_in_any_format(&RBDOOM_PACKED);
+}
+
+#[test]
 fn all_match_the_engine_on_opengl() {
     let only_gl = || wgpu::InstanceDescriptor {
         backends: wgpu::Backends::GL,
@@ -175,7 +186,7 @@ fn all_match_the_engine_on_opengl() {
     let (gpu, _) = Gpu::find(only_gl, |_| None).unwrap();
     // Dropping it would end the EGL display that the tests against Mesa share.
     let gpu = std::mem::ManuallyDrop::new(gpu);
-    for recorded in [&DOOM_3, &DARK_MOD, &RBDOOM, &EFFECTS, &MAPS] {
+    for recorded in [&DOOM_3, &DARK_MOD, &RBDOOM, &RBDOOM_PACKED, &EFFECTS, &MAPS] {
         let mut renderers = [renderer(&gpu, Fusion::Off), renderer(&gpu, Fusion::On)];
         assert_scenes(recorded, &gpu, &mut renderers);
     }
