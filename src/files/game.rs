@@ -235,7 +235,11 @@ impl GameFolder {
         let was_searched: Vec<_> = old.searched().collect();
         let mut paths = Vec::new();
         for archive in &old.all {
-            let is_changed = |path: &&String| archive.path().starts_with(self.loose.on_disk(path));
+            // A host may report a path in another case than it has on disk.
+            let on_disk = PathBuf::from(archive.path().as_os_str().to_ascii_lowercase());
+            let is_changed = |path: &&String| {
+                on_disk.starts_with(self.loose.on_disk(path).as_os_str().to_ascii_lowercase())
+            };
             if changed.iter().any(is_changed) {
                 paths.extend(archive.reopen());
             }
