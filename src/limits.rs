@@ -94,6 +94,8 @@ pub const GLSL_OPERATIONS: usize = 1 << 17;
 pub const GLSL_COMPONENTS: usize = 4096;
 /// Uniforms that one GLSL program reads. So many `mat4` fit the smallest block of any GPU.
 pub const GLSL_UNIFORMS: usize = 255;
+/// Samplers that one GLSL program reads. Any GPU has so many.
+pub const GLSL_SAMPLERS: usize = 16;
 /// The `vec4` that a GLSL vertex shader passes on. OpenGL 3.3 promises as many.
 pub const GLSL_VARYINGS: usize = 15;
 /// Turns of all the loops that a GLSL shader runs for one vertex or pixel. After them, every loop

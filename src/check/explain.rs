@@ -299,11 +299,17 @@ impl Page<'_> {
         {
             self.glsl_files(f, &file.name)?;
         }
+        if let Some(name) = stage.program.as_ref().and_then(|it| it.glsl.as_ref()) {
+            self.glsl_files(f, name)?;
+        }
         if let Some(line) = source_line(stage) {
             writeln!(f, "{FACT}{line}")?;
         }
         if let Some(image) = &stage.image {
             self.image(f, "image", image)?;
+        }
+        for named in stage.program.iter().flat_map(|it| &it.shader_textures) {
+            self.image(f, &format!("sampler {}", named.name), &named.image)?;
         }
         let maps = stage.program.iter().flat_map(|it| &it.fragment_maps);
         for (unit, map) in maps.enumerate() {

@@ -72,13 +72,24 @@ fn is_used(subject: &GameSubject<'_>, file: &str) -> bool {
             file.eq_ignore_ascii_case(name)
         }
     };
+    let path = format!("glprogs/{file}");
+    let is_glsl_name = |name: &str| {
+        let pairs = crate::glsl::quake4::candidates(name);
+        pairs
+            .iter()
+            .flat_map(|pair| pair.iter())
+            .any(|it| it.eq_ignore_ascii_case(&path))
+    };
     let materials = subject.unchecked_materials();
     materials
         .iter()
         .flat_map(|material| &material.stages)
         .filter_map(|stage| stage.program.as_deref())
-        .flat_map(|program| program.vertex.iter().chain(&program.fragment))
-        .any(|named| is_named(&named.name.replace('\\', "/")))
+        .any(|program| {
+            let mut named = program.vertex.iter().chain(&program.fragment);
+            named.any(|named| is_named(&named.name.replace('\\', "/")))
+                || program.glsl.as_deref().is_some_and(is_glsl_name)
+        })
 }
 
 /// What a program may read depends on the stage that uses it, so here only its errors count.
@@ -111,8 +122,8 @@ pub(super) fn check_own_programs(subject: &mut GameSubject<'_>) {
             continue;
         }
         // What a program that a material names has found is dropped later, as a repeat.
-        if library.dialect().runs_glsl() && library.has_glsl_partner(path) {
-            let in_pair = library.glsl_program(file).diagnostics.clone();
+        if library.dialect().has_glsl() && library.has_glsl_partner(path) {
+            let in_pair = library.glsl_shader(path).diagnostics.clone();
             findings.extend(errors_without_stage(subject, in_pair, file));
         }
         if !library.dialect().reads(FileRole::ArbProgram, path) {

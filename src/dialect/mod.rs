@@ -47,6 +47,16 @@ impl Dialect {
     pub const fn runs_glsl(self) -> bool {
         matches!(self.rules().programs, ProgramLanguage::Glsl)
     }
+
+    /// Whether a stage can name a pair of GLSL shaders, by `program` or by `glslProgram`.
+    pub const fn has_glsl(self) -> bool {
+        self.runs_glsl() || self.has_glsl_keyword()
+    }
+
+    /// Whether it has `glslProgram`, beside its ARB programs.
+    pub const fn has_glsl_keyword(self) -> bool {
+        matches!(self, Self::Quake4)
+    }
 }
 
 /// A set of dialects.

@@ -10,8 +10,8 @@ use crate::dialect::Dialect;
 use crate::expr::{Inputs, Registers, Value};
 use crate::image::is_builtin;
 use crate::material::{
-    AlphaFunc, Blend, Contents, Decal, Deform, Filter, ImageRef, Material, Parallax, Stage,
-    StageProgram, StageSource, TexGen, Usage,
+    AlphaFunc, Blend, Contents, Decal, Deform, Filter, ImageRef, Material, Parallax, ShaderValue,
+    Stage, StageProgram, StageSource, TexGen, Usage,
 };
 
 /// The first keys of any declaration.
@@ -253,6 +253,28 @@ impl Describer<'_> {
         object
     }
 
+    fn put_glsl_inputs(&mut self, object: &mut Object, program: &StageProgram) {
+        let mut parms = Vec::new();
+        for parm in &program.shader_parms {
+            let mut entry = Object::default();
+            entry.put("name", &parm.name);
+            match &parm.value {
+                ShaderValue::Numbers(numbers) => entry.put_json("values", self.values(numbers)),
+                ShaderValue::Engine { word, .. } => entry.put("engine", word),
+            }
+            parms.push(Json::from(entry));
+        }
+        object.put_json("shader_parms", parms);
+        let mut textures = Vec::new();
+        for texture in &program.shader_textures {
+            let mut entry = Object::default();
+            entry.put("name", &texture.name);
+            entry.put_json("image", self.image(Some(&texture.image)));
+            textures.push(Json::from(entry));
+        }
+        object.put_json("shader_textures", textures);
+    }
+
     fn put_program(&mut self, object: &mut Object, program: &StageProgram) {
         if let Some(file) = &program.vertex {
             object.put("vertex_program", &file.name);
@@ -261,6 +283,9 @@ impl Describer<'_> {
             object.put("fragment_program", &file.name);
         }
         object.put("glsl_program", &program.glsl);
+        if program.glsl.is_some() {
+            self.put_glsl_inputs(object, program);
+        }
         object.put("mega_texture", &program.mega_texture);
         object.put_json("vertex_parms", self.rows(&program.vertex_parms));
         object.put_json("fragment_parms", self.rows(&program.fragment_parms));

@@ -105,7 +105,11 @@ impl ShaderInputs {
 impl CallBuilder<'_> {
     /// Sets a uniform in each block that has it, to as much of `value` as it holds.
     pub fn set(&mut self, name: &str, value: impl bytemuck::NoUninit) -> &mut Self {
-        let value = bytemuck::bytes_of(&value);
+        self.set_bytes(name, bytemuck::bytes_of(&value))
+    }
+
+    /// The same for a value of any length.
+    pub fn set_bytes(&mut self, name: &str, value: &[u8]) -> &mut Self {
         let mut blocks: &mut [u8] =
             bytemuck::cast_slice_mut(&mut self.inputs.values[self.first_value..]);
         for block in self.shape.program.blocks() {

@@ -25,7 +25,8 @@ pub(super) const FUNCTIONS: &[&str] = &[
 pub(super) const UNSUPPORTED_FUNCTIONS: &[&str] = &[
     "dFdxCoarse", "dFdxFine", "dFdyCoarse", "dFdyFine", "frexp", "fwidthCoarse", "fwidthFine",
     "noise1", "noise2", "noise3", "noise4", "textureGather", "textureGatherOffset",
-    "textureQueryLod", "textureQueryLOD",
+    "textureQueryLod", "textureQueryLOD", "shadow1D", "shadow1DProj", "shadow2D", "shadow2DProj",
+    "texture1D", "texture1DProj", "texture2DRect", "texture3D", "texture3DProj",
 ];
 
 pub(super) const UNSUPPORTED_VARIABLES: &[&str] = &[

@@ -36,6 +36,10 @@ pub struct Conventions {
     pub(crate) uniforms: &'static [EngineUniform],
     /// The sampler of each texture unit. Any other keeps the value 0, and so reads the first unit.
     pub(super) samplers: &'static [&'static str],
+    /// Whether a material can set any uniform that holds floats, by its name.
+    pub(super) has_named_parms: bool,
+    /// Whether it keeps OpenGL's old state, such as `gl_ModelViewMatrix` and `gl_Vertex`.
+    pub(super) has_fixed_function: bool,
 }
 
 impl Conventions {
@@ -49,10 +53,10 @@ impl Conventions {
     }
 
     /// The name of the texture that a sampler reads.
-    pub(super) fn texture<'a>(&self, sampler: &'a str) -> &'a str {
-        match self.samplers.first() {
+    pub(super) fn texture(&self, sampler: &str) -> String {
+        super::builtins::safe_name(match self.samplers.first() {
             Some(first) if !self.samplers.contains(&sampler) => first,
             _ => sampler,
-        }
+        })
     }
 }

@@ -63,6 +63,8 @@ pub static CONVENTIONS: Conventions = Conventions {
         uniform("vec4", "u_scaleDepthCoords"),
     ],
     samplers: &MAPS,
+    has_named_parms: false,
+    has_fixed_function: false,
 };
 
 /// The stage that a file is the shader of, by its extension.

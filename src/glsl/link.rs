@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::builtins::safe_name;
 use super::conventions::Conventions;
 use super::failure::{Checked, error, over_limit};
 use super::rewrite::{Interface, LOOP_BUDGET, Storage, Unit};
@@ -21,14 +22,30 @@ pub(super) const UNIFORMS: &str = "uniforms_";
 struct Resources<'a> {
     conventions: &'a Conventions,
     /// The members of the block, by name.
-    uniforms: BTreeMap<&'a str, &'a Type>,
-    textures: BTreeMap<&'a str, SamplerKind>,
+    uniforms: BTreeMap<String, Type>,
+    textures: BTreeMap<String, SamplerKind>,
+}
+
+/// The numbers of a `mat4`, which is what [`limits::GLSL_UNIFORMS`] allows each uniform.
+const UNIFORM_COMPONENTS: usize = 16;
+
+/// The member that says whether a material has set a uniform that has a first value.
+pub(super) fn is_set_flag(member: &str) -> String {
+    format!("idmtr_has_{member}")
 }
 
 /// Whether a uniform is in the block. Any other keeps its first value, or zero.
 fn is_settable(uniform: &Interface, conventions: &Conventions) -> bool {
     if let Some(known) = conventions.uniform(&uniform.name) {
         return known.type_name == uniform.ty.to_string();
+    }
+    if conventions.has_named_parms && !uniform.global.starts_with("gl_") {
+        return uniform.global == uniform.name
+            && match &uniform.ty {
+                Type::Vector(scalar, _) => matches!(scalar, Scalar::Float | Scalar::Bool),
+                Type::Array(element, _) => **element == Type::Vector(Scalar::Float, 4),
+                _ => false,
+            };
     }
     // These are laid out alike in every shading language.
     let is_plain = match uniform.ty {
@@ -63,10 +80,12 @@ impl<'a> Resources<'a> {
                     return Err(error(place(), message));
                 }
                 if unit.uses(&uniform.global) && is_settable(uniform, conventions) {
-                    resources.uniforms.insert(name, &uniform.ty);
-                }
-                if resources.uniforms.len() > limits::GLSL_UNIFORMS {
-                    return Err(over_limit(place(), limits::GLSL_UNIFORMS, "uniforms"));
+                    resources.add_uniform(uniform);
+                    let types = resources.uniforms.values();
+                    let room = types.map(|ty| ty.components().div_ceil(UNIFORM_COMPONENTS));
+                    if room.sum::<usize>() > limits::GLSL_UNIFORMS {
+                        return Err(over_limit(place(), limits::GLSL_UNIFORMS, "uniforms"));
+                    }
                 }
             }
             resources.add_textures(unit)?;
@@ -74,14 +93,35 @@ impl<'a> Resources<'a> {
         Ok(resources)
     }
 
+    fn has_flag(&self, uniform: &Interface) -> bool {
+        self.conventions.has_named_parms && uniform.has_initializer
+    }
+
+    fn add_uniform(&mut self, uniform: &Interface) {
+        let member = safe_name(&uniform.name);
+        if self.has_flag(uniform) {
+            self.uniforms
+                .insert(is_set_flag(&member), Type::Vector(Scalar::Float, 1));
+        }
+        let ty = match uniform.ty {
+            Type::Vector(Scalar::Bool, size) => Type::Vector(Scalar::Float, size),
+            ref other => other.clone(),
+        };
+        self.uniforms.insert(member, ty);
+    }
+
     fn add_textures(&mut self, unit: &'a Unit) -> Checked<()> {
         for sampler in unit.samplers.iter().filter(|it| unit.uses(&it.name)) {
             let texture = self.conventions.texture(&sampler.name);
-            if *self.textures.entry(texture).or_insert(sampler.kind) != sampler.kind {
+            if *self.textures.entry(texture.clone()).or_insert(sampler.kind) != sampler.kind {
                 let message = format!(
                     "the image of `{texture}` is read both as a `sampler2D` and as a `samplerCube`"
                 );
                 return Err(error(unit.source.at(sampler.span), message));
+            }
+            if self.textures.len() > limits::GLSL_SAMPLERS {
+                let place = unit.source.at(sampler.span);
+                return Err(over_limit(place, limits::GLSL_SAMPLERS, "samplers"));
             }
         }
         Ok(())
@@ -118,7 +158,15 @@ impl<'a> Resources<'a> {
         let mut text = String::new();
         for uniform in unit.variables(Storage::Uniform) {
             if unit.uses(&uniform.global) && is_settable(uniform, self.conventions) {
-                text += &format!("{} = {UNIFORMS}.{};\n", uniform.written, uniform.name);
+                let member = safe_name(&uniform.name);
+                if self.has_flag(uniform) {
+                    text += &format!("if ({UNIFORMS}.{} != 0.0) ", is_set_flag(&member));
+                }
+                let mut value = format!("{UNIFORMS}.{member}");
+                if let Type::Vector(Scalar::Bool, _) = uniform.ty {
+                    value = format!("{}({value})", uniform.ty);
+                }
+                text += &format!("{} = {value};\n", uniform.written);
             }
         }
         text

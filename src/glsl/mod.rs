@@ -3,7 +3,7 @@
 //! naga reads only the GLSL of Vulkan. So a shader is preprocessed and parsed into a syntax tree,
 //! and that is written out again with what Vulkan lacks spelled out: one block of uniforms,
 //! textures apart from samplers, and numbered inputs and outputs. What one engine adds to the
-//! language is in its [`Conventions`], such as those of [`darkmod`].
+//! language is in its [`Conventions`], such as those of [`darkmod`] and [`quake4`].
 //!
 //! Invariant: every finding points into a file that the author wrote, and a program that compiles
 //! comes to an end, whatever its loops say.
@@ -18,6 +18,7 @@ mod link;
 mod lower;
 mod parse;
 mod preprocess;
+pub mod quake4;
 mod repair;
 mod rewrite;
 mod text;
@@ -70,10 +71,15 @@ fn on_deep_stack<T: Send>(
 }
 
 /// `assumed` is the version of a text that names none.
-fn translate(source: &Arc<Source>, stage: ShaderStage, assumed: u16) -> Checked<Unit> {
+fn translate(
+    source: &Arc<Source>,
+    stage: ShaderStage,
+    assumed: u16,
+    conventions: &Conventions,
+) -> Checked<Unit> {
     let preprocessed = preprocess::preprocess(source, assumed)?;
     let parsed = parse::parse(source, &preprocessed.tokens)?;
-    rewrite::rewrite(&parsed, stage, preprocessed.version)
+    rewrite::rewrite(&parsed, stage, preprocessed.version, conventions)
 }
 
 fn program_of(name: &str, modules: [Module; 2], source: &Arc<Source>) -> Checked<Program> {
@@ -114,7 +120,9 @@ pub fn compile(
     conventions: &Conventions,
 ) -> Result<Program, Vec<Diagnostic>> {
     on_deep_stack(sources.fragment, || {
-        let units = PerStage::from_fn(|stage| translate(sources[stage], stage, DEFAULT_VERSION));
+        let units = PerStage::from_fn(|stage| {
+            translate(sources[stage], stage, DEFAULT_VERSION, conventions)
+        });
         if let (Ok(vertex), Ok(fragment)) = (&units.vertex, &units.fragment) {
             let linked = link_and_lower(name, PerStage { vertex, fragment }, conventions);
             return linked.map_err(|finding| vec![*finding]);
@@ -133,7 +141,7 @@ pub fn compile_alone(
     conventions: &Conventions,
 ) -> Result<Program, Vec<Diagnostic>> {
     let compile = || {
-        let unit = translate(source, stage, DEFAULT_VERSION)?;
+        let unit = translate(source, stage, DEFAULT_VERSION, conventions)?;
         unit.require_main()?;
         let text = link::alone(&unit, &Varyings::of_one(&unit)?, conventions)?;
         program_of(
@@ -153,7 +161,7 @@ pub fn check(
     conventions: &Conventions,
 ) -> Vec<Diagnostic> {
     let check = || {
-        let unit = translate(source, stage, USUAL_VERSION)?;
+        let unit = translate(source, stage, USUAL_VERSION, conventions)?;
         lower::lower(
             &unit,
             &link::alone(&unit, &Varyings::default(), conventions)?,

@@ -109,7 +109,8 @@ impl Varyings {
             ShaderStage::Fragment => Storage::Input,
         };
         let mut varyings = Self::default();
-        for varying in unit.variables(storage) {
+        let counts = |it: &&Interface| !it.name.starts_with("gl_") || unit.uses(&it.global);
+        for varying in unit.variables(storage).filter(counts) {
             varyings.connect(varying, varying, unit)?;
         }
         Ok(varyings)

@@ -1,4 +1,4 @@
-//! The Dark Mod's programs: a pair of GLSL shaders in `glprogs/`, and the files that they include.
+//! GLSL programs: a pair of shaders in `glprogs/`, and in The Dark Mod the files that they include.
 //!
 //! Invariant: a built-in file stands in only for one that the game lacks, and is then named.
 
@@ -9,8 +9,9 @@ use super::{Library, supplied};
 use crate::diagnostic::{
     Code, Diagnostic, Findings, Origin, Place, Source, Span, SubjectKind, closest, quote,
 };
+use crate::dialect::Dialect;
 use crate::files::{self, Files};
-use crate::glsl::{self, darkmod};
+use crate::glsl::{self, Conventions, darkmod, quake4};
 use crate::limits;
 use crate::shader::{PerStage, Program, ShaderStage};
 
@@ -28,8 +29,25 @@ pub struct GlslProgram {
 }
 
 /// The name of the program that a material or a path within `glprogs/` names.
-pub(super) fn program_key(name: &str) -> String {
+pub(super) fn program_key(name: &str, dialect: Dialect) -> String {
+    if dialect.has_glsl_keyword() {
+        return super::assets::program_path(within_glprogs(&quake4::program_path(name)));
+    }
     super::assets::program_path(files::stem(name))
+}
+
+fn conventions(dialect: Dialect) -> &'static Conventions {
+    if dialect.has_glsl_keyword() {
+        &quake4::CONVENTIONS
+    } else {
+        &darkmod::CONVENTIONS
+    }
+}
+
+/// The two files that Quake 4 takes for a name.
+fn find_pair(files: &dyn Files, name: &str) -> Option<PerStage<String>> {
+    let mut pairs = quake4::candidates(name).into_iter();
+    pairs.find(|pair| pair.iter().all(|path| files::exists(files, path)))
 }
 
 fn stands_in(path: &str) -> Diagnostic {
@@ -45,6 +63,7 @@ fn geometry_shader(source: &Arc<Source>) -> Diagnostic {
 /// Reads the files of shaders, and keeps what is to be said about them.
 struct Reader<'a> {
     files: &'a dyn Files,
+    dialect: Dialect,
     findings: Findings,
     sources: Vec<Arc<Source>>,
     /// Where each included file is first named.
@@ -52,9 +71,10 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(files: &'a dyn Files) -> Self {
+    fn new(files: &'a dyn Files, dialect: Dialect) -> Self {
         Self {
             files,
+            dialect,
             findings: Findings::default(),
             sources: Vec::new(),
             named_at: foldhash::HashMap::default(),
@@ -144,7 +164,12 @@ impl<'a> Reader<'a> {
 
     fn expand(&mut self, source: &Arc<Source>, stage: ShaderStage) -> Option<Arc<Source>> {
         self.keep(source);
-        match darkmod::expand(source, stage, |include| self.include(include)) {
+        let expanded = if self.dialect.has_glsl_keyword() {
+            quake4::whole_shader(source)
+        } else {
+            darkmod::expand(source, stage, |include| self.include(include))
+        };
+        match expanded {
             Ok(expanded) => Some(expanded),
             Err(failure) => {
                 self.report(*failure);
@@ -175,17 +200,28 @@ impl<'a> Reader<'a> {
     }
 
     fn program(&mut self, key: &str) -> Option<Program> {
+        if self.dialect.has_glsl_keyword() {
+            let paths = find_pair(self.files, key)?;
+            let shaders = PerStage::from_fn(|stage| self.read(&paths[stage]));
+            return self.link(&paths.fragment, &shaders);
+        }
         let shaders = self.shaders(key);
+        self.link(key, &shaders)
+    }
+
+    fn link(&mut self, key: &str, shaders: &PerStage<Option<Arc<Source>>>) -> Option<Program> {
         let expanded = PerStage::from_fn(|stage| self.expand(shaders[stage].as_ref()?, stage));
         let sources = PerStage {
             vertex: expanded.vertex.as_ref()?,
             fragment: expanded.fragment.as_ref()?,
         };
-        if let Some(geometry) = self.read(&format!("{key}.gs")) {
+        if !self.dialect.has_glsl_keyword()
+            && let Some(geometry) = self.read(&format!("{key}.gs"))
+        {
             self.report(geometry_shader(&geometry));
             return None;
         }
-        self.accept(glsl::compile(key, sources, &darkmod::CONVENTIONS))
+        self.accept(glsl::compile(key, sources, conventions(self.dialect)))
     }
 
     fn accept(&mut self, compiled: Result<Program, Vec<Diagnostic>>) -> Option<Program> {
@@ -205,7 +241,7 @@ impl<'a> Reader<'a> {
             path,
             &expanded,
             stage,
-            &darkmod::CONVENTIONS,
+            conventions(self.dialect),
         ))
     }
 }
@@ -220,39 +256,50 @@ fn within_glprogs(path: &str) -> &str {
 }
 
 impl Library {
-    /// The Dark Mod's program of a name, which is a path within `glprogs/` whose extension does not
-    /// count. Stock programs and includes that the game lacks are built in.
+    /// The GLSL program of a name, which is a path within `glprogs/`. In The Dark Mod its extension
+    /// does not count, and stock programs and includes that the game lacks are built in. In Quake 4
+    /// it is what `glslProgram` names.
     ///
     /// That one of its two shaders is missing is not among its findings.
     pub fn glsl_program(&self, name: &str) -> Arc<GlslProgram> {
-        let key = program_key(name);
+        let key = program_key(name, self.dialect());
         let node = Node::GlslProgram(key.clone());
         let Ok(loaded) = self.cache.get(&node, &self.files, |files| {
-            let mut reader = Reader::new(files);
+            let mut reader = Reader::new(files, self.dialect());
             let program = reader.program(&key);
             Ok::<_, std::convert::Infallible>(reader.finish(program))
         });
         loaded
     }
 
-    /// Whether a path is that of a vertex or a fragment shader whose program has the other.
-    pub(crate) fn has_glsl_partner(&self, path: &str) -> bool {
-        let exists = |extension: &&str| {
-            files::exists(&self.files, &format!("{}.{extension}", files::stem(path)))
-        };
-        darkmod::stage_of(path).is_some()
-            && files::is_within(&path.to_ascii_lowercase(), "glprogs")
-            && darkmod::EXTENSIONS.iter().all(exists)
+    /// The stage that a file is the GLSL shader of, by its extension.
+    pub fn glsl_stage(&self, path: &str) -> Option<ShaderStage> {
+        if self.dialect().has_glsl_keyword() {
+            quake4::stage_of(path)
+        } else {
+            darkmod::stage_of(path)
+        }
     }
 
-    /// The program that the `.vs` or `.fs` file at a game path belongs to. If the other of the two
+    /// Whether a path is that of a vertex or a fragment shader whose program has the other.
+    pub(crate) fn has_glsl_partner(&self, path: &str) -> bool {
+        let exists = |path: &String| files::exists(&self.files, path);
+        self.glsl_stage(path).is_some()
+            && files::is_within(&path.to_ascii_lowercase(), "glprogs")
+            && quake4::pair_of(path).is_some_and(|pair| pair.iter().all(exists))
+    }
+
+    /// The program that the shader's file at a game path belongs to. If the other of the two
     /// is missing, this one is compiled [alone](glsl::compile_alone).
     pub fn glsl_shader(&self, path: &str) -> Arc<GlslProgram> {
-        match darkmod::stage_of(path) {
+        match self.glsl_stage(path) {
             Some(stage) if files::exists(&self.files, path) && !self.has_glsl_partner(path) => {
-                let mut reader = Reader::new(&self.files);
+                let mut reader = Reader::new(&self.files, self.dialect());
                 let program = reader.lone_shader(path, stage);
                 Arc::new(reader.finish(program))
+            }
+            _ if self.dialect().has_glsl_keyword() => {
+                self.glsl_program(&quake4::program_name(path))
             }
             _ => self.glsl_program(within_glprogs(path)),
         }
@@ -260,9 +307,9 @@ impl Library {
 
     /// The findings of a text as a shader of one stage, whatever the other says.
     fn check_alone(&self, source: &Arc<Source>, stage: ShaderStage) -> Vec<Diagnostic> {
-        let mut reader = Reader::new(&self.files);
+        let mut reader = Reader::new(&self.files, self.dialect());
         if let Some(expanded) = reader.expand(source, stage) {
-            reader.report_all(glsl::check(&expanded, stage, &darkmod::CONVENTIONS));
+            reader.report_all(glsl::check(&expanded, stage, conventions(self.dialect())));
         }
         reader.findings.into_vec()
     }
@@ -274,7 +321,7 @@ impl Library {
         let mut paths = files::walk(&self.files, "glprogs", limits::FOLDER_DEPTH);
         paths.sort();
         for path in paths {
-            let mut reader = Reader::new(&self.files);
+            let mut reader = Reader::new(&self.files, self.dialect());
             if let Some(stage) = darkmod::stage_of(&path)
                 && let Some(shader) = reader.read(&path)
             {
@@ -303,7 +350,7 @@ impl Library {
             Ok(None) => return Vec::new(),
             Err(unreadable) => return vec![*unreadable],
         };
-        let Some(stage) = darkmod::stage_of(path) else {
+        let Some(stage) = self.glsl_stage(path) else {
             if files::has_extension(path, "gs") {
                 return vec![geometry_shader(&source)];
             }

@@ -66,7 +66,7 @@ pub enum StageDrawing {
 pub struct LoadedStage {
     /// Its image, or `_default` if that failed to load.
     pub texture: Option<Arc<Texture>>,
-    /// Its programs' images, by texture unit.
+    /// Its programs' images: by texture unit, and then one for each `shaderTexture`.
     pub maps: Vec<Option<Arc<Texture>>>,
     /// Its video.
     pub video: Option<Arc<Video>>,

@@ -14,6 +14,7 @@ use super::{AssetError, Library, LoadedStage, StageDrawing, StockProgram, suppli
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Span, quote};
 use crate::dialect::{ImageRules, LightingModel};
+use crate::glsl::quake4;
 use crate::image::{self, MegaTexture, Texture};
 use crate::material::{
     Filter, ImageRef, Lighting, Material, ProgramFile, Stage, StageProgram, StageSource, TexGen,
@@ -147,16 +148,19 @@ impl<'a> Loading<'a> {
 
         // The textures are in the order of `Stage::images`.
         let mut textures = textures.into_iter();
-        let mut texture_for = |image: &Option<ImageRef>| match image {
+        let mut texture_for = |image: Option<&ImageRef>| match image {
             Some(_) => textures.next(),
             None => None,
         };
         let mut stages = Vec::with_capacity(material.stages.len());
         for stage in &material.stages {
-            let texture = texture_for(&stage.image);
+            let texture = texture_for(stage.image.as_ref());
             let mut maps = Vec::new();
             for map in stage.program.iter().flat_map(|it| &it.fragment_maps) {
-                maps.push(texture_for(map));
+                maps.push(texture_for(map.as_ref()));
+            }
+            for named in stage.program.iter().flat_map(|it| &it.shader_textures) {
+                maps.push(texture_for(Some(&named.image)));
             }
             let mega_texture = self.mega_texture(stage);
             let drawing = match &mega_texture {
@@ -299,6 +303,9 @@ impl<'a> Loading<'a> {
         {
             return self.glsl_drawing(file);
         }
+        if let Some(file) = &program.glsl {
+            return self.glsl_keyword_drawing(file, program);
+        }
         if self.library.dialect().rules().lighting == LightingModel::RbDoom
             && let Some(file) = program.fragment.as_ref().or(program.vertex.as_ref())
         {
@@ -308,16 +315,7 @@ impl<'a> Loading<'a> {
             let programs = self.programs(vertex.into(), fragment.into());
             return programs.map_or(StageDrawing::Nothing, StageDrawing::Programs);
         }
-        let reason = match &program.glsl {
-            Some(file) => {
-                if let Some(missing) = self.library.missing_glsl_program(self.recorder, file) {
-                    self.report(stage.span, missing);
-                    return StageDrawing::Nothing;
-                }
-                "idmtr does not run `glslProgram`"
-            }
-            None => "the game needs both a vertex and a fragment program",
-        };
+        let reason = "the game needs both a vertex and a fragment program";
         self.report_not_drawn(stage.span, format!("this stage is not drawn: {reason}"));
         StageDrawing::Nothing
     }
@@ -336,15 +334,42 @@ impl<'a> Loading<'a> {
         StageDrawing::Nothing
     }
 
-    fn glsl_drawing(&mut self, file: &ProgramFile) -> StageDrawing {
-        self.recorder
-            .uses(Node::GlslProgram(program_key(&file.name)));
-        let loaded = self.library.glsl_program(&file.name);
+    fn glsl_program(
+        &mut self,
+        ProgramUse { file, span }: ProgramUse<'_>,
+    ) -> Option<Arc<crate::shader::Program>> {
+        let key = program_key(file, self.library.dialect());
+        self.recorder.uses(Node::GlslProgram(key));
+        let loaded = self.library.glsl_program(file);
         for finding in &loaded.diagnostics {
-            self.report(file.span, finding.clone());
+            self.report(span, finding.clone());
         }
-        if let Some(program) = &loaded.program {
-            return StageDrawing::Glsl(Arc::clone(program));
+        loaded.program.clone()
+    }
+
+    fn glsl_keyword_drawing(&mut self, file: &str, given: &StageProgram) -> StageDrawing {
+        let span = given.glsl_span;
+        let Some(program) = self.glsl_program(ProgramUse { file, span }) else {
+            if let Some(mut missing) = self.library.missing_glsl_program(self.recorder, file) {
+                // A name without its extension may stand for other files.
+                missing.replacement = None;
+                self.report(span, missing);
+            }
+            return StageDrawing::Nothing;
+        };
+        let faults = quake4::missing_samplers(&program, given);
+        if faults.is_empty() {
+            return StageDrawing::Glsl(program);
+        }
+        for fault in faults {
+            self.report(fault.span, fault.finding);
+        }
+        StageDrawing::Nothing
+    }
+
+    fn glsl_drawing(&mut self, file: &ProgramFile) -> StageDrawing {
+        if let Some(program) = self.glsl_program(file.into()) {
+            return StageDrawing::Glsl(program);
         }
         if let Some(missing) = self.library.missing_shader(self.recorder, &file.name) {
             self.report(file.span, missing);

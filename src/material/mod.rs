@@ -6,6 +6,7 @@
 //! as a [`Value`].
 
 mod compile;
+mod glsl;
 mod lower;
 mod stage;
 
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 pub(crate) use compile::{Context, compile, compile_implicit, lookup_name, lower_checked};
+pub use glsl::{ShaderParm, ShaderTexture, ShaderValue};
 pub use stage::{
     AlphaTest, DepthTest, ImageRef, Parallax, ProgramFile, Stage, StageProgram, StageSource,
     StageSubview,

@@ -1,8 +1,8 @@
 //! One stage of a material.
 
 use super::{
-    AlphaFunc, Blend, Channels, CubeLayout, Filter, Lighting, Subview, TexGen, Usage, VertexColor,
-    Wrap,
+    AlphaFunc, Blend, Channels, CubeLayout, Filter, Lighting, ShaderParm, ShaderTexture, Subview,
+    TexGen, Usage, VertexColor, Wrap,
 };
 use crate::diagnostic::Span;
 use crate::expr::{Input, Value};
@@ -185,6 +185,12 @@ pub struct StageProgram {
     pub fragment: Option<ProgramFile>,
     /// Quake 4's GLSL program.
     pub glsl: Option<String>,
+    /// Where that is named.
+    pub glsl_span: Span,
+    /// The uniforms that it is given, in written order.
+    pub shader_parms: Vec<ShaderParm>,
+    /// The images that it is given, in written order.
+    pub shader_textures: Vec<ShaderTexture>,
     /// The mega texture's name.
     pub mega_texture: Option<String>,
     /// `program.local` of the vertex program, up to the highest slot that is set.
@@ -198,7 +204,13 @@ pub struct StageProgram {
 impl StageProgram {
     fn parms(&self) -> impl Iterator<Item = &Value> {
         let vectors = self.vertex_parms.iter().chain(&self.fragment_parms);
-        vectors.flatten()
+        let named = self.shader_parms.iter().flat_map(ShaderParm::numbers);
+        vectors.flatten().chain(named)
+    }
+
+    fn images(&self) -> impl Iterator<Item = &ImageRef> {
+        let named = self.shader_textures.iter().map(|texture| &texture.image);
+        self.fragment_maps.iter().flatten().chain(named)
     }
 }
 
@@ -285,9 +297,8 @@ impl Stage {
 
     /// Its own image and its programs' images.
     pub fn images(&self) -> impl Iterator<Item = &ImageRef> {
-        let programs = self.program.iter();
-        let maps = programs.flat_map(|program| &program.fragment_maps);
-        self.image.iter().chain(maps.flatten())
+        let maps = self.program.iter().flat_map(|program| program.images());
+        self.image.iter().chain(maps)
     }
 
     /// Every number in it.

@@ -7,8 +7,10 @@ use crate::arb::engine::engine_binding_warnings;
 use crate::arb::{Program, ShaderStage};
 use crate::diagnostic::closest;
 use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::Value;
 use crate::glsl::darkmod::CONVENTIONS;
-use crate::library::AssetError;
+use crate::glsl::quake4;
+use crate::library::{AssetError, GlslProgram};
 use crate::material::ProgramFile;
 use crate::material::{Stage, StageProgram};
 use crate::syntax::keywords::Key;
@@ -83,6 +85,9 @@ fn check(subject: &mut Subject<'_>) {
             && let Some(file) = &program.fragment
         {
             check_glsl(subject, program, file);
+        }
+        if let Some(file) = &program.glsl {
+            check_glsl_keyword(subject, stage, program, file);
         }
         if subject.library.dialect().runs_arb() {
             let vertex = check_arb(subject, program, ShaderStage::Vertex, None);
@@ -168,11 +173,32 @@ fn check_glsl(subject: &mut Subject<'_>, stage: &StageProgram, file: &ProgramFil
             }
         }
     }
+    report_glsl(subject, &loaded, file.span);
+}
+
+fn check_glsl_keyword(subject: &mut Subject<'_>, stage: &Stage, given: &StageProgram, file: &str) {
+    let loaded = subject.library.glsl_program(file);
+    report_glsl(subject, &loaded, given.glsl_span);
+    if let Some(program) = &loaded.program
+        && subject.is_whole
+    {
+        let mut faults = quake4::missing_samplers(program, given);
+        // A `customLighting` stage is off here, and lights give it more.
+        if faults.is_empty() && stage.condition != Value::ZERO {
+            faults = quake4::unset_inputs(program, given);
+        }
+        for fault in faults {
+            subject.report(fault.span, fault.finding);
+        }
+    }
+}
+
+fn report_glsl(subject: &mut Subject<'_>, loaded: &GlslProgram, named_at: Span) {
     for finding in &loaded.diagnostics {
         if finding.place.is_some() {
-            report_in_program(subject, file.span, finding.clone());
+            report_in_program(subject, named_at, finding.clone());
         } else if finding.code != Code::BuiltIn {
-            subject.report(file.span, finding.clone());
+            subject.report(named_at, finding.clone());
         }
     }
 }

@@ -29,7 +29,7 @@ fn compiled_files(subject: &GameSubject<'_>) -> foldhash::HashSet<String> {
     let library = subject.library;
     let mut keys = foldhash::HashSet::default();
     for path in subject.paths {
-        if library.dialect().runs_glsl() && library.has_glsl_partner(path) {
+        if library.dialect().has_glsl() && library.has_glsl_partner(path) {
             let sources = &library.glsl_shader(path).sources;
             keys.extend(
                 sources

@@ -46,6 +46,19 @@ fn subjects_of_picture(library: &Library, path: &str) -> Vec<Subject> {
 /// Every name under which materials may ask for the program file at a path.
 fn subjects_of_program(library: &Library, path: &str) -> Vec<Subject> {
     let mut names = vec![path.to_owned()];
+    if library.dialect().has_glsl_keyword() && library.glsl_stage(path).is_some() {
+        let stem = files::stem(path);
+        names.extend([stem.to_owned(), format!("{stem}.glsl")]);
+        names.extend(
+            crate::glsl::quake4::pair_of(path)
+                .iter()
+                .flat_map(|pair| pair.iter())
+                .cloned(),
+        );
+        // `glslProgram` may name the folder too.
+        let with_folder: Vec<_> = names.iter().map(|name| format!("glprogs/{name}")).collect();
+        names.extend(with_folder);
+    }
     if library.dialect().runs_glsl() {
         // The extension does not count.
         let stem = files::stem(path);

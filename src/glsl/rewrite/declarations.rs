@@ -338,6 +338,10 @@ impl Rewriter<'_> {
         let qualifiers = self.qualifiers(list.head.ty.qualifier.as_ref());
         let element = self.element_type(&list.head.ty.ty)?;
         for declarator in declarators(list) {
+            // A shader may declare it again, with or without a size.
+            if self.is_legacy && declarator.name.as_str() == "gl_TexCoord" {
+                continue;
+            }
             let ty = self.declared_type(&element, &list.head.ty.ty, &declarator)?;
             if let Some(storage) = self.storage(&qualifiers, self.parsed.place(&list.head.ty))? {
                 self.interface_variable(&declarator, ty, storage, &qualifiers)?;

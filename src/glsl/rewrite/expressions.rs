@@ -102,6 +102,7 @@ impl Rewriter<'_> {
                 infix(self.target(target)?, &operator, self.expression(value)?)
             }
             ExprData::Bracket(array, index) => {
+                self.note_tex_coord(array, index);
                 let array = self.expression(array)?;
                 self.index_depth += 1;
                 let index = self.expression(index)?;
@@ -125,7 +126,9 @@ impl Rewriter<'_> {
         let name = identifier.as_str();
         let place = self.parsed.place(identifier);
         let Some(variable) = self.scopes.variable(name) else {
-            if builtins::UNSUPPORTED_VARIABLES.contains(&name) {
+            if builtins::UNSUPPORTED_VARIABLES.contains(&name)
+                || (self.is_legacy && super::legacy::UNSUPPORTED.contains(&name))
+            {
                 return Err(unsupported(place, &format!("`{name}`")));
             }
             return Err(cannot_find(place, "variable", name, self.scopes.names()));
@@ -267,6 +270,13 @@ impl Rewriter<'_> {
             return Ok(
                 Text::from(safe_name(name)).then_list(self.arguments(arguments, Samplers::Apart)?)
             );
+        }
+        if self.is_legacy
+            && name == "ftransform"
+            && arguments.is_empty()
+            && self.unit.stage == ShaderStage::Vertex
+        {
+            return Ok(self.fixed_transform());
         }
         if let Some(polyfill) = Polyfill::named(name) {
             self.note_effect(callee)?;

@@ -7,6 +7,7 @@ mod declarations;
 mod expressions;
 mod functions;
 mod interface;
+mod legacy;
 mod scope;
 mod statements;
 
@@ -19,6 +20,7 @@ pub(super) use interface::{Interface, Interpolation, Sampler, Storage};
 pub(super) use statements::LOOP_BUDGET;
 
 use super::builtins::Polyfill;
+use super::conventions::Conventions;
 use super::failure::{Checked, error, over_limit};
 use super::parse::Parsed;
 use super::text::Text;
@@ -68,6 +70,8 @@ impl Unit {
 struct Rewriter<'a> {
     parsed: &'a Parsed<'a>,
     version: u16,
+    /// Whether the shader has OpenGL's fixed-function state.
+    is_legacy: bool,
     unit: Unit,
     scopes: Scopes,
     functions: Vec<Function>,
@@ -119,10 +123,16 @@ impl Rewriter<'_> {
     }
 }
 
-pub(super) fn rewrite(parsed: &Parsed<'_>, stage: ShaderStage, version: u16) -> Checked<Unit> {
+pub(super) fn rewrite(
+    parsed: &Parsed<'_>,
+    stage: ShaderStage,
+    version: u16,
+    conventions: &Conventions,
+) -> Checked<Unit> {
     let mut rewriter = Rewriter {
         parsed,
         version,
+        is_legacy: conventions.has_fixed_function,
         unit: Unit {
             source: Arc::clone(parsed.source()),
             stage,
@@ -146,8 +156,15 @@ pub(super) fn rewrite(parsed: &Parsed<'_>, stage: ShaderStage, version: u16) -> 
         effects: 0,
         returns: 0,
     };
+    if rewriter.is_legacy {
+        rewriter.declare_legacy();
+    }
     for declaration in &parsed.tree.0 {
         rewriter.external(declaration)?;
+    }
+    if rewriter.is_legacy {
+        let own = std::mem::take(&mut rewriter.unit.initializers);
+        rewriter.unit.initializers = rewriter.legacy_initializers().then(own);
     }
     for polyfill in &rewriter.polyfills {
         rewriter.unit.text.push(polyfill.definitions());

@@ -3,21 +3,10 @@
 use crate::diagnostic::{Code, Diagnostic, SubjectKind, quote};
 use crate::dialect::ProgramLanguage;
 use crate::files::{self, Files, stem};
+use crate::glsl::{darkmod, quake4};
 use crate::library::{Library, supplied};
 use crate::limits;
 use crate::shader::PerStage;
-
-/// The extensions of a pair of GLSL shaders.
-type Extensions = PerStage<&'static str>;
-
-const QUAKE_4_GLSL: Extensions = PerStage {
-    vertex: "glslvp",
-    fragment: "glslfp",
-};
-const SHORT_GLSL: Extensions = PerStage {
-    vertex: "vs",
-    fragment: "fs",
-};
 
 /// Where the BFG Edition and its ports keep the sources of their shaders.
 const RENDER_PROG_FOLDERS: [&str; 2] = ["renderprogs", "renderprogs2"];
@@ -34,19 +23,19 @@ fn without_top_folder(path: &str) -> Option<&str> {
 
 /// The file to ask for, unless a whole pair is there. The other half of a lone vertex shader comes
 /// before a pair of which nothing is known.
-fn missing_half(files: &dyn Files, file: &str, spellings: &[Extensions]) -> Option<String> {
-    let path = |extension| format!("glprogs/{}.{extension}", stem(file));
+fn missing_half(files: &dyn Files, spellings: &[PerStage<String>]) -> Option<String> {
     let mut other_half = None;
-    for extensions in spellings {
-        if files::exists(files, &path(extensions.vertex)) {
-            let fragment = path(extensions.fragment);
-            if files::exists(files, &fragment) {
+    for paths in spellings {
+        if files::exists(files, &paths.vertex) {
+            if files::exists(files, &paths.fragment) {
                 return None;
             }
-            other_half.get_or_insert(fragment);
+            other_half.get_or_insert(&paths.fragment);
         }
     }
-    other_half.or_else(|| Some(path(spellings.first()?.vertex)))
+    other_half
+        .or_else(|| Some(&spellings.first()?.vertex))
+        .cloned()
 }
 
 /// Ports keep their shaders in folders and languages of their own, so any file of the name counts.
@@ -95,10 +84,9 @@ impl Library {
     fn missing_pair(
         &self,
         files: &dyn Files,
-        file: &str,
-        spellings: &[Extensions],
+        spellings: &[PerStage<String>],
     ) -> Option<Diagnostic> {
-        let path = missing_half(files, file, spellings)?;
+        let path = missing_half(files, spellings)?;
         let likely = self
             .suggest_path(&path)
             .filter(|likely| !stem(likely).eq_ignore_ascii_case(stem(&path)));
@@ -110,7 +98,7 @@ impl Library {
 
     /// The error if the files that `glslProgram` names are not there.
     pub(crate) fn missing_glsl_program(&self, files: &dyn Files, file: &str) -> Option<Diagnostic> {
-        self.missing_pair(files, file, &[QUAKE_4_GLSL, SHORT_GLSL])
+        self.missing_pair(files, &quake4::candidates(file))
     }
 
     /// The error if the shaders that `program` names are not there, in a dialect whose programs are
@@ -118,7 +106,10 @@ impl Library {
     pub(crate) fn missing_shader(&self, files: &dyn Files, file: &str) -> Option<Diagnostic> {
         match self.dialect().rules().programs {
             ProgramLanguage::Arb => None,
-            ProgramLanguage::Glsl => self.missing_pair(files, file, &[SHORT_GLSL]),
+            ProgramLanguage::Glsl => {
+                let path = |extension| format!("glprogs/{}.{extension}", stem(file));
+                self.missing_pair(files, &[darkmod::EXTENSIONS.map(path)])
+            }
             ProgramLanguage::RenderProgs => {
                 // The stock ones ship compiled.
                 if self.is_stock_program(file) || has_render_prog(files, file) {

@@ -5,12 +5,18 @@ use super::{KeywordUse, Lowering};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::ProgramLanguage;
 use crate::expr::{Input, Value};
-use crate::material::{ProgramFile, StageProgram, Usage};
-use crate::syntax::Argument;
+use crate::material::{
+    ImageRef, ProgramFile, ShaderParm, ShaderTexture, ShaderValue, StageProgram, Usage,
+};
 use crate::syntax::keywords::Key;
+use crate::syntax::{Argument, EngineValue};
 
 /// `idMaterial::ParseFragmentMap` takes the image of this texture unit for a normal map.
 const NORMAL_MAP_UNIT: usize = 1;
+
+/// How many `shaderParm` and `shaderTexture` a stage of openQ4 has room for.
+const MOST_SHADER_PARMS: usize = 32;
+const MOST_SHADER_TEXTURES: usize = 8;
 
 /// A parm that is not set names register 0, which is the time.
 const UNSET_PARM: [Value; 4] = [Value::input(Input::TIME); 4];
@@ -28,12 +34,28 @@ fn set_slot<T: Clone>(list: &mut Vec<T>, slot: usize, value: T, gap: T) {
     list[slot] = value;
 }
 
+/// An image with the options that are written before it.
+fn with_options(mut image: ImageRef, used: KeywordUse<'_>) -> ImageRef {
+    for argument in used.arguments {
+        if let Argument::Keyword(row, _) = argument
+            && let Key::Option(option) = row.key
+        {
+            set_option(&mut image, option);
+        }
+    }
+    image
+}
+
 impl Lowering<'_> {
     pub fn program_key(&mut self, key: Key, used: KeywordUse<'_>, program: &mut StageProgram) {
         match key {
             Key::VertexProgram | Key::FragmentProgram => self.program_file(key, used, program),
-            Key::GlslProgram => program.glsl = used.text(0).map(|text| self.string(text)),
+            Key::GlslProgram => {
+                program.glsl = used.text(0).map(|text| self.string(text));
+                program.glsl_span = used.text(0).map_or(used.word, |text| text.span);
+            }
             Key::ShaderParm => self.shader_parm(used, program),
+            Key::ShaderTexture => self.shader_texture(used, program),
             Key::MegaTexture => {
                 program.mega_texture = used.text(0).map(|text| self.string(text));
                 program.vertex = Some(ProgramFile {
@@ -68,8 +90,53 @@ impl Lowering<'_> {
         }
     }
 
-    fn shader_parm(&mut self, used: KeywordUse<'_>, program: &StageProgram) {
-        self.check_expressions(used);
+    fn shader_parm(&mut self, used: KeywordUse<'_>, program: &mut StageProgram) {
+        self.check_glsl_input(used, program, program.shader_parms.len(), MOST_SHADER_PARMS);
+        let word = used
+            .text(1)
+            .map(|word| self.string(word))
+            .unwrap_or_default();
+        let value = match EngineValue::named(word.as_bytes()) {
+            Some(value) => ShaderValue::Engine { value, word },
+            None => ShaderValue::Numbers(self.all_values(used)),
+        };
+        if let Some(name) = used.text(0) {
+            program.shader_parms.push(ShaderParm {
+                name: self.string(name),
+                value,
+                span: name.span,
+            });
+        }
+    }
+
+    fn shader_texture(&mut self, used: KeywordUse<'_>, program: &mut StageProgram) {
+        self.check_glsl_input(
+            used,
+            program,
+            program.shader_textures.len(),
+            MOST_SHADER_TEXTURES,
+        );
+        if let (Some(name), Some(&Argument::Image(text))) = (used.text(0), used.arguments.last()) {
+            program.shader_textures.push(ShaderTexture {
+                name: self.string(name),
+                image: with_options(self.image(text), used),
+                span: name.span,
+            });
+        }
+    }
+
+    /// `earlier` is how many of its keyword the stage has had.
+    fn check_glsl_input(
+        &mut self,
+        used: KeywordUse<'_>,
+        program: &StageProgram,
+        earlier: usize,
+        most: usize,
+    ) {
+        if earlier == most {
+            let message = format!("a stage can have at most {most} `{}`", used.keyword.name());
+            self.error(used.word, Diagnostic::new(Code::BadArgument, message));
+        }
         if program.glsl.is_none() {
             let message = format!("`{}` must come after `glslProgram`", used.keyword.name());
             let error = Diagnostic::new(Code::BadArgument, message);
@@ -98,13 +165,7 @@ impl Lowering<'_> {
         if unit == NORMAL_MAP_UNIT {
             image.usage = Usage::Bump;
         }
-        for argument in used.arguments {
-            if let Argument::Keyword(row, _) = argument
-                && let Key::Option(option) = row.key
-            {
-                set_option(&mut image, option);
-            }
-        }
+        let image = with_options(image, used);
         set_slot(&mut program.fragment_maps, unit, Some(image), None);
     }
 }

@@ -4,37 +4,10 @@ use super::{Adapter, Read, Stop, Wanted};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::syntax::image_program::{A_NUMBER, Mark};
 use crate::syntax::keywords::{ArgumentRole, Keyword, Level, Shape};
-use crate::syntax::{Argument, ImageKind, Token, TokenKind};
-
-/// The engine values that Quake 4's `shaderParm` can name, by the start of their names.
-const SHADER_BINDINGS: &[&str] = &[
-    "viewOrigin",
-    "lightOrigin",
-    "colorModulate",
-    "colorAdd",
-    "diffuseColor",
-    "specularColor",
-    "lightFalloff_",
-    "lightProject_",
-    "bumpMatrix_",
-    "diffuseMatrix_",
-    "specularMatrix_",
-    "colorMatrix",
-    "projectionMatrix",
-    "modelRow",
-    "globalEye",
-    "gaussianSample",
-];
+use crate::syntax::{Argument, EngineValue, ImageKind, Token, TokenKind};
 
 const RGB: usize = 3;
 const RGBA: usize = 4;
-
-fn is_shader_binding(word: &[u8]) -> bool {
-    SHADER_BINDINGS.iter().any(|name| {
-        let start = word.get(..name.len());
-        start.is_some_and(|start| start.eq_ignore_ascii_case(name.as_bytes()))
-    })
-}
 
 /// As `idStr::IsNumeric`: a minus sign, digits and one dot, each of which may be left out.
 fn is_numeric(text: &[u8]) -> bool {
@@ -216,7 +189,7 @@ impl Adapter<'_> {
 
     fn binding_or_expressions(&mut self, keyword: &'static Keyword) -> Read<()> {
         let token = self.peek(Wanted::Word(Level::Term))?;
-        if is_shader_binding(&self.lexer.text(token)) {
+        if EngineValue::named(&self.lexer.text(token)).is_some() {
             self.advance();
             self.emit_token(token);
             return Ok(());

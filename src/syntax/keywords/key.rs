@@ -180,6 +180,8 @@ pub(crate) enum Key {
     GlslProgram,
     /// Valid only after `glslProgram`.
     ShaderParm,
+    /// Likewise.
+    ShaderTexture,
     /// Valid only in a parallax stage.
     Parallax(ParallaxSetting),
     MegaTexture,

@@ -97,7 +97,7 @@ pub(super) static STAGE: &[Keyword] = &[
 
     row(&["glslProgram"], Q4, Key::GlslProgram, &[OnLine(R::Shader)], "glsl/blur.glsl", "Draws the stage with a GLSL program."),
     row(&["shaderParm"], Q4, Key::ShaderParm, &[NeededOnLine(R::Other), BindingOrExprs], "strength 0.5", "Sets a uniform of the `glslProgram` above, to values or to an engine value."),
-    row(&["shaderTexture"], Q4, Key::ShaderParm, &[NeededOnLine(R::Other), OptionsAndImage], "Image _currentRender", "Binds an image to a sampler of the `glslProgram` above."),
+    row(&["shaderTexture"], Q4, Key::ShaderTexture, &[NeededOnLine(R::Other), OptionsAndImage], "Image _currentRender", "Binds an image to a sampler of the `glslProgram` above."),
     word(&["customLighting"], Q4, Bundle(&[Hidden, Unshown]), "The stage's program stands in for the standard lit pass."),
     row(&["fragmentParm"], Q4 | PREY, Key::FragmentParm, &[Index(8), Expr, MoreExprs], "0 1, 0.5", "Sets `program.local[0]` to `[7]` of the fragment program."),
     row(&["fp20Program"], Q4, Inert, &[OnLine(R::Shader)], "haze.fp20", "A fallback program for old NVIDIA cards."),

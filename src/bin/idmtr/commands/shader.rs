@@ -10,7 +10,7 @@ use idmtr::arb::{EsVersion, Language, ShaderStage, translate, translate_to_es};
 use idmtr::check::check_programs;
 use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::FileKind;
-use idmtr::glsl::{self, darkmod};
+use idmtr::glsl;
 use idmtr::{Diagnostic, Files, files, limits};
 
 use crate::args::one_of;
@@ -151,7 +151,7 @@ fn run_glsl(args: &Args) -> anyhow::Result<ExitCode> {
         );
     }
     let file = GlslFile::open(&args.file, &Default::default())?;
-    let stage = darkmod::stage_of(&file.path);
+    let stage = file.library.glsl_stage(&file.path);
     let stage =
         stage.with_context(|| format!("{shown} is not a whole shader; name a .vs or .fs file"))?;
     if let Some(asked) = args.stage {

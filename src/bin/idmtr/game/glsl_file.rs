@@ -48,9 +48,13 @@ pub struct GlslFile {
     pub path: String,
 }
 
+fn is_of_quake_4(path: &Path) -> bool {
+    has_extension(path, &["glslvp", "glslfp"])
+}
+
 impl GlslFile {
     pub fn is_named_by(path: &Path) -> bool {
-        has_extension(path, &["vs", "fs", "gs", "glsl"])
+        has_extension(path, &["vs", "fs", "gs", "glsl"]) || is_of_quake_4(path)
     }
 
     /// Outside a `glprogs/`, includes are counted from the file's own folder.
@@ -74,11 +78,22 @@ impl GlslFile {
             (game.library, file.strip_prefix(glprogs)?.as_os_str())
         } else {
             let folder = AsGlprogs(GameFolder::open(or_current(file.parent()))?);
-            let options = Options::default().with_dialect(Dialect::DarkMod);
+            let dialect = if is_of_quake_4(file) {
+                Dialect::Quake4
+            } else {
+                Dialect::DarkMod
+            };
+            let options = Options::default().with_dialect(dialect);
             let name = file.file_name().context("the path names no file")?;
             (Arc::new(Library::new(folder, options)), name)
         };
         let path = format!("{FOLDER}/{}", within.to_string_lossy().replace('\\', "/"));
+        anyhow::ensure!(
+            !is_of_quake_4(file) || library.dialect().has_glsl_keyword(),
+            "{} is a shader of Quake 4, but the game is read as {}; set `dialect = \"quake4\"` in idmtr.toml",
+            file.display(),
+            library.dialect().title()
+        );
         Ok(Self { library, path })
     }
 }

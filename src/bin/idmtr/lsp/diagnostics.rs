@@ -35,7 +35,7 @@ fn check(view: &DocumentView<'_>) -> Vec<Marker> {
     let mut findings = if view.document.is_program() {
         let (_, findings) = check_programs(&view.source, &[]);
         findings
-    } else if view.document.is_shader() && view.library.dialect().runs_glsl() {
+    } else if view.document.is_shader() && view.library.dialect().has_glsl() {
         view.library.check_glsl(&view.document.path)
     } else {
         checker.check_file(view.library, &view.document.path)

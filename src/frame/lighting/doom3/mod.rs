@@ -6,6 +6,7 @@
 mod depth;
 mod fixed;
 mod fog;
+mod glsl;
 mod interactions;
 mod mega;
 mod programs;

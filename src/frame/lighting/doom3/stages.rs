@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::Vec3;
 
 use super::fixed::{self, Coordinates, Fixed, MatrixRows, StageVertex, Tint};
-use super::programs;
-use crate::frame::draw::Phase;
+use super::{glsl, programs};
+use crate::frame::draw::{Phase, Shading};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::layer::Layer;
 use crate::frame::planner::ViewPlanner;
@@ -37,16 +37,19 @@ pub(super) fn draw(planner: &mut ViewPlanner<'_>, index: usize, phase: Phase) {
         if planner.draw_if_soft(index, active, phase) {
             continue;
         }
-        let layer = match &active.assets.drawing {
-            StageDrawing::Programs(own) => programs::own(planner, surface, active, own),
+        let shading: Shading = match &active.assets.drawing {
+            StageDrawing::Programs(own) => programs::own(planner, surface, active, own).into(),
+            StageDrawing::Glsl(own) if let Some(given) = &stage.program => {
+                glsl::own(planner, surface, active, given, own).into()
+            }
             _ if changes_nothing(active) => continue,
             StageDrawing::Reflection(games) => {
-                programs::reflection(planner, surface, active, games)
+                programs::reflection(planner, surface, active, games).into()
             }
-            StageDrawing::Plain => plain(planner, surface, active),
+            StageDrawing::Plain => plain(planner, surface, active).into(),
             StageDrawing::Glsl(_) | StageDrawing::Stock(_) | StageDrawing::Nothing => continue,
         };
-        let draw = planner.draw_surface(phase, index, layer);
+        let draw = planner.draw_surface(phase, index, shading);
         draw.state.depth_test = stage.depth_test;
         draw.state.depth_write = stage.depth_write;
         draw.state.cull = material.cull;

@@ -102,12 +102,7 @@ fn program_findings(args: &Args, path: &Path) -> anyhow::Result<Option<Vec<Diagn
     }
     if GlslFile::is_named_by(path) && path.is_file() {
         let file = GlslFile::open(path, &args.options)?;
-        // Quake 4's shaders have other conventions, and are only looked for.
-        if file.library.dialect().runs_glsl()
-            || !file.library.dialect().reads(FileRole::Shader, path)
-        {
-            return Ok(Some(file.library.check_glsl(&file.path)));
-        }
+        return Ok(Some(file.library.check_glsl(&file.path)));
     }
     Ok(None)
 }

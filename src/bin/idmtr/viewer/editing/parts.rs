@@ -97,6 +97,11 @@ impl Collector<'_> {
             .iter()
             .filter_map(|stage| stage.program.as_ref())
         {
+            if let Some(name) = &program.glsl {
+                for source in &self.library.glsl_program(name).sources {
+                    self.file(source, Vec::new());
+                }
+            }
             for named in program.fragment.iter().chain(&program.vertex) {
                 if dialect.runs_glsl() {
                     for source in &self.library.glsl_program(&named.name).sources {

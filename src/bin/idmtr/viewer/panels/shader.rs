@@ -58,7 +58,11 @@ impl ProgramStage {
             }
             Programs::Glsl(program) => {
                 let of_stage = |&stage: &ShaderStage| {
-                    let file = format!("{}.{}", program.name(), darkmod::EXTENSIONS[stage]);
+                    // Quake 4's programs go by their fragment shader's file.
+                    let file = match glsl::quake4::pair_of(program.name()) {
+                        Some(pair) => pair[stage].clone(),
+                        None => format!("{}.{}", program.name(), darkmod::EXTENSIONS[stage]),
+                    };
                     self.section(&file, glsl::write(program, stage, Language::Wgsl))
                 };
                 ShaderStage::ALL.iter().map(of_stage).collect()

@@ -209,6 +209,20 @@ fn source_shows_glsl_and_its_translation() {
 }
 
 #[test]
+fn source_shows_the_shaders_of_a_glsl_program_stage() {
+    let game = game_with("m { { glslProgram p.glsl } }");
+    std::fs::create_dir(game.path().join("glprogs")).unwrap();
+    for file in ["glprogs/p.glslvp", "glprogs/p.glslfp"] {
+        std::fs::write(game.path().join(file), "void main() { }").unwrap();
+    }
+    let mut window = Window::of(&game, "m");
+    window.click("Show p.glslfp");
+    assert_eq!(window.source_text(), "void main() { }");
+    window.click("Shader");
+    window.see("// Stage 0: glprogs/p.glslvp");
+}
+
+#[test]
 fn a_problem_leads_to_its_material() {
     let game = game_with("good { { map _white } }\nbad { translucnt }");
     let mut window = Window::of(&game, "good");
