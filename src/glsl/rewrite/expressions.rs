@@ -177,6 +177,9 @@ impl Rewriter<'_> {
         left: &ast::Expr,
         right: &ast::Expr,
     ) -> Checked<Text> {
+        if **operator == BinaryOpData::Mult && self.is_fixed_transform(left, right) {
+            return Ok(self.fixed_transform());
+        }
         let left = self.expression(left)?;
         let effects_before = self.effects;
         let right = self.expression(right)?;

@@ -49,6 +49,10 @@ fn own_name(name: &str) -> String {
     format!("idmtr_{name}")
 }
 
+fn is_variable(expression: &ast::Expr, name: &str) -> bool {
+    matches!(&expression.content, ExprData::Variable(found) if found.as_str() == name)
+}
+
 impl Rewriter<'_> {
     fn add_name(&mut self, name: &str, written: String, ty: Type, access: Access) {
         self.scopes.declare(
@@ -232,7 +236,7 @@ impl Rewriter<'_> {
 
     /// Notes which elements an index reaches, if the array is `gl_TexCoord`.
     pub(super) fn note_tex_coord(&mut self, array: &ast::Expr, index: &ast::Expr) {
-        if !matches!(&array.content, ExprData::Variable(name) if name.as_str() == "gl_TexCoord") {
+        if !is_variable(array, "gl_TexCoord") {
             return;
         }
         let known = constant::evaluate(index, &self.scopes);
@@ -250,12 +254,21 @@ impl Rewriter<'_> {
             .used
             .insert("gl_ModelViewProjectionMatrix".to_owned());
         let vertex = own_name("gl_Vertex");
-        let row = |row| {
-            Text::from(format!(
-                "dot(transpose({})[{row}], {vertex})",
+        let term = |axis| {
+            format!(
+                "{}[{axis}] * {vertex}[{axis}]",
                 state::MODEL_VIEW_PROJECTION
-            ))
+            )
         };
-        Text::from("vec4").then_list((0..4).map(row).collect())
+        let [x, y, z, w] = [0, 1, 2, 3].map(term);
+        Text::from(format!("((({x} + {y}) + {z}) + {w})"))
+    }
+
+    /// Whether a product is the usual way to spell out `ftransform()`.
+    pub(super) fn is_fixed_transform(&self, left: &ast::Expr, right: &ast::Expr) -> bool {
+        self.is_legacy
+            && self.unit.stage == ShaderStage::Vertex
+            && is_variable(left, "gl_ModelViewProjectionMatrix")
+            && is_variable(right, "gl_Vertex")
     }
 }

@@ -1,9 +1,10 @@
-//! The Dark Mod's GLSL: what translates, how errors are worded, and how its files are loaded.
+//! GLSL: what translates, how errors are worded, and how its files are loaded.
 
 mod commands;
 mod errors;
 mod language;
 mod loading;
+mod quake4;
 
 use std::sync::Arc;
 
