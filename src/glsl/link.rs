@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::builtins::safe_name;
 use super::conventions::Conventions;
 use super::failure::{Checked, error, over_limit};
-use super::rewrite::{Interface, LOOP_BUDGET, Storage, Unit};
+use super::rewrite::{DRAW_BUFFERS, Interface, LOOP_BUDGET, Storage, Unit};
 use super::text::Text;
 use super::types::{SamplerKind, Scalar, Type};
 use super::varyings::Varyings;
@@ -224,8 +224,8 @@ impl EntryPoint {
         entry.declarations += "layout(location = 0) out vec4 idmtr_color;\n\
                                vec4 idmtr_FragCoord;\n\
                                vec4 idmtr_FragColor;\n\
-                               vec4 idmtr_FragData[1];\n\
                                float idmtr_FragDepth;\n";
+        entry.declarations += &format!("vec4 idmtr_FragData[{DRAW_BUFFERS}];\n");
         let mapping = format!("{UNIFORMS}.{FRAG_COORD}");
         if unit.uses("gl_FragCoord") || unit.uses("gl_FragDepth") {
             entry.before_main += &format!(

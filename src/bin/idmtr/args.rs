@@ -133,7 +133,7 @@ pub enum Command {
         "idmtr bake --flat --size 512x512 models/panel_hi.lwo --game mymod -o baked",
     ]))]
     Bake(bake::Args),
-    /// Translate an ARB program, or a GLSL shader of The Dark Mod
+    /// Translate an ARB program, or a GLSL shader of The Dark Mod or Quake 4
     #[command(after_help = examples(&[
         "idmtr shader glprogs/heatHaze.vfp --to wgsl",
         "idmtr shader glprogs/heatHaze.vfp --to glsl --stage fragment -o haze.frag",

@@ -17,6 +17,7 @@ use std::sync::Arc;
 use glsl_lang::ast::{self, ExternalDeclarationData, Node, NodeContent};
 
 pub(super) use interface::{Interface, Interpolation, Sampler, Storage};
+pub(super) use scope::DRAW_BUFFERS;
 pub(super) use statements::LOOP_BUDGET;
 
 use super::builtins::Polyfill;

@@ -6,6 +6,9 @@ use crate::glsl::constant::Names;
 use crate::glsl::types::{Scalar, Type};
 use crate::shader::ShaderStage;
 
+/// The length of `gl_FragData`. Only its first element reaches the picture.
+pub(in crate::glsl) const DRAW_BUFFERS: usize = 8;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Access {
     Writable,
@@ -70,7 +73,7 @@ impl Scopes {
                     floats(4),
                     Access::Writable,
                 );
-                let colors = Type::Array(floats(4).into(), 1);
+                let colors = Type::Array(floats(4).into(), DRAW_BUFFERS);
                 add("gl_FragData", "idmtr_FragData", colors, Access::Writable);
                 add(
                     "gl_FragDepth",

@@ -83,6 +83,12 @@ fn an_opaque_stage_covers_all_that_the_depth_pass_drew() {
 }
 
 #[test]
+fn only_the_first_draw_buffer_reaches_the_picture() {
+    let fragment = "void main() { gl_FragData[0] = vec4(0.2); gl_FragData[2] = vec4(1); }";
+    assert_eq!(middle(&library(&stage(""), VERTEX, fragment)), [51; 3]);
+}
+
+#[test]
 fn a_parm_sets_a_uniform_with_as_many_numbers() {
     let parms = "shaderParm a time * 0.4\nshaderParm textureScale 0.4, 0.6";
     let globals = "uniform float a; uniform vec2 textureScale;";
