@@ -255,6 +255,8 @@ pub struct Stage {
     pub matrix: Option<Box<[[Value; 3]; 2]>>,
     /// Where its coordinates come from, if not from the mesh.
     pub texgen: Option<TexGen>,
+    /// Whether its reflection is RBDOOM's `reflect2`, which stands in for no diffuse stage.
+    pub(crate) reflects_probes: bool,
     /// The programs that draw it.
     pub program: Option<Box<StageProgram>>,
     /// Whether the engine added it.
@@ -284,6 +286,7 @@ impl Stage {
             polygon_offset: 0.0,
             matrix: None,
             texgen: None,
+            reflects_probes: false,
             program: None,
             implicit: false,
             span,

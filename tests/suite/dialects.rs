@@ -140,6 +140,37 @@ fn bfg_and_rbdoom() {
 }
 
 #[test]
+fn rbdooms_recorded_language_cases() {
+    let material = |body| game_with_body(RbDoom, body).material("m");
+    let portal = dump(&game_with_body(RbDoom, "directPortal { map a }"));
+    assert_eq!(portal["sort"], "subview");
+
+    let stage_counts = [
+        ("bumpmap a { blend add map a texGen reflect2 }", 3),
+        ("bumpmap a { blend add map a texGen reflect }", 2),
+        (
+            "{ blend diffusemap uncompressedCubeMap map a alphaTest 0.5 }",
+            2,
+        ),
+        ("{ blend diffusemap map a alphaTest 0.5 }", 3),
+    ];
+    for (body, count) in stage_counts {
+        assert_eq!(material(body).stages.len(), count, "{body}");
+    }
+}
+
+#[test]
+fn a_wrong_stencil_setting_is_a_warning_that_keeps_the_material() {
+    for settings in ["Ref 1 Comp Sometimes", "Ref 256", "Pass On", "Mask"] {
+        let text = format!("m {{ {{ map _white stencil {{ {settings} }} }} }}");
+        assert!(!game(RbDoom, &text).material("m").is_defaulted(), "{text}");
+        let game = folder(&[("materials/a.mtr", text.as_bytes())]);
+        let found = codes(&game, "--dialect rbdoom");
+        assert_eq!(found, ["warning swallowed-word"], "{text}");
+    }
+}
+
+#[test]
 #[rustfmt::skip]
 fn quake_4_and_prey() {
     assert_rows(&[

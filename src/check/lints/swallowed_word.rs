@@ -5,7 +5,7 @@ use crate::check::rewrite::break_line_before;
 use crate::decl::{ParticleArguments, ParticleKeyword};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::dialect::Dialect;
-use crate::syntax::keywords::{Key, Keyword, Level};
+use crate::syntax::keywords::{Key, Keyword, Level, Shape};
 use crate::syntax::{Argument, leading_float};
 
 pub(super) static LINT: Lint = Lint::new(
@@ -38,7 +38,11 @@ fn report(subject: &mut Subject<'_>, span: Span, by: &Keyword, as_what: &str, is
     let name = by.name();
     let example = by.example();
     let message = format!("`{name}` swallows {} {as_what}", quote(subject.text(span)));
-    let hint = format!("put it on a line of its own; `{name}` is written like `{example}`");
+    let hint = if by.shapes == [Shape::Stencil] {
+        by.example_hint()
+    } else {
+        format!("put it on a line of its own; `{name}` is written like `{example}`")
+    };
     let warning = Diagnostic::new(Code::SwallowedWord, message);
     let can_move = !is_needed && is_meaningful(subject.text(span), subject.tree.dialect);
     let change = can_move.then(|| break_line_before(subject.source(), span));

@@ -31,7 +31,7 @@ fn add_implicit_stages(stages: &mut Vec<Stage>, span: Span) {
     if !has(stages, Lighting::Bump) {
         stages.push(implicit_stage(Lighting::Bump, "_flat", span));
     }
-    let reflects = |stage: &Stage| stage.texgen == Some(TexGen::Reflect);
+    let reflects = |stage: &Stage| stage.texgen == Some(TexGen::Reflect) && !stage.reflects_probes;
     let has_color = has(stages, Lighting::Diffuse) || has(stages, Lighting::Specular);
     if !has_color && !stages.iter().any(reflects) {
         stages.push(implicit_stage(Lighting::Diffuse, "_white", span));

@@ -185,10 +185,12 @@ impl Lowering<'_> {
             Key::PrivateOffset => stage.polygon_offset = used.number(0).unwrap_or(1.0),
             Key::TexGen(texgen) => {
                 stage.texgen = Some(texgen);
+                stage.reflects_probes = false;
                 if texgen == TexGen::WobbleSky {
                     self.material.wobble = Some(self.values(used));
                 }
             }
+            Key::ReflectsProbes => stage.reflects_probes = true,
             Key::Transform(kind) => self.transform(kind, used, &mut open.matrix),
             Key::Parallax(setting) => self.parallax_setting(setting, used, open),
             _ => self.program_key(key, used, open.program.get_or_insert_default()),
@@ -255,10 +257,13 @@ impl Lowering<'_> {
     }
 
     pub fn close_stage(&mut self, open: OpenStage, span: Span) {
+        let keeps_alpha = open.options.usage == Usage::High;
         let mut stage = open.close(span);
-        // BFG moves a diffuse stage's alpha test into a stage that only cuts the holes.
+        // BFG compresses a diffuse image without its alpha, so it moves the alpha test into a stage
+        // that only cuts the holes.
         if self.tree.dialect.rules().splits_alpha_test
             && stage.lighting == Lighting::Diffuse
+            && !keeps_alpha
             && stage.alpha_test.is_some()
         {
             self.stages.push(Stage {

@@ -88,36 +88,41 @@ impl Adapter<'_> {
         Err(self.fail(self.last, error))
     }
 
-    /// Reads RBDOOM's `{ Ref 1 Comp Equal }`. It is only checked, and makes no argument.
+    /// Reads RBDOOM's `{ Ref 1 Comp Equal }`, which makes no argument. The engine warns of a wrong
+    /// token there, and reads on.
     pub fn stencil(&mut self, keyword: &'static Keyword) -> Read<()> {
         if !self.eat("{") {
-            return Err(self.bad_argument(keyword, self.last, "expected `{` after `stencil`"));
+            let token = self.take(Wanted::Other)?;
+            self.skip(token, keyword, Some("`{`"));
+            return Ok(());
         }
         while !self.eat("}") {
             let setting = self.take(Wanted::Other)?;
-            let value = self.peek(Wanted::Other)?;
-            if !self.is_stencil_setting(setting, value) {
-                while !self.eat("}") {
-                    self.take(Wanted::Other)?;
-                }
-                let message = "expected a stencil setting, such as `Ref 1` or `Comp Equal`";
-                return Err(self.bad_argument(keyword, setting.span.to(value.span), message));
+            let (choices, expected) = if self.lexer.is(setting, "Ref") {
+                (None, "a number from 0 to 255")
+            } else if self.lexer.is(setting, "Comp") {
+                (Some(STENCIL_COMPARISONS), "a comparison such as `Equal`")
+            } else if self.is_one_of(setting, &["Pass", "Fail", "ZFail"]) {
+                (Some(STENCIL_ACTIONS), "an action such as `Keep`")
+            } else {
+                self.skip(setting, keyword, Some("a setting such as `Ref`"));
+                continue;
+            };
+            let Some(value) = self.take_on_line(Wanted::Other) else {
+                continue;
+            };
+            let is_valid = match choices {
+                Some(choices) => self.is_one_of(value, choices),
+                None => self
+                    .lexer
+                    .number(value)
+                    .is_some_and(|number| number <= LARGEST_STENCIL_VALUE),
+            };
+            if !is_valid {
+                self.skip(value, keyword, Some(expected));
             }
-            self.advance();
         }
         Ok(())
-    }
-
-    fn is_stencil_setting(&self, setting: Token, value: Token) -> bool {
-        if self.lexer.is(setting, "Ref") {
-            let number = self.lexer.number(value);
-            number.is_some_and(|number| number <= LARGEST_STENCIL_VALUE)
-        } else if self.lexer.is(setting, "Comp") {
-            self.is_one_of(value, STENCIL_COMPARISONS)
-        } else {
-            self.is_one_of(setting, &["Pass", "Fail", "ZFail"])
-                && self.is_one_of(value, STENCIL_ACTIONS)
-        }
     }
 
     /// Reports the token ahead, which should have been a word of one of `levels`.

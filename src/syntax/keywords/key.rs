@@ -174,6 +174,8 @@ pub(crate) enum Key {
     IgnoreAlphaTest,
     PrivateOffset,
     TexGen(TexGen),
+    /// The reflection that was just set is of the environment probes.
+    ReflectsProbes,
     Transform(Transform),
     VertexProgram,
     FragmentProgram,

@@ -113,7 +113,7 @@ pub(super) static MATERIAL: &[Keyword] = &[
     row(&["stereoEye"], BFG, Inert, &[NeededOnLine(R::Other)], "left", "Draws the surface for one eye only."),
     word(&["mikktspace"], RB, Key::Flags(F::MIKKTSPACE), "Tangents are built the MikkTSpace way, so a normal map's green points up."),
     word(&["unlit"], RB, Key::Flags(F::UNLIT), "The surface receives no light."),
-    word(&["directPortal"], RB, Bundle(&[OPAQUE, Unshown]), "An opaque portal subview."),
+    word(&["directPortal"], RB, Bundle(&[OPAQUE, SortAs(Sort::SUBVIEW), Unshown]), "An opaque portal subview."),
     word(&["lod1", "lod2", "lod3", "lod4"], RB, Inert, "The distance band in which the surface is drawn."),
     word(&["persistentLOD"], RB, Inert, "The surface is kept beyond its distance band."),
     word(&["origin"], RB, Inert, "An origin brush."),

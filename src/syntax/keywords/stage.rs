@@ -87,11 +87,11 @@ pub(super) static STAGE: &[Keyword] = &[
     row(&["offsetExternalShadows"], TDM, Key::Parallax(P::OffsetExternalShadows), &[Loose], "1", "If 1, shadow maps fall on a parallax stage's relief. Stencil shadows never do."),
 
     row(&["vertexParm2"], BFG, Key::VertexParm, &[Index(4), Expr, Comma, Expr, Comma, Expr, Comma, Expr], "0 1, 2, 3, 4", "`vertexParm` with exactly four values, which may span lines."),
-    row(&["cubeMapSingle"], RB, Bundle(&[Map, SINGLE]), &[Cube], "env/room", "A cube map with its six faces in one image."),
+    row(&["cubeMapSingle"], RB, Bundle(&[Map, SINGLE, HIGH]), &[Cube], "env/room", "A cube map with its six faces in one image."),
     row(&["cubeMapSize"], RB, Inert, &[Loose], "256", "The size of a face of `cubeMapSingle`."),
     row(&["quakeCubeMap"], RB, Bundle(&[Map, QUAKE]), &[Cube], "env/room", "A cube map from six files ending in `_ft`, `_bk`, `_lf`, `_rt`, `_up` and `_dn`."),
-    row(&["panoramaMap", "hdriMap"], RB, Bundle(&[Map, PANORAMA]), &[Cube], "env/sky", "A cube map from a latitude and longitude panorama."),
-    word(&["uncompressedCubeMap"], RB, Inert, "Keeps a cube map uncompressed."),
+    row(&["panoramaMap", "hdriMap"], RB, Bundle(&[Map, PANORAMA, HIGH]), &[Cube], "env/sky", "A cube map from a latitude and longitude panorama."),
+    word(&["uncompressedCubeMap"], RB, HIGH, "Keeps a cube map uncompressed."),
     row(&["guiRenderMap"], RB, OTHER_VIEW, SIZE, "256 256", "Renders a GUI into the stage's image."),
     row(&["stencil"], RB, Unshown, &[Stencil], "{ Ref 1 Comp Equal Pass Keep }", "The stage's stencil state."),
 

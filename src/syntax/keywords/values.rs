@@ -90,7 +90,7 @@ pub(super) static TEXGENS: &[Keyword] = &[
     word(&["reflect"], ALL, Key::TexGen(TexGen::Reflect), "Looks a cube map up by the reflected view, with the material's bump map if it has one."),
     word(&["skybox"], ALL, Key::TexGen(TexGen::Skybox), "Looks a cube map up by the view direction."),
     row(&["wobbleSky"], ALL, Key::TexGen(TexGen::WobbleSky), &[Expr, Expr, Expr], "5 1 0.5", "A moving skybox: degrees of wobble, wobbles a minute and turns a minute, without commas."),
-    word(&["reflect2"], RB, Bundle(&[Key::TexGen(TexGen::Reflect), Unshown]), "Reflects environment probes and the screen."),
+    word(&["reflect2"], RB, Bundle(&[Key::TexGen(TexGen::Reflect), Key::ReflectsProbes, Unshown]), "Reflects environment probes and the screen."),
     word(&["potCorrection"], Q4, Unshown, "Rescales coordinates for a copy of the screen that is padded to a power of two."),
     word(&["screen"], PREY, Key::TexGen(TexGen::Screen), "Coordinates are the position on screen."),
 ];
