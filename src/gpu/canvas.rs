@@ -4,7 +4,7 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::attachments::create_attachment;
 use super::{Formats, GpuError, Target};
-use crate::image::{Image, Size};
+use crate::image::{Image, Size, srgb_byte};
 
 /// An offscreen target that can be sampled and read back.
 #[derive(Clone, Debug)]
@@ -12,16 +12,6 @@ pub struct Canvas {
     picture: wgpu::TextureView,
     multisampled: Option<wgpu::TextureView>,
     depth: wgpu::TextureView,
-}
-
-/// The byte that a monitor needs in order to show this much light.
-fn srgb_byte(light: f32) -> u8 {
-    let encoded = if light <= 0.003_130_8 {
-        12.92 * light
-    } else {
-        1.055 * light.powf(1.0 / 2.4) - 0.055
-    };
-    (255.0 * encoded).round() as u8
 }
 
 /// Gives the red, green and blue of one pixel's bytes.

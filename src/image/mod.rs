@@ -30,6 +30,7 @@ mod patterns;
 mod program;
 mod raster;
 mod size;
+mod srgb;
 mod texture;
 mod tga;
 mod whole;
@@ -48,6 +49,7 @@ pub(crate) use loader::is_light_image;
 pub use loader::{ImageChoice, Loader, Step};
 pub use mega::{MegaError, MegaTexture};
 pub use size::Size;
+pub(crate) use srgb::{linear, srgb_byte};
 pub use texture::Texture;
 
 use rayon::prelude::*;

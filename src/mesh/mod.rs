@@ -40,6 +40,8 @@ pub use model::{Model, ModelSurface};
 pub(crate) use obj::read_obj;
 pub(crate) use shadow::ShadowVolume;
 pub use shapes::Shape;
+
+use crate::material::Flags;
 pub(crate) use weld::Preparation;
 
 /// One vertex, as it is laid out for the GPU.
@@ -235,8 +237,19 @@ impl Mesh {
             .get_or_init(|| Arc::new(tangents::unsmoothed(self)))
     }
 
+    /// The mesh with the tangents that a material's flags ask for.
+    pub(crate) fn with_tangents_for(self: &Arc<Self>, flags: Flags) -> &Arc<Self> {
+        if flags.contains(Flags::UNSMOOTHED_TANGENTS) {
+            self.unsmoothed()
+        } else if flags.contains(Flags::MIKKTSPACE) {
+            self.mikktspace()
+        } else {
+            self
+        }
+    }
+
     /// The mesh as a material with `mikktspace` has it. That needs normals from its file.
-    pub(crate) fn mikktspace(self: &Arc<Self>) -> &Arc<Self> {
+    fn mikktspace(self: &Arc<Self>) -> &Arc<Self> {
         if self.has_derived_normals {
             return self;
         }

@@ -122,13 +122,7 @@ impl Surface {
     /// The meshes that are drawn for it. A lit, two-sided material gets a second one for its back.
     fn sides(&self) -> SmallVec<[&Arc<Mesh>; 2]> {
         let flags = self.material.material.flags;
-        let front = if flags.contains(Flags::UNSMOOTHED_TANGENTS) {
-            self.mesh.unsmoothed()
-        } else if flags.contains(Flags::MIKKTSPACE) {
-            self.mesh.mikktspace()
-        } else {
-            &self.mesh
-        };
+        let front = self.mesh.with_tangents_for(flags);
         let mut sides = SmallVec::new();
         sides.push(front);
         if self.may_have_back && flags.contains(Flags::DUPLICATE_BACK_SIDES) {
