@@ -39,7 +39,7 @@ fn document(
 
     let mut geometry = Geometry::new(&mut root);
     for (surface, material) in surfaces.iter().zip(added) {
-        geometry.add(&surface.mesh, material);
+        geometry.add(surface.mesh.with_tangents_for(material.flags), material);
     }
     let mesh = geometry.finish(name, output);
 

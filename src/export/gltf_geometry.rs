@@ -11,6 +11,7 @@ use gltf_json::{Accessor, Buffer, Index, Root};
 
 use super::Output;
 use super::gltf_material::AddedMaterial;
+use super::gltf_texels::keeps_green;
 use crate::mesh::{Aabb, Mesh, Vertex};
 
 /// What an accessor can hold.
@@ -49,13 +50,18 @@ fn normal(vertex: &Vertex) -> Vec3 {
     upright(vertex.normal).normalize_or(Vec3::Y)
 }
 
-/// The tangent, with the bitangent's sign in w.
+/// The tangent, with the bitangent's sign in w, for a normal map whose green has been turned over.
 fn tangent(vertex: &Vertex) -> Vec4 {
     let normal = normal(vertex);
     let tangent = upright(vertex.tangent).normalize_or(normal.any_orthonormal_vector());
     // glTF's bitangent points up the picture, and the engine's down.
     let points_down = normal.cross(tangent).dot(upright(vertex.bitangent)) > 0.0;
     tangent.extend(if points_down { -1.0 } else { 1.0 })
+}
+
+/// The same for a normal map whose green is kept.
+fn tangent_for_kept_green(vertex: &Vertex) -> Vec4 {
+    tangent(vertex) * Vec4::new(1.0, 1.0, 1.0, -1.0)
 }
 
 fn coordinates(vertex: &Vertex) -> Vec2 {
@@ -133,6 +139,11 @@ impl<'a> Geometry<'a> {
 
     /// Adds a surface as one primitive.
     pub fn add(&mut self, mesh: &Mesh, material: AddedMaterial) {
+        let tangent = if keeps_green(material.flags) {
+            tangent_for_kept_green
+        } else {
+            tangent
+        };
         let mut attributes = BTreeMap::from([
             (Valid(Semantic::Positions), self.positions(mesh)),
             (Valid(Semantic::Normals), self.attribute(mesh, normal)),

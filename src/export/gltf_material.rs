@@ -15,14 +15,14 @@ use serde_json::json;
 
 use super::Output;
 use super::gltf_stages::{Roles, SimpleStage};
+use super::gltf_texels::{GAMMA, brightened, brightness, converted, normal, with_alpha_of};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::{LightingModel, NormalX};
 use crate::expr::{Inputs, Registers};
-use crate::image::{Image, Texture};
+use crate::image::Texture;
 use crate::library::Library;
 use crate::material::{Coverage, Cull, Filter, Flags, Stage, VertexColor, Wrap};
 
-/// glTF's factors are linear light, and the engine's colours are about this power away from it.
-const GAMMA: f32 = 2.2;
 /// It gives a highlight about as wide as the engine's.
 const ROUGHNESS: f32 = 0.55;
 
@@ -33,6 +33,8 @@ const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 pub(super) struct AddedMaterial {
     pub index: Index<Material>,
     pub uses_vertex_colors: bool,
+    /// The engine's flags, which choose the tangents.
+    pub flags: Flags,
 }
 
 /// Adds materials to one glTF document.
@@ -68,47 +70,23 @@ fn sampler(texture: &Texture) -> Sampler {
     }
 }
 
-/// A texture's largest level, with each texel changed.
-fn converted(texture: &Texture, change: impl Fn([u8; 4]) -> [u8; 4]) -> Image {
-    let image = texture.self_contained(0);
-    Image::from_fn(image.width(), image.height(), |x, y| {
-        change(image.texel(x, y))
-    })
-}
-
-/// The colours of one texture with the alpha of another, at the size of the first.
-fn with_alpha_of(colors: &Texture, alpha: &Texture) -> Image {
-    let colors = colors.self_contained(0);
-    let alpha = alpha.self_contained(0);
-    Image::from_fn(colors.width(), colors.height(), |x, y| {
-        let [red, green, blue, _] = colors.texel(x, y);
-        let alpha_x = x * alpha.width() / colors.width();
-        let alpha_y = y * alpha.height() / colors.height();
-        [red, green, blue, alpha.texel(alpha_x, alpha_y)[3]]
-    })
-}
-
-/// A normal with x in alpha and y down, as glTF has it.
-fn normal_from_alpha([_, down, out, across]: [u8; 4]) -> [u8; 4] {
-    [across, 255 - down, out, 255]
-}
-
-/// The same for one with x in red.
-fn normal_from_red([across, down, out, _]: [u8; 4]) -> [u8; 4] {
-    [across, 255 - down, out, 255]
-}
-
-fn brightness([red, green, blue, _]: [u8; 4]) -> u8 {
-    red.max(green).max(blue)
-}
-
-/// The colour that, blended with its brightness for alpha, adds as much light as `texel`.
-fn brightened(texel: [u8; 4]) -> [u8; 4] {
-    let coverage = f32::from(brightness(texel).max(1)) / 255.0;
-    // Blending is in linear light, and the image is not.
-    let brighten = |channel: u8| (f32::from(channel) / coverage.powf(1.0 / GAMMA)).round() as u8;
-    let [red, green, blue, _] = texel;
-    [brighten(red), brighten(green), brighten(blue), 255]
+/// A texture's transform as an extension by name. gltf-json has no field for that of a normal or an
+/// occlusion texture.
+pub(super) fn transform_entry(
+    info: &Info,
+) -> serde_json::Result<Option<serde_json::Map<String, serde_json::Value>>> {
+    let Some(transform) = info
+        .extensions
+        .as_ref()
+        .and_then(|all| all.texture_transform.as_ref())
+    else {
+        return Ok(None);
+    };
+    let entry = (
+        TEXTURE_TRANSFORM.to_owned(),
+        serde_json::to_value(transform)?,
+    );
+    Ok(Some(serde_json::Map::from_iter([entry])))
 }
 
 /// Limits a number to 0..1. Not-a-number, which JSON cannot hold, becomes 0.
@@ -160,6 +138,7 @@ impl<'a, 'o> Materials<'a, 'o> {
         let added = AddedMaterial {
             index: self.root.push(material),
             uses_vertex_colors: roles.vertex_color() == Some(VertexColor::Modulate),
+            flags: loaded.material.flags,
         };
         self.added.insert(name.to_owned(), added);
         Ok(added)
@@ -177,7 +156,7 @@ impl<'a, 'o> Materials<'a, 'o> {
         if let Some(bump) = roles.bump
             && !bump.stage.implicit
         {
-            material.normal_texture = Some(self.normal_texture(bump)?);
+            material.normal_texture = Some(self.normal_texture(bump, source.flags)?);
         }
         if let Some(glow) = roles.glow {
             let emitted = if roles.is_only_glow() {
@@ -189,7 +168,7 @@ impl<'a, 'o> Materials<'a, 'o> {
             material.emissive_texture = Some(self.texture(glow, &emitted, "emissive"));
             material.emissive_factor = EmissiveFactor(self.color(glow.stage).truncate().into());
         }
-        material.extensions = Some(self.shading(roles));
+        material.extensions = Some(self.shading(&mut material, roles)?);
         Ok(material)
     }
 
@@ -205,9 +184,10 @@ impl<'a, 'o> Materials<'a, 'o> {
         {
             factor.w = self.color(cutout.stage).w;
             material.alpha_mode = Valid(AlphaMode::Mask);
-            // The engine cuts an alpha that equals the threshold, and glTF keeps it.
+            // glTF and RBDOOM keep an alpha that equals the threshold, and the others cut it.
+            let margin = if self.is_physical() { 0.0 } else { 0.5 / 255.0 };
             let threshold = saturate(self.registers.get(test.threshold));
-            material.alpha_cutoff = Some(AlphaCutoff(threshold + 0.5 / 255.0));
+            material.alpha_cutoff = Some(AlphaCutoff(threshold + margin));
         } else if is_blended {
             material.alpha_mode = Valid(AlphaMode::Blend);
         }
@@ -233,29 +213,27 @@ impl<'a, 'o> Materials<'a, 'o> {
         pbr.base_color_factor = PbrBaseColorFactor([0.0, 0.0, 0.0, f32::from(is_on)]);
     }
 
-    fn normal_texture(&mut self, bump: SimpleStage<'_>) -> serde_json::Result<NormalTexture> {
-        let png = if self
-            .library
-            .dialect()
-            .rules()
-            .images
-            .has_two_channel_normals
-        {
-            converted(bump.texture, normal_from_red).to_png()
+    fn normal_texture(
+        &mut self,
+        bump: SimpleStage<'_>,
+        flags: Flags,
+    ) -> serde_json::Result<NormalTexture> {
+        let is_two_channel = bump.texture.is_two_channel_normal()
+            || self
+                .library
+                .dialect()
+                .rules()
+                .images
+                .has_two_channel_normals;
+        let normal_x = if is_two_channel {
+            NormalX::Red
         } else {
-            converted(bump.texture, normal_from_alpha).to_png()
+            NormalX::Alpha
         };
+        let png = converted(bump.texture, |texel| normal(texel, normal_x, flags)).to_png();
         let info = self.texture(bump, &png, "normal");
-        // gltf-json has a field for the transform of every kind of texture but this.
-        let mut extensions = None;
-        if let Some(transform) = info.extensions.and_then(|all| all.texture_transform) {
-            let entry = (
-                TEXTURE_TRANSFORM.to_owned(),
-                serde_json::to_value(transform)?,
-            );
-            let others = serde_json::Map::from_iter([entry]);
-            extensions = Some(extensions::material::NormalTexture { others });
-        }
+        let extensions =
+            transform_entry(&info)?.map(|others| extensions::material::NormalTexture { others });
         Ok(NormalTexture {
             index: info.index,
             scale: 1.0,
@@ -266,16 +244,21 @@ impl<'a, 'o> Materials<'a, 'o> {
     }
 
     /// Its highlight, or that it is not lit at all.
-    fn shading(&mut self, roles: &Roles<'_>) -> extensions::material::Material {
+    fn shading(
+        &mut self,
+        material: &mut Material,
+        roles: &Roles<'_>,
+    ) -> serde_json::Result<extensions::material::Material> {
         let mut shading = extensions::material::Material::default();
         // An unlit glTF material would ignore its emission.
-        if roles.specular.is_none() && !roles.material.is_lit() && roles.glow.is_none() {
+        if roles.specular.is_none() && !roles.has_lit_stages && roles.glow.is_none() {
             self.use_extension("KHR_materials_unlit");
             shading.unlit = Some(Unlit {});
-            return shading;
+            return Ok(shading);
         }
         self.use_extension("KHR_materials_specular");
         shading.specular = Some(match roles.specular {
+            Some(specular) if self.is_physical() => self.set_surface(material, roles, specular)?,
             Some(specular) => {
                 let png = specular.texture.self_contained(0).to_png();
                 let color = self.color(specular.stage).truncate();
@@ -290,7 +273,16 @@ impl<'a, 'o> Materials<'a, 'o> {
                 ..Specular::default()
             },
         });
-        shading
+        Ok(shading)
+    }
+
+    /// Whether the engine lights in linear light, by roughness and metalness, as glTF does.
+    fn is_physical(&self) -> bool {
+        self.library.dialect().rules().lighting == LightingModel::RbDoom
+    }
+
+    pub fn lose(&mut self, loss: &str) {
+        self.losses.push(loss.to_owned());
     }
 
     fn use_extension(&mut self, name: &str) {
@@ -301,13 +293,16 @@ impl<'a, 'o> Materials<'a, 'o> {
     }
 
     /// A stage's colour, in linear light.
-    fn color(&self, stage: &Stage) -> Vec4 {
+    pub fn color(&self, stage: &Stage) -> Vec4 {
         let [red, green, blue, alpha] = self.registers.all(stage.color).map(saturate);
+        if stage.is_lit() && self.is_physical() {
+            return Vec4::new(red, green, blue, alpha);
+        }
         Vec4::new(red.powf(GAMMA), green.powf(GAMMA), blue.powf(GAMMA), alpha)
     }
 
     /// Writes a PNG file for a stage, and adds a texture that is sampled as the stage's is.
-    fn texture(&mut self, source: SimpleStage<'_>, png: &[u8], role: &str) -> Info {
+    pub fn texture(&mut self, source: SimpleStage<'_>, png: &[u8], role: &str) -> Info {
         let name = source.stage.image.as_ref().map_or("", |image| &image.name);
         let path = self
             .output
@@ -352,7 +347,7 @@ impl<'a, 'o> Materials<'a, 'o> {
 
         let along = s_axis.normalize_or(Vec2::X);
         if along.dot(t_axis).abs() > LEAST_SHEAR * t_axis.length() {
-            self.losses.push("the shear of a texture transform".into());
+            self.lose("the shear of a texture transform");
         }
         let scale = Vec2::new(s_axis.length(), along.perp_dot(t_axis));
         if !offset.is_finite() || !scale.is_finite() {

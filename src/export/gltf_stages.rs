@@ -29,6 +29,7 @@ impl<'a> SimpleStage<'a> {
 pub(super) struct Roles<'a> {
     pub material: &'a Material,
     enabled: Vec<&'a Stage>,
+    pub has_lit_stages: bool,
     pub base: Option<SimpleStage<'a>>,
     pub bump: Option<SimpleStage<'a>>,
     pub specular: Option<SimpleStage<'a>>,
@@ -54,7 +55,8 @@ impl<'a> Roles<'a> {
         let lit = |lighting| first(&|stage| stage.lighting == lighting);
         let unlit =
             |blends: &[Blend]| first(&|stage| !stage.is_lit() && blends.contains(&stage.blend));
-        let base = if material.is_lit() {
+        let has_lit_stages = material.stages.iter().any(Stage::is_lit);
+        let base = if has_lit_stages {
             lit(Lighting::Diffuse)
         } else {
             unlit(&[Blend::REPLACE, Blend::ALPHA])
@@ -63,6 +65,7 @@ impl<'a> Roles<'a> {
         Self {
             material,
             enabled,
+            has_lit_stages,
             base,
             bump: lit(Lighting::Bump),
             specular: lit(Lighting::Specular),
@@ -111,6 +114,9 @@ impl<'a> Roles<'a> {
         }
         if material.polygon_offset.is_some() {
             losses.push("its polygon offset".to_owned());
+        }
+        if self.has_lit_stages && material.flags.contains(Flags::UNLIT) {
+            losses.push("`unlit`".to_owned());
         }
         if material.cull == Cull::BackSided {
             losses.push("`backSided`".to_owned());

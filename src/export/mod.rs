@@ -1,5 +1,5 @@
-//! Materials in forms that other programs read: the dump, the unevaluated IR as JSON, glTF, and a
-//! mod's release as a `.pk4`.
+//! Materials in forms that other programs read: the dump, the unevaluated IR as JSON, glTF, plain
+//! Doom 3 text, and a mod's release as a `.pk4`.
 //!
 //! Invariant: the paths of exported files are made of letters, digits, `_` and `-`, whatever a game
 //! calls its materials, so they cannot lead outside the folder that they are written to.
@@ -8,7 +8,9 @@ mod describe;
 mod gltf;
 mod gltf_geometry;
 mod gltf_material;
+mod gltf_pbr;
 mod gltf_stages;
+mod gltf_texels;
 mod json;
 mod object;
 mod particles;

@@ -219,6 +219,130 @@ fn gltf_transforms_a_normal_map_too() {
     assert_eq!(transform["scale"], json!([2.0, 3.0]));
 }
 
+/// The glTF export of an RBDOOM material, after the validator has passed it.
+struct RbDoomGltf {
+    game: tempfile::TempDir,
+    document: Value,
+}
+
+impl RbDoomGltf {
+    fn of(stages: &str) -> Self {
+        let game = folder(&[
+            ("materials/a.mtr", format!("m {{ {stages} }}").as_bytes()),
+            ("d.tga", &tga([200, 150, 100, 255])),
+            ("n.tga", &tga([204, 100, 9, 255])),
+            ("plate_rmao.tga", &tga([10, 20, 30, 255])),
+            ("dull.tga", &tga([20, 20, 20, 255])),
+            ("shiny.tga", &tga([255, 200, 100, 255])),
+        ]);
+        run_in(&game, "export m --dialect rbdoom --format gltf -o out")
+            .is(0, &[])
+            .lacks("loses");
+        let files = files_below(game.path(), "gltf");
+        validate_gltf(&files);
+        let document = read_json(&files[0]);
+        Self { game, document }
+    }
+
+    fn material(&self) -> &Value {
+        &self.document["materials"][0]
+    }
+
+    /// The element of a list of the document that an index names.
+    fn item(&self, list: &str, index: &Value) -> &Value {
+        &self.document[list][index.as_u64().unwrap() as usize]
+    }
+
+    fn file(&self, owner: &Value) -> std::path::PathBuf {
+        self.game.path().join("out").join(text(&owner["uri"]))
+    }
+
+    fn texel(&self, texture: &Value) -> [u8; 4] {
+        let image = self.item(
+            "images",
+            &self.item("textures", &texture["index"])["source"],
+        );
+        picture(&self.file(image)).texel(0, 0)
+    }
+
+    fn first_tangent(&self) -> [f32; 4] {
+        let attributes = &self.document["meshes"][0]["primitives"][0]["attributes"];
+        let accessor = self.item("accessors", &attributes["TANGENT"]);
+        let offset = self.item("bufferViews", &accessor["bufferView"])["byteOffset"].as_u64();
+        let bytes = std::fs::read(self.file(&self.document["buffers"][0])).unwrap();
+        let (floats, _) = bytes[offset.unwrap() as usize..].as_chunks();
+        std::array::from_fn(|index| f32::from_le_bytes(floats[index]))
+    }
+}
+
+#[test]
+fn gltf_carries_a_pbr_material_over() {
+    let gltf = RbDoomGltf::of(
+        "{ blend basecolormap map d rgb 0.5 clamp } { blend specularmap map plate_s rgb 0.5 scale 2, 3 }",
+    );
+    let pbr = &gltf.material()["pbrMetallicRoughness"];
+    assert_eq!(gltf.texel(&pbr["baseColorTexture"]), [200, 150, 100, 255]);
+    assert_eq!(pbr["baseColorFactor"], json!([0.5, 0.5, 0.5, 1.0]));
+    assert_eq!(
+        [&pbr["metallicFactor"], &pbr["roughnessFactor"]],
+        [1.0, 1.0]
+    );
+    for texture in [
+        &pbr["metallicRoughnessTexture"],
+        &gltf.material()["occlusionTexture"],
+    ] {
+        assert_eq!(gltf.texel(texture), [30, 10, 20, 255]);
+        assert_eq!(
+            texture["extensions"]["KHR_texture_transform"]["scale"],
+            json!([2.0, 3.0])
+        );
+    }
+    const REPEAT: u32 = 10497;
+    assert_eq!(gltf.document["samplers"][0]["wrapS"], REPEAT);
+}
+
+#[test]
+fn gltf_has_rbdooms_estimate_of_a_plain_specular_image() {
+    // Worked out from the engine's formulas in double precision.
+    let cases = [
+        ("dull", 170, [0.01662; 3]),
+        ("shiny", 80, [1.0, 0.5776, 0.1274]),
+    ];
+    for (image, roughness, reflectance) in cases {
+        let gltf = RbDoomGltf::of(&format!("diffusemap d specularmap {image}"));
+        let pbr = &gltf.material()["pbrMetallicRoughness"];
+        assert_eq!(
+            gltf.texel(&pbr["metallicRoughnessTexture"])[1..3],
+            [roughness, 0]
+        );
+        let specular = &gltf.material()["extensions"]["KHR_materials_specular"];
+        let texel = gltf.texel(&specular["specularColorTexture"]);
+        for channel in 0..3 {
+            let light = ((f64::from(texel[channel]) / 255.0 + 0.055) / 1.055).powf(2.4);
+            let found = 0.04 * specular["specularColorFactor"][channel].as_f64().unwrap() * light;
+            assert!(
+                (found / reflectance[channel] - 1.0).abs() < 0.01,
+                "{image}: {found}"
+            );
+        }
+    }
+}
+
+#[test]
+fn gltf_keeps_the_green_of_a_mikktspace_normal_map() {
+    let plain = RbDoomGltf::of("normalmap n");
+    assert_eq!(
+        plain.texel(&plain.material()["normalTexture"]),
+        [204, 155, 225, 255]
+    );
+    let mikktspace = RbDoomGltf::of("mikktspace normalmap n");
+    assert_eq!(
+        mikktspace.texel(&mikktspace.material()["normalTexture"]),
+        [204, 100, 225, 255]
+    );
+    assert_eq!(mikktspace.first_tangent(), plain.first_tangent());
+}
+
 #[test]
 fn gltf_passes_the_khronos_validator() {
     let out = folder(&[]);
