@@ -3,6 +3,7 @@
 use std::fmt::{self, Formatter};
 
 use super::darkness::why_dark;
+use super::image_meaning;
 use super::lints::{hidden_copies, hiding_stand_in, why_unread};
 use crate::diagnostic::{Code, Origin, quote};
 use crate::dialect::DeclarationKind;
@@ -11,7 +12,7 @@ use crate::files::read_source;
 use crate::image::is_builtin;
 use crate::library::{DeclFile, Library, LoadedMaterial};
 use crate::material::{
-    ImageRef, Material, Parallax, Stage, StageProgram, StageSource, StageSubview, Subview, Usage,
+    ImageRef, Material, Parallax, Stage, StageProgram, StageSource, StageSubview, Subview,
     lookup_name,
 };
 
@@ -366,12 +367,14 @@ impl Page<'_> {
             let origin = stand_in.file.origin;
             writeln!(f, "{FILE}{origin} in its place {}", stand_in.when)?;
         }
-        if library.dialect().rules().images.has_rmao && image.usage == Usage::Specular {
-            let meaning = if loader.is_rmao(image) {
-                "roughness, metalness and occlusion, since its name contains `_rmao`"
-            } else {
-                "a plain specular colour, since its name does not contain `_rmao`"
-            };
+        // Where names decide, the stage's role does not tell how its image is read.
+        if library.dialect().rules().images.has_rmao {
+            let meaning = image_meaning(
+                self.material,
+                image,
+                library.dialect(),
+                loader.is_rmao(image),
+            );
             writeln!(f, "{FACT}  read as {meaning}")?;
         }
         Ok(())

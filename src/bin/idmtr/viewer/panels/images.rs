@@ -1,11 +1,14 @@
 //! One of the material's images: each step of its program, its channels and mip levels, and single
 //! texels.
 
+use std::collections::{BTreeSet, HashSet};
+
 use egui::{
     Button, Color32, ColorImage, Label, Modal, Response, RichText, Sense, Slider, TextureFilter,
     TextureHandle, TextureOptions, Ui, Vec2, vec2,
 };
 use idmtr::Dialect;
+use idmtr::check::image_meaning;
 use idmtr::diagnostic::Severity;
 use idmtr::image::{Image, ImageError, Step, Texture};
 use idmtr::material::ImageRef;
@@ -107,26 +110,37 @@ fn ambient_cube<'a>(loaded: &'a Loaded, image: &ImageRef) -> Option<&'a Texture>
     }
 }
 
-/// The images of a material, each name once.
-fn images_of(loaded: &Loaded) -> Vec<MaterialImage<'_>> {
+/// Each use of an image in a material.
+fn image_uses(loaded: &Loaded) -> impl Iterator<Item = MaterialImage<'_>> {
     let material = &loaded.material;
     let stages = material.stages.iter();
     let mut textures =
         stages.flat_map(|stage| stage.texture.iter().chain(stage.maps.iter().flatten()));
-    let mut images = Vec::<MaterialImage>::new();
-    for reference in material.material.images() {
+    material.material.images().map(move |reference| {
         let texture = match textures.next() {
             Some(texture) => Some(&**texture),
             None => ambient_cube(loaded, reference),
         };
-        if images
-            .iter()
-            .all(|known| known.reference.name != reference.name)
-        {
-            images.push(MaterialImage { reference, texture });
-        }
-    }
-    images
+        MaterialImage { reference, texture }
+    })
+}
+
+/// The images of a material, each name once.
+fn images_of(loaded: &Loaded) -> Vec<MaterialImage<'_>> {
+    let mut seen = HashSet::new();
+    image_uses(loaded)
+        .filter(|image| seen.insert(&image.reference.name))
+        .collect()
+}
+
+/// The ways in which a material reads the image of this name.
+fn meanings(loaded: &Loaded, name: &str, dialect: Dialect) -> BTreeSet<String> {
+    let uses = image_uses(loaded).filter(|image| &*image.reference.name == name);
+    let meaning = |image: MaterialImage<'_>| {
+        let is_rmao = image.texture.is_some_and(Texture::is_rmao);
+        image_meaning(loaded.compiled(), image.reference, dialect, is_rmao)
+    };
+    uses.map(meaning).collect()
 }
 
 impl ImageInspector {
@@ -154,6 +168,9 @@ impl ImageInspector {
         name.clone_into(&mut self.image);
         self.choose_image(ui, &images);
         ui.separator();
+        for meaning in meanings(loaded, name, session.library().dialect()) {
+            ui.label(format!("Read as {meaning}."));
+        }
         self.choose_channels(ui);
 
         self.inspected.take_if(|inspected| inspected.name != name);

@@ -162,6 +162,21 @@ fn inputs_offer_only_what_is_read_and_the_clock_steps() {
 }
 
 #[test]
+fn images_say_how_they_are_read() {
+    let game =
+        game_with("m { mikktspace normalmap plate_local basecolormap _white specularmap plate_s }");
+    let image = idmtr::image::Image::from_fn(4, 4, |_, _| [128; 4]);
+    for file in ["plate_local.png", "plate_rmao.png"] {
+        std::fs::write(game.path().join(file), image.to_png()).unwrap();
+    }
+    let mut window = Window::of(&game, "m");
+    window.click("Images");
+    window.see("green points up the picture");
+    window.click("plate_s");
+    window.see("Read as roughness (red), metalness (green) and occlusion (blue)");
+}
+
+#[test]
 fn images_show_each_step_its_file_and_its_texels() {
     let mut window = Window::gallery("gallery/riveted_panel");
     let first_step = "Picture of textures/gallery/panel_local";
