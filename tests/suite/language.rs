@@ -225,7 +225,7 @@ fn a_batch_equals_single_evaluations_bit_for_bit() {
 }
 
 /// The body of a material in which a row's example stands at its level.
-fn body_with(example: &str, level: Level, dialect: Dialect) -> String {
+pub fn body_with(example: &str, level: Level, dialect: Dialect) -> String {
     match (level, dialect) {
         (Level::Material, _) => format!("diffusemap _white\n{example}"),
         // Some stage keywords of these two are valid only after another one.

@@ -48,6 +48,7 @@ mod media;
 mod models;
 mod outputs;
 mod particles;
+mod porting;
 mod rbdoom;
 mod reload;
 mod ring;

@@ -145,6 +145,7 @@ pub enum Command {
     #[command(after_help = examples(&[
         "idmtr export --game mymod -o out",
         "idmtr export --game mymod --format gltf --model models/crate.lwo -o out",
+        "idmtr export --game q4mod --format mtr -o out",
     ]))]
     Export(export::Args),
     /// Run the language server on standard input and output

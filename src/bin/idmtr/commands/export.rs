@@ -20,6 +20,8 @@ enum Format {
     Json,
     /// A model or a sample quad, with the nearest glTF material
     Gltf,
+    /// Plain Doom 3 text, with guides expanded and the tables that it needs
+    Mtr,
 }
 
 #[derive(clap::Args)]
@@ -124,6 +126,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         let findings = match args.format {
             Format::Json => export::write_json(library, &materials, args.shaders, staging)?,
             Format::Gltf => export::write_gltf(library, &models, &args.inputs.inputs(), staging)?,
+            Format::Mtr => export::write_mtr(library, &materials, staging)?,
         };
         terminal::warn_of(&findings);
         game.ensure_all_read()
