@@ -52,6 +52,21 @@ fn dump(material: &Material, inputs: &Inputs, dialect: Dialect, source: Dialect)
     record
 }
 
+/// Clears a key such as `flags` or `stages.image`, in every record of any lists on the way.
+fn leave_out(value: &mut Value, key: &str) {
+    match (value, key.split_once('.')) {
+        (Value::Array(list), _) => list.iter_mut().for_each(|item| leave_out(item, key)),
+        (Value::Object(record), None) => drop(record.insert(key.to_owned(), Value::Null)),
+        (Value::Object(record), Some((outer, inner))) => {
+            record
+                .get_mut(outer)
+                .into_iter()
+                .for_each(|value| leave_out(value, inner));
+        }
+        _ => {}
+    }
+}
+
 /// How a game's export, opened alone as Doom 3, differs from the game in ways that it does not say.
 fn unlisted_differences(library: &Library) -> Vec<String> {
     let source = library.dialect();
@@ -92,9 +107,9 @@ fn unlisted_differences(library: &Library) -> Vec<String> {
         for inputs in [Inputs::default(), moving] {
             let mut expected = dump(&material, &inputs, source, source);
             let mut actual = dump(port, &inputs, Doom3, source);
-            for key in listed.split([',', ' ', '.']) {
-                expected[key].take();
-                actual[key].take();
+            for key in listed.split(", ") {
+                leave_out(&mut expected, key);
+                leave_out(&mut actual, key);
             }
             let found = difference(&expected, &actual, "");
             failures.extend(found.map(|found| format!("{source} {name}: {found} ({said})")));
@@ -119,6 +134,7 @@ fn the_gallery_and_the_recorded_cases_dump_the_same_in_every_dialect() {
             "darkmod/language",
             "scenes/game",
             "darkmod/scenes/game",
+            "rbdoom/scenes/game",
         ] {
             failures.extend(unlisted_differences(&open(&conformance(game), dialect)));
         }
