@@ -35,6 +35,8 @@ pub enum IdmtrFlag {
     NeedCurrentRender = 1 << 12,
     /// It is kept in the view that measures how visible the player is (The Dark Mod).
     LightgemSurface = 1 << 13,
+    /// Its tangents are built the MikkTSpace way (RBDOOM).
+    Mikktspace = 1 << 14,
 }
 
 /// What a brush of a material holds, for collision and the map compiler.

@@ -115,6 +115,15 @@ impl Exhibit {
         {
             scene.time = effects::fullest_time(&library.particle(name));
         }
+        // Metal is all highlight, and a cube's flat faces may catch none.
+        if let Self::Material(material) = self
+            && scene.objects[0].shape == Some(crate::mesh::Shape::Cube)
+            && material
+                .images()
+                .any(|image| library.image_loader().is_rmao(image))
+        {
+            scene.objects[0].shape = Some(crate::mesh::Shape::Sphere);
+        }
         scene.as_played_in(library.dialect())
     }
 

@@ -82,7 +82,7 @@ impl Library {
             let uses = uses.join(" and as ");
             return missing
                 .note(format!("it is there only in `.bimage` files, as {uses}"))
-                .hint("another use, or an image program, needs the source image");
+                .hint("a `.bimage` serves only the kind of stage that it was compiled for; use it in that way, or add its source image");
         }
         if image::is_builtin(name, dialect) {
             return missing

@@ -116,7 +116,8 @@ impl Library {
                     return None;
                 }
                 let path = format!("renderprogs/{}.vertex", stem(file));
-                Some(cannot_find(&path).hint("check the name"))
+                let hint = "check the name; this engine runs no ARB programs from `glprogs/`";
+                Some(cannot_find(&path).hint(hint))
             }
         }
     }

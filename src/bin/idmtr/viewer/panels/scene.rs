@@ -208,7 +208,9 @@ fn display(ui: &mut Ui, preview: &mut Preview) {
             scene.ambient = Some(ambient);
         }
     }
-    let views = ComboBox::from_label("View").selected_text(scene.show.name());
+    let views = ComboBox::from_label("View")
+        .height(f32::INFINITY)
+        .selected_text(scene.show.name());
     views.show_ui(ui, |ui| {
         for &show in Show::ALL {
             ui.selectable_value(&mut scene.show, show, show.name());
