@@ -258,6 +258,8 @@ typedef enum IdmtrFlag {
   IDMTR_FLAG_NEED_CURRENT_RENDER = (1 << 12),
   // It is kept in the view that measures how visible the player is (The Dark Mod).
   IDMTR_FLAG_LIGHTGEM_SURFACE = (1 << 13),
+  // Its tangents are built the MikkTSpace way (RBDOOM).
+  IDMTR_FLAG_MIKKTSPACE = (1 << 14),
 } IdmtrFlag;
 
 // What a brush of a material holds, for collision and the map compiler.
