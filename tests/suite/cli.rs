@@ -311,3 +311,14 @@ fn explain_keeps_the_capitals_of_a_name() {
     let game = folder(&[("materials/a.mtr", b"lights/roundLamp { { map _white } }")]);
     run_in(&game, "explain lights/roundlamp").is(0, &["lights/roundLamp (Doom 3)"]);
 }
+
+#[test]
+fn the_verbose_version_names_the_adapter_or_says_that_there_is_none() {
+    let version = concat!("idmtr ", env!("CARGO_PKG_VERSION"), "\n");
+    let plain = idmtr(["--version"]).output().unwrap();
+    assert_eq!(plain.stdout, version.as_bytes());
+    let mut verbose = idmtr(["--version", "--verbose"]);
+    Outcome::of(&mut verbose).is(0, &[version, "system: ", "adapter: ", "driver: "]);
+    Outcome::of(verbose.env("WGPU_BACKEND", "noop")).is(0, &["adapter: none: no graphics driver"]);
+    Outcome::of(&mut idmtr(["--verbose"])).is(2, &["--version"]);
+}

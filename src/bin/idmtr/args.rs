@@ -52,7 +52,7 @@ pub fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
 /// With no command, opens the file or folder that you name, the game folder that you stand in, or
 /// else the built-in gallery.
 #[derive(Parser)]
-#[command(version, after_help = examples(&[
+#[command(after_help = examples(&[
     "idmtr new mymod && idmtr view mymod",
     "idmtr check mymod --base ~/doom3/base",
     "idmtr render gallery/lava -o lava.gif --until 4",
@@ -60,6 +60,12 @@ pub fn with_command(mut words: Vec<OsString>) -> Vec<OsString> {
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Print the version
+    #[arg(short = 'V', long)]
+    pub version: bool,
+    /// With --version: name the system and the graphics adapter too, for a bug report
+    #[arg(long, requires = "version")]
+    pub verbose: bool,
 }
 
 #[derive(Subcommand)]

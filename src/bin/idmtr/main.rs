@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod config;
+mod console;
 mod entry;
 mod game;
 mod highlight;
@@ -11,8 +12,10 @@ mod output;
 mod painter;
 mod terminal;
 mod thumbnail;
+mod version;
 mod viewer;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use args::{Cli, Command};
@@ -24,8 +27,13 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     terminal::print_bytes(&script)
 }
 
-fn run(command: Command) -> anyhow::Result<ExitCode> {
-    match command {
+fn run(cli: Cli) -> anyhow::Result<ExitCode> {
+    if cli.version {
+        version::print(cli.verbose)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let gallery = || Command::View(Default::default());
+    match cli.command.unwrap_or_else(gallery) {
         Command::View(args) => viewer::run(args)?,
         Command::New(args) => commands::new::run(&args)?,
         Command::Render(args) => commands::render::run(&args)?,
@@ -52,9 +60,22 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
     error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
+/// Runs a command line with no console to write errors to.
+fn run_without_console(words: Vec<OsString>) -> ExitCode {
+    let ending = console::with_panic_as_error(|| run(Cli::try_parse_from(words)?));
+    ending.unwrap_or_else(|error| {
+        console::show_error(&error);
+        ExitCode::FAILURE
+    })
+}
+
 fn main() -> ExitCode {
-    let command = Cli::parse_from(args::with_command(std::env::args_os().collect())).command;
-    match run(command.unwrap_or_else(|| Command::View(Default::default()))) {
+    let words = args::with_command(std::env::args_os().collect());
+    let opens_window = words.get(1).is_none_or(|command| command == "view");
+    if opens_window && console::release_if_alone() {
+        return run_without_console(words);
+    }
+    match run(Cli::parse_from(words)) {
         Ok(status) => status,
         // Whoever was reading has seen enough.
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,

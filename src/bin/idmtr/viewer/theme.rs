@@ -23,6 +23,12 @@ pub fn of(severity: Severity) -> Color32 {
     }
 }
 
+/// The program's icon.
+pub fn icon() -> egui::IconData {
+    let png = include_bytes!("../../../../icon/window.png");
+    eframe::icon_data::from_png_bytes(png).unwrap_or_default()
+}
+
 fn set_visuals(visuals: &mut Visuals) {
     visuals.panel_fill = Color32::from_rgb(28, 29, 35);
     visuals.window_fill = CARD;

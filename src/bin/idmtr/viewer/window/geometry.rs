@@ -1,10 +1,11 @@
 //! The window's size and place on the screen.
 
-use egui::{IconData, Vec2, ViewportBuilder, vec2};
+use egui::{Vec2, ViewportBuilder, vec2};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::window::Window;
 
 use crate::viewer::settings::{Settings, WindowSize};
+use crate::viewer::theme;
 
 const SMALLEST_WINDOW: Vec2 = vec2(480.0, 320.0);
 /// The height of a title bar and a task bar, in points.
@@ -16,8 +17,7 @@ pub fn viewport(size: WindowSize) -> ViewportBuilder {
         .with_app_id("idmtr")
         .with_inner_size(vec2(size.width, size.height).max(SMALLEST_WINDOW))
         .with_min_inner_size(SMALLEST_WINDOW)
-        // An empty icon leaves the system's own.
-        .with_icon(IconData::default())
+        .with_icon(theme::icon())
 }
 
 fn fits(size: WindowSize, screen: LogicalSize<f32>) -> bool {

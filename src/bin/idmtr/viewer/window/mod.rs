@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::RenderState;
 use egui::{Shape, Ui};
-use idmtr::gpu::{Gpu, wgpu};
+use idmtr::gpu::Gpu;
 
 use blit::Blit;
 use health::Health;
@@ -25,6 +25,7 @@ use super::panels::{self, PictureAreas};
 use super::ui_state::Notice;
 use super::workbench::Workbench;
 use super::workers::Revision;
+use crate::version::adapter_name;
 
 /// A longer pause, as of a minimised window, moves the clock on by only this many seconds.
 const LONGEST_FRAME: f32 = 0.25;
@@ -52,15 +53,6 @@ impl Demand {
             msaa: bench.preview.scene.msaa,
         }
     }
-}
-
-/// An adapter's name and back end, as the menu shows them.
-fn describe(adapter: &wgpu::AdapterInfo) -> String {
-    let kind = match adapter.device_type {
-        wgpu::DeviceType::Cpu => ", in software",
-        _ => "",
-    };
-    format!("Drawn by {} on {:?}{kind}", adapter.name, adapter.backend)
 }
 
 struct App<'a> {
@@ -91,7 +83,7 @@ impl<'a> App<'a> {
         Self {
             bench,
             health,
-            adapter: describe(&gpu.adapter.get_info()),
+            adapter: format!("Drawn by {}", adapter_name(&gpu.adapter.get_info())),
             too_much: None,
             presses: Default::default(),
             settings_saved: None,

@@ -3,6 +3,7 @@
 //!
 //! Invariant: the workbench belongs to no window, so a lost device costs none of the user's work.
 
+use std::panic::resume_unwind;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -46,8 +47,8 @@ impl Opening {
 
     /// Waits for the thread.
     fn bench(&mut self) -> Option<&mut Workbench> {
-        if let Some(Ok(result)) = self.thread.take().map(JoinHandle::join) {
-            self.result = result;
+        if let Some(thread) = self.thread.take() {
+            self.result = thread.join().unwrap_or_else(|panic| resume_unwind(panic));
         }
         self.result.as_mut().ok()
     }
