@@ -144,6 +144,12 @@ impl Preparing<'_> {
                 return;
             }
             Status::Failed(reason) => {
+                // A driver's reason may run over several lines.
+                let reason = reason
+                    .to_string()
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" ");
                 self.refuse(format!("this device cannot run `{}`: {reason}", key.name()));
                 return;
             }

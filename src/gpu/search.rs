@@ -64,10 +64,55 @@ impl AdapterSearch {
         candidates.retain(|adapter| {
             (self.takes_software || adapter.get_info().device_type != DeviceType::Cpu)
                 && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+                && (self.backend != Backends::DX12 || can_compile(adapter))
         });
         candidates.sort_by_key(|adapter| rank(adapter.get_info().device_type, preference));
         candidates
     }
+}
+
+/// Whether an adapter can build a pipeline at all. DX12 needs a shader compiler apart from its
+/// driver, which may be missing or, as in Wine, incomplete.
+fn can_compile(adapter: &wgpu::Adapter) -> bool {
+    const SHADER: &str = "
+        @group(0) @binding(0) var<uniform> place: mat4x4f;
+        @vertex fn vertex_main() -> @builtin(position) vec4f { return place[3]; }
+        @fragment fn fragment_main() -> @location(0) vec4f { return place[0]; }";
+
+    let Ok((device, _)) =
+        pollster::block_on(adapter.request_device(&super::Gpu::descriptor(adapter)))
+    else {
+        return false;
+    };
+    let invalid = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let internal = device.push_error_scope(wgpu::ErrorFilter::Internal);
+    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(SHADER.into()),
+    });
+    let _pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        primitive: Default::default(),
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        depth_stencil: None,
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[Some(wgpu::TextureFormat::Rgba8Unorm.into())],
+        }),
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    });
+    let internal = pollster::block_on(internal.pop());
+    pollster::block_on(invalid.pop()).or(internal).is_none()
 }
 
 /// Lower is better. Among equals the system's own order holds.
@@ -96,6 +141,11 @@ mod tests {
         let backends = [Backends::DX12, Backends::VULKAN, Backends::GL];
         let expected = [false, true].map(|software| backends.map(|backend| (backend, software)));
         assert_eq!(order("windows", true), expected.concat());
+    }
+
+    #[test]
+    fn a_working_adapter_can_compile() {
+        assert!(can_compile(&crate::gpu::Gpu::headless().unwrap().adapter));
     }
 
     #[test]
