@@ -58,6 +58,7 @@ mod sheets;
 mod snapshots;
 mod support;
 mod texel_formats;
+mod tutorial;
 mod typos;
 mod unread;
 mod window;
