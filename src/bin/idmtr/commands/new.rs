@@ -25,6 +25,17 @@ pub struct Args {
     dialect: Option<Dialect>,
 }
 
+impl Args {
+    /// What `idmtr new DIR` asks for.
+    pub fn for_folder(dir: &Path) -> Self {
+        Self {
+            dir: dir.to_owned(),
+            empty: false,
+            dialect: None,
+        }
+    }
+}
+
 /// A mission for The Dark Mod, without its images.
 static MISSION: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/templates/darkmod");
 
@@ -154,7 +165,8 @@ fn is_empty_folder(path: &Path) -> bool {
         .is_ok_and(|mut entries| entries.next().is_none())
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+/// Writes the folder, and returns what it was filled with.
+pub fn create(args: &Args) -> anyhow::Result<&'static str> {
     let dir = args.dir.display();
     if args.dir.exists() && !is_empty_folder(&args.dir) {
         bail!("{dir} is not an empty folder; choose a new name");
@@ -177,7 +189,12 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         }
         Ok(())
     })?;
-    let what = template.title();
+    Ok(template.title())
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let what = create(args)?;
+    let dir = args.dir.display();
     terminal::say(&format!(
         "Wrote {what} to {dir}. Next: idmtr view {dir}, and edit the files in its materials folder."
     ));

@@ -23,6 +23,8 @@ pub enum Locate {
     Here,
     /// A folder is the game, even where a mission would be played over it.
     Exactly,
+    /// The gallery, wherever we stand.
+    Gallery,
 }
 
 fn contents(path: &Path) -> Option<Vec<u8>> {
@@ -78,7 +80,7 @@ pub struct Location {
 impl Location {
     pub fn find(path: Option<&Path>, how: Locate, remarks: &mut Vec<String>) -> Self {
         let named = path.unwrap_or(Path::new("."));
-        if how != Locate::Exactly
+        if !matches!(how, Locate::Exactly | Locate::Gallery)
             && let Some(game) = files::find_installed_game(named)
         {
             let shown = game.display();
@@ -88,6 +90,7 @@ impl Location {
             return Self::with_mission(game, remarks);
         }
         let root = match path {
+            _ if how == Locate::Gallery => None,
             None => files::find_game_folder(named),
             Some(path) if how != Locate::Around && path.is_dir() => Some(path.to_owned()),
             Some(path) => Some(root_of(path)),

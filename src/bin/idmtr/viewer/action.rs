@@ -13,11 +13,14 @@ use idmtr::scene::Backdrop;
 use super::browser::{Browser, Direction};
 use super::catalog::entry_around;
 use super::editing::EditAction;
+use super::installations::Places;
 use super::map_view::Picked;
+use super::panels::Welcome;
 use super::settings::SideTab;
 use super::workbench::Workbench;
 use super::{dialogs, editor, save};
 use crate::args::GameOptions;
+use crate::commands::new;
 
 #[derive(Clone)]
 pub enum Action {
@@ -61,6 +64,12 @@ pub enum Action {
     ChooseFile,
     ChooseGame,
     ChooseBase,
+    ChooseNewMod,
+    /// Shows the first screen.
+    Welcome,
+    /// Writes a mod into this folder as `idmtr new` does, and opens it.
+    NewMod(PathBuf),
+    OpenGallery,
     Open(PathBuf),
     SetBase(PathBuf),
     Reopen(GameOptions),
@@ -141,6 +150,13 @@ impl Workbench {
             Action::ChooseFile => dialogs::choose_file(workers.lasting_sender()),
             Action::ChooseGame => dialogs::choose_game(workers.lasting_sender()),
             Action::ChooseBase => dialogs::choose_base(workers.lasting_sender()),
+            Action::ChooseNewMod => dialogs::choose_new_mod(workers.lasting_sender()),
+            Action::Welcome => self.ui.welcome = Some(Welcome::new(Places::of_this_machine)),
+            Action::NewMod(folder) => {
+                new::create(&new::Args::for_folder(&folder))?;
+                self.apply(context, Action::Open(folder));
+            }
+            Action::OpenGallery => self.open_gallery(context)?,
             Action::Open(path) => self.open(context, &path)?,
             Action::SetBase(base) => self.reopen(&GameOptions {
                 base: vec![base],

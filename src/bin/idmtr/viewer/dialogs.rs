@@ -27,6 +27,13 @@ pub fn choose_game(sender: EventSender) {
     await_choice(dialog.pick_folder(), Action::Open, sender);
 }
 
+pub fn choose_new_mod(sender: EventSender) {
+    let dialog = AsyncFileDialog::new()
+        .set_title("Name the new mod's folder, best beside the game's base folder")
+        .set_file_name("mymod");
+    await_choice(dialog.save_file(), Action::NewMod, sender);
+}
+
 pub fn choose_base(sender: EventSender) {
     let dialog = AsyncFileDialog::new().set_title("Choose the base game");
     await_choice(dialog.pick_folder(), Action::SetBase, sender);

@@ -13,6 +13,7 @@ mod editing;
 mod editor;
 mod fly;
 mod follow;
+mod installations;
 mod lamps;
 mod listed;
 mod map_view;
@@ -41,6 +42,8 @@ use idmtr::dialect::FileRole;
 use idmtr::scene::{Exhibit, ExhibitKind};
 
 pub use follow::EditorMessage;
+use installations::Places;
+use panels::Welcome;
 use settings::SettingsFile;
 use workbench::Workbench;
 
@@ -111,6 +114,11 @@ impl Args {
         }
     }
 
+    /// Whether the user has not said what to show.
+    fn names_nothing(&self) -> bool {
+        self.path.is_none() && self.material.is_none() && self.model.is_none() && !self.follow_stdin
+    }
+
     /// Opens the game and starts loading the first picture.
     fn workbench(
         &self,
@@ -157,6 +165,9 @@ impl Args {
             scene.set_parm(Some(&bench.subject.material), parm.index, parm.value);
         }
 
+        if self.names_nothing() && bench.session.game.root.is_none() {
+            bench.ui.welcome = Some(Welcome::new(Places::of_this_machine));
+        }
         bench.request_assets();
         if self.follow_stdin {
             follow::listen(bench.session.workers.lasting_sender());

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::action::Action;
 use super::browser::Browser;
-use super::panels::{ImageInspector, SourceEditor};
+use super::panels::{ImageInspector, SourceEditor, Welcome};
 use super::problem_list::ProblemList;
 use super::workers::Thumbnails;
 
@@ -28,6 +28,8 @@ pub struct UiState {
     /// What the window is drawn by.
     pub adapter: String,
     pub shows_shortcuts: bool,
+    /// The first screen, if it is open.
+    pub welcome: Option<Welcome>,
     pub editor: SourceEditor,
     /// What waits for the user's word on the unsaved changes.
     pub leaving: Option<Action>,

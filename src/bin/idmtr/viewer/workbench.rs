@@ -21,7 +21,7 @@ use super::subject::{Cause, Subject, first_material};
 use super::ui_state::{Notice, UiState};
 use super::workers::{Event, Loaded, Thumbnails};
 use crate::args::GameOptions;
-use crate::game::{DRAFT_FILE, Game, Purpose, game_path};
+use crate::game::{DRAFT_FILE, Game, Locate, Purpose, game_path};
 
 /// The parts of the window's state. They know nothing of each other, so whatever concerns several
 /// of them is done here.
@@ -126,6 +126,9 @@ impl Workbench {
     /// Goes on in a new window, which has none of the last one's textures.
     pub fn move_to(&mut self, context: &egui::Context) {
         self.session.workers.wake_instead(context);
+        if let Some(welcome) = &mut self.ui.welcome {
+            welcome.icon = None;
+        }
         self.ui.thumbnails = Thumbnails::default();
         self.ui.inspector.forget();
         self.ui.browser.reveals_selection = true;
@@ -216,13 +219,29 @@ impl Workbench {
         if let Some(map) = game.named_file(FileRole::Map) {
             game.level(map, Geometry::Compiled)?;
         }
-        let mut fresh = Self::new(context, game, None, std::mem::take(&mut self.settings))?;
-        fresh.preview.inherit_display(&self.preview);
-        *self = fresh;
+        self.switch_to(context, game)?;
         match model {
             Some(model) => self.show_model(&model),
             None => Ok(()),
         }
+    }
+
+    /// Leaves the game for the gallery, unless that is open.
+    pub fn open_gallery(&mut self, context: &egui::Context) -> anyhow::Result<()> {
+        self.ui.welcome = None;
+        if self.session.game.root.is_none() {
+            return Ok(());
+        }
+        let options = GameOptions::default();
+        let gallery = Game::locate(None, Locate::Gallery, &options, Purpose::Preview)?;
+        self.switch_to(context, gallery)
+    }
+
+    fn switch_to(&mut self, context: &egui::Context, game: Game) -> anyhow::Result<()> {
+        let mut fresh = Self::new(context, game, None, std::mem::take(&mut self.settings))?;
+        fresh.preview.inherit_display(&self.preview);
+        *self = fresh;
+        Ok(())
     }
 
     /// Reads the game afresh with these options. The selection stays, and so does the scene unless

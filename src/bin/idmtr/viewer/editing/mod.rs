@@ -102,6 +102,7 @@ impl Workbench {
     pub fn asks_before(&mut self, action: &Action) -> bool {
         let leaves = match action {
             Action::Open(path) => !self.stays_for(path),
+            Action::OpenGallery => self.session.game.root.is_some(),
             action => matches!(action, Action::Quit),
         };
         let asks = leaves && !self.session.drafts.is_empty();

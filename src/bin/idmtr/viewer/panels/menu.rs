@@ -62,6 +62,14 @@ fn about(ui: &mut Ui, game: &Game) {
 }
 
 fn file_menu(ui: &mut Ui, recent_games: &[PathBuf], actions: &mut Vec<Action>) {
+    for (label, action) in [
+        ("Welcome", Action::Welcome),
+        ("New mod…", Action::ChooseNewMod),
+    ] {
+        if ui.button(label).clicked() {
+            actions.push(action);
+        }
+    }
     for shortcut in FILE_MENU {
         let keys = ui.ctx().format_shortcut(&shortcut.keys);
         if ui

@@ -31,6 +31,7 @@ mod tuning;
 mod unsaved;
 mod uses;
 mod viewport;
+mod welcome;
 mod widgets;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Rangef, ScrollArea, Ui, UiBuilder};
@@ -38,6 +39,7 @@ use egui::{CentralPanel, Frame, Margin, Panel, Rangef, ScrollArea, Ui, UiBuilder
 pub use images::ImageInspector;
 pub use source::SourceEditor;
 pub use viewport::PictureAreas;
+pub use welcome::Welcome;
 
 use super::action::Action;
 use super::settings::{BottomTab, SideTab};
@@ -59,6 +61,11 @@ pub fn show(ui: &mut Ui, bench: &mut Workbench) -> PictureAreas {
     let areas = layout(ui, bench, &mut actions);
     if bench.ui.leaving.is_some() {
         unsaved::ask_before_leaving(ui.ctx(), &bench.session.drafts, &mut actions);
+    } else if let Some(welcome) = &mut bench.ui.welcome
+        && !welcome.show(ui.ctx(), &bench.settings.values.recent, &mut actions)
+    {
+        bench.ui.welcome = None;
+        ui.ctx().request_repaint();
     }
     for action in actions {
         bench.apply(ui.ctx(), action);

@@ -5,6 +5,7 @@ mod finding;
 mod harness;
 mod maps;
 mod scenes;
+mod welcome;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
