@@ -14,10 +14,10 @@ use crate::viewer::action::Action;
 use crate::viewer::installations::{Installation, Places};
 use crate::viewer::theme;
 
-const WIDTH: f32 = 340.0;
+const WIDTH: f32 = 280.0;
 const MARGIN: i8 = 16;
 /// From the window's top right corner, so that the card lies below the menu bar.
-const OFFSET: egui::Vec2 = vec2(-10.0, 36.0);
+const OFFSET: egui::Vec2 = vec2(-8.0, 38.0);
 const ROW_HEIGHT: f32 = 28.0;
 /// The File menu has the rest.
 const MOST_RECENT: usize = 5;
@@ -90,7 +90,7 @@ impl Welcome {
             ui.add_space(4.0);
             ui.vertical(|ui| {
                 ui.label(RichText::new("Welcome to idmtr").size(20.0).strong());
-                ui.weak("Open a game, and see each save at once.");
+                ui.weak("Every save shows at once.");
             });
         });
     }
