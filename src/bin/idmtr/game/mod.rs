@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Context;
-use idmtr::check::{Checker, Levels};
+use idmtr::check::{Checker, Levels, LintLevel};
+use idmtr::diagnostic::Code;
 use idmtr::dialect::{FileRole, declaration_kind_of};
 use idmtr::files::{self, Layers, real_path};
 use idmtr::{Library, Options};
@@ -150,6 +151,11 @@ impl Game {
                 "reading it as {engine}, detected from {sign} (--dialect overrides that)"
             ));
         }
+        let mut levels = config.levels();
+        if location.root.is_none() {
+            // The built-in game keeps the studio's materials where no engine reads them.
+            levels.codes.insert(Code::UnreadFile, LintLevel::Allow);
+        }
         Ok(Self {
             library: Arc::new(library),
             title: title_of(location.root.as_deref()),
@@ -158,7 +164,7 @@ impl Game {
             installation: location.installation,
             writer,
             bases,
-            levels: config.levels(),
+            levels,
             remarks,
             options: options.clone(),
             request: Request {

@@ -176,6 +176,7 @@ fn entity_gui(ui: &mut Ui, session: &Session, object: &mut SceneObject) {
 }
 
 fn backdrops(ui: &mut Ui, current: Backdrop, actions: &mut Vec<Action>) {
+    section(ui, "Backdrop");
     ui.horizontal(|ui| {
         for &backdrop in Backdrop::ALL {
             if ui
@@ -185,7 +186,6 @@ fn backdrops(ui: &mut Ui, current: Backdrop, actions: &mut Vec<Action>) {
                 actions.push(Action::SetBackdrop(backdrop));
             }
         }
-        ui.label("Backdrop");
     });
 }
 
