@@ -56,9 +56,9 @@ pub(super) trait Raster: Sized + Send + Sync {
     }
 }
 
-#[cfg(feature = "gpu")]
 impl Image {
     /// Overwrites the outermost ring of texels.
+    #[cfg(feature = "gpu")]
     pub(crate) fn frame_with(&mut self, color: [u8; 4]) {
         self.paint_border(u32::from_le_bytes(color));
     }

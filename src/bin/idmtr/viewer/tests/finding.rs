@@ -225,6 +225,7 @@ fn a_game_opens_on_a_material_that_shows_something() {
 fn the_built_in_gallery_has_no_problems() {
     let mut window = Window::gallery("gallery/lava");
     window.until(|window| window.bench().session.survey.is_done);
-    window.see("2 notes");
-    assert!(!window.shows("1 problem"));
+    window.click("note");
+    window.see("uncompiled-map");
+    assert!(!window.shows("unread-file"));
 }
