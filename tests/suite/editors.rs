@@ -58,6 +58,13 @@ fn the_vs_code_grammar_colours_the_gallery() {
 }
 
 #[test]
+fn the_vs_code_extension_reports_a_missing_program_and_follows_its_setting() {
+    let script = repository("tests/tools/check-extension.js");
+    let program = env!("CARGO_BIN_EXE_idmtr");
+    run(Command::new("node").arg(script).arg(program));
+}
+
+#[test]
 fn the_vs_code_extension_packs() {
     let out = folder(&[]);
     let package = out.path().join("a.vsix");
