@@ -15,7 +15,7 @@ words! {
         Glsl = "glsl",
         /// GLSL ES 3.10.
         GlslEs = "glsl-es",
-        /// Shader model 5.1.
+        /// Shader model 5.1, in HLSL 2018: DXC needs `-HV 2018`.
         Hlsl = "hlsl",
         Msl = "msl",
         /// For Vulkan.
@@ -170,6 +170,9 @@ impl Writer<'_> {
         const SAMPLER_SPACE: u8 = 1;
         const COMPARISON_SAMPLER_SPACE: u8 = 2;
         const SAMPLER_INDEX_SPACE: u8 = 3;
+        /// naga writes `?:` on vectors, which DXC's default, HLSL 2021, refuses. No pragma chooses
+        /// the version.
+        const HEADER: &str = "// HLSL 2018: compile it with `dxc -HV 2018`.\n";
 
         let register = |slot: u8| hlsl::BindTarget {
             register: slot.into(),
@@ -199,7 +202,7 @@ impl Writer<'_> {
         let pipeline = hlsl::PipelineOptions {
             entry_point: self.entry_point(),
         };
-        let mut text = String::new();
+        let mut text = String::from(HEADER);
         hlsl::Writer::new(&mut text, &options, &pipeline).write(
             self.module,
             self.info,

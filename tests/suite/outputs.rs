@@ -233,6 +233,15 @@ fn an_export_writes_each_image_once_and_keeps_a_glow_visible() {
 }
 
 #[test]
+fn hlsl_names_the_version_that_dxc_must_be_given() {
+    let program = b"!!ARBfp1.0 CMP result.color, fragment.color, 0, 1; END";
+    let code = run_in(folder(&[("a.fp", program)]), "shader a.fp --to hlsl")
+        .is(0, &[])
+        .text;
+    assert!(code.lines().next().unwrap().contains("-HV 2018"), "{code}");
+}
+
+#[test]
 fn hlsl_passes_on_only_what_its_fragment_stage_reads() {
     let program =
         b"!!ARBvp1.0 OPTION ARB_position_invariant; MOV result.texcoord[0], vertex.texcoord[0];
