@@ -109,6 +109,19 @@ fn shader_writes_what_each_languages_tools_accept() {
 }
 
 #[test]
+fn shader_takes_an_arb_header_in_a_comment_for_a_comment() {
+    let game = mission(TINT);
+    for comment in ["// !!ARBfp1.0", "/*\r\n!!ARBfp1.0\r\n*/"] {
+        let shader = format!("{FRAGMENT}{comment}\n");
+        write(game.path(), "glprogs/p.fs", shader);
+        run_in(&game, "shader glprogs/p.fs --to wgsl").is(0, &["u_texture0"]);
+    }
+    let program = "/* a */\n// b\n!!ARBfp1.0 MOV result.color, fragment.color; END";
+    write(game.path(), "glprogs/p.fs", program);
+    run_in(&game, "shader glprogs/p.fs --to wgsl").is(0, &["result_color"]);
+}
+
+#[test]
 fn the_server_checks_as_one_types_and_finds_the_files() {
     let game = mission(TINT);
     let mut client = Client::of(game.path());

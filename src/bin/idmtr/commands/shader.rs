@@ -188,13 +188,21 @@ fn run_glsl(args: &Args) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Whether the first ARB header is outside GLSL's comments. Shaders that were converted from ARB
+/// keep the header in one.
+fn has_arb(text: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(text);
+    let Some((before, _)) = text.split_once("!!ARB") else {
+        return false;
+    };
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let is_in_block_comment = before.rfind("/*") > before.rfind("*/");
+    !line.contains("//") && !is_in_block_comment
+}
+
 /// ARB programs are found in files of any name.
 fn is_glsl(path: &Path) -> bool {
-    let has_arb = |source: Arc<Source>| {
-        let mut stages = ShaderStage::ALL.iter();
-        stages.any(|&stage| idmtr::arb::Program::is_in(source.text(), stage))
-    };
-    GlslFile::is_named_by(path) && !read_source(path).is_ok_and(has_arb)
+    GlslFile::is_named_by(path) && !read_source(path).is_ok_and(|source| has_arb(source.text()))
 }
 
 pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
