@@ -80,6 +80,11 @@ fn open_layers(root: Option<&Path>, bases: &[PathBuf]) -> anyhow::Result<Layers>
     })
 }
 
+/// The built-in game keeps the studio's materials where no engine reads them.
+fn levels_of_gallery() -> Levels {
+    Levels::default().with_codes([(Code::UnreadFile, LintLevel::Allow)])
+}
+
 fn title_of(root: Option<&Path>) -> String {
     match root.map(real_path).as_deref().and_then(Path::file_name) {
         Some(name) => name.to_string_lossy().into_owned(),
@@ -151,11 +156,10 @@ impl Game {
                 "reading it as {engine}, detected from {sign} (--dialect overrides that)"
             ));
         }
-        let mut levels = config.levels();
-        if location.root.is_none() {
-            // The built-in game keeps the studio's materials where no engine reads them.
-            levels.codes.insert(Code::UnreadFile, LintLevel::Allow);
-        }
+        let levels = match location.root {
+            Some(_) => config.levels(),
+            None => levels_of_gallery(),
+        };
         Ok(Self {
             library: Arc::new(library),
             title: title_of(location.root.as_deref()),
@@ -238,5 +242,20 @@ impl Game {
             "_common.resources",
         ];
         self.bases.is_empty() && !signs.into_iter().any(has)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use idmtr::diagnostic::Severity;
+
+    use super::*;
+
+    #[test]
+    fn the_built_in_gallery_has_no_problems() {
+        let library = Library::new(open_layers(None, &[]).unwrap(), Options::default());
+        let findings = Checker::new(levels_of_gallery()).check(&library, None);
+        let problem = findings.iter().find(|it| it.severity > Severity::Note);
+        assert!(problem.is_none(), "{problem:?}");
     }
 }

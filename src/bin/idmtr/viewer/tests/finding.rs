@@ -220,12 +220,3 @@ fn a_game_opens_on_a_material_that_shows_something() {
     window.harness.input_mut().dropped_files.push(dropped);
     window.until(|window| window.selected() == "glow");
 }
-
-#[test]
-fn the_built_in_gallery_has_no_problems() {
-    let mut window = Window::gallery("gallery/lava");
-    window.until(|window| window.bench().session.survey.is_done);
-    window.click("note");
-    window.see("uncompiled-map");
-    assert!(!window.shows("unread-file"));
-}
