@@ -254,7 +254,7 @@ mod tests {
     #[test]
     fn the_built_in_gallery_has_no_problems() {
         let library = Library::new(open_layers(None, &[]).unwrap(), Options::default());
-        let findings = Checker::new(levels_of_gallery()).check(&library, None);
+        let findings = Checker::new(levels_of_gallery()).check(&library, |_| true);
         let problem = findings.iter().find(|it| it.severity > Severity::Note);
         assert!(problem.is_none(), "{problem:?}");
     }
