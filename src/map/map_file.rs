@@ -81,7 +81,14 @@ impl MapFile {
             ..
         } = reader;
         if let Err(error) = &ending {
-            errors.insert(0, error.report(Code::BadMap, &source));
+            let cause = match crate::syntax::swallowed_lines(source.text()) {
+                Some((span, cause)) => Diagnostic {
+                    code: Code::BadMap,
+                    ..cause.at(source.at(span))
+                },
+                None => error.report(Code::BadMap, &source),
+            };
+            errors.insert(0, cause);
         }
 
         let read: Vec<_> = unread

@@ -168,3 +168,10 @@ fn a_long_value_that_many_entities_inherit_has_a_limit() {
     assert_eq!(level.lights.len(), (limits::MAP_KEY_BYTES >> 20) - 1);
     assert_found(&level, Code::OverLimit, "1024 MiB of keys");
 }
+
+#[test]
+fn a_comment_that_runs_over_old_mac_line_ends_is_named() {
+    let map = b"Version 2\r// entity 0\r{\r\"classname\" \"worldspawn\"\r}\r";
+    let game = crate::support::folder(&[("maps/a.map", map), ("materials/a.mtr", b"")]);
+    crate::support::run_in(&game, "check").is(1, &["carriage return alone"]);
+}
