@@ -1,7 +1,7 @@
 //! What has to hold for any bytes, one function for each parser. The fuzzer and the tests both call
 //! these.
 
-use idmtr::arb::{Language, translate};
+use idmtr::arb::{EsVersion, Language, translate, translate_to_es};
 use idmtr::check::{Checker, check_programs, explain};
 use idmtr::decl::{Emission, EmittingSurface};
 use idmtr::diagnostic::{Origin, Source};
@@ -14,7 +14,7 @@ use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
 pub type Property = fn(&[u8]);
 
-pub const ALL: [(&str, Property); 15] = [
+pub const ALL: [(&str, Property); 18] = [
     ("declarations", declarations),
     ("guides", guides),
     ("particles", particles),
@@ -30,6 +30,9 @@ pub const ALL: [(&str, Property); 15] = [
     ("video", video),
     ("scene", scene),
     ("archive", archive),
+    ("container", container),
+    ("bimage", bimage),
+    ("quake4_glsl", quake4_glsl),
 ];
 
 /// Findings of one input that are rendered. All of them would take longer than the rest.
@@ -79,7 +82,9 @@ fn exercise(library: &Library) {
 pub fn declarations(bytes: &[u8]) {
     let files = [("materials/a.mtr", bytes), ("skins/a.skin", bytes)];
     for &dialect in Dialect::ALL {
-        exercise(&open(dialect, &files));
+        let library = open(dialect, &files);
+        exercise(&library);
+        idmtr::export::mtr(&library, &library.names(DeclarationKind::Material));
     }
 }
 
@@ -183,6 +188,8 @@ pub fn arb(bytes: &[u8]) {
         let programs: Vec<_> = programs.iter().collect();
         let shader = translate(&programs, Language::Wgsl).unwrap();
         shader.code().unwrap();
+        // The oldest version refuses what it cannot say.
+        _ = translate_to_es(&programs, EsVersion::V100).map(|shader| shader.code());
     }
 }
 
@@ -205,6 +212,54 @@ pub fn glsl(bytes: &[u8]) {
             }
         }
         None => assert!(!loaded.diagnostics.is_empty()),
+    }
+}
+
+/// The bytes are both shaders of a stage's `glslProgram`.
+pub fn quake4_glsl(bytes: &[u8]) {
+    let files = [
+        (
+            "materials/a.mtr",
+            &b"a { { glslProgram a.glsl\nshaderParm tint 1, 0\nshaderTexture image _white } }"[..],
+        ),
+        ("glprogs/a.vs", bytes),
+        ("glprogs/a.fs", bytes),
+    ];
+    assert_in_bounds(&open(Dialect::Quake4, &files).load("a").diagnostics);
+}
+
+/// The bytes are the compiled image of each use.
+pub fn bimage(bytes: &[u8]) {
+    const MATERIAL: &[u8] =
+        b"a { bumpmap a\nspecularmap a\n{ blend diffusemap\nmap a\nalphaTest 0.5 }
+        { map a } { cubeMap a } }";
+    let paths = ["0000", "0100", "0200", "0201", "0300", "1000"]
+        .map(|it| format!("generated/images/a#__{it}.bimage"));
+    let mut files = vec![("materials/a.mtr", MATERIAL)];
+    files.extend(paths.iter().map(|path| (path.as_str(), bytes)));
+    for dialect in [Dialect::Bfg, Dialect::RbDoom] {
+        let library = open(dialect, &files);
+        assert_in_bounds(&Checker::default().check(&library, |_| true));
+        for stage in &library.load("a").stages {
+            assert!(
+                stage
+                    .texture
+                    .as_ref()
+                    .is_some_and(|it| !it.base().bytes().is_empty())
+            );
+        }
+    }
+}
+
+/// The bytes are a game's only file.
+pub fn container(bytes: &[u8]) {
+    let game = tempfile::tempdir().unwrap();
+    std::fs::write(game.path().join("a.resources"), bytes).unwrap();
+    let files = idmtr::files::Layers::open([game.path()]).unwrap();
+    let library = Library::new(files, Options::default().with_dialect(Dialect::RbDoom));
+    assert_in_bounds(&Checker::default().check(&library, |_| true));
+    for name in library.names(DeclarationKind::Material) {
+        library.load(&name);
     }
 }
 

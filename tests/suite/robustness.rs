@@ -28,7 +28,9 @@ fn damage(bytes: &mut Vec<u8>, seed: &[u8], random: &mut fastrand::Rng) {
 }
 
 /// Damages each seed in many ways, and holds a parser to the properties that the fuzzer asserts.
+/// `IDMTR_DAMAGE` multiplies the rounds.
 fn shake(seeds: &[Vec<u8>], rounds: usize, property: properties::Property) {
+    let rounds = rounds * std::env::var("IDMTR_DAMAGE").map_or(1, |it| it.parse().unwrap());
     assert!(!seeds.is_empty());
     let mut random = fastrand::Rng::with_seed(3);
     for seed in seeds.iter().cycle().take(rounds) {
@@ -57,6 +59,11 @@ fn damaged_files_break_no_property() {
     shake(&particles, 120, properties::particles);
     shake(&seeds("glprogs", &["vfp"]), 150, properties::arb);
     shake(&seeds("fuzz/seeds", &["glsl"]), 200, properties::glsl);
+    shake(
+        &seeds("fuzz/seeds", &["glsl"]),
+        100,
+        properties::quake4_glsl,
+    );
     shake(&seeds("fuzz/seeds", &["gui"]), 300, properties::gui);
     shake(&seeds("fuzz/seeds", &["map"]), 1000, properties::map);
     shake(&seeds("fuzz/seeds", &["proc"]), 500, properties::proc);
@@ -74,6 +81,30 @@ fn damaged_files_break_no_property() {
     let program = b"addnormals(a, heightmap(scale(a, 1, .5, 2, 1), 4))".to_vec();
     shake(&[program], 300, properties::image_program);
     shake(&[crate::media::clip("testsrc2").roq], 60, properties::video);
+}
+
+#[test]
+fn damaged_bfg_files_break_no_property() {
+    const FILES: &str = "tests/conformance/rbdoom/files";
+
+    shake(&seeds(FILES, &["resources"]), 100, properties::container);
+    let library = idmtr::Library::open(repository(FILES).join("game")).unwrap();
+    let paths = library.paths_in("generated");
+    let read = |path: &String| library.files().read(path).unwrap().unwrap().bytes;
+    let images: Vec<_> = paths.iter().map(read).collect();
+    assert!(images.len() > 20);
+    shake(&images, 400, properties::bimage);
+
+    // Damage that keeps the length leaves the rest of a header where it is read.
+    let mut random = fastrand::Rng::with_seed(4);
+    for image in &images {
+        for at in (12..56).step_by(4) {
+            let number = [0, 1, 3, 20, u32::MAX, 1 << random.u32(..32)][random.usize(..6)];
+            let mut bytes = image.clone();
+            bytes[at..at + 4].copy_from_slice(&number.to_be_bytes());
+            properties::bimage(&bytes);
+        }
+    }
 }
 
 #[test]
