@@ -56,6 +56,7 @@ mod robustness;
 mod scenes;
 mod sheets;
 mod snapshots;
+mod stored;
 mod support;
 mod texel_formats;
 mod tutorial;

@@ -272,6 +272,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn every_key_of_the_first_format_is_read() {
+        let text = "version = 1\nwindow = [1000.0, 600.0]\npanels = [200.0, 300.0, 150.0]\n\
+                    listing = \"by_file\"\nside_tab = \"images\"\nbottom_tab = \"problems\"\n\
+                    follow_edits = false\neditor = [\"code\", \"{file}\"]\nrecent = [\"/games/one\"]\n";
+        let settings = Settings::parse(text).unwrap();
+        assert_eq!(
+            (settings.window.width, settings.window.height),
+            (1000.0, 600.0)
+        );
+        assert_eq!(settings.panels, PanelSizes::from([200.0, 300.0, 150.0]));
+        assert_eq!(settings.listing, Listing::ByFile);
+        assert_eq!(settings.side_tab, SideTab::Images);
+        assert_eq!(settings.bottom_tab, BottomTab::Problems);
+        assert!(!settings.follow_edits);
+        assert_eq!(settings.editor, ["code", "{file}"]);
+        assert_eq!(settings.recent, [Path::new("/games/one")]);
+    }
+
+    #[test]
     fn settings_keep_their_comments_and_another_windows_games() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.toml");
