@@ -1,5 +1,5 @@
-//! Follows the README's first material and `docs/tutorial.md` as a reader would, from the pages' own
-//! listings.
+//! Follows the README's first material and `docs/tutorial.md` as a reader would, from the pages'
+//! own listings.
 //!
 //! | Listing | Is |
 //! | --- | --- |
