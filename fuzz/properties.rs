@@ -14,7 +14,7 @@ use idmtr::{Batch, Diagnostic, Dialect, Files, Inputs, Library, Options};
 
 pub type Property = fn(&[u8]);
 
-pub const ALL: [(&str, Property); 18] = [
+pub const ALL: [(&str, Property); 21] = [
     ("declarations", declarations),
     ("guides", guides),
     ("particles", particles),
@@ -23,7 +23,10 @@ pub const ALL: [(&str, Property); 18] = [
     ("arb", arb),
     ("glsl", glsl),
     ("gui", gui),
+    ("font", font),
     ("model", model),
+    ("ma", ma),
+    ("ms3d", ms3d),
     ("map", map),
     ("proc", proc),
     ("def", def),
@@ -97,18 +100,32 @@ pub fn guides(bytes: &[u8]) {
     exercise(&open(Dialect::Quake4, &files));
 }
 
-/// The bytes are a GUI, which can include itself, and also its strings and a font.
+/// The bytes are a GUI, which can include itself, and also its strings.
 pub fn gui(bytes: &[u8]) {
-    let files = [
-        ("guis/a.gui", bytes),
-        ("strings/english.lang", bytes),
-        ("fonts/english/fontimage_12.dat", bytes),
-    ];
+    gui_of(&[("guis/a.gui", bytes), ("strings/english.lang", bytes)]);
+}
+
+/// The bytes, repeated to the one length that a font file has, are each size of a GUI's font.
+pub fn font(bytes: &[u8]) {
+    const FILE_BYTES: usize = 20_548;
+    const GUI: &[u8] = b"windowDef Desktop { rect 0, 0, 640, 480 text \"a b\" textscale 0.2
+        windowDef a { rect 9, 9, 40, 90 text \"one two\\nthree\" textalign 1 textscale 0.5 }
+        windowDef b { rect 9, 9, 40, 90 text \"^1xyz \xff\" textalign 2 textscale 1 nowrap 1 } }";
+    let font: Vec<_> = bytes.iter().copied().cycle().take(FILE_BYTES).collect();
+    gui_of(&[
+        ("guis/a.gui", GUI),
+        ("fonts/english/fontimage_12.dat", &font),
+        ("fonts/english/fontimage_24.dat", &font),
+        ("fonts/english/fontimage_48.dat", &font),
+    ]);
+}
+
+fn gui_of(files: &[(&str, &[u8])]) {
     for dialect in [Dialect::Doom3, Dialect::Quake4, Dialect::DarkMod] {
         let options = Options::default()
             .with_dialect(dialect)
             .with_supply_missing(true);
-        let library = Library::new(Memory::from_iter(files), options);
+        let library = Library::new(Memory::from_iter(files.iter().copied()), options);
         assert_in_bounds(&Checker::default().check(&library, |_| true));
         let loaded = library.load_gui("guis/a.gui", &GuiState::from_iter([("gui_parm1", "1")]));
         assert_in_bounds(&loaded.diagnostics);
@@ -263,12 +280,24 @@ pub fn container(bytes: &[u8]) {
     }
 }
 
+fn model_as(extension: &str, bytes: &[u8]) {
+    if let Ok(model) = idmtr::mesh::Model::read(&format!("a.{extension}"), bytes, &[]) {
+        _ = model.bounds();
+    }
+}
+
 pub fn model(bytes: &[u8]) {
     for extension in idmtr::mesh::Model::EXTENSIONS {
-        if let Ok(model) = idmtr::mesh::Model::read(&format!("a.{extension}"), bytes, &[]) {
-            _ = model.bounds();
-        }
+        model_as(extension, bytes);
     }
+}
+
+pub fn ma(bytes: &[u8]) {
+    model_as("ma", bytes);
+}
+
+pub fn ms3d(bytes: &[u8]) {
+    model_as("ms3d", bytes);
 }
 
 /// Whatever a level names by an index is there.

@@ -65,6 +65,7 @@ fn damaged_files_break_no_property() {
         properties::quake4_glsl,
     );
     shake(&seeds("fuzz/seeds", &["gui"]), 300, properties::gui);
+    shake(&seeds("fuzz/seeds", &["ms3d"]), 50, properties::font);
     shake(&seeds("fuzz/seeds", &["map"]), 1000, properties::map);
     shake(&seeds("fuzz/seeds", &["proc"]), 500, properties::proc);
     shake(&seeds("fuzz/seeds", &["def"]), 300, properties::def);
