@@ -312,6 +312,10 @@ pub(super) fn check(
     stage: ShaderStage,
     place: Place,
 ) -> Result<Program, Vec<Diagnostic>> {
+    /// Failures that follow from others are not reported, but each costs a search for a likely
+    /// name. Checking stops after so many failures of either kind.
+    const MOST_FAILURES: usize = 10 * limits::ERRORS;
+    let mut failures = 0;
     let mut errors = parsed.errors;
     let mut checker = Checker::new(stage, parsed.statements.len());
     for statement in &parsed.statements {
@@ -328,7 +332,8 @@ pub(super) fn check(
         if !failure.is_consequence && !is_unread {
             errors.push(failure.diagnostic.at(at));
         }
-        if is_over_limit || errors.len() >= limits::ERRORS {
+        failures += 1;
+        if is_over_limit || errors.len() >= limits::ERRORS || failures >= MOST_FAILURES {
             break;
         }
     }

@@ -104,14 +104,12 @@ pub(super) fn add_surfaces(
         ));
     }
 
+    let surface_named = |name| layer.surfaces.get(name).unwrap_or(&Surface::DEFAULT);
+    let surfaces_by_tag: Vec<_> = layer.tags.iter().map(surface_named).collect();
     let mut builders = BTreeMap::<usize, MeshBuilder>::new();
     for triangle in &triangles.all {
         let tag = triangle.polygon.tag;
-        let declared = layer
-            .tags
-            .get(tag)
-            .and_then(|name| layer.surfaces.get(name));
-        let surface = declared.unwrap_or(&Surface::DEFAULT);
+        let surface = surfaces_by_tag.get(tag).unwrap_or(&&Surface::DEFAULT);
         let vertex = |point| triangles.vertex(triangle, point, surface);
         let builder = builders
             .entry(tag)

@@ -162,13 +162,24 @@ fn string(lexer: &mut logos::Lexer<'_, Raw>) -> Result<(), LexError> {
 }
 
 /// Reads tokens from a range of a file's bytes. Spans count from the start of the file.
-#[derive(Clone)]
 pub struct Lexer<'a> {
     raw: logos::Lexer<'a, Raw>,
     /// Whether a line has ended since the last token.
     pub(super) on_new_line: bool,
     /// The block comments passed so far, each with any byte that it hides.
     pub(super) block_comments: Vec<Span>,
+}
+
+impl Clone for Lexer<'_> {
+    /// A copy is for looking ahead, which is done at many tokens. So it leaves the list of comments
+    /// behind, and costs the same anywhere in the text.
+    fn clone(&self) -> Self {
+        Self {
+            raw: self.raw.clone(),
+            on_new_line: self.on_new_line,
+            block_comments: Vec::new(),
+        }
+    }
 }
 
 impl<'a> Lexer<'a> {

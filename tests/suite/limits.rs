@@ -199,6 +199,49 @@ fn long_input_costs_in_proportion() {
     reports(table + &numbered(COUNT / 2, user), "No problems");
 }
 
+/// The parsers look ahead at each image and at each keyword of a particle.
+#[test]
+fn many_comments_do_not_slow_what_follows_them() {
+    let comments = "/**/ ".repeat(5 * VERY_MANY);
+    let maps = "map _white\n".repeat(2 * VERY_MANY);
+    let game = game_with(MTR, format!("m {{ {comments} {{ {maps} bad }} }}"));
+    assert_refused(&game, "check --dialect doom3 --format short", "`bad`");
+
+    let counts = "count 1\n".repeat(2 * VERY_MANY);
+    let particle = format!("particle p {{ {comments} {{ {counts} bad }} }}");
+    let game = game_with("particles/a.prt", particle);
+    assert_refused(&game, "check --dialect doom3 --format short", "`bad`");
+}
+
+#[test]
+fn many_names_are_not_compared_with_each_other() {
+    let deforms = numbered(VERY_MANY, |n| format!("deform turbulent t{n:06} 0 0 0\n"));
+    let lookups = "missing[0] + ".repeat(VERY_MANY);
+    let game = game_with(MTR, format!("m {{ {deforms} {{ rgb {lookups} 0 }} }}"));
+    assert_refused(&game, "check --format short", "unknown-table");
+
+    let aliases = numbered(VERY_MANY / 2, |n| format!("ALIAS a{n:05} = t;\n"));
+    let uses = "MOV t, broken;\n".repeat(VERY_MANY);
+    let program = format!("!!ARBfp1.0 TEMP t; PARAM broken = t; {aliases} {uses} END");
+    let game = game_with("a.vfp", program);
+    assert_refused(&game, "shader a.vfp --to wgsl", "cannot be bound");
+
+    // In GLSL, all these names would be `a`.
+    let name = |n: usize| format!("a{n:016b}").replace('0', "_").replace('1', "$");
+    let sum = |n: usize| {
+        let [a, b, c] = [0, 1, 2].map(|offset| name(3 * n + offset));
+        format!("PARAM {a} = 1; PARAM {b} = 2; PARAM {c} = 3; MAD result.color, {a}, {b}, {c};\n")
+    };
+    let program = format!("!!ARBfp1.0 {} END", numbered(limits::ARB_INSTRUCTIONS, sum));
+    let Outcome { status, text } =
+        capped(&game_with("a.vfp", program), "shader a.vfp --to glsl-es");
+    assert!(
+        status == 0 && text.contains("a_49152 = "),
+        "{}",
+        excerpt(&text)
+    );
+}
+
 /// OpenGL is the back end here on which both naga and the driver follow such a chain by recursion.
 #[test]
 fn a_long_chain_of_instructions_is_drawn_and_a_far_longer_one_is_reported() {

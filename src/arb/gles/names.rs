@@ -61,6 +61,8 @@ fn identifier(wanted: &str) -> String {
 #[derive(Default)]
 pub(super) struct Names {
     taken: HashSet<String>,
+    /// For each stem, the last number that was tried after it.
+    last_numbers: HashMap<String, usize>,
     pub parameters: HashMap<Parameter, String>,
     pub attributes: HashMap<Attribute, String>,
     pub outputs: HashMap<Output, String>,
@@ -78,9 +80,9 @@ impl Names {
     pub fn claim(&mut self, wanted: &str) -> String {
         let stem = identifier(wanted);
         let mut name = stem.clone();
-        let mut number = 1;
+        let number = self.last_numbers.entry(stem.clone()).or_insert(1);
         while !self.taken.insert(name.clone()) {
-            number += 1;
+            *number += 1;
             name = format!("{stem}_{number}");
         }
         name

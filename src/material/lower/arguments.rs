@@ -1,10 +1,8 @@
 //! Turns a keyword's arguments into text, images and values.
 
-use std::sync::Arc;
-
 use super::Lowering;
 use crate::diagnostic::{Code, Diagnostic, Span, SubjectKind, closest, quote};
-use crate::expr::{Input, Table, Term, Value};
+use crate::expr::{Input, Term, Value};
 use crate::limits;
 use crate::material::{ImageRef, lookup_name};
 use crate::syntax::keywords::Keyword;
@@ -84,8 +82,8 @@ impl<'a> Lowering<'a> {
         let mut missing = Vec::new();
         let mut find_table = |name: Text| {
             let written = tree.text(name);
-            let declared = self.context.table(written);
-            let found = declared.or_else(|| find_by_name(&self.made_up_tables, written));
+            let made_up = || self.made_up_tables.get(&lookup_name(written)).cloned();
+            let found = self.context.table(written).or_else(made_up);
             if found.is_none() && missing.len() < limits::ERRORS {
                 missing.push(name);
             }
@@ -163,9 +161,4 @@ impl<'a> Lowering<'a> {
         };
         self.error(span, error);
     }
-}
-
-fn find_by_name(tables: &[Arc<Table>], written: &[u8]) -> Option<Arc<Table>> {
-    let name = lookup_name(written);
-    tables.iter().find(|table| table.name == name).cloned()
 }

@@ -171,9 +171,8 @@ impl Lowering<'_> {
         let table = match self.context.table(name) {
             Some(declared) => declared,
             None => {
-                let made_up = Arc::new(Table::broken(&lookup_name(name)));
-                self.made_up_tables.push(Arc::clone(&made_up));
-                made_up
+                let entry = self.made_up_tables.entry(lookup_name(name));
+                Arc::clone(entry.or_insert_with_key(|name| Arc::new(Table::broken(name))))
             }
         };
         self.builder.table(&table);

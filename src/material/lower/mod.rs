@@ -11,6 +11,7 @@ mod matrix;
 mod program;
 mod stage;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use arguments::KeywordUse;
@@ -39,8 +40,8 @@ struct Lowering<'a> {
     force_overlays: bool,
     /// The stages before which `interactionSeparator` stood.
     separators: Vec<usize>,
-    /// The tables that `deform turbulent` has made up, which later expressions can use.
-    made_up_tables: Vec<Arc<Table>>,
+    /// The tables that `deform turbulent` has made up, by name. Later expressions can use them.
+    made_up_tables: BTreeMap<String, Arc<Table>>,
 }
 
 impl<'a> Lowering<'a> {
@@ -59,7 +60,7 @@ impl<'a> Lowering<'a> {
             default_wrap: Wrap::Repeat,
             force_overlays: false,
             separators: Vec::new(),
-            made_up_tables: Vec::new(),
+            made_up_tables: BTreeMap::new(),
         }
     }
 
