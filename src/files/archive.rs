@@ -13,7 +13,7 @@ use super::zip::Zip;
 use super::{Entry, File, Files, OpenError, key, real_path};
 use crate::diagnostic::{Code, Diagnostic, Origin};
 use crate::dialect::FileRole;
-use crate::{limits, sync};
+use crate::{limits, names, sync};
 
 #[derive(Clone, Copy)]
 pub(super) struct Member {
@@ -32,6 +32,11 @@ impl Member {
 
 /// By key.
 pub(super) type Members = BTreeMap<Arc<str>, Member>;
+
+/// The key for a name in a directory, unless that is a folder's or one that the engine refuses.
+pub(super) fn member_key(name: &[u8]) -> Option<String> {
+    key(&names::from_bytes(name)).filter(|key| !key.is_empty() && !key.ends_with('/'))
+}
 
 /// What a format of archive provides.
 pub(super) trait Directory: Send + Sync {

@@ -7,11 +7,10 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use super::archive::{Directory, Member, Members, too_many_entries};
-use super::key;
+use super::archive::{Directory, Member, Members, member_key, too_many_entries};
 use super::read::read_limited;
 use crate::diagnostic::{Code, Diagnostic, quote_some};
-use crate::{limits, names};
+use crate::limits;
 
 const MAGIC: [u8; 4] = [0xd0, 0x00, 0x00, 0x0d];
 
@@ -76,10 +75,7 @@ fn read_table(mut table: impl Read) -> io::Result<Members> {
             size: number(&mut table)?,
             checksum: None,
         };
-        if let Some(key) = key(&names::from_bytes(&name))
-            && !key.is_empty()
-            && !key.ends_with('/')
-        {
+        if let Some(key) = member_key(&name) {
             members.insert(key.into(), member);
         }
     }

@@ -8,11 +8,10 @@ use std::sync::{Arc, Mutex, Weak};
 use flate2::bufread::DeflateDecoder;
 use rawzip::{CompressionMethod, ReaderAt, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
-use super::archive::{Directory, Member, Members, too_many_entries};
-use super::key;
+use super::archive::{Directory, Member, Members, member_key, too_many_entries};
 use super::read::read_limited;
 use crate::diagnostic::{Code, Diagnostic, quote};
-use crate::{limits, names, sync};
+use crate::{limits, sync};
 
 /// A header takes one small read, and a whole file a few large ones.
 const SMALLEST_BUFFER: u64 = 4 << 10;
@@ -73,9 +72,7 @@ impl Zip {
         let mut packings = Vec::new();
         let mut entries = zip.entries(&mut buffer);
         while let Some(entry) = entries.next_entry().map_err(io::Error::other)? {
-            if let Some(key) = key(&names::from_bytes(entry.file_path().as_ref()))
-                && !key.ends_with('/')
-            {
+            if let Some(key) = member_key(entry.file_path().as_ref()) {
                 let member = Member {
                     position: packings.len() as u64,
                     size: entry.uncompressed_size_hint(),

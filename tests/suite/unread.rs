@@ -65,6 +65,17 @@ fn an_archive_that_is_left_out_is_named() {
 }
 
 #[test]
+fn the_root_folder_of_an_archive_is_no_file() {
+    use idmtr::Files;
+    let mut archive = pk4(&[("@", b""), ("a.txt", b"")]);
+    let in_directory = archive.iter().rposition(|&byte| byte == b'@').unwrap();
+    archive[in_directory] = b'/';
+    let game = folder(&[("a.pk4", &archive)]);
+    let archive = idmtr::files::Archive::open(game.path().join("a.pk4")).unwrap();
+    assert_eq!(archive.own_paths(), ["a.txt"]);
+}
+
+#[test]
 fn a_changed_byte_in_an_archive_is_found() {
     let mut archive = pk4(&[("materials/a.mtr", b"m { { map _white\nrgb 0.25 } }")]);
     let at = archive
