@@ -4,7 +4,7 @@ use bytemuck::{AnyBitPattern, pod_read_unaligned};
 use glam::{Vec2, Vec3};
 
 use super::bytes::{Bytes, c_string};
-use super::error::{Result, element};
+use super::error::{Result, check_count, element};
 use super::model::{NO_MATERIAL, from_y_up, path_in_game};
 use super::weld::MeshBuilder;
 use super::{Model, ModelError, Normals, Vertex};
@@ -101,6 +101,8 @@ pub(super) fn read(bytes: &[u8], game_folders: &[String]) -> Result<Model> {
         groups.push(read_group(&mut rest)?);
     }
     let materials: Vec<Material> = list(&mut rest)?;
+    // Groups may share triangles, so two bytes of the file can make one.
+    check_count(groups.iter().map(|group| group.triangles.len()).sum())?;
 
     let mut model = Model::default();
     for group in groups {

@@ -133,6 +133,20 @@ fn polygons_that_the_engine_leaves_out_are_named() {
     run_in(&game, "export --format gltf --model mixed.lwo -o out").is(0, &["not triangles"]);
 }
 
+#[test]
+fn the_groups_of_an_ms3d_are_counted_before_they_are_built() {
+    let largest_group = [&[0; 33][..], &[0xff; 2], &[0; 2 * 0xffff], &[0xff]].concat();
+    let groups = idmtr::limits::MODEL_TRIANGLES / 0xffff + 1;
+    let mut file = b"MS3D000000\x04\0\0\0".to_vec();
+    // No points and no triangles, so building a group would give another error.
+    file.extend([0; 4]);
+    file.extend((groups as u16).to_le_bytes());
+    file.extend(largest_group.repeat(groups));
+    file.extend([0; 2]);
+    let refusal = Model::read("a.ms3d", &file, &[]).unwrap_err();
+    assert_eq!(refusal, idmtr::mesh::ModelError::TooLarge);
+}
+
 fn seed(name: &str) -> Vec<u8> {
     std::fs::read(repository("fuzz/seeds").join(name)).unwrap()
 }
