@@ -1,8 +1,5 @@
 //! Numbers as C's library reads them, which a few keywords use in place of the engine's own forms.
 
-/// Bytes that are looked at. Finding the longest prefix that is a number takes quadratic time.
-const LONGEST: usize = 400;
-
 /// Text after its leading space and sign.
 struct Signed<'a> {
     is_negative: bool,
@@ -34,22 +31,16 @@ pub(crate) fn leading_integer(text: &[u8]) -> i32 {
 /// As C's `strtod`: the longest prefix that is a number, or `None`. Not-a-number counts as none.
 pub(crate) fn leading_float(text: &[u8]) -> Option<f32> {
     let Signed { is_negative, rest } = split_sign(text);
-    let magnitude = match &rest[..rest.len().min(LONGEST)] {
+    let magnitude = match rest {
         [b'0', b'x' | b'X', digits @ ..] => hexadecimal(digits),
-        digits => decimal(digits)?,
+        [b'-' | b'+', ..] => return None,
+        digits => fast_float2::parse_partial(digits).ok()?.0,
     };
     if magnitude.is_nan() {
         return None;
     }
     let value = if is_negative { -magnitude } else { magnitude };
     Some(value as f32)
-}
-
-fn decimal(text: &[u8]) -> Option<f64> {
-    let parse = |length: usize| str::from_utf8(&text[..length]).ok()?.parse::<f64>().ok();
-    let value = (1..=text.len()).rev().find_map(parse)?;
-    // The sign has been taken off, so this would be a second one.
-    value.is_sign_positive().then_some(value)
 }
 
 /// Appends the hexadecimal digits at the start of `text` to a number, and returns how many there
@@ -70,7 +61,7 @@ fn hexadecimal(text: &[u8]) -> f64 {
     let mut fraction_bits = 0;
     if let Some(fraction) = rest.strip_prefix(b".") {
         let count = append_digits(fraction, &mut digits);
-        fraction_bits = 4 * count as i32;
+        fraction_bits = (count as i32).saturating_mul(4);
         rest = &fraction[count..];
     }
     let power = match rest {
@@ -88,6 +79,9 @@ mod tests {
     fn a_number_ends_where_it_can_go_no_further() {
         assert_eq!(leading_float(b" -1.5e1x"), Some(-15.0));
         assert_eq!(leading_float(b"010"), Some(10.0));
+        assert_eq!(leading_float(b"2e+"), Some(2.0));
+        assert_eq!(leading_float(b"-1.#IND"), Some(-1.0));
+        assert_eq!(leading_float(b"Infinite"), Some(f32::INFINITY));
         assert_eq!(leading_float(b"0x1.8p1"), Some(3.0));
         assert_eq!(leading_integer(b"-12.9"), -12);
         assert_eq!(leading_integer(b"99999999999"), i32::MAX);
@@ -95,7 +89,7 @@ mod tests {
 
     #[test]
     fn some_text_is_no_number() {
-        for text in ["", "decal", "--1", "nan"] {
+        for text in ["", "decal", "--1", "-+1", ".", "nan"] {
             assert_eq!(leading_float(text.as_bytes()), None, "{text}");
         }
     }
