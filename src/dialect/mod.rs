@@ -55,7 +55,7 @@ impl Dialect {
 
     /// Whether it has `glslProgram`, beside its ARB programs.
     pub const fn has_glsl_keyword(self) -> bool {
-        matches!(self, Self::Quake4)
+        self.rules().has_glsl_keyword
     }
 }
 

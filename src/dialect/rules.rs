@@ -47,6 +47,8 @@ pub struct Rules {
     pub images: ImageRules,
     /// The language of the files that `program` names.
     pub programs: ProgramLanguage,
+    /// Whether a stage can name a pair of GLSL shaders with `glslProgram`.
+    pub has_glsl_keyword: bool,
     /// Which videos are played.
     pub videos: VideoRules,
     /// How particles are made and drawn.
@@ -342,6 +344,7 @@ const ID_TECH_4: Rules = Rules {
     has_strict_obj: false,
     images: ID_IMAGES,
     programs: ProgramLanguage::Arb,
+    has_glsl_keyword: false,
     particles: ParticleRules {
         model: ParticleModel::Doom3,
         can_soften: false,
@@ -466,6 +469,7 @@ const QUAKE_4: Rules = Rules {
     title: "Quake 4",
     base_folder: "q4base",
     has_guides: true,
+    has_glsl_keyword: true,
     reads_material_subfolders: true,
     images: ImageRules {
         dds: Some(DdsRules {

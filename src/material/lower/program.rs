@@ -3,7 +3,6 @@
 use super::stage::set_option;
 use super::{KeywordUse, Lowering};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::ProgramLanguage;
 use crate::expr::{Input, Value};
 use crate::material::{
     ImageRef, ProgramFile, ShaderParm, ShaderTexture, ShaderValue, StageProgram, Usage,
@@ -81,7 +80,7 @@ impl Lowering<'_> {
             span: text.span,
         });
         // The Dark Mod has one GLSL program for both.
-        let sets_both = self.tree.dialect.rules().programs == ProgramLanguage::Glsl;
+        let sets_both = self.tree.dialect.runs_glsl();
         if sets_both || key == Key::VertexProgram {
             program.vertex.clone_from(&file);
         }
