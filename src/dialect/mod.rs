@@ -5,10 +5,12 @@
 
 mod declarations;
 mod file_kinds;
+mod image_rules;
 mod rules;
 
 pub use declarations::{DeclarationFolder, DeclarationKind, declaration_kind_of};
 pub use file_kinds::{ASSET_FOLDERS, FileKind, FileRole};
+pub use image_rules::*;
 pub use rules::*;
 
 words! {
