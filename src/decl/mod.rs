@@ -1,7 +1,7 @@
 //! The declarations other than materials and tables: skins, particles, and the definitions of
 //! entities and their models.
 //!
-//! Each is read word by word with a [`Cursor`](crate::syntax::Cursor). It holds the names of the
+//! Each is read word by word with a `syntax::Cursor`. It holds the names of the
 //! materials that it refers to, and loads nothing.
 
 mod entity;

@@ -127,14 +127,10 @@ impl FileKind {
             .chain(DeclarationFolder::ALL.iter().map(of_folder))
     }
 
-    /// The kind with this extension, ignoring case.
-    pub fn of_extension(extension: &str) -> Option<Self> {
-        Self::all().find(|kind| kind.extension.eq_ignore_ascii_case(extension))
-    }
-
     /// The kind of the file at a path, if idmtr or any engine reads such files.
     pub fn of(path: impl AsRef<Path>) -> Option<Self> {
-        Self::of_extension(path.as_ref().extension()?.to_str()?)
+        let extension = path.as_ref().extension()?;
+        Self::all().find(|kind| extension.eq_ignore_ascii_case(kind.extension))
     }
 }
 

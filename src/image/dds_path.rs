@@ -3,11 +3,6 @@
 use crate::dialect::{DdsLayout, Dialect};
 use crate::files::stem;
 
-/// The path of the `.dds` file that stands in for the image with this name in Doom 3.
-pub fn dds_path(name: &str) -> String {
-    stand_in_path(name, Dialect::Doom3).unwrap_or_default()
-}
-
 /// The path of the `.dds` file that stands in for the image with this name, if the engine reads
 /// such files.
 pub fn stand_in_path(name: &str, dialect: Dialect) -> Option<String> {

@@ -205,7 +205,7 @@ impl Loader<'_> {
 
     /// Checks that a file that was [probed](Self::probe) holds all its pixels. A compressed one is
     /// read to its end.
-    pub fn check_whole(&self, image: &ImageFile) -> Result<(), ImageError> {
+    pub(crate) fn check_whole(&self, image: &ImageFile) -> Result<(), ImageError> {
         if image.is_whole {
             return Ok(());
         }

@@ -40,7 +40,7 @@ pub(crate) use bimage_path::Alias;
 pub use builtin::{BuiltinImage, builtin, builtin_names, developer_default};
 pub(crate) use builtin::{is_builtin, is_stand_in};
 pub use dds::{DdsFacts, DdsFormat};
-pub use dds_path::{dds_path, stand_in_path};
+pub use dds_path::stand_in_path;
 pub use dds_write::{DdsEncoding, DdsRecipe, Stamp};
 pub use error::{FileError, ImageError, ProgramError, SizeError};
 pub use find::ImageFile;

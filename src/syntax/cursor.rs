@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Source, Span, quote};
 
 /// A place in a declaration's body. As an iterator, it gives the tokens that are left.
 #[derive(Clone)]
-pub struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     lexer: Lexer<'a>,
     ahead: Option<Token>,
     body: Span,
@@ -20,7 +20,7 @@ pub struct Cursor<'a> {
 
 /// A token that is not what was expected, or the end of the text in its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unexpected {
+pub(crate) struct Unexpected {
     /// What should have stood there, such as `a number`.
     pub expected: Cow<'static, str>,
     /// The text of the token, or `None` at the end of the text.
@@ -91,11 +91,6 @@ impl<'a> Cursor<'a> {
     /// Takes the next token if it is on this line.
     pub fn next_on_line(&mut self) -> Option<Token> {
         self.next_if(|_, token| !token.on_new_line)
-    }
-
-    /// Takes all the tokens that are left on this line, braces included.
-    pub fn rest_of_line(&mut self) -> Vec<Token> {
-        std::iter::from_fn(|| self.next_on_line()).collect()
     }
 
     /// Takes the next token of a block. Its closing `}` is taken too, and gives `None`.
@@ -198,7 +193,7 @@ mod tests {
     #[test]
     fn the_rest_of_a_line_takes_braces_too() {
         let mut cursor = cursor("cone 20 }\nnext } after");
-        assert_eq!(cursor.rest_of_line().len(), 3);
+        assert_eq!(std::iter::from_fn(|| cursor.next_on_line()).count(), 3);
         assert!(cursor.next_in_block().is_some());
         assert_eq!(cursor.next_in_block(), None);
         assert!(cursor.eat("after"));

@@ -31,7 +31,7 @@ pub(crate) use adapter::{
     intended_end, lexical_error, mistakes_in, parse_material_into, swallowed_note,
 };
 pub(crate) use c_number::{leading_float, leading_integer};
-pub use cursor::{Cursor, Unexpected};
+pub(crate) use cursor::{Cursor, Unexpected};
 pub use cut::Declaration;
 pub(crate) use cut::{Cut, CutProblem, cut};
 pub use engine_value::{EngineValue, Gaussian};

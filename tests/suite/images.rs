@@ -1,7 +1,7 @@
 //! Image programs and textures against the engine's recorded pixels.
 
 use idmtr::files::Layers;
-use idmtr::image::{Image, Texture, dds_path, developer_default};
+use idmtr::image::{Image, Texture, developer_default, stand_in_path};
 use idmtr::material::{CubeLayout, ImageRef, Usage, Wrap};
 use idmtr::syntax::{ImageKind, ImageProgram, image_name};
 use idmtr::{Dialect, Library};
@@ -162,6 +162,6 @@ fn textures_match_the_engine() {
     for case in items(&cases["names"]) {
         let name = name_of(case);
         assert_eq!(name, case["image_name"]);
-        assert_eq!(dds_path(&name), case["dds"]);
+        assert_eq!(stand_in_path(&name, Dialect::Doom3).unwrap(), case["dds"]);
     }
 }
