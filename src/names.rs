@@ -46,6 +46,12 @@ pub(crate) fn to_bytes(name: &str) -> Cow<'_, [u8]> {
     bytes.into()
 }
 
+/// Whether a name starts with `prefix`, ignoring ASCII case as the engine does.
+pub(crate) fn has_prefix(name: impl AsRef<[u8]>, prefix: &str) -> bool {
+    let start = name.as_ref().get(..prefix.len());
+    start.is_some_and(|start| start.eq_ignore_ascii_case(prefix.as_bytes()))
+}
+
 /// A name as it is printed, with U+FFFD for what is not UTF-8.
 pub(crate) fn lossy(name: &str) -> String {
     String::from_utf8_lossy(&to_bytes(name)).into_owned()

@@ -28,7 +28,7 @@ mod vocabulary;
 
 pub use adapter::{Wanted, parse_material};
 pub(crate) use adapter::{
-    intended_end, lexical_error, mistakes_in, parse_material_into, swallowed_note,
+    foreign_keyword, intended_end, lexical_error, mistakes_in, parse_material_into, swallowed_note,
 };
 pub(crate) use c_number::{leading_float, leading_integer};
 pub(crate) use cursor::{Cursor, Unexpected};
@@ -43,6 +43,7 @@ pub use lexer::{BadToken, LexError, Lexer, Token, TokenKind};
 pub(crate) use line_ends::swallowed_lines;
 pub(crate) use name::canonical_into;
 pub use name::{canonical_name, image_name, image_name_in};
+pub(crate) use number::is_numeric;
 pub use tree::{Argument, ExprId, Item, Node, NodeKind, Skipped, Statement, Text, Tree};
 pub use vocabulary::*;
 

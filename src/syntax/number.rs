@@ -89,6 +89,13 @@ pub(super) fn extent(text: &[u8]) -> Extent {
     }
 }
 
+/// As `idStr::IsNumeric`: a minus sign, digits and one dot, each of which may be left out.
+pub(crate) fn is_numeric(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    let around_dot = digits.splitn(2, |&byte| byte == b'.');
+    around_dot.flatten().all(u8::is_ascii_digit)
+}
+
 /// The value of a number token's text, as `idToken::NumberValue` computes it.
 pub(super) fn value(text: &[u8]) -> f32 {
     match prefixed(text) {

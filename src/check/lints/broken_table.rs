@@ -3,11 +3,12 @@
 use super::swallowed_word::is_meaningful_in_particle;
 use super::{FileSubject, Lint, ParticleSubject, Subject};
 use crate::check::rewrite::Change;
-use crate::decl::{ParticleArguments, is_numeric};
+use crate::decl::ParticleArguments;
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::dialect::DeclarationKind;
 use crate::expr::{Table, TableError};
 use crate::material::DeformKind;
+use crate::syntax::is_numeric;
 use crate::syntax::keywords::Key;
 
 pub(super) static LINT: Lint = Lint::new(

@@ -1,11 +1,11 @@
 //! What each kind of declaration names.
 
 use super::{Collector, Reference, Role, entity_keys, materials, target};
-use crate::decl::{EntityDef, ModelDef, Particle, ParticleArguments, Skin, SkinPair, is_numeric};
+use crate::decl::{EntityDef, ModelDef, Particle, ParticleArguments, Skin, SkinPair};
 use crate::diagnostic::{Subject, SubjectKind};
 use crate::dialect::DeclarationKind;
 use crate::library::{Definition, Found, Index, Library};
-use crate::syntax::{Lexer, Token, TokenKind};
+use crate::syntax::{Lexer, Token, TokenKind, is_numeric};
 
 /// Adds the name that a token gives, unless that is a brace or the like.
 fn add_token(

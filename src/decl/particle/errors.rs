@@ -4,7 +4,7 @@ use super::{ParticleArguments, ParticleKeyword, ParticleStatement};
 use crate::diagnostic::{Code, Diagnostic, Span, closest, quote, quote_some};
 use crate::dialect::Dialect;
 use crate::limits;
-use crate::syntax::{Cursor, Token, TokenKind, Unexpected};
+use crate::syntax::{Cursor, Token, TokenKind, Unexpected, foreign_keyword};
 
 /// What the game makes of a particle with an error.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,13 +147,9 @@ fn unknown_word(word: &[u8], dialect: Dialect) -> Diagnostic {
         return Diagnostic::new(Code::UnknownKeyword, message).hint("move it before the stage");
     }
     if let Some(row) = ParticleKeyword::among(ParticleKeyword::STAGE, word).last()
-        && let Some(owner) = row.dialects.iter().next()
+        && let Some(error) = foreign_keyword(word, "a particle keyword", dialect, row.dialects)
     {
-        let message = format!("{found} is not a particle keyword in {}", dialect.title());
-        let hint = format!("remove it, or if that is your game, use `--dialect {owner}`");
-        return Diagnostic::new(Code::ForeignKeyword, message)
-            .note(format!("it belongs to {}", row.dialects))
-            .hint(hint);
+        return error;
     }
     let rows = ParticleKeyword::STAGE.iter();
     let own = rows.filter(|row| row.dialects.contains(dialect));

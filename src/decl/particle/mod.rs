@@ -21,7 +21,6 @@ mod tests;
 
 pub use emit::{Emission, Emitted, Quad};
 pub use keywords::{ParticleArguments, ParticleKeyword};
-pub(crate) use read::is_numeric;
 pub use stage::{
     Direction, Distribution, LifeValue, Orientation, ParticlePath, ParticleStage,
     ParticleStatement, Softening,

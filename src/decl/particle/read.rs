@@ -11,15 +11,7 @@ use super::{LifeValue, Particle, ParticleKeyword, ParticleStage, ParticleStateme
 use crate::diagnostic::{Diagnostic, Source, Span};
 use crate::limits;
 use crate::material::{Context, lookup_name};
-use crate::syntax::{Cursor, Declaration, Token, Unexpected, leading_float};
-
-/// Whether a range takes a token's text for a number, and not for a table's name
-/// (`idStr::IsNumeric`).
-pub(crate) fn is_numeric(text: &[u8]) -> bool {
-    let digits = text.strip_prefix(b"-").unwrap_or(text);
-    let mut others = digits.iter().filter(|byte| !byte.is_ascii_digit());
-    matches!((others.next(), others.next()), (None | Some(b'.'), None))
-}
+use crate::syntax::{Cursor, Declaration, Token, Unexpected, is_numeric, leading_float};
 
 struct Reader<'a> {
     context: &'a dyn Context,

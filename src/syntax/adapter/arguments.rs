@@ -4,17 +4,10 @@ use super::{Adapter, Read, Stop, Wanted};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::syntax::image_program::{A_NUMBER, Mark};
 use crate::syntax::keywords::{ArgumentRole, Keyword, Level, Shape};
-use crate::syntax::{Argument, EngineValue, ImageKind, Token, TokenKind};
+use crate::syntax::{Argument, EngineValue, ImageKind, Token, TokenKind, is_numeric};
 
 const RGB: usize = 3;
 const RGBA: usize = 4;
-
-/// As `idStr::IsNumeric`: a minus sign, digits and one dot, each of which may be left out.
-fn is_numeric(text: &[u8]) -> bool {
-    let digits = text.strip_prefix(b"-").unwrap_or(text);
-    let around_dot = digits.splitn(2, |&byte| byte == b'.');
-    around_dot.flatten().all(u8::is_ascii_digit)
-}
 
 impl Adapter<'_> {
     pub fn arguments(&mut self, keyword: &'static Keyword) -> Read<()> {

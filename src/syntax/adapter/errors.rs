@@ -3,7 +3,7 @@
 use super::{Adapter, Stop};
 use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::syntax::keywords::Level;
-use crate::syntax::{BadToken, LexError, Token, TokenKind};
+use crate::syntax::{BadToken, Dialect, Dialects, LexError, Token, TokenKind};
 
 fn is_inside_name(span: Span, text: &[u8]) -> bool {
     let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
@@ -35,6 +35,20 @@ pub(crate) fn lexical_error(bad: BadToken, text: &[u8]) -> Diagnostic {
     }
 }
 
+/// The error for a word that is `what` only in the dialects `owners`, unless there are none.
+pub(crate) fn foreign_keyword(
+    word: &[u8],
+    what: &str,
+    dialect: Dialect,
+    owners: Dialects,
+) -> Option<Diagnostic> {
+    let first = owners.iter().next()?;
+    let message = format!("{} is not {what} in {}", quote(word), dialect.title());
+    let hint = format!("remove it, or if that is your game, use `--dialect {first}`");
+    let error = Diagnostic::new(Code::ForeignKeyword, message);
+    Some(error.note(format!("it belongs to {owners}")).hint(hint))
+}
+
 impl Adapter<'_> {
     /// The error for a word that none of `levels` knows: another dialect's, or perhaps misspelt. It
     /// names the first level.
@@ -43,13 +57,8 @@ impl Adapter<'_> {
         let dialect = self.dialect();
         let found = quote(word);
         for owners in levels.iter().map(|level| level.dialects_with(word)) {
-            if let Some(first) = owners.iter().next() {
-                let game = dialect.title();
-                let message = format!("{found} is not {} in {game}", level.with_article());
-                let hint = format!("remove it, or if that is your game, use `--dialect {first}`");
-                return Diagnostic::new(Code::ForeignKeyword, message)
-                    .note(format!("it belongs to {owners}"))
-                    .hint(hint);
+            if let Some(error) = foreign_keyword(word, &level.with_article(), dialect, owners) {
+                return error;
             }
         }
         let message = if code == Code::UnknownKeyword {

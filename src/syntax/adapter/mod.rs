@@ -28,7 +28,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 pub(crate) use braces::{intended_end, swallowed_note};
-pub(crate) use errors::lexical_error;
+pub(crate) use errors::{foreign_keyword, lexical_error};
 
 use super::grammar::BodyParser;
 use super::keywords::{ArgumentRole, Keyword, Level};

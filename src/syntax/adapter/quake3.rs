@@ -3,6 +3,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::Dialect;
+use crate::names;
 use crate::syntax::keywords::Level;
 
 /// Each word, and what to do about it. A word that ends in `_` stands for all that start with it.
@@ -59,8 +60,7 @@ const ADVICE: &[(&str, &str)] = &[
 
 fn is_spelling_of(word: &str, known: &str) -> bool {
     if known.ends_with('_') {
-        let start = word.get(..known.len());
-        start.is_some_and(|start| start.eq_ignore_ascii_case(known))
+        names::has_prefix(word, known)
     } else {
         word.eq_ignore_ascii_case(known)
     }
