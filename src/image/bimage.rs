@@ -7,7 +7,8 @@ use dds::{ColorFormat, Format, ImageViewMut};
 use super::dds::with_z;
 use super::float::FloatImage;
 use super::raster::Raster;
-use super::{ALPHA, DdsFormat, FileError, GREEN, Image, Size, channel, cube};
+use super::size::BLOCK_SIDE;
+use super::{ALPHA, DdsFormat, FileError, GREEN, Image, Size, channel, cube, widened};
 use crate::dialect::BlockFormat;
 use crate::files::File;
 
@@ -42,7 +43,7 @@ impl Encoding {
     }
 
     fn bytes_for(self, size: Size) -> u64 {
-        let blocks = size.map(|side| side.div_ceil(4)).area();
+        let blocks = size.map(|side| side.div_ceil(BLOCK_SIDE)).area();
         match self {
             Self::Rgba8 | Self::PackedFloats => 4 * size.area(),
             Self::Rgb565 => 2 * size.area(),
@@ -102,8 +103,10 @@ fn from_ycocg(texel: u32) -> u32 {
 
 fn from_565(bytes: [u8; 2]) -> u32 {
     let bits = u32::from(u16::from_be_bytes(bytes));
-    let widen = |shift: u32, most: u32| (((bits >> shift & most) * 255 + most / 2) / most) as u8;
-    u32::from_le_bytes([widen(11, 31), widen(5, 63), widen(0, 31), u8::MAX])
+    let red = widened(bits >> 11, 5);
+    let green = widened(bits >> 5, 6);
+    let blue = widened(bits, 5);
+    u32::from_le_bytes([red, green, blue, u8::MAX])
 }
 
 /// One mip level of one face.
@@ -212,7 +215,7 @@ impl Bimage {
             levels,
         };
         Image::check_size(header.size)?;
-        if !(1..=width.max(height).ilog2() + 1).contains(&levels) {
+        if !(1..=header.size.most_mip_levels()).contains(&levels) {
             return Err(unknown("number of levels", levels));
         }
         if header.is_cube && width != height {

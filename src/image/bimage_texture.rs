@@ -7,7 +7,7 @@ use super::converted::Converted;
 use super::find::Extent;
 use super::raster::Raster;
 use super::texture::{painted_border, x_to_alpha};
-use super::{ALPHA, GREEN, Image, ImageError, Level, Loader, RED, TexelFormat, Texture};
+use super::{ALPHA, GREEN, Image, ImageError, Level, Loader, TexelFormat, Texture, red_and_green};
 use crate::dialect::BlockFormat;
 use crate::material::{ImageRef, Usage, Wrap};
 
@@ -36,14 +36,16 @@ impl Converted {
             picture.at(x, y) & !ALPHA | (alpha & GREEN) << 16
         }))
     }
+}
 
-    /// The stored levels of its first face.
-    fn stored_pictures(&self) -> Result<Vec<Image>, ImageError> {
-        self.records()?[0]
-            .iter()
-            .map(|record| self.stored_picture(record))
-            .collect()
-    }
+/// The stored levels of the file that holds a diffuse image's alpha; none without such a file.
+fn mask_levels(coverage: Option<&Converted>) -> Result<Vec<Image>, ImageError> {
+    let Some(coverage) = coverage else {
+        return Ok(Vec::new());
+    };
+    let faces = coverage.records()?;
+    let picture = |record| coverage.stored_picture(record);
+    faces[0].iter().map(picture).collect()
 }
 
 /// A format of blocks that a GPU samples as they are.
@@ -60,12 +62,7 @@ impl Blocks {
             Encoding::Bc3 => (BlockFormat::Dxt5, TexelFormat::Bc3),
             _ => return None,
         };
-        // wgpu makes compressed textures of whole blocks only.
-        let is_whole = header.size
-            == header
-                .size
-                .map(|side| side.next_multiple_of(sampled.block_side()));
-        (is_whole && header.channels == Channels::Plain && !header.is_cube)
+        (header.size.is_whole_blocks() && header.channels == Channels::Plain && !header.is_cube)
             .then_some(Self { stored, sampled })
     }
 }
@@ -90,9 +87,7 @@ impl Loader<'_> {
         image: &ImageRef,
     ) -> Result<Image, ImageError> {
         let coverage = self.coverage_of(converted, image)?;
-        let masks = coverage
-            .as_ref()
-            .map_or(Ok(Vec::new()), Converted::stored_pictures)?;
+        let masks = mask_levels(coverage.as_ref())?;
         converted.picture(&converted.records()?[0][0], masks.first())
     }
 
@@ -104,9 +99,7 @@ impl Loader<'_> {
         let rules = &self.dialect.rules().images;
         let header = &converted.header;
         let coverage = self.coverage_of(converted, image)?;
-        let masks = coverage
-            .as_ref()
-            .map_or(Ok(Vec::new()), Converted::stored_pictures)?;
+        let masks = mask_levels(coverage.as_ref())?;
 
         let wrap = if header.is_cube {
             Wrap::Clamp
@@ -137,7 +130,7 @@ impl Loader<'_> {
                 picture.paint_border(texel);
             }
             if is_two_channel_normal {
-                picture = picture.map(|texel| texel & (RED | GREEN) | ALPHA);
+                picture = picture.map(red_and_green);
             } else if is_bump {
                 picture = picture.map(x_to_alpha);
             }

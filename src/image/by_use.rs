@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use super::raster::{Raster, Rounding};
-use super::{ALPHA, GREEN, Image, Level, RED, TexelFormat, Texture};
+use super::{Image, Level, TexelFormat, Texture, red_and_green, widened};
 use crate::material::{ImageRef, Usage, Wrap};
 
 const GAMMA: f32 = 2.2;
@@ -24,9 +24,7 @@ pub(super) enum Storage {
 
 impl Storage {
     pub fn of(name: &str, usage: Usage, is_rmao: bool) -> Self {
-        let is_light = name
-            .get(..6)
-            .is_some_and(|start| start.eq_ignore_ascii_case("lights"));
+        let is_light = crate::names::has_prefix(name, "lights");
         match usage {
             _ if is_light => Self::Light,
             Usage::Bump => Self::Normals,
@@ -46,13 +44,12 @@ impl Storage {
     /// Levels end before the first that is not made of whole blocks.
     fn has_level_after(self, image: &Image) -> bool {
         let next = image.size().mip_level(1);
-        let is_whole_blocks = next.width.is_multiple_of(4) && next.height.is_multiple_of(4);
-        image.size().area() > 1 && (is_whole_blocks || self == Self::Light)
+        image.size().area() > 1 && (next.is_whole_blocks() || self == Self::Light)
     }
 
     fn stored(self, image: Image) -> Image {
         match self {
-            Self::Normals => image.map(|texel| texel & (RED | GREEN) | ALPHA),
+            Self::Normals => image.map(red_and_green),
             Self::Light => image.map(in_sixteen_bits),
             _ => image,
         }
@@ -60,10 +57,7 @@ impl Storage {
 }
 
 fn in_sixteen_bits(texel: u32) -> u32 {
-    let cut = |byte: u8, bits: u32| {
-        let most = (1 << bits) - 1;
-        ((u32::from(byte >> (8 - bits)) * 255 + most / 2) / most) as u8
-    };
+    let cut = |byte: u8, bits: u32| widened(u32::from(byte) >> (u8::BITS - bits), bits);
     let [red, green, blue, _] = texel.to_le_bytes();
     u32::from_le_bytes([cut(red, 5), cut(green, 6), cut(blue, 5), u8::MAX])
 }

@@ -4,7 +4,8 @@
 use dds::header::{DxgiFormat, Header, RawHeader};
 use dds::{ColorFormat, Format, ImageViewMut};
 
-use super::{ALPHA, FileError, GREEN, Image, Level, RED, Size, Stamp, TexelFormat, channel};
+use super::size::BLOCK_SIDE;
+use super::{ALPHA, FileError, Image, Level, Size, Stamp, TexelFormat, channel, red_and_green};
 use crate::dialect::{BlockFormat, Dialect, NormalX};
 use crate::files::File;
 
@@ -17,8 +18,6 @@ const HAS_MIP_COUNT: u32 = 0x2_0000;
 const DXGI_BC7: u32 = 98;
 /// The mask of blue, which the engines take the first byte for.
 const FIRST_BYTE: u32 = 0xff;
-/// Texels along a side of a compressed block.
-const BLOCK_SIDE: u32 = 4;
 
 /// How the texels of a DDS file are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -197,7 +196,7 @@ fn counted_levels(header: &RawHeader) -> u32 {
     if header.flags.bits() & HAS_MIP_COUNT == 0 {
         return 1;
     }
-    let most = header.width.max(header.height).ilog2() + 1;
+    let most = Size::new(header.width, header.height).most_mip_levels();
     header.mipmap_count.clamp(1, most)
 }
 
@@ -207,7 +206,7 @@ pub(super) fn with_z(texel: u32) -> u32 {
     let y = channel(texel, 1) as f32 / 127.5 - 1.0;
     let z = (1.0 - x * x - y * y).max(0.0).sqrt();
     let blue = (z * 127.5 + 127.5) as u32;
-    texel & (RED | GREEN) | blue << 16 | ALPHA
+    red_and_green(texel) | blue << 16
 }
 
 /// Whether a channel could hold a normal's x. That is near the middle on average, and a channel
@@ -321,9 +320,7 @@ impl<'a> Dds<'a> {
             // The Dark Mod samples it as grey, and BC4 is red.
             BlockFormat::Ati1 => return Ok(None),
         };
-        // wgpu makes compressed textures of whole blocks only.
-        let Size { width, height } = self.size();
-        if !width.is_multiple_of(BLOCK_SIDE) || !height.is_multiple_of(BLOCK_SIDE) {
+        if !self.size().is_whole_blocks() {
             return Ok(None);
         }
         let stored = self.stored_levels()?;

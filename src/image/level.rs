@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 
 use super::float::FloatImage;
 use super::raster::Raster;
+use super::size::BLOCK_SIDE;
 use super::{DdsFormat, Image, Size};
 use crate::dialect::BlockFormat;
 
@@ -38,7 +39,7 @@ impl TexelFormat {
 
     /// Texels along a side of a block. Without compression, each texel is a block.
     pub const fn block_side(self) -> u32 {
-        if self.is_compressed() { 4 } else { 1 }
+        if self.is_compressed() { BLOCK_SIDE } else { 1 }
     }
 
     /// The bytes of one block.

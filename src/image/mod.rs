@@ -66,7 +66,6 @@ const _: () = assert!(
 /// The bits of each channel in a texel.
 const RED: u32 = 0x0000_00ff;
 const GREEN: u32 = 0x0000_ff00;
-
 const ALPHA: u32 = 0xff00_0000;
 
 /// One channel of a texel, by its index from red to alpha.
@@ -79,6 +78,19 @@ fn channel(texel: u32, index: u32) -> i32 {
 #[inline(always)]
 fn intensity(texel: u32) -> u32 {
     (texel & RED) * 0x0101_0101
+}
+
+/// A texel as a format of only red and green samples it.
+#[inline(always)]
+fn red_and_green(texel: u32) -> u32 {
+    texel & (RED | GREEN) | ALPHA
+}
+
+/// The byte that a channel of so many bits is sampled as.
+#[inline(always)]
+fn widened(value: u32, bits: u32) -> u8 {
+    let most = (1 << bits) - 1;
+    (((value & most) * 255 + most / 2) / most) as u8
 }
 
 /// An RGBA8 picture. Row 0 is at the top, where t = 0.

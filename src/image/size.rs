@@ -3,6 +3,9 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
+/// Texels along a side of a compressed block.
+pub(super) const BLOCK_SIDE: u32 = 4;
+
 /// A width and a height, in pixels or texels. In a file it is written as `[width, height]`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "[u32; 2]", into = "[u32; 2]")]
@@ -27,6 +30,16 @@ impl Size {
     /// The size of a mip level, where level 0 is this size.
     pub fn mip_level(self, level: u32) -> Self {
         self.map(|side| side.unbounded_shr(level).max(1))
+    }
+
+    /// How many mip levels an image of this size can have, down to one texel.
+    pub(super) fn most_mip_levels(self) -> u32 {
+        self.width.max(self.height).max(1).ilog2() + 1
+    }
+
+    /// Whether compressed blocks cover it exactly. wgpu makes no other compressed texture.
+    pub(super) fn is_whole_blocks(self) -> bool {
+        self.width.is_multiple_of(BLOCK_SIDE) && self.height.is_multiple_of(BLOCK_SIDE)
     }
 
     /// How many pixels it has.

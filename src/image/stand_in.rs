@@ -122,7 +122,5 @@ impl Loader<'_> {
 
 /// Whether an image is in `lights/`, where the engines avoid compressed files.
 pub(crate) fn is_light_image(name: &str) -> bool {
-    const FOLDER: &str = "lights/";
-    name.get(..FOLDER.len())
-        .is_some_and(|start| start.eq_ignore_ascii_case(FOLDER))
+    crate::names::has_prefix(name, "lights/")
 }

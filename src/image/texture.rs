@@ -7,7 +7,9 @@ use super::dds::{Dds, with_z};
 use super::float::FloatImage;
 use super::padded::Padded;
 use super::raster::{Raster, Rounding};
-use super::{ALPHA, FileError, GREEN, Image, ImageFile, Level, RED, TexelFormat, cube, intensity};
+use super::{
+    ALPHA, FileError, Image, ImageFile, Level, RED, TexelFormat, cube, intensity, red_and_green,
+};
 use crate::dialect::{Dialect, ImageRules, NormalX};
 use crate::material::{Filter, ImageRef, Usage, Wrap};
 
@@ -77,7 +79,7 @@ impl InternalFormat {
             Self::Rgba => image,
             Self::Rgb => image.map(|texel| texel | ALPHA),
             Self::Intensity => image.map(intensity),
-            Self::RedGreen => image.map(|texel| texel & (RED | GREEN) | ALPHA),
+            Self::RedGreen => image.map(red_and_green),
         }
     }
 
