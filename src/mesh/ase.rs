@@ -4,8 +4,7 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use super::error::{Result, check_count, element};
-use super::model::NO_MATERIAL;
-use super::model::path_in_game;
+use super::model::{NO_MATERIAL, color_bytes, path_in_game};
 use super::weld::{MeshBuilder, Preparation};
 use super::words::Words;
 use super::{LineError, Mesh, Model, ModelError, Normals, Vertex};
@@ -95,9 +94,8 @@ impl Object {
             "*MESH_VERTEX" => self.positions.push(listed_vector(words)?),
             "*MESH_TVERT" => self.coordinates.push(listed_vector(words)?.truncate()),
             "*MESH_VERTCOL" => {
-                let color = listed_vector(words)?.extend(1.0) * 255.0;
-                self.colors
-                    .push(color.to_array().map(|channel| channel as u8));
+                let color = listed_vector(words)?.extend(1.0);
+                self.colors.push(color_bytes(color.into()));
             }
             "*MESH_TFACE" => self.coordinate_faces.push(listed_indices(words)?),
             "*MESH_CFACE" => self.color_faces.push(listed_indices(words)?),

@@ -1,5 +1,7 @@
 //! Reads the fields of a binary model file, one after another.
 
+use bytemuck::{AnyBitPattern, pod_read_unaligned};
+
 use super::ModelError;
 use super::error::Result;
 
@@ -20,6 +22,13 @@ impl<'a> Bytes<'a> {
         let (&array, rest) = self.0.split_first_chunk().ok_or(ModelError::Truncated)?;
         self.0 = rest;
         Ok(array)
+    }
+
+    /// So many records of a file that is little-endian, as idmtr's targets are.
+    pub fn records<T: AnyBitPattern>(&mut self, count: usize) -> Result<Vec<T>> {
+        let data = self.take(count.saturating_mul(size_of::<T>()))?;
+        let records = data.chunks_exact(size_of::<T>());
+        Ok(records.map(pod_read_unaligned).collect())
     }
 }
 

@@ -1,5 +1,8 @@
 //! Why a model or a mesh cannot be used.
 
+use std::str::FromStr;
+
+use super::Vertex;
 use super::polygon::MOST_CONCAVE_CORNERS;
 use crate::diagnostic::quote;
 use crate::limits::MODEL_TRIANGLES;
@@ -107,6 +110,19 @@ pub(super) fn check_count(count: usize) -> Result<()> {
         return Err(ModelError::TooLarge);
     }
     Ok(())
+}
+
+pub(super) fn check_finite(vertices: &[Vertex]) -> Result<()> {
+    if vertices.iter().any(|vertex| !vertex.position.is_finite()) {
+        return Err(ModelError::NotFinite);
+    }
+    Ok(())
+}
+
+/// The number that a whole word is.
+pub(super) fn number<T: FromStr>(word: &str) -> Result<T, LineError> {
+    word.parse()
+        .map_err(|_| LineError::NotANumber(word.to_owned()))
 }
 
 /// The element that a file's index refers to.

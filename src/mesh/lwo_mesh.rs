@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::error::{Result, element};
 use super::lwo::{Layer, Polygon, Surface};
-use super::model::NO_MATERIAL;
+use super::model::{NO_MATERIAL, color_bytes};
 use super::weld::{MeshBuilder, Preparation};
 use super::{Model, Normals, Vertex};
 
@@ -84,7 +84,7 @@ impl<'a> Triangles<'a> {
         let color = painted.unwrap_or(surface.color);
         Vertex {
             normal: self.normal(triangle, point, surface),
-            color: color.map(|channel| (channel * 255.0) as u8),
+            color: color_bytes(color),
             ..Vertex::new(self.welded_points[point], st)
         }
     }

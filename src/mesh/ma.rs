@@ -1,12 +1,10 @@
 //! Maya ASCII: a script of `createNode`, `setAttr` and `connectAttr` commands. Of its nodes, the
 //! engine reads polygon meshes, transforms and file textures.
 
-use std::str::FromStr;
-
 use foldhash::HashMap;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use super::error::{Result, check_count};
+use super::error::{Result, check_count, number};
 use super::ma_mesh::PolyMesh;
 use super::model::{NO_MATERIAL, path_in_game};
 use super::{LineError, Model, ModelError};
@@ -64,11 +62,6 @@ impl<'a> Commands<'a> {
             }
         }
     }
-}
-
-pub(super) fn number<T: FromStr>(word: &str) -> Result<T, LineError> {
-    word.parse()
-        .map_err(|_| LineError::NotANumber(word.to_owned()))
 }
 
 fn vector(values: &[&str]) -> Result<Vec3, LineError> {

@@ -3,9 +3,8 @@
 use foldhash::HashMap;
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::error::{Result, element};
-use super::ma::number;
-use super::model::from_y_up;
+use super::error::{Result, element, number};
+use super::model::{color_bytes, from_y_up};
 use super::polygon::triangulate;
 use super::weld::{self, MeshBuilder};
 use super::{LineError, Mesh, ModelError, Normals, Vertex};
@@ -104,8 +103,8 @@ impl PolyMesh {
                     .extend(pairs.map(|[u, v]| Vec2::new(u, 1.0 - v)));
             }
             ".clr" => {
-                let bytes = |color: [f32; 4]| color.map(|channel| (channel * 255.0) as u8);
-                self.colors.extend(elements(values)?.into_iter().map(bytes));
+                self.colors
+                    .extend(elements(values)?.into_iter().map(color_bytes));
             }
             ".fc" => self.add_faces(values)?,
             _ => {}

@@ -70,9 +70,7 @@ fn first<T: AnyBitPattern>(mut bytes: Bytes<'_>) -> Result<T> {
 
 fn records<T: AnyBitPattern>(mut bytes: Bytes<'_>, offset: u32, count: u32) -> Result<Vec<T>> {
     bytes.take(offset as usize)?;
-    let data = bytes.take(count as usize * size_of::<T>())?;
-    let records = data.chunks_exact(size_of::<T>());
-    Ok(records.map(pod_read_unaligned).collect())
+    bytes.records(count as usize)
 }
 
 /// Reads the surface at the start of `rest`, and moves past it.

@@ -29,20 +29,21 @@ mod words;
 
 use std::sync::{Arc, OnceLock};
 
+use glam::{Vec2, Vec3};
+
 pub use aabb::Aabb;
 pub(crate) use aabb::PlaneSide;
 pub use decal::Projection;
 pub(crate) use deform::{Viewer, deform};
 pub use error::{LineError, ModelError};
-use glam::{Vec2, Vec3};
 pub(crate) use indices::IndexList;
 pub use model::{Model, ModelSurface};
 pub(crate) use obj::read_obj;
 pub(crate) use shadow::ShadowVolume;
 pub use shapes::Shape;
+use weld::Preparation;
 
 use crate::material::Flags;
-pub(crate) use weld::Preparation;
 
 /// One vertex, as it is laid out for the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
@@ -122,9 +123,7 @@ impl Mesh {
                 count: vertices.len(),
             });
         }
-        if !vertices.iter().all(|vertex| vertex.position.is_finite()) {
-            return Err(ModelError::NotFinite);
-        }
+        error::check_finite(&vertices)?;
         triangles.retain(|triangle| {
             let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
             a != b && b != c && c != a

@@ -180,6 +180,11 @@ pub(super) fn path_in_game(bitmap: &str, game_folders: &[String]) -> Option<Stri
     }
 }
 
+/// A colour of channels from 0 to 1 as the engine stores it: rounded down.
+pub(super) fn color_bytes(color: [f32; 4]) -> [u8; 4] {
+    color.map(|channel| (channel * 255.0) as u8)
+}
+
 /// A vector of a program whose Y is up, in the engine's space, whose Z is.
 pub(super) fn from_y_up(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x, -vector.z, vector.y)

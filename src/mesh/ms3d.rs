@@ -1,6 +1,6 @@
 //! Milkshape 3D's MS3D, in its rest pose. No engine reads it.
 
-use bytemuck::{AnyBitPattern, pod_read_unaligned};
+use bytemuck::AnyBitPattern;
 use glam::{Vec2, Vec3};
 
 use super::bytes::{Bytes, c_string};
@@ -62,12 +62,10 @@ impl Material {
     }
 }
 
-/// A count, and so many records. The file is little-endian, as idmtr's targets are.
+/// A count, and so many records.
 fn list<T: AnyBitPattern>(rest: &mut Bytes<'_>) -> Result<Vec<T>> {
     let count = u16::from_le_bytes(rest.array()?);
-    let data = rest.take(usize::from(count) * size_of::<T>())?;
-    let records = data.chunks_exact(size_of::<T>());
-    Ok(records.map(pod_read_unaligned).collect())
+    rest.records(count.into())
 }
 
 fn read_group(rest: &mut Bytes<'_>) -> Result<Group> {

@@ -5,7 +5,7 @@ use std::str::SplitAsciiWhitespace;
 use foldhash::HashMap;
 use glam::{Vec2, Vec3};
 
-use super::error::{Result, check_count};
+use super::error::{Result, check_count, number};
 use super::model::{NO_MATERIAL, text};
 use super::polygon::triangulate;
 use super::{LineError, Mesh, Model, ModelError, Normals, Vertex};
@@ -97,10 +97,6 @@ fn index(text: Option<&str>, count: usize) -> Result<Option<usize>, LineError> {
 }
 
 fn numbers(words: SplitAsciiWhitespace<'_>) -> Result<Vec<f32>, LineError> {
-    let number = |word: &str| {
-        word.parse()
-            .map_err(|_| LineError::NotANumber(word.to_owned()))
-    };
     words.map(number).collect()
 }
 

@@ -158,7 +158,7 @@ pub(super) fn mikktspace(mesh: &Mesh) -> Mesh {
         let corners = mesh.corners(triangle);
         for (corner, index) in triangle.into_iter().enumerate() {
             let normal = mesh.vertices[index as usize].normal;
-            let in_plane = |axis: Vec3| (axis - normal * normal.dot(axis)).normalize_or_zero();
+            let in_plane = |axis: Vec3| axis.reject_from_normalized(normal).normalize_or_zero();
             let [next, last] =
                 [1, 2].map(|step| in_plane(corners[(corner + step) % 3] - corners[corner]));
             sums[index as usize] += in_plane(face.tangent) * next.dot(last).clamp(-1.0, 1.0).acos();

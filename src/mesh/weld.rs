@@ -16,7 +16,7 @@ const MOST_COMPARED: usize = 64;
 
 /// What is done to a file's triangles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Preparation {
+pub(super) enum Preparation {
     /// They are welded, and get tangents.
     #[default]
     ForDrawing,
@@ -172,13 +172,7 @@ impl MeshBuilder {
         if self.preparation == Preparation::ForDrawing {
             return Mesh::new(self.vertices, self.triangles, normals);
         }
-        if !self
-            .vertices
-            .iter()
-            .all(|vertex| vertex.position.is_finite())
-        {
-            return Err(ModelError::NotFinite);
-        }
+        super::error::check_finite(&self.vertices)?;
         Ok(Mesh::prepared(self.vertices, self.triangles))
     }
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use glam::Vec3;
 
-use super::error::Result;
+use super::error::{Result, number};
 use super::{LineError, ModelError};
 
 pub(super) struct Words<'a> {
@@ -44,8 +44,7 @@ impl<'a> Words<'a> {
 
     pub fn number<T: FromStr>(&mut self) -> Result<T> {
         let word = self.word()?;
-        word.parse()
-            .map_err(|_| self.error(LineError::NotANumber(word.to_owned())))
+        number(word).map_err(|error| self.error(error))
     }
 
     pub fn numbers<T: FromStr + Default + Copy, const N: usize>(&mut self) -> Result<[T; N]> {
