@@ -5,6 +5,7 @@
 use super::{Attribute, Parameter, Program, ShaderStage, Target, TextureUse};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::material::StageProgram;
+use crate::shader::VertexField;
 use crate::syntax::canonical_name;
 
 /// The generic attribute slots that the engine uses. See [`Attribute::slot`].
@@ -16,17 +17,6 @@ pub(crate) mod slot {
     pub const TANGENT: u8 = 9;
     pub const BITANGENT: u8 = 10;
     pub const INTERACTION_NORMAL: u8 = 11;
-}
-
-/// A field of [`Vertex`](crate::mesh::Vertex), in the order of that struct.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum VertexField {
-    Position,
-    Normal,
-    Tangent,
-    Bitangent,
-    Coordinates,
-    Color,
 }
 
 /// The vertex arrays that the engine enables for a draw.
@@ -46,7 +36,7 @@ impl VertexFeed {
         match (slot, self) {
             (slot::POSITION, _) => Some(VertexField::Position),
             (slot::COLOR, _) => Some(VertexField::Color),
-            (slot::COORDINATES, _) => Some(VertexField::Coordinates),
+            (slot::COORDINATES, _) => Some(VertexField::TexCoord),
             (slot::NORMAL, Self::Plain | Self::Stage) => Some(VertexField::Normal),
             (slot::INTERACTION_NORMAL, Self::Interaction) => Some(VertexField::Normal),
             (slot::TANGENT, Self::Stage | Self::Interaction) => Some(VertexField::Tangent),

@@ -1,7 +1,8 @@
 //! What each binding holds when the engine runs a program, in words.
 
-use super::engine::{VertexFeed, VertexField, interaction, program_stage};
+use super::engine::{VertexFeed, interaction, program_stage};
 use super::{Attribute, ShaderStage};
+use crate::shader::VertexField;
 
 const STALE: &str = "not set by the engine here, so it holds what an earlier draw left";
 const GAMMA: &str = "dhewm3's brightness, and 1 / gamma";
@@ -154,7 +155,7 @@ impl Setting {
             Some(VertexField::Normal) => "the normal, in object space",
             Some(VertexField::Tangent) => "the first tangent, in object space",
             Some(VertexField::Bitangent) => "the second tangent, in object space",
-            Some(VertexField::Coordinates) => "the texture coordinates",
+            Some(VertexField::TexCoord) => "the texture coordinates",
             Some(VertexField::Color) => "the vertex colour",
             None => STALE,
         })

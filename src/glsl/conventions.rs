@@ -1,25 +1,6 @@
 //! What an engine gives the shaders that it loads, and under which names.
 
-/// A field of a [`Vertex`](crate::mesh::Vertex). Its number is its location.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum VertexField {
-    Position,
-    Normal,
-    Tangent,
-    Bitangent,
-    TexCoord,
-    Color,
-}
-
-impl VertexField {
-    pub fn components(self) -> usize {
-        match self {
-            Self::TexCoord => 2,
-            Self::Color => 4,
-            _ => 3,
-        }
-    }
-}
+use crate::shader::VertexField;
 
 /// A uniform that the engine sets.
 #[derive(Debug)]

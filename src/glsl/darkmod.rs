@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::conventions::{Conventions, EngineUniform, VertexField};
+use super::conventions::{Conventions, EngineUniform};
 use super::failure::{Checked, error_with_hint, over_limit};
 use crate::diagnostic::{Diagnostic, Piece, Place, Source, Span};
-use crate::shader::{PerStage, ShaderStage};
+use crate::shader::{PerStage, ShaderStage, VertexField};
 use crate::{files, limits};
 
 /// The extensions of a program's two files.

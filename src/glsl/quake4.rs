@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use super::builtins::safe_name;
-use super::conventions::{Conventions, VertexField};
+use super::conventions::Conventions;
 use super::failure::{Checked, over_limit};
 use super::link::is_set_flag;
 use crate::diagnostic::{Code, Diagnostic, Source, Span, closest, quote};
 use crate::material::{ShaderParm, ShaderValue, StageProgram};
-use crate::shader::{PerStage, Program, ShaderStage, VECTOR_BYTES};
+use crate::shader::{PerStage, Program, ShaderStage, VECTOR_BYTES, VertexField};
 use crate::syntax::EngineValue;
 use crate::{files, limits};
 

@@ -7,10 +7,12 @@
 pub(crate) mod builder;
 mod program;
 mod stage;
+mod vertex_field;
 mod write;
 
 pub use program::{Program, ProgramError, TextureSlot, UniformBlock, UniformField};
 pub(crate) use program::{TEXTURE_GROUP, UNIFORM_GROUP, VECTOR_BYTES, validate};
 pub use stage::{PerStage, ShaderStage};
+pub(crate) use vertex_field::VertexField;
 pub use write::Language;
 pub(crate) use write::{WriteError, write};

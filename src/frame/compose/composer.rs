@@ -8,14 +8,13 @@ use super::varyings::Varyings;
 use super::{
     ComposeError, Composed, ComposedLayer, Composition, INSTANCE_BLOCK, Slot, Unit, blend, computed,
 };
-use crate::arb::engine::VertexField;
 use crate::arb::{Attribute, Host, Output, Parameter, Results, Texels, emit, fragment_position};
 use crate::frame::layer::Scope;
 use crate::limits::SHADER_CHAIN;
 use crate::shader::builder::{
     Builder, EntryOutput, Expr, Lane, Style, TextureVariables, Vector, location,
 };
-use crate::shader::{PerStage, Program, ShaderStage};
+use crate::shader::{PerStage, Program, ShaderStage, VertexField};
 
 /// What an attribute reads where the engine feeds it nothing, or fewer than four components.
 const DEFAULT_ATTRIBUTE: Vector = [Lane::ZERO, Lane::ZERO, Lane::ZERO, Lane::ONE];
@@ -180,11 +179,7 @@ impl<'a> Composer<'a> {
             return self.load(builder, last_value);
         }
         *self.vertex_fields.entry(field).or_insert_with(|| {
-            let length = match field {
-                VertexField::Coordinates => 2,
-                VertexField::Color => 4,
-                _ => 3,
-            };
+            let length = field.components();
             let ty = builder.floats(length);
             let binding = location(field as u32, Interpolation::Perspective);
             let argument = builder.argument(format!("{field:?}").to_lowercase(), ty, binding);
