@@ -7,17 +7,15 @@ use foldhash::{HashMap, HashMapExt};
 use super::bindings::{Context, GENERIC_ATTRIBUTES};
 use super::engine::slot;
 use super::failure::{Checked, Failure, fail};
+use super::ir::ADDRESS_REGISTERS;
 use super::parse::Parsed;
 use super::syntax::{Declared, Operand, Statement, Word};
 use super::{
-    Array, Attribute, AttributeUse, Instruction, Matrix, MatrixForm, Opcode, Options, Parameter,
-    ParameterUse, Program, Register, ShaderStage, TextureUse,
+    Array, Attribute, AttributeUse, Instruction, Opcode, Options, Parameter, ParameterUse, Program,
+    Register, ShaderStage, TextureUse,
 };
 use crate::diagnostic::{Code, Diagnostic, Place, Span};
 use crate::limits;
-
-/// The most address registers that drivers offer.
-const ADDRESS_REGISTERS: u8 = 2;
 
 /// What a declared name stands for.
 #[derive(Clone)]
@@ -269,16 +267,14 @@ impl<'s> Checker<'s> {
     /// Records what the options read without naming it, as a use at the program's header.
     fn read_implied_bindings(&mut self, header: Span) {
         if self.options.position_invariant {
-            for row in 0..4 {
-                let row = Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row);
+            for row in (0..4).map(Parameter::mvp_row) {
                 self.parameters.entry(row).or_insert(header);
             }
             let position = self.slots[usize::from(slot::POSITION)].unwrap_or(Attribute::Position);
             self.attributes.entry(position).or_insert(header);
         }
         if self.options.fog.is_some() {
-            for name in ["state.fog.color", "state.fog.params"] {
-                let state = Parameter::State(name.into());
+            for state in [Parameter::fog_color(), Parameter::fog_params()] {
                 self.parameters.entry(state).or_insert(header);
             }
             self.attributes.entry(Attribute::FogCoord).or_insert(header);

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use naga::ir::{self, BinaryOperator, Expression, MathFunction};
 use smallvec::SmallVec;
 
+use super::ir::ADDRESS_REGISTERS;
 use super::{
-    Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Operand, Options, Output, Parameter,
-    Program, Register, Target, TextureOperand, opcodes,
+    Attribute, Fog, Instruction, Opcode, Operand, Options, Output, Parameter, Program, Register,
+    Target, TextureOperand, opcodes,
 };
 use crate::shader::builder::{Builder, Expr, Lane, Lanes, Operation, SampledTexture, Vector};
 
@@ -107,7 +108,7 @@ struct Emitter<'a, H> {
     host: &'a mut H,
     program: &'a Program,
     temporaries: Vec<Vector>,
-    addresses: [Option<Expr>; 2],
+    addresses: [Option<Expr>; ADDRESS_REGISTERS as usize],
     /// Pointers to the arrays that have been copied to variables.
     arrays: Vec<Option<Expr>>,
     results: Results,
@@ -315,8 +316,7 @@ impl<H: Host> Emitter<'_, H> {
         let position = self.host.attribute(self.builder, attribute, [true; 4]);
         let mut clip = [Lane::ZERO; 4];
         for (row, coordinate) in (0..).zip(&mut clip) {
-            let row = Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row);
-            let row = self.host.parameter(self.builder, &row);
+            let row = self.host.parameter(self.builder, &Parameter::mvp_row(row));
             *coordinate = self.builder.dot(&position, &row);
         }
         self.results.outputs.insert(Output::Position, clip);
@@ -325,12 +325,8 @@ impl<H: Host> Emitter<'_, H> {
     /// What the `ARB_fog` options stand for.
     fn fog(&mut self, fog: Fog) {
         let builder = &mut *self.builder;
-        let color = self
-            .host
-            .parameter(builder, &Parameter::State("state.fog.color".into()));
-        let [density, _, end, scale] = self
-            .host
-            .parameter(builder, &Parameter::State("state.fog.params".into()));
+        let color = self.host.parameter(builder, &Parameter::fog_color());
+        let [density, _, end, scale] = self.host.parameter(builder, &Parameter::fog_params());
         let only_x = [true, false, false, false];
         let [distance, ..] = self.host.attribute(builder, Attribute::FogCoord, only_x);
 
@@ -365,7 +361,7 @@ pub(crate) fn emit(builder: &mut Builder, host: &mut impl Host, program: &Progra
         host,
         program,
         temporaries: vec![[Lane::ZERO; 4]; program.temporaries.len()],
-        addresses: [None; 2],
+        addresses: Default::default(),
         arrays: vec![None; program.arrays.len()],
         results: Results::default(),
     };

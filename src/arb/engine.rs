@@ -8,11 +8,13 @@ use crate::material::StageProgram;
 use crate::shader::VertexField;
 use crate::syntax::canonical_name;
 
-/// The generic attribute slots that the engine uses. See [`Attribute::slot`].
+/// The generic attribute slots. See [`Attribute::slot`].
 pub(crate) mod slot {
     pub const POSITION: u8 = 0;
     pub const NORMAL: u8 = 2;
     pub const COLOR: u8 = 3;
+    pub const SECONDARY_COLOR: u8 = 4;
+    pub const FOG_COORD: u8 = 5;
     pub const COORDINATES: u8 = 8;
     pub const TANGENT: u8 = 9;
     pub const BITANGENT: u8 = 10;

@@ -103,8 +103,8 @@ impl Attribute {
             Self::Position => slot::POSITION,
             Self::Normal => slot::NORMAL,
             Self::Color => slot::COLOR,
-            Self::SecondaryColor => 4,
-            Self::FogCoord => 5,
+            Self::SecondaryColor => slot::SECONDARY_COLOR,
+            Self::FogCoord => slot::FOG_COORD,
             Self::TexCoord(unit) => unit.saturating_add(slot::COORDINATES),
             Self::Generic(index) => index,
         }
@@ -242,6 +242,23 @@ pub enum Parameter {
     Viewport,
 }
 
+impl Parameter {
+    /// A row of the matrix that `ARB_position_invariant` transforms by.
+    pub(super) fn mvp_row(row: u8) -> Self {
+        Self::Matrix(Matrix::Mvp, MatrixForm::Plain, row)
+    }
+
+    /// The colour that the `ARB_fog` options mix in.
+    pub(super) fn fog_color() -> Self {
+        Self::State("state.fog.color".into())
+    }
+
+    /// The fog's density, start and end, and 1 / (end - start).
+    pub(super) fn fog_params() -> Self {
+        Self::State("state.fog.params".into())
+    }
+}
+
 impl fmt::Display for Parameter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -288,6 +305,9 @@ pub struct TextureUse {
     /// Where it is first sampled.
     pub span: Span,
 }
+
+/// The most address registers that drivers offer.
+pub(super) const ADDRESS_REGISTERS: u8 = 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Register {

@@ -86,6 +86,28 @@ pub struct Port {
     pub location: u32,
 }
 
+/// What a stage's uniform block is called.
+pub(super) struct BlockNames {
+    pub type_name: &'static str,
+    /// The name of its variable, or in GLSL ES the start of each member's name.
+    pub prefix: &'static str,
+}
+
+impl BlockNames {
+    pub fn of(stage: ShaderStage) -> Self {
+        match stage {
+            ShaderStage::Vertex => Self {
+                type_name: "VertexParameters",
+                prefix: "vp",
+            },
+            ShaderStage::Fragment => Self {
+                type_name: "FragmentParameters",
+                prefix: "fp",
+            },
+        }
+    }
+}
+
 /// Varyings take locations in this order after the eight sets of texture coordinates: the front
 /// colours, the fog coordinate, and the back colours.
 const FRONT_COLOR_LOCATION: u32 = 8;
@@ -117,18 +139,11 @@ pub(super) fn input_location(stage: ShaderStage, attribute: Attribute) -> Option
 
 /// The author's name for a binding, or its own name as an identifier.
 pub(super) fn name_of(program: &Program, register: &Register, binding: &str) -> String {
-    let own = program
-        .names
-        .iter()
-        .find(|(named, _)| named == register)
-        .map(|(_, name)| name.clone());
+    let own = program.own_name(register);
     let in_array = || {
         let index_in = |array: &super::Array| {
-            Some(format!(
-                "{}_{}",
-                array.name,
-                array.items.iter().position(|item| item == register)?
-            ))
+            let index = array.items.iter().position(|item| item == register)?;
+            Some(format!("{}_{index}", array.name))
         };
         program.arrays.iter().find_map(index_in)
     };

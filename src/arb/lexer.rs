@@ -2,6 +2,15 @@
 
 use logos::Logos;
 
+use crate::diagnostic::Span;
+
+/// A token, and where it stands.
+#[derive(Clone, Copy)]
+pub struct Lexeme<'s> {
+    pub token: Token<'s>,
+    pub span: Span,
+}
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
 #[logos(utf8 = false, skip br"[ \t\r\n]+", skip(br"(?-u)#[^\r\n]*", allow_greedy = true))]
 pub enum Token<'s> {

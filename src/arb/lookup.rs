@@ -6,7 +6,7 @@ use logos::Logos;
 
 use super::ShaderStage;
 use super::engine::draws_interactions;
-use super::lexer::Token;
+use super::lexer::{Lexeme, Token};
 use super::meanings::{Binding, Setting};
 use crate::diagnostic::{Source, Span};
 
@@ -30,12 +30,6 @@ pub struct Lookup {
     pub declared: Option<Declared>,
     /// A line of Markdown for each binding that it stands for, with what the engine keeps there.
     pub meanings: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
-struct Lexeme<'s> {
-    token: Token<'s>,
-    span: Span,
 }
 
 /// A name with the fields and indices that follow it.

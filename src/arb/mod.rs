@@ -114,6 +114,20 @@ impl Program {
         &self.temporaries
     }
 
+    /// The author's name for a binding.
+    fn own_name(&self, register: &Register) -> Option<String> {
+        let (_, name) = self.names.iter().find(|(named, _)| named == register)?;
+        Some(name.clone())
+    }
+
+    /// The result that a program of its kind is there to compute.
+    fn main_output(&self) -> Output {
+        match self.stage {
+            ShaderStage::Vertex => Output::Position,
+            ShaderStage::Fragment => Output::FragmentColor(0),
+        }
+    }
+
     /// The attribute that holds a vertex's position, which it may read under its generic name.
     fn position_attribute(&self) -> Attribute {
         let mut attributes = self.attributes.iter().map(|read| read.attribute);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lalrpop_util::ParseError;
 use logos::Logos;
 
-use super::lexer::Token;
+use super::lexer::{Lexeme, Token};
 use super::syntax::Statement;
 use super::{ShaderStage, grammar};
 use crate::diagnostic::{Code, Diagnostic, Source, Span, quote};
@@ -18,12 +18,6 @@ pub(super) struct Parsed<'s> {
     pub unread: Vec<&'s str>,
     /// Just after `END`, or where the text runs out.
     pub end: u32,
-}
-
-#[derive(Clone, Copy)]
-struct Lexeme<'s> {
-    token: Token<'s>,
-    span: Span,
 }
 
 /// The tokens of one program.

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 
 use super::emit::{Host, Results, Texels, emit, fragment_position};
 use super::gles::{self, EsVersion, Unsupported};
-use super::layout::{input_location, name_of, output_location, port};
+use super::layout::{BlockNames, input_location, name_of, output_location, port};
 use super::{Attribute, Layout, Output, Parameter, Program, Register, StageLayout};
 use crate::shader::builder::{
     Builder, EntryOutput, Expr, Lane, Lanes, Style, TextureVariables, Vector, location,
@@ -81,16 +81,13 @@ fn declare_block(
             offset: uniform.offset,
         });
     }
-    let (type_name, name) = match layout.stage {
-        ShaderStage::Vertex => ("VertexParameters", "vp"),
-        ShaderStage::Fragment => ("FragmentParameters", "fp"),
-    };
+    let BlockNames { type_name, prefix } = BlockNames::of(layout.stage);
     let span = layout.uniform_size();
     let ty = builder.ty(
         Some(type_name.to_owned()),
         TypeInner::Struct { members, span },
     );
-    Some(builder.declare_uniforms(name.to_owned(), layout.uniform_binding, ty))
+    Some(builder.declare_uniforms(prefix.to_owned(), layout.uniform_binding, ty))
 }
 
 impl<'a> Bindings<'a> {
@@ -242,14 +239,8 @@ fn add_entry_point(
 
     // An API refuses a fragment shader that reads what the vertex shader does not write.
     let read = reader.iter().flat_map(|reader| &reader.attributes);
-    let main = match program.stage {
-        ShaderStage::Vertex => Output::Position,
-        ShaderStage::Fragment => Output::FragmentColor(0),
-    };
-    for output in read
-        .filter_map(|read| read.attribute.written_as())
-        .chain([main])
-    {
+    let varyings = read.filter_map(|read| read.attribute.written_as());
+    for output in varyings.chain([program.main_output()]) {
         results.outputs.entry(output).or_insert([Lane::ZERO; 4]);
     }
 

@@ -137,10 +137,7 @@ impl<'a> Trace<'a> {
 
     /// The result that the program has to write, unless it need not.
     fn required_output(&self, program: &Program) -> Option<Output> {
-        let main = match program.stage {
-            ShaderStage::Vertex => Output::Position,
-            ShaderStage::Fragment => Output::FragmentColor(0),
-        };
+        let main = program.main_output();
         let writes_only_depth =
             self.outputs.contains_key(&Output::Depth) && !self.outputs.contains_key(&main);
         let is_required = !program.options.position_invariant && !writes_only_depth;

@@ -198,7 +198,8 @@ impl Writer<'_> {
         );
         // Direct3D matches the stages by register, so the vertex stage may write only what the
         // fragment stage reads.
-        let fragment = hlsl::FragmentEntryPoint::new(self.module, "fragment_main");
+        let fragment_name = ShaderStage::Fragment.entry_point();
+        let fragment = hlsl::FragmentEntryPoint::new(self.module, &fragment_name);
         let pipeline = hlsl::PipelineOptions {
             entry_point: self.entry_point(),
         };

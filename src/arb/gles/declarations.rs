@@ -8,7 +8,7 @@ use logos::Logos;
 
 use super::expressions::{ZEROS, literal};
 use super::{EsVersion, Writer};
-use crate::arb::layout::{input_location, output_location};
+use crate::arb::layout::{BlockNames, input_location, output_location};
 use crate::arb::lexer::Token;
 use crate::arb::{
     Attribute, Operand, Output, Parameter, Port, Register, ShaderStage, StageLayout, Target,
@@ -62,13 +62,10 @@ impl Writer<'_> {
     }
 
     fn declare_uniforms(&mut self, layout: &mut StageLayout) {
-        let (prefix, block) = match layout.stage {
-            ShaderStage::Vertex => ("vp", "VertexParameters"),
-            ShaderStage::Fragment => ("fp", "FragmentParameters"),
-        };
+        let BlockNames { type_name, prefix } = BlockNames::of(layout.stage);
         let has_block = self.version == EsVersion::V310 && !layout.uniforms.is_empty();
         if has_block {
-            let block = self.names.claim(block);
+            let block = self.names.claim(type_name);
             let binding = layout.uniform_binding;
             let start = format!("layout(std140, binding = {binding}) uniform {block} {{");
             self.globals.push(start);
@@ -228,7 +225,7 @@ impl Writer<'_> {
                 Attribute::Normal => format!("vec4({given}.xyz, 1.0)"),
                 _ => given.clone(),
             };
-            let own = self.own_name(&register);
+            let own = self.program.own_name(&register);
             if value != given || (is_fragment && own.is_some()) {
                 let made_up = || format!("{}_{}", self.program.stage, read.attribute);
                 let name = self.names.claim(&own.unwrap_or_else(made_up));

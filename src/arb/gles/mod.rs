@@ -10,7 +10,7 @@ mod expressions;
 mod names;
 mod statements;
 
-use super::{Output, Program, Register, StageLayout, Target};
+use super::{Output, Program, StageLayout, Target};
 use comments::Comments;
 use names::Names;
 
@@ -68,13 +68,6 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The author's name for a binding.
-    fn own_name(&self, register: &Register) -> Option<String> {
-        let mut names = self.program.names.iter();
-        let (_, name) = names.find(|(named, _)| named == register)?;
-        Some(name.clone())
-    }
-
     fn finish(self) -> String {
         let mut lines = self.globals;
         lines.extend([String::new(), "void main() {".to_owned()]);

@@ -2,9 +2,7 @@
 
 use super::Writer;
 use super::expressions::{ZEROS, swizzle};
-use crate::arb::{
-    Attribute, Fog, Instruction, Matrix, MatrixForm, Opcode, Output, Parameter, Register,
-};
+use crate::arb::{Attribute, Fog, Instruction, Opcode, Output, Parameter, Register};
 
 fn saturated(value: &str) -> String {
     format!("clamp({value}, 0.0, 1.0)")
@@ -68,8 +66,7 @@ impl Writer<'_> {
         let position = self.register(&Register::Attribute(self.program.position_attribute()));
         for row in 0..4 {
             let lane = swizzle(&[row.into()]);
-            let row = Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row);
-            let row = self.register(&Register::Parameter(row));
+            let row = self.register(&Register::Parameter(Parameter::mvp_row(row)));
             let statement = format!("gl_Position{lane} = dot({position}, {row});");
             self.statements.push(statement);
         }
@@ -77,9 +74,8 @@ impl Writer<'_> {
 
     /// What the `ARB_fog` options stand for.
     fn fog(&mut self, fog: Fog) {
-        let state = |name: &str| self.register(&Register::Parameter(Parameter::State(name.into())));
-        let fog_color = state("state.fog.color");
-        let params = state("state.fog.params");
+        let fog_color = self.register(&Register::Parameter(Parameter::fog_color()));
+        let params = self.register(&Register::Parameter(Parameter::fog_params()));
         let distance = self.register(&Register::Attribute(Attribute::FogCoord));
         let depth = format!("{params}.x * {distance}.x");
         let clearness = saturated(&match fog {
