@@ -17,6 +17,40 @@ const SAMPLES_A_SIDE: u16 = 4;
 const SAMPLES: u16 = SAMPLES_A_SIDE * SAMPLES_A_SIDE;
 const OUTLINE_ROUNDS: u32 = 8;
 
+/// The texels that one view gives.
+struct Traced {
+    normals: Vec<Texel>,
+    colors: Vec<Texel>,
+}
+
+/// One of the images, as the sum of the views so far.
+struct Sum {
+    kind: MapKind,
+    size: Size,
+    texels: Vec<U16Vec4>,
+}
+
+impl Sum {
+    fn new(kind: MapKind, size: Size) -> Self {
+        let texels = vec![U16Vec4::ZERO; size.area() as usize];
+        Self { kind, size, texels }
+    }
+
+    /// Each view is outlined by itself.
+    fn add(&mut self, mut view: Vec<Texel>) {
+        texels::outline(&mut view, self.size, self.kind, OUTLINE_ROUNDS);
+        for (sum, texel) in self.texels.iter_mut().zip(view) {
+            *sum += U8Vec4::from(texel.to_le_bytes()).as_u16vec4();
+        }
+    }
+
+    fn into_mean(self) -> (MapKind, Image) {
+        let mean = |sum: U16Vec4| Texel::from_le_bytes((sum / SAMPLES).as_u8vec4().to_array());
+        let texels = self.texels.into_iter().map(mean).collect();
+        (self.kind, Image::from_texels(self.size, texels))
+    }
+}
+
 /// The model seen from -Y, with one sample for each texel.
 struct View<'a> {
     high: &'a HighModel<'a>,
@@ -59,8 +93,7 @@ impl View<'_> {
         }
     }
 
-    /// Its normals and its colours.
-    fn trace(&self) -> [Vec<Texel>; 2] {
+    fn trace(&self) -> Traced {
         let mut normals = vec![EMPTY; self.size.area() as usize];
         let mut colors = normals.clone();
         let band = TILE * self.size.width as usize;
@@ -70,7 +103,7 @@ impl View<'_> {
         bands.enumerate().for_each(|(number, (normals, colors))| {
             self.trace_band(number * TILE, normals, colors);
         });
-        [normals, colors]
+        Traced { normals, colors }
     }
 }
 
@@ -84,8 +117,8 @@ pub fn bake_flat(
 ) -> Result<Vec<(MapKind, Image)>, BakeError> {
     traced_size(size, 0)?;
     let high = HighModel::new(high, "XZ")?;
-    let blank = |kind| (kind, vec![U16Vec4::ZERO; size.area() as usize]);
-    let mut sums = [MapKind::Local, MapKind::Color].map(blank);
+    let mut normals = Sum::new(MapKind::Local, size);
+    let mut colors = Sum::new(MapKind::Color, size);
     for sample in 0..SAMPLES {
         // The engine's pattern is off centre.
         let left = f32::from(sample % SAMPLES_A_SIDE);
@@ -96,18 +129,13 @@ pub fn bake_flat(
             size,
             offset,
         };
-        for ((kind, sum), mut map) in sums.iter_mut().zip(view.trace()) {
-            if is_null_normal && *kind == MapKind::Local {
-                map.fill(EMPTY);
-            }
-            texels::outline(&mut map, size, *kind, OUTLINE_ROUNDS);
-            for (sum, texel) in sum.iter_mut().zip(map) {
-                *sum += U8Vec4::from(texel.to_le_bytes()).as_u16vec4();
-            }
+        let mut traced = view.trace();
+        if is_null_normal {
+            traced.normals.fill(EMPTY);
         }
+        normals.add(traced.normals);
+        colors.add(traced.colors);
         progress(SAMPLES.into());
     }
-    let mean = |sum: U16Vec4| Texel::from_le_bytes((sum / SAMPLES).as_u8vec4().to_array());
-    let image = |sums: Vec<_>| Image::from_texels(size, sums.into_iter().map(mean).collect());
-    Ok(sums.map(|(kind, sums)| (kind, image(sums))).into())
+    Ok(vec![normals.into_mean(), colors.into_mean()])
 }

@@ -7,6 +7,11 @@ use crate::files;
 use crate::image::{Image, Size};
 use crate::limits::BAKE_AA;
 
+// What `RenderBump_f` takes where a line leaves an option out.
+const DEFAULT_SIZE: Size = Size::new(512, 512);
+const DEFAULT_AA: u32 = 1;
+const DEFAULT_TRACE: f32 = 0.05;
+
 /// The images that a bake can make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MapKind {
@@ -123,9 +128,9 @@ impl BakeOptions {
     pub fn parse(line: &str) -> Result<Self, BakeError> {
         let words: Vec<_> = line.split_whitespace().collect();
         let mut words = Words(&words);
-        let mut size = Size::new(512, 512);
-        let mut aa = 1;
-        let mut trace = 0.05;
+        let mut size = DEFAULT_SIZE;
+        let mut aa = DEFAULT_AA;
+        let mut trace = DEFAULT_TRACE;
         let mut outline = Self::DEFAULT_OUTLINE;
         let mut has_global_map = false;
         let mut has_color_map = false;

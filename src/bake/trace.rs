@@ -76,6 +76,13 @@ struct Covered {
     weights: Vec3A,
 }
 
+/// A ray from inside a triangle that met nothing.
+struct MissedRay {
+    /// Of its texel, within the band.
+    index: usize,
+    ray: Ray,
+}
+
 /// A few whole rows of the images, which one thread traces.
 struct Band<'a> {
     /// Of the whole image.
@@ -84,7 +91,7 @@ struct Band<'a> {
     reach: f32,
     maps: Vec<(MapKind, &'a mut [Texel])>,
     states: Vec<State>,
-    missed: Vec<(usize, Ray)>,
+    missed: Vec<MissedRay>,
     tracer: Tracer<'a>,
     /// The texels of the tile at hand, and the ray of each.
     covered: Vec<Covered>,
@@ -99,7 +106,10 @@ impl Band<'_> {
             let Some(hit) = hit else {
                 if part == Part::Inside && *state == State::Untried {
                     *state = State::Missed;
-                    self.missed.push((texel.index, *ray));
+                    self.missed.push(MissedRay {
+                        index: texel.index,
+                        ray: *ray,
+                    });
                 }
                 continue;
             };
@@ -143,7 +153,10 @@ impl Band<'_> {
     fn trace(&mut self, triangles: &[LowTriangle], part: Part) {
         let height = self.size.height as i32;
         for triangle in triangles {
-            let first_top = self.top + (triangle.rows.start & !(height - 1));
+            // The image repeats, so the band recurs in each repeat that the triangle reaches. The
+            // height is a power of two, and the mask rounds down to a multiple of it.
+            let first_repeat = triangle.rows.start & !(height - 1);
+            let first_top = first_repeat + self.top;
             for top in (first_top..triangle.rows.end).step_by(height as usize) {
                 if top + TILE as i32 > triangle.rows.start {
                     self.trace_repeat(triangle, part, top);
@@ -155,7 +168,7 @@ impl Band<'_> {
     /// Counts the rays so far. `side` is what `trace` is a share of.
     fn misses(&mut self, side: f32) -> Misses {
         self.missed
-            .retain(|&(index, _)| self.states[index] == State::Missed);
+            .retain(|missed| self.states[missed.index] == State::Missed);
         let tried = self.states.iter().filter(|&&state| state != State::Untried);
         let mut misses = Misses {
             rays: tried.count(),
@@ -163,8 +176,7 @@ impl Band<'_> {
             catch: None,
         };
         for alike in self.missed.chunks(1 + self.missed.len() / MISSES_FOLLOWED) {
-            let (_, ray) = alike[0];
-            let catch = self.tracer.reach_needed(ray).map(|reach| Catch {
+            let catch = self.tracer.reach_needed(alike[0].ray).map(|reach| Catch {
                 trace: reach / side,
                 rays: alike.len(),
             });
@@ -224,11 +236,11 @@ pub fn bake(
     let rounds = options.outline.saturating_mul(1 << options.aa);
     let finish = |(kind, mut map): (MapKind, Vec<Texel>)| {
         texels::outline(&mut map, size, kind, rounds);
-        let traced = Image::from_texels(size, map);
-        (
-            kind,
-            (0..options.aa).fold(traced, |image, _| image.halved()),
-        )
+        let mut image = Image::from_texels(size, map);
+        for _ in 0..options.aa {
+            image = image.halved();
+        }
+        (kind, image)
     };
     let maps = maps.into_iter().map(finish).collect();
     Ok(Baked { maps, misses })

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Diagnostic, Place};
+use super::{Diagnostic, Place, Related};
 use crate::names;
 
 fn location(place: Option<&Place>) -> Value {
@@ -11,7 +11,6 @@ fn location(place: Option<&Place>) -> Value {
         "file": place.map(|place| names::lossy(&place.source.origin().path)),
         "line": position.map(|at| at.line),
         "column": position.map(|at| at.column),
-
     })
 }
 
@@ -52,7 +51,7 @@ impl Diagnostic {
 
     fn related_json(&self) -> Vec<Value> {
         let mut related = Vec::new();
-        for super::Related { place, label } in &self.related {
+        for Related { place, label } in &self.related {
             let mut object = location(Some(place));
             object["message"] = json!(label);
             related.push(object);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Place, Severity, count, printable};
+use super::{Diagnostic, Place, Related, Severity, count, printable};
 
 /// Bytes shown on each side of the start of a mark, however long its line is.
 const CONTEXT_BYTES: usize = 400;
@@ -90,7 +90,7 @@ impl Diagnostic {
             };
             group = with_place(group, place, AnnotationKind::Primary, advice);
         }
-        for super::Related { place, label } in &self.related {
+        for Related { place, label } in &self.related {
             let label = Some(printable(label));
             group = with_place(group, place, AnnotationKind::Context, label);
         }

@@ -53,13 +53,9 @@ pub(crate) fn closest<'a>(
         near.select_nth_unstable(MOST_MEASURED);
         near.truncate(MOST_MEASURED);
     }
+    let distance_to = |name: &str| strsim::osa_distance(&word, &name.to_ascii_lowercase());
     near.into_iter()
-        .map(|(_, name)| {
-            (
-                strsim::osa_distance(&word, &name.to_ascii_lowercase()),
-                name,
-            )
-        })
+        .map(|(_, name)| (distance_to(name), name))
         .filter(|(distance, _)| (1..=edits).contains(distance))
         .min()
         .map(|(_, name)| name)

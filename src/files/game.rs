@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use super::folder::Folder;
 use super::listing::{Listed, entries_below, merge};
-
 use super::{Archive, Entry, File, Files, OpenError, has_extension, join, key};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Dialect, FileKind};
@@ -21,8 +20,19 @@ use crate::sync;
 const BINARY_MARKER: &str = "binary.conf";
 const ADDON_MARKER: &str = "addon.conf";
 
-/// Where archives are looked for, in the order of the search: a folder and an extension.
-const PLACES: [(&str, &str); 3] = [("", "pk4"), ("maps", "resources"), ("", "resources")];
+/// A place where archives are looked for.
+struct ArchivePlace {
+    within: &'static str,
+    extension: &'static str,
+}
+
+/// In the order of the search.
+#[rustfmt::skip]
+const PLACES: [ArchivePlace; 3] = [
+    ArchivePlace { within: "", extension: "pk4" },
+    ArchivePlace { within: "maps", extension: "resources" },
+    ArchivePlace { within: "", extension: "resources" },
+];
 
 /// Which archives an engine leaves out.
 #[derive(Clone, Copy, PartialEq)]
@@ -160,17 +170,15 @@ impl Archives {
 /// The folder's archives in search order, reusing those that are `known`.
 fn open_archives(folder: &Folder, known: &[Arc<Archive>]) -> Vec<Arc<Archive>> {
     let mut paths = Vec::new();
-    for (within, extension) in PLACES {
+    for ArchivePlace { within, extension } in PLACES {
         let mut entries = folder.list(within);
         entries.retain(|entry| !entry.is_folder && has_extension(&entry.name, extension));
         entries.sort_by_cached_key(|entry| {
             Reverse((entry.name.to_ascii_lowercase(), entry.name.clone()))
         });
-        paths.extend(
-            entries
-                .iter()
-                .filter_map(|entry| folder.find_on_disk(&join(within, &entry.name))),
-        );
+        for entry in &entries {
+            paths.extend(folder.find_on_disk(&join(within, &entry.name)));
+        }
     }
     let open = |path: &PathBuf| match known.iter().find(|archive| archive.path() == path) {
         Some(archive) => Arc::clone(archive),
@@ -182,7 +190,7 @@ fn open_archives(folder: &Folder, known: &[Arc<Archive>]) -> Vec<Arc<Archive>> {
 /// Whether a change of a path may be that of an archive.
 fn may_hold_archive(path: &str) -> bool {
     let folder = path.rsplit_once('/').unwrap_or_default().0;
-    PLACES.iter().any(|(within, extension)| {
+    PLACES.iter().any(|ArchivePlace { within, extension }| {
         path.eq_ignore_ascii_case(within)
             || (folder.eq_ignore_ascii_case(within) && has_extension(path, extension))
     })

@@ -27,13 +27,13 @@ mod varyings;
 mod wording;
 mod write;
 
-pub(crate) use preprocess::integer_expression;
 use std::sync::Arc;
 
 use naga::ir::Module;
 
 pub use conventions::Conventions;
 use failure::{Checked, unsupported};
+pub(crate) use preprocess::integer_expression;
 use rewrite::Unit;
 use varyings::Varyings;
 pub(crate) use write::names_read;

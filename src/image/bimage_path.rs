@@ -142,6 +142,7 @@ pub(super) fn spelled(program: &str, dialect: Dialect) -> String {
     text
 }
 
+/// The engine's `cubeFiles_t`, which is part of a file's name. A probe has a value of its own.
 fn layout_number(cube: Option<CubeLayout>, purpose: Purpose) -> u8 {
     match cube {
         None if purpose == Purpose::Probe => 5,

@@ -6,7 +6,7 @@ use super::bimage::Bimage;
 use super::bimage_path::{Purpose, bimage_path, spelled};
 use super::find::Extent;
 use super::raster::{Raster, Rounding};
-use super::{FileError, ImageChoice, ImageError, ImageFile, Loader, Step, Texture, channel};
+use super::{FileError, ImageChoice, ImageError, ImageFile, Level, Loader, Step, Texture, channel};
 use crate::diagnostic::Origin;
 use crate::dialect::{BimageTrust, FileRole};
 use crate::files::File;
@@ -50,22 +50,17 @@ fn shows_other_picture(converted: &Texture, source: &Texture, purpose: Purpose) 
         kept.iter()
             .any(|&index| (channel(one, index) - channel(other, index)).abs() > MOST_STEPS)
     };
-    let block_means = |level: &super::Level| {
-        level
-            .to_rgba8()
-            .half(Rounding::Nearest)
-            .half(Rounding::Nearest)
+    let block_means = |level: &Level| {
+        let halved = level.to_rgba8().half(Rounding::Nearest);
+        halved.half(Rounding::Nearest)
+    };
+    let faces_differ = |(one, other): (&Vec<Level>, &Vec<Level>)| {
+        let one = block_means(&one[0]);
+        let other = block_means(&other[0]);
+        one.texels.iter().zip(&other.texels).any(is_far)
     };
     converted.base().size() != source.base().size()
-        || converted
-            .faces
-            .iter()
-            .zip(&source.faces)
-            .any(|(one, other)| {
-                let one = block_means(&one[0]);
-                let other = block_means(&other[0]);
-                one.texels.iter().zip(&other.texels).any(is_far)
-            })
+        || converted.faces.iter().zip(&source.faces).any(faces_differ)
 }
 
 impl Loader<'_> {

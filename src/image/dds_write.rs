@@ -1,10 +1,12 @@
 //! Writes DDS files, with the mips and the channels that an engine would have made itself.
 
+use std::borrow::Cow;
+
 use dds::header::Header;
 use dds::{ColorFormat, CompressionQuality, EncodeOptions, Format, ImageView};
 use rayon::prelude::*;
 
-use super::{Image, Texture, functions};
+use super::{ALPHA, Image, Texture, functions};
 use crate::dialect::{Dialect, NormalX};
 use crate::material::{Filter, Usage, Wrap};
 
@@ -36,6 +38,8 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// The first two of the reserved words.
+    const MARK: [u32; 2] = [u32::from_le_bytes(*b"idmt"), u32::from_le_bytes(*b"r v1")];
     /// How far into a `.dds` file its reserved words reach.
     pub(crate) const WITHIN_BYTES: u64 = 76;
 
@@ -45,8 +49,6 @@ impl Stamp {
         let words = before_end.as_chunks().0.last_chunk()?;
         Self::read(words.map(u32::from_le_bytes))
     }
-
-    const MARK: [u32; 2] = [u32::from_le_bytes(*b"idmt"), u32::from_le_bytes(*b"r v1")];
 
     pub(crate) fn new(sources: u32, recipe: u32) -> Self {
         Self { sources, recipe }
@@ -164,9 +166,8 @@ impl Image {
         let encoding = recipe.encoding_for(&levels[0]);
         if encoding == DdsEncoding::Dxt1 && !levels[0].is_opaque() {
             // The encoder would make clear texels black.
-            for level in &mut levels {
-                *level.to_mut() = level.clone().into_owned().map(|texel| texel | super::ALPHA);
-            }
+            let opaque = |level: Cow<'_, Image>| level.into_owned().map(|texel| texel | ALPHA);
+            levels = levels.into_iter().map(opaque).map(Cow::Owned).collect();
         }
 
         let size = levels[0].size();

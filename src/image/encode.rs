@@ -25,21 +25,24 @@ impl Image {
     pub fn to_tga(&self, id: &[u8]) -> Vec<u8> {
         const TRUE_COLOR: u8 = 2;
         const TOP_ROW_FIRST: u8 = 0x20;
+        const COLOR_BITS: u8 = 24;
 
         let id = &id[..id.len().min(u8::MAX.into())];
-        let channels: u8 = if self.is_opaque() { 3 } else { 4 };
+        let has_alpha = !self.is_opaque();
+        let alpha_bits: u8 = if has_alpha { 8 } else { 0 };
+        let texel_bits = COLOR_BITS + alpha_bits;
         let mut file = vec![id.len() as u8, 0, TRUE_COLOR];
         // There is no colour map, and the origin is 0.
         file.extend([0; 9]);
         file.extend((self.width as u16).to_le_bytes());
         file.extend((self.height as u16).to_le_bytes());
-        file.extend([8 * channels, TOP_ROW_FIRST | (8 * (channels - 3))]);
+        file.extend([texel_bits, TOP_ROW_FIRST | alpha_bits]);
         file.extend(id);
 
-        file.reserve(self.texels.len() * usize::from(channels));
+        file.reserve(self.texels.len() * usize::from(texel_bits / 8));
         for texel in &self.texels {
             let [red, green, blue, alpha] = texel.to_le_bytes();
-            if channels == 4 {
+            if has_alpha {
                 file.extend([blue, green, red, alpha]);
             } else {
                 file.extend([blue, green, red]);

@@ -98,7 +98,7 @@ fn scale(texel: u32, [red, green, blue, alpha]: [f32; 4]) -> u32 {
         | scaled(texel, 3, alpha)
 }
 
-/// The floor of the mean of four texels, in each channel.
+/// The mean of four texels, in each channel.
 #[inline(always)]
 pub(super) fn mean([a, b, c, d]: [u32; 4], rounding: Rounding) -> u32 {
     /// Every other channel, so that each has room for its sum.

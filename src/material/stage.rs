@@ -179,9 +179,9 @@ impl Parallax {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct StageProgram {
-    /// The vertex program's file .
+    /// The vertex program's file.
     pub vertex: Option<ProgramFile>,
-    /// The fragment program's file .
+    /// The fragment program's file.
     pub fragment: Option<ProgramFile>,
     /// Quake 4's GLSL program.
     pub glsl: Option<String>,
@@ -317,15 +317,9 @@ impl Stage {
 
     /// The inputs that it follows without any expression naming them.
     pub(super) fn implied_inputs(&self) -> impl Iterator<Item = Input> {
-        let of_source = match self.source.as_deref() {
-            Some(StageSource::Video { .. }) => Some(Input::TIME),
-            _ => None,
-        };
-        let of_texgen = match self.texgen {
-            Some(TexGen::WobbleSky) => Some(Input::TIME),
-            _ => None,
-        };
-        of_source.into_iter().chain(of_texgen)
+        let is_video = matches!(self.source.as_deref(), Some(StageSource::Video { .. }));
+        let follows_time = is_video || self.texgen == Some(TexGen::WobbleSky);
+        follows_time.then_some(Input::TIME).into_iter()
     }
 
     /// What it is, in a few words: `diffuse`, `blend add`, `program`.

@@ -150,14 +150,11 @@ impl<'a, T: Tokens<'a>> Reader<'_, T> {
             && let Some(function) = self.functions.function(row)
         {
             for operand in 0..function.image_count() {
-                self.mark(
-                    row,
-                    if operand == 0 {
-                        Mark::Open
-                    } else {
-                        Mark::Comma
-                    },
-                );
+                let before = match operand {
+                    0 => Mark::Open,
+                    _ => Mark::Comma,
+                };
+                self.mark(row, before);
                 self.program(depth_left.checked_sub(1).ok_or(TooDeep)?)?;
             }
             let numbers = self.numbers(row, function);

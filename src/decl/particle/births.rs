@@ -83,8 +83,9 @@ impl Seeds {
         }
     }
 
+    /// Starts the generator of each particle of a batch.
     #[inline(always)]
-    fn sow(&mut self, batch: &mut Batch) {
+    fn seed(&mut self, batch: &mut Batch) {
         const CYCLE_FACTOR: u32 = 1_580_030_168;
         const NUMBER_FACTOR: u32 = 2_654_435_769;
         match self {
@@ -191,6 +192,6 @@ impl Births {
             batch.fraction[lane] = fraction;
             batch.cycle[lane] = cycle;
         }
-        self.seeds.sow(batch);
+        self.seeds.seed(batch);
     }
 }

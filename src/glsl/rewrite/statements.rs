@@ -193,12 +193,12 @@ impl Rewriter<'_> {
             .then("; ")
             .then(step)
             .then(") {\n");
-        let toll = format!("if ({LOOP_BUDGET} <= 0) break;\n{LOOP_BUDGET} -= 1;\n");
+        let count_turn = format!("if ({LOOP_BUDGET} <= 0) break;\n{LOOP_BUDGET} -= 1;\n");
         let body = self.body(body)?;
         Ok(Text::from("{\n")
             .then(start)
             .then(head)
-            .then(toll)
+            .then(count_turn)
             .then(body)
             .then("}\n}\n"))
     }
