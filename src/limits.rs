@@ -42,6 +42,8 @@ pub const PARTICLE_STAGES: usize = 256;
 pub const PARTICLE_QUADS: usize = 1 << 16;
 /// Bytes that guides may add to one material.
 pub const GUIDE_BYTES: usize = 32 << 10;
+/// Parameters of one guide. Each takes a pass over the guide's text.
+pub const GUIDE_PARAMETERS: usize = 64;
 /// Instructions in one ARB program.
 pub const ARB_INSTRUCTIONS: usize = 16384;
 /// Temporaries in one ARB program, and likewise parameters.

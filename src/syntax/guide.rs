@@ -168,7 +168,14 @@ fn parameters(guide: &Declared, used: &Place) -> Expanded<Vec<Span>> {
     };
     check_limit(head.range().len(), used)?;
     let mut lexer = Lexer::within(guide.source.text(), head, DIALECT);
-    Ok(read_list(&mut lexer).unwrap_or_default())
+    let parameters = read_list(&mut lexer).unwrap_or_default();
+    if parameters.len() > limits::GUIDE_PARAMETERS {
+        let limit = limits::GUIDE_PARAMETERS;
+        let message = format!("a guide can have at most {limit} parameters");
+        let error = Diagnostic::new(Code::OverLimit, message).at(used.clone());
+        return Err(error.into());
+    }
+    Ok(parameters)
 }
 
 /// Reads the use `name( arguments )` that the lexer is at, and returns what it stands for.

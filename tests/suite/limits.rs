@@ -94,6 +94,11 @@ fn a_guide_that_expands_past_the_limit_is_refused() {
     );
     assert_refused(&game, "check", "32 KiB");
 
+    let others = ", z".repeat(limits::GUIDE_PARAMETERS);
+    let game = game_with("guides/a.guide", format!("guide wide(P{others}) {{ }}"));
+    write(game.path(), MTR, format!("guide m wide(x{others})"));
+    assert_refused(&game, "check", "at most 64 parameters");
+
     let doubling = numbered(40, |level| {
         let inner = format!("inlineGuide g{}(P P)", level + 1);
         format!("inlineGuide g{level}(P) {{ {inner} {inner} }}\n")
