@@ -55,6 +55,8 @@ pub const SHADER_CHAIN: usize = 1024;
 pub const PARALLAX_STEPS: i32 = 256;
 /// Triangles in one model, and likewise vertices.
 pub const MODEL_TRIANGLES: usize = 4 << 20;
+/// Bytes in the path of a model's texture, which each surface that has it gets a copy of.
+pub const MODEL_PATH_BYTES: usize = 4096;
 /// The `aa` of a bake. The size that it traces at is also held to [`IMAGE_SIDE`] and
 /// [`IMAGE_TEXELS`].
 pub const BAKE_AA: u32 = 4;

@@ -3,7 +3,7 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::error::{Result, check_count, element};
+use super::error::{Result, check_count, checked_path, element};
 use super::model::{NO_MATERIAL, color_bytes, path_in_game};
 use super::weld::{MeshBuilder, Preparation};
 use super::words::Words;
@@ -190,7 +190,7 @@ impl Reader<'_> {
         if key != "*BITMAP" {
             return material.read_transform(key, &mut self.words);
         }
-        let bitmap = self.words.word()?;
+        let bitmap = checked_path(self.words.word()?).map_err(|error| self.words.error(error))?;
         let name = path_in_game(bitmap, self.game_folders);
         if name.is_none() {
             self.warnings.push(format!(

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::Vertex;
 use super::polygon::MOST_CONCAVE_CORNERS;
 use crate::diagnostic::quote;
-use crate::limits::MODEL_TRIANGLES;
+use crate::limits::{MODEL_PATH_BYTES, MODEL_TRIANGLES};
 
 /// Why a model or mesh cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -101,6 +101,9 @@ pub enum LineError {
     /// A normal names a vertex of another face.
     #[error("this normal is for a vertex that its face does not have")]
     StrayNormal,
+    /// The path of a texture is past [`MODEL_PATH_BYTES`].
+    #[error("this path is longer than the limit of {MODEL_PATH_BYTES} bytes")]
+    LongPath,
 }
 
 pub(super) type Result<T, E = ModelError> = std::result::Result<T, E>;
@@ -110,6 +113,13 @@ pub(super) fn check_count(count: usize) -> Result<()> {
         return Err(ModelError::TooLarge);
     }
     Ok(())
+}
+
+pub(super) fn checked_path(path: &str) -> Result<&str, LineError> {
+    if path.len() > MODEL_PATH_BYTES {
+        return Err(LineError::LongPath);
+    }
+    Ok(path)
 }
 
 pub(super) fn check_finite(vertices: &[Vertex]) -> Result<()> {

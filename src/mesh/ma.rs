@@ -4,7 +4,7 @@
 use foldhash::HashMap;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use super::error::{Result, check_count, number};
+use super::error::{Result, check_count, checked_path, number};
 use super::ma_mesh::PolyMesh;
 use super::model::{NO_MATERIAL, path_in_game};
 use super::{LineError, Model, ModelError};
@@ -168,7 +168,9 @@ impl<'a> Graph<'a> {
             (NodeKind::Transform(transform), ".t") => transform.translation = vector(values)?,
             (NodeKind::Transform(transform), ".r") => transform.degrees = vector(values)?,
             (NodeKind::Transform(transform), ".s") => transform.scale = vector(values)?,
-            (NodeKind::File { path }, ".ftn") => *path = values.first().unwrap_or(&""),
+            (NodeKind::File { path }, ".ftn") => {
+                *path = checked_path(values.first().unwrap_or(&""))?
+            }
             (NodeKind::Mesh(mesh), attribute) => mesh.set(attribute, values)?,
             _ => {}
         }

@@ -86,6 +86,19 @@ fn an_ase_is_read_leniently_and_welded() {
 }
 
 #[test]
+fn a_texture_path_past_the_limit_is_refused() {
+    let path = "a".repeat(idmtr::limits::MODEL_PATH_BYTES + 1);
+    let ase =
+        format!("*MATERIAL_LIST {{ *MATERIAL 0 {{ *MAP_DIFFUSE {{\n*BITMAP \"{path}\" }} }} }}");
+    let maya = format!("createNode file;\nsetAttr \".ftn\" -type \"string\" \"{path}\";");
+    for (name, text) in [("a.ase", ase), ("a.ma", maya)] {
+        let refusal = Model::read(name, text.as_bytes(), &[]).unwrap_err();
+        let expected = "line 2: this path is longer than the limit of 4096 bytes";
+        assert_eq!(refusal.to_string(), expected, "{name}");
+    }
+}
+
+#[test]
 fn utf16_is_named() {
     let units = SQUARE_ASE.encode_utf16();
     let wide: Vec<u8> = units.flat_map(u16::to_le_bytes).collect();
