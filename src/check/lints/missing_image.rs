@@ -3,7 +3,7 @@
 use super::{Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::image::is_builtin;
-use crate::material::{ImageRef, Stage};
+use crate::material::{ImageRef, Material, Stage};
 use crate::syntax::image_name_in;
 
 pub(super) static LINT: Lint = Lint::new(
@@ -38,9 +38,16 @@ fn name_in(subject: &Subject<'_>, image: &ImageRef, finding: &Diagnostic) -> Opt
 }
 
 /// Whether a stage's image was written for it, and not copied from another stage.
-fn has_own_image(stage: &Stage) -> bool {
-    let image = stage.image.as_ref();
-    !stage.implicit || image.is_some_and(|image| image.span.start > stage.span.end)
+fn has_own_image(material: &Material, stage: &Stage) -> bool {
+    if !stage.implicit {
+        return true;
+    }
+    let Some(span) = stage.image.as_ref().map(|image| image.span) else {
+        return false;
+    };
+    let written_stages = material.stages.iter().filter(|other| !other.implicit);
+    let mut written_images = written_stages.flat_map(Stage::images);
+    !span.range().is_empty() && written_images.all(|image| image.span != span)
 }
 
 fn check_image(subject: &mut Subject<'_>, image: &ImageRef) {
@@ -66,7 +73,10 @@ fn check_editor_image(subject: &mut Subject<'_>, image: &ImageRef) {
 fn check(subject: &mut Subject<'_>) {
     let material = subject.material;
     let library = subject.library;
-    let stages = material.stages.iter().filter(|stage| has_own_image(stage));
+    let stages = material
+        .stages
+        .iter()
+        .filter(|stage| has_own_image(material, stage));
     for image in stages
         .flat_map(Stage::images)
         .chain(material.light_images())

@@ -238,3 +238,14 @@ fn uses_lists_each_user_with_its_line() {
     game.run("uses textures/r/wal --game mod")
         .is(0, &["did you mean `textures/r/wall`?"]);
 }
+
+#[test]
+fn an_image_that_a_frob_stage_repeats_is_reported_once() {
+    let materials = "copied { bumpmap _flat\ndiffusemap gone }\n\
+                     own { diffusemap _white\nfrobstage_texture lost 0.2 0.4 }";
+    let game = folder(&[("materials/a.mtr", materials.as_bytes())]);
+    let outcome = run_in(&game, "check --dialect darkmod --format short");
+    for name in ["`gone`", "`lost`"] {
+        assert_eq!(outcome.text.matches(name).count(), 1, "{}", outcome.text);
+    }
+}
