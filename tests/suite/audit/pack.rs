@@ -230,3 +230,13 @@ fn dropping_the_unused_changes_no_picture_and_no_finding() {
         );
     }
 }
+
+#[test]
+fn the_choice_of_images_counts_as_it_does_for_check() {
+    let game = Installation::new();
+    game.run("compress mod").is(0, &[]);
+    let game = game.with("textures/r/wall_d.tga", "cut short");
+    game.run("pack mod -o a.pk4").is(1, &["bad-image"]);
+    game.run("check mod --images dds").is(0, &[]);
+    game.run("pack mod --images dds -o a.pk4").is(0, &[]);
+}

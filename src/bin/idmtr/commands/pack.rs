@@ -47,10 +47,10 @@ struct Judged {
 impl Judged {
     fn new(game: &Game, own: impl Files + 'static, bases: &Arc<Layers>) -> Self {
         let layers = Layers::default().over(own).over(Arc::clone(bases));
-        let library = Library::new(
-            layers,
-            Options::default().with_dialect(game.library.dialect()),
-        );
+        let options = Options::default()
+            .with_dialect(game.library.dialect())
+            .with_images(game.options.images.unwrap_or_default());
+        let library = Library::new(layers, options);
         let findings = game.checker().check(&library, |origin| origin.layer == 0);
         Self { library, findings }
     }
