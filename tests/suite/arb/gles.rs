@@ -51,6 +51,25 @@ fn assert_valid(program: &Path, version: EsVersion) {
         {
             assert!(present.contains(text(name)), "{name} is not in:\n{code}");
         }
+        let has_blocks = version == EsVersion::V310;
+        assert_eq!(stage.get("uniform_binding").is_some(), has_blocks);
+        for (list, key) in [("uniforms", "offset"), ("textures", "binding")] {
+            for entry in items(&stage[list]) {
+                assert_eq!(entry.get(key).is_some(), has_blocks, "{entry}");
+            }
+        }
+        for port in items(&stage["inputs"])
+            .iter()
+            .chain(items(&stage["outputs"]))
+        {
+            let declared = format!(" vec4 {};", text(&port["name"]));
+            let is_numbered = |line: &str| line.contains(&declared) && line.contains("location");
+            assert_eq!(
+                port.get("location").is_some(),
+                code.lines().any(is_numbered),
+                "{port} in:\n{code}"
+            );
+        }
         validate.arg(file);
     }
     Outcome::of(validate.arg("-l").current_dir(&out)).is(0, &[]);

@@ -12,6 +12,7 @@ use idmtr::diagnostic::{Origin, Source};
 use idmtr::dialect::FileKind;
 use idmtr::glsl;
 use idmtr::{Diagnostic, Files, files, limits};
+use serde_json::Value;
 
 use crate::args::one_of;
 use crate::game::{Game, GlslFile, Purpose, has_extension};
@@ -136,9 +137,39 @@ fn print_code(code: &[u8], language: Language) -> anyhow::Result<()> {
     terminal::print_bytes(code)
 }
 
-fn print_layout(layout: &impl serde::Serialize) -> anyhow::Result<()> {
-    let layout = serde_json::to_value(layout)?;
+fn print_layout(layout: &Value) -> anyhow::Result<()> {
     terminal::print_bytes(format!("{layout:#}\n").as_bytes())
+}
+
+/// Takes out of a layout what a version of GLSL ES has no numbers for, and binds by name.
+fn remove_unused_numbers(layout: &mut Value, version: EsVersion) {
+    let remove = |entry: &mut Value, key: &str| {
+        if let Some(entry) = entry.as_object_mut() {
+            entry.shift_remove(key);
+        }
+    };
+    let remove_from_each = |list: &mut Value, key: &str| {
+        for entry in list.as_array_mut().into_iter().flatten() {
+            remove(entry, key);
+        }
+    };
+    if !matches!(version, EsVersion::V100 | EsVersion::V300) {
+        return;
+    }
+    for stage in layout["stages"].as_array_mut().into_iter().flatten() {
+        remove(stage, "uniform_binding");
+        remove_from_each(&mut stage["uniforms"], "offset");
+        remove_from_each(&mut stage["textures"], "binding");
+        remove_from_each(&mut stage["textures"], "sampler_binding");
+        // Version 300 numbers attributes and colours, but no varyings.
+        let is_vertex = stage["stage"] == ShaderStage::Vertex.name();
+        if version == EsVersion::V100 || is_vertex {
+            remove_from_each(&mut stage["outputs"], "location");
+        }
+        if version == EsVersion::V100 || !is_vertex {
+            remove_from_each(&mut stage["inputs"], "location");
+        }
+    }
 }
 
 /// Writes the shader that is named, with the bindings and locations of its whole program.
@@ -183,7 +214,7 @@ fn run_glsl(args: &Args) -> anyhow::Result<ExitCode> {
         print_code(&glsl::write(program, stage, language)?, language)?;
     }
     if args.reflect {
-        print_layout(&glsl::Layout::of(program))?;
+        print_layout(&serde_json::to_value(glsl::Layout::of(program))?)?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -248,7 +279,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
         print_code(&shader.code()?, language)?;
     }
     if args.reflect {
-        print_layout(&shader.layout)?;
+        let mut layout = serde_json::to_value(&shader.layout)?;
+        if let Some(version) = args.version {
+            remove_unused_numbers(&mut layout, version);
+        }
+        print_layout(&layout)?;
     }
     Ok(ExitCode::SUCCESS)
 }
