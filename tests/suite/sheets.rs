@@ -33,6 +33,16 @@ fn a_surface_fills_its_cell_at_its_aspect_and_an_invisible_one_shows_its_editor_
 }
 
 #[test]
+fn a_surface_without_its_bump_image_shows_its_diffuse_image_and_counts_as_broken() {
+    let game = folder(&[
+        ("materials/a.mtr", b"wall { bumpmap gone\ndiffusemap wide }"),
+        ("wide.tga", &red_tga(64, 32)),
+    ]);
+    run_in(&game, "render --sheet wall --size 128 -o s.png").is(0, &["1 of 1 material"]);
+    assert_eq!(red_extent(&picture(&game.path().join("s.png"))), (128, 64));
+}
+
+#[test]
 fn a_long_sheet_is_split_into_pages() {
     let game = folder(&[("materials/a.mtr", b"a { } b { } c { } d { } e { }")]);
     run_in(&game, "render --sheet * --size 32 --per-page 2 -o s.png")

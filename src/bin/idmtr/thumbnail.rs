@@ -4,10 +4,12 @@
 //! a light, a sky, a particle or a model, keeps the scene that suits it.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use idmtr::glam::Vec3;
-use idmtr::image::{Image, Size};
+use idmtr::image::{Image, Size, Texture};
 use idmtr::library::LoadId;
+use idmtr::material::Lighting;
 use idmtr::mesh::Shape;
 use idmtr::scene::{
     Backdrop, Exhibit, Radius, Scene, SceneAssets, SceneCamera, SceneLight, SceneObject, Setting,
@@ -18,9 +20,6 @@ use image::imageops::{self, FilterType};
 
 use crate::entry::{EntryKind, SkinWearer, name_in_game};
 use crate::painter::Painter;
-
-/// What marks the thumbnail of a material that the game does not draw.
-pub const INVISIBLE_BADGE: &str = "invisible in the game";
 
 /// The time on the game's clock, by which most effects are under way.
 const SECONDS: f64 = 1.0;
@@ -34,11 +33,36 @@ const BEHIND: [f32; 3] = [0.13, 0.14, 0.17];
 const SCREEN: Size = Size::new(640, 480);
 const SQUARE: Size = Size::new(1, 1);
 
+/// Marks a thumbnail that is not the game's picture, since that would tell nothing.
+#[derive(Clone, Copy)]
+pub enum Badge {
+    /// The game draws nothing. The picture is the editor image, or stripes.
+    Invisible,
+    /// The bump image cannot be loaded, so lights miss the surface. The picture is the diffuse
+    /// image.
+    Dark,
+}
+
+impl Badge {
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Invisible => "invisible in the game",
+            Self::Dark => "dark in the game",
+        }
+    }
+
+    pub fn one_word(self) -> &'static str {
+        match self {
+            Self::Invisible => "invisible",
+            Self::Dark => "dark",
+        }
+    }
+}
+
 pub struct Thumbnail {
     /// As large as fits the room that was given.
     pub image: Image,
-    /// Whether the game draws nothing for it. The picture is then its editor image, or stripes.
-    pub is_invisible: bool,
+    pub badge: Option<Badge>,
     pub has_errors: bool,
     /// What could not be drawn.
     pub notes: Vec<Diagnostic>,
@@ -117,7 +141,19 @@ impl Sitting {
             && material.stages.is_empty()
             && !material.has_gui()
         {
-            return stand_in(library, material, room);
+            return of_invisible(library, material, room);
+        }
+        if let Some(Exhibit::Material(material)) = &self.exhibit
+            && self.is_flat
+            && let Some(diffuse) = diffuse_without_bump(library, material)
+        {
+            return Ok(Thumbnail {
+                image: shrunk(&diffuse, room)?,
+                badge: Some(Badge::Dark),
+                has_errors: true,
+                notes: Vec::new(),
+                made_from: None,
+            });
         }
         let assets = SceneAssets::load(&self.scene, library, Path::new(""))?;
         let aspect = match &self.exhibit {
@@ -139,7 +175,7 @@ impl Sitting {
         let is_known = self.exhibit.is_some() && !self.is_of_skin;
         Ok(Thumbnail {
             image: resized(&painted.image, size)?,
-            is_invisible: false,
+            badge: None,
             has_errors: assets.diagnostics.iter().any(Diagnostic::is_error),
             notes: painted.notes,
             made_from: is_known.then(|| assets.ids().collect()),
@@ -219,22 +255,39 @@ fn resized(image: &Image, size: Size) -> anyhow::Result<Image> {
     Ok(Image::from_rgba(size.width, size.height, &pixels)?)
 }
 
+/// A texture at the proportions of its file, as large as fits the room.
+fn shrunk(texture: &Texture, room: Size) -> anyhow::Result<Image> {
+    let file_size = texture.files.first().map(|file| file.size);
+    let size = fit(file_size.unwrap_or(texture.base().size()), room);
+    let mut levels = texture.faces[0].iter();
+    let least = levels.rfind(|level| level.size().area() >= size.area());
+    resized(&least.unwrap_or(texture.base()).to_rgba8(), size)
+}
+
+/// The first diffuse image of a material none of whose bump images can be loaded.
+fn diffuse_without_bump(library: &Library, material: &Material) -> Option<Arc<Texture>> {
+    let textures = |lighting| {
+        let stages = material.stages.iter();
+        let fitting = stages.filter(move |stage| stage.lighting == lighting);
+        fitting.filter_map(|stage| Some(library.texture(stage.image.as_ref()?)))
+    };
+    let mut bumps = textures(Lighting::Bump).peekable();
+    if bumps.peek().is_none() || bumps.any(|bump| bump.is_ok()) {
+        return None;
+    }
+    textures(Lighting::Diffuse).find_map(Result::ok)
+}
+
 /// For a material that the game does not draw: what the map editor shows, or else stripes.
-fn stand_in(library: &Library, material: &Material, room: Size) -> anyhow::Result<Thumbnail> {
+fn of_invisible(library: &Library, material: &Material, room: Size) -> anyhow::Result<Thumbnail> {
     let editor_image = material.editor_image.as_ref();
     let image = match editor_image.and_then(|image| library.texture(image).ok()) {
-        Some(texture) => {
-            let file_size = texture.files.first().map(|file| file.size);
-            let size = fit(file_size.unwrap_or(texture.base().size()), room);
-            let mut levels = texture.faces[0].iter();
-            let least = levels.rfind(|level| level.size().area() >= size.area());
-            resized(&least.unwrap_or(texture.base()).to_rgba8(), size)?
-        }
+        Some(texture) => shrunk(&texture, room)?,
         None => stripes(room)?,
     };
     Ok(Thumbnail {
         image,
-        is_invisible: true,
+        badge: Some(Badge::Invisible),
         has_errors: false,
         notes: Vec::new(),
         made_from: None,

@@ -17,7 +17,7 @@ use crate::entry::{EntryKind, name_in_game};
 use crate::game::Game;
 use crate::painter::Painter;
 use crate::terminal::{self, count};
-use crate::thumbnail::{INVISIBLE_BADGE, Sitting, Thumbnail};
+use crate::thumbnail::{Badge, Sitting, Thumbnail};
 
 const USUAL_PICTURE: Size = Size::new(192, 192);
 /// Pixels between the cells, and around them.
@@ -96,8 +96,10 @@ impl Sheet {
             let at = corner + room.saturating_sub(uvec2(width, height)) / 2;
             self.pixels
                 .copy_from(&picture.unwrap_or_default(), at.x, at.y)?;
-            if thumbnail.is_invisible && room.y >= BADGE_HEIGHT {
-                self.badge(corner + uvec2(0, room.y - BADGE_HEIGHT));
+            if let Some(badge) = thumbnail.badge
+                && room.y >= BADGE_HEIGHT
+            {
+                self.badge(badge, corner + uvec2(0, room.y - BADGE_HEIGHT));
             }
             if !thumbnail.has_errors {
                 color = LABEL_COLOR;
@@ -108,13 +110,13 @@ impl Sheet {
         Ok(())
     }
 
-    fn badge(&mut self, corner: UVec2) {
+    fn badge(&mut self, badge: Badge, corner: UVec2) {
         for y in 0..BADGE_HEIGHT {
             for x in 0..self.picture.width {
                 self.pixels[(corner.x + x, corner.y + y)].blend(&BADGE_GROUND);
             }
         }
-        let text = self.lay_out(INVISIBLE_BADGE.to_owned(), 1);
+        let text = self.lay_out(badge.text().to_owned(), 1);
         let indent = (self.picture.width as f32 - text.size().x) / 2.0;
         self.print(&text, corner + uvec2(indent as u32, 0), BADGE_COLOR);
     }

@@ -6,7 +6,7 @@ use egui::{Align2, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 use super::browser::{BrowserPanel, caption, leaf};
 use super::widgets::{WHOLE_IMAGE, named};
 use crate::entry::EntryKind;
-use crate::thumbnail::INVISIBLE_BADGE;
+use crate::thumbnail::Badge;
 use crate::viewer::action::Action;
 use crate::viewer::browser::Row;
 use crate::viewer::catalog::CatalogEntry;
@@ -62,8 +62,8 @@ impl BrowserPanel<'_> {
             let texture = thumbnail.texture.id();
             ui.painter()
                 .image(texture, picture, WHOLE_IMAGE, Color32::WHITE);
-            if thumbnail.is_invisible {
-                invisible_badge(ui, room, name);
+            if let Some(badge) = thumbnail.badge {
+                paint_badge(ui, badge, room, name);
             }
         }
         let start = room.left_bottom() + vec2(1.0, CAPTION_HEIGHT / 2.0 + 1.0);
@@ -74,16 +74,16 @@ impl BrowserPanel<'_> {
 }
 
 /// A strip along the bottom of a picture.
-fn invisible_badge(ui: &Ui, picture: Rect, name: &str) {
+fn paint_badge(ui: &Ui, badge: Badge, picture: Rect, name: &str) {
     const HEIGHT: f32 = 15.0;
     /// A narrower picture has room for one word.
     const WIDE: f32 = 105.0;
 
     let strip = picture.with_min_y(picture.bottom() - HEIGHT);
     let text = if strip.width() < WIDE {
-        "invisible"
+        badge.one_word()
     } else {
-        INVISIBLE_BADGE
+        badge.text()
     };
     let painter = ui.painter();
     painter.rect_filled(strip, 0, Color32::from_black_alpha(200));
@@ -95,7 +95,7 @@ fn invisible_badge(ui: &Ui, picture: Rect, name: &str) {
         font,
         theme::TEXT,
     );
-    let id = ui.scope_id().with(("invisible", name));
+    let id = ui.scope_id().with(("badge", name));
     let response = ui.interact(strip, id, Sense::hover());
-    named(response, &format!("{name} is {INVISIBLE_BADGE}"));
+    named(response, &format!("{name} is {}", badge.text()));
 }

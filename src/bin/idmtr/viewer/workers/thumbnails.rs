@@ -14,7 +14,7 @@ use idmtr::{Changes, Library};
 
 use super::{Event, EventSender};
 use crate::painter::Painter;
-use crate::thumbnail::Sitting;
+use crate::thumbnail::{Badge, Sitting};
 use crate::viewer::session::Session;
 
 /// Sides are multiples of this many pixels, so that dragging a size draws few anew.
@@ -35,7 +35,7 @@ struct Request {
 pub struct DrawnThumbnail {
     material: String,
     picture: ColorImage,
-    is_invisible: bool,
+    badge: Option<Badge>,
     /// The loaded materials and lights of its scene, or `None` if any save may change it.
     made_from: Option<Vec<LoadId>>,
     /// As in the request.
@@ -46,8 +46,7 @@ pub struct DrawnThumbnail {
 
 pub struct Thumbnail {
     pub texture: TextureHandle,
-    /// Whether the game draws nothing for it.
-    pub is_invisible: bool,
+    pub badge: Option<Badge>,
     made_from: Option<Vec<LoadId>>,
     side: u32,
     is_current: bool,
@@ -103,7 +102,7 @@ impl Thumbnails {
         self.requested.retain(|requested| *requested != name);
         let thumbnail = Thumbnail {
             texture: context.load_texture(&name, drawn.picture, TextureOptions::LINEAR),
-            is_invisible: drawn.is_invisible,
+            badge: drawn.badge,
             made_from: drawn.made_from,
             side: drawn.side,
             // A save that came while it was being drawn may have affected it.
@@ -179,7 +178,7 @@ fn draw(
     let mut drawn = DrawnThumbnail {
         material,
         picture: ColorImage::filled([1, 1], Color32::BLACK),
-        is_invisible: false,
+        badge: None,
         made_from: None,
         side: request.side,
         saves: request.saves,
@@ -190,7 +189,7 @@ fn draw(
         let image = thumbnail.image;
         let size = [image.width(), image.height()];
         drawn.picture = ColorImage::from_rgba_premultiplied(size, image.bytes());
-        drawn.is_invisible = thumbnail.is_invisible;
+        drawn.badge = thumbnail.badge;
         drawn.made_from = thumbnail.made_from;
     }
     drawn
