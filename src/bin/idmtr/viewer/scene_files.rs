@@ -1,4 +1,4 @@
-//! How the workbench opens a scene file.
+//! How the workbench opens a scene file, and follows its saves.
 
 use std::path::{Path, PathBuf};
 
@@ -36,9 +36,11 @@ pub fn read(path: &Path) -> anyhow::Result<SceneFile> {
     for mesh in scene.objects.iter_mut().filter_map(|it| it.mesh.as_mut()) {
         *mesh = path.parent().unwrap_or(&path).join(&*mesh);
     }
-    let name = path.file_name().unwrap_or_default();
-    let name = name.to_string_lossy().into_owned();
-    Ok(SceneFile { name, scene })
+    Ok(SceneFile {
+        path,
+        scene,
+        is_broken: false,
+    })
 }
 
 fn is_of_studio(name: &str) -> bool {
@@ -83,6 +85,58 @@ impl Workbench {
         self.ui.browser.reveals_selection = true;
         if name.is_none() {
             self.pick_ahead();
+        }
+        self.watch_scene_file();
+        Ok(())
+    }
+
+    /// Has the scene file that is open watched, with its meshes.
+    pub fn watch_scene_file(&self) {
+        if let Some(file) = &self.preview.file {
+            for path in file.meshes().chain([&file.path]) {
+                self.session.workers.watch_also(path.clone());
+            }
+        }
+    }
+
+    /// Shows the scene file that is open as it is on disk now. After a bad save, the last good
+    /// scene stays.
+    pub fn follow_scene_file(&mut self) {
+        let Some(file) = &self.preview.file else {
+            return;
+        };
+        let was_broken = file.is_broken;
+        if file.meshes().next().is_some() {
+            self.session.forget_request();
+        }
+        let old = file.scene.clone();
+        let followed = read(&file.path).and_then(|new| self.change_scene(&old, new));
+        if let Some(file) = &mut self.preview.file {
+            file.is_broken = followed.is_err();
+        }
+        match followed {
+            Err(error) => self.ui.show_error(&error),
+            Ok(()) if was_broken => self.ui.notice = None,
+            Ok(()) => {}
+        }
+    }
+
+    /// The user's camera and clock stay, unless the file has other ones than it had.
+    fn change_scene(&mut self, old: &Scene, new: SceneFile) -> anyhow::Result<()> {
+        if new.scene == *old {
+            return Ok(());
+        }
+        let keeps_camera = new.scene.camera == old.camera;
+        let keeps_clock = new.scene.time == old.time;
+        let Scene { camera, time, .. } = self.preview.scene;
+        let is_playing = self.preview.clock.is_playing;
+        self.open_scene(new)?;
+        if keeps_camera {
+            self.preview.scene.camera = camera;
+        }
+        if keeps_clock {
+            self.preview.scene.time = time;
+            self.preview.clock.is_playing = is_playing;
         }
         Ok(())
     }

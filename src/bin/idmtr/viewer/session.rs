@@ -148,6 +148,11 @@ impl Session {
         }
     }
 
+    /// Makes the next request load again, even if it names the same things.
+    pub fn forget_request(&mut self) {
+        self.requested = None;
+    }
+
     /// Has the loader fetch a material and what a scene names, unless it was last asked for those.
     pub fn request(&mut self, material: &str, scene: &Scene) {
         if let Some(last) = &self.requested

@@ -254,6 +254,7 @@ impl Workbench {
         }
         self.ui.notice = None;
         self.ui.thumbnails = Thumbnails::default();
+        self.watch_scene_file();
         self.request_assets();
         Ok(())
     }
@@ -293,6 +294,7 @@ impl Workbench {
                 }
                 self.session.publish_drafts();
             }
+            Event::OtherFileChanged => self.follow_scene_file(),
             Event::Catalog(catalog) => {
                 self.session.catalog = catalog;
                 self.ui.browser.expire();

@@ -32,7 +32,7 @@ pub fn bar(ui: &mut Ui, preview: &mut Preview, actions: &mut Vec<Action>) {
             actions.push(Action::ToggleOrbit);
         }
         if let Some(name) = preview.file_name() {
-            right_aligned(ui, |ui| aside(ui, printable(name).to_string()));
+            right_aligned(ui, |ui| aside(ui, printable(&name).to_string()));
         }
     });
 }

@@ -1,5 +1,7 @@
 //! The scene while a scene file is open. It stays for any material that can be shown in it.
 
+use std::borrow::Cow;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use idmtr::map::Level;
@@ -10,16 +12,24 @@ use super::{Preview, has_material};
 use crate::viewer::map_view::MapView;
 
 pub struct SceneFile {
-    /// The file's name, without its folder.
-    pub name: String,
+    /// Absolute.
+    pub path: PathBuf,
     /// Its `mesh` paths are absolute.
     pub scene: Scene,
+    /// Whether the file has been saved since in a state that cannot be shown.
+    pub is_broken: bool,
+}
+
+impl SceneFile {
+    pub fn meshes(&self) -> impl Iterator<Item = &PathBuf> {
+        self.scene.objects.iter().filter_map(|it| it.mesh.as_ref())
+    }
 }
 
 impl Preview {
     /// The name of the scene file that is open, if one is.
-    pub fn file_name(&self) -> Option<&str> {
-        Some(&self.file.as_ref()?.name)
+    pub fn file_name(&self) -> Option<Cow<'_, str>> {
+        Some(self.file.as_ref()?.path.file_name()?.to_string_lossy())
     }
 
     /// Shows a scene file with the clock stopped, so that the picture is the one that it describes.

@@ -32,7 +32,7 @@ pub struct Preview {
     pub clock: Clock,
     pub staging: Staging,
     /// The scene file that is open, as it was read.
-    file: Option<SceneFile>,
+    pub file: Option<SceneFile>,
     /// The index of the light that dragging moves.
     pub active_light: usize,
     /// Whether a model gets the selected material in place of its own.

@@ -234,6 +234,36 @@ fn a_scene_file_finds_its_mesh_and_a_bad_one_is_refused() {
 }
 
 #[test]
+fn saves_of_a_scene_file_and_of_its_mesh_are_followed() {
+    let game = game_with(MATERIALS);
+    let elsewhere = tempfile::tempdir().unwrap();
+    let text = "[camera]\nposition = [0, -90, 0]\n[[object]]\nmesh = 'm.obj'\nmaterial = 'b'\n";
+    let triangle = "v 0 0 0\nv 9 0 0\nv 0 0 9\nf 1 2 3\n";
+    write(&elsewhere, "s.toml", text);
+    write(&elsewhere, "m.obj", triangle);
+    let mut window = Window::of(&game, "a");
+    window.open_path(elsewhere.path().join("s.toml"));
+    window.drag("Picture");
+    let camera = window.scene().camera;
+
+    write(&elsewhere, "s.toml", "cmaera = 1");
+    window.see("cmaera");
+    write(&elsewhere, "s.toml", &text.replace("'b'", "'glass'"));
+    window.until(|window| window.selected() == "glass" && !window.shows("cmaera"));
+    assert_eq!(window.scene().camera, camera);
+
+    write(&elsewhere, "m.obj", &format!("{triangle}f 1 3 2\n"));
+    window.until(|window| {
+        let assets = &window.bench().subject.latest().unwrap().assets;
+        let surfaces = assets.frame(window.scene()).surfaces;
+        surfaces.iter().any(|it| it.mesh.triangles().len() == 2)
+    });
+
+    write(&elsewhere, "s.toml", &text.replace("-90", "-50"));
+    window.until(|window| window.scene().camera.unwrap().position == [0.0, -50.0, 0.0]);
+}
+
+#[test]
 fn escape_closes_the_list_of_keys_and_a_status_does_not_stay() {
     let game = game_with(MATERIALS);
     let mut window = Window::of(&game, "a");

@@ -9,6 +9,8 @@ mod relations;
 mod residency;
 mod thumbnails;
 
+use std::collections::HashSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -44,6 +46,8 @@ pub enum Event {
     Edited(usize),
     /// Something was saved, which unsaved text may hide from the loader.
     DiskChanged,
+    /// A file that is watched [on request](Workers::watch_also) may have changed.
+    OtherFileChanged,
     Catalog(Catalog),
     Survey(Survey),
     Contents(Contents),
@@ -87,7 +91,13 @@ impl EventSender {
 pub struct Workers {
     events: Receiver<Event>,
     sender: EventSender,
+    queues: Queues,
+}
+
+/// The ways to the threads that take requests.
+struct Queues {
     jobs: Sender<Job>,
+    files_to_watch: Sender<PathBuf>,
 }
 
 impl Workers {
@@ -100,7 +110,7 @@ impl Workers {
         };
         Self {
             events,
-            jobs: spawn_all(game, &sender),
+            queues: spawn_all(game, &sender),
             sender,
         }
     }
@@ -109,7 +119,7 @@ impl Workers {
     pub fn restart(&mut self, game: &Game) {
         self.sender.close();
         self.sender = self.lasting_sender();
-        self.jobs = spawn_all(game, &self.sender);
+        self.queues = spawn_all(game, &self.sender);
     }
 
     /// Has all events from now on wake another window.
@@ -126,7 +136,13 @@ impl Workers {
     }
 
     pub fn ask(&self, job: Job) {
-        _ = self.jobs.send(job);
+        _ = self.queues.jobs.send(job);
+    }
+
+    /// Watches a file that is not the game's, until the next restart. Once that has begun it counts
+    /// as changed, so that no save before then is missed.
+    pub fn watch_also(&self, file: PathBuf) {
+        _ = self.queues.files_to_watch.send(file);
     }
 
     pub fn next_event(&self) -> Option<Event> {
@@ -145,8 +161,9 @@ impl Drop for Workers {
     }
 }
 
-/// Starts the loader, the watcher and the surveyor, and returns the way to the loader.
-fn spawn_all(game: &Game, sender: &EventSender) -> Sender<Job> {
+/// Starts the loader, the watcher and the surveyor.
+fn spawn_all(game: &Game, sender: &EventSender) -> Queues {
+    let (files_to_watch, file_queue) = channel();
     let (jobs, job_queue) = channel();
     let (surveys, survey_queue) = channel();
     let loader = Loader::new(game.clone(), sender.clone(), surveys);
@@ -155,19 +172,27 @@ fn spawn_all(game: &Game, sender: &EventSender) -> Sender<Job> {
         let library = Arc::clone(&game.library);
         let sender = sender.clone();
         let jobs = jobs.clone();
-        move || watch(&library, &sender, &jobs)
+        move || watch(&library, &sender, &jobs, &file_queue)
     });
     spawn({
         let game = game.clone();
         let sender = sender.clone();
         move || survey(&game, &sender, &survey_queue)
     });
-    jobs
+    Queues {
+        jobs,
+        files_to_watch,
+    }
 }
 
-fn watch(library: &Library, sender: &EventSender, jobs: &Sender<Job>) {
-    /// How long the thread may outlive its game.
-    const PATIENCE: Duration = Duration::from_secs(5);
+fn watch(
+    library: &Library,
+    sender: &EventSender,
+    jobs: &Sender<Job>,
+    requests: &Receiver<PathBuf>,
+) {
+    /// How long a request may wait, and the thread outlive its game.
+    const PATIENCE: Duration = Duration::from_millis(500);
 
     let mut watcher = match Watcher::new(library) {
         Ok(watcher) => watcher,
@@ -177,8 +202,17 @@ fn watch(library: &Library, sender: &EventSender, jobs: &Sender<Job>) {
             return;
         }
     };
+    let mut other_files = HashSet::new();
     while !sender.is_closed() {
+        for file in requests.try_iter() {
+            other_files.extend(watcher.also(&file).ok());
+            sender.send(Event::OtherFileChanged);
+        }
         let paths = watcher.next_paths(PATIENCE);
+        let is_changed = |file: &PathBuf| paths.iter().any(|path| file.starts_with(path));
+        if other_files.iter().any(is_changed) {
+            sender.send(Event::OtherFileChanged);
+        }
         if !paths.is_empty() {
             _ = jobs.send(Job::Refresh(paths));
         }
