@@ -5,11 +5,13 @@
 
 mod declarations;
 mod file_kinds;
+mod gui_rules;
 mod image_rules;
 mod rules;
 
 pub use declarations::{DeclarationFolder, DeclarationKind, declaration_kind_of};
 pub use file_kinds::{ASSET_FOLDERS, FileKind, FileRole};
+pub(crate) use gui_rules::GuiRules;
 pub use image_rules::*;
 pub use rules::*;
 

@@ -1,7 +1,9 @@
 //! One row of rules for each engine.
 
 use super::BlockFormat::{Ati1, Ati2, Bc7, Dxt1, Dxt3, Dxt5, Rxgb};
-use super::{BimageTrust, DdsLayout, DdsPreference, DdsRules, Dialect, ImageRules, NormalX};
+use super::{
+    BimageTrust, DdsLayout, DdsPreference, DdsRules, Dialect, GuiRules, ImageRules, NormalX,
+};
 
 /// How an engine differs from the others, apart from its keywords and built-in images.
 #[derive(Debug)]
@@ -54,6 +56,7 @@ pub struct Rules {
     pub videos: VideoRules,
     /// How particles are made and drawn.
     pub particles: ParticleRules,
+    pub(crate) guis: GuiRules,
     /// Which keys the entities of a map have.
     pub entities: EntityModel,
     /// How idmtr draws its picture.
@@ -238,6 +241,7 @@ const ID_TECH_4: Rules = Rules {
         model: ParticleModel::Doom3,
         can_soften: false,
     },
+    guis: GuiRules::ID_TECH_4,
     entities: EntityModel::Doom3,
     lighting: LightingModel::Doom3,
     player_view: None,
@@ -304,6 +308,7 @@ const DARK_MOD: Rules = Rules {
         bimage: None,
     },
     programs: ProgramLanguage::Glsl,
+    guis: GuiRules::DARK_MOD,
     entities: EntityModel::DarkMod,
     lighting: LightingModel::DarkMod,
     player_view: Some(PlayerView {
@@ -330,6 +335,7 @@ const BFG: Rules = Rules {
         ..ID_IMAGES
     },
     programs: ProgramLanguage::RenderProgs,
+    guis: GuiRules::BFG,
     videos: VideoRules {
         plays_only_roq: false,
         fallback: Some("bik"),
@@ -360,6 +366,7 @@ const QUAKE_4: Rules = Rules {
     has_guides: true,
     has_glsl_keyword: true,
     reads_material_subfolders: true,
+    guis: GuiRules::QUAKE_4,
     images: ImageRules {
         dds: Some(DdsRules {
             layout: DdsLayout::BesideSource,
@@ -374,6 +381,7 @@ const QUAKE_4: Rules = Rules {
 
 const PREY: Rules = Rules {
     title: "Prey",
+    guis: GuiRules::PREY,
     ..ID_TECH_4
 };
 

@@ -122,7 +122,7 @@ pub(crate) struct Font {
 }
 
 impl Font {
-    /// Reads the font that a GUI calls `name`. Only The Dark Mod takes one that lacks a size.
+    /// Reads the font that a GUI calls `name`.
     pub fn read(files: &dyn Files, name: &str, dialect: Dialect) -> Option<Self> {
         let folder = name
             .to_ascii_lowercase()
@@ -134,10 +134,10 @@ impl Font {
                 faces.extend(Face::read(&file.bytes, &folder, greatest_text_scale));
             }
         }
-        let fewest = if dialect == Dialect::DarkMod {
-            1
-        } else {
+        let fewest = if dialect.rules().guis.needs_all_font_sizes {
             SIZES.len()
+        } else {
+            1
         };
         (faces.len() >= fewest).then_some(Self { faces })
     }

@@ -12,12 +12,13 @@ use super::preprocess::Log;
 use super::tree::{Head, Node, NodeKind, Terminal, WindowDef};
 use super::{Context, TrapKind, grammar};
 use crate::diagnostic::{Code, Diagnostic, Span, closest, quote};
-use crate::dialect::Dialect;
+use crate::dialect::GuiRules;
 use crate::limits;
 use crate::preprocess::{Checked, Language};
 
 struct Adapter<'a> {
     context: &'a dyn Context,
+    rules: GuiRules,
     log: &'a Log,
     rest: &'a [Token],
     /// The token that was read last.
@@ -235,10 +236,7 @@ impl<'a> Adapter<'a> {
         let Some((keyword, spelling)) = found else {
             return self.unknown_item(token, within);
         };
-        if keyword.is_case_sensitive()
-            && token.content() != spelling
-            && self.context.dialect() != Dialect::DarkMod
-        {
+        if keyword.is_case_sensitive() && token.content() != spelling && !self.rules.ignores_case {
             let message = format!("the engine knows `{spelling}` only in this case");
             let error = self.error(Code::UnknownKeyword, token.span, message);
             self.log.report(error.suggest(Some(spelling)));
@@ -275,8 +273,7 @@ impl<'a> Adapter<'a> {
             Shape::Numbers(count) => self.list(count, Self::plain_number),
             Shape::Definition(count) => {
                 self.word("the name of the variable")?;
-                // The Dark Mod lets the value be left out.
-                if self.context.dialect() == Dialect::DarkMod && self.is_at(";") {
+                if self.rules.allows_semicolons && self.is_at(";") {
                     return Ok(());
                 }
                 self.list(count, Self::expression)
@@ -292,9 +289,7 @@ impl<'a> Adapter<'a> {
     fn event(&mut self, head: Head, shape: Shape) -> Checked<()> {
         self.feed(Terminal::Event(head));
         if shape == Shape::WordAndScript {
-            let has_relative_times =
-                matches!(self.context.dialect(), Dialect::Quake4 | Dialect::Prey);
-            if has_relative_times
+            if self.rules.has_relative_times
                 && let [plus, number, ..] = self.rest
                 && plus.is("+")
             {
@@ -315,8 +310,7 @@ impl<'a> Adapter<'a> {
 
     /// The engine takes any token for the name of a variable, and the next for its value.
     fn unknown_item(&mut self, token: &Token, within: Key) -> Checked<()> {
-        let dialect = self.context.dialect();
-        if token.is(";") && dialect == Dialect::DarkMod {
+        if token.is(";") && self.rules.allows_semicolons {
             return Ok(());
         }
         let is_name = matches!(token.kind, Kind::Word | Kind::String);
@@ -327,16 +321,15 @@ impl<'a> Adapter<'a> {
         }
         let has_one_value = match &before[..before.len() - self.rest.len()] {
             [_] => true,
-            [_, last] => last.is(";") && dialect == Dialect::DarkMod,
+            [_, last] => last.is(";") && self.rules.allows_semicolons,
             _ => false,
         };
         self.log
             .unknown_words
             .borrow_mut()
             .insert(token.content().to_ascii_lowercase());
-        // The table does not have every word of these.
-        let has_own_words = matches!(dialect, Dialect::Quake4 | Dialect::Prey);
-        if is_name && (within != Key::Window || (has_own_words && suggestion.is_none())) {
+        let may_be_unlisted = self.rules.has_unlisted_words && suggestion.is_none();
+        if is_name && (within != Key::Window || may_be_unlisted) {
             return Ok(());
         }
         if has_one_value {
@@ -387,6 +380,7 @@ pub(super) fn parse(
 ) -> Checked<WindowDef> {
     let mut adapter = Adapter {
         context,
+        rules: context.dialect().rules().guis,
         log,
         rest: tokens,
         last: tokens.first().map(|token| token.span).unwrap_or_default(),

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::Lowering;
 use crate::diagnostic::{Code, Diagnostic, Span, closest, quote};
-use crate::dialect::Dialect;
+
 use crate::gui::lexer::Token;
 use crate::gui::model::{Field, Operand, VariableId};
 use crate::gui::value::{TextId, Value};
@@ -149,10 +149,7 @@ impl Lowering<'_> {
     }
 
     fn missing_font(&self, name: &str) -> Diagnostic {
-        if matches!(
-            self.context.dialect(),
-            Dialect::Quake4 | Dialect::Bfg | Dialect::RbDoom
-        ) {
+        if self.context.dialect().rules().guis.has_own_font_format {
             let message = format!(
                 "idmtr does not read this engine's fonts, such as {}",
                 quote(name)

@@ -173,7 +173,7 @@ pub fn create(args: &Args) -> anyhow::Result<&'static str> {
     }
     let chosen = args.dialect.or_else(|| base_dialect(&args.dir));
     let dialect = chosen.unwrap_or(Dialect::Doom3);
-    let is_mission = dialect == Dialect::DarkMod;
+    let is_mission = dialect.rules().missions_folder.is_some();
     let template = match (is_mission, args.empty) {
         (false, false) => Template::Gallery,
         (false, true) => Template::EmptyMod,

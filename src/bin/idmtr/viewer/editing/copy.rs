@@ -4,7 +4,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use idmtr::dialect::DeclarationKind;
+use idmtr::Dialect;
+use idmtr::dialect::{DeclarationKind, declaration_kind_of};
 use idmtr::export::Destination;
 use idmtr::library::Definition;
 
@@ -29,12 +30,11 @@ fn path_read_before(game: &Game, definition: &Definition) -> anyhow::Result<Stri
         .with_context(|| format!("no free file name sorts before {original}"))
 }
 
-fn text_of(definition: &Definition) -> Vec<u8> {
+fn text_of(definition: &Definition, dialect: Dialect) -> Vec<u8> {
     let source = &definition.source;
     let declaration = &definition.declaration;
     let is_in_materials =
-        idmtr::dialect::declaration_kind_of(&source.origin().path, idmtr::Dialect::Quake4)
-            == Some(DeclarationKind::Material);
+        declaration_kind_of(&source.origin().path, dialect) == Some(DeclarationKind::Material);
     let keyword = match declaration.kind {
         _ if declaration.by_guide => "guide ".to_owned(),
         DeclarationKind::Material if is_in_materials => String::new(),
@@ -50,7 +50,10 @@ pub fn into_mod(game: &Game, part: &Part) -> anyhow::Result<PathBuf> {
     let root = game.root.as_ref().filter(|root| root.is_dir());
     let root = root.context("open a mod's folder to copy it into; `idmtr new DIR` makes one")?;
     let (path, text) = match &part.definition {
-        Some(definition) => (path_read_before(game, definition)?, text_of(definition)),
+        Some(definition) => (
+            path_read_before(game, definition)?,
+            text_of(definition, game.library.dialect()),
+        ),
         None => (
             part.place.source.origin().path.clone(),
             part.place.text().to_vec(),
