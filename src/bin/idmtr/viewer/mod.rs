@@ -11,6 +11,7 @@ mod catalog;
 mod dialogs;
 mod editing;
 mod editor;
+mod first_material;
 mod fly;
 mod follow;
 mod installations;

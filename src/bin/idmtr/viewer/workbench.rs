@@ -13,11 +13,12 @@ use idmtr::syntax::canonical_name;
 
 use super::EditorMessage;
 use super::catalog::declared_as;
+use super::first_material::first_material;
 use super::preview::Preview;
 use super::scene_files::is_scene_file;
 use super::session::Session;
 use super::settings::SettingsFile;
-use super::subject::{Cause, Subject, first_material};
+use super::subject::{Cause, Subject};
 use super::ui_state::{Notice, UiState};
 use super::workers::{Event, Loaded, Thumbnails};
 use crate::args::GameOptions;

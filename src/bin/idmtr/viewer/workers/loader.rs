@@ -3,110 +3,25 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use foldhash::HashSet;
-use idmtr::diagnostic::{Code, Findings, Place, Span};
+use idmtr::diagnostic::{Code, Findings};
 use idmtr::dialect::DeclarationKind;
-use idmtr::library::{AssetKind, LoadedGui, LoadedMaterial, LoadedParticle, ShownTemporary};
+use idmtr::library::ShownTemporary;
 use idmtr::map::Level;
-use idmtr::scene::{ExhibitKind, Scene, SceneAssets};
-use idmtr::{Changes, Diagnostic, Library, Material};
+use idmtr::scene::{ExhibitKind, SceneAssets};
+use idmtr::{Changes, Diagnostic};
 
+use super::loaded::{Effect, LoadRequest, Loaded, Revision};
 use super::residency::{KEPT_UNSEEN, Residency};
 use super::{Event, EventSender};
 use crate::game::Game;
 use crate::viewer::action::Action;
 use crate::viewer::catalog::declared_as;
-use crate::viewer::editing::{Part, parts_of};
+use crate::viewer::editing::parts_of;
 use crate::viewer::subject::Cause;
-
-/// The selected material, and the scene that it is shown in.
-#[derive(Clone)]
-pub struct LoadRequest {
-    pub material: String,
-    pub scene: Scene,
-}
-
-/// Loads of one revision draw the same picture, and differ at most in their findings and places.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Revision(u64);
-
-impl Revision {
-    fn next() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-/// What is selected, if it is not a material.
-pub enum Effect {
-    Particle(LoadedParticle),
-    Gui(LoadedGui),
-}
-
-impl Effect {
-    fn load(library: &Library, request: &LoadRequest) -> Option<Self> {
-        let name = &request.material;
-        match ExhibitKind::of(name) {
-            ExhibitKind::Particle => Some(Self::Particle(library.load_particle(name))),
-            ExhibitKind::Gui => {
-                let objects = request.scene.objects.iter().take(1);
-                let state = objects.flat_map(|object| &object.gui_parms).collect();
-                Some(Self::Gui(library.load_gui(name, &state)))
-            }
-            _ => None,
-        }
-    }
-
-    fn materials(&self) -> Vec<&LoadedMaterial> {
-        match self {
-            Self::Particle(loaded) => loaded.materials.iter().collect(),
-            Self::Gui(loaded) => loaded.materials.iter().map(|it| &it.loaded).collect(),
-        }
-    }
-
-    fn diagnostics(&self) -> &[Diagnostic] {
-        match self {
-            Self::Particle(loaded) => &loaded.diagnostics,
-            Self::Gui(loaded) => &loaded.diagnostics,
-        }
-    }
-
-    /// A GUI is all of its file.
-    fn place(&self) -> Option<Place> {
-        match self {
-            Self::Particle(loaded) => loaded.particle.place.clone(),
-            Self::Gui(loaded) => {
-                let source = &loaded.gui.place.as_ref()?.source;
-                Some(source.at(Span::new(0, source.text().len())))
-            }
-        }
-    }
-}
-
-/// What a request names, as it was when it was loaded.
-pub struct Loaded {
-    /// The name that was selected.
-    pub name: String,
-    /// The selected material, or else the first of the effect's.
-    pub material: LoadedMaterial,
-    pub effect: Option<Effect>,
-    /// Where what is selected is written.
-    pub place: Option<Place>,
-    pub assets: SceneAssets,
-    /// The findings about the material, and about the scene unless that is a map; errors first.
-    pub findings: Vec<Diagnostic>,
-    /// Why the map's files are not whole, if they are not.
-    pub map_errors: Vec<Diagnostic>,
-    /// Whether the last good state of the map stands in for a bad save.
-    pub has_old_map: bool,
-    /// The texts that make it.
-    pub parts: Vec<Part>,
-    pub revision: Revision,
-}
 
 /// What the checker has to add to the findings of loading. Those say the same of errors, and know
 /// what a preview supplies.
@@ -129,50 +44,6 @@ fn errors_of(level: &Level) -> Vec<Diagnostic> {
     // What is wrong with the map's own text comes first.
     errors.sort_by_key(|error| error.code != Code::BadMap);
     errors
-}
-
-impl Loaded {
-    /// The selected material without its images and programs.
-    pub fn compiled(&self) -> &Material {
-        &self.material.material
-    }
-
-    /// Whether the engine draws something else in place of what is selected.
-    pub fn is_defaulted(&self) -> bool {
-        match &self.effect {
-            Some(Effect::Particle(loaded)) => loaded.particle.defaulted,
-            Some(Effect::Gui(_)) => false,
-            None => self.compiled().is_defaulted(),
-        }
-    }
-
-    /// Whether a finding is about the text of the selected particle or GUI.
-    pub fn is_in_effect(&self, finding: &Diagnostic) -> bool {
-        self.effect.is_some() && finding.material.is_none() && finding.subject.is_none()
-    }
-
-    /// Whether the selected particle or GUI has the material of this name, or the selected material
-    /// emits the particle of this name.
-    pub fn has_part(&self, name: &str) -> bool {
-        let mut materials = self.effect.iter().flat_map(Effect::materials);
-        let emitted = self.material.particles.as_ref();
-        materials.any(|loaded| loaded.material.name == name)
-            || emitted.is_some_and(|loaded| loaded.particle.name == name)
-    }
-
-    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.findings.iter().filter(|finding| finding.is_error())
-    }
-
-    /// Whether these changes may have changed its picture in `scene`.
-    fn is_affected_by(&self, changes: &Changes, scene: &Scene) -> bool {
-        // What a skin picks depends also on the materials that it replaces, which are not loaded.
-        let has_skin = scene.objects.iter().any(|object| object.skin.is_some());
-        has_skin
-            || scene.map.is_some()
-            || changes.assets_of(AssetKind::Model).next().is_some()
-            || self.assets.ids().any(|id| changes.affects(&id))
-    }
 }
 
 pub enum Job {

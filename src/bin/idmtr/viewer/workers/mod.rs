@@ -4,6 +4,7 @@
 //! A save goes from the watcher straight to the loader, so the window wakes once, with the new
 //! picture ready.
 
+mod loaded;
 mod loader;
 mod relations;
 mod residency;
@@ -20,8 +21,9 @@ use std::time::{Duration, Instant};
 use idmtr::image::{ImageError, Step};
 use idmtr::{Changes, Library, Watcher};
 
+pub use loaded::{Effect, LoadRequest, Loaded, Revision};
+pub use loader::Job;
 use loader::Loader;
-pub use loader::{Effect, Job, LoadRequest, Loaded, Revision};
 pub use relations::{Relations, RelationsFinder};
 pub use thumbnails::{DrawnThumbnail, Thumbnails};
 
