@@ -87,6 +87,21 @@ pub fn skin_entry(skin: &str) -> String {
     format!("{skin}{SKIN_SUFFIX}")
 }
 
+/// The name that a particle system is listed by.
+pub fn particle_entry(particle: &str) -> String {
+    format!("{particle}.prt")
+}
+
+/// The last part of a name or a path.
+pub fn leaf(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+/// Whether a material is one of those that the studio's props and lamps have.
+pub fn is_of_studio(material: &str) -> bool {
+    material.starts_with("_studio/")
+}
+
 /// An entry's name as a map or a declaration writes it.
 pub fn name_in_game(entry: &str) -> &str {
     entry.strip_suffix(SKIN_SUFFIX).unwrap_or(entry)

@@ -10,7 +10,7 @@ use idmtr::dialect::DeclarationKind;
 use idmtr::scene::ExhibitKind;
 use idmtr::{Diagnostic, Library};
 
-use crate::entry::{EntryKind, name_in_game, skin_entry};
+use crate::entry::{EntryKind, name_in_game, particle_entry, skin_entry};
 
 pub struct CatalogEntry {
     pub name: String,
@@ -36,7 +36,7 @@ pub fn entry_around(library: &Library, finding: &Diagnostic) -> Option<String> {
     };
     match EntryKind::of(path) {
         EntryKind::GUI | EntryKind::Model => Some(path.to_ascii_lowercase()),
-        EntryKind::PARTICLE => Some(declared(DeclarationKind::Particle)? + ".prt"),
+        EntryKind::PARTICLE => Some(particle_entry(&declared(DeclarationKind::Particle)?)),
         EntryKind::Skin => Some(skin_entry(&declared(DeclarationKind::Skin)?)),
         _ => None,
     }

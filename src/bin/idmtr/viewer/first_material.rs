@@ -5,6 +5,7 @@ use idmtr::dialect::DeclarationKind;
 use idmtr::material::ImageRef;
 use idmtr::scene::ExhibitKind;
 
+use crate::entry::particle_entry;
 use crate::game::Game;
 
 /// What to start with: the first of the file that was named, or one that shows something.
@@ -23,7 +24,7 @@ pub fn first_material(game: &Game) -> String {
             if let Some(first) =
                 definitions.find(|it| it.declaration.kind == DeclarationKind::Particle)
             {
-                return first.name + ".prt";
+                return particle_entry(&first.name);
             }
         }
         _ => {}

@@ -9,11 +9,13 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use idmtr::files::TEMPORARY_PREFIX;
 
+use crate::entry::leaf;
+
 /// The last part of a material's name, with only the characters that every file system takes.
 pub fn file_stem(material: &str) -> String {
     const LONGEST: usize = 80;
-    let leaf = material.rsplit('/').next().unwrap_or_default();
-    leaf.chars()
+    leaf(material)
+        .chars()
         .filter(|&c| c.is_ascii_alphanumeric() || c == '_')
         .take(LONGEST)
         .collect()

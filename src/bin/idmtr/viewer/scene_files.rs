@@ -9,6 +9,7 @@ use idmtr::scene::{Exhibit, ExhibitKind, Scene, SceneObject};
 use super::preview::SceneFile;
 use super::workbench::Workbench;
 use crate::config::{self, read_scene};
+use crate::entry::is_of_studio;
 use crate::game::{game_path, has_extension};
 
 pub fn is_scene_file(path: &Path) -> bool {
@@ -41,10 +42,6 @@ pub fn read(path: &Path) -> anyhow::Result<SceneFile> {
         scene,
         is_broken: false,
     })
-}
-
-fn is_of_studio(name: &str) -> bool {
-    name.starts_with("_studio/")
 }
 
 /// The material, particle or GUI that an object shows.

@@ -11,7 +11,7 @@ use nucleo_matcher::pattern::{CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 
 use super::catalog::{Catalog, Survey};
-use crate::entry::EntryKind;
+use crate::entry::{EntryKind, leaf};
 
 /// Where a word is looked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -145,7 +145,7 @@ impl Search<'_> {
         }
         found.sort_by_key(|found| {
             let entry = &entries[found.index];
-            let is_exact = entry.name.rsplit('/').next() == Some(&text) || entry.name == text;
+            let is_exact = leaf(&entry.name) == text || entry.name == text;
             (entry.kind != favoured, !is_exact, found.reason.is_some())
         });
         found

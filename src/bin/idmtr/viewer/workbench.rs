@@ -22,6 +22,7 @@ use super::subject::{Cause, Subject};
 use super::ui_state::{Notice, UiState};
 use super::workers::{Event, Loaded, Thumbnails};
 use crate::args::GameOptions;
+use crate::entry::particle_entry;
 use crate::game::{DRAFT_FILE, Game, Locate, Purpose, game_path};
 
 /// The parts of the window's state. They know nothing of each other, so whatever concerns several
@@ -385,7 +386,7 @@ impl Workbench {
         let mut names = definitions.into_iter().map(|found| found.name);
         let name = names.rfind(|name| edited.contains(&name.as_str()))?;
         Some(match kind {
-            DeclarationKind::Particle => name + ".prt",
+            DeclarationKind::Particle => particle_entry(&name),
             _ => name,
         })
     }

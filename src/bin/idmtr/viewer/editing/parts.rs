@@ -9,6 +9,7 @@ use idmtr::diagnostic::{Place, Source, Span};
 use idmtr::dialect::DeclarationKind;
 use idmtr::library::{Definition, LoadedMaterial, LoadedParticle};
 
+use crate::entry::leaf;
 use crate::viewer::workers::Effect;
 
 /// More would not fit a row.
@@ -57,9 +58,8 @@ impl Collector<'_> {
     fn declaration(&mut self, kind: DeclarationKind, name: &str) {
         if let Some(definition) = self.library.definition(kind, name) {
             let written = String::from_utf8_lossy(definition.place().text()).into_owned();
-            let leaf = written.rsplit('/').next().unwrap_or(name);
             self.add(Part {
-                title: format!("{kind} {leaf}"),
+                title: format!("{kind} {}", leaf(&written)),
                 place: lines_of(&definition),
                 definition: Some(definition),
                 temporaries: Vec::new(),
@@ -70,7 +70,7 @@ impl Collector<'_> {
     fn file(&mut self, source: &Arc<Source>, temporaries: Vec<String>) {
         let path = &source.origin().path;
         self.add(Part {
-            title: path.rsplit('/').next().unwrap_or(path).to_owned(),
+            title: leaf(path).to_owned(),
             place: source.at(Span::new(0, source.text().len())),
             definition: None,
             temporaries,
@@ -153,10 +153,9 @@ pub fn parts_of(
         }
         None => {
             collector.material(&material.material.name);
-            material
-                .particles
-                .iter()
-                .for_each(|emitted| collector.particle(emitted));
+            if let Some(emitted) = &material.particles {
+                collector.particle(emitted);
+            }
         }
     }
     collector.parts

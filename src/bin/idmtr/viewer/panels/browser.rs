@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::widgets::{copy_item, fold_arrow, named};
-use crate::entry::{EntryKind, name_in_game};
+use crate::entry::{EntryKind, leaf, name_in_game};
 use crate::viewer::action::Action;
 use crate::viewer::browser::{Browser, Row};
 use crate::viewer::catalog::CatalogEntry;
@@ -284,11 +284,6 @@ impl BrowserPanel<'_> {
             end
         }
     }
-}
-
-/// The last part of a path.
-pub(super) fn leaf(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// One line of text. If it is too long its start is cut, because names differ at their ends.

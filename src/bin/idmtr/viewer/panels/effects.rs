@@ -8,6 +8,7 @@ use idmtr::scene::SceneObject;
 use super::inputs;
 use super::stages::{other_findings, visibility_buttons};
 use super::widgets::{card, footnote, right_aligned, section, short_number};
+use crate::entry::{leaf, particle_entry};
 use crate::terminal::count;
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
@@ -47,7 +48,7 @@ pub fn show(
 pub fn of_material(ui: &mut Ui, material: &LoadedMaterial, actions: &mut Vec<Action>) {
     if let Some(loaded) = &material.particles {
         section(ui, "Emits");
-        link(ui, &format!("{}.prt", loaded.particle.name), actions);
+        link(ui, &particle_entry(&loaded.particle.name), actions);
     }
     if let Some(loaded) = &material.gui {
         section(ui, "Shows");
@@ -103,7 +104,7 @@ fn stages(
         } else {
             theme::BLUE
         };
-        let name = stage.material.rsplit('/').next().unwrap_or_default();
+        let name = leaf(&stage.material);
         let title = RichText::new(format!("{index}  {name}")).color(color);
         card(ui, |ui| {
             title_row(ui, title, |ui| {

@@ -3,9 +3,9 @@
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, FontId, Rect, Sense, Ui, Vec2, vec2};
 
-use super::browser::{BrowserPanel, caption, leaf};
+use super::browser::{BrowserPanel, caption};
 use super::widgets::{WHOLE_IMAGE, named};
-use crate::entry::EntryKind;
+use crate::entry::{EntryKind, leaf};
 use crate::thumbnail::Badge;
 use crate::viewer::action::Action;
 use crate::viewer::browser::Row;

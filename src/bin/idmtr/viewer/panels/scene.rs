@@ -8,6 +8,7 @@ use idmtr::scene::{Backdrop, ExhibitKind, SceneObject};
 
 use super::widgets::{Picker, badge, section};
 use super::{lights, map};
+use crate::entry::is_of_studio;
 use crate::painter::MSAA_SAMPLES;
 use crate::viewer::action::Action;
 use crate::viewer::catalog::Catalog;
@@ -124,7 +125,7 @@ fn materials_of_model(
         return;
     };
     let mut materials: Vec<_> = latest.assets.materials().collect();
-    materials.retain(|loaded| !loaded.material.name.starts_with("_studio/"));
+    materials.retain(|loaded| !is_of_studio(&loaded.material.name));
     materials.sort_by_key(|loaded| &loaded.material.name);
     for loaded in materials {
         let name = &loaded.material.name;

@@ -7,6 +7,7 @@ use idmtr::check::Reference;
 use idmtr::diagnostic::{Subject, SubjectKind, printable};
 
 use super::widgets::{path_and_line, section};
+use crate::entry::particle_entry;
 use crate::viewer::action::Action;
 use crate::viewer::theme;
 use crate::viewer::workers::Relations;
@@ -68,7 +69,7 @@ fn action_for(subject: &Subject) -> Option<Action> {
     let name = subject.name.clone();
     match subject.kind {
         SubjectKind::Material | SubjectKind::Gui | SubjectKind::Map => Some(Action::Select(name)),
-        SubjectKind::Particle => Some(Action::Select(name + ".prt")),
+        SubjectKind::Particle => Some(Action::Select(particle_entry(&name))),
         SubjectKind::Model if name.contains('.') => Some(Action::ShowModel(name)),
         _ => None,
     }

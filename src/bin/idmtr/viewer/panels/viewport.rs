@@ -15,6 +15,7 @@ use idmtr::scene::SceneCamera;
 use super::flight;
 use super::light_handles::LightHandles;
 use super::widgets::named;
+use crate::entry::leaf;
 use crate::viewer::action::Action;
 use crate::viewer::preview::Preview;
 use crate::viewer::subject::Subject;
@@ -116,14 +117,13 @@ fn name_pair(ui: &Ui, rect: Rect, preview: &Preview) {
     let x = pair.map(|object| orbit::project(camera, rect, Vec3::from(object.position) + FOOT).x);
     for (index, color) in [theme::TEXT, theme::ACCENT].into_iter().enumerate() {
         let name = pair[index].material.as_deref().unwrap_or_default();
-        let leaf = printable(name.rsplit('/').next().unwrap_or_default());
         let (anchor, gap) = if x[index] < x[1 - index] {
             (Align2::RIGHT_TOP, -12.0)
         } else {
             (Align2::LEFT_TOP, 12.0)
         };
         let at = rect.center_top() + vec2(gap, 8.0);
-        tag(ui, at, anchor, &leaf, color);
+        tag(ui, at, anchor, &printable(leaf(name)), color);
     }
 }
 
