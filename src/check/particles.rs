@@ -9,9 +9,8 @@ use crate::decl::{
 };
 use crate::diagnostic::{Diagnostic, Span, count};
 use crate::dialect::DeclarationKind;
-use crate::image::{ImageError, is_builtin};
 use crate::library::{Found, Index, Library};
-use crate::material::{ImageRef, Material};
+use crate::material::Material;
 
 /// One particle that the engine uses, as a lint sees it.
 pub(super) struct ParticleSubject<'a> {
@@ -59,11 +58,7 @@ impl<'a> ParticleSubject<'a> {
 
     /// Whether a material is neither declared nor made of an image that exists.
     pub fn is_missing(&self, material: &Material) -> bool {
-        let lacks = |image: &ImageRef| {
-            let files = self.library.image_loader().probe(image);
-            !is_builtin(&image.name, self.library.dialect())
-                && matches!(files[..], [Err(ImageError::Missing { .. })])
-        };
+        let lacks = |image| self.library.image_loader().is_missing(image);
         material.place.is_none() && material.images().any(lacks)
     }
 }

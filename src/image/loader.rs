@@ -147,6 +147,11 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// Whether an image is made from one file, which is not there.
+    pub fn is_missing(&self, image: &ImageRef) -> bool {
+        matches!(self.probe(image)[..], [Err(ImageError::Missing { .. })])
+    }
+
     /// Finds the files of an image and checks their headers, without decoding. Every failure is
     /// listed.
     pub fn probe(&self, image: &ImageRef) -> Vec<Result<ImageFile, ImageError>> {

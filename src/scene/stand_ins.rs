@@ -1,7 +1,6 @@
 //! A map that is opened without its base game lacks most of its materials, and the engine would
 //! draw nothing of those. A scene can ask for a plain grey one in their place.
 
-use crate::image::ImageError;
 use crate::library::Library;
 
 /// The built-in material that stands in.
@@ -13,10 +12,7 @@ const SEE_THROUGH_WORDS: [&str; 5] = ["decals/", "particles/", "sfx/", "portal_s
 /// Whether a name is neither that of a material nor that of an image.
 pub(super) fn is_absent(library: &Library, name: &str) -> bool {
     let material = library.material(name);
-    let is_missing = |image| {
-        let files = library.image_loader().probe(image);
-        matches!(files[..], [Err(ImageError::Missing { .. })])
-    };
+    let is_missing = |image| library.image_loader().is_missing(image);
     material.place.is_none()
         && !library.is_supplied_material(&material.name)
         && material.images().any(is_missing)

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use idmtr::image::ImageChoice;
+use idmtr::scene::Scene;
 use idmtr::{Dialect, Inputs};
 
 use crate::commands::{
@@ -251,6 +252,19 @@ impl InputArgs {
         let mut emission = idmtr::decl::Emission::at(milliseconds);
         emission.parms = self.inputs().parms;
         emission
+    }
+
+    /// Sets in a scene what has been given. The parms are those of whatever has the material
+    /// `subject`.
+    pub fn apply_to(&self, scene: &mut Scene, subject: Option<&str>) {
+        scene.time = self.time.unwrap_or(scene.time);
+        scene.sound = self.sound.map_or(scene.sound, |sound| sound as f32);
+        for global in &self.globals {
+            scene.set_global(global.index, global.value);
+        }
+        for parm in &self.parms {
+            scene.set_parm(subject, parm.index, parm.value);
+        }
     }
 
     pub fn inputs(&self) -> Inputs {

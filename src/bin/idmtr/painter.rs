@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use idmtr::Diagnostic;
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, GpuError, Renderer, wgpu};
-use idmtr::image::Image;
+use idmtr::image::{Image, Size};
 use idmtr::scene::{Scene, SceneAssets};
+use image::RgbaImage;
 
 /// Samples for each pixel when edges are smoothed.
 pub const MSAA_SAMPLES: u32 = 4;
@@ -59,6 +60,12 @@ pub struct Painted {
     pub image: Image,
     /// What could not be drawn.
     pub notes: Vec<Diagnostic>,
+}
+
+/// A picture as the `image` crate takes it.
+pub fn pixels_of(picture: &Image) -> RgbaImage {
+    let Size { width, height } = picture.size();
+    RgbaImage::from_raw(width, height, picture.bytes().to_vec()).unwrap_or_default()
 }
 
 pub struct Painter {

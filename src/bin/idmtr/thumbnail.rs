@@ -19,7 +19,7 @@ use image::RgbaImage;
 use image::imageops::{self, FilterType};
 
 use crate::entry::{EntryKind, SkinWearer, name_in_game};
-use crate::painter::Painter;
+use crate::painter::{Painter, pixels_of};
 
 /// The time on the game's clock, by which most effects are under way.
 const SECONDS: f64 = 1.0;
@@ -246,8 +246,7 @@ fn fit(aspect: Size, room: Size) -> Size {
 }
 
 fn resized(image: &Image, size: Size) -> anyhow::Result<Image> {
-    let Size { width, height } = image.size();
-    let mut pixels = RgbaImage::from_raw(width, height, image.bytes().to_vec()).unwrap_or_default();
+    let mut pixels = pixels_of(image);
     for pixel in pixels.pixels_mut() {
         pixel[3] = u8::MAX;
     }

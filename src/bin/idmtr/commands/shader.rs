@@ -15,7 +15,7 @@ use idmtr::{Diagnostic, Files, files, limits};
 use serde_json::Value;
 
 use crate::args::one_of;
-use crate::game::{Game, GlslFile, Purpose, has_extension};
+use crate::game::{Game, GlslFile, Purpose, folder_of, has_extension};
 use crate::output::{Force, Writer};
 use crate::terminal;
 
@@ -57,10 +57,7 @@ fn find_in_game(path: &Path) -> Option<Arc<Source>> {
     if folder.file_name()? != "glprogs" {
         return None;
     }
-    let root = match folder.parent() {
-        Some(root) if root != Path::new("") => root,
-        _ => Path::new("."),
-    };
+    let root = folder_of(folder);
     let game = Game::open(Some(root), &Default::default(), Purpose::Preview).ok()?;
     let within = format!("glprogs/{}", path.file_name()?.to_str()?);
     let (whose, file) = match game.library.files().read(&within).ok()? {

@@ -3,7 +3,6 @@
 use idmtr::check::{Reach, Reference, Role, UseGraph};
 use idmtr::diagnostic::{Span, printable};
 use idmtr::dialect::DeclarationKind;
-use idmtr::{Library, files::Files};
 use serde_json::json;
 
 use crate::args::GameArgs;
@@ -92,13 +91,13 @@ fn json_lines(reference: &Reference) -> String {
 }
 
 /// What to say of a name that nothing uses.
-fn verdict(library: &Library, name: &str) -> String {
-    let files: &dyn Files = library.files();
+fn verdict(game: &Game, name: &str) -> String {
+    let library = &game.library;
     let mut kinds = DeclarationKind::ALL.iter().copied();
     let exists = kinds
         .clone()
         .any(|kind| library.definition(kind, name).is_some())
-        || matches!(files.read_start(name, 0), Ok(Some(_)));
+        || game.has_file(name);
     let likely = || {
         kinds
             .find_map(|kind| library.suggest(kind, name))
@@ -129,7 +128,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Format::Json => terminal::print_each(&users, json_lines)?,
     }
     terminal::say(&match users.len() {
-        0 => verdict(&game.library, name),
+        0 => verdict(&game, name),
         users => format!("Found {}.", count(users, "user")),
     });
     game.ensure_all_read()

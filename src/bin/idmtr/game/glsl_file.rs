@@ -8,7 +8,7 @@ use anyhow::Context;
 use idmtr::files::{Entry, File, Files, GameFolder};
 use idmtr::{Dialect, Library, Options};
 
-use super::{Game, Purpose, has_extension};
+use super::{Game, Purpose, folder_of, has_extension};
 use crate::args::GameOptions;
 
 const FOLDER: &str = "glprogs";
@@ -32,13 +32,6 @@ impl Files for AsGlprogs {
         let mut entries = self.0.list("");
         entries.retain(|entry| !entry.is_folder);
         entries
-    }
-}
-
-fn or_current(folder: Option<&Path>) -> &Path {
-    match folder {
-        Some(folder) if folder != Path::new("") => folder,
-        _ => Path::new("."),
     }
 }
 
@@ -70,14 +63,10 @@ impl GlslFile {
             &absolute
         };
         let (library, within) = if let Some(glprogs) = file.ancestors().find(is_glprogs) {
-            let game = Game::open(
-                Some(or_current(glprogs.parent())),
-                options,
-                Purpose::Verdict,
-            )?;
+            let game = Game::open(Some(folder_of(glprogs)), options, Purpose::Verdict)?;
             (game.library, file.strip_prefix(glprogs)?.as_os_str())
         } else {
-            let folder = AsGlprogs(GameFolder::open(or_current(file.parent()))?);
+            let folder = AsGlprogs(GameFolder::open(folder_of(file))?);
             let dialect = if is_of_quake_4(file) {
                 Dialect::Quake4
             } else {

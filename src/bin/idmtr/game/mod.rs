@@ -20,7 +20,7 @@ use idmtr::{Library, Options};
 pub use glsl_file::GlslFile;
 pub use locate::Locate;
 use locate::{DecidingFile, Location};
-pub use paths::{game_path, has_extension, root_of};
+pub use paths::{folder_of, game_path, has_extension, root_of};
 use stray::StrayFile;
 pub use watch::WatchedGame;
 
@@ -233,15 +233,20 @@ impl Game {
         checker
     }
 
-    /// Whether it seems to be a mod without its base. Only a whole game has these files.
+    /// Whether it has a file at a game path, even one that cannot be read.
+    pub fn has_file(&self, path: &str) -> bool {
+        !matches!(self.library.files().read_start(path, 0), Ok(None))
+    }
+
+    /// Whether it seems to be a mod without its base.
     pub fn lacks_base(&self) -> bool {
-        let has = |path| matches!(self.library.files().read_start(path, 0), Ok(Some(_)));
-        let signs = [
+        /// Only a whole game has one of these files.
+        const SIGNS: [&str; 3] = [
             "glprogs/interaction.vfp",
             "currentfm.txt",
             "_common.resources",
         ];
-        self.bases.is_empty() && !signs.into_iter().any(has)
+        self.bases.is_empty() && !SIGNS.into_iter().any(|sign| self.has_file(sign))
     }
 }
 

@@ -56,8 +56,13 @@ pub fn root_of(path: &Path) -> PathBuf {
     if path.is_dir() {
         return path.to_owned();
     }
+    folder_of(path).to_owned()
+}
+
+/// The folder that a path is in, which for a bare name is the current one.
+pub fn folder_of(path: &Path) -> &Path {
     match path.parent() {
-        Some(folder) if folder != Path::new("") => folder.to_owned(),
-        _ => PathBuf::from("."),
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
     }
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::bail;
 use idmtr::diagnostic::{Code, printable};
 use idmtr::dialect::{DeclarationKind, FileRole};
-use idmtr::image::ImageError;
 use idmtr::map::{Geometry, Level};
 use idmtr::scene::Exhibit;
 
@@ -45,7 +44,7 @@ impl Game {
             Some((stem, _)) if FileRole::Map.fits(path) => format!("{stem}.map"),
             _ => format!("{path}.map"),
         };
-        if matches!(self.library.files().read_start(&path, 0), Ok(None)) {
+        if !self.has_file(&path) {
             let hint = did_you_mean(self.library.suggest_path(&path));
             bail!("cannot find the map `{}`{hint}", printable(&path));
         }
@@ -73,7 +72,7 @@ impl Game {
                 let hint = did_you_mean(library.suggest(DeclarationKind::Particle, name));
                 bail!("cannot find a particle named `{shown}`{hint}")
             }
-            Exhibit::Gui(path) if matches!(library.files().read_start(&path, 0), Ok(None)) => {
+            Exhibit::Gui(path) if !self.has_file(&path) => {
                 bail!(
                     "cannot find `{shown}`{}",
                     did_you_mean(library.suggest_path(&path))
@@ -91,10 +90,7 @@ impl Game {
         }
         let library = &self.library;
         let loaded = library.load(name);
-        let is_missing = |image| {
-            let files = library.image_loader().probe(image);
-            matches!(files[..], [Err(ImageError::Missing { .. })])
-        };
+        let is_missing = |image| library.image_loader().is_missing(image);
         let findings = &loaded.diagnostics;
         let may_be_packed = findings
             .iter()

@@ -157,14 +157,7 @@ impl Args {
         {
             object.skin.clone_from(&self.skin);
         }
-        scene.time = self.inputs.time.unwrap_or(scene.time);
-        scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
-        for global in &self.inputs.globals {
-            scene.set_global(global.index, global.value);
-        }
-        for parm in &self.inputs.parms {
-            scene.set_parm(Some(&bench.subject.material), parm.index, parm.value);
-        }
+        self.inputs.apply_to(scene, Some(&bench.subject.material));
 
         if self.names_nothing() && bench.session.game.root.is_none() {
             bench.ui.welcome = Some(Welcome::new(Places::of_this_machine));

@@ -9,12 +9,12 @@ use idmtr::export::Destination;
 use idmtr::image::Image;
 use idmtr::scene::{Scene, SceneAssets};
 use image::codecs::gif::{GifEncoder, Repeat};
-use image::{Delay, Frame, RgbaImage};
+use image::{Delay, Frame};
 use indicatif::ProgressBar;
 
 use super::EXTENSIONS;
 use crate::output::{Writer, extension};
-use crate::painter::Painter;
+use crate::painter::{Painter, pixels_of};
 use crate::terminal;
 
 const MOST_FRAMES: f64 = 100_000.0;
@@ -146,15 +146,13 @@ impl Frames<'_> {
     }
 
     fn write_gif(&mut self, file: &mut dyn Write) -> anyhow::Result<()> {
-        let size = self.animation.scene.size;
         let fps = f64::from(self.animation.fps);
         // Rounding each frame's start, and not its length, keeps the whole as long as it should be.
         let start_in_hundredths = |index: u32| (100.0 * f64::from(index) / fps).round() as u32;
         let mut encoder = GifEncoder::new_with_speed(file, GIF_SPEED);
         encoder.set_repeat(Repeat::Infinite)?;
         for index in 0..self.count {
-            let bytes = self.draw(index)?.bytes().to_vec();
-            let pixels = RgbaImage::from_raw(size.width, size.height, bytes).unwrap_or_default();
+            let pixels = pixels_of(&self.draw(index)?);
             let hundredths = start_in_hundredths(index + 1) - start_in_hundredths(index);
             let delay = Delay::from_numer_denom_ms(10 * hundredths, 1);
             encoder.encode_frame(Frame::from_parts(pixels, 0, 0, delay))?;

@@ -130,21 +130,14 @@ impl Args {
         if self.until.is_some() && self.scene.is_none() {
             scene.time = 0.0;
         }
-        scene.time = self.inputs.time.unwrap_or(scene.time);
-        scene.sound = self.inputs.sound.map_or(scene.sound, |sound| sound as f32);
         scene.anisotropy = self.anisotropy.unwrap_or(scene.anisotropy);
         if self.msaa {
             scene.msaa = MSAA_SAMPLES;
         }
-        for global in &self.inputs.globals {
-            scene.set_global(global.index, global.value);
-        }
         if self.frob {
             scene.set_parm(None, Scene::FROB_PARM, 1.0);
         }
-        for parm in &self.inputs.parms {
-            scene.set_parm(subject, parm.index, parm.value);
-        }
+        self.inputs.apply_to(scene, subject);
         if let Some(first) = scene.objects.first_mut() {
             if self.shape.is_some() && first.shape.is_some() {
                 first.shape = self.shape;

@@ -15,7 +15,7 @@ use wildmatch::WildMatch;
 use super::Args;
 use crate::entry::{EntryKind, name_in_game};
 use crate::game::Game;
-use crate::painter::Painter;
+use crate::painter::{Painter, pixels_of};
 use crate::terminal::{self, count};
 use crate::thumbnail::{Badge, Sitting, Thumbnail};
 
@@ -91,11 +91,9 @@ impl Sheet {
         let corner = uvec2(index % self.columns, index / self.columns) * pitch(self.picture) + GAP;
         let mut color = ERROR_COLOR;
         if let Some(thumbnail) = thumbnail {
-            let Size { width, height } = thumbnail.image.size();
-            let picture = RgbaImage::from_raw(width, height, thumbnail.image.bytes().to_vec());
-            let at = corner + room.saturating_sub(uvec2(width, height)) / 2;
-            self.pixels
-                .copy_from(&picture.unwrap_or_default(), at.x, at.y)?;
+            let picture = pixels_of(&thumbnail.image);
+            let at = corner + room.saturating_sub(picture.dimensions().into()) / 2;
+            self.pixels.copy_from(&picture, at.x, at.y)?;
             if let Some(badge) = thumbnail.badge
                 && room.y >= BADGE_HEIGHT
             {

@@ -22,11 +22,10 @@ fn path_read_before(game: &Game, definition: &Definition) -> anyhow::Result<Stri
     let folder = original.split('/').next().unwrap_or_default();
     let extension = original.rsplit('.').next().unwrap_or_default();
     let stem = file_stem(&definition.name);
-    let is_free = |path: &str| matches!(game.library.files().read_start(path, 0), Ok(None));
     PREFIXES
         .iter()
         .map(|prefix| format!("{folder}/{prefix}{stem}.{extension}"))
-        .find(|path| *path < original && is_free(path))
+        .find(|path| *path < original && !game.has_file(path))
         .with_context(|| format!("no free file name sorts before {original}"))
 }
 
