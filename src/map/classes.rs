@@ -23,29 +23,41 @@ pub(super) enum SpawnClass {
     Other,
 }
 
-/// The base game's basic classes, with their spawn classes.
-const BASIC: [(&str, &str, SpawnClass); 8] = [
-    ("func_static", "idStaticEntity", SpawnClass::Static),
-    ("light", "idLight", SpawnClass::Light),
-    ("func_door", "idDoor", SpawnClass::Door),
-    ("func_portal", "idFuncPortal", SpawnClass::Portal),
-    ("func_emitter", "idFuncEmitter", SpawnClass::Emitter),
-    (
-        "info_player_start",
-        "idPlayerStart",
-        SpawnClass::PlayerStart,
-    ),
-    (
-        "info_player_deathmatch",
-        "idPlayerStart",
-        SpawnClass::PlayerStart,
-    ),
-    ("info_portalsky", "idPortalSky", SpawnClass::PortalSky),
+/// A class that every base game declares.
+struct BasicClass {
+    name: &'static str,
+    /// The value of its `spawnclass`.
+    engine_name: &'static str,
+    spawn_class: SpawnClass,
+}
+
+const fn basic(
+    name: &'static str,
+    engine_name: &'static str,
+    spawn_class: SpawnClass,
+) -> BasicClass {
+    BasicClass {
+        name,
+        engine_name,
+        spawn_class,
+    }
+}
+
+#[rustfmt::skip]
+const BASIC: [BasicClass; 8] = [
+    basic("func_static", "idStaticEntity", SpawnClass::Static),
+    basic("light", "idLight", SpawnClass::Light),
+    basic("func_door", "idDoor", SpawnClass::Door),
+    basic("func_portal", "idFuncPortal", SpawnClass::Portal),
+    basic("func_emitter", "idFuncEmitter", SpawnClass::Emitter),
+    basic("info_player_start", "idPlayerStart", SpawnClass::PlayerStart),
+    basic("info_player_deathmatch", "idPlayerStart", SpawnClass::PlayerStart),
+    basic("info_portalsky", "idPortalSky", SpawnClass::PortalSky),
 ];
 
 /// Whether every game has the class of this name, or else its editor does.
 pub(crate) fn is_basic_class(name: &str) -> bool {
-    matches!(name, "worldspawn" | "func_group") || BASIC.iter().any(|(basic, ..)| *basic == name)
+    matches!(name, "worldspawn" | "func_group") || BASIC.iter().any(|basic| basic.name == name)
 }
 
 /// How the names of the spawn classes start that can show a `model` declaration.
@@ -59,15 +71,15 @@ impl SpawnClass {
         if ANIMATED.iter().any(|start| spawn_class.starts_with(start)) {
             return Self::Animated;
         }
-        let row = BASIC.iter().find(|(_, name, _)| *name == spawn_class);
-        row.map_or(Self::Other, |&(_, _, class)| class)
+        let row = BASIC.iter().find(|basic| basic.engine_name == spawn_class);
+        row.map_or(Self::Other, |basic| basic.spawn_class)
     }
 
     /// What an entity most likely is, whose class or ancestors by these names are not declared.
     pub fn guess(undeclared: &[String], args: SpawnArgs<'_>) -> Option<Self> {
         for name in undeclared {
-            if let Some(&(_, _, class)) = BASIC.iter().find(|(basic, _, _)| basic == name) {
-                return Some(class);
+            if let Some(basic) = BASIC.iter().find(|basic| basic.name == name) {
+                return Some(basic.spawn_class);
             }
         }
         let name = undeclared.first()?;

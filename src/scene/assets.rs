@@ -15,11 +15,25 @@ use crate::library::{Library, LoadId, LoadedGui, LoadedLight, LoadedMaterial, Lo
 use crate::map::{Geometry, Level};
 use crate::world::{Light, Surface};
 
+/// A scene's `map` and `map_geometry`.
+#[derive(Clone, Debug, PartialEq)]
+struct MapChoice {
+    path: String,
+    geometry: Geometry,
+}
+
+/// A scene's `probe`.
+#[derive(Clone, Debug)]
+struct ProbeAssets {
+    name: String,
+    /// `None` if they cannot be loaded.
+    images: Option<Probe>,
+}
+
 /// A scene's map.
 #[derive(Clone, Debug)]
 struct MapAssets {
-    /// The scene's `map` and `map_geometry`.
-    asked_for: (String, Geometry),
+    asked_for: MapChoice,
     level: Arc<Level>,
     loaded: Arc<LoadedMap>,
 }
@@ -36,8 +50,7 @@ pub struct SceneAssets {
     lights: HashMap<String, LoadedLight>,
     particles: Vec<LoadedParticle>,
     guis: Vec<LoadedGui>,
-    /// The scene's `probe`, and its images if they can be loaded.
-    probe: Option<(String, Option<Probe>)>,
+    probe: Option<ProbeAssets>,
     /// What is wrong with them, and what is supplied or not drawn; errors first.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -47,8 +60,11 @@ impl Scene {
         !self.decals.is_empty() || !self.overlays.is_empty()
     }
 
-    fn wanted_map(&self) -> Option<(String, Geometry)> {
-        Some((self.map.clone()?, self.map_geometry))
+    fn wanted_map(&self) -> Option<MapChoice> {
+        Some(MapChoice {
+            path: self.map.clone()?,
+            geometry: self.map_geometry,
+        })
     }
 
     /// Whether the assets of one scene serve the other too.
@@ -85,7 +101,7 @@ impl SceneAssets {
     ) -> Result<Self, SceneError> {
         let level = scene
             .wanted_map()
-            .map(|(path, geometry)| library.level(&path, geometry));
+            .map(|map| library.level(&map.path, map.geometry));
         Self::load_with_level(scene, library, folder, level, is_wanted)
     }
 
@@ -125,10 +141,10 @@ impl SceneAssets {
                 level,
             });
         }
-        assets.probe = scene
-            .probe
-            .as_ref()
-            .map(|name| (name.clone(), loading.probe(name)));
+        assets.probe = scene.probe.as_ref().map(|name| ProbeAssets {
+            name: name.clone(),
+            images: loading.probe(name),
+        });
         assets.lights = loading.lights;
         assets.materials = loading.materials;
         assets.particles = loading.particles;
@@ -145,14 +161,14 @@ impl SceneAssets {
         let mut looks = scene.objects.iter().map(Look::of);
         let mut lights = scene.lights.iter().map(SceneLight::material_name);
         looks.all(|look| self.surfaces.contains_key(&look))
-            && scene.probe.as_ref() == self.probe.as_ref().map(|(name, _)| name)
+            && scene.probe.as_ref() == self.probe.as_ref().map(|probe| &probe.name)
             && lights.all(|name| self.lights.contains_key(name))
             && scene
                 .wanted_map()
                 .is_none_or(|it| self.map_for(&it).is_some())
     }
 
-    fn map_for(&self, wanted: &(String, Geometry)) -> Option<&MapAssets> {
+    fn map_for(&self, wanted: &MapChoice) -> Option<&MapAssets> {
         self.map.as_ref().filter(|map| map.asked_for == *wanted)
     }
 
@@ -216,7 +232,7 @@ impl SceneAssets {
             surfaces: Vec::with_capacity(scene.objects.len()),
             lights: Vec::with_capacity(scene.lights.len()),
         };
-        frame.view.probe = self.probe.as_ref().and_then(|(_, probe)| probe.clone());
+        frame.view.probe = self.probe.as_ref().and_then(|probe| probe.images.clone());
         for (index, object) in scene.objects.iter().enumerate() {
             let transform = object.transform();
             for surface in self.surfaces.get(&Look::of(object)).into_iter().flatten() {

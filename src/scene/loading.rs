@@ -243,9 +243,13 @@ impl<'a> Loading<'a> {
                 let projection = overlay.projection();
                 marks.extend(placed().filter_map(|it| it.overlay(&projection, &material)));
                 let is_same = |mark: &Surface| mark.material == material;
-                let surplus = marks.iter().filter(|it| is_same(it)).count();
-                let surplus = surplus.saturating_sub(MOST_OVERLAYS);
-                marks.extract_if(.., |it| is_same(it)).take(surplus).count();
+                let count = marks.iter().filter(|mark| is_same(mark)).count();
+                let mut surplus = count.saturating_sub(MOST_OVERLAYS);
+                marks.retain(|mark| {
+                    let is_dropped = surplus > 0 && is_same(mark);
+                    surplus -= usize::from(is_dropped);
+                    !is_dropped
+                });
             }
         } else {
             for decal in &scene.decals {

@@ -189,10 +189,14 @@ pub fn visibility_buttons(
         let response = ui.selectable_label(is_on, RichText::new(text).small());
         named(response, &format!("{text} {noun} {index}")).clicked()
     };
-    let others: Vec<_> = (0..stage_count).filter(|&other| other != index).collect();
-    let is_solo = *hidden == others;
+    let others = (0..stage_count).filter(|&other| other != index);
+    let is_solo = hidden.len() + 1 == stage_count && others.clone().eq(hidden.iter().copied());
     if stage_count > 1 && toggle(is_solo, "Solo") {
-        *hidden = if is_solo { Vec::new() } else { others };
+        *hidden = if is_solo {
+            Vec::new()
+        } else {
+            others.collect()
+        };
     }
     let position = hidden.binary_search(&index);
     if toggle(position.is_ok(), "Hide") {
