@@ -3,7 +3,7 @@
 use super::{GameSubject, Lint, Subject};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::files::has_extension;
-use crate::library::Library;
+use crate::library::{Library, video_path};
 use crate::material::{Stage, StageSource};
 use crate::syntax::keywords::Key;
 
@@ -52,7 +52,7 @@ fn is_played(subject: &GameSubject<'_>, path: &str) -> bool {
     let materials = subject.unchecked_materials();
     let stages = materials.iter().flat_map(|material| &material.stages);
     let mut files = stages.filter_map(video_of);
-    files.any(|file| path.ends_with(&file.to_ascii_lowercase()))
+    files.any(|file| video_path(file) == path)
 }
 
 /// Checks the game's own videos that have no finding yet. A GUI or the base's materials may play

@@ -249,3 +249,22 @@ fn an_image_that_a_frob_stage_repeats_is_reported_once() {
         assert_eq!(outcome.text.matches(name).count(), 1, "{}", outcome.text);
     }
 }
+
+#[test]
+fn a_damaged_video_is_an_error_only_if_the_base_plays_that_very_file() {
+    let game = Installation::new()
+        .with(
+            "../base/materials/v.mtr",
+            "a { { videoMap a.roq } } b { { videoMap video\\b.roq } }",
+        )
+        .with("video/extra.roq", "junk")
+        .with("video/b.roq", "junk");
+    let findings = game.json("check mod");
+    let severity_in = |file: &str| {
+        let mut all = findings.iter();
+        let found = all.find(|it| it["code"] == "bad-video" && text(&it["file"]).ends_with(file));
+        text(&found.unwrap()["severity"])
+    };
+    assert_eq!(severity_in("video/extra.roq"), "warning");
+    assert_eq!(severity_in("video/b.roq"), "error");
+}
