@@ -31,13 +31,6 @@ impl Levels {
         self
     }
 
-    /// Sets [`deny_warnings`](Self::deny_warnings).
-    #[must_use]
-    pub fn with_deny_warnings(mut self, deny_warnings: bool) -> Self {
-        self.deny_warnings = deny_warnings;
-        self
-    }
-
     /// Sets a finding's severity, and tells whether it is to be kept.
     pub fn apply(&self, finding: &mut Diagnostic) -> bool {
         finding.severity = match self.codes.get(&finding.code) {

@@ -40,11 +40,7 @@ fn gui_row(keyword: &gui::keywords::Keyword) -> String {
     for name in &keyword.spellings[1..] {
         spellings += &format!(", `{name}`");
     }
-    format!(
-        "| {spellings} | {} | {} |\n",
-        dialect_names(keyword.dialects),
-        keyword.doc
-    )
+    line(&spellings, keyword.dialects, keyword.doc)
 }
 
 fn row(keyword: &Keyword) -> String {

@@ -20,9 +20,10 @@ pub(super) fn check(library: &Library, image: &ImageRef, file: &ImageFile) -> Op
     let source = library
         .source_newer_than(image, stamp)
         .filter(|_| stand_in.eq_ignore_ascii_case(path))?;
-    let source = match image.name.contains('(') {
-        true => "its sources".to_owned(),
-        false => quote(&source.origin.path),
+    let source = if image.name.contains('(') {
+        "its sources".to_owned()
+    } else {
+        quote(&source.origin.path)
     };
     let warning = Diagnostic::new(
         Code::StaleDds,
