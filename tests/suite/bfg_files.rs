@@ -34,7 +34,7 @@ fn words(numbers: &[u32]) -> Vec<u8> {
     numbers.iter().flat_map(|it| it.to_be_bytes()).collect()
 }
 
-fn container(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn container(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut data = Vec::new();
     let mut table = words(&[files.len() as u32]);
     for (name, bytes) in files {
@@ -48,7 +48,7 @@ fn container(files: &[(&str, &[u8])]) -> Vec<u8> {
 }
 
 /// A flat file of one level and of 4 by 4 texels, whose source was saved at second 1000.
-fn bimage(format: u32, data: &[u8]) -> Vec<u8> {
+pub fn bimage(format: u32, data: &[u8]) -> Vec<u8> {
     let header = words(&[0, 1000, 0x0b4d_4942, 1, format, 0, 4, 4, 1]);
     [&header, &words(&[0, 0, 4, 4, data.len() as u32]), data].concat()
 }

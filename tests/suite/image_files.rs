@@ -59,7 +59,7 @@ impl PixelFormat {
 }
 
 /// A compressed file that is one block four times.
-fn dds(code: &[u8; 4], block: &[u8]) -> Vec<u8> {
+pub fn dds(code: &[u8; 4], block: &[u8]) -> Vec<u8> {
     PixelFormat::compressed(code).file(1, &block.repeat(4))
 }
 
@@ -289,7 +289,7 @@ fn roq_chunk(kind: u16, data: &[u8]) -> Vec<u8> {
 }
 
 /// A square video of 30 frames a second: some chunks, and then a frame that keeps all its pixels.
-fn roq(side: u16, chunks: &[u8]) -> Vec<u8> {
+pub fn roq(side: u16, chunks: &[u8]) -> Vec<u8> {
     let signature = [0x84, 0x10, 255, 255, 255, 255, 30, 0];
     let [low, high] = side.to_le_bytes();
     let info = roq_chunk(ROQ_INFO, &[low, high, low, high, 8, 0, 4, 0]);

@@ -1,5 +1,9 @@
 //! Following saves, as editors and version control make them.
 
+mod saves;
+mod soak;
+mod state;
+
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,56 +11,12 @@ use std::time::Duration;
 
 use idmtr::dialect::DeclarationKind;
 use idmtr::files::Layers;
-use idmtr::image::Texture;
-use idmtr::library::{AssetKind, LoadedLight, StageDrawing};
+use idmtr::library::AssetKind;
 use idmtr::material::ImageRef;
-use idmtr::{Changes, Dialect, Inputs, Library, Watcher};
+use idmtr::{Changes, Dialect, Library, Watcher};
 
+use self::state::{first_difference, first_texel, state};
 use crate::support::*;
-
-fn first_texel(texture: &Texture) -> [u8; 4] {
-    texture.base().texel(0, 0)
-}
-
-/// All that decides how a light, and its material on a surface, are drawn and what is said of them.
-fn describe(light: &LoadedLight) -> String {
-    let loaded = &light.material;
-
-    let mut dump = idmtr::export::dump(&loaded.material, &Inputs::at(0.3), loaded.dialect);
-    // Text that only moves changes no handle, so these places are left out.
-    dump["file"].take();
-    dump["line"].take();
-    dump["extra"]["warning"].take();
-    let mut text = dump.to_string();
-    for stage in &loaded.stages {
-        text += &format!(" {:?}", stage.texture.as_deref().map(first_texel));
-        if let StageDrawing::Programs(programs) = &stage.drawing {
-            text += &String::from_utf8_lossy(programs.fragment.place.text());
-        }
-    }
-    text += &format!(" {:?}", first_texel(&light.point_falloff));
-    if let Some(programs) = &light.interaction {
-        text += &String::from_utf8_lossy(programs.fragment.place.text());
-    }
-    for finding in &loaded.diagnostics {
-        text += &format!(" {}", finding.message);
-    }
-    text
-}
-
-/// All that a library makes of its game, places and hints included.
-fn state(library: &Library) -> Vec<String> {
-    let mut state = Vec::new();
-    for material in library.materials() {
-        let light = library.load_light(&material.name);
-        state.push(describe(&light));
-        state.extend(light.compiled().place.iter().map(ToString::to_string));
-        for finding in &light.material.diagnostics {
-            state.push(format!("{finding} {:?}", finding.hints));
-        }
-    }
-    state
-}
 
 fn fresh(root: &Path) -> Library {
     Library::open(root).unwrap()
@@ -71,13 +31,12 @@ struct Watched<'a> {
 
 impl<'a> Watched<'a> {
     fn new(root: &'a Path) -> Self {
-        let library = fresh(root);
+        Self::with(root, fresh(root))
+    }
+
+    fn with(root: &'a Path, library: Library) -> Self {
         let watcher = Watcher::new(&library).unwrap();
-        Self {
-            root,
-            library,
-            watcher,
-        }
+        Self { root, library, watcher }
     }
 
     /// Takes the first batch, in which a watcher reports the whole game.
@@ -88,13 +47,18 @@ impl<'a> Watched<'a> {
 
     /// Waits until the library is like a fresh one, and returns what changed on the way.
     fn catch_up(&mut self) -> Changes {
-        let expected = state(&fresh(self.root));
+        self.catch_up_with(&fresh(self.root), state)
+    }
+
+    /// The same, for what `describe` tells of a library.
+    fn catch_up_with(&mut self, fresh: &Library, describe: fn(&Library) -> Vec<String>) -> Changes {
+        let expected = describe(fresh);
         let mut changes = Changes::default();
         let look = || {
             changes.merge(self.watcher.wait(&self.library, Duration::from_millis(5)));
-            state(&self.library)
+            first_difference(&describe(&self.library), &expected)
         };
-        eventually(look, |seen| *seen == expected);
+        eventually(look, Option::is_none);
         changes
     }
 
@@ -246,100 +210,6 @@ fn a_save_is_read_once_its_lock_is_gone() {
     assert_eq!(changes, Changes::default());
     drop(lock);
     assert_eq!(game.catch_up().materials, ["first", "second"]);
-}
-
-/// Does one of the things that editors and version control do to a small game.
-fn random_save(random: &mut fastrand::Rng, root: &Path) {
-    let file = random.u8(..6);
-    let name = random.u8(..12);
-    let number = random.u8(..250);
-    let path = format!("materials/f{file}.mtr");
-    let folder = format!("t{}", name % 2);
-    let image = format!("{folder}/i{}.tga", name % 3);
-    let program = ["p.vfp", "interaction.vfp"][usize::from(name % 2)];
-    let text = format!(
-        "m{name} {{ {{ map {image}\nrgb t{read}[{number}.3] }} }}
-        own{file} {{ {{ map {image} }} {{ program p.vfp }} }}
-        lights/defaultPointLight {{ lightFalloffImage {image} }}
-        table t{declared} {{ {{ {number}, 1 }} }}",
-        read = name % 3,
-        declared = file % 3
-    );
-    let program_text = format!(
-        "!!ARBvp1.0\nOPTION ARB_position_invariant;\nEND\n\
-         !!ARBfp1.0\nMOV result.color, {number};\nEND"
-    );
-    // What is to be renamed or removed may not be there.
-    match random.u8(..12) {
-        0..=2 => write(root, &path, text),
-        3 => write(root, &path, &text[..random.usize(..text.len())]),
-        4 => {
-            write(root, "materials/.swap", text);
-            fs::rename(root.join("materials/.swap"), root.join(path)).unwrap();
-        }
-        5 => {
-            let other = format!("materials/f{}.mtr", number % 6);
-            _ = fs::rename(root.join(path), root.join(other));
-        }
-        6 => _ = fs::remove_file(root.join(path)),
-        7 if number < 50 => _ = fs::remove_dir_all(root.join(folder)),
-        8 if number < 80 => write(root, &image, &tga([0; 4])[..12]),
-        9 if number < 80 => _ = fs::remove_file(root.join("glprogs").join(program)),
-        9 => write(root, &format!("glprogs/{program}"), program_text),
-        _ => write(root, &image, tga([number, 0, 0, 255])),
-    }
-}
-
-/// Catches up as a host does that holds every material, and asks again only for those that are
-/// affected. Returns how many it could keep.
-fn follow(game: &mut Watched<'_>, held: &mut Vec<LoadedLight>) -> usize {
-    let changes = game.catch_up();
-    let fresh = fresh(game.root);
-    let mut kept = 0;
-    for light in held.iter() {
-        let name = &light.compiled().name;
-        let is_declared = fresh.definition(DeclarationKind::Material, name).is_some();
-        if changes.affects(light) {
-            assert_ne!(*light, game.library.load_light(name), "{name}");
-        } else {
-            assert!(is_declared, "{name}");
-            assert_eq!(*light, game.library.load_light(name), "{name}");
-            assert_eq!(describe(light), describe(&fresh.load_light(name)));
-            kept += 1;
-        }
-    }
-    let names = game.library.names(DeclarationKind::Material);
-    let load = |name: &String| game.library.load_light(name);
-    *held = names.iter().map(load).collect();
-    game.library.trim();
-    kept
-}
-
-/// `IDMTR_SAVES=10000` makes it a soak, and `--nocapture` shows the memory.
-#[test]
-fn any_saves_end_in_the_state_of_a_fresh_load() {
-    /// Of each round of saves, the last hundred come at once.
-    const ROUND: usize = 400;
-    let saves = std::env::var("IDMTR_SAVES").map_or(ROUND, |count| count.parse().unwrap());
-    let root = folder(&[("materials/f0.mtr", b"")]);
-    let mut random = fastrand::Rng::with_seed(7);
-    let mut game = Watched::new(root.path());
-    let mut held = Vec::new();
-    let mut kept = 0;
-    for count in 1..=saves {
-        random_save(&mut random, root.path());
-        let in_round = count % ROUND;
-        if in_round == 0 || (in_round < ROUND - 100 && random.u8(..4) == 0) {
-            kept += follow(&mut game, &mut held);
-        }
-        if count % 1000 == 0 {
-            let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
-            let memory = status.lines().find(|line| line.starts_with("VmRSS"));
-            println!("{count} saves: {}", memory.unwrap_or_default());
-        }
-    }
-    follow(&mut game, &mut held);
-    assert!(kept > 0, "every save affected every handle");
 }
 
 #[test]
