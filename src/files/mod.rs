@@ -116,6 +116,13 @@ pub trait Files: Send + Sync {
         self.read(path)
     }
 
+    /// When a loose file on disk was saved. BFG's engines choose between an image and its
+    /// `.bimage` by this.
+    fn date(&self, path: &str) -> Option<std::time::SystemTime> {
+        let file = self.read_start(path, 0).ok()??;
+        file.origin.loose()?.metadata().ok()?.modified().ok()
+    }
+
     /// The start of every file of this path that can be read: the one that is used, then those that
     /// it hides.
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {

@@ -27,12 +27,6 @@ pub(crate) struct Preferred {
     pub is_stale: bool,
 }
 
-/// When a loose file was saved, in Unix seconds.
-fn date_of(origin: &Origin) -> Option<u64> {
-    let saved = origin.loose()?.metadata().ok()?.modified().ok()?;
-    Some(saved.duration_since(UNIX_EPOCH).ok()?.as_secs())
-}
-
 /// Whether two textures differ by more than compression explains, in the channels that a purpose
 /// keeps.
 fn shows_other_picture(converted: &Texture, source: &Texture, purpose: Purpose) -> bool {
@@ -140,6 +134,12 @@ impl Loader<'_> {
             .collect()
     }
 
+    /// When a loose file was saved, in Unix seconds.
+    fn date_of(&self, origin: &Origin) -> Option<u64> {
+        let saved = self.files.date(&origin.path)?;
+        Some(saved.duration_since(UNIX_EPOCH).ok()?.as_secs())
+    }
+
     fn beats(&self, converted: &Converted, sources: &[Origin]) -> bool {
         if sources.is_empty() {
             return true;
@@ -151,7 +151,8 @@ impl Loader<'_> {
         let loose = || sources.iter().filter(|origin| !origin.archived);
         let trust = self.dialect.rules().images.bimage;
         loose().next().is_none()
-            || loose().filter_map(date_of).max() == Some(converted.header.source_date)
+            || loose().filter_map(|origin| self.date_of(origin)).max()
+                == Some(converted.header.source_date)
             || (trust == Some(BimageTrust::WithContainers) && self.has_containers())
     }
 

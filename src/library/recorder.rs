@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::Mutex;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::graph::{Node, Record};
 use crate::files::{self, Entry, File, Files};
@@ -14,6 +15,8 @@ pub(super) enum Query {
     File { path: String, length: u64 },
     /// What lies in a folder.
     Listing { path: String },
+    /// When a file was saved.
+    Date { path: String },
 }
 
 impl Query {
@@ -22,6 +25,7 @@ impl Query {
         match self {
             Self::File { path, length } => file_fingerprint(&files.read_start(path, *length)),
             Self::Listing { path } => listing_fingerprint(&files.list(path)),
+            Self::Date { path } => date_fingerprint(files.date(path)),
         }
     }
 }
@@ -36,7 +40,8 @@ pub(super) struct Read {
 impl Read {
     /// The path under which a change of it is reported. On disk, `a//b` and `a/./b` are `a/b`.
     pub fn key(&self) -> String {
-        let (Query::File { path, .. } | Query::Listing { path }) = &self.query;
+        let (Query::File { path, .. } | Query::Listing { path } | Query::Date { path }) =
+            &self.query;
         let parts: Vec<_> = files::components(path).collect();
         files::key(&parts.join("/")).unwrap_or_default()
     }
@@ -51,6 +56,11 @@ fn file_fingerprint(result: &io::Result<Option<File>>) -> u64 {
         Ok(None) => 0,
         Err(error) => files::fingerprint(error.to_string().as_bytes()),
     }
+}
+
+fn date_fingerprint(date: Option<SystemTime>) -> u64 {
+    let age = date.and_then(|date| date.duration_since(UNIX_EPOCH).ok());
+    age.map_or(u64::MAX, |age| age.as_secs())
 }
 
 /// It does not depend on the order of the entries.
@@ -100,6 +110,14 @@ impl Files for Recorder<'_> {
             self.note(Query::File { path, length }, file_fingerprint(&result));
         }
         result
+    }
+
+    fn date(&self, path: &str) -> Option<SystemTime> {
+        let date = self.files.date(path);
+        if let Some(path) = files::clean(path) {
+            self.note(Query::Date { path }, date_fingerprint(date));
+        }
+        date
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {

@@ -36,7 +36,11 @@ impl<'a> Watched<'a> {
 
     fn with(root: &'a Path, library: Library) -> Self {
         let watcher = Watcher::new(&library).unwrap();
-        Self { root, library, watcher }
+        Self {
+            root,
+            library,
+            watcher,
+        }
     }
 
     /// Takes the first batch, in which a watcher reports the whole game.

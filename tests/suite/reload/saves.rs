@@ -25,6 +25,9 @@ const DATES: [u64; 2] = [1000, 2000];
 /// Gives a file's contents, which differ by a number.
 type Contents = fn(u8) -> Vec<u8>;
 
+/// Gives an archive of some files.
+type Packer = fn(&[(&str, &[u8])]) -> Vec<u8>;
+
 fn materials(number: u8) -> Vec<u8> {
     let image = format!("t/i{}", number % 2);
     let flag = ["noShadows", "discrete", "twoSided"][usize::from(number % 3)];
@@ -143,14 +146,21 @@ fn color_block(number: u8) -> [u8; 8] {
 }
 
 fn converted_image(number: u8) -> Vec<u8> {
-    bimage(8, &[[255, 255, 0, 0, 0, 0, 0, 0], color_block(number)].concat())
+    bimage(
+        8,
+        &[[255, 255, 0, 0, 0, 0, 0, 0], color_block(number)].concat(),
+    )
 }
 
 /// Writes an archive with a few of the game's other files.
-fn packed(pack: fn(&[(&str, &[u8])]) -> Vec<u8>, number: u8) -> Vec<u8> {
+fn packed(pack: Packer, number: u8) -> Vec<u8> {
     let chosen = LOOSE.iter().skip(usize::from(number % 3)).step_by(3);
-    let files: Vec<_> = chosen.map(|(path, contents)| (*path, contents(number))).collect();
-    pack(&Vec::from_iter(files.iter().map(|(path, bytes)| (*path, &bytes[..]))))
+    let files: Vec<_> = chosen
+        .map(|(path, contents)| (*path, contents(number)))
+        .collect();
+    pack(&Vec::from_iter(
+        files.iter().map(|(path, bytes)| (*path, &bytes[..])),
+    ))
 }
 
 #[rustfmt::skip]
@@ -199,7 +209,8 @@ fn write_dated(path: &Path, bytes: &[u8], date: u64) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let mut file = fs::File::create(path).unwrap();
     std::io::Write::write_all(&mut file, bytes).unwrap();
-    file.set_modified(UNIX_EPOCH + Duration::from_secs(date)).unwrap();
+    file.set_modified(UNIX_EPOCH + Duration::from_secs(date))
+        .unwrap();
 }
 
 /// Puts the game into its first state, in which every loose file is there and sound.
@@ -214,7 +225,9 @@ pub fn restore(root: &Path) {
 
 /// Does one of the things that editors and version control do, and returns the path that changed.
 pub fn random_save(random: &mut Rng, root: &Path) -> PathBuf {
-    let &(name, contents) = random.choice(Vec::from_iter(LOOSE.iter().chain(ARCHIVES))).unwrap();
+    let &(name, contents) = random
+        .choice(Vec::from_iter(LOOSE.iter().chain(ARCHIVES)))
+        .unwrap();
     let path = root.join(name);
     let bytes = contents(random.u8(..60));
     let date = random.choice(DATES).unwrap();

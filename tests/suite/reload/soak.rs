@@ -3,6 +3,7 @@
 //! `IDMTR_SAVES=10000` makes them longer, and `--nocapture` shows the memory.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use idmtr::library::LoadedLight;
 use idmtr::map::Geometry;
@@ -13,7 +14,12 @@ use super::*;
 use crate::allocations;
 
 /// Between them, they read every kind of file.
-const DIALECTS: [Dialect; 4] = [Dialect::Doom3, Dialect::DarkMod, Dialect::Quake4, Dialect::RbDoom];
+const DIALECTS: [Dialect; 4] = [
+    Dialect::Doom3,
+    Dialect::DarkMod,
+    Dialect::Quake4,
+    Dialect::RbDoom,
+];
 const GEOMETRIES: [Geometry; 2] = [Geometry::Compiled, Geometry::Source];
 /// The saves after which the game is restored.
 const ROUND: usize = 100;
@@ -90,25 +96,26 @@ fn any_saves_end_in_the_state_of_a_fresh_load() {
     }
 }
 
-/// The bytes that this thread holds after each round of saves, with the game restored.
-fn bytes_after_rounds(dialect: Dialect) -> Vec<isize> {
+/// The bytes that the process holds after each round of saves, with the game restored.
+fn bytes_after_rounds(dialect: Dialect) -> Vec<usize> {
+    const AT_ONCE: usize = 4;
     let root = folder(&[]);
     let library = open(root.path(), dialect);
     let root = &library.files().roots()[0];
     let mut random = fastrand::Rng::with_seed(11);
     let mut bytes = Vec::with_capacity(rounds() + 1);
-    let show = |changed: PathBuf| {
-        library.refresh(&[changed]);
+    let show = |changed: &[PathBuf]| {
+        library.refresh(changed);
         let _levels = GEOMETRIES.map(|geometry| library.level(MAP, geometry));
         whole_state(&library);
         library.trim();
     };
     for _ in 0..=rounds() {
-        for _ in 0..ROUND {
-            show(random_save(&mut random, root));
+        for _ in 0..ROUND / AT_ONCE {
+            show(&[(); AT_ONCE].map(|()| random_save(&mut random, root)));
         }
         restore(root);
-        show(root.clone());
+        show(std::slice::from_ref(root));
         bytes.push(allocations::held());
     }
     bytes
@@ -116,13 +123,29 @@ fn bytes_after_rounds(dialect: Dialect) -> Vec<isize> {
 
 #[test]
 fn any_saves_leave_the_memory_as_it_was() {
+    const NAME: &str = "reload::soak::any_saves_leave_the_memory_as_it_was";
+    const IS_ALONE: &str = "IDMTR_TEST_IS_ALONE";
     /// Hash tables keep the room that they once needed.
-    const SPARE_BYTES: isize = 64 << 10;
-    // With one thread, all that the library takes and gives back is counted.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    const SPARE_BYTES: usize = 64 << 10;
+
+    // Other tests allocate too, so this one runs again in a process of its own.
+    if std::env::var_os(IS_ALONE).is_none() {
+        let mut alone = Command::new(std::env::current_exe().unwrap());
+        let report = run(alone
+            .args([NAME, "--exact", "--nocapture"])
+            .env(IS_ALONE, "1"));
+        assert!(report.contains("1 passed"), "{report}");
+        println!("{report}");
+        return;
+    }
+    // Each thread keeps buffers of its own.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(1)
+        .build()
+        .unwrap();
     for dialect in DIALECTS {
         let bytes = pool.install(|| bytes_after_rounds(dialect));
         println!("{dialect:?} holds {bytes:?} bytes");
-        assert!(bytes.iter().all(|held| held - bytes[0] < SPARE_BYTES), "{bytes:?}");
+        assert!(bytes.iter().all(|&held| held < bytes[0] + SPARE_BYTES));
     }
 }

@@ -17,7 +17,11 @@ pub fn first_texel(texture: &Texture) -> [u8; 4] {
 
 pub fn first_difference(seen: &[String], expected: &[String]) -> Option<String> {
     let line = (0..seen.len().max(expected.len())).find(|&at| seen.get(at) != expected.get(at))?;
-    Some(format!("{:?}, and not {:?}", seen.get(line), expected.get(line)))
+    Some(format!(
+        "{:?}, and not {:?}",
+        seen.get(line),
+        expected.get(line)
+    ))
 }
 
 fn describe_drawing(drawing: &StageDrawing) -> String {
@@ -36,7 +40,9 @@ fn describe_drawing(drawing: &StageDrawing) -> String {
 fn describe_particle(loaded: &LoadedParticle) -> String {
     let mut quads = Vec::new();
     for stage in 0..loaded.particle.stages.len() {
-        loaded.particle.emit(stage, &Emission::at(MILLISECONDS), &mut quads);
+        loaded
+            .particle
+            .emit(stage, &Emission::at(MILLISECONDS), &mut quads);
     }
     let materials: String = loaded.materials.iter().map(describe_material).collect();
     format!("{quads:?} {materials}")
@@ -100,7 +106,10 @@ pub fn state(library: &Library) -> Vec<String> {
 
 fn describe_model(library: &Library, model: &PlacedModel) -> String {
     let mut text = format!("{:?} {:?}", model.transform, model.parms);
-    text += &format!(" {:?} {:?} {}", model.entity, model.area, model.casts_shadows);
+    text += &format!(
+        " {:?} {:?} {}",
+        model.entity, model.area, model.casts_shadows
+    );
     match &model.look {
         Look::Surfaces(surfaces) => {
             for surface in surfaces {
@@ -125,8 +134,18 @@ pub fn level_state(library: &Library, level: &Level) -> Vec<String> {
         format!("{:?} {}", level.geometry, level.is_whole),
         format!("{:?} {:?}", level.areas, level.lights),
     ];
-    state.extend(level.entities.iter().map(|it| format!("{} {}", it.name, it.place)));
-    state.extend(level.models.iter().map(|model| describe_model(library, model)));
+    state.extend(
+        level
+            .entities
+            .iter()
+            .map(|it| format!("{} {}", it.name, it.place)),
+    );
+    state.extend(
+        level
+            .models
+            .iter()
+            .map(|model| describe_model(library, model)),
+    );
     state.extend(level.diagnostics.iter().map(with_hints));
     state
 }
