@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
+use smallvec::SmallVec;
 
 use super::lights::DefaultLight;
 use super::recorder::Read;
@@ -83,13 +84,21 @@ pub(super) struct Record {
     pub reads: Vec<Read>,
 }
 
+/// The edges that lead from one node.
+#[derive(Default)]
+struct Edges {
+    lookups: Vec<Node>,
+    /// The [`Read::key`] of each path that it read.
+    paths: Vec<String>,
+}
+
 #[derive(Default)]
 pub(super) struct Graph {
-    records: HashMap<Node, Record>,
+    records: HashMap<Node, Edges>,
     /// For each node, those whose record has it.
     users: HashMap<Node, HashSet<Node>>,
-    /// For each path, the nodes whose record has it.
-    readers: BTreeMap<String, HashSet<Node>>,
+    /// For each path, the nodes whose record has it, and what each read of it.
+    readers: BTreeMap<String, HashMap<Node, SmallVec<[Read; 1]>>>,
 }
 
 impl Graph {
@@ -104,10 +113,13 @@ impl Graph {
             }
         }
         for read in new.reads {
-            if !record.reads.contains(&read) {
-                let readers = self.readers.entry(read.key()).or_default();
-                readers.insert(node.clone());
-                record.reads.push(read);
+            let readers = self.readers.entry(read.key()).or_default();
+            let reads = readers.entry(node.clone()).or_default();
+            if reads.is_empty() {
+                record.paths.push(read.key());
+            }
+            if !reads.contains(&read) {
+                reads.push(read);
             }
         }
     }
@@ -120,12 +132,9 @@ impl Graph {
             .match_indices('/')
             .filter_map(|(end, _)| self.readers.get_key_value(&path[..end]));
         let mut reads = Vec::new();
-        for (key, readers) in below.chain(above) {
-            for reader in readers {
-                let record = self.records.get(reader);
-                let all = record.into_iter().flat_map(|record| &record.reads);
-                let of_key = all.filter(|read| read.key() == *key);
-                reads.extend(of_key.map(|read| (reader, read)));
+        for (_, readers) in below.chain(above) {
+            for (reader, its_reads) in readers {
+                reads.extend(its_reads.iter().map(|read| (reader, read)));
             }
         }
         reads
@@ -178,7 +187,7 @@ impl Graph {
                 }
             }
         }
-        for key in record.reads.iter().map(Read::key) {
+        for key in record.paths {
             if let Some(readers) = self.readers.get_mut(&key) {
                 readers.remove(node);
                 if readers.is_empty() {
