@@ -17,7 +17,7 @@ pub use edit::Edit;
 pub use findings::{Findings, Identity};
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
-pub(crate) use spelling::closest;
+pub(crate) use spelling::{Dictionary, closest};
 pub use wording::{byte_size, count, printable};
 pub(crate) use wording::{quote, quote_some};
 

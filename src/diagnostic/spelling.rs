@@ -1,5 +1,9 @@
 //! Finds the name that a word most likely misspells.
 
+use std::cmp::Ordering;
+
+/// Names on each side of a word that a [`Dictionary`] looks at, in each of its two orders.
+const NEIGHBOURS: usize = 256;
 /// Candidates that are glanced at. With [`MOST_MEASURED`], this keeps a file with very many
 /// mistakes among very many names from taking quadratic time.
 const MOST_GLANCED: usize = 16384;
@@ -61,6 +65,60 @@ pub(crate) fn closest<'a>(
         .map(|(_, name)| name)
 }
 
+/// The names of a game, which may be very many. A search looks only at those that start or end most
+/// like its word, so it costs the same among any number.
+#[derive(Debug, Default)]
+pub(crate) struct Dictionary {
+    /// In lower case, and sorted.
+    names: Vec<String>,
+    /// Indices of the names, sorted as they read backwards.
+    by_ending: Vec<usize>,
+}
+
+fn compare_endings(one: &str, other: &str) -> Ordering {
+    one.bytes().rev().cmp(other.bytes().rev())
+}
+
+/// The [`NEIGHBOURS`] on each side of a place in a list. Near an end, the other side gives more.
+fn around<T>(list: &[T], place: usize) -> &[T] {
+    let end = (place.max(NEIGHBOURS) + NEIGHBOURS).min(list.len());
+    &list[end.saturating_sub(2 * NEIGHBOURS)..end]
+}
+
+impl Dictionary {
+    /// Takes names in lower case.
+    pub fn new(mut names: Vec<String>) -> Self {
+        names.sort_unstable();
+        let mut by_ending = Vec::from_iter(0..names.len());
+        by_ending.sort_unstable_by(|&one, &other| compare_endings(&names[one], &names[other]));
+        Self { names, by_ending }
+    }
+
+    fn ending_alike(&self, word: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let is_before = |&index: &usize| compare_endings(&self.names[index], word).is_lt();
+        let near = around(&self.by_ending, self.by_ending.partition_point(is_before));
+        near.iter().map(|&index| self.names[index].as_str())
+    }
+
+    /// The name that a word most likely misspells, ignoring case.
+    pub fn closest(&self, word: &str) -> Option<&str> {
+        let word = word.to_ascii_lowercase();
+        let starting_alike = around(&self.names, self.names.partition_point(|name| *name < word));
+        let found = [
+            closest(&word, starting_alike.iter().map(String::as_str)),
+            closest(&word, self.ending_alike(&word)),
+        ];
+        closest(&word, found.into_iter().flatten())
+    }
+
+    /// A name that ends in some text in lower case. Among a few it is the first in the alphabet.
+    pub fn ending_in(&self, ending: &str) -> Option<&str> {
+        self.ending_alike(ending)
+            .filter(|name| name.ends_with(ending))
+            .min()
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,6 +130,21 @@ mod tests {
         assert_eq!(closest("TOWSIDE", names), None);
         assert_eq!(closest("TOWSIDET", names), Some("twoSided"));
         assert_eq!(closest("ma", names), None);
+    }
+
+    #[test]
+    fn a_slip_at_either_end_is_found_among_very_many_names() {
+        let names = (0..50_000).map(|number| format!("textures/{number}/wall"));
+        let names = Dictionary::new(names.collect());
+        for word in [
+            "extures/31415/wall",
+            "textures/31415/WAL",
+            "textures/31415x/wall",
+        ] {
+            assert_eq!(names.closest(word), Some("textures/31415/wall"), "{word}");
+        }
+        assert_eq!(names.ending_in("/777/wall"), Some("textures/777/wall"));
+        assert_eq!(names.ending_in("/floor"), None);
     }
 
     #[test]

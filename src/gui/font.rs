@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use crate::diagnostic::quote;
 use crate::dialect::Dialect;
 use crate::files::Files;
 
@@ -115,6 +116,17 @@ impl Face {
     }
 }
 
+/// Why the engine has no font of a name.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FontError {
+    #[error("it has no files")]
+    Missing,
+    #[error("{} is missing", quote(.0))]
+    LacksSize(String),
+    #[error("{} is not {FILE_BYTES} bytes long", quote(.0))]
+    WrongLength(String),
+}
+
 /// A font's sizes, from the smallest. It has at least one.
 #[derive(Clone, Debug)]
 pub(crate) struct Font {
@@ -123,23 +135,32 @@ pub(crate) struct Font {
 
 impl Font {
     /// Reads the font that a GUI calls `name`.
-    pub fn read(files: &dyn Files, name: &str, dialect: Dialect) -> Option<Self> {
+    pub fn read(files: &dyn Files, name: &str, dialect: Dialect) -> Result<Self, FontError> {
         let folder = name
             .to_ascii_lowercase()
             .replacen(DEFAULT_FONT, "fonts/english", 1);
         let mut faces = Vec::new();
+        let mut damaged = None;
+        let mut missing = None;
         for (points, greatest_text_scale) in SIZES {
             let path = format!("{folder}/fontImage_{points}.dat");
-            if let Ok(Some(file)) = files.read_start(&path, FILE_BYTES as u64 + 1) {
-                faces.extend(Face::read(&file.bytes, &folder, greatest_text_scale));
+            let Ok(Some(file)) = files.read_start(&path, FILE_BYTES as u64 + 1) else {
+                missing = Some(path);
+                continue;
+            };
+            match Face::read(&file.bytes, &folder, greatest_text_scale) {
+                Some(face) => faces.push(face),
+                None => damaged = Some(path),
             }
         }
-        let fewest = if dialect.rules().guis.needs_all_font_sizes {
-            SIZES.len()
-        } else {
-            1
-        };
-        (faces.len() >= fewest).then_some(Self { faces })
+        let needs_all = dialect.rules().guis.needs_all_font_sizes;
+        match (damaged, missing) {
+            _ if !needs_all && !faces.is_empty() => Ok(Self { faces }),
+            (Some(path), _) => Err(FontError::WrongLength(path)),
+            (None, Some(_)) if faces.is_empty() => Err(FontError::Missing),
+            (None, Some(path)) => Err(FontError::LacksSize(path)),
+            (None, None) => Ok(Self { faces }),
+        }
     }
 
     /// The font that is built in. Its material is `font` in `folder`.

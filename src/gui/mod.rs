@@ -26,7 +26,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 pub(crate) use draw::{DrawInputs, draw};
-pub(crate) use font::{DEFAULT_FONT, Font};
+pub(crate) use font::{DEFAULT_FONT, Font, FontError};
 pub(crate) use lower::compile;
 pub use state::GuiState;
 pub(crate) use strings::Strings;
@@ -56,11 +56,12 @@ pub(crate) trait Context {
     /// The error for a file that is not there, without a place.
     fn missing_file(&self, path: &str) -> Diagnostic;
     fn table(&self, name: &str) -> Option<Arc<Table>>;
-    fn table_names(&self) -> &[String];
+    /// The table that a name most likely misspells.
+    fn suggest_table(&self, name: &str) -> Option<&str>;
     /// A font, by its name as written.
-    fn font(&self, name: &str) -> Option<Font>;
-    /// The names of the fonts that there are, as a GUI writes them.
-    fn font_names(&self) -> Vec<String>;
+    fn font(&self, name: &str) -> Result<Font, FontError>;
+    /// The font that a name most likely misspells, as a GUI writes it.
+    fn suggest_font(&self, name: &str) -> Option<&str>;
     /// What is drawn with if the game has no default font.
     fn stand_in_font(&self) -> Option<Font>;
     fn strings(&self) -> Arc<Strings>;

@@ -23,16 +23,16 @@ impl Context for OneFile<'_> {
         None
     }
 
-    fn table_names(&self) -> &[String] {
-        &[]
+    fn suggest_table(&self, _: &str) -> Option<&str> {
+        None
     }
 
-    fn font(&self, _: &str) -> Option<Font> {
-        Font::stand_in("fonts")
+    fn font(&self, _: &str) -> Result<Font, FontError> {
+        Font::stand_in("fonts").ok_or(FontError::Missing)
     }
 
-    fn font_names(&self) -> Vec<String> {
-        Vec::new()
+    fn suggest_font(&self, _: &str) -> Option<&str> {
+        None
     }
 
     fn stand_in_font(&self) -> Option<Font> {

@@ -12,6 +12,7 @@ use super::graph::{Name, Node, Record};
 use super::index::{self, Index};
 use super::{Library, supplied};
 use crate::decl::{EntityDef, ModelDef, Particle, Skin};
+use crate::diagnostic::Dictionary;
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::material::{self, Context, Material};
@@ -169,7 +170,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The names of a kind, for did-you-mean.
-    fn names(&self, kind: DeclarationKind) -> &'a [String] {
+    fn names(&self, kind: DeclarationKind) -> &'a Dictionary {
         self.record(|| Node::Names(kind));
         self.index.names(kind)
     }
@@ -187,8 +188,8 @@ impl Context for Scope<'_> {
         }
     }
 
-    fn table_names(&self) -> &[String] {
-        self.names(DeclarationKind::Table)
+    fn suggest_table(&self, name: &str) -> Option<&str> {
+        self.names(DeclarationKind::Table).closest(name)
     }
 
     fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Declared> {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: whatever it takes from the library or reads from the files goes into the record.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex};
@@ -12,11 +13,13 @@ use rayon::prelude::*;
 use super::graph::Node;
 use super::recorder::Recorder;
 use super::{Library, LoadId, LoadedMaterial, Scope, supplied};
-use crate::diagnostic::{Code, Diagnostic, Findings, Source, SubjectKind, quote};
+use crate::diagnostic::{Code, Diagnostic, Dictionary, Findings, Source, SubjectKind, quote};
 use crate::dialect::{Dialect, FileRole};
 use crate::expr::Table;
 use crate::files::{self, Files};
-use crate::gui::{self, DrawInputs, Font, Gui, GuiQuad, GuiState, MaterialUse, Strings, Timeline};
+use crate::gui::{
+    self, DrawInputs, Font, FontError, Gui, GuiQuad, GuiState, MaterialUse, Strings, Timeline,
+};
 use crate::material::Context as _;
 use crate::sync;
 
@@ -107,6 +110,7 @@ struct GuiScope<'a> {
     library: &'a Library,
     recorder: &'a Recorder<'a>,
     declarations: Scope<'a>,
+    font_names: OnceCell<Dictionary>,
 }
 
 impl gui::Context for GuiScope<'_> {
@@ -131,20 +135,22 @@ impl gui::Context for GuiScope<'_> {
         self.declarations.table(name.as_bytes())
     }
 
-    fn table_names(&self) -> &[String] {
-        self.declarations.table_names()
+    fn suggest_table(&self, name: &str) -> Option<&str> {
+        self.declarations.suggest_table(name)
     }
 
-    fn font(&self, name: &str) -> Option<Font> {
+    fn font(&self, name: &str) -> Result<Font, FontError> {
         Font::read(self.recorder, name, self.dialect())
     }
 
-    fn font_names(&self) -> Vec<String> {
-        let entries = self.library.files().list("fonts/english").into_iter();
-        entries
-            .filter(|entry| entry.is_folder)
-            .map(|entry| format!("fonts/{}", entry.name))
-            .collect()
+    fn suggest_font(&self, name: &str) -> Option<&str> {
+        let names = self.font_names.get_or_init(|| {
+            let entries = self.library.files().list("fonts/english").into_iter();
+            let folders = entries.filter(|entry| entry.is_folder);
+            let names = folders.map(|entry| format!("fonts/{}", entry.name.to_ascii_lowercase()));
+            Dictionary::new(names.collect())
+        });
+        names.closest(name)
     }
 
     fn stand_in_font(&self) -> Option<Font> {
@@ -315,6 +321,7 @@ impl Library {
             library: self,
             recorder,
             declarations: Scope::new(self, &index).recording(),
+            font_names: OnceCell::new(),
         };
         let gui = gui::compile(&scope, path, state);
         for lookup in scope.declarations.into_lookups() {

@@ -12,7 +12,7 @@ use hashbrown::hash_table::Entry;
 use rayon::prelude::*;
 
 use super::decl_file::{DeclFile, Found, name_hash, name_into};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Dictionary};
 use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect};
 use crate::files::{self, Files};
 
@@ -110,7 +110,7 @@ pub(crate) struct Index {
     /// The declarations that an earlier one of their name hides, each after the hash of that name.
     shadowed: BTreeSet<(u64, Handle)>,
     /// The names of each kind, for did-you-mean.
-    names: [OnceLock<Arc<[String]>>; DeclarationKind::ALL.len()],
+    names: [OnceLock<Arc<Dictionary>>; DeclarationKind::ALL.len()],
     /// Files that could not be read, by key.
     pub unreadable: BTreeMap<String, Diagnostic>,
 }
@@ -324,11 +324,11 @@ impl Index {
         shadowed
     }
 
-    /// The declared names of a kind, in no order. They are listed once, and then kept.
-    pub(super) fn names(&self, kind: DeclarationKind) -> &[String] {
+    /// The declared names of a kind. They are listed once, and then kept.
+    pub(super) fn names(&self, kind: DeclarationKind) -> &Dictionary {
         self.names[kind as usize].get_or_init(|| {
             let names = self.winners(kind).map(|found| found.name().to_owned());
-            names.collect()
+            Arc::new(Dictionary::new(names.collect()))
         })
     }
 

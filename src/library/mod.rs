@@ -62,7 +62,7 @@ pub use shown_temporary::ShownTemporary;
 pub use watch::{WatchError, Watcher};
 
 use crate::decl::{Particle, Skin};
-use crate::diagnostic::{Diagnostic, Origin, Source, closest};
+use crate::diagnostic::{Diagnostic, Origin, Source};
 pub use crate::dialect::declaration_kind_of;
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
@@ -310,10 +310,10 @@ impl Library {
     pub fn suggest(&self, kind: DeclarationKind, name: &str) -> Option<String> {
         let index = self.index();
         let name = lookup_name(name.as_bytes());
-        let names = || index.winners(kind).map(Found::name);
-        let ending = format!("/{name}");
-        closest(&name, names())
-            .or_else(|| names().filter(|known| known.ends_with(&ending)).min())
+        let names = index.names(kind);
+        names
+            .closest(&name)
+            .or_else(|| names.ending_in(&format!("/{name}")))
             .map(str::to_owned)
     }
 }

@@ -19,8 +19,8 @@ pub(crate) trait Context {
     fn dialect(&self) -> Dialect;
     /// A table, by its name as written.
     fn table(&self, name: &[u8]) -> Option<Arc<Table>>;
-    /// The canonical names of all tables, for suggestions.
-    fn table_names(&self) -> &[String];
+    /// The table that a name most likely misspells.
+    fn suggest_table(&self, name: &str) -> Option<&str>;
     /// A guide, by its name as written.
     fn guide(&self, kind: DeclarationKind, name: &[u8]) -> Option<Declared>;
     /// Whether a file in `glprogs/` exists. A stage that names a missing one is a plain stage.

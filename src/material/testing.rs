@@ -20,8 +20,8 @@ impl Context for EmptyGame {
         None
     }
 
-    fn table_names(&self) -> &[String] {
-        &[]
+    fn suggest_table(&self, _: &str) -> Option<&str> {
+        None
     }
 
     fn guide(&self, _: DeclarationKind, _: &[u8]) -> Option<Declared> {

@@ -173,3 +173,36 @@ fn the_language_server_knows_guis() {
         assert!(answer.contains(wanted), "{method} after {after}: {answer}");
     }
 }
+
+#[test]
+fn a_font_that_lacks_a_size_or_is_damaged_is_named_with_its_cause() {
+    const FONT: &[u8] = include_bytes!("../../fonts/stand_in.dat");
+    let message = |largest: Option<&[u8]>| {
+        let files = Memory::default();
+        files.insert(
+            "guis/a.gui",
+            &b"windowDef d { text \"a\" font \"fonts/f\" }"[..],
+        );
+        for (points, bytes) in [(12, Some(FONT)), (24, Some(FONT)), (48, largest)] {
+            if let Some(bytes) = bytes {
+                files.insert(
+                    &format!("fonts/english/f/fontImage_{points}.dat"),
+                    bytes.to_vec(),
+                );
+            }
+        }
+        let gui = load(&Library::new(files, options(Dialect::Doom3)));
+        let found = gui
+            .diagnostics
+            .iter()
+            .find(|it| it.code == Code::MissingFont);
+        found.map(|it| it.message.clone())
+    };
+    let start = "cannot load the font `fonts/f`: `fonts/english/f/fontImage_48.dat`";
+    assert_eq!(message(Some(FONT)), None);
+    assert_eq!(message(None), Some(format!("{start} is missing")));
+    assert_eq!(
+        message(Some(&FONT[1..])),
+        Some(format!("{start} is not 20548 bytes long"))
+    );
+}

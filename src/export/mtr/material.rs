@@ -45,8 +45,8 @@ impl Context for AsTarget<'_> {
         self.0.table(name)
     }
 
-    fn table_names(&self) -> &[String] {
-        self.0.table_names()
+    fn suggest_table(&self, name: &str) -> Option<&str> {
+        self.0.suggest_table(name)
     }
 
     fn guide(&self, _: DeclarationKind, _: &[u8]) -> Option<Declared> {

@@ -1,7 +1,7 @@
 //! Reads expressions. One ends at the first token that cannot continue it.
 
 use super::Adapter;
-use crate::diagnostic::{Code, SubjectKind, closest, quote};
+use crate::diagnostic::{Code, SubjectKind, quote};
 use crate::expr::Operator;
 use crate::gui::lexer::{Kind, Token};
 use crate::gui::tree::{NodeKind, Terminal};
@@ -103,13 +103,12 @@ impl Adapter<'_> {
             let message = "idmtr takes a part of a colour or a `rect` for 0";
             self.note_once(token.span, message.into());
         } else if self.log.has_room() {
-            let known = self.context.table_names().iter().map(String::as_str);
             let error = self.error(
                 Code::UnknownTable,
                 token.span,
                 format!("unknown table {}", quote(&name)),
             );
-            let error = error.suggest(closest(&name, known));
+            let error = error.suggest(self.context.suggest_table(&name));
             self.log.report(error.about(SubjectKind::Table, name));
         }
         self.feed(Terminal::Table(NodeKind::Lookup(table)));

@@ -3,12 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Lowering;
-use crate::diagnostic::{Code, Diagnostic, Span, closest, quote};
-
+use crate::diagnostic::{Code, Diagnostic, Span, quote};
 use crate::gui::lexer::Token;
 use crate::gui::model::{Field, Operand, VariableId};
 use crate::gui::value::{TextId, Value};
-use crate::gui::{DEFAULT_FONT, Font, MaterialUse, WHITE};
+use crate::gui::{DEFAULT_FONT, Font, FontError, MaterialUse, WHITE};
 use crate::limits;
 use crate::preprocess::Language;
 
@@ -137,18 +136,19 @@ impl Lowering<'_> {
             );
             return None;
         }
-        let font = self
-            .context
-            .font(&name)
-            .map(|font| self.add_font(font, token.span));
-        if font.is_none() {
-            self.log.report_at(token.span, self.missing_font(&name));
-        }
+        let font = match self.context.font(&name) {
+            Ok(font) => Some(self.add_font(font, token.span)),
+            Err(error) => {
+                self.log
+                    .report_at(token.span, self.missing_font(&name, &error));
+                None
+            }
+        };
         fonts.insert(name, font);
         font
     }
 
-    fn missing_font(&self, name: &str) -> Diagnostic {
+    fn missing_font(&self, name: &str, error: &FontError) -> Diagnostic {
         if self.context.dialect().rules().guis.has_own_font_format {
             let message = format!(
                 "idmtr does not read this engine's fonts, such as {}",
@@ -156,20 +156,26 @@ impl Lowering<'_> {
             );
             return Diagnostic::new(Code::NotDrawn, message);
         }
-        let warning = Diagnostic::new(
-            Code::MissingFont,
-            format!("cannot find the font {}", quote(name)),
-        )
-        .note("the default font is drawn in its place");
-        let known = self.context.font_names();
-        match closest(name, known.iter().map(String::as_str)) {
+        let (message, likely) = match error {
+            FontError::Missing => (
+                format!("cannot find the font {}", quote(name)),
+                self.context.suggest_font(name),
+            ),
+            _ => (
+                format!("cannot load the font {}: {error}", quote(name)),
+                None,
+            ),
+        };
+        let warning = Diagnostic::new(Code::MissingFont, message)
+            .note("the default font is drawn in its place");
+        match likely {
             Some(other) => warning.fix(format!("did you mean `{other}`?"), format!("\"{other}\"")),
             None => warning,
         }
     }
 
     fn default_font(&mut self, span: Span) -> Option<usize> {
-        if let Some(font) = self.context.font(DEFAULT_FONT) {
+        if let Ok(font) = self.context.font(DEFAULT_FONT) {
             return Some(self.add_font(font, span));
         }
         let stand_in = self.context.stand_in_font();

@@ -70,6 +70,8 @@ struct Lowering<'a> {
     /// The variable that holds each name of the state, in lower case.
     state: HashMap<String, VariableId>,
     text_ids: HashMap<Vec<u8>, TextId>,
+    /// The game's strings that have been used, by name in lower case.
+    string_ids: HashMap<String, TextId>,
     /// Where each text is first written.
     text_spans: HashMap<TextId, Span>,
     /// The variable that holds each condition, by its root node.
@@ -104,15 +106,27 @@ impl Lowering<'_> {
 
     /// A token's text, or the string that it names.
     fn text(&mut self, token: &Token) -> Value {
-        let mut bytes = token.bytes();
-        if names::strip_prefix(token.content(), "#str_").is_some()
-            && let Some(found) = self.context.strings().get(token.content())
-        {
-            bytes = found.to_vec();
-        }
-        let id = self.intern(bytes);
+        let id = match names::strip_prefix(token.content(), "#str_") {
+            Some(_) => self.translated(token),
+            None => self.intern(token.bytes()),
+        };
         self.text_spans.entry(id).or_insert(token.span);
         Value::Text(id)
+    }
+
+    /// The string that a `#str_` name stands for, or else that name.
+    fn translated(&mut self, token: &Token) -> TextId {
+        let name = token.content().to_ascii_lowercase();
+        if let Some(&known) = self.string_ids.get(&name) {
+            return known;
+        }
+        let strings = self.context.strings();
+        let Some(string) = strings.get(&name) else {
+            return self.intern(token.bytes());
+        };
+        let id = self.intern(string.to_vec());
+        self.string_ids.insert(name, id);
+        id
     }
 
     /// Runs part of a tick on the starting memory.
@@ -205,6 +219,7 @@ fn lower(
         window_names: HashMap::default(),
         state: HashMap::default(),
         text_ids: HashMap::default(),
+        string_ids: HashMap::default(),
         text_spans: HashMap::default(),
         conditions: HashMap::default(),
         frozen: HashMap::default(),

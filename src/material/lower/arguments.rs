@@ -1,7 +1,7 @@
 //! Turns a keyword's arguments into text, images and values.
 
 use super::Lowering;
-use crate::diagnostic::{Code, Diagnostic, Span, SubjectKind, closest, quote};
+use crate::diagnostic::{Code, Diagnostic, Span, SubjectKind, quote};
 use crate::expr::{Input, Term, Value};
 use crate::limits;
 use crate::material::{ImageRef, lookup_name};
@@ -152,8 +152,7 @@ impl<'a> Lowering<'a> {
             self.error(span, error.hint(hint));
             return;
         }
-        let known = self.context.table_names().iter().map(String::as_str);
-        let error = match closest(&canonical, known) {
+        let error = match self.context.suggest_table(&canonical) {
             Some(likely) => error.suggest(Some(likely)),
             None => error.hint(format!(
                 "declare it in any material file: `table {written} {{ {{ 0, 1 }} }}`"
