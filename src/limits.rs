@@ -6,6 +6,11 @@ pub const FILE_BYTES: u64 = 512 << 20;
 pub const TEXT_BYTES: u64 = 64 << 20;
 /// Entries in one archive.
 pub const ARCHIVE_ENTRIES: usize = 1 << 20;
+/// Bytes by which the files of a container, which may overlap, are together longer than it.
+pub const CONTAINER_OVERLAP: u64 = FILE_BYTES;
+/// Bytes in a name that is stored once and used many times: that of a file in a container, or of a
+/// map's `overrideMaterial`.
+pub const NAME_BYTES: usize = 4096;
 /// Folders within folders, where a listing descends.
 pub const FOLDER_DEPTH: usize = 32;
 /// Symbolic links to folders in one game folder, counted once for each path that reaches them.
@@ -57,6 +62,12 @@ pub const PARALLAX_STEPS: i32 = 256;
 pub const MODEL_TRIANGLES: usize = 4 << 20;
 /// Bytes in the path of a model's texture, which each surface that has it gets a copy of.
 pub const MODEL_PATH_BYTES: usize = 4096;
+/// Corners of a concave face. Cutting one into triangles takes time by their square at worst.
+pub const CONCAVE_CORNERS: usize = 16384;
+/// Nodes in a Maya file.
+pub const MAYA_NODES: usize = 1 << 20;
+/// Words in one command of a Maya file. Maya itself writes a few thousand.
+pub const MAYA_WORDS: usize = 1 << 24;
 /// The `aa` of a bake. The size that it traces at is also held to [`IMAGE_SIDE`] and
 /// [`IMAGE_TEXELS`].
 pub const BAKE_AA: u32 = 4;
@@ -94,6 +105,10 @@ pub const GLSL_NESTING: usize = 128;
 pub const GLSL_FUNCTIONS: usize = 512;
 /// Operations in one GLSL shader, with those of a function counted for each call of it.
 pub const GLSL_OPERATIONS: usize = 1 << 17;
+/// Branches and loops in one GLSL shader, counted likewise. Drivers take time by their square.
+pub const GLSL_BRANCHES: usize = 2048;
+/// Global variables and constants in one GLSL shader. Drivers take time by their square too.
+pub const GLSL_GLOBALS: usize = 4096;
 /// Numbers in one GLSL variable.
 pub const GLSL_COMPONENTS: usize = 4096;
 /// Uniforms that one GLSL program reads. So many `mat4` fit the smallest block of any GPU.
@@ -133,7 +148,11 @@ pub const GUI_SEEK_STEPS: usize = 1 << 24;
 pub const GUI_TRAPS: usize = 1000;
 /// Entities in one map, with those that are attached to others.
 pub const MAP_ENTITIES: usize = 1 << 16;
-/// Surfaces in one map, counted for each entity that shows them.
+/// Keys that are written in one `.map`.
+pub const MAP_KEYS: usize = 1 << 22;
+/// Brushes and patches in one `.map`.
+pub const MAP_PRIMITIVES: usize = 1 << 20;
+/// Surfaces in one map, counted for each entity that shows them, and likewise in one `.proc`.
 pub const MAP_SURFACES: usize = 1 << 20;
 /// Bytes of keys and material names in one map. Those of a class or a model count for each entity
 /// that has it, and those of an entity again for each of its attachments.

@@ -65,11 +65,17 @@ fn read_table(mut table: impl Read) -> io::Result<Members> {
     let mut members = Members::new();
     let mut name = Vec::new();
     for _ in 0..count {
-        // This is the one little-endian number. It can claim no more than the table holds.
+        // This is the one little-endian number.
         let name_length = u32::from_le_bytes(four_bytes(&mut table)?);
+        let wanted = u64::from(name_length).min(limits::NAME_BYTES as u64 + 1);
         name.clear();
-        let mut name_bytes = table.by_ref().take(name_length.into());
-        name_bytes.read_to_end(&mut name)?;
+        if table.by_ref().take(wanted).read_to_end(&mut name)? > limits::NAME_BYTES {
+            let message = format!(
+                "a name is longer than the limit of {} bytes",
+                limits::NAME_BYTES
+            );
+            return Err(io::Error::other(message));
+        }
         let member = Member {
             position: number(&mut table)?,
             size: number(&mut table)?,
@@ -88,11 +94,28 @@ impl Container {
         let length = file.metadata()?.len();
         let table = find_table(file, length).map_err(if_ended("it ends within its header"))?;
         let members = read_table(table).map_err(if_ended("its table ends within an entry"))?;
-        Ok(Self {
+        let container = Self {
             path: path.to_owned(),
             length,
             members,
-        })
+        };
+        container.check_overlap()?;
+        Ok(container)
+    }
+
+    /// Entries may name the same bytes, so a small container could hold files of any total length.
+    fn check_overlap(&self) -> io::Result<()> {
+        let whole = self
+            .members
+            .values()
+            .filter(|&&member| self.holds_whole(member));
+        if whole.map(|member| member.size).sum::<u64>() > self.length + limits::CONTAINER_OVERLAP {
+            return Err(io::Error::other(format!(
+                "its files overlap by more than the limit of {} MiB",
+                limits::CONTAINER_OVERLAP >> 20
+            )));
+        }
+        Ok(())
     }
 
     fn holds_whole(&self, member: Member) -> bool {

@@ -2,54 +2,90 @@
 
 use naga::compact::{KeepUnused, compact};
 use naga::front::glsl::{Frontend, Options};
-use naga::ir::{Block, Function, Module, Statement};
+use naga::ir::{Block, Module, Statement};
 
 use super::failure::{Checked, over_limit, unsupported};
 use super::repair::repair;
 use super::rewrite::Unit;
 use super::text::Text;
 use super::wording::Wording;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Place, Span};
 use crate::limits;
 use crate::shader::{self, ProgramError, ShaderStage};
 
-/// The sum of the `sizes` of the functions that a block calls.
-fn size_of_calls(block: &Block, sizes: &[usize]) -> usize {
-    let of_statement = |statement: &Statement| match statement {
-        Statement::Call { function, .. } => sizes[function.index()],
-        Statement::Block(inner) => size_of_calls(inner, sizes),
-        Statement::If { accept, reject, .. } => {
-            size_of_calls(accept, sizes) + size_of_calls(reject, sizes)
-        }
-        Statement::Loop {
-            body, continuing, ..
-        } => size_of_calls(body, sizes) + size_of_calls(continuing, sizes),
-        Statement::Switch { cases, .. } => cases
-            .iter()
-            .map(|case| size_of_calls(&case.body, sizes))
-            .sum(),
-        _ => 0,
-    };
-    block.iter().map(of_statement).sum()
+/// What a function comes to once a driver has put each function in the place of its calls.
+#[derive(Clone, Copy, Default)]
+struct Size {
+    operations: usize,
+    branches: usize,
 }
 
-/// Whether a valid module is within the limit once a driver has put each function in the place of
-/// its calls. Without a loop, a few functions that each call the next twice would never finish.
-fn fits_inlined(module: &Module) -> bool {
+impl Size {
+    /// Adds a block's branches, and the `sizes` of the functions that it calls.
+    fn add(&mut self, block: &Block, sizes: &[Self]) {
+        for statement in block {
+            match statement {
+                Statement::Call { function, .. } => {
+                    self.operations += sizes[function.index()].operations;
+                    self.branches += sizes[function.index()].branches;
+                }
+                Statement::Block(inner) => self.add(inner, sizes),
+                Statement::If {
+                    accept: one,
+                    reject: other,
+                    ..
+                }
+                | Statement::Loop {
+                    body: one,
+                    continuing: other,
+                    ..
+                } => {
+                    self.branches += 1;
+                    self.add(one, sizes);
+                    self.add(other, sizes);
+                }
+                Statement::Switch { cases, .. } => {
+                    self.branches += cases.len();
+                    for case in cases {
+                        self.add(&case.body, sizes);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Refuses a valid module that a driver would take too long over. Without a loop, a few functions
+/// that each call the next twice would never finish.
+fn check_size(module: &Module, whole: impl Fn() -> Place) -> Checked<()> {
+    if module.global_variables.len() > limits::GLSL_GLOBALS {
+        return Err(over_limit(
+            whole(),
+            limits::GLSL_GLOBALS,
+            "global variables and constants",
+        ));
+    }
     let functions = module.functions.iter().map(|(_, function)| function);
     let entry_points = module.entry_points.iter().map(|entry| &entry.function);
     let mut sizes = Vec::new();
-    for Function {
-        expressions, body, ..
-    } in functions.chain(entry_points)
-    {
-        let size = 1 + expressions.len() + size_of_calls(body, &sizes);
-        if size > limits::GLSL_OPERATIONS {
-            return false;
+    for function in functions.chain(entry_points) {
+        let mut size = Size {
+            operations: 1 + function.expressions.len(),
+            branches: 0,
+        };
+        size.add(&function.body, &sizes);
+        if size.operations > limits::GLSL_OPERATIONS {
+            let what = "operations, counting each call in full";
+            return Err(over_limit(whole(), limits::GLSL_OPERATIONS, what));
+        }
+        if size.branches > limits::GLSL_BRANCHES {
+            let what = "branches and loops, counting each call in full";
+            return Err(over_limit(whole(), limits::GLSL_BRANCHES, what));
         }
         sizes.push(size);
     }
-    true
+    Ok(())
 }
 
 /// A shader of the other stage, which does nothing.
@@ -79,13 +115,7 @@ pub(super) fn lower(unit: &Unit, text: &Text) -> Checked<Module> {
         Err(_) => return Err(unsupported(whole(), "this shader")),
     }
     compact(&mut module, KeepUnused::No);
-    if !fits_inlined(&module) {
-        return Err(over_limit(
-            whole(),
-            limits::GLSL_OPERATIONS,
-            "operations, counting each call in full",
-        ));
-    }
+    check_size(&module, whole)?;
     for entry_point in &mut module.entry_points {
         entry_point.name = unit.stage.entry_point();
     }

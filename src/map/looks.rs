@@ -116,7 +116,7 @@ impl<'a> Spawner<'a> {
     /// A `model` declaration, with what it inherits filled in.
     fn model_def(&mut self, name: &str, entity: usize) -> Option<ModelDef> {
         let mut whole = ModelDef::clone(&*self.game.model_def(name)?);
-        for _ in 0..limits::ANCESTORS {
+        for _ in 0..=limits::ANCESTORS {
             self.findings.extend(whole.error.take());
             let Some(parent) = whole.parent.take() else {
                 return Some(whole);

@@ -205,10 +205,8 @@ impl<'a> Reader<'a> {
             self.has_short_names = self.scanner.number()? < FULL_NAMES_VERSION;
         }
         loop {
-            if self.entities.len() == limits::MAP_ENTITIES {
-                let expected = format!("at most {} entities", limits::MAP_ENTITIES);
-                return Err(self.scanner.unexpected(expected));
-            }
+            self.scanner
+                .check_room(self.entities.len(), limits::MAP_ENTITIES, "entities")?;
             self.scanner.expect(b'{')?;
             let start = self.scanner.offset();
             let first = self.unread.len();
@@ -238,6 +236,9 @@ impl<'a> Reader<'a> {
                         let expected = "`}` before the next entity";
                         return Err(self.scanner.unexpected(expected));
                     }
+                    let most = limits::MAP_PRIMITIVES;
+                    self.scanner
+                        .check_room(self.unread.len(), most, "brushes and patches")?;
                     self.unread.push(Unread {
                         body: self.scanner.block()?,
                         origin,
@@ -245,13 +246,17 @@ impl<'a> Reader<'a> {
                     });
                 }
                 Some(b'}') | None => return self.scanner.expect(b'}'),
-                Some(_) => match self.pair(keys) {
-                    Ok(key) if !is_world && key.eq_ignore_ascii_case(b"origin") => {
-                        origin = vector(keys.get("origin").unwrap_or_default());
+                Some(_) => {
+                    self.scanner
+                        .check_room(self.written_keys.len(), limits::MAP_KEYS, "keys")?;
+                    match self.pair(keys) {
+                        Ok(key) if !is_world && key.eq_ignore_ascii_case(b"origin") => {
+                            origin = vector(keys.get("origin").unwrap_or_default());
+                        }
+                        Ok(_) => {}
+                        Err(error) => self.skip_bad_line(&error),
                     }
-                    Ok(_) => {}
-                    Err(error) => self.skip_bad_line(&error),
-                },
+                }
             }
         }
     }

@@ -20,6 +20,7 @@ pub(super) enum Omission {
     BrokenLight,
     JointAttachment,
     LongLineage,
+    LongList,
     ManyAttachments,
     ManySurfaces,
     LongKeys,
@@ -99,6 +100,10 @@ impl Omission {
                 Diagnostic::new(Code::NotDrawn, message)
             }
             Self::LongLineage => over_limit(format!("{} ancestors", limits::ANCESTORS)),
+            Self::LongList => over_limit(format!(
+                "{} keys that start alike",
+                limits::ENTITY_LIST_KEYS
+            )),
             Self::ManyAttachments => over_limit(format!(
                 "{} entities, attached {} deep,",
                 limits::MAP_ENTITIES,

@@ -20,6 +20,8 @@ use crate::{limits, names};
 const VERTEX_BYTES: usize = "(0 0 0 0 0 0 0 0)".len();
 /// The same for a triangle.
 const TRIANGLE_BYTES: usize = "0 0 0 ".len();
+/// The same for a surface.
+const SURFACE_BYTES: usize = "{a 0 0}".len();
 
 #[derive(Debug)]
 pub(crate) struct ProcFile {
@@ -118,10 +120,26 @@ fn find_blocks(scanner: &mut Scanner<'_>) -> Scanned<Blocks> {
         return Err(scanner.unexpected("`mapProcFile003`"));
     }
     let mut blocks = Blocks::default();
+    let mut surface_count = 0;
     while scanner.peek().is_some() {
+        let before = scanner.clone();
         if scanner.eat_word("model") {
-            blocks.models.push(scanner.block()?);
+            let mut inside = scanner.clone();
+            let block = scanner.block()?;
+            blocks.models.push(block);
+            inside.expect(b'{')?;
+            let (_, count) = model_header(&mut inside)?;
+            // A wrong count is reported when the model is read. An empty model takes room too.
+            surface_count += count.min(block.range().len() / SURFACE_BYTES).max(1);
+            if surface_count > limits::MAP_SURFACES {
+                return Err(before.unexpected(format!("at most {} surfaces", limits::MAP_SURFACES)));
+            }
         } else if scanner.eat_word("shadowModel") {
+            before.check_room(
+                blocks.shadow_models.len(),
+                limits::MAP_ENTITIES,
+                "shadow models",
+            )?;
             let mut inside = scanner.clone();
             scanner.block()?;
             inside.expect(b'{')?;

@@ -237,6 +237,14 @@ impl<'a> Scanner<'a> {
         Ok(self.integer()? as usize)
     }
 
+    /// Refuses the next token, which starts one more of something, if there are `most` already.
+    pub fn check_room(&self, count: usize, most: usize, what: &str) -> Scanned<()> {
+        if count >= most {
+            return Err(self.unexpected(format!("at most {most} {what}")));
+        }
+        Ok(())
+    }
+
     /// Takes a whole number from 0 to `most`. `what` says what it counts.
     pub fn count_up_to(&mut self, most: usize, what: &str) -> Scanned<usize> {
         let before = self.clone();

@@ -210,6 +210,14 @@ impl<'a> Spawner<'a> {
         let Some(class) = self.class(entity, &lineage, args) else {
             return;
         };
+        let lists: &[&str] = if self.is_dark_mod {
+            &["gui_parm", "def_attach", "attach_pos_name", "set "]
+        } else {
+            &["gui_parm"]
+        };
+        if let Some(prefix) = args.overlong_list(lists) {
+            self.omit(Omission::LongList, prefix.trim_end(), entity);
+        }
         let spawning = Spawning {
             entity,
             class,

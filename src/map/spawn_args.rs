@@ -112,6 +112,14 @@ impl<'a> SpawnArgs<'a> {
         found
     }
 
+    /// The first of some prefixes that more keys have than [`Self::starting`] gives.
+    pub fn overlong_list(self, prefixes: &[&'a str]) -> Option<&'a str> {
+        prefixes.iter().copied().find(|prefix| {
+            let mut all = self.layers().flat_map(|keys| keys.starting(prefix));
+            all.nth(limits::ENTITY_LIST_KEYS).is_some()
+        })
+    }
+
     pub fn origin(self) -> Vec3 {
         self.vector("origin").unwrap_or_default()
     }

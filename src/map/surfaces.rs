@@ -97,12 +97,7 @@ impl BuiltGeometry {
             vertex_count: 0,
             findings: Vec::new(),
         };
-        if let Some(name) = map
-            .world_key("overridematerial")
-            .filter(|it| !it.is_empty())
-        {
-            builder.overriding = Some(builder.material_index(name.as_bytes(), false));
-        }
+        builder.read_override();
         builder.add_entities();
 
         let finish = |(group, triangles): (Group, Triangles)| {
@@ -176,9 +171,25 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
+    fn read_override(&mut self) {
+        let name = self.map.world_key("overridematerial").unwrap_or_default();
+        if name.len() > limits::NAME_BYTES {
+            let message = format!(
+                "`overrideMaterial` is longer than the limit of {} bytes, and is left out",
+                limits::NAME_BYTES
+            );
+            let place = self.map.source.at(self.map.entities[0].span);
+            self.findings
+                .push(Diagnostic::new(Code::OverLimit, message).at(place));
+        } else if !name.is_empty() {
+            self.overriding = Some(self.material_index(name.as_bytes(), false));
+        }
+    }
+
     fn add_entities(&mut self) {
         for entity in 0..self.map.entities.len() {
             for primitive in self.map.primitives_of(entity) {
+                self.add_primitive(entity, primitive);
                 if self.vertex_count > limits::MAP_VERTICES {
                     let message = format!(
                         "the map has more than the limit of {} vertices; the rest is left out",
@@ -189,7 +200,6 @@ impl<'a> Builder<'a> {
                         .push(Diagnostic::new(Code::OverLimit, message).at(place));
                     return;
                 }
-                self.add_primitive(entity, primitive);
             }
         }
     }
@@ -259,6 +269,11 @@ impl<'a> Builder<'a> {
         vertices: &[Vertex],
         corners: impl Iterator<Item = [u32; 3]>,
     ) {
+        // Within the limit, one group never has too many triangles for a mesh.
+        self.vertex_count += vertices.len();
+        if self.vertex_count > limits::MAP_VERTICES {
+            return;
+        }
         let mut group = Group {
             entity,
             cell: IVec3::ZERO,
@@ -280,6 +295,5 @@ impl<'a> Builder<'a> {
         triangles.vertices.extend_from_slice(vertices);
         let moved = corners.map(|triangle| triangle.map(|corner| first + corner));
         triangles.corners.extend(moved);
-        self.vertex_count += vertices.len();
     }
 }

@@ -3,9 +3,9 @@
 use std::str::FromStr;
 
 use super::Vertex;
-use super::polygon::MOST_CONCAVE_CORNERS;
+
 use crate::diagnostic::quote;
-use crate::limits::{MODEL_PATH_BYTES, MODEL_TRIANGLES};
+use crate::limits::{CONCAVE_CORNERS, MODEL_PATH_BYTES, MODEL_TRIANGLES};
 
 /// Why a model or mesh cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -71,6 +71,14 @@ pub enum ModelError {
     /// It is past [`MODEL_TRIANGLES`].
     #[error("it has more than the limit of {MODEL_TRIANGLES} triangles or vertices")]
     TooLarge,
+    /// It is past another of the [`limits`](crate::limits).
+    #[error("it has more than the limit of {limit} {what}")]
+    OverLimit {
+        /// The most that it may have.
+        limit: usize,
+        /// What that counts, such as `nodes`.
+        what: &'static str,
+    },
 }
 
 /// What is wrong with a line of a model's text.
@@ -96,7 +104,7 @@ pub enum LineError {
     #[error("expected a corner like `1/2/3`, found {}; export UVs and normals too", quote(.0))]
     IncompleteCorner(String),
     /// A concave face has too many corners to be cut into triangles.
-    #[error("a concave face has more than the limit of {MOST_CONCAVE_CORNERS} corners")]
+    #[error("a concave face has more than the limit of {CONCAVE_CORNERS} corners")]
     TooManyCorners,
     /// A normal names a vertex of another face.
     #[error("this normal is for a vertex that its face does not have")]
@@ -120,6 +128,13 @@ pub(super) fn checked_path(path: &str) -> Result<&str, LineError> {
         return Err(LineError::LongPath);
     }
     Ok(path)
+}
+
+pub(super) fn check_limit(count: usize, limit: usize, what: &'static str) -> Result<()> {
+    if count > limit {
+        return Err(ModelError::OverLimit { limit, what });
+    }
+    Ok(())
 }
 
 pub(super) fn check_finite(vertices: &[Vertex]) -> Result<()> {

@@ -4,10 +4,11 @@
 use foldhash::HashMap;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
-use super::error::{Result, check_count, checked_path, number};
+use super::error::{Result, check_count, check_limit, checked_path, number};
 use super::ma_mesh::PolyMesh;
 use super::model::{NO_MATERIAL, path_in_game};
 use super::{LineError, Model, ModelError};
+use crate::limits;
 
 /// How many parents, or shading nodes, are followed. It ends a cycle.
 const LONGEST_CHAIN: usize = 64;
@@ -48,6 +49,7 @@ impl<'a> Commands<'a> {
         let is_blank = |c: char| c.is_ascii_whitespace() || matches!(c, '(' | ')' | '\u{feff}');
         let mut words = Vec::new();
         loop {
+            check_limit(words.len(), limits::MAYA_WORDS, "words in one command")?;
             self.take_until(|c| !is_blank(c));
             match self.rest.as_bytes() {
                 [] if words.is_empty() => return Ok(None),
@@ -119,6 +121,8 @@ struct Graph<'a> {
     by_name: HashMap<&'a str, usize>,
     /// Whether `setAttr` is about the last node, and not about one that `select` has named.
     is_in_node: bool,
+    /// The sum of each mesh's [`PolyMesh::size`].
+    size: usize,
 }
 
 impl<'a> Graph<'a> {
@@ -171,7 +175,11 @@ impl<'a> Graph<'a> {
             (NodeKind::File { path }, ".ftn") => {
                 *path = checked_path(values.first().unwrap_or(&""))?
             }
-            (NodeKind::Mesh(mesh), attribute) => mesh.set(attribute, values)?,
+            (NodeKind::Mesh(mesh), attribute) => {
+                self.size -= mesh.size();
+                mesh.set(attribute, values)?;
+                self.size += mesh.size();
+            }
             _ => {}
         }
         Ok(())
@@ -228,16 +236,19 @@ pub(super) fn read(text: &str, game_folders: &[String]) -> Result<Model> {
         graph
             .run(&command)
             .map_err(|error| ModelError::Line { line, error })?;
+        check_limit(graph.nodes.len(), limits::MAYA_NODES, "nodes")?;
+        check_count(graph.size)?;
     }
 
     let mut model = Model::default();
-    let mut triangle_count = 0;
+
     for (index, node) in graph.nodes.iter().enumerate() {
         let NodeKind::Mesh(polygons) = &node.kind else {
             continue;
         };
         let name = node.name;
         let texture = graph.texture(index).unwrap_or_default();
+
         let material = path_in_game(&texture.replace(r"\\", "/"), game_folders);
         if material.is_none() && !texture.is_empty() {
             let warning = format!("the texture of `{name}` does not lie in a game folder");
@@ -250,8 +261,7 @@ pub(super) fn read(text: &str, game_folders: &[String]) -> Result<Model> {
             ));
         }
         let mesh = polygons.to_mesh(graph.to_world(index))?;
-        triangle_count += mesh.triangles().len();
-        check_count(triangle_count)?;
+
         model.add(material.unwrap_or_else(|| NO_MATERIAL.to_owned()), mesh);
     }
     Ok(model)

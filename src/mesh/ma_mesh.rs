@@ -8,6 +8,7 @@ use super::model::{color_bytes, from_y_up};
 use super::polygon::triangulate;
 use super::weld::{self, MeshBuilder};
 use super::{LineError, Mesh, ModelError, Normals, Vertex};
+use crate::limits;
 
 /// Maya writes 1e20 for a normal that it derives itself.
 const LONGEST_NORMAL: f32 = 1e10;
@@ -38,6 +39,8 @@ pub(super) struct PolyMesh {
     coordinates: Vec<Vec2>,
     colors: Vec<[u8; 4]>,
     faces: Vec<Face>,
+    /// Of all faces. One that has none counts as one.
+    triangle_count: usize,
 }
 
 /// The numbers of an attribute, `N` for each of its elements.
@@ -72,7 +75,27 @@ fn of_corner<T: Copy>(list: &[T], index: Option<&isize>, kind: &'static str) -> 
     }
 }
 
+impl Face {
+    /// Reads an index for each corner, and drops any beyond those.
+    fn corner_indices(&self, words: &[&str]) -> Result<Vec<isize>, LineError> {
+        let mut listed = indices(words)?;
+        listed.truncate(self.edges.len());
+        listed.shrink_to_fit();
+        Ok(listed)
+    }
+}
+
 impl PolyMesh {
+    /// How many triangles or points it has, or how many triangles its longest list is enough for.
+    pub fn size(&self) -> usize {
+        let for_corners = self.edges.len().max(self.normals.len());
+        let for_corners = for_corners
+            .max(self.coordinates.len())
+            .max(self.colors.len());
+        let points = self.points.len().max(self.tweaks.len());
+        self.triangle_count.max(points).max(for_corners / 3)
+    }
+
     /// Takes in an attribute such as `.vt[0:165]`. Maya writes a list in order and in full, in as
     /// many ranges as it likes; only the list of tweaks has gaps.
     pub fn set(&mut self, attribute: &str, values: &[&str]) -> Result<(), LineError> {
@@ -115,14 +138,18 @@ impl PolyMesh {
     fn add_faces(&mut self, words: &[&str]) -> Result<(), LineError> {
         for start in 0..words.len() {
             match (&words[start..], self.faces.last_mut()) {
-                (["f", rest @ ..], _) => self.faces.push(Face {
-                    edges: indices(rest)?,
-                    ..Face::default()
-                }),
-                (["mu", "0", rest @ ..] | ["mf", rest @ ..], Some(face)) => {
-                    face.coordinates = indices(rest)?;
+                (["f", rest @ ..], _) => {
+                    let edges = indices(rest)?;
+                    self.triangle_count += edges.len().saturating_sub(2).max(1);
+                    self.faces.push(Face {
+                        edges,
+                        ..Face::default()
+                    });
                 }
-                (["fc", rest @ ..], Some(face)) => face.colors = indices(rest)?,
+                (["mu", "0", rest @ ..] | ["mf", rest @ ..], Some(face)) => {
+                    face.coordinates = face.corner_indices(rest)?;
+                }
+                (["fc", rest @ ..], Some(face)) => face.colors = face.corner_indices(rest)?,
                 _ => {}
             }
         }
@@ -185,7 +212,11 @@ impl PolyMesh {
                 corners.push(vertex);
             }
             let positions: Vec<_> = corners.iter().map(|vertex| vertex.position).collect();
-            for [a, b, c] in triangulate(&positions).ok_or(ModelError::TooLarge)? {
+            let triangles = triangulate(&positions).ok_or(ModelError::OverLimit {
+                limit: limits::CONCAVE_CORNERS,
+                what: "corners in a concave face",
+            })?;
+            for [a, b, c] in triangles {
                 // The file's faces are counter-clockwise, and the engine's clockwise.
                 builder.triangle([corners[a], corners[c], corners[b]]);
             }

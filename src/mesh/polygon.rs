@@ -2,9 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-/// The most corners of a concave polygon. Cutting one takes time by the square of their number at
-/// worst.
-pub(super) const MOST_CONCAVE_CORNERS: usize = 16384;
+use crate::limits::CONCAVE_CORNERS;
 
 /// The polygon in its own plane, turning counter-clockwise.
 fn flattened(corners: &[Vec3]) -> Vec<Vec2> {
@@ -55,7 +53,7 @@ pub(super) fn triangulate(corners: &[Vec3]) -> Option<Vec<[usize; 3]>> {
     if fan_fits || !is_finite {
         return Some(fan);
     }
-    if corners.len() > MOST_CONCAVE_CORNERS {
+    if corners.len() > CONCAVE_CORNERS {
         return None;
     }
     Some(cut_ears(&points))

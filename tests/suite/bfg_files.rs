@@ -268,6 +268,22 @@ fn a_loose_source_loses_only_to_a_file_with_its_date() {
 }
 
 #[test]
+fn a_source_that_is_saved_takes_the_place_of_its_bimage() {
+    let game = folder(&[(PLAIN, &red_bimage()), ("t/a.tga", &small_tga(GREEN))]);
+    let source = std::fs::File::options()
+        .write(true)
+        .open(game.path().join("t/a.tga"));
+    let date = UNIX_EPOCH + Duration::from_secs(1000);
+    source.unwrap().set_modified(date).unwrap();
+    let library = open([game.path().into()], Dialect::RbDoom);
+    assert_eq!(color_of(&library, "t/a"), RED);
+
+    write(game.path(), "t/a.tga", small_tga(GREEN));
+    library.refresh_paths(["t/a.tga"]);
+    assert_eq!(color_of(&library, "t/a"), GREEN);
+}
+
+#[test]
 fn rbdoom_ignores_a_written_extension_and_white_is_a_file() {
     let files = Memory::from_iter([
         ("x.tga", tga(RED)),
@@ -367,6 +383,28 @@ fn a_container_past_the_limit_for_a_file_opens_by_its_table() {
     file.seek(SeekFrom::Start(TABLE.into())).unwrap();
     file.write_all(table).unwrap();
     assert_eq!(color_of(&Library::open(game.path()).unwrap(), "t/a"), RED);
+}
+
+#[test]
+fn a_container_cannot_multiply_its_bytes() {
+    const LENGTH: u32 = 1 << 20;
+    let sharing = |count: u32| {
+        let mut table = words(&[count]);
+        for index in 0..count {
+            table.extend(4_u32.to_le_bytes());
+            table.extend(format!("{index:04}").bytes());
+            table.extend(words(&[12, LENGTH]));
+        }
+        let header = words(&[0xd000_000d, 12 + LENGTH, table.len() as u32]);
+        [header, vec![0; LENGTH as usize], table].concat()
+    };
+    let check = |bytes: Vec<u8>| {
+        let game = folder(&[("materials/a.mtr", b""), ("a.resources", &bytes)]);
+        run_in(&game, "check . --dialect rbdoom")
+    };
+    check(sharing(2)).lacks("skipped-archive");
+    check(sharing(600)).is(0, &["its files overlap by more than the limit"]);
+    check(container(&[(&"a".repeat(5000), b"")])).is(0, &["a name is longer than the limit"]);
 }
 
 #[test]

@@ -138,6 +138,51 @@ fn a_program_model_or_file_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_maya_model_past_a_limit_is_refused() {
+    // These faces name no edge that is there, so only a count made while reading can refuse them.
+    let faces = format!("setAttr \".fc[0]\" f 1026 {};", "9 ".repeat(1026));
+    let cases = [
+        (
+            "createNode a;".repeat(limits::MAYA_NODES + 1),
+            "1048576 nodes",
+        ),
+        ("0 ".repeat(limits::MAYA_WORDS + 1), "words in one command"),
+        (
+            format!("createNode mesh;{}", faces.repeat(4097)),
+            "4194304 triangles",
+        ),
+    ];
+    for (text, words) in cases {
+        let game = game_with("models/a.ma", text);
+        assert_refused(&game, "check .", words);
+    }
+}
+
+#[test]
+fn a_map_past_a_limit_is_refused() {
+    let keys = "a b\n".repeat(limits::MAP_KEYS + 1);
+    let brushes = "{}".repeat(limits::MAP_PRIMITIVES + 1);
+    let models = format!("model {{ a 600000 {} }}", "{a 0 0}".repeat(600_000)).repeat(2);
+    let cases = [
+        ("map", format!("{{\n{keys}}}"), "at most 4194304 keys"),
+        (
+            "map",
+            format!("{{ {brushes} }}"),
+            "at most 1048576 brushes and patches",
+        ),
+        (
+            "proc",
+            format!("mapProcFile003 {models}"),
+            "at most 1048576 surfaces",
+        ),
+    ];
+    for (extension, text, words) in cases {
+        let game = game_with(&format!("maps/a.{extension}"), text);
+        assert_refused(&game, "check .", words);
+    }
+}
+
+#[test]
 fn a_scene_past_a_limit_is_refused() {
     let refused = |text: &str, words| {
         let game = game_with("s.toml", format!("{text}\n[camera]\nposition = [1, 1, 1]"));

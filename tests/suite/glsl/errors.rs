@@ -107,6 +107,17 @@ fn each_limit_is_reported() {
             chain(600, |new, _| format!("void f{new}() {{ }}")),
             "functions",
         ),
+        (
+            format!(
+                "void f() {{ if (uv.x > 0.0) discard; }}{}",
+                in_main("f();".repeat(2049))
+            ),
+            "branches and loops",
+        ),
+        (
+            chain(4200, |new, _| format!("const float c{new} = 1.0;")) + "void main() { }",
+            "global variables",
+        ),
     ];
     assert_none(cases.iter().filter_map(|(text, what)| {
         let found = findings(&program(VERTEX, &format!("{HEAD}{text}")));

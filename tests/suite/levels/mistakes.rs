@@ -175,3 +175,37 @@ fn a_comment_that_runs_over_old_mac_line_ends_is_named() {
     let game = crate::support::folder(&[("maps/a.map", map), ("materials/a.mtr", b"")]);
     crate::support::run_in(&game, "check").is(1, &["carriage return alone"]);
 }
+
+#[test]
+fn a_map_past_the_limit_of_vertices_keeps_those_within_it() {
+    // Each has 65,536 vertices, and all lie in one cell.
+    let row = |x| format!("( ( {x} 0 0 0 0 ) ( {x} 9 9 0 0 ) ( {x} 18 0 0 0 ) )");
+    let rows = [0, 9, 18].map(row).concat();
+    let patch = format!("{{ patchDef3 {{ \"wall\" ( 3 3 255 255 0 0 0 ) ( {rows} ) }} }}\n");
+    let level = Game::new(map(&patch.repeat(33), "")).level();
+    assert_found(&level, Code::OverLimit, "2097152 vertices");
+    let all = surfaces(&level).into_iter();
+    let count: usize = all.map(|surface| surface.mesh.vertices().len()).sum();
+    assert_eq!(count, 32 << 16);
+}
+
+#[test]
+fn keys_that_a_limit_leaves_out_are_reported() {
+    let parms = |count| {
+        let keys: String = (0..count)
+            .map(|index| format!(", gui_parm{index}=a"))
+            .collect();
+        Game::new(map("", &entity(&format!("classname=func_static{keys}")))).level()
+    };
+    assert_eq!(findings(&parms(256), Code::OverLimit), "");
+    assert_found(&parms(257), Code::OverLimit, "`gui_parm`");
+
+    let world = format!(
+        "\"overrideMaterial\" \"{}\"\n{}",
+        "a".repeat(5000),
+        cube(0, "wall")
+    );
+    let level = Game::new(map(&world, "")).level();
+    assert_found(&level, Code::OverLimit, "`overrideMaterial`");
+    assert_eq!(surfaces(&level)[0].material, "wall");
+}
