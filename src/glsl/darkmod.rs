@@ -117,6 +117,12 @@ fn pragma_in(source: &Arc<Source>, line: Span) -> Checked<Option<Pragma>> {
         return Err(error_with_hint(place, message, hint));
     };
     let place = source.at(Span::new(start + 1, start + 1 + length));
+    if text.trim_ascii().contains(&b'\r') {
+        let message = "this file's lines end in a carriage return alone, so the game takes those \
+                       around this `#pragma` as part of it";
+        let hint = "save the file with Windows or Unix line ends";
+        return Err(error_with_hint(place, message, hint));
+    }
     let name = String::from_utf8_lossy(place.text()).into_owned();
     Ok(Some(if word == b"tdm_define" {
         Pragma::Define(name)

@@ -10,7 +10,7 @@ use crate::preprocess;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
 #[logos(utf8 = false)]
-#[logos(skip br"[ \t\r\x0b\x0c]+|\\\r?\n")]
+#[logos(skip br"[ \t\x0b\x0c]+|\\(\r\n|\r|\n)")]
 pub(super) enum Kind {
     #[regex(b"[A-Za-z_][A-Za-z0-9_]*")]
     Word,
@@ -19,7 +19,7 @@ pub(super) enum Kind {
     #[regex(br"[-+*/%<>=!&|^]=|<<=?|>>=?|\+\+|--|&&|\|\||\^\^|##")]
     #[regex(br"[-+*/%<>=!&|^~?:;,.(){}\[\]#]")]
     Punctuation,
-    #[token(b"\n")]
+    #[regex(br"\r\n|\r|\n")]
     LineEnd,
     #[token(b"//")]
     LineComment,
@@ -45,8 +45,9 @@ impl preprocess::TokenKind for Kind {
 
 /// A backslash at the end of a line carries the comment on to the next.
 fn line_comment_length(rest: &[u8]) -> usize {
-    let is_continued = |end: usize| rest[..end].ends_with(b"\\") || rest[..end].ends_with(b"\\\r");
-    let mut ends = memchr::memchr_iter(b'\n', rest);
+    let is_continued =
+        |end: usize| rest[..end].ends_with(b"\\") || rest[..=end].ends_with(b"\\\r\n");
+    let mut ends = memchr::memchr2_iter(b'\n', b'\r', rest);
     ends.find(|&end| !is_continued(end)).unwrap_or(rest.len())
 }
 

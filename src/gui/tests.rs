@@ -41,7 +41,8 @@ impl Context for OneFile<'_> {
 
     fn strings(&self) -> Arc<Strings> {
         let mut strings = Strings::default();
-        strings.add(b"{ \"#str_1\" \"abc\" }", Dialect::Doom3);
+        let source = Source::new(Origin::named("a.lang"), "{ \"#str_1\" \"abc\" }");
+        strings.add(&source, Dialect::Doom3);
         Arc::new(strings)
     }
 }

@@ -178,8 +178,10 @@ fn read_strings(files: &dyn Files, dialect: Dialect) -> Strings {
     names.sort();
     let mut strings = Strings::default();
     for name in names {
-        if let Ok(Some(source)) = files::read_source(files, &format!("strings/{name}")) {
-            strings.add(source.text(), dialect);
+        match files::read_source(files, &format!("strings/{name}")) {
+            Ok(Some(source)) => strings.add(&source, dialect),
+            Ok(None) => {}
+            Err(unreadable) => strings.problems.push(*unreadable),
         }
     }
     strings

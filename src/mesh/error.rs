@@ -23,6 +23,9 @@ pub enum ModelError {
     /// The file is text in an encoding that the engine does not read.
     #[error("it is UTF-16; save it as UTF-8")]
     Utf16,
+    /// A `//` comment takes in the lines after it.
+    #[error("its lines end in a carriage return alone; save it with Windows or Unix line ends")]
+    MacLineEnds,
     /// A line of a text file cannot be read.
     #[error("line {line}: {error}")]
     Line {

@@ -12,6 +12,7 @@ use super::{Aabb, Mesh, ModelError, Preparation, ase, lwo, ma, md3, md5, ms3d, o
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::{Dialect, FileRole};
 use crate::files;
+use crate::syntax::swallowed_lines;
 
 /// The material of a surface whose file names none.
 pub(super) const NO_MATERIAL: &str = "_default";
@@ -110,7 +111,26 @@ impl Model {
         preparation: Preparation,
     ) -> Result<Self, ModelError> {
         let extension = files::extension(path).unwrap_or_default();
-        let model = match extension.to_ascii_lowercase().as_str() {
+        let extension = extension.to_ascii_lowercase();
+        let has_comments = matches!(&*extension, "ma" | "md5mesh");
+        match Self::read_format(&extension, bytes, game_folders, faces, preparation) {
+            Err(_)
+                if has_comments && !files::is_utf16(bytes) && swallowed_lines(bytes).is_some() =>
+            {
+                Err(ModelError::MacLineEnds)
+            }
+            read => read,
+        }
+    }
+
+    fn read_format(
+        extension: &str,
+        bytes: &[u8],
+        game_folders: &[String],
+        faces: Faces,
+        preparation: Preparation,
+    ) -> Result<Self, ModelError> {
+        let model = match extension {
             "ase" => ase::read(&text(bytes)?, game_folders, preparation)?,
             "lwo" => lwo::read(bytes, preparation)?,
             "md5mesh" => md5::read(&text(bytes)?)?,

@@ -43,7 +43,12 @@ impl std::error::Error for Unexpected {}
 impl Unexpected {
     /// The finding for it, in the file that it was read from.
     pub fn report(&self, code: Code, source: &Arc<Source>) -> Diagnostic {
-        Diagnostic::new(code, self.to_string()).at(source.at(self.span))
+        let place = source.at(self.span);
+        let mut message = self.to_string();
+        if memchr::memmem::find(place.text(), "\u{a0}".as_bytes()).is_some() {
+            message += ", which holds a no-break space";
+        }
+        Diagnostic::new(code, message).at(place)
     }
 }
 

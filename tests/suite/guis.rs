@@ -206,3 +206,26 @@ fn a_font_that_lacks_a_size_or_is_damaged_is_named_with_its_cause() {
         Some(format!("{start} is not 20548 bytes long"))
     );
 }
+
+#[test]
+fn a_string_that_is_lost_by_how_its_file_is_saved_is_reported() {
+    const STRINGS: &str = "// English\n{\n\"#str_1\" \"Dock\"\n}\n";
+    let codes = |strings: Vec<u8>| {
+        let files = Memory::default();
+        files.insert("guis/a.gui", &b"windowDef d { text \"#str_1\" }"[..]);
+        files.insert("strings/english.lang", strings);
+        let gui = load(&Library::new(files, options(Dialect::Doom3)));
+        let is_of_strings = |found: &&idmtr::Diagnostic| found.to_string().starts_with("strings/");
+        Vec::from_iter(
+            gui.diagnostics
+                .iter()
+                .filter(is_of_strings)
+                .map(|found| found.code),
+        )
+    };
+    let utf16 = format!("\u{feff}{STRINGS}");
+    let utf16 = utf16.encode_utf16().flat_map(u16::to_le_bytes);
+    assert_eq!(codes(STRINGS.replace('\n', "\r\n").into()), []);
+    assert_eq!(codes(STRINGS.replace('\n', "\r").into()), [Code::BadToken]);
+    assert_eq!(codes(utf16.collect()), [Code::Utf16File]);
+}

@@ -215,3 +215,12 @@ fn check_names_a_model_that_the_engine_cannot_load() {
     let said = ["lost.ms3d", "Doom 3 cannot load this format", "1 warning"];
     run_in(&game, "check").is(0, &said);
 }
+
+#[test]
+fn old_mac_line_ends_after_a_comment_are_named() {
+    let text = String::from_utf8(seed("triangle.ma"))
+        .unwrap()
+        .replace('\n', "\r");
+    let error = Model::read("a.ma", text.as_bytes(), &[]).unwrap_err();
+    assert_eq!(error, idmtr::mesh::ModelError::MacLineEnds);
+}

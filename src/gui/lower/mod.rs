@@ -72,6 +72,8 @@ struct Lowering<'a> {
     text_ids: HashMap<Vec<u8>, TextId>,
     /// The game's strings that have been used, by name in lower case.
     string_ids: HashMap<String, TextId>,
+    /// Whether one was not found, which is when the faults of their files are reported.
+    has_missed_string: bool,
     /// Where each text is first written.
     text_spans: HashMap<TextId, Span>,
     /// The variable that holds each condition, by its root node.
@@ -122,6 +124,11 @@ impl Lowering<'_> {
         }
         let strings = self.context.strings();
         let Some(string) = strings.get(&name) else {
+            if !std::mem::replace(&mut self.has_missed_string, true) {
+                for problem in &strings.problems {
+                    self.log.report(problem.clone());
+                }
+            }
             return self.intern(token.bytes());
         };
         let id = self.intern(string.to_vec());
@@ -220,6 +227,7 @@ fn lower(
         state: HashMap::default(),
         text_ids: HashMap::default(),
         string_ids: HashMap::default(),
+        has_missed_string: false,
         text_spans: HashMap::default(),
         conditions: HashMap::default(),
         frozen: HashMap::default(),

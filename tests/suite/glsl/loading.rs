@@ -142,3 +142,16 @@ fn saving_any_file_that_was_read_or_missed_reloads() {
         );
     }
 }
+
+#[test]
+fn a_carriage_return_ends_a_line_for_the_driver_but_not_for_an_include() {
+    let tint = "// White.\n#define ONE \\\n1\n// \\\nno code\nvec4 tint() { return vec4(ONE); }";
+    for line_end in ["\r", "\r\n", "\n"] {
+        assert_eq!(
+            with_include(tint.replace('\n', line_end).as_bytes()),
+            [""; 0]
+        );
+    }
+    let found = with_include(format!("#pragma tdm_include \"tdm_utils.glsl\"\r{TINT}").as_bytes());
+    assert!(found[0].contains("carriage return alone"), "{found:?}");
+}

@@ -209,3 +209,10 @@ fn keys_that_a_limit_leaves_out_are_reported() {
     assert_found(&level, Code::OverLimit, "`overrideMaterial`");
     assert_eq!(surfaces(&level)[0].material, "wall");
 }
+
+#[test]
+fn a_no_break_space_is_named() {
+    let proc = ROOM_PROC.replace("nodes {", "nodes\u{a0}{");
+    let level = Game::new(ROOM_MAP).with("maps/a.proc", proc).level();
+    assert_found(&level, Code::BadMap, "holds a no-break space");
+}
