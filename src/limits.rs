@@ -106,7 +106,8 @@ pub const GLSL_FUNCTIONS: usize = 512;
 /// Operations in one GLSL shader, with those of a function counted for each call of it.
 pub const GLSL_OPERATIONS: usize = 1 << 17;
 /// Branches and loops in one GLSL shader, counted likewise. Drivers take time by their square.
-pub const GLSL_BRANCHES: usize = 2048;
+/// The largest real shader that we know has 2,174.
+pub const GLSL_BRANCHES: usize = 4096;
 /// Global variables and constants in one GLSL shader. Drivers take time by their square too.
 pub const GLSL_GLOBALS: usize = 4096;
 /// Numbers in one GLSL variable.

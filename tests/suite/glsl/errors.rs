@@ -110,7 +110,7 @@ fn each_limit_is_reported() {
         (
             format!(
                 "void f() {{ if (uv.x > 0.0) discard; }}{}",
-                in_main("f();".repeat(2049))
+                in_main("f();".repeat(4097))
             ),
             "branches and loops",
         ),
