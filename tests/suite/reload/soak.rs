@@ -96,29 +96,30 @@ fn any_saves_end_in_the_state_of_a_fresh_load() {
     }
 }
 
-/// The bytes that the process holds after each round of saves, with the game restored.
-fn bytes_after_rounds(dialect: Dialect) -> Vec<usize> {
+/// The bytes that the process holds each time that it has followed the same series of saves. The
+/// first time makes what is made only once, and the record of each name that is looked for.
+fn bytes_after_series(dialect: Dialect) -> [usize; 3] {
     const AT_ONCE: usize = 4;
     let root = folder(&[]);
     let library = open(root.path(), dialect);
     let root = &library.files().roots()[0];
-    let mut random = fastrand::Rng::with_seed(11);
-    let mut bytes = Vec::with_capacity(rounds() + 1);
     let show = |changed: &[PathBuf]| {
         library.refresh(changed);
         let _levels = GEOMETRIES.map(|geometry| library.level(MAP, geometry));
         whole_state(&library);
         library.trim();
     };
-    for _ in 0..=rounds() {
-        for _ in 0..ROUND / AT_ONCE {
-            show(&[(); AT_ONCE].map(|()| random_save(&mut random, root)));
+    [(); 3].map(|()| {
+        let mut random = fastrand::Rng::with_seed(11);
+        for _ in 0..rounds().div_ceil(2) {
+            restore(root);
+            show(std::slice::from_ref(root));
+            for _ in 0..ROUND / AT_ONCE {
+                show(&[(); AT_ONCE].map(|()| random_save(&mut random, root)));
+            }
         }
-        restore(root);
-        show(std::slice::from_ref(root));
-        bytes.push(allocations::held());
-    }
-    bytes
+        allocations::held()
+    })
 }
 
 #[test]
@@ -126,7 +127,7 @@ fn any_saves_leave_the_memory_as_it_was() {
     const NAME: &str = "reload::soak::any_saves_leave_the_memory_as_it_was";
     const IS_ALONE: &str = "IDMTR_TEST_IS_ALONE";
     /// Hash tables keep the room that they once needed.
-    const SPARE_BYTES: usize = 64 << 10;
+    const SPARE_BYTES: usize = 32 << 10;
 
     // Other tests allocate too, so this one runs again in a process of its own.
     if std::env::var_os(IS_ALONE).is_none() {
@@ -144,7 +145,7 @@ fn any_saves_leave_the_memory_as_it_was() {
         .build()
         .unwrap();
     for dialect in DIALECTS {
-        let bytes = pool.install(|| bytes_after_rounds(dialect));
+        let bytes = pool.install(|| bytes_after_series(dialect));
         println!("{dialect:?} holds {bytes:?} bytes");
         assert!(bytes.iter().all(|&held| held < bytes[0] + SPARE_BYTES));
     }
