@@ -19,8 +19,13 @@ use crate::{names, sync};
 /// also keeps a game from naming a device such as `con`, a stream such as `a:b`, or a short name.
 const NEEDS_LISTING: bool = cfg!(any(windows, target_os = "macos"));
 
-/// A folder's entries by lower-cased name.
-type Listing = HashMap<String, Vec<Entry>>;
+#[derive(Default)]
+struct Listing {
+    /// A folder's entries by lower-cased name.
+    entries: HashMap<String, Vec<Entry>>,
+    /// Whether it has all that the folder holds.
+    is_complete: bool,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum EntryKind {
@@ -145,13 +150,14 @@ impl Folder {
     }
 
     fn read_listing(&self, folder: &str) -> io::Result<Listing> {
-        let mut listing = Listing::default();
+        let mut entries = HashMap::<_, Vec<_>>::default();
+        let mut is_complete = true;
         for entry in fs::read_dir(self.on_disk(folder))? {
             let entry = entry?;
             let name = names::from_bytes(entry.file_name().as_encoded_bytes()).into_owned();
             match self.classify(&entry, folder, &name) {
                 Ok(Some(kind)) => {
-                    let spellings = listing.entry(name.to_ascii_lowercase()).or_default();
+                    let spellings = entries.entry(name.to_ascii_lowercase()).or_default();
                     let is_folder = kind == EntryKind::Folder;
                     spellings.push(Entry { name, is_folder });
                 }
@@ -159,13 +165,16 @@ impl Folder {
                     let reason = format!("it is a link that cannot be followed: {error}");
                     self.note_unreadable(&join(folder, &name), reason);
                 }
-                Ok(None) | Err(_) => {}
+                Ok(None) | Err(_) => is_complete = false,
             }
         }
-        for spellings in listing.values_mut() {
+        for spellings in entries.values_mut() {
             spellings.sort();
         }
-        Ok(listing)
+        Ok(Listing {
+            entries,
+            is_complete,
+        })
     }
 
     fn read_listing_or_note(&self, folder: &str) -> Listing {
@@ -190,6 +199,28 @@ impl Folder {
         Arc::clone(listing)
     }
 
+    /// Whether the listings so far show that a folder on the way to a clean path does not exist.
+    /// That is how most misses end, and it costs no call to the system.
+    fn lacks_folder_of(&self, path: &str) -> bool {
+        let listings = sync::read(&self.listings);
+        let lower = path.to_ascii_lowercase();
+        let mut start = 0_usize;
+        for (end, _) in lower.match_indices('/') {
+            let parent = &lower[..start.saturating_sub(1)];
+            let name = &lower[start..end];
+            let Some(listing) = listings.get(parent) else {
+                return false;
+            };
+            match listing.entries.get(name).map(Vec::as_slice) {
+                // A system that ignores case may fold more letters than those of ASCII.
+                None => return listing.is_complete && name.is_ascii(),
+                Some([only]) if only.name == name => start = end + 1,
+                Some(_) => return false,
+            }
+        }
+        false
+    }
+
     /// Every stored spelling of a path, the best first.
     fn spellings(&self, parts: &[&str], wanted: EntryKind) -> Vec<String> {
         let mut found = vec![String::new()];
@@ -199,7 +230,7 @@ impl Folder {
             let mut next = Vec::new();
             for parent in &found {
                 let listing = self.listing(parent);
-                let Some(entries) = listing.get(&lower) else {
+                let Some(entries) = listing.entries.get(&lower) else {
                     continue;
                 };
                 let fitting = entries.iter().filter(|entry| entry.is_folder == is_folder);
@@ -269,7 +300,7 @@ impl Files for Folder {
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        let path = clean(path);
+        let path = clean(path).filter(|path| !self.lacks_folder_of(path));
         let Some(parts) = path.as_deref().and_then(split) else {
             return Ok(None);
         };
@@ -294,7 +325,7 @@ impl Files for Folder {
     fn list(&self, folder: &str) -> Vec<Entry> {
         let mut entries = Vec::new();
         for spelling in self.spellings_of(folder, EntryKind::Folder) {
-            entries.extend(self.listing(&spelling).values().flatten().cloned());
+            entries.extend(self.listing(&spelling).entries.values().flatten().cloned());
         }
         entries
     }
