@@ -120,7 +120,8 @@ impl<'a> Loading<'a> {
                 self.recorder.uses(Node::Video(video_path(file)));
             }
         }
-        let refusal = self.library.over_limit(self.recorder, material);
+        let texels_of = |image: &ImageRef| self.library.image_texels(self.recorder, image);
+        let refusal = self.library.over_limit(material, texels_of);
         let fits = refusal.is_none();
         if let (Some(refusal), Some(first)) = (refusal, material.stages.first()) {
             self.report(first.span, refusal);

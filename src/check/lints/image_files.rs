@@ -108,6 +108,7 @@ struct ImageUse {
 #[derive(Default)]
 pub(in crate::check) struct Probes {
     findings: RwLock<foldhash::HashMap<ImageUse, Arc<[Diagnostic]>>>,
+    texels: RwLock<foldhash::HashMap<ImageRef, u64>>,
     /// The game's own files that those images lead to, in lower case.
     seen: RwLock<foldhash::HashSet<String>>,
 }
@@ -125,6 +126,16 @@ impl Probes {
         let findings: Arc<[_]> = self.probe(library, image).into();
         sync::write(&self.findings).insert(key, Arc::clone(&findings));
         findings
+    }
+
+    /// The texels of the files that an image is made from.
+    pub fn texels(&self, library: &Library, image: &ImageRef) -> u64 {
+        if let Some(&known) = sync::read(&self.texels).get(image) {
+            return known;
+        }
+        let texels = library.image_texels(library.files(), image);
+        sync::write(&self.texels).insert(image.clone(), texels);
+        texels
     }
 
     /// Whether an image that has been probed leads to this file.

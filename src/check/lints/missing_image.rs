@@ -91,8 +91,9 @@ fn check(subject: &mut Subject<'_>) {
     {
         check_editor_image(subject, image);
     }
+    let texels_of = |image: &ImageRef| subject.checker.probes.texels(library, image);
     if let Some(first) = material.stages.first()
-        && let Some(refusal) = library.over_limit(library.files(), material)
+        && let Some(refusal) = library.over_limit(material, texels_of)
     {
         subject.report(first.span, refusal);
     }

@@ -30,12 +30,23 @@ fn most_files(image: &ImageRef) -> u64 {
 
 impl Library {
     /// The error for a material whose images and videos are past [`limits::MATERIAL_TEXELS`], by
-    /// their headers.
-    pub(crate) fn over_limit(&self, files: &dyn Files, material: &Material) -> Option<Diagnostic> {
+    /// their headers. `texels_of` gives what [`image_texels`](Self::image_texels) does.
+    pub(crate) fn over_limit(
+        &self,
+        material: &Material,
+        texels_of: impl Fn(&ImageRef) -> u64,
+    ) -> Option<Diagnostic> {
         if let Some(room) = limits::MATERIAL_TEXELS.checked_sub(self.video_texels(material)) {
             // Most materials fit whatever their files hold, and then no header is read.
             let at_most = material.images().map(most_files).sum::<u64>() * limits::IMAGE_TEXELS;
-            if at_most <= room || self.image_texels(files, material) <= room {
+            if at_most <= room
+                || self
+                    .distinct_images(material)
+                    .iter()
+                    .map(texels_of)
+                    .sum::<u64>()
+                    <= room
+            {
                 return None;
             }
         }
@@ -59,17 +70,17 @@ impl Library {
         texels
     }
 
-    fn image_texels(&self, files: &dyn Files, material: &Material) -> u64 {
-        let dialect = self.dialect();
-        let loader = self.loader_of(files);
-        let images = material.images().map(|image| texture_key(image, dialect));
-        let distinct: foldhash::HashSet<_> = images.collect();
-        distinct
-            .iter()
-            .flat_map(|image| loader.probe(image))
-            .flatten()
-            .map(|file| file.texels())
-            .sum()
+    fn distinct_images(&self, material: &Material) -> foldhash::HashSet<ImageRef> {
+        let images = material.images();
+        images
+            .map(|image| texture_key(image, self.dialect()))
+            .collect()
+    }
+
+    /// The texels of the files that an image is made from, by their headers.
+    pub(crate) fn image_texels(&self, files: &dyn Files, image: &ImageRef) -> u64 {
+        let probed = self.loader_of(files).probe(image);
+        probed.iter().flatten().map(|file| file.texels()).sum()
     }
 
     /// The video of a stage, or why the game shows black. `None` for a file that the game plays and
