@@ -78,8 +78,10 @@ impl Checker {
         let mut files = index.files();
         files.retain(|file| is_wanted(file.source.origin()));
         let check_file = |file: &&Arc<DeclFile>| self.file(library, &index, file);
+        // Files of materials lie side by side and take longest, so a thread takes one at a time.
+        let files = files.par_iter().with_max_len(1);
         let (findings, paths) = rayon::join(
-            || files.par_iter().flat_map_iter(check_file).collect(),
+            || files.flat_map_iter(check_file).collect(),
             || own_paths(library, &is_wanted),
         );
         let mut subject = GameSubject {

@@ -1,6 +1,9 @@
 //! What can be told about a base game without having it.
 
+use std::sync::LazyLock;
+
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::dialect::{DeclarationKind, Dialect};
@@ -49,9 +52,11 @@ fn filled_folders(library: &Library, paths: &[String]) -> HashSet<String> {
     let mut filled = HashSet::default();
     for name in files.chain(declared.map(|found| found.name())) {
         for folder in folders_around(name) {
-            if !filled.contains(folder) {
-                filled.insert(folder.to_owned());
+            // Those around it have been entered with it.
+            if filled.contains(folder) {
+                break;
             }
+            filled.insert(folder.to_owned());
         }
     }
     filled
@@ -69,30 +74,32 @@ fn folders_around(name: &str) -> impl Iterator<Item = &str> {
 /// `paths` are the mod's files.
 pub(super) fn judge_missing(library: &Library, paths: &[String], findings: &mut [Diagnostic]) {
     use Code::{MissingImage, MissingProgram, MissingReference, MissingVideo, UnknownTable};
-    let mut filled = None;
-    for finding in findings {
+    let is_in_doubt = |finding: &&mut Diagnostic| {
         let is_missing = matches!(
             finding.code,
             MissingImage | UnknownTable | MissingProgram | MissingVideo | MissingReference
         );
         // One that has a fix is nearly the name of something of the mod's.
-        if !is_missing || finding.replacement.is_some() {
-            continue;
-        }
-        let subject = finding.subject.as_ref();
-        let name = subject.map_or_else(String::new, |it| it.name.to_ascii_lowercase());
-        let own_folder = if is_in_stock_folder(&name, library.dialect()) {
-            None
-        } else {
-            let filled = filled.get_or_insert_with(|| filled_folders(library, paths));
-            folders_around(&name).find(|&folder| filled.contains(folder))
-        };
-        match own_folder {
-            Some(folder) => finding.notes.push(format!(
-                "this mod fills {}, so the base game most likely lacks it too",
-                quote(format!("{folder}/"))
-            )),
-            None => finding.is_probably_stock = true,
-        }
-    }
+        is_missing && finding.replacement.is_none()
+    };
+    let filled = LazyLock::new(|| filled_folders(library, paths));
+    findings
+        .par_iter_mut()
+        .filter(is_in_doubt)
+        .for_each(|finding| {
+            let subject = finding.subject.as_ref();
+            let name = subject.map_or_else(String::new, |it| it.name.to_ascii_lowercase());
+            let own_folder = if is_in_stock_folder(&name, library.dialect()) {
+                None
+            } else {
+                folders_around(&name).find(|&folder| filled.contains(folder))
+            };
+            match own_folder {
+                Some(folder) => finding.notes.push(format!(
+                    "this mod fills {}, so the base game most likely lacks it too",
+                    quote(format!("{folder}/"))
+                )),
+                None => finding.is_probably_stock = true,
+            }
+        });
 }

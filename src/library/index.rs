@@ -16,6 +16,9 @@ use crate::diagnostic::{Diagnostic, Dictionary};
 use crate::dialect::{DeclarationFolder, DeclarationKind, Dialect};
 use crate::files::{self, Files};
 
+/// Files differ much in size, so a thread that is idle has to be able to take over a few.
+const FILES_PER_TASK: usize = 4;
+
 /// The keys of the files of declarations in a folder, and up to `depth` levels below it.
 pub(super) fn list(files: &dyn Files, folder: &str, depth: usize, dialect: Dialect) -> Vec<String> {
     files::walk(files, folder, depth)
@@ -133,6 +136,7 @@ impl Index {
         };
         let updates = keys
             .into_par_iter()
+            .with_max_len(FILES_PER_TASK)
             .filter_map(|key| index.read_if_changed(files, key))
             .collect();
         index.update(updates);

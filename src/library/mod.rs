@@ -275,6 +275,7 @@ impl Library {
     pub(crate) fn compile_materials(&self, index: &Index, all: &[Found<'_>]) -> Vec<Arc<Material>> {
         all.par_iter()
             .with_min_len(MATERIALS_PER_TASK)
+            .with_max_len(2 * MATERIALS_PER_TASK)
             .map(|&found| self.compiled(index, found))
             .collect()
     }

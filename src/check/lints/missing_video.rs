@@ -60,7 +60,8 @@ fn is_played(subject: &GameSubject<'_>, path: &str) -> bool {
 fn check_own_videos(subject: &mut GameSubject<'_>) {
     let findings = subject.findings.iter();
     let about = findings.filter_map(|finding| finding.subject.as_ref());
-    let reported: foldhash::HashSet<_> = about.map(|about| about.name.clone()).collect();
+    let videos = about.filter(|about| has_extension(&about.name, "roq"));
+    let reported: foldhash::HashSet<_> = videos.map(|about| about.name.clone()).collect();
     for path in subject.paths {
         // A name with no folder would be looked for in `video/`.
         if !has_extension(path, "roq") || !path.contains('/') {

@@ -2,7 +2,9 @@
 //! finding.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
 
 use idmtr::Diagnostic;
 use idmtr::diagnostic::{Code, Severity, SubjectKind};
@@ -16,37 +18,39 @@ const LONGEST_RUN: usize = 8;
 
 /// A line with the first few subjects of one kind, if the findings have any.
 fn list_subjects(findings: &[Diagnostic], kind: SubjectKind) -> Option<String> {
-    let names: BTreeSet<_> = findings
-        .iter()
-        .filter_map(|finding| finding.subject.as_ref())
-        .filter(|subject| subject.kind == kind)
-        .map(|subject| &*subject.name)
-        .collect();
-    if names.is_empty() {
+    // Names of files match in any case.
+    let mut spellings = HashMap::default();
+    let subjects = findings.iter().filter_map(|it| it.subject.as_ref());
+    for subject in subjects.filter(|subject| subject.kind == kind) {
+        let name = subject.name.as_str();
+        spellings.entry(name.to_ascii_lowercase()).or_insert(name);
+    }
+    let mut shown: Vec<_> = spellings.into_values().collect();
+    if shown.is_empty() {
         return None;
     }
-    let mut shown: Vec<_> = names.iter().take(SHOWN).copied().collect();
-    if names.len() > SHOWN {
+    let total = count(shown.len(), kind.name());
+    let has_more = shown.len() > SHOWN;
+    if has_more {
+        shown.select_nth_unstable(SHOWN);
+        shown.truncate(SHOWN);
+    }
+    shown.sort_unstable();
+    if has_more {
         shown.push("...");
     }
-    let total = count(names.len(), kind.name());
     Some(format!("  = {total}: {}\n", shown.join(", ")))
 }
 
-/// Takes out what an absent base game would most likely supply, and sums it up.
-pub fn missing(findings: &mut Vec<Diagnostic>) -> String {
-    let folded: Vec<_> = findings.extract_if(.., |it| it.is_probably_stock).collect();
+/// Sums up the findings about what an absent base game would most likely supply.
+pub fn missing(folded: &[Diagnostic]) -> String {
     let Some(severity) = folded.iter().map(|finding| finding.severity).max() else {
         return String::new();
     };
-    let materials: BTreeSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
+    let materials: HashSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
     let others = folded.iter().filter(|finding| finding.material.is_none());
-    let uses = others
-        .clone()
-        .flat_map(|finding| &finding.uses)
-        .map(|it| &it.place);
-    let places = others.flat_map(|finding| &finding.place).chain(uses);
-    let files: BTreeSet<_> = places.map(|place| &place.source.origin().path).collect();
+    let places = others.flat_map(|finding| &finding.place);
+    let files: HashSet<_> = places.map(|place| &place.source.origin().path).collect();
     let users = match (materials.len(), files.len()) {
         (materials, 0) => count(materials, "material"),
         (0, files) => count(files, "file"),
@@ -65,7 +69,7 @@ pub fn missing(findings: &mut Vec<Diagnostic>) -> String {
         "{severity}: {users} {verb} what is not in this game, and no base game was found\n"
     );
     for &kind in SubjectKind::ALL {
-        summary.extend(list_subjects(&folded, kind));
+        summary.extend(list_subjects(folded, kind));
     }
     summary += "  = help: name the game that this is a mod of with `--base DIR`; `--format short` \
                 lists each one\n\n";

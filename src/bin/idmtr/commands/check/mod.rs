@@ -189,8 +189,8 @@ fn check_game(args: &Args, game: Game, path: Option<&Path>) -> anyhow::Result<Re
             }
         }
     }
-    // Dropping the library would only delay the exit.
-    std::mem::forget(game);
+    // Dropping these would only delay the exit.
+    std::mem::forget((game, checker));
     Ok(Report { findings, unused })
 }
 
@@ -242,8 +242,11 @@ fn expand_wildcards(path: &Path) -> Vec<PathBuf> {
 
 /// Prints findings for people: gathered, folded and with source lines.
 pub fn print_human(findings: &mut Vec<Diagnostic>) -> anyhow::Result<()> {
+    let stock: Vec<_> = findings.extract_if(.., |it| it.is_probably_stock).collect();
+    let missing = fold::missing(&stock);
+    // There may be many thousands, and the process ends soon.
+    std::mem::forget(stock);
     *findings = gather_uses(std::mem::take(findings));
-    let missing = fold::missing(findings);
     let runs = fold::runs(findings);
     let color = terminal::stdout_has_color();
     for finding in findings {
