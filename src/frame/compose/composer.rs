@@ -248,11 +248,15 @@ impl<'a> Composer<'a> {
         }
         builder.discard_below_zero(&first.kills);
 
-        let mut outputs = vec![EntryOutput {
-            name: "color".into(),
-            binding: location(0, Interpolation::Perspective),
-            lanes: color.into(),
-        }];
+        let mut outputs = Vec::new();
+        // Given a colour, a software driver blends it even if every channel is masked.
+        if !self.composition.blending().masked.is_all() {
+            outputs.push(EntryOutput {
+                name: "color".into(),
+                binding: location(0, Interpolation::Perspective),
+                lanes: color.into(),
+            });
+        }
         if let Some(&[_, _, mut depth, _]) = first.outputs.get(&Output::Depth) {
             if self.composition.reversed_depth {
                 depth = builder.subtract(Lane::ONE, depth);

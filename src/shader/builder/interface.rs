@@ -217,6 +217,28 @@ impl Builder {
 
     /// Ends the function by returning `outputs`, and adds it to the module as an entry point.
     pub fn finish_entry_point(&mut self, stage: ShaderStage, outputs: Vec<EntryOutput>) {
+        let result = (!outputs.is_empty()).then(|| self.return_outputs(stage, outputs));
+        let mut function = std::mem::take(&mut self.body).function;
+        function.result = result;
+        self.longest_chain = self.longest_chain.max(chains::break_up(&mut function));
+        self.module.entry_points.push(ir::EntryPoint {
+            name: stage.entry_point(),
+            stage: stage.to_naga(),
+            early_depth_test: None,
+            workgroup_size: [0; 3],
+            workgroup_size_overrides: None,
+            function,
+            mesh_info: None,
+            task_payload: None,
+            incoming_ray_payload: None,
+        });
+    }
+
+    fn return_outputs(
+        &mut self,
+        stage: ShaderStage,
+        outputs: Vec<EntryOutput>,
+    ) -> ir::FunctionResult {
         let mut members = Vec::new();
         let mut components = Vec::new();
         for output in outputs {
@@ -236,20 +258,6 @@ impl Builder {
         let ty = self.ty(Some(name.to_owned()), TypeInner::Struct { members, span });
         let value = Some(self.append(Expression::Compose { ty, components }));
         self.statement(Statement::Return { value });
-
-        let mut function = std::mem::take(&mut self.body).function;
-        function.result = Some(ir::FunctionResult { ty, binding: None });
-        self.longest_chain = self.longest_chain.max(chains::break_up(&mut function));
-        self.module.entry_points.push(ir::EntryPoint {
-            name: stage.entry_point(),
-            stage: stage.to_naga(),
-            early_depth_test: None,
-            workgroup_size: [0; 3],
-            workgroup_size_overrides: None,
-            function,
-            mesh_info: None,
-            task_payload: None,
-            incoming_ray_payload: None,
-        });
+        ir::FunctionResult { ty, binding: None }
     }
 }
