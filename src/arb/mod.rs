@@ -17,6 +17,7 @@
 
 mod bindings;
 mod check;
+mod coordinates;
 mod emit;
 pub(crate) mod engine;
 mod failure;
@@ -40,6 +41,7 @@ mod unwritten;
 use std::sync::Arc;
 
 pub use crate::shader::{Language, ShaderStage};
+pub(crate) use coordinates::{Coordinate, Coordinates};
 #[cfg(feature = "gpu")]
 pub(crate) use emit::{Host, Results, Texels, emit, fragment_position};
 pub use gles::EsVersion;

@@ -118,6 +118,15 @@ pub(crate) struct Layer {
     pub textures: SmallVec<[TextureBinding; 7]>,
 }
 
+impl Layer {
+    /// The value of a parameter, if its vertex program reads that.
+    pub fn vertex_value(&self, parameter: &Parameter, inputs: &ShaderInputs) -> Option<Vec4> {
+        let reads = &self.shape.programs.vertex.parameters;
+        let index = reads.iter().position(|read| read.parameter == *parameter)?;
+        Some(inputs.values[self.first_value + index].into())
+    }
+}
+
 /// What the engine has bound when it runs a pair of programs. Whatever is left out reads as zeros.
 pub(super) struct ArbState<'a> {
     pub env: PerStage<&'a [Uniform]>,

@@ -12,7 +12,7 @@ use super::subviews::SubviewSizes;
 use super::{Plan, RenderView};
 use crate::world::World;
 
-pub(super) use doom3::MeshMapping;
+pub(super) use doom3::stage_coordinates;
 pub(super) use rbdoom::show_surface_values;
 
 pub use crate::dialect::LightingModel;

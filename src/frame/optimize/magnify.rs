@@ -1,21 +1,25 @@
-//! Finds the stages whose images are magnified on every pixel, so that they can be sampled without
-//! mips.
+//! Finds the images that a draw magnifies on every pixel, so that they can be sampled without mips.
 //!
 //! The picture is the same, since such pixels read the first level anyway. A software driver is
 //! slow at choosing the level; a GPU gains nothing.
 
-use glam::{Mat2, Vec2};
+use glam::{Mat2, Vec2, Vec3, Vec4};
+use smallvec::SmallVec;
 
+use crate::arb::{Coordinate, Coordinates, Matrix, MatrixForm, Parameter};
 use crate::frame::draw::{Draw, Shading};
-use crate::frame::inputs::{ShaderInputs, TextureBinding};
+use crate::frame::inputs::{ShaderInputs, TextureBinding, TextureIndex};
 use crate::frame::layer::Layer;
-use crate::frame::lighting::MeshMapping;
+use crate::frame::lighting::stage_coordinates;
 use crate::image::Size;
 use crate::material::Filter;
-use crate::mesh::Mesh;
+use crate::mesh::Vertex;
+use crate::shader::VertexField;
 
 /// With more triangles than this, looking costs more than it can save.
 const MOST_TRIANGLES: usize = 64;
+/// On fewer pixels, the gain is not worth the driver's compiling of one more shader.
+const LEAST_AREA: u32 = 60_000;
 
 /// A corner of a triangle on the screen.
 #[derive(Clone, Copy)]
@@ -47,57 +51,161 @@ fn steepest(corners: [Corner; 3]) -> f32 {
     }
 }
 
-/// Whether a layer's image is magnified all over a mesh. `None` if the layer is not a plain stage
-/// with a flat, mipmapped image.
-fn is_magnified(layer: &Layer, inputs: &ShaderInputs, mesh: &Mesh, size: Size) -> Option<bool> {
-    let &TextureBinding::Image(index) = layer.textures.first()? else {
-        return None;
-    };
-    let texture = inputs.texture(index);
-    if texture.filter != Filter::Mipmapped {
-        return None;
-    }
-    let mapping = MeshMapping::of(layer, inputs)?;
-    let texels = texture.base().size().as_vec2();
-    let corner = |index: u32| {
-        let vertex = &mesh.vertices()[index as usize];
-        let position = vertex.position.extend(1.0);
-        let st = vertex.st.extend(0.0).extend(1.0);
-        let inverse_w = mapping.clip_w.dot(position).recip();
-        let on_screen =
-            Vec2::new(mapping.clip_x.dot(position), mapping.clip_y.dot(position)) * inverse_w;
-        Corner {
-            pixel: on_screen * size.as_vec2() / 2.0,
-            inverse_w,
-            texel: Vec2::new(mapping.matrix_s.dot(st), mapping.matrix_t.dot(st)) * texels,
-        }
-    };
-    let mut triangles = mesh.triangles().iter();
-    Some(triangles.all(|triangle| steepest(triangle.map(corner)) <= 1.0))
+/// A linear function of a vertex.
+#[derive(Clone, Copy)]
+enum Linear {
+    OfPosition(Vec4),
+    OfTexCoord(Vec4),
 }
 
-/// Marks all of a draw's plain stages, or none, since a software driver compiles a shader again
-/// for each mix of samplers.
-pub(super) fn mark(draw: &mut Draw, inputs: &ShaderInputs, size: Size) {
-    let Shading::Arb(arb) = &mut draw.shading else {
-        return;
+impl Linear {
+    fn new(coordinate: &Coordinate, layer: &Layer, inputs: &ShaderInputs) -> Option<Self> {
+        match coordinate {
+            Coordinate::Constant(value) => Some(Self::OfPosition(Vec4::W * *value)),
+            Coordinate::Dot(attribute, parameter) => {
+                let row = layer.vertex_value(parameter, inputs)?;
+                match layer.shape.feed.field(attribute.slot())? {
+                    VertexField::Position => Some(Self::OfPosition(row)),
+                    VertexField::TexCoord => Some(Self::OfTexCoord(row)),
+                    _ => None,
+                }
+            }
+        }
+    }
+
+    fn at(self, vertex: &Vertex) -> f32 {
+        match self {
+            Self::OfPosition(row) => row.dot(vertex.position.extend(1.0)),
+            Self::OfTexCoord(row) => row.dot(vertex.st.extend(0.0).extend(1.0)),
+        }
+    }
+}
+
+/// A flat, mipmapped image of a draw, and where it is read.
+struct Sample {
+    layer: usize,
+    /// An index into the layer's textures.
+    slot: usize,
+    image: TextureIndex,
+    s: Linear,
+    t: Linear,
+    q: Linear,
+}
+
+impl Sample {
+    fn new(layers: &[Layer], index: usize, slot: usize, inputs: &ShaderInputs) -> Option<Self> {
+        let layer = &layers[index];
+        let TextureBinding::Image(image) = layer.textures[slot] else {
+            return None;
+        };
+        let texture = inputs.texture(image);
+        if texture.filter != Filter::Mipmapped || texture.is_cube() {
+            return None;
+        }
+        let programs = &layer.shape.programs;
+        let unit = programs.fragment.textures[slot].unit;
+        let coordinates = stage_coordinates(layer, inputs)
+            .or_else(|| Coordinates::of(&programs.vertex, &programs.fragment, unit))?;
+        Some(Self {
+            layer: index,
+            slot,
+            image,
+            s: Linear::new(&coordinates.s, layer, inputs)?,
+            t: Linear::new(&coordinates.t, layer, inputs)?,
+            q: Linear::new(&coordinates.q, layer, inputs)?,
+        })
+    }
+
+    /// Whether it is cast through space, as a light's images are, and not wrapped around the mesh.
+    fn is_projected(&self) -> bool {
+        matches!(self.s, Linear::OfPosition(_))
+    }
+
+    fn is_magnified(&self, corners: &[Placed<'_>], inputs: &ShaderInputs) -> bool {
+        let texels = inputs.texture(self.image).base().size().as_vec2();
+        // Dividing by q is the same as a perspective whose w is w / q.
+        let corner = |placed: &Placed<'_>| {
+            let vertex = placed.vertex;
+            let q = self.q.at(vertex);
+            Corner {
+                pixel: placed.pixel,
+                inverse_w: placed.inverse_w * q,
+                texel: Vec2::new(self.s.at(vertex), self.t.at(vertex)) / q * texels,
+            }
+        };
+        let mut triangles = corners.as_chunks().0.iter();
+        triangles.all(|triangle: &[_; 3]| steepest(triangle.each_ref().map(corner)) <= 1.0)
+    }
+}
+
+/// A vertex on the screen.
+struct Placed<'a> {
+    vertex: &'a Vertex,
+    pixel: Vec2,
+    inverse_w: f32,
+}
+
+/// The corners of a draw's triangles. `None` if a program moves them, or one is behind the eye.
+fn place<'a>(draw: &'a Draw, inputs: &ShaderInputs, size: Size) -> Option<Vec<Placed<'a>>> {
+    let first = draw.layers().first()?;
+    if !first.shape.programs.vertex.options.position_invariant {
+        return None;
+    }
+    let clip_row = |row| {
+        let parameter = Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row);
+        first.vertex_value(&parameter, inputs)
     };
-    if draw.mesh.triangles().len() > MOST_TRIANGLES || !arb.instances.is_empty() {
-        return;
-    }
-    let verdicts: smallvec::SmallVec<[_; 8]> = arb
-        .layers
+    let to_x_y_w = [clip_row(0)?, clip_row(1)?, clip_row(3)?];
+    let place = |&index: &u32| {
+        let vertex = &draw.mesh.vertices()[index as usize];
+        let clip = Vec3::from(to_x_y_w.map(|row| row.dot(vertex.position.extend(1.0))));
+        (clip.z > 0.0).then(|| Placed {
+            vertex,
+            pixel: clip.truncate() / clip.z * size.as_vec2() / 2.0,
+            inverse_w: clip.z.recip(),
+        })
+    };
+    draw.triangles
+        .indices(&draw.mesh)
         .iter()
-        .map(|layer| is_magnified(layer, inputs, &draw.mesh, size))
-        .collect();
-    if verdicts.contains(&Some(false)) {
+        .map(place)
+        .collect()
+}
+
+/// All of a draw's samples, or the projected ones, or none. A software driver compiles a shader
+/// again for each mix of samplers, so there are no other mixes.
+fn magnified(draw: &Draw, inputs: &ShaderInputs, size: Size) -> SmallVec<[Sample; 8]> {
+    let mut samples = SmallVec::new();
+    let Some(corners) = place(draw, inputs, size) else {
+        return samples;
+    };
+    let layers = draw.layers();
+    for (index, layer) in layers.iter().enumerate() {
+        for slot in 0..layer.textures.len() {
+            samples.extend(Sample::new(layers, index, slot, inputs));
+        }
+    }
+    let is_magnified = |sample: &Sample| sample.is_magnified(&corners, inputs);
+    if !samples.iter().all(is_magnified) {
+        samples.retain(|sample| sample.is_projected());
+        if !samples.iter().all(is_magnified) {
+            samples.clear();
+        }
+    }
+    samples
+}
+
+pub(super) fn mark(draw: &mut Draw, inputs: &ShaderInputs, size: Size) {
+    let is_single = matches!(&draw.shading, Shading::Arb(arb) if arb.instances.is_empty());
+    let triangle_count = draw.triangles.indices(&draw.mesh).len() / 3;
+    if !is_single || triangle_count > MOST_TRIANGLES || draw.rect().area() < LEAST_AREA {
         return;
     }
-    for (layer, verdict) in arb.layers.iter_mut().zip(verdicts) {
-        if verdict == Some(true)
-            && let TextureBinding::Image(index) = layer.textures[0]
-        {
-            layer.textures[0] = TextureBinding::Magnified(index);
+    let samples = magnified(draw, inputs, size);
+    if let Shading::Arb(arb) = &mut draw.shading {
+        for sample in samples {
+            arb.layers[sample.layer].textures[sample.slot] =
+                TextureBinding::Magnified(sample.image);
         }
     }
 }

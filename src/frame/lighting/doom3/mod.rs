@@ -20,7 +20,7 @@ use crate::frame::planner::ViewPlanner;
 use crate::frame::{Plan, RenderView, Show, wgsl};
 use crate::material::{Flags, Sort};
 
-pub(crate) use fixed::MeshMapping;
+pub(crate) use fixed::stage_coordinates;
 pub(super) use fog::FogPlanes;
 pub(super) use stages::{depth_offset, sky_turn};
 

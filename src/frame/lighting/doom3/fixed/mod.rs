@@ -8,7 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec3, Vec4};
 
-use crate::arb::Program;
+use crate::arb::{self, Attribute, Coordinate, Parameter, Program};
 use crate::diagnostic::{Origin, Source};
 use crate::frame::draw::Blending;
 use crate::frame::evaluated::ActiveStage;
@@ -245,48 +245,21 @@ impl From<Planes> for Fixed {
     }
 }
 
-/// What decides which texels a plain stage with the mesh's own coordinates reads.
-pub(crate) struct MeshMapping {
-    /// The x, y and w rows of the matrix from object to clip space.
-    pub clip_x: Vec4,
-    pub clip_y: Vec4,
-    pub clip_w: Vec4,
-    pub matrix_s: Vec4,
-    pub matrix_t: Vec4,
-}
+/// Where a plain stage with the mesh's own coordinates reads its image. `None` for any other layer.
+pub(crate) fn stage_coordinates(layer: &Layer, inputs: &ShaderInputs) -> Option<arb::Coordinates> {
+    /// The indices of these among the locals of `stage.vp`.
+    const MATRIX_S: Parameter = Parameter::Local(0);
+    const MATRIX_T: Parameter = Parameter::Local(1);
+    const CHOICE: Parameter = Parameter::Local(9);
 
-impl MeshMapping {
-    /// `None` if the layer is anything else.
-    pub fn of(layer: &Layer, inputs: &ShaderInputs) -> Option<Self> {
-        use crate::arb::{Matrix, MatrixForm, Parameter};
-        /// The indices of these among the locals of `stage.vp`.
-        const MATRIX_S: Parameter = Parameter::Local(0);
-        const MATRIX_T: Parameter = Parameter::Local(1);
-        const CHOICE: Parameter = Parameter::Local(9);
-
-        let program: &Program = &layer.shape.programs.vertex;
-        if !std::ptr::eq(program, &**STAGE_COORDINATES) {
-            return None;
-        }
-        let value = |wanted: Parameter| {
-            let index = program
-                .parameters
-                .iter()
-                .position(|read| read.parameter == wanted)?;
-            Some(Vec4::from(inputs.values[layer.first_value + index]))
-        };
-        let clip_row = |row| value(Parameter::Matrix(Matrix::Mvp, MatrixForm::Plain, row));
-        if value(CHOICE)? != Vec4::X {
-            return None;
-        }
-        Some(Self {
-            clip_x: clip_row(0)?,
-            clip_y: clip_row(1)?,
-            clip_w: clip_row(3)?,
-            matrix_s: value(MATRIX_S)?,
-            matrix_t: value(MATRIX_T)?,
-        })
-    }
+    let program: &Program = &layer.shape.programs.vertex;
+    let is_of_mesh = std::ptr::eq(program, &**STAGE_COORDINATES)
+        && layer.vertex_value(&CHOICE, inputs) == Some(Vec4::X);
+    is_of_mesh.then_some(arb::Coordinates {
+        s: Coordinate::Dot(Attribute::TexCoord(0), MATRIX_S),
+        t: Coordinate::Dot(Attribute::TexCoord(0), MATRIX_T),
+        q: Coordinate::Constant(1.0),
+    })
 }
 
 #[cfg(test)]
