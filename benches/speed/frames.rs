@@ -8,7 +8,7 @@ use idmtr::glam::Vec3;
 use idmtr::gpu::{Canvas, Formats, Fusion, Gpu, Renderer, wgpu};
 use idmtr::mesh::Shape;
 use idmtr::scene::{Scene, SceneAssets, SceneLight};
-use idmtr::{Library, Options};
+use idmtr::{Dialect, Library, Options};
 
 use crate::{crowd, report, storeys, timed};
 
@@ -127,6 +127,19 @@ pub fn all() {
     println!("on {}", gpu.adapter.get_info().name);
     measure_recorded(&gpu, "scenes", &["bench-lit", "bench-layers", "bench-many"]);
     measure_recorded(&gpu, "darkmod/scenes", &["bench-lit", "bench-parallax"]);
+
+    let rbdoom = Library::new(
+        idmtr::files::builtin(),
+        options().with_dialect(Dialect::RbDoom),
+    );
+    let scene = studio(&rbdoom, "gallery/bricks");
+    measure(
+        &gpu,
+        "RBDOOM's studio, with a shadow",
+        &scene,
+        &rbdoom,
+        Path::new(""),
+    );
 
     let gallery = Library::new(idmtr::files::builtin(), options());
     let scenes = [

@@ -1,4 +1,4 @@
-//! The inputs: games of several sizes and shapes, made from the gallery.
+//! The inputs: games of several sizes and shapes.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,21 @@ use std::path::{Path, PathBuf};
 use idmtr::files::builtin;
 use idmtr::{Files, image::Image};
 
+use crate::repeated;
+
 /// The one material file of [`fresh_mod`].
 pub const PROBE_FILE: &str = "materials/probe.mtr";
 
 pub fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+}
+
+fn emptied(name: &str) -> PathBuf {
+    let root = scratch(name);
+    if root.exists() {
+        std::fs::remove_dir_all(&root).unwrap();
+    }
+    root
 }
 
 pub fn write(root: &Path, path: &str, bytes: impl AsRef<[u8]>) {
@@ -43,9 +53,9 @@ fn heavy_material(copy: usize) -> String {
     format!("heavy{copy} {{ {{ map _white\nrgb {product} 1\n}} }}\n")
 }
 
-struct GameFile {
-    path: String,
-    bytes: Vec<u8>,
+pub struct GameFile {
+    pub path: String,
+    pub bytes: Vec<u8>,
 }
 
 fn archive_of(files: &[GameFile]) -> Vec<u8> {
@@ -75,6 +85,8 @@ enum Kind {
     Archived,
     /// Each copy of the gallery comes with a heavy expression.
     Heavy,
+    /// Every image is missing.
+    NoImages,
 }
 
 /// How a game is made of the gallery and of copies of its materials.
@@ -83,17 +95,20 @@ struct Recipe {
     files: usize,
     copies_per_file: usize,
     kind: Kind,
+    /// With real mods at hand, so many copies of those take the gallery's place.
+    real_copies: Option<usize>,
 }
 
 #[rustfmt::skip]
 const RECIPES: &[Recipe] = &[
-    Recipe { name: "small",       files: 1,    copies_per_file: 1,   kind: Kind::Plain },
-    Recipe { name: "game",        files: 60,   copies_per_file: 8,   kind: Kind::Plain },
-    Recipe { name: "ten times",   files: 600,  copies_per_file: 8,   kind: Kind::Plain },
-    Recipe { name: "one file",    files: 1,    copies_per_file: 480, kind: Kind::Plain },
-    Recipe { name: "many files",  files: 3000, copies_per_file: 1,   kind: Kind::Plain },
-    Recipe { name: "archive",     files: 60,   copies_per_file: 8,   kind: Kind::Archived },
-    Recipe { name: "expressions", files: 60,   copies_per_file: 8,   kind: Kind::Heavy },
+    Recipe { name: "small",       files: 1,    copies_per_file: 1,   kind: Kind::Plain,    real_copies: Some(1) },
+    Recipe { name: "game",        files: 60,   copies_per_file: 8,   kind: Kind::Plain,    real_copies: Some(16) },
+    Recipe { name: "ten times",   files: 600,  copies_per_file: 8,   kind: Kind::Plain,    real_copies: Some(160) },
+    Recipe { name: "archive",     files: 60,   copies_per_file: 8,   kind: Kind::Archived, real_copies: Some(16) },
+    Recipe { name: "no images",   files: 60,   copies_per_file: 8,   kind: Kind::NoImages, real_copies: Some(16) },
+    Recipe { name: "one file",    files: 1,    copies_per_file: 480, kind: Kind::Plain,    real_copies: None },
+    Recipe { name: "many files",  files: 3000, copies_per_file: 1,   kind: Kind::Plain,    real_copies: None },
+    Recipe { name: "expressions", files: 60,   copies_per_file: 8,   kind: Kind::Heavy,    real_copies: None },
 ];
 
 impl Recipe {
@@ -112,8 +127,7 @@ impl Recipe {
         }
     }
 
-    /// Writes the game, and returns its folder.
-    fn generate(&self) -> PathBuf {
+    fn files_from_gallery(&self) -> Vec<GameFile> {
         let gallery = builtin();
         let mut files = Vec::new();
         for path in gallery.paths() {
@@ -122,7 +136,20 @@ impl Recipe {
         }
         files.extend((0..self.files).map(|number| self.material_file(number)));
 
-        let root = scratch(self.name);
+        files
+    }
+
+    /// Writes the game, and returns its folder.
+    fn generate(&self) -> PathBuf {
+        let mut files = match repeated::corpus().zip(self.real_copies) {
+            Some((corpus, copies)) => repeated::files(&corpus, copies),
+            None => self.files_from_gallery(),
+        };
+        if self.kind == Kind::NoImages {
+            files.retain(|file| !file.path.ends_with(".tga"));
+        }
+
+        let root = emptied(self.name);
         if self.kind == Kind::Archived {
             write(&root, "pak000.pk4", archive_of(&files));
         } else {
@@ -153,10 +180,7 @@ pub fn by_size() -> impl Iterator<Item = (&'static str, PathBuf)> {
 
 /// An empty mod for the benchmarks to edit, so that the game under it is only read.
 pub fn fresh_mod() -> PathBuf {
-    let root = scratch("mod");
-    if root.exists() {
-        std::fs::remove_dir_all(&root).unwrap();
-    }
+    let root = emptied("mod");
     write(&root, PROBE_FILE, "");
     root
 }

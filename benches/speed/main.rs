@@ -1,6 +1,7 @@
-//! Every figure of `docs/performance.md`: `cargo bench [-- GROUP...]`.
+//! idmtr's times in `docs/performance.md`: `cargo bench [-- GROUP...]`.
 //!
-//! `IDMTR_GAME` names a game folder to measure in place of the generated ones. It is only read.
+//! Games are generated from the real mods of `IDMTR_REFERENCE`, or else from the gallery.
+//! `IDMTR_GAME` names a game folder to measure in their place. It is only read.
 
 mod bake;
 #[path = "../../tests/suite/crowd.rs"]
@@ -15,6 +16,7 @@ mod maps;
 mod particles;
 mod process;
 mod release;
+mod repeated;
 #[path = "../../tests/suite/ring.rs"]
 mod ring;
 mod storeys;
