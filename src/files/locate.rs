@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::dialect::{DeclarationFolder, Dialect, FileRole};
+use crate::dialect::{ASSET_FOLDERS, DeclarationFolder, Dialect, FileRole};
 use crate::limits;
 
 /// With the folders of declarations, these show that the folder above them is a game's.
@@ -48,9 +48,37 @@ fn is_packed(path: &Path) -> bool {
     is_archive(path) || FileRole::Container.fits(path)
 }
 
-fn is_game_folder(folder: &Path) -> bool {
+fn holds_materials(folder: &Path) -> bool {
+    children(folder).any(|child| is_named(&child, "materials") && child.is_dir())
+}
+
+fn first_archive(folder: &Path) -> Option<PathBuf> {
+    children(folder).filter(|child| is_packed(child)).min()
+}
+
+/// The `base`, `q4base` or `darkmod` folder in a folder, if it has a game in it.
+fn base_within(folder: &Path) -> Option<PathBuf> {
+    let is_base = |child: &Path| {
+        let mut rules = Dialect::ALL.iter().map(|dialect| dialect.rules());
+        rules.any(|rules| is_named(child, rules.base_folder))
+    };
     children(folder)
-        .any(|child| is_packed(&child) || (is_named(&child, "materials") && child.is_dir()))
+        .filter(|child| is_base(child))
+        .filter(|base| holds_materials(base) || first_archive(base).is_some())
+        .min()
+}
+
+/// An archive beside a base folder is a stray one, such as a release. The Dark Mod has its own at
+/// the top, beside its missions.
+fn is_game_folder(folder: &Path) -> bool {
+    let has_missions = || children(folder).any(|child| is_missions_folder(&child));
+    holds_materials(folder)
+        || (first_archive(folder).is_some() && (base_within(folder).is_none() || has_missions()))
+}
+
+/// For a folder that is a game only because it holds archives, the first of those.
+pub fn find_deciding_archive(folder: &Path) -> Option<PathBuf> {
+    first_archive(folder).filter(|_| !holds_materials(folder) && is_game_folder(folder))
 }
 
 /// Whether a path is named like the folder that an installation keeps its missions in.
@@ -68,7 +96,7 @@ pub fn holds_game_files(path: &Path) -> bool {
 
 /// The game folder that a file or folder belongs to: the nearest one at or above it that holds
 /// `materials/`, or that holds archives and is the path itself or the parent of a game's own
-/// folder.
+/// folder. An installation is not the game in it.
 pub fn find_game_folder(path: &Path) -> Option<PathBuf> {
     if is_game_folder(path) {
         return Some(path.to_owned());
@@ -82,9 +110,16 @@ fn game_above(path: &Path) -> Option<PathBuf> {
     /// How far above a folder such as `textures/` the game may be, as in `dds/textures/`.
     const LEVELS: usize = 4;
     let inner = path.ancestors().find(|folder| is_inner_folder(folder))?;
-    let mut above = inner.ancestors().skip(1).take(LEVELS).map(or_current);
-    if let Some(game) = above.find(|folder| is_game_folder(folder)) {
-        return Some(game.to_owned());
+    for below in inner.ancestors().take(LEVELS) {
+        let Some(folder) = below.parent().map(or_current) else {
+            break;
+        };
+        // A release that lies beside a mod's folder does not make the mod a part of a game.
+        let is_games_own =
+            is_inner_folder(below) || ASSET_FOLDERS.iter().any(|name| is_named(below, name));
+        if holds_materials(folder) || (is_games_own && is_game_folder(folder)) {
+            return Some(folder.to_owned());
+        }
     }
     let mut telling = TYPICAL_FOLDERS.iter().chain(&TELLING_FOLDERS);
     if telling.any(|name| is_named(inner, name)) {
@@ -106,16 +141,7 @@ pub(super) fn or_current(folder: &Path) -> &Path {
 /// The game in an installation: for a folder that is no game itself, its `base`, `q4base` or
 /// `darkmod`.
 pub fn find_installed_game(folder: &Path) -> Option<PathBuf> {
-    if is_game_folder(folder) {
-        return None;
-    }
-    let is_base = |child: &Path| {
-        let mut rules = Dialect::ALL.iter().map(|dialect| dialect.rules());
-        rules.any(|rules| is_named(child, rules.base_folder))
-    };
-    children(folder)
-        .filter(|child| is_base(child) && is_game_folder(child))
-        .min()
+    base_within(folder).filter(|_| !is_game_folder(folder))
 }
 
 /// The mission that an installation's `currentfm.txt` names, which the engine plays over it.

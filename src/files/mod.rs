@@ -29,6 +29,7 @@ pub use builtin::builtin;
 pub use game::GameFolder;
 pub use layers::Layers;
 pub(crate) use listing::walk;
+pub use locate::find_deciding_archive;
 pub use locate::{find_bases, find_current_mission, find_game_folder, find_installed_game};
 pub use memory::Memory;
 pub(crate) use path::{

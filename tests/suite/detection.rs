@@ -99,3 +99,49 @@ fn a_dark_mod_installation_has_its_mission_over_it() {
     assert_eq!(codes(&root, "."), ["error unknown-keyword"]);
     run_in(&root, "check fms/packed.pk4").is(0, &["No problems found"]);
 }
+
+/// An archive with the material `packed`.
+fn release() -> Vec<u8> {
+    pk4(&[("materials/a.mtr", b"packed { }")])
+}
+
+#[test]
+fn a_release_does_not_hide_the_game_of_an_installation() {
+    let root = folder(&[
+        ("base/materials/a.mtr", b"wall { }"),
+        ("mod/materials/b.mtr", b""),
+        ("mod.pk4", &release()),
+    ]);
+    for line in ["dump .", "dump mod --base ."] {
+        run_in(&root, line).is(0, &["\"wall\""]).lacks("packed");
+    }
+    run_in(&root, "explain wall").is(0, &["Defined at", "installation"]);
+    assert_eq!(idmtr::files::find_game_folder(root.path()), None);
+
+    // These archives are The Dark Mod's own.
+    write(root.path(), "fms/demo/darkmod.txt", "");
+    run_in(&root, "dump .").is(0, &["\"packed\""]).lacks("wall");
+}
+
+#[test]
+fn a_game_that_only_an_archive_makes_of_the_current_folder_is_announced() {
+    let root = folder(&[
+        ("mod/materials/a.mtr", b"wall { }"),
+        ("mod.pk4", &release()),
+    ]);
+    for line in ["explain packed", "check .", "dump ."] {
+        run_in(&root, line).is(0, &["the current folder holds mod.pk4"]);
+    }
+    for line in ["check mod", "check mod.pk4"] {
+        run_in(&root, line).is(0, &[]).lacks("current folder");
+    }
+}
+
+#[test]
+fn a_release_beside_a_mod_is_not_the_game_of_its_files() {
+    let root = folder(&[("mod/maps/a.map", b""), ("mod.pk4", &release())]);
+    let game_of = |path| idmtr::files::find_game_folder(&root.path().join(path)).unwrap();
+    assert_eq!(game_of("mod/maps/a.map"), root.path().join("mod"));
+    assert_eq!(game_of("dds/textures/a.dds"), root.path());
+    assert_eq!(game_of("models/crate/textures/a.tga"), root.path());
+}

@@ -69,6 +69,19 @@ fn current_mission(root: &Path, remarks: &mut Vec<String>) -> Option<PathBuf> {
     None
 }
 
+/// Says so if only an archive makes a game of the current folder. `pack` leaves one anywhere.
+fn note_deciding_archive(root: &Path, remarks: &mut Vec<String>) {
+    if real_path(root) == real_path(Path::new("."))
+        && let Some(archive) = files::find_deciding_archive(root)
+    {
+        let name = archive.file_name().unwrap_or_default().display();
+        remarks.push(format!(
+            "the current folder holds {name}, so its archives are read as the game (name a mod's \
+             folder to read that instead)"
+        ));
+    }
+}
+
 /// Where a game is. Its methods add to `remarks` whatever they find rather than are told.
 pub struct Location {
     /// The game folder or archive; `None` for the gallery.
@@ -98,6 +111,7 @@ impl Location {
         match root {
             // Someone who names a part of a game means that part, and no mission over it.
             Some(root) if how != Locate::Exactly && real_path(&root) == real_path(named) => {
+                note_deciding_archive(&root, remarks);
                 Self::with_mission(root, remarks)
             }
             root => Self {
