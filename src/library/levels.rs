@@ -347,10 +347,14 @@ impl Library {
 
     fn material_facts(&self, name: &str, is_preview_without_base: bool) -> MaterialFacts {
         let mut material = self.material(name);
-        if material.place.is_none() && self.is_supplied_material(&material.name) {
+        let is_supplied = material.place.is_none() && self.is_supplied_material(&material.name);
+        if is_supplied {
             material = supplied::studio(self.dialect()).material(name);
         }
-        MaterialFacts::of(&material, is_preview_without_base)
+        MaterialFacts {
+            is_supplied,
+            ..MaterialFacts::of(&material, is_preview_without_base)
+        }
     }
 
     fn level_model(&self, path: &str) -> Result<Arc<Model>, ModelFailure> {

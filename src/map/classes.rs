@@ -14,6 +14,8 @@ pub(super) enum SpawnClass {
     Light,
     /// A guess: a light that may stand within a model of its own.
     Lamp,
+    /// A guess: the light that reaches all of a mission.
+    Ambient,
     Animated,
     Door,
     Portal,
@@ -88,6 +90,9 @@ impl SpawnClass {
             return None;
         }
         let words = || name.split(|character: char| !character.is_ascii_alphabetic());
+        if words().any(|word| word == "ambient") && args.get("light_radius").is_some() {
+            return Some(Self::Ambient);
+        }
         let is_lamp = words().any(|word| LAMP_WORDS.contains(&word))
             && !words().any(|word| word == "unlit")
             && !args.flag("extinguished");

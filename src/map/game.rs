@@ -43,6 +43,8 @@ pub(crate) struct MaterialFacts {
     pub name: Arc<str>,
     /// Whether the game declares it, or a preview supplies it.
     pub is_declared: bool,
+    /// Whether a preview supplies it.
+    pub is_supplied: bool,
     /// Whether it is taken for one of the base game's that only editors show, such as caulk.
     pub is_assumed_tool: bool,
     pub is_drawn: bool,
@@ -70,6 +72,7 @@ impl MaterialFacts {
         Self {
             name: material.name.as_str().into(),
             is_declared,
+            is_supplied: false,
             is_assumed_tool,
             is_drawn: material.is_drawn() && !is_assumed_tool,
             casts_shadows: material.casts_shadows() && !is_assumed_tool,

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::classes::SpawnClass;
 use super::game::MaterialFacts;
 use super::omissions::Omission;
 use super::spawn::{Solids, Spawner, Spawning};
@@ -16,6 +17,25 @@ const LIGHT_PARMS: usize = 8;
 const DEFAULT_DUST: f32 = 0.002;
 /// The material of a light that names none, if it is declared.
 const DEFAULT_MATERIAL: &str = "lights/squarelight1";
+
+/// What stands in for a light's material. It fades towards its edges as the games' own do, or
+/// lights that overlap would add up to white.
+const STAND_IN: &str = "_studio/lamp";
+/// The brightness of a guessed lamp with no radius. Most such are flames, which reach less far than
+/// [`DEFAULT_RADIUS`].
+const FLAME_LEVEL: f32 = 0.45;
+/// The brightness of a guessed ambient light.
+const AMBIENT_LEVEL: f32 = 0.1;
+
+/// The brightness of a light whose colour would come from a class that is absent.
+fn guessed_level(Spawning { class, args, .. }: Spawning<'_>) -> Option<f32> {
+    match class {
+        _ if args.get("_color").is_some() => None,
+        SpawnClass::Lamp if args.get("light_radius").is_none() => Some(FLAME_LEVEL),
+        SpawnClass::Ambient => Some(AMBIENT_LEVEL),
+        _ => None,
+    }
+}
 
 /// `None` if it has only some of the keys of a projected light.
 fn shape(args: SpawnArgs<'_>, is_sky: bool) -> Option<LightShape> {
@@ -55,6 +75,9 @@ impl Spawner<'_> {
         let origin = args.vector("light_origin").unwrap_or_else(|| args.origin());
 
         let mut parms = args.parms(LIGHT_PARMS);
+        if let Some(level) = guessed_level(spawning) {
+            parms[..3].fill(level);
+        }
         if args.flag("start_off") || args.flag("hide") {
             parms[..3].fill(0.0);
         }
@@ -84,12 +107,16 @@ impl Spawner<'_> {
     /// `None` for fog of a base game that is absent.
     fn light_material(&mut self, spawning: Spawning, shape: LightShape) -> Option<MaterialFacts> {
         let named = spawning.args.name("texture");
+        if named.is_none() && spawning.class == SpawnClass::Ambient {
+            return Some(self.ambient_stand_in());
+        }
         let material = self.game.material(named.unwrap_or(DEFAULT_MATERIAL));
         if material.is_declared {
             return Some(material);
         }
+        let lacks_base = self.game.is_preview_without_base();
         if named.is_some() {
-            if !self.game.is_preview_without_base() || self.game.has_image(&material.name) {
+            if !lacks_base || self.game.has_image(&material.name) {
                 return Some(material);
             }
             self.omit(Omission::AssumedLight, &material.name, spawning.entity);
@@ -97,16 +124,27 @@ impl Spawner<'_> {
                 return None;
             }
             if material.name.contains("ambient") {
-                return Some(self.game.material(if self.is_dark_mod {
-                    "_studio/ambient_world"
-                } else {
-                    "_studio/ambient"
-                }));
+                return Some(self.ambient_stand_in());
             }
         }
-        Some(self.game.material(match shape {
+        let default = self.game.material(match shape {
             LightShape::Point { .. } => "lights/defaultPointLight",
             LightShape::Projected { .. } => "lights/defaultProjectedLight",
-        }))
+        });
+        if !(lacks_base && default.is_supplied) {
+            return Some(default);
+        }
+        if named.is_none() {
+            self.omit(Omission::AssumedLight, &default.name, spawning.entity);
+        }
+        Some(self.game.material(STAND_IN))
+    }
+
+    fn ambient_stand_in(&mut self) -> MaterialFacts {
+        self.game.material(if self.is_dark_mod {
+            "_studio/ambient_world"
+        } else {
+            "_studio/ambient"
+        })
     }
 }

@@ -225,7 +225,9 @@ impl<'a> Spawner<'a> {
         };
         let mut light = None;
         match class {
-            SpawnClass::Light | SpawnClass::Lamp => light = self.place_light(spawning),
+            SpawnClass::Light | SpawnClass::Lamp | SpawnClass::Ambient => {
+                light = self.place_light(spawning);
+            }
             SpawnClass::Portal if args.flag("start_on") => {
                 self.shut_portal(Aabb::around([args.origin()]).grown(PORTAL_REACH));
             }

@@ -84,7 +84,7 @@ fn without_a_base_game_classes_are_assumed_and_each_kind_of_loss_is_named_once()
     assert_eq!(start.eye, Vec3::new(1.0, 2.0, 71.0));
     assert_eq!(start.yaw.round(), 90.0);
     assert_eq!(level.lights.len(), 2);
-    assert_eq!(level.lights[0].material, "lights/defaultpointlight");
+    assert_eq!(level.lights[0].material, "_studio/lamp");
     assert!(matches!(
         level.models[..],
         [PlacedModel {
@@ -104,6 +104,34 @@ fn without_a_base_game_classes_are_assumed_and_each_kind_of_loss_is_named_once()
     assert_eq!(findings(&level, Code::BuiltIn), "");
     assert_found(&level, Code::BadModel, "1 model: `models/b.lwo`");
     assert_found(&level, Code::PartialMap, "`atdm:chair`");
+}
+
+#[test]
+fn without_a_base_game_lights_fade_and_guessed_ones_are_dim() {
+    let entities = [
+        "classname=light",
+        "classname=atdm:torch_wall",
+        "classname=atdm:torch_wall, _color=0.8 0.5 0.2",
+        "classname=atdm:ambient_world, light_radius=900 900 900, _color=0.05 0.05 0.05",
+        "classname=atdm:ambient_world, light_radius=900 900 900",
+    ];
+    let game = Game::without_base(Dialect::DarkMod, map("", &entities.map(entity).concat()));
+    let level = game.level();
+    let lights = level.lights.iter();
+    let found: Vec<_> = lights.map(|it| (&*it.material, it.parms[0])).collect();
+    let (lamp, ambient) = ("_studio/lamp", "_studio/ambient_world");
+    let expected = [
+        (lamp, 1.0),
+        (lamp, 0.45),
+        (lamp, 0.8),
+        (ambient, 0.05),
+        (ambient, 0.1),
+    ];
+    assert_eq!(found, expected);
+
+    let own = "lights/defaultPointLight { { map _white } }";
+    let level = game.with("materials/b.mtr", own).level();
+    assert_eq!(level.lights[0].material, "lights/defaultpointlight");
 }
 
 #[test]
