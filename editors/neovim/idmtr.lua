@@ -4,6 +4,7 @@ local client_id
 
 local by_extension = {
   mtr = "mtr", skin = "mtr", prt = "mtr", guide = "mtr", gui = "idgui", vfp = "arb", vp = "arb", fp = "arb",
+  glslvp = "glsl", glslfp = "glsl",
 }
 local is_glsl = { vs = true, fs = true, gs = true, glsl = true }
 local comments = { mtr = "// %s", idgui = "// %s", glsl = "// %s", arb = "# %s" }

@@ -38,6 +38,7 @@ async function restart() {
   const documentSelector = ["mtr", "idgui", "arb"].map((language) => ({ scheme: "file", language }));
   // Other GLSL is left to other extensions.
   documentSelector.push({ scheme: "file", pattern: "**/glprogs/**/*.{vs,fs,gs,glsl}" });
+  documentSelector.push({ scheme: "file", pattern: "**/*.{glslvp,glslfp}" });
   try {
     await stop();
     // For a missing program the client would add an error of its own, which gives no reason.

@@ -4,6 +4,9 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::Command;
 
+use idmtr::Dialect;
+use idmtr::dialect::FileRole;
+
 use crate::support::*;
 
 /// The `PATH`, with the folder of the `idmtr` under test in front.
@@ -50,6 +53,23 @@ fn neovim_says_that_the_program_is_missing() {
         run(nvim.args(["-c", "quitall!"])),
         "idmtr is not on the PATH"
     );
+}
+
+#[test]
+fn every_set_up_names_every_extension_of_glsl() {
+    let of_dialect = |dialect| FileRole::Shader.extensions(dialect);
+    for file in [
+        "helix/languages.toml",
+        "neovim/idmtr.lua",
+        "vscode/extension.js",
+        "vscode/package.json",
+    ] {
+        let text = std::fs::read_to_string(repository("editors").join(file)).unwrap();
+        let words: Vec<_> = text.split(|it: char| !it.is_alphanumeric()).collect();
+        for extension in of_dialect(Dialect::DarkMod).chain(of_dialect(Dialect::Quake4)) {
+            assert!(words.contains(&extension), "{file} lacks {extension}");
+        }
+    }
 }
 
 #[test]
