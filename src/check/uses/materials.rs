@@ -2,7 +2,7 @@
 
 use super::{Collector, Role, path_key, target};
 use crate::diagnostic::{Place, Span, Subject, SubjectKind};
-use crate::dialect::DeclarationKind;
+use crate::dialect::{DeclarationKind, FileRole};
 use crate::files;
 use crate::image::{is_builtin, stand_in_path};
 use crate::library::{Found, Index, Library, Scope, mega_path, program_path, video_path};
@@ -53,11 +53,27 @@ impl Parsed<'_> {
         }
     }
 
+    /// A `renderbump` line ends with the image to write and the high model.
+    fn collect_baked(&mut self, arguments: &[(Argument, ArgumentRole)]) {
+        let tree = self.tree;
+        if let [.., (Argument::Word(image), _), (Argument::Word(model), _)] = *arguments
+            && FileRole::Model.fits(&*names::from_bytes(tree.text(model)))
+        {
+            for (kind, word) in [(SubjectKind::Image, image), (SubjectKind::Model, model)] {
+                self.add(target(kind, tree.text(word)), Role::Baked, word.span);
+            }
+        }
+    }
+
     fn collect(&mut self) {
         let tree = self.tree;
         let mut cubes = Vec::new();
         for (statement, _) in tree.statements() {
-            for (argument, role) in tree.roles(statement) {
+            let arguments = tree.roles(statement);
+            if statement.keyword.key == Key::RenderBump {
+                self.collect_baked(&arguments);
+            }
+            for (argument, role) in arguments {
                 if let ArgumentRole::CubeMap(layout) = role {
                     cubes.push((statement.span, layout));
                 } else if let Argument::Word(text) | Argument::Number(_, text) = argument

@@ -182,6 +182,15 @@ impl Searcher {
     }
 }
 
+/// Where a name counts as a mention.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Searched {
+    /// In text that no parser reads for names.
+    Unparsed,
+    /// Also in materials, skins, particles and the comments between them.
+    AllText,
+}
+
 /// What a search has found in one file.
 pub(super) struct Hits {
     pub source: Arc<Source>,
@@ -240,7 +249,7 @@ impl UseGraph<'_> {
     }
 
     /// The mentions of some things, but for those at the places of parsed references.
-    pub(super) fn mentions_of(&self, subjects: &[Subject]) -> Vec<Reference> {
+    pub(super) fn mentions_of(&self, subjects: &[Subject], searched: Searched) -> Vec<Reference> {
         let mut by_name: HashMap<&str, &Subject> = HashMap::default();
         for subject in subjects {
             // A map is loaded by its name alone.
@@ -267,7 +276,9 @@ impl UseGraph<'_> {
 
         let mut mentions = Vec::new();
         for found in &mut all {
-            self.keep_unparsed(found);
+            if searched == Searched::Unparsed {
+                self.keep_unparsed(found);
+            }
             let origin = found.source.origin();
             let mut taken = parsed.remove(origin).unwrap_or_default();
             taken.sort_unstable();

@@ -17,6 +17,7 @@ use std::sync::Arc;
 pub use declarations::references_in;
 pub(super) use declarations::references_of;
 pub(super) use digest::Digest;
+use mentions::Searched;
 use rayon::prelude::*;
 pub use rename::{Edit, RenameError};
 use smallvec::SmallVec;
@@ -47,6 +48,8 @@ pub enum Role {
     Replaced,
     /// Editors offer a skin for this model.
     Offered,
+    /// A material's `renderbump` line names it, as the high model or as the image to write.
+    Baked,
     /// Its name stands in text that idmtr does not parse, such as a script.
     Mention,
 }
@@ -228,20 +231,28 @@ impl<'a> UseGraph<'a> {
         own.filter(|it| it.role != Role::StandIn).cloned().collect()
     }
 
-    /// Who names anything of this name, be that a declaration or a file.
+    /// Who names anything of this name, be that a declaration or a file. For a picture or a model
+    /// with no other user, it gives the mentions that keep it off the [unused](Self::unused) list,
+    /// such as those in comments.
     pub fn users_of(&self, name: &str) -> Vec<Reference> {
-        self.users_of_any(&aliases::subjects_named(self.library, name))
+        let subjects = aliases::subjects_named(self.library, name);
+        let users = self.users_of_any(&subjects, Searched::Unparsed);
+        let roles = [FileRole::Image, FileRole::CompressedImage, FileRole::Model];
+        if users.is_empty() && roles.iter().any(|role| role.fits(name)) {
+            return self.users_of_any(&subjects, Searched::AllText);
+        }
+        users
     }
 
     /// Who names this thing, sorted by file.
     pub fn users_of_subject(&self, subject: &Subject) -> Vec<Reference> {
-        self.users_of_any(std::slice::from_ref(subject))
+        self.users_of_any(std::slice::from_ref(subject), Searched::Unparsed)
     }
 
-    fn users_of_any(&self, subjects: &[Subject]) -> Vec<Reference> {
+    fn users_of_any(&self, subjects: &[Subject], searched: Searched) -> Vec<Reference> {
         let named = self.references().filter(|it| subjects.contains(&it.target));
         let mut found: Vec<_> = named.cloned().collect();
-        found.extend(self.mentions_of(subjects));
+        found.extend(self.mentions_of(subjects, searched));
         found.sort_by_cached_key(|it| {
             let origin = it.source.origin();
             (origin.layer, path_key(&origin.path), it.place().span)

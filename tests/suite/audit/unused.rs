@@ -123,3 +123,23 @@ fn without_the_base_its_folders_count_as_used() {
     );
     assert_eq!(unused(&game, "", "unused-file").len(), 2);
 }
+
+#[test]
+fn uses_says_what_keeps_a_file_off_the_unused_list() {
+    let materials = "a {\nrenderbump -size 8 8 textures/u/baked.tga models/u/high.ase\n}\n\
+                     // textures/u/noted\n";
+    let game = Installation::new()
+        .with("materials/u.mtr", materials)
+        .with("models/u/high.ase", ase("textures/r/wall"))
+        .with("textures/u/baked.tga", tga(GREY))
+        .with("textures/u/noted.tga", tga(GREY));
+    for (path, place, relation) in [
+        ("models/u/high.ase", "u.mtr:2", "bakes"),
+        ("textures/u/baked.tga", "u.mtr:2", "bakes"),
+        ("textures/u/noted.tga", "u.mtr:4", "mentions"),
+    ] {
+        game.run(&format!("uses {path} --game mod"))
+            .is(0, &[place, relation, "Found 1 user"]);
+    }
+    assert!(unused(&game, "", "unused-file").is_empty());
+}

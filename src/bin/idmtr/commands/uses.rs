@@ -34,6 +34,7 @@ fn verb(role: Role) -> &'static str {
         Role::Parent => "inherits from",
         Role::Replaced => "replaces",
         Role::Offered => "is offered for",
+        Role::Baked => "bakes",
         Role::Mention => "mentions",
         _ => "uses",
     }
