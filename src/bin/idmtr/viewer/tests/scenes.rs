@@ -278,3 +278,22 @@ fn escape_closes_the_list_of_keys_and_a_status_does_not_stay() {
     window.bench_mut().ui.expire_status(later);
     window.see("Following saves");
 }
+
+#[test]
+fn the_time_slider_overlaps_nothing_in_a_small_window() {
+    let mut window = Window::gallery("gallery/lava");
+    for width in [1280.0, 1050.0, 900.0, 700.0] {
+        window.harness.set_size(egui::vec2(width, 600.0));
+        window.layout();
+        let harness = &window.harness;
+        let slider = harness.get_by_role_and_label(egui::accesskit::Role::Slider, "Time");
+        let slider = slider.rect();
+        assert!(slider.width() >= 60.0, "{width}: {slider:?}");
+        let others = harness
+            .get_all_by_label("+1")
+            .chain(harness.get_all_by_value("Time"));
+        for other in others {
+            assert!(!other.rect().intersects(slider), "{width}: {slider:?}");
+        }
+    }
+}
