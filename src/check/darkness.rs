@@ -7,7 +7,7 @@ use crate::image::Texture;
 use crate::library::{LoadedMaterial, StageDrawing};
 use crate::material::{
     Blend, BlendFactor, Channels, Coverage, Cull, DeformKind, Flags, LightKinds, Lighting,
-    Material, Stage, Usage,
+    Material, Sort, Stage, Usage,
 };
 
 fn is_on(stage: &Stage, registers: &Registers) -> bool {
@@ -141,16 +141,22 @@ fn image_reason(loaded: &LoadedMaterial, stage: &Stage, texture: &Texture) -> Op
             let shows_color = !stage.masked.contains(Channels::rgb())
                 && !image.is_current_render()
                 && !material.light.contains(LightKinds::FOG);
-            (shows_color && is_black(texture)).then_some("is black, because its image is black")
+            // A GUI is drawn over the stages, and black is its usual ground.
+            let details = material.details();
+            let has_gui = details.gui.is_some() || details.entity_gui.is_some();
+            (shows_color && !has_gui && is_black(texture))
+                .then_some("is black, because its image is black")
         }
     }
 }
 
-/// Whether a material's first stage can only darken the black of the depth pass.
+/// Whether a material's first stage can only darken the black of the depth pass. That pass leaves a
+/// mirror its reflection.
 fn darkens_black(material: &Material, blend: Blend) -> bool {
     use BlendFactor::{DstColor, Zero};
     let darkens = blend.destination == Zero && matches!(blend.source, DstColor | Zero);
-    darkens && !material.is_lit() && material.coverage != Coverage::Translucent
+    let is_blackened = material.coverage != Coverage::Translucent && material.sort != Sort::SUBVIEW;
+    darkens && !material.is_lit() && is_blackened
 }
 
 fn has_zero_matrix(stage: &Stage, registers: &Registers) -> bool {

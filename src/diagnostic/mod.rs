@@ -18,7 +18,7 @@ pub use findings::{Findings, Identity};
 pub(crate) use source::Piece;
 pub use source::{Origin, Place, Position, Source, Span};
 pub(crate) use spelling::{Dictionary, closest};
-pub use wording::{byte_size, count, printable};
+pub use wording::{alternatives, byte_size, count, printable};
 pub(crate) use wording::{quote, quote_some};
 
 /// A second place that a finding points at.

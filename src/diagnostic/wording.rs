@@ -17,6 +17,17 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{plural}")
 }
 
+/// `a`, `a or b`, `a, b or c`.
+pub fn alternatives(choices: impl IntoIterator<Item = String>) -> String {
+    let mut choices = Vec::from_iter(choices);
+    let last = choices.pop().unwrap_or_default();
+    if choices.is_empty() {
+        last
+    } else {
+        format!("{} or {last}", choices.join(", "))
+    }
+}
+
 /// `512 bytes`, `3.4 kB`, `12.0 MB`.
 pub fn byte_size(bytes: u64) -> String {
     match bytes {

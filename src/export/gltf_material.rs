@@ -282,7 +282,9 @@ impl<'a, 'o> Materials<'a, 'o> {
     }
 
     pub fn lose(&mut self, loss: &str) {
-        self.losses.push(loss.to_owned());
+        if !self.losses.iter().any(|known| known == loss) {
+            self.losses.push(loss.to_owned());
+        }
     }
 
     fn use_extension(&mut self, name: &str) {

@@ -94,10 +94,15 @@ impl<'a> Roles<'a> {
     /// What glTF has no place for, in words.
     pub fn losses(&self) -> Vec<String> {
         let material = self.material;
+        let lost = self.enabled.iter().filter(|stage| !self.has_role(stage));
+        let lost: Vec<_> = lost.map(|stage| stage.role()).collect();
         let mut losses = Vec::new();
-        for stage in &self.enabled {
-            if !self.has_role(stage) {
-                losses.push(format!("a `{}` stage", stage.role()));
+        for (index, role) in lost.iter().enumerate() {
+            if !lost[..index].contains(role) {
+                losses.push(match lost.iter().filter(|&other| other == role).count() {
+                    1 => format!("one `{role}` stage"),
+                    times => format!("{times} `{role}` stages"),
+                });
             }
         }
         if material.inputs().contains(Input::TIME) {

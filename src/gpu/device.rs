@@ -1,6 +1,7 @@
 //! Finds a device, for hosts that have none.
 
 use super::AdapterSearch;
+use crate::diagnostic::printable;
 use crate::image::Size;
 
 /// Why there is nothing to draw with, or why a picture cannot be had.
@@ -13,6 +14,13 @@ pub enum GpuError {
          (Debian and Ubuntu: `apt install mesa-vulkan-drivers`)"
     )]
     NoDriver,
+    /// No driver was found among the back ends that `WGPU_BACKEND` allows. This is its value.
+    #[error(
+        "no graphics driver was found for `WGPU_BACKEND={}`; unset that variable, or set it to {}",
+        printable(.0),
+        AdapterSearch::backend_names()
+    )]
+    NoSuchBackend(String),
     /// The driver refused to open a device.
     #[error("the graphics driver cannot be used")]
     Device(#[from] wgpu::RequestDeviceError),
@@ -88,7 +96,10 @@ impl Gpu {
         descriptor: impl Fn() -> wgpu::InstanceDescriptor,
         surface: impl Fn(&wgpu::Instance) -> Option<wgpu::Surface<'w>>,
     ) -> Result<(Self, Option<wgpu::Surface<'w>>), GpuError> {
-        let mut failure = GpuError::NoDriver;
+        let mut failure = match std::env::var("WGPU_BACKEND") {
+            Ok(value) => GpuError::NoSuchBackend(value),
+            Err(_) => GpuError::NoDriver,
+        };
         for round in AdapterSearch::rounds() {
             let instance = wgpu::Instance::new(round.restrict(descriptor()));
             let surface = surface(&instance);

@@ -1,6 +1,18 @@
 //! The order in which adapters are tried.
 
-use wgpu::{Backends, DeviceType, PowerPreference};
+use wgpu::{Backend, Backends, DeviceType, PowerPreference};
+
+use crate::diagnostic::alternatives;
+
+/// The back ends of an operating system, in the order that they are tried.
+fn backends_on(system: &str) -> &'static [Backend] {
+    match system {
+        // Some of Intel's Vulkan drivers for Windows crash where their DX12 ones work.
+        "windows" => &[Backend::Dx12, Backend::Vulkan, Backend::Gl],
+        "macos" | "ios" => &[Backend::Metal],
+        _ => &[Backend::Vulkan, Backend::Gl],
+    }
+}
 
 /// One round of the search for an adapter. Starting a back end takes time, so each has its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,16 +37,16 @@ impl AdapterSearch {
         rounds
     }
 
+    /// The values of `WGPU_BACKEND` that this system has, for a message.
+    pub(super) fn backend_names() -> String {
+        let backends = backends_on(std::env::consts::OS).iter();
+        alternatives(backends.map(|backend| format!("`{backend}`")))
+    }
+
     fn rounds_on(system: &str, may_have_gpu: bool) -> Vec<Self> {
-        let backends: &[Backends] = match system {
-            // Some of Intel's Vulkan drivers for Windows crash where their DX12 ones work.
-            "windows" => &[Backends::DX12, Backends::VULKAN, Backends::GL],
-            "macos" | "ios" => &[Backends::METAL],
-            _ => &[Backends::VULKAN, Backends::GL],
-        };
         let each_backend = |takes_software| {
-            backends.iter().map(move |&backend| Self {
-                backend,
+            backends_on(system).iter().map(move |&backend| Self {
+                backend: backend.into(),
                 takes_software,
             })
         };

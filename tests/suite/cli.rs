@@ -322,3 +322,21 @@ fn the_verbose_version_names_the_adapter_or_says_that_there_is_none() {
     Outcome::of(verbose.env("WGPU_BACKEND", "noop")).is(0, &["adapter: none: no graphics driver"]);
     Outcome::of(&mut idmtr(["--verbose"])).is(2, &["--version"]);
 }
+
+#[test]
+fn a_back_end_without_a_driver_is_blamed_on_its_variable() {
+    let out = folder(&[]);
+    let mut render = idmtr(["render", "gallery/lava", "-o", "a.png"]);
+    render.current_dir(&out).env("WGPU_BACKEND", "glide");
+    Outcome::of(&mut render)
+        .is(1, &["`WGPU_BACKEND=glide`", "unset"])
+        .lacks("install");
+}
+
+#[test]
+fn messages_list_each_thing_once_and_plainly() {
+    let out = folder(&[]);
+    run_in(&out, "render gallery/lava -o a.jpg").is(1, &["must end in .png, .apng or .gif"]);
+    let stages = "one `alpha mask` stage; 2 `blend gl_dst_alpha, gl_one` stages; its animation";
+    run_in(&out, "export gallery/lava --format gltf -o a.glb").is(0, &[stages]);
+}

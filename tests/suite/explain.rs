@@ -24,6 +24,12 @@ fn the_reason_given_is_the_true_one() {
         .is(0, &["the GUI that its entity is given"])
         .lacks("invisible:");
     explain("diffusemap _black").is(0, &["its image is black"]);
+    explain("guiSurf entity\ndiffusemap _black")
+        .is(0, &[])
+        .lacks("is black");
+    explain("mirror\n{ blend filter\nmap _white }")
+        .is(0, &[])
+        .lacks("multiplies the black");
     explain("{ map black }").is(0, &["its image is black"]);
     explain("{ map _currentRender\nscreen\nscale global4, global5 }").is(0, &["matrix is zero"]);
     explain("{ mirrorRenderMap 256 128 }").is(0, &["mirror view, at 256x128"]);

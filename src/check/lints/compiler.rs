@@ -143,8 +143,9 @@ demo/floor { noShadows }",
     ),
     Lint::without_examples(
         Code::BadModel,
-        "The engine cannot load a model, and shows a black cube. Or a scene names a model or a skin \
-         that does not exist.",
+        "A model's file is damaged, or has a format that the engine cannot load. The game shows a \
+         black cube. For a model or a skin that does not exist, `check` reports \
+         `missing-reference`; only a preview, which has to draw it, uses this code.",
     ),
     Lint::without_examples(
         Code::PartialModel,

@@ -10,8 +10,8 @@ use crate::material::{ImageRef, Usage};
 pub(super) static LINT: Lint = Lint::new(
     Code::DdsFormat,
     "The engine loads a `.dds` file, but takes its channels for others: a normal's x is not where \
-     lights read it, grey is taken for alpha, or red for blue. BC7 draws a note, since only dhewm3 \
-     reads it.",
+     lights read it, grey is taken for alpha, or red for blue. For a BC7 file it is only a note: \
+     dhewm3 reads that format, and the original Doom 3 does not.",
     "// This file is DXT1, which has no alpha.\ndemo/wall { bumpmap textures/compressed }",
     "demo/wall { bumpmap textures/wall }",
 );

@@ -200,7 +200,8 @@ pub fn extension(path: &Path, allowed: &[&str]) -> anyhow::Result<String> {
         None => allowed[0].to_owned(),
     };
     if !allowed.contains(&extension.as_str()) {
-        bail!("{} must end in .{}", path.display(), allowed.join(" or ."));
+        let endings = idmtr::diagnostic::alternatives(allowed.iter().map(|it| format!(".{it}")));
+        bail!("{} must end in {endings}", path.display());
     }
     Ok(extension)
 }

@@ -52,7 +52,7 @@ pub struct Args {
     /// A material, a particle or a .gui file, in a scene that suits it. With --model, a material
     /// that replaces the model's own
     material: Option<String>,
-    /// A .png; for an animation also a .gif, or numbered frames such as frame_###.png
+    /// A .png; for an animation also an .apng, a .gif, or numbered frames such as frame_###.png
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// Draw a scene file
