@@ -199,22 +199,23 @@ impl Folder {
         Arc::clone(listing)
     }
 
-    /// Whether the listings so far show that a folder on the way to a clean path does not exist.
-    /// That is how most misses end, and it costs no call to the system.
-    fn lacks_folder_of(&self, path: &str) -> bool {
+    /// Whether the listings so far show that one of a file's folders does not exist. That is how
+    /// most misses end, and it costs no call to the system.
+    fn lacks_folder_of(&self, parts: &[&str]) -> bool {
+        let Some((_, folders)) = parts.split_last() else {
+            return false;
+        };
         let listings = sync::read(&self.listings);
-        let lower = path.to_ascii_lowercase();
-        let mut start = 0_usize;
-        for (end, _) in lower.match_indices('/') {
-            let parent = &lower[..start.saturating_sub(1)];
-            let name = &lower[start..end];
-            let Some(listing) = listings.get(parent) else {
+        let mut parent = String::new();
+        for folder in folders {
+            let Some(listing) = listings.get(&parent) else {
                 return false;
             };
-            match listing.entries.get(name).map(Vec::as_slice) {
+            let spellings = listing.entries.get(&folder.to_ascii_lowercase());
+            match spellings.map(Vec::as_slice) {
                 // A system that ignores case may fold more letters than those of ASCII.
-                None => return listing.is_complete && name.is_ascii(),
-                Some([only]) if only.name == name => start = end + 1,
+                None => return listing.is_complete && folder.is_ascii(),
+                Some([only]) => parent = join(&parent, &only.name),
                 Some(_) => return false,
             }
         }
@@ -300,10 +301,13 @@ impl Files for Folder {
     }
 
     fn read_start(&self, path: &str, length: u64) -> io::Result<Option<File>> {
-        let path = clean(path).filter(|path| !self.lacks_folder_of(path));
+        let path = clean(path);
         let Some(parts) = path.as_deref().and_then(split) else {
             return Ok(None);
         };
+        if self.lacks_folder_of(&parts) {
+            return Ok(None);
+        }
         if !NEEDS_LISTING && let Some(file) = self.read_stored(parts.join("/"), length)? {
             return Ok(Some(file));
         }
