@@ -219,6 +219,22 @@ fn definitions_references_and_outlines() {
 }
 
 #[test]
+fn the_outline_numbers_stages_as_explain_does() {
+    let text = "m {\ndiffusemap _white\n{ blend add\nmap _black }\n}\nm { { map _white } }";
+    let game = folder(&[("materials/a.mtr", text.as_bytes())]);
+    run_in(&game, "explain m").is(0, &["2. diffuse", "0. blend add"]);
+    let mut client = Client::of(game.path());
+    client.edit("materials/a.mtr", text);
+    let outline = client.ask("documentSymbol", "");
+    let names_in = |material: &Value| -> Vec<Value> {
+        let stages = items(&material["children"]).iter();
+        stages.map(|stage| stage["name"].clone()).collect()
+    };
+    assert_eq!(names_in(&outline[0]), ["stage 2", "stage 0"]);
+    assert_eq!(names_in(&outline[1]), ["stage"]);
+}
+
+#[test]
 fn a_guide_leads_to_its_template() {
     let game = folder(&[
         ("guides/a.guide", b"guide plain(P) { diffusemap P }"),

@@ -204,7 +204,7 @@ fn the_language_server_reads_particles() {
         ("hover", "puf", "default particle"),
         ("definition", "fx/smo", "a.mtr"),
         ("definition", "swe", "a.mtr"),
-        ("documentSymbol", "puff", "stage 1"),
+        ("documentSymbol", "puff", "stage 0"),
         ("completion", "bunch", "\"bunching\""),
         ("completion", "direction ", "\"outward\""),
         ("completion", "material ", "\"fx/smoke\""),

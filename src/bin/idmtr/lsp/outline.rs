@@ -5,7 +5,7 @@ use gen_lsp_types::{
     DocumentSymbolResponse, FoldingRange, SymbolKind,
 };
 use idmtr::arb::ShaderStage;
-use idmtr::diagnostic::Span;
+use idmtr::diagnostic::{Place, Span};
 use idmtr::library::Definition;
 use idmtr::syntax::{Argument, DeclarationKind, Item, NodeKind, Statement, Tree, parse_material};
 
@@ -32,6 +32,8 @@ struct Section {
     /// Empty unless it is written as a material is.
     tree: Tree,
     stages: Vec<Span>,
+    /// `None` for a program.
+    definition: Option<Definition>,
 }
 
 fn stages_of(tree: &Tree) -> Vec<Span> {
@@ -43,7 +45,7 @@ fn stages_of(tree: &Tree) -> Vec<Span> {
 }
 
 impl Section {
-    fn of_declaration(view: &DocumentView<'_>, definition: &Definition) -> Self {
+    fn of_declaration(view: &DocumentView<'_>, definition: Definition) -> Self {
         let declaration = &definition.declaration;
         let tree = match declaration.kind {
             DeclarationKind::Material | DeclarationKind::Guide | DeclarationKind::InlineGuide
@@ -68,6 +70,7 @@ impl Section {
             head,
             tree,
             stages,
+            definition: Some(definition),
         }
     }
 
@@ -85,18 +88,40 @@ impl Section {
             head: Span::new(start, start + stage.marker().len()),
             tree: Tree::default(),
             stages: Vec::new(),
+            definition: None,
         })
     }
 
     fn stages(&self) -> impl Iterator<Item = Span> {
         self.stages.iter().copied()
     }
+
+    /// The number that the window, `explain` and the messages give each stage. A material's stages
+    /// count in the engine's order, so they have none unless the engine uses this text.
+    fn stage_numbers(&self, view: &DocumentView<'_>) -> Vec<Option<usize>> {
+        let compiled = match &self.definition {
+            Some(found) if found.declaration.kind == DeclarationKind::Particle => {
+                return (0..self.stages.len()).map(Some).collect();
+            }
+            Some(found) if found.declaration.kind == DeclarationKind::Material => {
+                Some(view.library.material(&found.name))
+            }
+            _ => None,
+        };
+        let is_here = |place: &Place| view.document.is_file_of(&place.source);
+        let compiled = compiled.filter(|material| material.place.as_ref().is_some_and(is_here));
+        let number_of = |span| {
+            let mut stages = compiled.as_ref()?.stages.iter();
+            stages.position(|stage| !stage.implicit && stage.span == span)
+        };
+        self.stages().map(number_of).collect()
+    }
 }
 
 fn sections(view: &DocumentView<'_>) -> Vec<Section> {
     let mut sections = Vec::new();
     for definition in view.definitions() {
-        sections.push(Section::of_declaration(view, &definition));
+        sections.push(Section::of_declaration(view, definition));
     }
     if view.document.is_program() {
         for &stage in ShaderStage::ALL {
@@ -117,10 +142,14 @@ pub fn symbols(view: &DocumentView<'_>) -> Option<DocumentSymbolResponse> {
     };
     let mut symbols = Vec::new();
     for section in sections(view) {
-        let stages = (1..).zip(section.stages());
-        let children = stages
-            .map(|(number, span)| symbol(format!("stage {number}"), SymbolKind::Field, span, span))
-            .collect();
+        let mut children = Vec::new();
+        for (span, number) in section.stages().zip(section.stage_numbers(view)) {
+            let name = match number {
+                Some(number) => format!("stage {number}"),
+                None => "stage".to_owned(),
+            };
+            children.push(symbol(name, SymbolKind::Field, span, span));
+        }
         let mut parent = symbol(section.name, section.kind, section.whole, section.head);
         parent.children = Some(children);
         symbols.push(parent);
