@@ -235,6 +235,20 @@ fn the_outline_numbers_stages_as_explain_does() {
 }
 
 #[test]
+fn a_colour_swatch_never_covers_a_comment_or_a_brace() {
+    let (_game, mut client) = session("utf-8");
+    for (between, swatches) in [("\n", 1), (" // warm\n", 0), (" } { ", 0)] {
+        let text = format!("m {{ {{ red 1{between}green 0.5\nblue 0 }} }}");
+        client.edit("materials/a.mtr", &text);
+        assert_eq!(
+            items(&client.ask("documentColor", "")).len(),
+            swatches,
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_guide_leads_to_its_template() {
     let game = folder(&[
         ("guides/a.guide", b"guide plain(P) { diffusemap P }"),

@@ -184,8 +184,9 @@ fn number(tree: &Tree, argument: &Argument) -> Option<f32> {
     }
 }
 
-/// The constant colour that some statements start with, and its extent.
-fn constant_color(tree: &Tree, statements: &[&Statement]) -> Option<(Span, Color)> {
+/// The constant colour that some statements start with, and its extent. A picked colour replaces
+/// all of that, so it holds no comment and no brace.
+fn constant_color(text: &str, tree: &Tree, statements: &[&Statement]) -> Option<(Span, Color)> {
     const CHANNELS: [&str; 3] = ["red", "green", "blue"];
 
     let keywords = statements.iter().map(|statement| statement.keyword.name());
@@ -194,6 +195,12 @@ fn constant_color(tree: &Tree, statements: &[&Statement]) -> Option<(Span, Color
     } else {
         &statements[..1]
     };
+    for [earlier, later] in used.array_windows() {
+        let between = text.get(earlier.span.end as usize..later.span.start as usize)?;
+        if !between.trim().is_empty() {
+            return None;
+        }
+    }
     let arguments = used.iter().flat_map(|statement| tree.arguments(statement));
     let values = arguments.map(|argument| Some(number(tree, argument)?.clamp(0.0, 1.0)));
     let values: Vec<_> = values.collect::<Option<_>>()?;
@@ -212,7 +219,9 @@ pub fn colors(view: &DocumentView<'_>) -> Vec<ColorInformation> {
     for Section { tree, .. } in sections(view) {
         let statements: Vec<_> = tree.statements().map(|(statement, _)| statement).collect();
         for first in 0..statements.len() {
-            if let Some((span, color)) = constant_color(&tree, &statements[first..]) {
+            if let Some((span, color)) =
+                constant_color(&view.document.text, &tree, &statements[first..])
+            {
                 swatches.push(ColorInformation::new(view.lines.range(span), color));
             }
         }
