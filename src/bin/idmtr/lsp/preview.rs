@@ -31,6 +31,9 @@ fn view_command(game: &Game, material: &str) -> std::io::Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["view", "--follow-stdin"]);
     command.args(["--dialect", game.library.dialect().name()]);
+    if let Some(images) = game.options.images {
+        command.args(["--images", images.name()]);
+    }
     if game.options.no_base {
         command.arg("--no-base");
     }
@@ -179,4 +182,25 @@ pub fn execute(
     preview.send(&EditorMessage::Cursor { material });
     workspace.project_mut(project).preview = Some(preview);
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use idmtr::image::ImageChoice;
+
+    use super::*;
+    use crate::args::GameOptions;
+    use crate::game::{Locate, Purpose};
+
+    #[test]
+    fn the_window_gets_the_servers_choice_of_images() {
+        let options = GameOptions {
+            images: Some(ImageChoice::Dds),
+            ..GameOptions::default()
+        };
+        let game = Game::locate(None, Locate::Gallery, &options, Purpose::Verdict).unwrap();
+        let command = view_command(&game, "m").unwrap();
+        let words: Vec<_> = command.get_args().collect();
+        assert!(words.windows(2).any(|pair| pair == ["--images", "dds"]));
+    }
 }
