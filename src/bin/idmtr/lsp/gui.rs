@@ -24,17 +24,12 @@ fn mention_at(view: &DocumentView<'_>, offset: usize) -> Option<Mention> {
     compile(view)?.mentions().iter().find(is_here).cloned()
 }
 
-fn is_in_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || character == '_'
-}
-
 fn keyword_at(view: &DocumentView<'_>, offset: usize) -> Option<Explanation> {
     let text = &view.document.text;
-    let start = text[..offset].trim_end_matches(is_in_word).len();
-    let end = text.len() - text[offset..].trim_start_matches(is_in_word).len();
-    let (keyword, _) = keywords::find(&text[start..end], view.library.dialect())?;
+    let span = hover::word_around(text, offset);
+    let (keyword, _) = keywords::find(&text[span.range()], view.library.dialect())?;
     Some(Explanation {
-        span: Span::new(start, end),
+        span,
         text: format!("{}\n\n{}", code(keyword.example), keyword.doc),
     })
 }

@@ -170,14 +170,20 @@ fn expression(library: &Library, definition: &Definition, offset: usize) -> Opti
     })
 }
 
-/// The ARB instruction at an offset.
-fn instruction(text: &str, offset: usize) -> Option<Explanation> {
+/// The letters, digits and underscores around an offset.
+pub fn word_around(text: &str, offset: usize) -> Span {
     let is_in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let start = text[..offset].trim_end_matches(is_in_word).len();
     let end = text.len() - text[offset..].trim_start_matches(is_in_word).len();
-    let opcode = Opcode::from_name(text[start..end].trim_end_matches("_SAT"))?;
+    Span::new(start, end)
+}
+
+/// The ARB instruction at an offset.
+fn instruction(text: &str, offset: usize) -> Option<Explanation> {
+    let span = word_around(text, offset);
+    let opcode = Opcode::from_name(text[span.range()].trim_end_matches("_SAT"))?;
     Some(Explanation {
-        span: Span::new(start, end),
+        span,
         text: format!("`{opcode}`: {}", opcode.meaning()),
     })
 }
