@@ -302,6 +302,16 @@ fn a_closed_pipe_ends_a_command_quietly() {
 }
 
 #[test]
+fn a_closed_pipe_leaves_the_verdict_of_check() {
+    let game = folder(&[("materials/a.mtr", b"a { { map textures/missing } }")]);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut check = idmtr(["check"]);
+    let output = check.arg(game.path()).stdout(writer).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{output:?}");
+}
+
+#[test]
 fn completions_name_the_commands() {
     assert!(run(&mut idmtr(["completions", "bash"])).contains("explain"));
 }

@@ -55,11 +55,6 @@ fn run(cli: Cli) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn is_broken_pipe(error: &anyhow::Error) -> bool {
-    let error = error.downcast_ref::<std::io::Error>();
-    error.is_some_and(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
-}
-
 /// Runs a command line with no console to write errors to.
 fn run_without_console(words: Vec<OsString>) -> ExitCode {
     let ending = console::with_panic_as_error(|| run(Cli::try_parse_from(words)?));
@@ -78,7 +73,7 @@ fn main() -> ExitCode {
     match run(Cli::parse_from(words)) {
         Ok(status) => status,
         // Whoever was reading has seen enough.
-        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) if terminal::is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::error(&error);
             ExitCode::FAILURE

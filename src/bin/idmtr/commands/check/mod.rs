@@ -320,7 +320,11 @@ pub fn run(args: &Args) -> anyhow::Result<ExitCode> {
             for finding in &report.findings {
                 totals.add(finding);
             }
-            print(args.format, report)?;
+            match print(args.format, report) {
+                // The exit status gives the verdict, even if nobody reads the findings.
+                Err(error) if terminal::is_broken_pipe(&error) => {}
+                printed => printed?,
+            }
         }
     }
     terminal::say(&totals.summary());
