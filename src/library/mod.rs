@@ -63,7 +63,6 @@ pub use watch::{WatchError, Watcher};
 
 use crate::decl::{Particle, Skin};
 use crate::diagnostic::{Diagnostic, Origin, Source};
-pub use crate::dialect::declaration_kind_of;
 use crate::dialect::{DeclarationKind, Dialect};
 use crate::expr::Table;
 use crate::files::{self, Files, Layers, OpenError};
