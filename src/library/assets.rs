@@ -74,25 +74,30 @@ fn read(files: &dyn Files, path: &str) -> Result<File, AssetError> {
 }
 
 /// A path's key. One that the engine refuses stays as it is, to be named in the error.
-fn key(path: &str) -> String {
+pub(super) fn path_key(path: &str) -> String {
     files::key(path).unwrap_or_else(|| path.to_owned())
 }
 
 pub(crate) fn program_path(file: &str) -> String {
-    key(&format!("glprogs/{file}"))
+    path_key(&format!("glprogs/{file}"))
+}
+
+/// A path in `glprogs/` as a material names it.
+pub(super) fn within_glprogs(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(_, within)| within)
 }
 
 /// As in `idCinematicLocal::InitFromFile`, a name with no folder is looked for in `video/`.
 pub(crate) fn video_path(file: &str) -> String {
     if file.contains(['/', '\\']) {
-        key(file)
+        path_key(file)
     } else {
-        key(&format!("video/{file}"))
+        path_key(&format!("video/{file}"))
     }
 }
 
 pub(crate) fn mega_path(name: &str) -> String {
-    key(&format!("megaTextures/{}.mega", files::stem(name)))
+    path_key(&format!("megaTextures/{}.mega", files::stem(name)))
 }
 
 /// Equal for the uses of an image that share a texture.
@@ -190,7 +195,7 @@ impl Library {
 
     /// The model at a game path.
     pub fn model(&self, path: &str) -> Result<Arc<Model>, AssetError> {
-        let path = key(path);
+        let path = path_key(path);
         let node = Node::Model(path.clone());
         self.cache.get(&node, &self.files, |files| {
             let file = read(files, &path)?;
@@ -201,7 +206,7 @@ impl Library {
 
     /// The model at a game path, as a bake traces it.
     pub fn high_model(&self, path: &str) -> Result<Arc<Model>, AssetError> {
-        let path = key(path);
+        let path = path_key(path);
         let node = Node::HighModel(path.clone());
         self.cache.get(&node, &self.files, |files| {
             let file = read(files, &path)?;
@@ -216,12 +221,9 @@ impl Library {
         path: &str,
         make: impl Fn(&dyn Files) -> T,
     ) -> Arc<T> {
-        let Ok(digest) = self
-            .cache
-            .get(&Node::Digest(key(path)), &self.files, |files| {
-                Ok::<_, std::convert::Infallible>(make(files))
-            });
-        digest
+        let node = Node::Digest(path_key(path));
+        self.cache
+            .get_infallible(&node, &self.files, |files| make(files))
     }
 
     /// The names of the game folders, after which the game path starts in a path on disk.
@@ -262,7 +264,7 @@ impl Library {
 
     /// Checks that an image's file holds all its pixels. The answer is kept until the file changes.
     pub(crate) fn check_whole(&self, file: &ImageFile) -> Result<(), ImageError> {
-        let key = key(&file.origin.path);
+        let key = path_key(&file.origin.path);
         if let Some(known) = sync::lock(&self.wholeness).get(&key) {
             return known.clone();
         }

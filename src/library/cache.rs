@@ -6,6 +6,7 @@
 
 use std::any::Any;
 use std::collections::BTreeSet;
+use std::convert::Infallible;
 use std::sync::{Arc, Mutex};
 
 use foldhash::{HashMap, HashSet};
@@ -94,6 +95,17 @@ impl Cache {
                 return loaded;
             }
         }
+    }
+
+    /// The same for a loading that cannot fail.
+    pub fn get_infallible<T: Any + Send + Sync>(
+        &self,
+        node: &Node,
+        files: &dyn Files,
+        load: impl Fn(&Recorder<'_>) -> T,
+    ) -> Arc<T> {
+        let Ok(value) = self.get(node, files, |recorder| Ok::<_, Infallible>(load(recorder)));
+        value
     }
 
     /// Keeps the record of something whose value is kept elsewhere.

@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use super::assets::{program_path, within_glprogs};
+use super::failures::cannot_find_program;
 use super::graph::Node;
 use super::{Library, supplied};
 use crate::diagnostic::{
@@ -31,9 +33,9 @@ pub struct GlslProgram {
 /// The name of the program that a material or a path within `glprogs/` names.
 pub(super) fn program_key(name: &str, dialect: Dialect) -> String {
     if dialect.has_glsl_keyword() {
-        return super::assets::program_path(within_glprogs(&quake4::program_path(name)));
+        return program_path(within_glprogs(&quake4::program_path(name)));
     }
-    super::assets::program_path(files::stem(name))
+    program_path(files::stem(name))
 }
 
 fn conventions(dialect: Dialect) -> &'static Conventions {
@@ -144,13 +146,7 @@ impl<'a> Reader<'a> {
             source = supplied::glsl_file(&include.file);
         }
         let Some(source) = source else {
-            let missing = Diagnostic::new(
-                Code::MissingProgram,
-                format!("cannot find {}", quote(&path)),
-            );
-            let missing = missing
-                .about(SubjectKind::Program, &path)
-                .at(include.place.clone());
+            let missing = cannot_find_program(&path).at(include.place.clone());
             let all = files::walk(self.files, "glprogs", limits::FOLDER_DEPTH);
             let names = all.iter().map(|path| within_glprogs(path));
             return Err(Box::new(match closest(&include.file, names) {
@@ -250,11 +246,6 @@ fn is_fault(finding: &Diagnostic) -> bool {
     finding.code != Code::BuiltIn
 }
 
-/// The path of a file within `glprogs/`.
-fn within_glprogs(path: &str) -> &str {
-    path.split_once('/').map_or(path, |(_, within)| within)
-}
-
 impl Library {
     /// The GLSL program of a name, which is a path within `glprogs/`. In The Dark Mod its extension
     /// does not count, and stock programs and includes that the game lacks are built in. In Quake 4
@@ -264,12 +255,11 @@ impl Library {
     pub fn glsl_program(&self, name: &str) -> Arc<GlslProgram> {
         let key = program_key(name, self.dialect());
         let node = Node::GlslProgram(key.clone());
-        let Ok(loaded) = self.cache.get(&node, &self.files, |files| {
+        self.cache.get_infallible(&node, &self.files, |files| {
             let mut reader = Reader::new(files, self.dialect());
             let program = reader.program(&key);
-            Ok::<_, std::convert::Infallible>(reader.finish(program))
-        });
-        loaded
+            reader.finish(program)
+        })
     }
 
     /// The stage that a file is the GLSL shader of, by its extension.

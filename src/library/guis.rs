@@ -10,6 +10,7 @@ use std::sync::{Arc, Mutex};
 use glam::Vec2;
 use rayon::prelude::*;
 
+use super::assets::path_key;
 use super::graph::Node;
 use super::recorder::Recorder;
 use super::{Library, LoadId, LoadedMaterial, Scope, supplied};
@@ -101,8 +102,7 @@ impl PartialEq for LoadedGui {
 impl Eq for LoadedGui {}
 
 pub(super) fn gui_node(path: &str, state: &GuiState) -> Node {
-    let key = files::key(path).unwrap_or_else(|| path.to_owned());
-    Node::Gui(key, state.clone())
+    Node::Gui(path_key(path), state.clone())
 }
 
 /// What a GUI's text can refer to in a game.
@@ -310,11 +310,6 @@ impl Library {
     fn has_includes(&self, path: &str) -> bool {
         let source = files::read_source(&self.files, path).ok().flatten();
         source.is_some_and(|source| memchr::memmem::find(source.text(), b"include").is_some())
-    }
-
-    /// Whether a preview takes the material of this name from the built-in game.
-    pub(crate) fn is_supplied_material(&self, name: &str) -> bool {
-        self.is_supplied(&self.index(), name)
     }
 
     fn compile_gui(&self, path: &str, state: &GuiState, recorder: &Recorder<'_>) -> Gui {

@@ -9,6 +9,7 @@ use std::time::Duration;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+use super::assets::path_key;
 use super::graph::Node;
 use super::{AssetError, Library, supplied};
 use crate::decl::{EntityDef, ModelDef, Skin};
@@ -58,6 +59,7 @@ impl LevelFiles {
 
     /// What there is to say about where the geometry comes from.
     fn finding(&self, path: &str) -> Option<Diagnostic> {
+        const WHEN_BUILT: &str = "it has no portals, and highlights may differ from the game's";
         let proc = quote(format!("{path}.proc"));
         let note = match &self.compiled {
             Compiled::Broken(error) => return Some(Diagnostic::clone(error)),
@@ -74,10 +76,10 @@ impl LevelFiles {
                 Code::UncompiledMap,
                 format!("there is no {proc}, so the geometry is built from the `.map`"),
             )
-            .note("it has no portals, and highlights may differ from the game's"),
+            .note(WHEN_BUILT),
             Compiled::Unwanted => {
                 Diagnostic::new(Code::UncompiledMap, "the geometry is built from the `.map`")
-                    .note("it has no portals, and highlights may differ from the game's")
+                    .note(WHEN_BUILT)
             }
         };
         Some(note)
@@ -251,7 +253,7 @@ impl Library {
     /// assert_eq!(level.lights[0].transform.w_axis.z, 64.0);
     /// ```
     pub fn level(&self, path: &str, geometry: Geometry) -> Arc<Level> {
-        let mut path = files::key(path).unwrap_or_else(|| path.to_owned());
+        let mut path = path_key(path);
         if FileRole::Map.fits(&path) {
             path.truncate(files::stem(&path).len());
         }
@@ -289,16 +291,15 @@ impl Library {
 
     fn map_file(&self, path: String) -> Arc<MapFile> {
         let node = Node::MapFile(path.clone());
-        let Ok(map) = self.cache.get(&node, &self.files, |files| {
+        self.cache.get_infallible(&node, &self.files, |files| {
             let error = match read_map_text(files, &path) {
-                Ok(Some(source)) => return Ok(MapFile::read(source)),
+                Ok(Some(source)) => return MapFile::read(source),
                 Ok(None) => Diagnostic::new(Code::BadMap, format!("cannot find {}", quote(&path))),
                 Err(error) => *error,
             };
             let nothing = Source::new(Origin::named(&path), []);
-            Ok::<_, std::convert::Infallible>(MapFile::failed(nothing, error))
-        });
-        map
+            MapFile::failed(nothing, error)
+        })
     }
 
     fn proc_file(&self, path: String) -> Compiled {

@@ -1,7 +1,6 @@
 //! Loads all that drawing a material needs. Loading never fails: what is missing is replaced as the
 //! engine replaces it, and reported.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use super::compile::{Compile, Scope};
@@ -84,13 +83,17 @@ impl Library {
         node: &Node,
         load: impl Fn(&Recorder<'_>, LoadId) -> T,
     ) -> Arc<T> {
-        let Ok(loaded) = self.cache.get(node, &self.files, |recorder| {
-            Ok::<_, Infallible>(load(recorder, self.cache.id(node)))
-        });
-        loaded
+        self.cache.get_infallible(node, &self.files, |recorder| {
+            load(recorder, self.cache.id(node))
+        })
     }
 
     /// Whether a preview takes the material of this canonical name from the built-in game.
+    pub(crate) fn is_supplied_material(&self, name: &str) -> bool {
+        self.is_supplied(&self.index(), name)
+    }
+
+    /// The same by a given index.
     pub(super) fn is_supplied(&self, index: &Index, name: &str) -> bool {
         self.supply_missing
             && (name.starts_with(supplied::STUDIO) || DefaultLight::named(name).is_some())

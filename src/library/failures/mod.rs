@@ -8,12 +8,13 @@ mod programs;
 
 use std::sync::Arc;
 
+pub(super) use programs::cannot_find_program;
+
 use super::assets::{texture_key, video_path};
 use super::{AssetError, Library};
 use crate::diagnostic::{Code, Diagnostic, SubjectKind};
 use crate::dialect::FileRole;
 use crate::files::{self, Files};
-
 use crate::limits;
 use crate::material::{ImageRef, Material, StageSource};
 use crate::video::{Video, VideoError};

@@ -4,6 +4,7 @@ use crate::diagnostic::{Code, Diagnostic, SubjectKind, quote};
 use crate::dialect::ProgramLanguage;
 use crate::files::{self, Files, stem};
 use crate::glsl::{darkmod, quake4};
+use crate::library::assets::within_glprogs;
 use crate::library::{Library, supplied};
 use crate::limits;
 use crate::shader::PerStage;
@@ -11,14 +12,9 @@ use crate::shader::PerStage;
 /// Where the BFG Edition and its ports keep the sources of their shaders.
 const RENDER_PROG_FOLDERS: [&str; 2] = ["renderprogs", "renderprogs2"];
 
-fn cannot_find(path: &str) -> Diagnostic {
+pub(in crate::library) fn cannot_find_program(path: &str) -> Diagnostic {
     Diagnostic::new(Code::MissingProgram, format!("cannot find {}", quote(path)))
         .about(SubjectKind::Program, path)
-}
-
-/// A path in `glprogs/` as a material names it.
-fn without_top_folder(path: &str) -> Option<&str> {
-    path.split_once('/').map(|(_, rest)| rest)
 }
 
 /// The file to ask for, unless a whole pair is there. The other half of a lone vertex shader comes
@@ -75,9 +71,9 @@ impl Library {
             self.suggest_path(file)
                 .filter(|likely| files::is_within(likely, "glprogs"))
         });
-        cannot_find(&path)
+        cannot_find_program(&path)
             .note("the game draws the stage as if it named no program")
-            .suggest(likely.as_deref().and_then(without_top_folder))
+            .suggest(likely.as_deref().map(within_glprogs))
     }
 
     /// The error for a pair of GLSL shaders of which none of the spellings is all there.
@@ -90,9 +86,9 @@ impl Library {
         let likely = self
             .suggest_path(&path)
             .filter(|likely| !stem(likely).eq_ignore_ascii_case(stem(&path)));
-        let error = cannot_find(&path)
+        let error = cannot_find_program(&path)
             .note("the game cannot draw the stage without both of its shaders")
-            .suggest(likely.as_deref().and_then(without_top_folder).map(stem));
+            .suggest(likely.as_deref().map(within_glprogs).map(stem));
         Some(error)
     }
 
@@ -117,7 +113,7 @@ impl Library {
                 }
                 let path = format!("renderprogs/{}.vertex", stem(file));
                 let hint = "check the name; this engine runs no ARB programs from `glprogs/`";
-                Some(cannot_find(&path).hint(hint))
+                Some(cannot_find_program(&path).hint(hint))
             }
         }
     }
