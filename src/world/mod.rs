@@ -24,17 +24,15 @@ use glam::Mat4;
 use slotmap::SlotMap;
 
 pub(crate) use entity::Entity;
-pub(crate) use sightings::Viewpoint;
-
 pub(crate) use frustum::{Frustum, ScreenRect};
 pub(crate) use interaction::Triangles;
 pub use light::Light;
 pub(crate) use light::WorldLight;
 pub use marks::DecalFade;
+pub(crate) use sightings::Viewpoint;
 pub use surface::Surface;
 pub(crate) use surface::WorldSurface;
 pub(crate) use visible::{Caster, Receiver, Visible, VisibleLight, VisibleSurface};
-
 pub(crate) use volume::LightPlanes;
 
 use crate::library::{Changes, Library};

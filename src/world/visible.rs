@@ -78,6 +78,16 @@ struct Candidate<'w> {
     interaction_count: usize,
 }
 
+impl Candidate<'_> {
+    /// How many triangles it lights, or takes shadows from.
+    fn triangle_count(&self) -> usize {
+        let occluders = self.occluders.iter();
+        let occluding = occluders.map(|it| it.surface.mesh.triangles().len());
+        let needed = self.needs.iter().map(|need| need.triangle_count);
+        occluding.chain(needed).sum()
+    }
+}
+
 struct Need {
     interaction: Interaction,
     /// The visible surface that it lights, if it does.
@@ -161,16 +171,7 @@ impl World {
                 continue;
             };
             interaction_count += candidate.interaction_count;
-            let occluding = candidate
-                .occluders
-                .iter()
-                .map(|it| it.surface.mesh.triangles().len());
-            triangle_count += occluding.sum::<usize>();
-            triangle_count += candidate
-                .needs
-                .iter()
-                .map(|need| need.triangle_count)
-                .sum::<usize>();
+            triangle_count += candidate.triangle_count();
             is_over_limit =
                 interaction_count > VIEW_INTERACTIONS || triangle_count > VIEW_LIT_TRIANGLES;
             if is_over_limit {
@@ -258,12 +259,14 @@ impl World {
             for (index, interaction) in interactions.iter().enumerate() {
                 let surface = &self.surfaces[interaction.surface];
                 let lights = lit.next_if(|pair| pair.interaction == index);
-                let mut casts = !frustum
-                    .excludes_shadow(surface.bounds, shadow_source(light, surface))
+                let source = shadow_source(light, surface);
+                let shades_view = !frustum.excludes_shadow(surface.bounds, source)
                     && surface.casts_shadows(model);
-                if model.has_shadow_maps() && std::mem::take(&mut casts) && interaction.side == 0 {
+                // A depth map takes a surface once, and needs no volume of it.
+                if shades_view && model.has_shadow_maps() && interaction.side == 0 {
                     occluders.push(surface);
                 }
+                let casts = shades_view && !model.has_shadow_maps();
                 if lights.is_some() || casts {
                     add(interaction, lights.map(|pair| pair.surface), casts);
                 }
