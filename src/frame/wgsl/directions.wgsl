@@ -31,20 +31,14 @@ fn in_world(direction: vec3f) -> vec3f {
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec3f,
-    @location(3) bitangent: vec3f,
-    @location(4) st: vec2f,
-) -> Point {
-    let coordinates = vec4f(st, 0.0, 1.0);
+fn vertex_main(vertex: Vertex) -> Point {
+    let coordinates = vec4f(vertex.st, 0.0, 1.0);
     return Point(
-        object.to_clip * vec4f(position, 1.0),
+        object.to_clip * vec4f(vertex.position, 1.0),
         vec2f(dot(coordinates, object.matrix_s), dot(coordinates, object.matrix_t)),
-        in_world(tangent),
-        in_world(bitangent),
-        in_world(normal),
+        in_world(vertex.tangent),
+        in_world(vertex.bitangent),
+        in_world(vertex.normal),
     );
 }
 

@@ -25,7 +25,7 @@ pub(super) static COPY_DEPTH: OwnProgram =
     own_program!("full_screen.wgsl", "window_depth.wgsl",; "copy_depth.wgsl");
 pub(super) static COPY_DEPTH_BITS: OwnProgram =
     own_program!("full_screen.wgsl", "window_depth.wgsl",; "copy_depth_bits.wgsl");
-pub(super) static DIRECTIONS: OwnProgram = own_program!(; "directions.wgsl");
+pub(super) static DIRECTIONS: OwnProgram = own_program!("vertex.wgsl",; "directions.wgsl");
 pub(super) static EXPORT: OwnProgram =
     own_program!("full_screen.wgsl", "srgb.wgsl",; "export.wgsl");
 pub(super) static FLAT_COLOR: OwnProgram = own_program!(; "flat_color.wgsl");
@@ -34,7 +34,6 @@ pub(super) static IMPORT: OwnProgram =
     own_program!("full_screen.wgsl", "srgb.wgsl",; "import.wgsl");
 pub(super) static MATTE: OwnProgram = own_program!("full_screen.wgsl", "srgb.wgsl",; "matte.wgsl");
 pub(super) static NOTHING: OwnProgram = own_program!("full_screen.wgsl",; "nothing.wgsl");
-
 pub(super) static SOFT_PARTICLE: OwnProgram = own_program!(; "soft_particle.wgsl");
 
 #[cfg(test)]

@@ -94,23 +94,16 @@ struct Point {
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec3f,
-    @location(3) bitangent: vec3f,
-    @location(4) st: vec2f,
-    @location(5) color: vec4f,
-) -> Point {
+fn vertex_main(vertex: Vertex) -> Point {
     return Point(
-        to_clip(surface.transform, vec4f(position, 1.0)),
-        position,
-        st,
-        tangent,
-        bitangent,
-        normal,
-        (surface.eye.xyz - position) * mat3x3f(tangent, bitangent, normal),
-        tinted(surface.tint, color).rgb,
+        to_clip(surface.transform, vec4f(vertex.position, 1.0)),
+        vertex.position,
+        vertex.st,
+        vertex.tangent,
+        vertex.bitangent,
+        vertex.normal,
+        (surface.eye.xyz - vertex.position) * mat3x3f(vertex.tangent, vertex.bitangent, vertex.normal),
+        tinted(surface.tint, vertex.color).rgb,
     );
 }
 

@@ -41,29 +41,22 @@ fn in_world(direction: vec3f) -> vec3f {
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec3f,
-    @location(3) bitangent: vec3f,
-    @location(4) st: vec2f,
-    @location(5) color: vec4f,
-) -> Point {
-    let clip = to_clip(object.transform, vec4f(position, 1.0));
-    var coordinates = vec3f(mapped(object.matrix, st), 1.0);
+fn vertex_main(vertex: Vertex) -> Point {
+    let clip = to_clip(object.transform, vec4f(vertex.position, 1.0));
+    var coordinates = vec3f(mapped(object.matrix, vertex.st), 1.0);
     if COORDINATES == SCREEN {
         coordinates = vec3f(0.5 * (clip.xy + clip.w), clip.w);
     } else if COORDINATES == SKY {
-        coordinates = position - object.eye.xyz;
+        coordinates = vertex.position - object.eye.xyz;
     }
     return Point(
         clip,
-        tinted(object.tint, color),
+        tinted(object.tint, vertex.color),
         coordinates,
-        in_world(object.eye.xyz - position),
-        in_world(tangent),
-        in_world(bitangent),
-        in_world(normal),
+        in_world(object.eye.xyz - vertex.position),
+        in_world(vertex.tangent),
+        in_world(vertex.bitangent),
+        in_world(vertex.normal),
     );
 }
 

@@ -26,23 +26,16 @@ fn in_world(direction: vec3f) -> vec3f {
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec3f,
-    @location(3) bitangent: vec3f,
-    @location(4) st: vec2f,
-    @location(5) color: vec4f,
-) -> Point {
-    let axes = stored_axes(normal, tangent, bitangent);
+fn vertex_main(vertex: Vertex) -> Point {
+    let axes = stored_axes(vertex.normal, vertex.tangent, vertex.bitangent);
     return Point(
-        to_clip(surface.transform, vec4f(position, 1.0)),
-        stored_st(st),
+        to_clip(surface.transform, vec4f(vertex.position, 1.0)),
+        stored_st(vertex.st),
         in_world(axes[0]),
         in_world(axes[1]),
         in_world(axes[2]),
-        in_world(surface.eye.xyz - position),
-        tinted(surface.tint, color).rgb,
+        in_world(surface.eye.xyz - vertex.position),
+        tinted(surface.tint, vertex.color).rgb,
     );
 }
 

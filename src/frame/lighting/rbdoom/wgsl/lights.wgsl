@@ -55,26 +55,19 @@ struct Point {
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec3f,
-    @location(3) bitangent: vec3f,
-    @location(4) st: vec2f,
-    @location(5) color: vec4f,
-) -> Point {
-    let axes = stored_axes(normal, tangent, bitangent);
-    let to_eye = surface.eye.xyz - position;
+fn vertex_main(vertex: Vertex) -> Point {
+    let axes = stored_axes(vertex.normal, vertex.tangent, vertex.bitangent);
+    let to_eye = surface.eye.xyz - vertex.position;
     return Point(
-        to_clip(surface.transform, vec4f(position, 1.0)),
-        position,
-        stored_st(st),
+        to_clip(surface.transform, vec4f(vertex.position, 1.0)),
+        vertex.position,
+        stored_st(vertex.st),
         axes[0],
         axes[1],
         axes[2],
         to_eye * axes,
         normalize(to_eye) * axes,
-        tinted(surface.tint, color).rgb,
+        tinted(surface.tint, vertex.color).rgb,
     );
 }
 

@@ -40,17 +40,10 @@ struct Point {
 }
 
 @vertex
-fn vertex_main(
-    @location(0) position: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) tangent: vec3f,
-    @location(3) bitangent: vec3f,
-    @location(4) st: vec2f,
-    @location(5) color: vec4f,
-) -> Point {
-    let clip = to_clip(object.transform, vec4f(position, 1.0));
-    let to_eye = object.eye.xyz - position;
-    var coordinates = vec3f(stored_st(st), 1.0);
+fn vertex_main(vertex: Vertex) -> Point {
+    let clip = to_clip(object.transform, vec4f(vertex.position, 1.0));
+    let to_eye = object.eye.xyz - vertex.position;
+    var coordinates = vec3f(stored_st(vertex.st), 1.0);
     if COORDINATES == MESH {
         coordinates = vec3f(mapped(object.matrix, coordinates.xy), 1.0);
     } else if COORDINATES == SCREEN || COORDINATES == SUBVIEW {
@@ -58,8 +51,8 @@ fn vertex_main(
     } else if COORDINATES == SKY {
         coordinates = -to_eye * object.turn;
     }
-    let axes = stored_axes(normal, tangent, bitangent);
-    let tint = object.color * tinted(object.tint, color);
+    let axes = stored_axes(vertex.normal, vertex.tangent, vertex.bitangent);
+    let tint = object.color * tinted(object.tint, vertex.color);
     return Point(clip, tint, coordinates, to_eye, axes[0], axes[1], axes[2]);
 }
 
