@@ -1,4 +1,4 @@
-//! The values of `wgsl/`, which the models with shaders of our own share.
+//! The values that the models share, laid out as `wgsl/` reads them.
 
 use bytemuck::NoUninit;
 use glam::{Mat4, Vec4};
@@ -6,6 +6,7 @@ use glam::{Mat4, Vec4};
 use crate::frame::Output;
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::eye::Placement;
+use crate::material::VertexColor;
 
 /// `Transform` of `transform.wgsl`.
 #[derive(Clone, Copy, NoUninit)]
@@ -37,12 +38,27 @@ impl Transform {
     }
 }
 
-/// `Tint` of `transform.wgsl`.
+/// `Tint` of `transform.wgsl`: the vertex colour times `of_vertex`, plus `constant`.
 #[derive(Clone, Copy, NoUninit)]
 #[repr(C)]
 pub(super) struct Tint {
     pub constant: Vec4,
     pub of_vertex: Vec4,
+}
+
+impl Tint {
+    /// The vertex colour, its inverse in all four channels, or 1.
+    pub fn of(mode: Option<VertexColor>) -> Self {
+        let (constant, of_vertex) = match mode {
+            None => (Vec4::ONE, Vec4::ZERO),
+            Some(VertexColor::Modulate) => (Vec4::ZERO, Vec4::ONE),
+            Some(VertexColor::InverseModulate) => (Vec4::ONE, Vec4::NEG_ONE),
+        };
+        Self {
+            constant,
+            of_vertex,
+        }
+    }
 }
 
 /// Where a bump image keeps a normal. `normal.wgsl` has the same numbers.

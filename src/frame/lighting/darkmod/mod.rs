@@ -9,7 +9,6 @@ mod groups;
 mod interactions;
 mod light_images;
 mod object;
-
 mod programs;
 mod stages;
 mod volumetric;

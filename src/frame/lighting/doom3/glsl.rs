@@ -9,10 +9,11 @@ use smallvec::{SmallVec, smallvec};
 use super::stages::depth_offset;
 use crate::frame::call::ModuleCall;
 use crate::frame::evaluated::ActiveStage;
+use crate::frame::lighting::uniforms::Tint;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
 use crate::glsl::{self, quake4, quake4::state};
-use crate::material::{ShaderValue, StageProgram, VertexColor};
+use crate::material::{ShaderValue, StageProgram};
 use crate::shader::Program;
 use crate::syntax::{EngineValue, Gaussian};
 
@@ -73,15 +74,11 @@ fn engine_value(
     surface: &DrawSurface<'_>,
     active: ActiveStage<'_>,
 ) -> Option<Vectors> {
-    let (modulate, add) = match active.stage.vertex_color {
-        None => (0.0, 1.0),
-        Some(VertexColor::Modulate) => (1.0, 0.0),
-        Some(VertexColor::InverseModulate) => (-1.0, 1.0),
-    };
+    let tint = Tint::of(active.stage.vertex_color);
     Some(smallvec![match value {
         EngineValue::ViewOrigin => planner.eye.position.extend(1.0),
-        EngineValue::ColorModulate => Vec4::splat(modulate),
-        EngineValue::ColorAdd => Vec4::splat(add),
+        EngineValue::ColorModulate => tint.of_vertex,
+        EngineValue::ColorAdd => tint.constant,
         EngineValue::ColorRow(row) => Mat4::IDENTITY.row(row),
         EngineValue::ProjectionRow(row) => surface.placement.projection.row(row),
         EngineValue::ModelRow(row) => surface.placement.to_world.row(row),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use smallvec::SmallVec;
 
-use super::fixed::{self, Fixed, MatrixRows, Tint};
+use super::fixed::{self, Fixed, MatrixRows};
 use super::programs::Env;
 use crate::arb::Program;
 use crate::arb::engine::VertexFeed;
@@ -16,6 +16,7 @@ use crate::frame::eye::Placement;
 use crate::frame::inputs::TextureBinding;
 use crate::frame::layer::{ArbState, Layer, Scope, Uniform};
 use crate::frame::lighting::lit_stages::lit_stages;
+use crate::frame::lighting::uniforms::Tint;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::shadows::StencilLit;
 use crate::frame::surface::{DrawSurface, ViewLight};
@@ -251,8 +252,11 @@ impl LightDrawing<'_> {
         vertex.set(vertex_env::DIFFUSE_MATRIX_T, diffuse.matrix.t);
         vertex.set(vertex_env::SPECULAR_MATRIX_S, specular.matrix.s);
         vertex.set(vertex_env::SPECULAR_MATRIX_T, specular.matrix.t);
-        vertex.set(vertex_env::COLOR_MODULATE, Uniform::constant(tint.modulate));
-        vertex.set(vertex_env::COLOR_ADD, Uniform::constant(tint.add));
+        vertex.set(
+            vertex_env::COLOR_MODULATE,
+            Uniform::constant(tint.of_vertex),
+        );
+        vertex.set(vertex_env::COLOR_ADD, Uniform::constant(tint.constant));
 
         let mut fragment = Env::fragment();
         fragment.set(

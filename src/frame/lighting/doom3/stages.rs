@@ -4,11 +4,12 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use super::fixed::{self, Coordinates, Fixed, MatrixRows, StageVertex, Tint};
+use super::fixed::{self, Coordinates, Fixed, MatrixRows, StageVertex};
 use super::{glsl, programs};
 use crate::frame::draw::{Phase, Shading};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::layer::Layer;
+use crate::frame::lighting::uniforms::Tint;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
 use crate::library::StageDrawing;
@@ -103,8 +104,8 @@ pub(super) fn stage_vertex(
     let mut tint = Tint::of(active.stage.vertex_color);
     // Here the vertex colour's alpha is not inverted with the rest.
     if active.stage.vertex_color == Some(VertexColor::InverseModulate) {
-        tint.modulate.w = 1.0;
-        tint.add.w = 0.0;
+        tint.of_vertex.w = 1.0;
+        tint.constant.w = 0.0;
     }
     StageVertex {
         coordinates,

@@ -13,7 +13,7 @@ mod surfaces;
 mod wgsl;
 
 use super::doom3::depth_offset;
-use super::uniforms::{Tint, Transform};
+use super::uniforms::Transform;
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::inputs::TextureBinding;
 use crate::frame::pass::{ColorBuffer, RenderTarget, TargetId};
@@ -21,7 +21,7 @@ use crate::frame::plan::CopiedAlpha;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
 use crate::frame::{Plan, RenderView, Show};
-use crate::material::{Sort, VertexColor};
+use crate::material::Sort;
 
 pub(in crate::frame) use environment::show_surface_values;
 
@@ -35,19 +35,6 @@ fn transform_of(planner: &ViewPlanner<'_>, surface: &DrawSurface<'_>) -> Transfo
         &surface.placement,
         depth_offset(surface, None),
     )
-}
-
-/// The vertex colour, its inverse in all four channels, or 1.
-fn tint(mode: Option<VertexColor>) -> Tint {
-    let (constant, of_vertex) = match mode {
-        None => (1.0, 0.0),
-        Some(VertexColor::Modulate) => (0.0, 1.0),
-        Some(VertexColor::InverseModulate) => (1.0, -1.0),
-    };
-    Tint {
-        constant: glam::Vec4::splat(constant),
-        of_vertex: glam::Vec4::splat(of_vertex),
-    }
 }
 
 /// Surfaces of equal sort go from far to near, by the nearest corner of their boxes.

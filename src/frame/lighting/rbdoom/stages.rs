@@ -2,13 +2,13 @@
 
 use glam::{Vec3, Vec4};
 
-use super::{depth_offset, tint, transform_of, wgsl};
+use super::{depth_offset, transform_of, wgsl};
 use crate::frame::call::ModuleCall;
 use crate::frame::draw::{Blending, Phase};
 use crate::frame::evaluated::ActiveStage;
 use crate::frame::inputs::TextureBinding;
 use crate::frame::lighting::doom3::sky_turn;
-use crate::frame::lighting::uniforms::{NormalLayout, Transform};
+use crate::frame::lighting::uniforms::{NormalLayout, Tint, Transform};
 use crate::frame::pass::TargetId;
 use crate::frame::planner::ViewPlanner;
 use crate::frame::stage_images::MappedImage;
@@ -97,7 +97,13 @@ fn plain(
     let turn = sky_turn(surface, planner.view.time)
         .filter(|_| wobbles)
         .unwrap_or(Vec3::AXES);
+    let color = if wobbles {
+        Vec4::ONE
+    } else {
+        active.clamped_color()
+    };
     let ignores_vertices = stage.texgen == Some(TexGen::Skybox);
+    let vertex_color = stage.vertex_color.filter(|_| !ignores_vertices);
     let bump = bump.filter(|_| coordinates == Coordinates::BumpyReflect);
     let bump = bump.map(|bump| {
         (
@@ -113,18 +119,8 @@ fn plain(
         .set("eye", surface.placement.eye)
         .set("turn", turn.map(|row| row.extend(0.0)))
         .set("matrix", matrix)
-        .set(
-            "color",
-            if wobbles {
-                Vec4::ONE
-            } else {
-                active.clamped_color()
-            },
-        )
-        .set(
-            "tint",
-            tint(stage.vertex_color.filter(|_| !ignores_vertices)),
-        );
+        .set("color", color)
+        .set("tint", Tint::of(vertex_color));
     match coordinates {
         Coordinates::Mesh | Coordinates::Screen => call.bind("image", image),
         _ => call.bind("cube", image),

@@ -3,13 +3,13 @@
 use glam::{Mat4, Vec3, Vec4};
 use smallvec::SmallVec;
 
-use super::{tint, transform_of};
+use super::transform_of;
 use crate::frame::Show;
 use crate::frame::call::CallBuilder;
 use crate::frame::evaluated::{ActiveStage, TextureMatrix};
 use crate::frame::inputs::TextureBinding;
 use crate::frame::lighting::lit_stages::lit_stages;
-use crate::frame::lighting::uniforms::{NormalLayout, Transform};
+use crate::frame::lighting::uniforms::{NormalLayout, Tint, Transform};
 use crate::frame::planner::ViewPlanner;
 use crate::frame::surface::DrawSurface;
 use crate::material::VertexColor;
@@ -100,7 +100,7 @@ impl LitDraw {
             .set("transform", self.transform)
             .set("to_world", self.to_world)
             .set("eye", self.eye)
-            .set("tint", tint(self.vertex_color))
+            .set("tint", Tint::of(self.vertex_color))
             .set("bump_matrix", self.bump.matrix)
             .set("diffuse_matrix", self.diffuse.matrix)
             .set("specular_matrix", self.specular.matrix)

@@ -15,7 +15,7 @@ use crate::frame::evaluated::ActiveStage;
 use crate::frame::eye::Placement;
 use crate::frame::inputs::{ShaderInputs, TextureBinding};
 use crate::frame::layer::{ArbState, Layer, Scope, Uniform};
-use crate::material::VertexColor;
+use crate::frame::lighting::uniforms::Tint;
 use crate::shader::{PerStage, ShaderStage};
 
 type FixedProgram = LazyLock<Arc<Program>>;
@@ -145,24 +145,6 @@ impl MatrixRows {
     }
 }
 
-/// The tint of a draw is the vertex colour times `modulate`, plus `add`.
-#[derive(Clone, Copy)]
-pub(super) struct Tint {
-    pub modulate: Vec4,
-    pub add: Vec4,
-}
-
-impl Tint {
-    pub fn of(mode: Option<VertexColor>) -> Self {
-        let (modulate, add) = match mode {
-            None => (Vec4::ZERO, Vec4::ONE),
-            Some(VertexColor::Modulate) => (Vec4::ONE, Vec4::ZERO),
-            Some(VertexColor::InverseModulate) => (Vec4::NEG_ONE, Vec4::ONE),
-        };
-        Self { modulate, add }
-    }
-}
-
 /// Where a stage's coordinates come from, before its texture matrix.
 #[derive(Clone, Copy)]
 pub(super) enum Coordinates {
@@ -210,8 +192,8 @@ impl From<StageVertex> for Fixed {
         let locals = [
             stage.matrix.s,
             stage.matrix.t,
-            Uniform::constant(stage.tint.modulate),
-            Uniform::constant(stage.tint.add),
+            Uniform::constant(stage.tint.of_vertex),
+            Uniform::constant(stage.tint.constant),
             clip_plane,
             eye,
             turn[0],
