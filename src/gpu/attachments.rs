@@ -69,7 +69,6 @@ struct Kept {
 pub(super) struct AttachmentPool {
     device: wgpu::Device,
     host_formats: Formats,
-
     kept: Vec<Kept>,
     now: FrameNumber,
 }
@@ -79,7 +78,6 @@ impl AttachmentPool {
         Self {
             device: device.clone(),
             host_formats,
-
             kept: Vec::new(),
             now: FrameNumber::default(),
         }

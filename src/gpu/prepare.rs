@@ -10,7 +10,6 @@ use super::attachments::Attachments;
 use super::bind_groups::{BoundTexture, Sampling};
 use super::geometry::DrawGeometry;
 use super::pipeline::{Pipeline, PipelineKey, ShaderKey, Status, TextureAccess, Urgency};
-
 use super::uniforms::PackedUniforms;
 use super::{Fusion, Renderer, Target};
 use crate::diagnostic::{Code, Diagnostic, Findings};

@@ -87,7 +87,6 @@ impl Renderer {
             fusion: Fusion::default(),
             anisotropy: 1,
             patience: None,
-
             formats,
             pipelines: Pipelines::new(device, &layouts),
             geometry: Geometry::new(device, queue),
