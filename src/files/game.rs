@@ -94,7 +94,7 @@ struct Archives {
     /// In search order, with those that are left out.
     all: Vec<Arc<Archive>>,
     search: Search,
-    /// Each path in the first archive that is searched and has it, sorted.
+    /// The files of the archives that are searched, by key, and the copies of one in search order.
     directory: Vec<Packed>,
 }
 
@@ -115,7 +115,6 @@ impl Archives {
             }
         }
         directory.par_sort();
-        directory.dedup_by(|later, first| later.key == first.key);
         archives.directory = directory;
         archives
     }
@@ -131,10 +130,14 @@ impl Archives {
         &self.directory[start..]
     }
 
-    fn holder_of(&self, path: &str) -> Option<&Archive> {
-        let key = key(path)?;
-        let packed = self.starting_at(&key).first()?;
-        (*packed.key == *key).then(|| &*self.all[packed.archive])
+    /// The archives that are searched and have a path, in search order.
+    fn holders_of(&self, path: &str) -> impl Iterator<Item = &Archive> {
+        key(path).into_iter().flat_map(|key| {
+            let copies = self.starting_at(&key).iter();
+            copies
+                .take_while(move |packed| *packed.key == *key)
+                .map(|packed| &*self.all[packed.archive])
+        })
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
@@ -270,7 +273,7 @@ impl Files for GameFolder {
         if let Some(file) = self.loose.read_start(path, length)? {
             return Ok(Some(file));
         }
-        match self.archives().holder_of(path) {
+        match self.archives().holders_of(path).next() {
             Some(archive) => archive.read_start(path, length),
             None => Ok(None),
         }
@@ -278,7 +281,7 @@ impl Files for GameFolder {
 
     fn read_all(&self, path: &str, length: u64) -> Vec<File> {
         let mut copies = self.loose.read_all(path, length);
-        for archive in self.archives().searched() {
+        for archive in self.archives().holders_of(path) {
             copies.extend(archive.read_all(path, length));
         }
         copies
@@ -293,7 +296,8 @@ impl Files for GameFolder {
     fn own_paths(&self) -> Vec<String> {
         let mut paths = self.loose.own_paths();
         let archives = self.archives();
-        paths.extend(archives.directory.iter().map(|it| it.key.to_string()));
+        let by_key = archives.directory.chunk_by(|a, b| a.key == b.key);
+        paths.extend(by_key.map(|copies| copies[0].key.to_string()));
         paths
     }
 

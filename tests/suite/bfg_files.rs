@@ -73,6 +73,23 @@ fn color_of(library: &Library, name: &str) -> [u8; 4] {
 }
 
 #[test]
+fn a_file_in_several_containers_is_listed_once_and_its_copies_come_in_search_order() {
+    let game = folder(&[
+        ("a.resources", &container(&[("t/x.txt", b"a")])),
+        ("b.resources", &container(&[("t/x.txt2", b"b")])),
+        ("c.resources", &container(&[("T\\X.txt", b"c")])),
+    ]);
+    let library = open([game.path().to_owned()], Dialect::Bfg);
+    let files = library.files();
+    let copies = files.read_all("t/X.txt", u64::MAX);
+    let texts: Vec<_> = copies.iter().map(|copy| &copy.bytes[..]).collect();
+    assert_eq!(texts, [b"c", b"a"]);
+    assert_eq!(library.paths_in("t"), ["t/x.txt", "t/x.txt2"]);
+    let own = files.own_paths();
+    assert_eq!(own.iter().filter(|path| *path == "t/x.txt").count(), 1);
+}
+
+#[test]
 fn holders_are_searched_in_the_engines_order() {
     let rows = rows("order.tsv");
     assert_eq!(rows.len(), 8);
