@@ -162,6 +162,8 @@ pub const MAP_KEY_BYTES: usize = 1 << 30;
 pub const MAP_VERTICES: usize = MODEL_TRIANGLES / 2;
 /// Areas in one `.proc`.
 pub const MAP_AREAS: usize = 1 << 14;
+/// Nodes on one path through the tree of a `.proc`. Those of real maps have a few dozen.
+pub const MAP_TREE_DEPTH: usize = 1 << 10;
 /// Portals in one `.proc`.
 pub const MAP_PORTALS: usize = 1 << 14;
 /// Points of one portal. This is the engine's `MAX_POINTS_ON_WINDING`.

@@ -295,7 +295,26 @@ fn nodes(scanner: &mut Scanner<'_>, area_count: usize) -> Scanned<Vec<Node>> {
         });
     }
     scanner.expect(b'}')?;
+    let most = limits::MAP_TREE_DEPTH;
+    if depth(&nodes) > most {
+        return Err(before.unexpected(format!("a tree that is at most {most} nodes deep")));
+    }
     Ok(nodes)
+}
+
+/// How many nodes the longest path from the root has.
+fn depth(nodes: &[Node]) -> usize {
+    let mut deepest = 0;
+    let mut pending = vec![(&nodes[0], 1)];
+    while let Some((node, depth)) = pending.pop() {
+        deepest = deepest.max(depth);
+        for child in [node.positive, node.negative] {
+            if let Child::Node(index) = child {
+                pending.push((&nodes[index as usize], depth + 1));
+            }
+        }
+    }
+    deepest
 }
 
 fn child(scanner: &mut Scanner<'_>, has_parent: &mut [bool], area_count: usize) -> Scanned<Child> {

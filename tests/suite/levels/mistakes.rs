@@ -117,6 +117,23 @@ fn the_counts_and_indices_of_a_proc_are_checked() {
 }
 
 #[test]
+fn the_tree_of_a_proc_has_a_limit_on_its_depth() {
+    let level_with_chain = |depth: usize| {
+        let (start, _) = ROOM_PROC.split_once("nodes {").unwrap();
+        let mut text = format!("{start}nodes {{ {depth}\n");
+        for next in 1..depth {
+            text += &format!("( 1 0 0 0 ) {next} -1\n");
+        }
+        text += "( 1 0 0 0 ) -1 -2 }";
+        Game::new(ROOM_MAP).with("maps/a.proc", text).level()
+    };
+    assert!(level_with_chain(limits::MAP_TREE_DEPTH).is_whole);
+    let too_deep = level_with_chain(limits::MAP_TREE_DEPTH + 1);
+    assert!(!too_deep.is_whole);
+    assert_found(&too_deep, Code::BadMap, "at most 1024 nodes deep");
+}
+
+#[test]
 fn brushes_and_patches_have_limits() {
     let side = "( 0 0 1 0 ) ( ( 1 0 0 ) ( 0 1 0 ) ) wall\n";
     let patch = |header: &str| {
