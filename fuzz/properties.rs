@@ -151,7 +151,8 @@ pub fn particles(bytes: &[u8]) {
         let library = open(dialect, &[("particles/a.prt", bytes)]);
         assert_in_bounds(&Checker::default().check(&library, |_| true));
         for name in library.names(DeclarationKind::Particle) {
-            let particle = library.particle(&name);
+            // A name that is all extension is listed as empty. Asked for so, it is `_emptyname`.
+            let particle = library.particle(if name.is_empty() { "." } else { &name });
             assert!(!particle.defaulted || !particle.errors.is_empty());
             for (index, stage) in particle.stages.iter().enumerate() {
                 assert!(stage.bounds().half_size().is_finite());

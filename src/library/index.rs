@@ -281,11 +281,10 @@ impl Index {
         self.find_canonical(kind, &canonical(kind, name))
     }
 
-    /// The same for a name from a caller, which may be one that was listed. A canonical name can be
-    /// empty or still hold a dot (`a.b.tga` is `a.b`), and making it canonical again would lose
-    /// that.
+    /// The same for a name from a caller, which may be one that was listed. A canonical name can
+    /// still hold a dot (`a.b.tga` is `a.b`), and making it canonical again would lose that.
     pub fn find_listed(&self, kind: DeclarationKind, name: &str) -> Option<Found<'_>> {
-        if (name.is_empty() || name.contains('.'))
+        if name.contains('.')
             && let Some(found) = self.find_canonical(kind, name)
         {
             return Some(found);
