@@ -18,7 +18,7 @@ pub fn corpus() -> Option<PathBuf> {
     Some(PathBuf::from(std::env::var_os("IDMTR_REFERENCE")?).join("corpus"))
 }
 
-/// The text between a declaration's braces, with those, by its name.
+/// The text after each declaration's opening brace, by its name.
 fn bodies(library: &Library, kind: DeclarationKind) -> BTreeMap<String, Vec<u8>> {
     let mut bodies = BTreeMap::new();
     for name in library.names(kind) {
@@ -32,7 +32,7 @@ fn bodies(library: &Library, kind: DeclarationKind) -> BTreeMap<String, Vec<u8>>
 fn declarations(path: String, prefix: &str, bodies: &BTreeMap<String, Vec<u8>>) -> GameFile {
     let mut bytes = Vec::new();
     for (name, body) in bodies {
-        bytes.extend([prefix.as_bytes(), name.as_bytes(), b"\n", body, b"\n\n"].concat());
+        bytes.extend([prefix.as_bytes(), name.as_bytes(), b"\n{", body, b"\n\n"].concat());
     }
     GameFile { path, bytes }
 }
