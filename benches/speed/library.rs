@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use idmtr::arb::{Language, Program, ShaderStage, translate};
 use idmtr::diagnostic::{Origin, Source};
-
+use idmtr::files::Layers;
 use idmtr::syntax::ImageFunction;
-use idmtr::{Batch, Inputs, Library, Material, Registers, Value};
+use idmtr::{Batch, Inputs, Library, Material, Options, Registers, Value};
 
 use crate::{games, report, timed};
 
@@ -15,6 +15,11 @@ pub fn open() {
     for (name, root) in games::all() {
         let open = || Library::open(&root).unwrap();
         report(&format!("open, {name}"), || timed(open));
+        let dialect = open().dialect();
+        report(&format!("open with the dialect given, {name}"), || {
+            let options = Options::default().with_dialect(dialect);
+            timed(|| Library::new(Layers::open([&root]).unwrap(), options))
+        });
         let count = open().materials().len();
         report(
             &format!("open and compile {count} materials, {name}"),

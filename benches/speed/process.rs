@@ -1,6 +1,6 @@
 //! The commands and the language server of the `idmtr` program, timed from outside.
 
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::time::Duration;
@@ -64,15 +64,25 @@ impl LanguageServer {
         while let Some(Message::Notification(_)) = Message::read(&mut self.output).unwrap() {}
     }
 
-    /// Sends a notification about a document, and waits for its diagnostics.
-    fn edit(&mut self, method: &str, params: &Value) {
+    /// Sends a notification about a document, and waits for the whole answer. Parsing that is the
+    /// editor's work.
+    fn edit(&mut self, method: &str, params: &Value) -> Vec<u8> {
         let message = Message::from(Notification::new(method.to_owned(), params));
         message.write(&mut self.input).unwrap();
-        match Message::read(&mut self.output).unwrap() {
-            Some(Message::Notification(answer)) if answer.method.ends_with("Diagnostics") => {}
-            other => panic!("expected diagnostics, found {other:?}"),
+        let mut header = String::new();
+        while !header.ends_with("\r\n\r\n") {
+            assert_ne!(self.output.read_line(&mut header).unwrap(), 0);
         }
+        let (_, length) = header.split_once(':').unwrap();
+        let mut answer = vec![0; length.trim().parse().unwrap()];
+        self.output.read_exact(&mut answer).unwrap();
+        answer
     }
+}
+
+fn diagnostic_count(answer: &[u8]) -> usize {
+    let answer: Value = serde_json::from_slice(answer).unwrap();
+    answer["params"]["diagnostics"].as_array().unwrap().len()
 }
 
 pub fn editor() {
@@ -98,9 +108,11 @@ pub fn editor() {
         let mut server = LanguageServer::start(&base);
         server.edit("textDocument/didOpen", &opening);
         server.settle();
+        let mut type_key = || server.edit("textDocument/didChange", &keystroke);
+        let count = diagnostic_count(&type_key());
         report(
-            &format!("keystroke to diagnostics, {LINES} lines, {name}"),
-            || timed(|| server.edit("textDocument/didChange", &keystroke)),
+            &format!("keystroke to {count} diagnostics, {LINES} lines, {name}"),
+            || timed(&mut type_key),
         );
     }
 }

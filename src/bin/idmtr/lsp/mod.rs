@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         match event {
             Event::Message(Message::Request(request)) => {
                 diagnostics::publish(&mut workspace)?;
-                transport::send(dispatch::respond(&mut workspace, request))?;
+                transport::respond(dispatch::respond(&mut workspace, request))?;
             }
             Event::Message(Message::Notification(notification)) => {
                 if notification.method == ExitNotification::METHOD.as_str() {

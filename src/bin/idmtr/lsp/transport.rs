@@ -1,7 +1,7 @@
 //! Messages over standard input and output.
 
 use std::fmt::Display;
-use std::io::{self, BufRead, ErrorKind, Read};
+use std::io::{self, BufRead, ErrorKind, Read, Write};
 use std::sync::mpsc::Sender;
 
 use gen_lsp_types::{
@@ -9,19 +9,36 @@ use gen_lsp_types::{
     ShowMessageParams,
 };
 use idmtr::limits;
-use lsp_server::Message;
+use lsp_server::{Message, Response};
+use serde::Serialize;
 
 use super::Event;
 
 /// The longest text fits, even with every byte of it escaped.
 const MOST_MESSAGE_BYTES: u64 = limits::FILE_BYTES;
 
-pub fn send(message: impl Into<Message>) -> anyhow::Result<()> {
-    Ok(message.into().write(&mut io::stdout().lock())?)
+pub fn respond(response: Response) -> anyhow::Result<()> {
+    Ok(Message::from(response).write(&mut io::stdout().lock())?)
 }
 
+/// `lsp_server` would first copy the parameters into a `serde_json::Value`. For hundreds of
+/// diagnostics that takes as long as finding them.
 pub fn notify<N: Notification>(params: N::Params) -> anyhow::Result<()> {
-    send(lsp_server::Notification::new(N::METHOD.into(), params))
+    #[derive(Serialize)]
+    struct Envelope<'a, P> {
+        jsonrpc: &'a str,
+        method: &'a str,
+        params: P,
+    }
+
+    let json = serde_json::to_string(&Envelope {
+        jsonrpc: "2.0",
+        method: N::METHOD.as_str(),
+        params,
+    })?;
+    let mut output = io::stdout().lock();
+    write!(output, "Content-Length: {}\r\n\r\n{json}", json.len())?;
+    Ok(output.flush()?)
 }
 
 /// Has the editor show an error.
