@@ -260,7 +260,10 @@ impl Needles {
             lower.copy_from_slice(piece);
             lower.make_ascii_lowercase();
             for hit in self.searcher.find_iter(&*lower) {
-                if let Some(position) = material_at(file, start + hit.start()) {
+                let offset = start + hit.start();
+                if !ends_in_comment(&text[..offset])
+                    && let Some(position) = material_at(file, offset)
+                {
                     let dialect = self.dialects[hit.pattern().as_usize()];
                     suspects.push(Suspect { position, dialect });
                 }
@@ -278,6 +281,20 @@ struct Suspect {
     /// Among its file's declarations.
     position: usize,
     dialect: Dialect,
+}
+
+/// Whether a text plainly ends within a `//` comment. Most finds of `shader` are in those.
+fn ends_in_comment(text: &[u8]) -> bool {
+    /// Looking further back would make a long line cost more than its length.
+    const REACH: usize = 256;
+    let near = &text[text.len().saturating_sub(REACH)..];
+    let Some(line_start) = memchr::memrchr(b'\n', near) else {
+        return false;
+    };
+    let line = &near[line_start..];
+    // Slashes mean nothing in a string, in a block comment or within a path.
+    let starts_comment = |three: &[u8]| three[0].is_ascii_whitespace() && three[1..] == *b"//";
+    memchr::memchr2(b'"', b'*', line).is_none() && line.windows(3).any(starts_comment)
 }
 
 /// The position of the material whose body holds an offset.

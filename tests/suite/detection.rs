@@ -42,6 +42,20 @@ fn one_word_decides_in_a_game_of_any_size() {
 }
 
 #[test]
+fn slashes_hide_a_word_only_where_they_start_a_comment() {
+    for (line, dialect) in [
+        ("nonsolid // matter_wood", Doom3),
+        ("// a\nmatter_wood", Prey),
+        ("/* a // b */ matter_wood", Prey),
+        ("description \"a // b\" matter_wood", Prey),
+        ("diffusemap a//b matter_wood", Prey),
+    ] {
+        let text = format!("m {{\n{line}\n}}");
+        assert_eq!(detect(&[(MTR, &text)], &[]), dialect, "{line}");
+    }
+}
+
+#[test]
 fn common_slips_decide_nothing() {
     for text in [
         "m { normalmap a }",
