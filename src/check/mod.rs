@@ -80,10 +80,15 @@ impl Checker {
         let check_file = |file: &&Arc<DeclFile>| self.file(library, &index, file);
         // Files of materials lie side by side and take longest, so a thread takes one at a time.
         let files = files.par_iter().with_max_len(1);
-        let (findings, paths) = rayon::join(
-            || files.flat_map_iter(check_file).collect(),
-            || own_paths(library, &is_wanted),
-        );
+        let list = || {
+            let paths = own_paths(library, &is_wanted);
+            let filled = self
+                .lacks_base
+                .then(|| stock::filled_folders(library, &paths));
+            (paths, filled)
+        };
+        let (findings, (paths, filled)) =
+            rayon::join(|| files.flat_map_iter(check_file).collect(), list);
         let mut subject = GameSubject {
             checker: self,
             library,
@@ -108,8 +113,8 @@ impl Checker {
             }
         }
 
-        if self.lacks_base {
-            stock::judge_missing(library, &paths, &mut findings);
+        if let Some(filled) = filled {
+            stock::judge_missing(library.dialect(), &filled, &mut findings);
         }
         self.finish(findings)
     }

@@ -1,7 +1,5 @@
 //! What can be told about a base game without having it.
 
-use std::sync::LazyLock;
-
 use foldhash::HashSet;
 use rayon::prelude::*;
 
@@ -42,7 +40,7 @@ pub(super) fn is_in_stock_folder(name: &str, dialect: Dialect) -> bool {
 
 /// The folders that a mod has files or declarations in. A top folder counts only for what lies
 /// directly in it.
-fn filled_folders(library: &Library, paths: &[String]) -> HashSet<String> {
+pub(super) fn filled_folders(library: &Library, paths: &[String]) -> HashSet<String> {
     let index = library.index();
     let kinds = [DeclarationKind::Material, DeclarationKind::Skin];
     let declared = kinds.into_iter().flat_map(|kind| index.winners(kind));
@@ -71,8 +69,12 @@ fn folders_around(name: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Tells what a mod lacks because its base is absent from what it lacks by its author's mistake.
-/// `paths` are the mod's files.
-pub(super) fn judge_missing(library: &Library, paths: &[String], findings: &mut [Diagnostic]) {
+/// `filled` are its [`filled_folders`].
+pub(super) fn judge_missing(
+    dialect: Dialect,
+    filled: &HashSet<String>,
+    findings: &mut [Diagnostic],
+) {
     use Code::{MissingImage, MissingProgram, MissingReference, MissingVideo, UnknownTable};
     let is_in_doubt = |finding: &&mut Diagnostic| {
         let is_missing = matches!(
@@ -82,14 +84,13 @@ pub(super) fn judge_missing(library: &Library, paths: &[String], findings: &mut 
         // One that has a fix is nearly the name of something of the mod's.
         is_missing && finding.replacement.is_none()
     };
-    let filled = LazyLock::new(|| filled_folders(library, paths));
     findings
         .par_iter_mut()
         .filter(is_in_doubt)
         .for_each(|finding| {
             let subject = finding.subject.as_ref();
             let name = subject.map_or_else(String::new, |it| it.name.to_ascii_lowercase());
-            let own_folder = if is_in_stock_folder(&name, library.dialect()) {
+            let own_folder = if is_in_stock_folder(&name, dialect) {
                 None
             } else {
                 folders_around(&name).find(|&folder| filled.contains(folder))

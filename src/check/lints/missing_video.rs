@@ -58,15 +58,17 @@ fn is_played(subject: &GameSubject<'_>, path: &str) -> bool {
 /// Checks the game's own videos that have no finding yet. A GUI or the base's materials may play
 /// them.
 fn check_own_videos(subject: &mut GameSubject<'_>) {
+    // A name with no folder would be looked for in `video/`.
+    let is_video = |path: &&String| has_extension(path, "roq") && path.contains('/');
+    let paths: Vec<_> = subject.paths.iter().filter(is_video).collect();
+    if paths.is_empty() {
+        return;
+    }
     let findings = subject.findings.iter();
     let about = findings.filter_map(|finding| finding.subject.as_ref());
     let videos = about.filter(|about| has_extension(&about.name, "roq"));
     let reported: foldhash::HashSet<_> = videos.map(|about| about.name.clone()).collect();
-    for path in subject.paths {
-        // A name with no folder would be looked for in `video/`.
-        if !has_extension(path, "roq") || !path.contains('/') {
-            continue;
-        }
+    for path in paths {
         let key = path.to_ascii_lowercase();
         if !reported.contains(&key)
             && let Some(fault) = fault_of(subject.library, path)

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
 use idmtr::Diagnostic;
 use idmtr::diagnostic::{Code, Severity, SubjectKind};
@@ -47,7 +48,11 @@ pub fn missing(folded: &[Diagnostic]) -> String {
     let Some(severity) = folded.iter().map(|finding| finding.severity).max() else {
         return String::new();
     };
-    let materials: HashSet<_> = folded.iter().flat_map(Diagnostic::materials).collect();
+    let kinds = SubjectKind::ALL.par_iter();
+    let (materials, subjects): (HashSet<_>, String) = rayon::join(
+        || folded.iter().flat_map(Diagnostic::materials).collect(),
+        || kinds.filter_map(|&it| list_subjects(folded, it)).collect(),
+    );
     let others = folded.iter().filter(|finding| finding.material.is_none());
     let places = others.flat_map(|finding| &finding.place);
     let files: HashSet<_> = places.map(|place| &place.source.origin().path).collect();
@@ -68,9 +73,7 @@ pub fn missing(folded: &[Diagnostic]) -> String {
     let mut summary = format!(
         "{severity}: {users} {verb} what is not in this game, and no base game was found\n"
     );
-    for &kind in SubjectKind::ALL {
-        summary.extend(list_subjects(folded, kind));
-    }
+    summary += &subjects;
     summary += "  = help: name the game that this is a mod of with `--base DIR`; `--format short` \
                 lists each one\n\n";
     summary
